@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 DESCRIPTION "A simulator of a wafer-scale spatial processor" LANGUAGES CXX)
+
+option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# A fused multiply-add rounds once instead of twice, which would break bit-for-bit results.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(sim)
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

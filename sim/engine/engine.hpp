@@ -1,0 +1,65 @@
+// Runs an Image to its end.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "fabric/setup.hpp"
+#include "fabric/snapshot.hpp"
+#include "image/image.hpp"
+
+namespace weft::engine {
+
+enum class Ending : std::uint8_t { finished, deadlock, fault, cycle_limit, interrupted };
+
+struct Options {
+  int threads = 0;  ///< 0 takes every core.
+  Cycle max_cycles = std::numeric_limits<Cycle>::max();
+  const std::atomic<bool>* stop = nullptr;  ///< Interrupts the run once it is true.
+  std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
+};
+
+/// Words of one PE's memory.
+struct Slice {
+  Coord pe;
+  std::int32_t address = 0;
+  std::int32_t words = 0;
+};
+
+/// The PEs' memories after a run.
+class Memories {
+ public:
+  virtual ~Memories() = default;
+  /// The slices, one after another.
+  virtual std::vector<Word> read(std::span<const Slice> slices) const = 0;
+};
+
+struct Outcome {
+  Ending ending = Ending::finished;
+  Cycle cycles = 0;
+  std::int64_t wavelet_hops = 0;  ///< Over links, not ramps.
+  double load_seconds = 0;
+  double seconds = 0;              ///< Of stepping alone.
+  std::vector<PhaseTimes> phases;  ///< In the order of the kernels' own lists.
+  std::optional<Fault> fault;
+  Snapshot snapshot;
+  Grid<Usage> usage;
+  std::vector<Loss> losses;   ///< Sorted.
+  std::vector<Print> prints;  ///< By cycle, then PE.
+  std::int64_t prints_left_out = 0;
+  std::vector<std::vector<std::uint32_t>> outputs;  ///< For each of Setup::outputs.
+  std::vector<std::int64_t> inputs_unsent;          ///< Words, for each of Setup::inputs.
+  std::shared_ptr<const Memories> memories;
+};
+
+/// Throws Error if the fabric would not fit in the host's memory. The image must outlive the
+/// outcome's memories.
+Outcome run(const Image& image, const Setup& setup, const Options& options = {});
+
+}  // namespace weft::engine

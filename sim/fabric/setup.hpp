@@ -1,0 +1,39 @@
+// What the host gives a fabric before its first cycle.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "base/ids.hpp"
+
+namespace weft {
+
+/// Where a host stream meets the fabric: a link of `pe` that leads off the edge or to an idle tile.
+struct StreamPort {
+  Coord pe;
+  Port port = Port::left;
+  Color color{};  ///< On the link: a swap that takes the stream in accepts it as its partner.
+
+  friend auto operator<=>(const StreamPort&, const StreamPort&) = default;
+};
+
+struct InputStream {
+  StreamPort at;
+  std::vector<std::uint32_t> words;  ///< They enter at one a cycle, as there is room.
+};
+
+struct Setup {
+  /// Writes the host's values over a PE's initial memory. It is called for each PE with code, from
+  /// any thread, and may be called again for a rerun.
+  std::function<void(Coord pe, std::span<Word> memory)> load;
+  std::vector<InputStream> inputs;
+  std::vector<StreamPort> outputs;
+  /// Seeds random delays in every core, and makes every queue as shallow as the shallowest.
+  std::optional<std::uint64_t> shake;
+};
+
+}  // namespace weft

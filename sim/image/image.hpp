@@ -1,0 +1,73 @@
+// A linked program as plain data: where the toolchain ends and the machine begins.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "base/geometry.hpp"
+#include "base/ids.hpp"
+#include "image/kernel.hpp"
+#include "machine/machine_spec.hpp"
+
+namespace weft {
+
+/// One switch position of a route.
+struct Rule {
+  PortSet inputs;
+  PortSet outputs;    ///< If empty, what it accepts is dropped.
+  bool swap = false;  ///< Accepts the partner color instead of its own.
+
+  friend auto operator<=>(const Rule&, const Rule&) = default;
+};
+
+/// When a router removes the command that it has obeyed from a control wavelet.
+enum class PopMode : std::uint8_t { never, always, on_advance };
+
+inline constexpr int max_switch_positions = 4;
+
+/// What one router does with one color.
+struct Route {
+  Color color{};
+  std::vector<Rule> positions;  ///< At least one.
+  int start = 0;
+  bool ring = false;  ///< Advancing past the last position wraps.
+  PopMode pop = PopMode::never;
+  Span span;  ///< Where it was painted.
+};
+
+/// What like tiles share.
+struct TileKind {
+  std::vector<Route> routes;         ///< In order of color.
+  int kernel = -1;                   ///< Indexes Image::kernels, if the tile has code.
+  std::vector<Color> socket_colors;  ///< For each of the kernel's sockets.
+  Span code_span;                    ///< Where the layout put the kernel here.
+
+  const Route* route(Color color) const;
+};
+
+struct NamedRegion {
+  std::string name;
+  std::vector<Rect> rects;  ///< They may overlap.
+};
+
+struct Image {
+  MachineSpec machine;
+  std::vector<Kernel> kernels;
+  std::vector<TileKind> kinds;  ///< The first is the idle tile, with no routes and no code.
+  Grid<std::uint32_t> kind_of;  ///< Its size is the fabric's.
+  std::vector<NamedRegion> regions;
+  std::vector<std::string> color_names;  ///< By number; empty for a color that is not used.
+  Budget budget;                         ///< The most that any PE uses.
+  std::vector<Diagnostic> diagnostics;   ///< Warnings and notes from compiling and linking.
+
+  const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
+  /// Null where the tile has no code.
+  const Kernel* kernel_at(Coord at) const;
+};
+
+/// As a layout writes it: "[C>D* ; U>D ; ring]".
+std::string to_string(const Route& route);
+
+}  // namespace weft

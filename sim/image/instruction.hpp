@@ -1,0 +1,165 @@
+// The instruction set of a PE.
+//
+// Instructions have three sources and a destination, and each operand names its own place. A PE's
+// storage is one run of words: memory lies at addresses from 0 up, and the compiler's registers
+// (locals, temporaries, FIFO counters) at negative ones. No function recurses, so every thread
+// has registers of its own at fixed addresses. 32-bit values lie at even addresses.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace weft {
+
+/// A value is held in 32 bits: an i16 sign-extended, a u16 zero-extended, an f32 as its bits.
+enum class Type : std::uint8_t { f32, i16, u16, i32, u32, raw };
+
+constexpr int words_of(Type type) { return type == Type::i16 || type == Type::u16 ? 1 : 2; }
+
+/// A place to read or write. Reading gives the held form of `type`; writing keeps its low words.
+/// No operand converts between integer and float.
+struct Operand {
+  enum class Kind : std::uint8_t {
+    none,
+    immediate,  ///< `value` is the held form itself.
+    direct,     ///< `value` is an address that is known to be in bounds.
+    element,    ///< `value` indexes Kernel::accesses.
+    socket,     ///< `value` indexes Kernel::sockets. A 16-bit value travels in the low half.
+    fifo,       ///< `value` indexes Kernel::fifos.
+  };
+  Kind kind = Kind::none;
+  Type type = Type::raw;
+  std::int32_t value = 0;
+
+  bool is_channel() const { return kind == Kind::socket || kind == Kind::fifo; }
+  friend bool operator==(const Operand&, const Operand&) = default;
+};
+
+/// coefficient × first × second. Both are direct integers; `second` may be none. In a vector
+/// instruction only `first` may be the index of one of its ranges.
+struct Term {
+  std::int32_t coefficient = 1;
+  Operand first;
+  Operand second;
+};
+
+/// The index in one dimension: constant + terms, without wrapping. Outside [0, bound) it faults.
+struct Subscript {
+  std::int64_t constant = 0;
+  std::vector<Term> terms;
+  std::int32_t bound = 0;
+  std::int32_t stride = 0;  ///< Words.
+};
+
+/// The array element at base + offset + Σ index × stride. Outside the PE's memory it faults.
+struct Access {
+  std::string name;  ///< Of the array, for messages.
+  Operand base;      ///< Immediate, or direct for an array whose `.base` is assigned.
+  std::int32_t offset = 0;
+  std::vector<Subscript> subscripts;
+};
+
+enum class Op : std::uint8_t {
+  // destination = f(a, b, c), worked out in the instruction's type: see image/arithmetic.hpp.
+  // In scalar code only `move` may have a socket or FIFO operand, and only one.
+  move,
+  to_float,    ///< From the integer `type`.
+  to_integer,  ///< From f32 to `type`.
+  negate,
+  complement,
+  absolute,
+  square_root,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  minimum,
+  maximum,
+  bit_and,
+  bit_or,
+  bit_xor,
+  shift_left,
+  shift_right,
+  logical_and,  ///< This one and those up to `less_equal` give the integer 0 or 1.
+  logical_or,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  multiply_add,       ///< a × b + c, rounded twice.
+  multiply_subtract,  ///< a × b − c
+  subtract_product,   ///< c − a × b
+
+  read_register,   ///< destination = the machine register at the address of the element `a`.
+  write_register,  ///< The machine register at the address of the element `destination` = a.
+  send_control,    ///< Sends `a` as a control wavelet on the socket `destination`.
+  flip,            ///< Advances this router's switch for the socket `destination`.
+
+  call,            ///< Does nothing but cost: functions are expanded where they are called.
+  jump,            ///< To `target`.
+  jump_if_zero,    ///< To `target` if the integer `a` is 0.
+  enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.
+  step_range,      ///< destination += 1; to `target` if destination < b, or if b is none.
+  begin_pass,      ///< A pass of an endless loop starts: waiting at its first read is rest.
+  leave_endless,   ///< A `break` or `return` has left an endless loop.
+  fork,            ///< Starts a microthread at `target`, as a child of this thread.
+  spawn,           ///< Starts a thread at `target` that takes no microthread and is never joined.
+  join,            ///< Waits until this thread's children have ended.
+  end,             ///< Ends this thread. Always free.
+  begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the four words of
+                   ///< registers at the direct operand `a`.
+  end_phase,       ///< With the `target` and `a` of its begin_phase.
+  print,           ///< `target` indexes Kernel::messages.
+  assert_nonzero,  ///< Faults with the message `target` if the integer `a` is 0.
+};
+
+constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
+
+struct Instruction {
+  Op op = Op::end;
+  Type type = Type::raw;
+  /// Another thread may be using one of its queues, which the core must then check.
+  bool contested = false;
+  /// How long it holds the pipeline; for a vector instruction, its start. A free instruction
+  /// takes no turn: it runs as the one before it ends. No transfer, fork, spawn, join or backward
+  /// jump is free, and no vector instruction but a sum, whose rows are not.
+  std::int32_t cycles = 0;
+  Operand destination;
+  Operand a;
+  Operand b;
+  Operand c;
+  std::int32_t target = -1;
+  std::int32_t vector = -1;  ///< Indexes Kernel::vectors, if this is a vector instruction.
+  Span span;
+};
+
+/// One range of a vector instruction. Its bounds are immediate, or direct and left alone while
+/// the instruction runs. Without `high` it is endless, and is then the only range.
+struct VectorRange {
+  Operand index;  ///< A direct i32, which the terms of the operands' accesses name.
+  Operand low;
+  Operand high;
+};
+
+inline constexpr int max_vector_ranges = 4;
+
+/// Repeats an arithmetic instruction over nested ranges, in index order. A row is one run of the
+/// innermost range. Each source names a different socket or FIFO, if any.
+///
+/// It takes a turn on the pipeline for its start (if that is not free), one for each row (if that
+/// is not free), and one for each group of a row. With a socket or FIFO among its operands, a
+/// group is as many elements as are ready, from one up to `group`.
+struct VectorLoop {
+  std::vector<VectorRange> ranges;  ///< Outermost first.
+  std::int32_t row_cycles = 0;
+  std::int32_t group = 1;
+  std::int32_t group_cycles = 1;
+  /// Replaces `group_cycles`, if not 0, when the two element sources start in the same bank.
+  std::int32_t clash_group_cycles = 0;
+};
+
+}  // namespace weft

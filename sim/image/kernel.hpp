@@ -1,0 +1,82 @@
+// One kernel, compiled for one set of params. Every PE that runs it shares it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "base/ids.hpp"
+#include "image/instruction.hpp"
+
+namespace weft {
+
+struct Socket {
+  std::string name;
+  Span span;
+  std::optional<QueueId> input;   ///< Set if the code receives on it.
+  std::optional<QueueId> output;  ///< Set if the code sends on it.
+  bool flipped = false;           ///< The code has a `flip` of it.
+};
+
+struct Fifo {
+  std::string name;
+  Type type = Type::f32;
+  std::int32_t address = 0;   ///< Of its array.
+  std::int32_t capacity = 0;  ///< Elements.
+  std::int32_t counters = 0;  ///< Address of two registers, both i32: the head, then the count.
+};
+
+/// A file-level variable, or a field of one, as the host sees it.
+struct Symbol {
+  std::string name;          ///< "u", or "params.tol" for a field.
+  std::optional<Type> type;  ///< Of one element; none for a struct or union as a whole.
+  std::int32_t address = 0;
+  std::int32_t element_words = 0;     ///< With a struct's padding.
+  std::vector<std::int32_t> shape;    ///< Empty for a scalar.
+  std::vector<std::int32_t> strides;  ///< Words, for each dimension.
+  Span span;
+};
+
+/// What a `print` or a failed `assert` says: each part's text, then its value unless that is none.
+struct Message {
+  struct Part {
+    std::string text;
+    Operand value;  ///< Not a socket or FIFO.
+  };
+  std::vector<Part> parts;
+};
+
+/// What a PE uses of the machine.
+struct Budget {
+  int colors = 0;
+  int input_queues = 0;
+  int output_queues = 0;
+  int microthreads = 0;
+  int memory_words = 0;  ///< Data and code.
+};
+
+/// The most threads that a kernel may have alive, the main one and spawned ones included.
+inline constexpr int max_threads = 32;
+
+struct Kernel {
+  std::string name;
+  Source source;
+  std::vector<Instruction> code;  ///< The main thread starts at 0.
+  std::vector<Access> accesses;
+  std::vector<VectorLoop> vectors;
+  std::vector<Socket> sockets;  ///< In order of declaration.
+  std::vector<Fifo> fifos;
+  std::vector<std::string> phases;  ///< Distinct names.
+  std::vector<Message> messages;
+  std::vector<Symbol> symbols;  ///< Only those in ordinary memory. Fields follow their struct.
+
+  std::vector<Word> memory;     ///< As it is when a run starts; only as long as the kernel needs.
+  std::vector<Word> registers;  ///< Likewise, for addresses -size() to -1. The size is even.
+  int threads = 1;              ///< The most that can be alive at once.
+  int code_words = 0;
+  Budget budget;  ///< Without colors, which are the layout's.
+};
+
+}  // namespace weft

@@ -1,0 +1,87 @@
+// Every hardware number. A profile in machine/profiles gives each its value and its basis; a
+// number's key there, and for `--tune`, is its path here, such as `ramp.latency`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace weft {
+
+struct FabricSpec {
+  int width = 0;  ///< Of the largest fabric.
+  int height = 0;
+  int colors = 0;
+  int hop_cycles = 0;
+  int buffer = 0;  ///< Wavelets that a router holds for each input port and arriving color.
+  int switch_positions = 0;
+};
+
+struct RampSpec {
+  int latency = 0;  ///< Cycles each way.
+  int width = 0;    ///< Wavelets a cycle each way.
+};
+
+struct CoreSpec {
+  int clock_mhz = 0;  ///< For showing times only.
+  int memory_words = 0;
+  int banks = 0;
+  int instruction_words = 0;  ///< Memory that one instruction takes.
+  int microthreads = 0;
+  std::vector<int> input_queues;  ///< The depth of each.
+  std::vector<int> output_queues;
+};
+
+/// Word addresses, above ordinary memory.
+struct RegisterSpec {
+  int row_id = 0;
+  int column_id = 0;
+  int counter = 0;  ///< Three words, low word first.
+  int counter_control = 0;
+};
+
+/// Cycles for which a scalar instruction holds the pipeline.
+struct ScalarSpec {
+  int operation = 0;  ///< Arithmetic, a comparison, a move, a load, or one step of an address.
+  int divide = 0;     ///< Also remainder and square root.
+  int branch = 0;     ///< Taken or not; a jump too.
+  int loop = 0;       ///< Entering a range, and each step of it.
+  int call = 0;       ///< Entering a function that is not `inline`; leaving it costs the same.
+  int transfer = 0;   ///< One value sent, received, pushed or popped.
+  int launch = 0;     ///< Starting one thread.
+  int join = 0;       ///< Going on once the last branch of a `parallel` has ended.
+};
+
+/// A vector instruction works through each row in groups; a part of a group costs a whole one.
+struct VectorSpec {
+  int start = 0;    ///< Cycles before the first element.
+  int dot_row = 0;  ///< Cycles for each row of a sum, in place of `start`.
+  int group = 0;    ///< Elements.
+  // 32-bit elements a cycle.
+  int move_rate = 0;
+  int scale_rate = 0;  ///< One memory source: times a power of two, or plus a scalar.
+  int add_rate = 0;    ///< Two memory sources.
+  int multiply_rate = 0;
+  int transfer_rate = 0;  ///< The most in one turn, with a socket or FIFO as an operand.
+  int bank_clash = 0;     ///< How many times slower a multiply-add is with sources in one bank.
+};
+
+/// One number of a profile, for showing it.
+struct MachineFact {
+  std::string key;
+  std::string value;
+  std::string basis;  ///< published, measured, fitted, assumed; or "user" where none was given.
+  std::string note;
+};
+
+struct MachineSpec {
+  std::string name;
+  FabricSpec fabric;
+  RampSpec ramp;
+  CoreSpec core;
+  RegisterSpec registers;
+  ScalarSpec scalar;
+  VectorSpec vector;
+  std::vector<MachineFact> facts;
+};
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+// Reads a MachineSpec from a TOML profile, and checks every number once.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "machine/machine_spec.hpp"
+
+namespace weft {
+
+/// `machine` is "wse3", "wse2" or a file; each tuning is "KEY=VALUE". Throws Error.
+MachineSpec load_machine(std::string_view machine = "wse3",
+                         const std::vector<std::string>& tunings = {});
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+// Where text comes from: files, strings, and the library that is embedded in the binary.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace weft {
+
+/// A source made from bytes as people save them (BOM, CRLF, UTF-16). Throws Error if not text.
+Source make_source(std::string name, std::string_view bytes);
+
+/// Reads a file that the user named. Throws Error if it cannot.
+Source read_source(const std::filesystem::path& path);
+
+/// A file of the embedded library, such as "kernels/jacobi.w", "layouts/jacobi.paint",
+/// "examples/poisson/tutorial.toml" or "machines/wse3.toml"; null if there is none. Its name is
+/// that path behind `bundled_prefix`.
+Source bundled_source(std::string_view path);
+inline constexpr std::string_view bundled_prefix = "weft:";
+
+/// The bytes of a file in the embedded library, text or not.
+std::optional<std::string_view> bundled_bytes(std::string_view path);
+
+/// The paths in the embedded library that start with `prefix`, sorted.
+std::vector<std::string> bundled_paths(std::string_view prefix);
+
+/// The rules by which one source finds another.
+struct SourceSearch {
+  std::map<std::string, std::string> strings;  ///< Texts by file name; these come first.
+  std::vector<std::filesystem::path> folders;  ///< The `-I` folders.
+  bool read_disk = true;                       ///< False confines lookup to strings and library.
+
+  /// Looks for `file` among the strings, beside the source of `wanted_at`, in the folders, and
+  /// then in the library's kernels/ or layouts/. One file always gets one name, however it is
+  /// reached. Throws Error at `wanted_at`, saying where it looked.
+  Source find(std::string_view file, const Span& wanted_at) const;
+};
+
+}  // namespace weft
