@@ -1,0 +1,108 @@
+#include "image/route_graph.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace weft {
+namespace {
+
+template <class Test>
+void append_rules(std::vector<RuleRef>& rules, const Route* route, Test wanted) {
+  if (route == nullptr) return;
+  for (int position = 0; position < std::ssize(route->positions); ++position) {
+    if (wanted(route->positions[position])) rules.push_back({route, position});
+  }
+}
+
+template <class Test>
+bool has_rule(const Route* route, Test wanted) {
+  return route != nullptr && std::ranges::any_of(route->positions, wanted);
+}
+
+auto takes(Port port, bool swap) {
+  return [=](const Rule& rule) { return rule.swap == swap && rule.inputs.has(port); };
+}
+
+auto gives(Port port) {
+  return [=](const Rule& rule) { return rule.outputs.has(port); };
+}
+
+/// `links_of(kind)` lists the links that a tile of that kind uses, with no PE filled in.
+template <class LinksOf>
+std::vector<OpenPort> open_ports(const Image& image, LinksOf links_of) {
+  std::vector<std::vector<OpenPort>> links;
+  std::ranges::transform(image.kinds, std::back_inserter(links), links_of);
+  std::vector<OpenPort> at_edge;
+  std::vector<OpenPort> at_idle_tile;
+  for (Coord pe; pe.y < image.kind_of.height; ++pe.y) {
+    for (pe.x = 0; pe.x < image.kind_of.width; ++pe.x) {
+      for (const OpenPort& link : links[image.kind_of[pe]]) {
+        if (!is_open(image, pe, link.port)) continue;
+        const bool inside = image.kind_of.contains(neighbor(pe, link.port));
+        (inside ? at_idle_tile : at_edge).push_back({pe, link.port, link.color});
+      }
+    }
+  }
+  return at_edge.empty() ? at_idle_tile : at_edge;
+}
+
+}  // namespace
+
+std::vector<RuleRef> rules_accepting(const TileKind& kind, Port port, Color color) {
+  std::vector<RuleRef> rules;
+  append_rules(rules, kind.route(color), takes(port, false));
+  append_rules(rules, kind.route(partner(color)), takes(port, true));
+  return rules;
+}
+
+std::vector<RuleRef> rules_emitting(const TileKind& kind, Port port, Color color) {
+  std::vector<RuleRef> rules;
+  append_rules(rules, kind.route(color), gives(port));
+  return rules;
+}
+
+bool accepts(const TileKind& kind, Port port, Color color) {
+  return has_rule(kind.route(color), takes(port, false)) ||
+         has_rule(kind.route(partner(color)), takes(port, true));
+}
+
+bool emits(const TileKind& kind, Port port, Color color) {
+  return has_rule(kind.route(color), gives(port));
+}
+
+bool is_open(const Image& image, Coord pe, Port link) {
+  const Coord beyond = neighbor(pe, link);
+  return !image.kind_of.contains(beyond) || image.kind_of[beyond] == 0;
+}
+
+std::vector<OpenPort> open_inputs(const Image& image, Color color) {
+  std::vector<OpenPort> ports = open_ports(image, [&](const TileKind& kind) {
+    std::vector<OpenPort> links;
+    for (const Port link : link_ports) {
+      if (has_rule(kind.route(color), takes(link, false))) links.push_back({{}, link, color});
+      if (has_rule(kind.route(color), takes(link, true)))
+        links.push_back({{}, link, partner(color)});
+    }
+    return links;
+  });
+  if (!ports.empty()) return ports;
+  return open_ports(image, [&](const TileKind& kind) {
+    std::vector<OpenPort> links;
+    for (const Port link : link_ports) {
+      if (accepts(kind, link, color)) links.push_back({{}, link, color});
+    }
+    return links;
+  });
+}
+
+std::vector<OpenPort> open_outputs(const Image& image, Color color) {
+  return open_ports(image, [&](const TileKind& kind) {
+    std::vector<OpenPort> links;
+    for (const Port link : link_ports) {
+      if (emits(kind, link, color)) links.push_back({{}, link, color});
+    }
+    return links;
+  });
+}
+
+}  // namespace weft
