@@ -1,0 +1,117 @@
+// Names, checks and defaults of a problem.
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "base/diagnostic.hpp"
+#include "host/computer.hpp"
+#include "host/random.hpp"
+#include "host/solver.hpp"
+
+namespace weft::host {
+namespace {
+
+[[noreturn]] void refuse(std::string message) { fail(Code{"bad-problem"}, {}, std::move(message)); }
+
+void check_sides(const Size& size) {
+  if (size.columns < 1 || size.rows < 1 || size.planes.value_or(1) < 1) {
+    refuse(
+        fmt::format("a field of {} has no cells; every side must be at least 1", to_string(size)));
+  }
+}
+
+void check_fits(const Size& size, double bytes) {
+  constexpr double gib = 1 << 30;
+  const auto memory = static_cast<double>(this_computer().memory_bytes);
+  if (bytes <= memory) return;
+  fail(Code{"host-memory"}, {},
+       fmt::format("a field of {} needs about {:.1f} GiB on the host, which has {:.1f} GiB",
+                   to_string(size), bytes / gib, memory / gib));
+}
+
+/// In floating point, since the size may be absurd.
+double cells(const Size& size) {
+  return static_cast<double>(size.columns) * static_cast<double>(size.rows) *
+         static_cast<double>(size.planes.value_or(1));
+}
+
+std::optional<std::size_t> listed_values(const Values& values) {
+  if (const auto* list = std::get_if<std::vector<float>>(&values)) return list->size();
+  if (const auto* list = std::get_if<std::vector<double>>(&values)) return list->size();
+  return std::nullopt;
+}
+
+void check_count(const Values& values, std::string_view name, const Size& size) {
+  const auto count = listed_values(values);
+  if (!count || static_cast<std::int64_t>(*count) == size.cells()) return;
+  refuse(fmt::format("the {} has {} values, but a field of {} has {} cells", name, *count,
+                     to_string(size), size.cells()));
+}
+
+void check_settings(const Problem& problem) {
+  if (problem.omega && problem.method != Method::sor) {
+    refuse(fmt::format("omega belongs to the method sor, not {}", to_string(problem.method)));
+  }
+  if (problem.omega && !(*problem.omega > 0 && *problem.omega < 2)) {
+    refuse(fmt::format("omega is {}; SOR converges only above 0 and below 2", *problem.omega));
+  }
+  if (problem.tol2 && std::isnan(*problem.tol2)) refuse("tol2 is not a number");
+  if (problem.maxit < 0) refuse(fmt::format("maxit is {}; it cannot be negative", problem.maxit));
+  if (problem.check_every < 1) {
+    refuse(fmt::format("check_every is {}; it must be at least 1", problem.check_every));
+  }
+  if (problem.threads < 0 || problem.threads > max_threads) {
+    refuse(fmt::format("{} threads were asked for; give 1 to {}, or 0 for one on each core",
+                       problem.threads, max_threads));
+  }
+}
+
+}  // namespace
+
+std::string_view to_string(Method method) {
+  return std::array{"jacobi", "rbgs", "sor"}.at(static_cast<std::size_t>(method));
+}
+
+std::string_view to_string(Precision precision) {
+  return precision == Precision::f32 ? "f32" : "f64";
+}
+
+std::string_view to_string(Stop stop) {
+  return std::array{"converged", "maxit", "diverged", "interrupted"}.at(
+      static_cast<std::size_t>(stop));
+}
+
+std::string to_string(const Size& size) {
+  const std::string plane = fmt::format("{}x{}", size.columns, size.rows);
+  return size.planes ? fmt::format("{}x{}", plane, *size.planes) : plane;
+}
+
+void check(const Problem& problem) {
+  check_sides(problem.size);
+  check_settings(problem);
+  check_fits(problem.size, 3 * cells(problem.size) * (problem.precision == Precision::f32 ? 4 : 8));
+  check_count(problem.start, "start field", problem.size);
+  check_count(problem.source, "source term", problem.size);
+}
+
+double optimal_omega(const Size& size) {
+  const auto slowest_mode = [](std::int64_t side) {
+    return std::cos(std::numbers::pi / (static_cast<double>(side) + 1));
+  };
+  const double in_plane = slowest_mode(size.columns) + slowest_mode(size.rows);
+  const double jacobi_radius =
+      size.planes ? (in_plane + slowest_mode(*size.planes)) / 3 : in_plane / 2;
+  return 2 / (1 + std::sqrt(1 - jacobi_radius * jacobi_radius));
+}
+
+std::vector<float> random_field(const Size& size, std::uint64_t seed) {
+  check_sides(size);
+  check_fits(size, cells(size) * sizeof(float));
+  std::vector<float> field(size.cells());
+  for (std::size_t cell = 0; cell < field.size(); ++cell) field[cell] = random_value(seed, cell);
+  return field;
+}
+
+}  // namespace weft::host

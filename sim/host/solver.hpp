@@ -1,0 +1,103 @@
+// The Poisson equation solved natively: the answer that the fabric must match, and its cost on
+// this computer. The stencil has five points in 2-D and seven in 3-D, and u = 0 outside the field.
+//
+// With r the row, c the column and p the plane, a cell's relaxed value is, in exactly this order,
+//
+//   2-D: g = 0.25 * ((((u[r-1] + u[r+1]) + u[c-1]) + u[c+1]) + f)
+//   3-D: g = (1/6) * ((((((u[p-1] + u[p+1]) + u[r-1]) + u[r+1]) + u[c-1]) + u[c+1]) + f)
+//
+// Every operation and constant, omega included, is rounded to the field's precision.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace weft::host {
+
+enum class Method : std::uint8_t {
+  jacobi,  ///< u = g, in every cell at once.
+  rbgs,    ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
+  sor,     ///< u = u + omega * (g - u), in the order of rbgs.
+};
+enum class Precision : std::uint8_t { f32, f64 };
+enum class Stop : std::uint8_t {
+  converged,
+  maxit,
+  diverged,  ///< The residual is not finite.
+  interrupted,
+};
+
+std::string_view to_string(Method method);
+std::string_view to_string(Precision precision);
+std::string_view to_string(Stop stop);
+
+struct Size {
+  std::int64_t columns = 0;
+  std::int64_t rows = 0;
+  std::optional<std::int64_t> planes;  ///< Only in 3-D.
+
+  std::int64_t cells() const { return columns * rows * planes.value_or(1); }
+};
+
+/// "512x256" or "64x64x32": columns first.
+std::string to_string(const Size& size);
+
+/// Stands for the field that random_field() gives.
+struct Random {
+  std::uint64_t seed = 0;
+};
+
+/// A value for each cell: one number for all, or row by row and then plane by plane. The solver
+/// rounds them to the problem's precision.
+using Values = std::variant<double, Random, std::vector<float>, std::vector<double>>;
+using Field = std::variant<std::vector<float>, std::vector<double>>;
+
+inline constexpr int max_threads = 1024;
+
+struct Problem {
+  Size size;
+  Method method = Method::jacobi;
+  std::optional<double> omega;  ///< For sor, above 0 and below 2. By default optimal_omega().
+  Precision precision = Precision::f32;
+  Values start = 0.0;
+  Values source = 1.0;  ///< f
+
+  /// Sweeps go on while the residual is above this. Without it, exactly `maxit` are done.
+  std::optional<double> tol2;
+  std::int64_t maxit = 100;
+  std::int64_t check_every = 1;  ///< The residual is tested only after multiples of this sweep.
+
+  bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.
+  int threads = 0;     ///< 0 for one on each core. It changes no bit of the solution.
+  const std::atomic<bool>* interrupt = nullptr;  ///< Set it, from any thread, to stop early.
+};
+
+struct Solution {
+  Field field;  ///< In the problem's precision, and in the order of Values.
+  std::int64_t sweeps = 0;
+  Stop stop = Stop::maxit;
+  /// For each sweep, the sum of the squared changes. A change is taken in the field's precision,
+  /// then squared and summed in f64.
+  std::vector<double> residuals;
+  double seconds = 0;  ///< Of the sweeps alone.
+  int threads = 1;     ///< How many were used: a small field cannot feed them all.
+};
+
+/// Throws an Error for a problem that is ill-formed or would not fit in memory.
+void check(const Problem& problem);
+
+/// Checks the problem, then solves it.
+Solution solve(const Problem& problem);
+
+/// The omega with which SOR converges fastest on a field of this size.
+double optimal_omega(const Size& size);
+
+/// Values between 0 and 1, both excluded, exact in f32 and the same on every platform.
+std::vector<float> random_field(const Size& size, std::uint64_t seed);
+
+}  // namespace weft::host
