@@ -12,10 +12,14 @@
 
 namespace weft {
 
+/// The offset at which each line of a text starts.
+std::vector<std::uint32_t> find_line_starts(std::string_view text);
+
 /// A text as Weft reads it: UTF-8, with '\n' ending each line.
 struct SourceFile {
   std::string name;  ///< As messages show it.
   std::string text;
+  std::vector<std::uint32_t> line_starts = find_line_starts(text);
 };
 using Source = std::shared_ptr<const SourceFile>;
 

@@ -21,6 +21,8 @@ std::size_t count_characters(std::string_view text);
 
 /// Any blank, '\n' included: also the non-breaking, thin and zero-width ones.
 bool is_space(char32_t character);
+/// An ASCII or Latin-1 control character, '\t' and '\n' among them.
+bool is_control(char32_t character);
 /// A letter of any script. Not '_', a digit, or a sign such as ∞, ← and ×.
 bool is_letter(char32_t character);
 /// ' and the curly forms that editors put in its place.

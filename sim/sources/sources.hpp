@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "base/diagnostic.hpp"
 
 namespace weft {
+
+inline constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
 
 /// A source made from bytes as people save them (BOM, CRLF, UTF-16). Throws Error if not text.
 Source make_source(std::string name, std::string_view bytes);

@@ -1,0 +1,163 @@
+#include "base/diagnostic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+#include "base/excerpt.hpp"
+#include "base/unicode.hpp"
+
+namespace weft {
+namespace {
+
+/// The offset of a span, held within its text.
+std::size_t start_of(const Span& span) {
+  return std::min<std::size_t>(span.offset, span.file->text.size());
+}
+
+/// "rows.paint:14:3: ", or nothing.
+std::string place_prefix(const Span& span) {
+  return span ? fmt::format("{}:{}: ", file_and_line(span), span.column()) : "";
+}
+
+bool same_letter(char a, char b) {
+  return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
+}
+
+/// Insertions, deletions, changes and swaps of neighbors that turn `a` into `b`, whatever the case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> above = row;
+  std::vector<std::size_t> two_above = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    std::swap(two_above, above);
+    std::swap(above, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t change = same_letter(a[i - 1], b[j - 1]) ? 0 : 1;
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
+      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> find_line_starts(std::string_view text) {
+  std::vector<std::uint32_t> starts{0};
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1)) {
+    starts.push_back(end + 1);
+  }
+  return starts;
+}
+
+int Span::line() const {
+  if (!file) return 0;
+  const auto& starts = file->line_starts;
+  return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), offset) - starts.begin());
+}
+
+int Span::column() const {
+  if (!file) return 0;
+  const std::size_t bytes_before = offset - file->line_starts[line() - 1];
+  return 1 + static_cast<int>(count_characters(line_text().substr(0, bytes_before)));
+}
+
+std::string_view Span::text() const {
+  return file ? std::string_view(file->text).substr(start_of(*this), length) : "";
+}
+
+std::string_view Span::line_text() const {
+  if (!file) return "";
+  const auto rest = std::string_view(file->text).substr(file->line_starts[line() - 1]);
+  return rest.substr(0, rest.find('\n'));
+}
+
+Span Span::through(const Span& last) const {
+  if (!file) return last;
+  if (last.file != file) return *this;
+  return {file, offset, std::max(offset + length, last.offset + last.length) - offset};
+}
+
+std::string file_and_line(const Span& span) {
+  return span ? fmt::format("{}:{}", span.file->name, span.line()) : "an unknown line";
+}
+
+std::string_view to_string(Severity severity) {
+  switch (severity) {
+    case Severity::note: return "note";
+    case Severity::warning: return "warning";
+    case Severity::error: break;
+  }
+  return "error";
+}
+
+Diagnostic&& Diagnostic::with_note(std::string text, Span where) && {
+  notes.push_back({std::move(text), std::move(where)});
+  return std::move(*this);
+}
+
+Diagnostic error(Code code, Span span, std::string message) {
+  return {Severity::error, std::string(code.name), std::move(message), std::move(span)};
+}
+
+Diagnostic warning(Code code, Span span, std::string message) {
+  return {Severity::warning, std::string(code.name), std::move(message), std::move(span)};
+}
+
+Diagnostic note(Code code, Span span, std::string message) {
+  return {Severity::note, std::string(code.name), std::move(message), std::move(span)};
+}
+
+std::string render(const Diagnostic& diagnostic) {
+  std::string text =
+      fmt::format("{}{}[{}]: {}\n", place_prefix(diagnostic.span), to_string(diagnostic.severity),
+                  diagnostic.code, diagnostic.message);
+  if (diagnostic.span) text += excerpt(diagnostic.span);
+  for (const Note& remark : diagnostic.notes) {
+    text += remark.span ? place_prefix(remark.span) + "note: " : "  ";
+    text += remark.message + '\n';
+  }
+  return text;
+}
+
+Error::Error(Diagnostic diagnostic) : Error(std::vector{std::move(diagnostic)}) {}
+
+Error::Error(std::vector<Diagnostic> diagnostics) : diagnostics_(std::move(diagnostics)) {
+  for (const Diagnostic& diagnostic : diagnostics_) text_ += render(diagnostic);
+}
+
+void fail(Code code, Span span, std::string message) {
+  throw Error(error(code, std::move(span), std::move(message)));
+}
+
+std::optional<std::string> nearest_name(std::string_view name,
+                                        std::span<const std::string> candidates) {
+  constexpr std::size_t longest_name = 200;  // The distance takes quadratic time.
+  if (name.empty() || name.size() > longest_name) return {};
+  // About one slip in three letters; but `x` is no misspelling of `y`.
+  std::size_t to_beat = (name.size() + 1) / 3 + 1;
+  std::optional<std::string> nearest;
+  for (const std::string& candidate : candidates) {
+    if (candidate == name || candidate.size() >= name.size() + to_beat) continue;
+    if (const std::size_t distance = edit_distance(name, candidate); distance < to_beat) {
+      to_beat = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
+  const auto nearest = nearest_name(name, candidates);
+  return nearest ? fmt::format("; did you mean `{}`?", *nearest) : "";
+}
+
+}  // namespace weft

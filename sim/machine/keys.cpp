@@ -1,0 +1,85 @@
+#include "machine/keys.hpp"
+
+#include <fmt/core.h>
+
+#include "base/ids.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int max_side = 4096;
+constexpr int max_cost = 1000;  // Cycles.
+constexpr int max_depth = 64;   // Wavelets held in one queue, buffer, link or ramp.
+constexpr int max_rate = 64;
+constexpr int max_address = 0xffff;
+
+}  // namespace
+
+std::vector<MachineKey> keys_of(MachineSpec& machine) {
+  auto& [name, fabric, ramp, core, registers, scalar, vector, facts] = machine;
+  return {
+      {"fabric.width", &fabric.width, 1, max_side},
+      {"fabric.height", &fabric.height, 1, max_side},
+      {"fabric.colors", &fabric.colors, 1, max_colors},
+      {"fabric.hop_cycles", &fabric.hop_cycles, 1, max_depth},
+      {"fabric.buffer", &fabric.buffer, 1, max_depth},
+      {"fabric.switch_positions", &fabric.switch_positions, 1, 4},
+      {"ramp.latency", &ramp.latency, 1, max_depth},
+      {"ramp.width", &ramp.width, 1, max_rate},
+      {"core.clock_mhz", &core.clock_mhz, 1, 100'000},
+      {"core.memory_words", &core.memory_words, 1, 30'000},
+      {"core.banks", &core.banks, 1, 64},
+      {"core.instruction_words", &core.instruction_words, 0, 16},
+      {"core.microthreads", &core.microthreads, 0, 24},
+      {"core.input_queues", &core.input_queues, 1, max_depth},
+      {"core.output_queues", &core.output_queues, 1, max_depth},
+      {"registers.row_id", &registers.row_id, 1, max_address},
+      {"registers.column_id", &registers.column_id, 1, max_address},
+      {"registers.counter", &registers.counter, 1, max_address - 2},
+      {"registers.counter_control", &registers.counter_control, 1, max_address},
+      {"scalar.operation", &scalar.operation, 1, max_cost},
+      {"scalar.divide", &scalar.divide, 1, max_cost},
+      {"scalar.branch", &scalar.branch, 1, max_cost},
+      {"scalar.loop", &scalar.loop, 1, max_cost},
+      {"scalar.call", &scalar.call, 1, max_cost},
+      {"scalar.transfer", &scalar.transfer, 1, max_cost},
+      {"scalar.launch", &scalar.launch, 1, max_cost},
+      {"scalar.join", &scalar.join, 1, max_cost},
+      {"vector.start", &vector.start, 1, max_cost},
+      {"vector.dot_row", &vector.dot_row, 1, max_cost},
+      {"vector.group", &vector.group, 1, max_rate},
+      {"vector.move_rate", &vector.move_rate, 1, max_rate},
+      {"vector.scale_rate", &vector.scale_rate, 1, max_rate},
+      {"vector.add_rate", &vector.add_rate, 1, max_rate},
+      {"vector.multiply_rate", &vector.multiply_rate, 1, max_rate},
+      {"vector.transfer_rate", &vector.transfer_rate, 1, max_rate},
+      {"vector.bank_clash", &vector.bank_clash, 1, max_rate},
+  };
+}
+
+MachineFact MachineKey::assign(const Setting& setting) const {
+  const auto& numbers = setting.numbers;
+  if (numbers.empty() || numbers.size() > max_queues) {
+    fail(Code{"machine-range"}, setting.span,
+         fmt::format("`{}` must list from 1 to {} queues, not {}", name, max_queues,
+                     numbers.size()));
+  }
+  std::string shown;
+  for (const std::int64_t number : numbers) {
+    if (number < min || number > max) {
+      fail(Code{"machine-range"}, setting.span,
+           fmt::format("{}`{}` must be from {} to {}, not {}", takes_list() ? "each of " : "", name,
+                       min, max, number));
+    }
+    if (!shown.empty()) shown += ' ';
+    shown += name.starts_with("registers.") ? fmt::format("{:#x}", number) : std::to_string(number);
+  }
+  if (takes_list()) {
+    std::get<std::vector<int>*>(field)->assign(numbers.begin(), numbers.end());
+  } else {
+    *std::get<int*>(field) = static_cast<int>(numbers.front());
+  }
+  return {std::string(name), shown, setting.basis, setting.note};
+}
+
+}  // namespace weft

@@ -1,0 +1,263 @@
+#include "machine/profile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "base/excerpt.hpp"
+#include "machine/keys.hpp"
+#include "sources/sources.hpp"
+#include "sources/toml_source.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::int64_t profile_format = 1;
+
+[[noreturn]] void bad_value(const Span& span, std::string message) {
+  fail(Code{"machine-value"}, span, std::move(message));
+}
+
+Source bundled_profile(std::string_view name) {
+  std::string lower(name);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(letter & 0xff));
+  return bundled_source(fmt::format("machines/{}.toml", lower));
+}
+
+[[noreturn]] void unknown_machine(std::string_view name, const Span& span, std::string_view why) {
+  std::string known;
+  for (const std::filesystem::path path : bundled_paths("machines/")) {
+    known += fmt::format("{}`{}`", known.empty() ? "" : ", ", path.stem().string());
+  }
+  fail(Code{"unknown-machine"}, span,
+       fmt::format("`{}` is not a bundled machine ({}){}", name, known, why));
+}
+
+Source find_profile(std::string_view machine) {
+  if (Source bundled = bundled_profile(machine)) return bundled;
+  std::error_code problem;
+  if (!std::filesystem::exists(machine, problem) && !problem) {
+    unknown_machine(machine, {}, ", and there is no such file");
+  }
+  return read_source(machine);
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// Decimal or hexadecimal integers between commas or spaces; none if the text holds anything else.
+std::vector<std::int64_t> parse_integers(std::string_view text) {
+  std::vector<std::int64_t> numbers;
+  while (!text.empty()) {
+    std::string_view word = text.substr(0, text.find_first_of(", "));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (word.empty()) continue;
+    const bool hexadecimal = word.starts_with("0x");
+    if (hexadecimal) word.remove_prefix(2);
+    const char* end = word.data() + word.size();
+    const auto read =
+        std::from_chars(word.data(), end, numbers.emplace_back(), hexadecimal ? 16 : 10);
+    if (read.ec != std::errc{} || read.ptr != end) return {};
+  }
+  return numbers;
+}
+
+/// Gathers a setting for every key, from a profile, its base and the tunings; a later one wins.
+class ProfileReader {
+ public:
+  void read_profile(const Source& source) {
+    const toml::table profile = parse_toml(source);
+    check_format(source, profile);
+    if (const toml::node* base = profile.get("base")) read_base(source, *base);
+    machine_.name = std::filesystem::path(source->name).stem();
+    for (const auto& [key, node] : profile) {
+      if (key == "name") {
+        machine_.name = text_of(source, node, "name");
+      } else if (key != "format" && key != "base") {
+        read_entry(source, std::string(key.str()), span_of(source, key.source()), node);
+      }
+    }
+  }
+
+  void read_tuning(std::string_view tuning) {
+    const std::size_t equals = tuning.find('=');
+    if (equals == std::string_view::npos) {
+      bad_value({}, fmt::format("a tuning is KEY=VALUE, such as `ramp.latency=3`, not {}",
+                                backquoted(tuning)));
+    }
+    const MachineKey& key = key_named(trimmed(tuning.substr(0, equals)), {});
+    const std::string_view value = trimmed(tuning.substr(equals + 1));
+    const bool bracketed = key.takes_list() && value.starts_with('[') && value.ends_with(']');
+    auto numbers = parse_integers(bracketed ? value.substr(1, value.size() - 2) : value);
+    if (numbers.empty() || (numbers.size() > 1 && !key.takes_list())) wrong_type(key, value, {});
+
+    Setting& setting = settings_[key.name];
+    if (numbers.size() == 1 && !bracketed && !setting.numbers.empty()) {
+      numbers = std::vector(setting.numbers.size(), numbers.front());  // One depth for every queue.
+    }
+    setting = {.numbers = std::move(numbers), .note = "tuned"};
+  }
+
+  MachineSpec finish(const Source& profile) && {
+    for (const MachineKey& key : keys_) {
+      if (!settings_.contains(key.name)) {
+        fail(Code{"machine-missing-key"}, {profile},
+             fmt::format("the profile does not give `{}`; to take what it leaves out from a "
+                         "bundled machine, start it with `base = \"wse3\"`",
+                         key.name));
+      }
+      machine_.facts.push_back(key.assign(settings_[key.name]));
+    }
+    check_registers();
+    return std::move(machine_);
+  }
+
+ private:
+  static void check_format(const Source& source, const toml::table& profile) {
+    const toml::node* format = profile.get("format");
+    if (format == nullptr || format->value<std::int64_t>() == profile_format) return;
+    fail(Code{"machine-format"}, span_of(source, format->source()),
+         fmt::format("this version of Weft reads profiles of format {}", profile_format));
+  }
+
+  static std::string text_of(const Source& source, const toml::node& node, std::string_view key) {
+    if (const auto* text = node.as_string()) return text->get();
+    bad_value(span_of(source, node.source()), fmt::format("`{}` takes a string in quotes", key));
+  }
+
+  [[noreturn]] static void wrong_type(const MachineKey& key, std::string_view found,
+                                      const Span& span) {
+    bad_value(span, fmt::format("`{}` takes {}, not {}", key.name,
+                                key.takes_list() ? "a list of whole numbers" : "a whole number",
+                                backquoted(found)));
+  }
+
+  static std::vector<std::int64_t> numbers_of(const MachineKey& key, const toml::node& node,
+                                              const Span& span) {
+    if (node.is_array() != key.takes_list()) wrong_type(key, span.text(), span);
+    std::vector<std::int64_t> numbers;
+    const auto add = [&](const toml::node& element) {
+      if (!element.is_integer()) wrong_type(key, span.text(), span);
+      numbers.push_back(element.as_integer()->get());
+    };
+    if (const toml::array* list = node.as_array()) {
+      for (const toml::node& element : *list) add(element);
+    } else {
+      add(node);
+    }
+    return numbers;
+  }
+
+  /// Reads what stands beside a `value`.
+  static void read_labels(const Source& source, const toml::table& labels, Setting& setting) {
+    const std::array<std::string, 3> names{"value", "basis", "note"};
+    const std::array<std::string, 5> bases{"published", "measured", "fitted", "assumed", "user"};
+    for (const auto& [name, node] : labels) {
+      if (name == "note") {
+        setting.note = text_of(source, node, name);
+      } else if (name == "basis") {
+        setting.basis = text_of(source, node, name);
+        if (std::find(bases.begin(), bases.end(), setting.basis) != bases.end()) continue;
+        bad_value(span_of(source, node.source()),
+                  "a basis is `published`, `measured`, `fitted` or `assumed`" +
+                      did_you_mean(setting.basis, bases));
+      } else if (name != "value") {
+        fail(Code{"machine-unknown-key"}, span_of(source, name.source()),
+             fmt::format("a number has a `value`, a `basis` and a `note`, but no {}{}",
+                         backquoted(name), did_you_mean(name, names)));
+      }
+    }
+  }
+
+  void read_base(const Source& source, const toml::node& node) {
+    const std::string name = text_of(source, node, "base");
+    const Source base = bundled_profile(name);
+    if (!base) unknown_machine(name, span_of(source, node.source()), ", as a base must be");
+    read_profile(base);
+  }
+
+  /// Reads a section, or one number: plain, or as `{ value = …, basis = …, note = … }`.
+  void read_entry(const Source& source, const std::string& path, const Span& at,
+                  const toml::node& node) {
+    const toml::table* table = node.as_table();
+    if (table != nullptr && is_section(path)) {
+      for (const auto& [name, child] : *table) {
+        read_entry(source, path + '.' + std::string(name), span_of(source, name.source()), child);
+      }
+      return;
+    }
+    const MachineKey& key = key_named(path, at);
+    Setting setting;
+    if (table != nullptr) read_labels(source, *table, setting);
+    const toml::node* value = table != nullptr ? table->get("value") : &node;
+    if (value == nullptr) bad_value(at, fmt::format("`{}` has no `value`", path));
+    setting.span = span_of(source, value->source());
+    setting.numbers = numbers_of(key, *value, setting.span);
+    settings_[key.name] = std::move(setting);
+  }
+
+  bool is_section(const std::string& path) const {
+    return std::any_of(keys_.begin(), keys_.end(),
+                       [&](const MachineKey& key) { return key.name.starts_with(path + '.'); });
+  }
+
+  const MachineKey& key_named(std::string_view name, const Span& at) const {
+    const auto last_part = [](std::string_view path) { return path.substr(path.rfind('.') + 1); };
+    std::vector<std::string> names{"format", "name", "base"};
+    std::string misplaced;
+    for (const MachineKey& key : keys_) {
+      if (key.name == name) return key;
+      names.emplace_back(key.name);
+      names.emplace_back(key.name.substr(0, key.name.find('.')));
+      if (last_part(key.name) == last_part(name)) misplaced = key.name;
+    }
+    const std::string meant = nearest_name(name, names).value_or(misplaced);
+    fail(Code{"machine-unknown-key"}, at,
+         fmt::format("a machine has no number {}{}", backquoted(name),
+                     meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant)));
+  }
+
+  /// Every word of a register needs an address of its own, above memory.
+  void check_registers() const {
+    const Setting& memory = settings_.at("core.memory_words");
+    std::map<std::int64_t, std::string_view> owners;
+    for (const auto& [name, setting] : settings_) {
+      if (!name.starts_with("registers.")) continue;
+      const std::int64_t address = setting.numbers.front();
+      if (address < machine_.core.memory_words) {
+        fail(Code{"machine-registers"}, memory.basis == "user" ? memory.span : setting.span,
+             fmt::format("`{}` is {}, which lies within the {} words of `core.memory_words`", name,
+                         address, machine_.core.memory_words));
+      }
+      for (int word = 0; word < (name == "registers.counter" ? 3 : 1); ++word) {
+        const auto [owner, is_free] = owners.emplace(address + word, name);
+        if (is_free) continue;
+        fail(Code{"machine-registers"}, setting.basis == "user" ? setting.span : Span{},
+             fmt::format("`{}` and `{}` share address {:#x}", owner->second, name, owner->first));
+      }
+    }
+  }
+
+  MachineSpec machine_;
+  std::vector<MachineKey> keys_ = keys_of(machine_);
+  std::map<std::string_view, Setting> settings_;
+};
+
+}  // namespace
+
+MachineSpec load_machine(std::string_view machine, const std::vector<std::string>& tunings) {
+  const Source profile = find_profile(machine);
+  ProfileReader reader;
+  reader.read_profile(profile);
+  for (const std::string& tuning : tunings) reader.read_tuning(tuning);
+  return std::move(reader).finish(profile);
+}
+
+}  // namespace weft
