@@ -67,6 +67,9 @@ struct Array {
   friend bool operator==(const Array&, const Array&) = default;
 };
 
+/// One element, in the fewest digits that tell it from its neighbors of the same type.
+std::string element_text(const Array& array, std::size_t index);
+
 /// The array with elements of type `wanted`; `what` names it in messages, such as "u0.npy".
 /// - Where every value is kept exactly (3.0 to i16, 0.5 from f64 to f32), nothing is said.
 /// - Where values are rounded to the nearest float, one warning is added to `warnings`.

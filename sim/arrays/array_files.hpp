@@ -15,6 +15,8 @@ namespace weft {
 
 /// The largest array file that is read: room for a 16 x 16 block of f64 on every PE of a wafer.
 inline constexpr std::size_t max_array_bytes = std::size_t{4} << 30;
+inline constexpr std::size_t max_csv_bytes = std::size_t{1} << 30;
+inline constexpr std::size_t max_array_dimensions = 32;
 
 enum class ArrayFormat : std::uint8_t { npy, csv, raw };
 
@@ -30,8 +32,8 @@ std::string format_npy(const Array& array);
 /// columns that are not part of the table were passed over, a note says so in `notes`.
 Array parse_csv(std::string_view name, std::string_view bytes,
                 std::vector<Diagnostic>* notes = nullptr);
-/// The last dimension makes a row, but a one-dimensional array makes a column. Every number reads
-/// back to the same bits.
+/// The last dimension makes a row, but a one-dimensional array makes a column. Every float but a
+/// NaN reads back to the same bits.
 std::string format_csv(const Array& array);
 
 /// Little-endian elements of `type`, in one dimension. Array::bytes is the way back.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/excerpt.hpp"
+#include "base/strings.hpp"
 #include "machine/keys.hpp"
 #include "sources/sources.hpp"
 #include "sources/toml_source.hpp"
@@ -24,9 +25,7 @@ constexpr std::int64_t profile_format = 1;
 }
 
 Source bundled_profile(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(letter & 0xff));
-  return bundled_source(fmt::format("machines/{}.toml", lower));
+  return bundled_source(fmt::format("machines/{}.toml", lower_case(name)));
 }
 
 [[noreturn]] void unknown_machine(std::string_view name, const Span& span, std::string_view why) {
@@ -45,11 +44,6 @@ Source find_profile(std::string_view machine) {
     unknown_machine(machine, {}, ", and there is no such file");
   }
   return read_source(machine);
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 /// Decimal or hexadecimal integers between commas or spaces; none if the text holds anything else.
@@ -92,8 +86,8 @@ class ProfileReader {
       bad_value({}, fmt::format("a tuning is KEY=VALUE, such as `ramp.latency=3`, not {}",
                                 backquoted(tuning)));
     }
-    const MachineKey& key = key_named(trimmed(tuning.substr(0, equals)), {});
-    const std::string_view value = trimmed(tuning.substr(equals + 1));
+    const MachineKey& key = key_named(trim(tuning.substr(0, equals)), {});
+    const std::string_view value = trim(tuning.substr(equals + 1));
     const bool bracketed = key.takes_list() && value.starts_with('[') && value.ends_with(']');
     auto numbers = parse_integers(bracketed ? value.substr(1, value.size() - 2) : value);
     if (numbers.empty() || (numbers.size() > 1 && !key.takes_list())) wrong_type(key, value, {});

@@ -1,0 +1,173 @@
+#include "arrays/csv_cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "arrays/number_text.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
+
+namespace weft {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// What spreadsheets and data frames write where a number is missing.
+bool marks_missing(std::string_view text) {
+  constexpr std::array<std::string_view, 15> marks{"na",      "n/a",   "<na>",   "null",   "none",
+                                                   "missing", "?",     "#n/a",   "#div/0", "#ref",
+                                                   "#num",    "#null", "#value", "#name",  "#nv"};
+  if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;\t"));
+  return std::find(marks.begin(), marks.end(), lower_case(text)) != marks.end();
+}
+
+bool is_quote(char32_t character) {
+  return is_double_quote(character) || is_single_quote(character);
+}
+
+std::string_view without_comment(std::string_view line) {
+  if (trim(line).starts_with('%') || trim(line).starts_with("//")) return {};
+  const std::size_t hash = line.find('#');
+  if (hash == npos || marks_missing(line.substr(hash))) return line;
+  const bool starts_word = hash == 0 || line[hash - 1] == ' ' || line[hash - 1] == '\t';
+  return starts_word ? line.substr(0, hash) : line;
+}
+
+std::vector<std::string_view> content_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (const auto content = without_comment(line); !trim(content).empty())
+      lines.push_back(content);
+  }
+  return lines;
+}
+
+/// Removes the first cell from a line, and the separator behind it.
+std::string_view take_cell(std::string_view& line, char separator) {
+  while (separator == ' ' && is_space(decode_utf8(line).value)) {
+    line.remove_prefix(decode_utf8(line).length);
+  }
+  std::size_t end = 0;
+  std::size_t first_quote_end = 0;
+  std::size_t last_quote = 0;
+  bool in_quotes = false;
+  bool started = false;
+  CodePoint next = decode_utf8(line);
+  for (; end < line.size(); end += next.length, next = decode_utf8(line, end)) {
+    const bool blank = is_space(next.value);
+    if (!in_quotes && (separator == ' ' ? blank : line[end] == separator)) break;
+    if (is_quote(next.value) && (in_quotes || !started)) {
+      if (in_quotes) last_quote = end;
+      if (!started) first_quote_end = end + next.length;
+      in_quotes = !in_quotes;
+    }
+    started = started || !blank;
+  }
+  std::string_view cell = line.substr(0, end);
+  line.remove_prefix(end + next.length);
+  if (last_quote != 0 && count_characters(trim(cell.substr(last_quote))) == 1) {
+    cell = cell.substr(first_quote_end, last_quote - first_quote_end);
+  }
+  return trim(cell);
+}
+
+CsvRow split_line(std::string_view line, char separator) {
+  CsvRow row;
+  while (!line.empty()) row.push_back(take_cell(line, separator));
+  while (!row.empty() && row.back().empty()) row.pop_back();
+  return row;
+}
+
+bool holds_only_numbers(std::string_view line) {
+  bool any = false;
+  while (!line.empty()) {
+    const std::string_view word = line.substr(0, line.find_first_of(",;|\t \"'"));
+    line.remove_prefix(std::min(word.size() + 1, line.size()));
+    if (is_label(trim(word))) return false;
+    any = any || !word.empty();
+  }
+  return any;
+}
+
+/// What stands between the numbers of a line, outside quotes: any of ";|\t ,". Blanks beside a
+/// separator are only padding.
+std::string separators_in(std::string_view line) {
+  std::string found;
+  std::string gap;
+  bool in_quotes = false;
+  for (line = trim(line); !line.empty(); line.remove_prefix(decode_utf8(line).length)) {
+    const char32_t character = decode_utf8(line).value;
+    if (!in_quotes && (is_space(character) || std::string_view(",;|").find(line[0]) != npos)) {
+      gap += is_space(character) && character != '\t' ? ' ' : line[0];
+      continue;
+    }
+    if (is_quote(character)) in_quotes = !in_quotes;
+    if (gap.empty()) continue;
+    for (const char separator : std::string_view(";|,\t ")) {
+      if (gap.find(separator) == npos) continue;
+      if (found.find(separator) == npos) found += separator;
+      break;
+    }
+    gap.clear();
+  }
+  return found;
+}
+
+/// Whether a line could be one number with a decimal comma, and not two whole numbers: "0,05".
+bool needs_decimal_comma(std::string_view line) {
+  const CsvRow parts = split_line(line, ',');
+  return parts.size() == 2 && parse_local_number(trim(line)) &&
+         (parts[0] == "-0" || (parts[1].size() > 1 && parts[1].front() == '0' &&
+                               (parts[0].size() == 1 || parts[0].front() != '0')));
+}
+
+char choose_separator(const std::vector<std::string_view>& lines) {
+  if (lines.empty()) return ',';
+  if (lines[0].size() == 5 && lines[0].starts_with("sep="))
+    return lines[0].back();  // Excel's hint.
+
+  std::vector<std::string_view> numeric;
+  std::copy_if(lines.begin(), lines.end(), std::back_inserter(numeric), holds_only_numbers);
+  if (numeric.empty()) numeric = {lines.back()};
+  std::string found;
+  for (const std::string_view line : numeric) found += separators_in(line);
+  const auto has = [&](char separator) { return found.find(separator) != npos; };
+
+  // A comma comes last, since beside any other separator it is a decimal mark.
+  if (has(';')) return ';';
+  if (has('|')) return '|';
+  if (has('\t') && (!has(' ') || has(','))) return '\t';
+  if (has(' ')) return ' ';
+  if (found.empty()) return numeric[0].find(';') != npos ? ';' : ',';
+  const bool one_column =
+      std::all_of(numeric.begin(), numeric.end(),
+                  [](std::string_view line) {
+                    return line.find('.') == npos && parse_local_number(trim(line));
+                  }) &&
+      std::any_of(numeric.begin(), numeric.end(), needs_decimal_comma);
+  return one_column ? ';' : ',';
+}
+
+}  // namespace
+
+bool is_label(std::string_view cell) {
+  const char32_t first = decode_utf8(cell).value;
+  const bool starts_as_number =
+      (first >= '0' && first <= '9') || first == '.' || first == '+' || is_minus(first);
+  return !cell.empty() && !starts_as_number && !parse_number(cell) && !marks_missing(cell);
+}
+
+CsvCells split_cells(std::string_view text) {
+  const std::vector<std::string_view> lines = content_lines(text);
+  CsvCells cells{.separator = choose_separator(lines)};
+  for (const std::string_view line : lines) {
+    CsvRow row = split_line(line, cells.separator);
+    if (!row.empty()) cells.rows.push_back(std::move(row));
+  }
+  return cells;
+}
+
+}  // namespace weft
