@@ -23,6 +23,11 @@ struct Options {
   Cycle max_cycles = std::numeric_limits<Cycle>::max();
   const std::atomic<bool>* stop = nullptr;  ///< Interrupts the run once it is true.
   std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
+
+  // These two change only the speed. Tests shrink them to reach, with small programs, what
+  // otherwise only large ones do.
+  std::int64_t grain = 400;            ///< The fewest tile steps worth sharing between threads.
+  std::int32_t epoch_ticks = 1 << 27;  ///< Cycles after which the fabric's stamps are renewed.
 };
 
 /// Words of one PE's memory.

@@ -1,0 +1,15 @@
+// Reads the outcome of a run from the tiles and the journal.
+#pragma once
+
+#include <memory>
+
+#include "engine/engine.hpp"
+#include "fabric/fabric.hpp"
+
+namespace weft::engine {
+
+/// Everything but the times, of a fabric that was stepped up to `limit` or until nothing moved.
+Outcome read_outcome(const std::shared_ptr<fabric::Fabric>& fabric, fabric::Journal journal,
+                     Cycle limit, bool interrupted);
+
+}  // namespace weft::engine

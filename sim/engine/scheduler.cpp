@@ -1,0 +1,194 @@
+#include "engine/scheduler.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace weft::engine {
+namespace {
+
+void include(Rows& rows, int y) {
+  rows =
+      rows.size() <= 0 ? Rows{y, y + 1} : Rows{std::min(rows.begin, y), std::max(rows.end, y + 1)};
+}
+
+/// A wedge touches the rows this near to its seam, so two seams keep twice as far apart.
+int reach(int window_length) { return window_length + 1; }
+
+/// A core that is next due after this many cycles has done about a tile step's worth of work.
+constexpr int cycles_per_step = 32;
+
+}  // namespace
+
+Scheduler::Scheduler(fabric::Fabric& fabric, Workers& workers, std::int64_t grain)
+    : fabric_(fabric),
+      workers_(workers),
+      grain_(grain),
+      agendas_(fabric.rows().size(), Agenda(fabric.width())),
+      tasks_(workers.count()) {
+  for (int y = fabric.rows().begin; y < fabric.rows().end; ++y) {
+    for (int x = 0; x < fabric.width(); ++x) {
+      const fabric::Tile* tile = fabric.tile({x, y});
+      if (tile == nullptr || (tile->core_due >= never && tile->pending == 0)) continue;
+      agenda(y).book(0, x);
+      ++agenda(y).work;
+      include(booked_, y);
+    }
+  }
+}
+
+Tick Scheduler::next_tick(Tick from) {
+  Tick next = never;
+  Rows still_booked;
+  for (int y = booked_.begin; y < booked_.end; ++y) {
+    const Tick first = agenda(y).first(from);
+    if (first >= never) continue;
+    next = std::min(next, first);
+    include(still_booked, y);
+  }
+  booked_ = still_booked;
+  return next;
+}
+
+Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
+  std::int64_t work = 0;
+  for (int y = booked_.begin; y < booked_.end; ++y) {
+    agenda(y).work += agenda(y).open(start);
+    work += agenda(y).work;
+  }
+  Window window{start, std::min(max_window, end - start), limit};
+  std::vector<int> seams;
+  if (workers_.count() > 1 && work >= grain_) {
+    // Short enough for the wedges to be a small part of the whole.
+    const int length = std::clamp(booked_.size() / (6 * workers_.count()), 1, window.length);
+    seams = choose_seams(length, work);
+    if (!seams.empty()) window.length = length;
+  }
+  for (int y = booked_.begin; y < booked_.end; ++y) agenda(y).work = 0;
+
+  for (Task& task : tasks_) task.active = booked_;
+  if (seams.empty()) {
+    run_trapezoid(window, {fabric_.rows()}, tasks_.front());
+  } else {
+    run_bands(window, seams);
+  }
+  for (const Task& task : tasks_) {
+    booked_ = {std::min(booked_.begin, task.active.begin), std::max(booked_.end, task.active.end)};
+  }
+  return start + window.length;
+}
+
+/// Cuts the rows into bands of about equal work. A seam lies below the row that it names.
+std::vector<int> Scheduler::choose_seams(int length, std::int64_t work) {
+  std::vector<int> seams;
+  int lowest = fabric_.rows().begin + 1;
+  std::int64_t below = 0;
+  for (int y = booked_.begin; y < booked_.end && std::ssize(seams) + 1 < workers_.count(); ++y) {
+    if (y >= lowest && below * workers_.count() >= work * (std::ssize(seams) + 1)) {
+      seams.push_back(y);
+      lowest = y + 2 * reach(length);
+    }
+    below += agenda(y).work;
+  }
+  return seams;
+}
+
+void Scheduler::run_bands(const Window& window, const std::vector<int>& seams) {
+  const int last = static_cast<int>(seams.size());
+  std::vector<std::atomic<int>> bands_done(seams.size());
+  workers_.run(last + 1, [&](int band) {
+    Task& task = tasks_[band];
+    Trapezoid region{fabric_.rows()};
+    if (band > 0) region = {{seams[band - 1] + 1, region.first.end}, 1};
+    if (band < last) region = {{region.first.begin, seams[band] - 1}, region.begin_slope, -1};
+    run_trapezoid(window, region, task);
+
+    // Of the two bands at a seam, the one that ends last fills the wedge.
+    for (int seam = std::max(band - 1, 0); seam <= std::min(band, last - 1); ++seam) {
+      if (bands_done[seam].fetch_add(1) == 0) continue;
+      const int y = seams[seam];
+      include(task.active, std::max(y - reach(window.length), fabric_.rows().begin));
+      include(task.active, std::min(y + reach(window.length), fabric_.rows().end) - 1);
+      run_trapezoid(window, {{y - 1, y + 1}, -1, 1}, task);
+    }
+  });
+}
+
+void Scheduler::run_trapezoid(const Window& window, const Trapezoid& region, Task& task) {
+  const Rows& active = task.active;
+  const int lowest = region.first.begin + std::min(0, region.begin_slope * window.length);
+  const int highest = region.first.end + std::max(0, region.end_slope * window.length);
+  for (int diagonal = std::max(active.begin, lowest);
+       diagonal < std::min(active.end, highest) + window.length; ++diagonal) {
+    for (int cycle = std::max(0, diagonal - active.end + 1);
+         cycle < window.length && diagonal - cycle >= active.begin; ++cycle) {
+      const int y = diagonal - cycle;
+      if (y < region.first.begin + region.begin_slope * cycle) continue;
+      if (y >= region.first.end + region.end_slope * cycle) continue;
+      if (agenda(y).has(window.start + cycle)) run_row(window, y, window.start + cycle, task);
+    }
+  }
+}
+
+void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
+  Agenda& row = agenda(y);
+  fabric::Tile* const* tiles = fabric_.row(y);
+  fabric::Moment moment{&fabric_.world(), &task.journal, tick, window.limit, {0, y}};
+  std::uint64_t* due = row.take(tick);
+  for (int word = 0; word < row.words(); ++word) {
+    if (due[word] == 0) continue;
+    std::array<std::uint64_t, link_ports.size()> wakers{};  // By the port of the tile they wake.
+    for (std::uint64_t left = std::exchange(due[word], 0); left != 0; left &= left - 1) {
+      const int bit = std::countr_zero(left);
+      moment.pe.x = word * Agenda::word_bits + bit;
+      fabric::Tile& tile = *tiles[moment.pe.x];
+      const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
+      ++row.work;
+      for (const Port port : link_ports) {
+        wakers[number(port)] |= std::uint64_t{wakeups.neighbors.has(port)} << bit;
+      }
+      if (wakeups.self < window.start + Agenda::wheel_size) {
+        row.book(wakeups.self, word, std::uint64_t{1} << bit);
+      } else if (wakeups.self < never && wakeups.self != tile.booked) {
+        tile.booked = wakeups.self;
+        row.book_far(wakeups.self, moment.pe.x);
+        row.work += (wakeups.self - tick) / cycles_per_step;
+      }
+    }
+
+    const auto [left, right, up, down] = wakers;
+    if (const std::uint64_t beside = left >> 1 | right << 1) row.book(tick + 1, word, beside);
+    if ((left & 1U) != 0) row.book(tick + 1, word * Agenda::word_bits - 1);
+    if (right >> (Agenda::word_bits - 1) != 0) row.book(tick + 1, (word + 1) * Agenda::word_bits);
+    if (up != 0) {
+      agenda(y + 1).book(tick + 1, word, up);
+      task.active.end = std::max(task.active.end, y + 2);
+    }
+    if (down != 0) {
+      agenda(y - 1).book(tick + 1, word, down);
+      task.active.begin = std::min(task.active.begin, y - 1);
+    }
+  }
+}
+
+void Scheduler::shift_epoch(Tick ticks) {
+  fabric_.shift_epoch(ticks);
+  for (Agenda& row : agendas_) row.shift(ticks);
+}
+
+std::optional<Cycle> Scheduler::first_fault() const {
+  std::optional<Cycle> first;
+  for (const Task& task : tasks_) {
+    const std::optional<Fault>& fault = task.journal.fault;
+    if (fault && (!first || fault->cycle < *first)) first = fault->cycle;
+  }
+  return first;
+}
+
+fabric::Journal Scheduler::journal() const {
+  fabric::Journal all;
+  for (const Task& task : tasks_) all.merge(task.journal);
+  return all;
+}
+
+}  // namespace weft::engine

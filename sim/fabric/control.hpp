@@ -1,0 +1,76 @@
+// The commands in a control wavelet, and what they do to a switch.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "image/arithmetic.hpp"
+#include "image/image.hpp"
+
+namespace weft::fabric {
+
+enum class Command : std::uint8_t { none, advance, reset };
+
+/// Eight commands of three bits: bits 6 to 13 of the high word, and then the low word.
+class CommandList {
+ public:
+  explicit CommandList(Bits payload)
+      : rest_(payload & ~list_mask),
+        list_((payload >> high_shift & 0xffU) | (payload & 0xffffU) << 8) {}
+
+  Command first() const {
+    const unsigned code = list_ & 3U;
+    return code == 3 ? Command::none : static_cast<Command>(code);
+  }
+  bool kept_from_core() const { return (list_ & keep_bit) != 0; }
+
+  /// The payload as it leaves a router that has obeyed the first command.
+  Bits passed_on(PopMode mode) const {
+    const bool pops =
+        mode == PopMode::always || (mode == PopMode::on_advance && first() == Command::advance);
+    const Bits list = pops ? list_ >> 3 | keep_bit << 21 : list_;
+    return rest_ | (list & 0xffU) << high_shift | list >> 8;
+  }
+
+ private:
+  static constexpr int high_shift = 16 + 6;
+  static constexpr Bits list_mask = 0xffU << high_shift | 0xffffU;
+  static constexpr Bits keep_bit = 4;
+
+  Bits rest_;
+  Bits list_;
+};
+
+/// The position of every switch in one router, two bits to a color.
+class Switches {
+ public:
+  int position(Color color) const { return static_cast<int>(bits_ >> 2 * number(color) & 3U); }
+
+  /// The positions of a color and its partner as one number below 16, the even color lowest.
+  int pair_position(Color color) const {
+    return static_cast<int>(bits_ >> 2 * (number(color) & ~1) & 15U);
+  }
+
+  void set(Color color, int position) {
+    const int shift = 2 * number(color);
+    bits_ = (bits_ & ~(std::uint64_t{3} << shift)) | static_cast<std::uint64_t>(position) << shift;
+  }
+
+  void obey(const Route& route, Command command) {
+    if (command == Command::reset) set(route.color, 0);
+    if (command != Command::advance) return;
+    const int next = position(route.color) + 1;
+    if (next < std::ssize(route.positions)) {
+      set(route.color, next);
+    } else if (route.ring) {
+      set(route.color, 0);
+    }
+  }
+
+  friend bool operator==(Switches, Switches) = default;
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+}  // namespace weft::fabric

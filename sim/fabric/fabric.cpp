@@ -1,0 +1,112 @@
+#include "fabric/fabric.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "fabric/shake.hpp"
+
+namespace weft::fabric {
+
+Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
+    : image_(image),
+      rows_(rows),
+      planner_(image, setup),
+      plans_(width(), rows.size()),
+      tiles_(width(), rows.size()),
+      block_(nullptr, Unmap{0}) {
+  world_.machine = &image.machine;
+  world_.setup = &setup;
+  world_.words_sent.resize(setup.inputs.size());
+  world_.words_received.resize(setup.outputs.size());
+
+  // With a border, so that every tile has four neighbors to look up.
+  Grid<const Floorplan*> floors(width() + 2, rows.size() + 2);
+  for (int y = 0; y < floors.height; ++y) {
+    for (int x = 0; x < floors.width; ++x) {
+      floors[{x, y}] = planner_.floorplan_at({x - 1, y - 1 + rows.begin});
+    }
+  }
+  for (int y = 0; y < rows.size(); ++y) {
+    for (int x = 0; x < width(); ++x) {
+      const Coord here{x + 1, y + 1};
+      const Floorplan& floor = *floors[here];
+      if (floor.bytes == 0) continue;
+      std::array<const Floorplan*, link_ports.size()> neighbors{};
+      for (const Port port : link_ports) neighbors[number(port)] = floors[neighbor(here, port)];
+      plans_[{x, y}] = &planner_.plan_at({x, y + rows.begin}, floor, neighbors);
+      bytes_ += floor.bytes;
+    }
+  }
+}
+
+void Fabric::Unmap::operator()(std::byte* block) const { munmap(block, bytes); }
+
+bool Fabric::allocate() {
+  if (bytes_ == 0) return true;
+  void* block = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) return false;
+  block_ = {static_cast<std::byte*>(block), Unmap{bytes_}};
+  // Each cycle touches a few lines of many tiles, which small pages would turn into TLB misses.
+  madvise(block, bytes_, MADV_HUGEPAGE);
+
+  std::byte* next = block_.get();
+  for (std::size_t i = 0; i < plans_.cells.size(); ++i) {
+    if (plans_.cells[i] == nullptr) continue;
+    tiles_.cells[i] = reinterpret_cast<Tile*>(next);
+    next += plans_.cells[i]->floor->bytes;
+  }
+  return true;
+}
+
+void Fabric::load_row(int y) {
+  for (int x = 0; x < width(); ++x) {
+    if (const Plan* plan = plans_[{x, y - rows_.begin}]) load_tile({x, y}, *plan);
+  }
+}
+
+void Fabric::load_tile(Coord at, const Plan& plan) {
+  Tile& loaded = *new (tile(at)) Tile{.plan = &plan};
+  for (const Port port : link_ports) {
+    const Coord other = neighbor(at, port);
+    if (!tiles_.contains({other.x, other.y - rows_.begin}) || tile(other) == nullptr) continue;
+    loaded.neighbors[number(port)] = static_cast<std::int32_t>(tile(other) - &loaded);
+  }
+  for (const Route& route : plan.floor->kind->routes) loaded.switches.set(route.color, route.start);
+  for (const Buffer& buffer : plan.floor->buffers) {
+    new (&loaded.queue(buffer.queue)) Queue(buffer.empty.capacity);
+  }
+  for (int lane = 0; lane < std::ssize(plan.lanes); ++lane) {
+    if (plan.lanes[lane].stream < 0) continue;
+    for (int i = 0; i < loaded.queue(plan.lanes[lane].queue).capacity(); ++i) {
+      feed(loaded, lane, world_, image_.machine.fabric.hop_cycles + i);
+    }
+  }
+  if (plan.code == nullptr) return;
+
+  const Kernel& kernel = *plan.code->kernel;
+  const Setup& setup = *world_.setup;
+  const int delay = setup.shake ? shake_delay(*setup.shake, at, 0) : 0;
+  new (&loaded.core()) Core{.free_at = delay, .busy = delay};
+  std::uninitialized_default_construct_n(loaded.threads(), kernel.threads);
+  std::uninitialized_default_construct_n(loaded.phases(), kernel.phases.size());
+  std::ranges::copy(kernel.registers, loaded.memory() - kernel.registers.size());
+  std::ranges::copy(kernel.memory, loaded.memory());
+  if (setup.load) setup.load(at, {loaded.memory(), kernel.memory.size()});
+  loaded.core_due = delay;
+}
+
+void Fabric::shift_epoch(Tick ticks) {
+  world_.epoch += ticks;
+  for (Tile* shifted : tiles_.cells) {
+    if (shifted == nullptr) continue;
+    for (const Buffer& buffer : shifted->plan->floor->buffers) {
+      shifted->queue(buffer.queue).shift(ticks);
+    }
+    if (shifted->plan->code != nullptr) shifted->core().free_at -= ticks;
+    if (shifted->core_due < never) shifted->core_due -= ticks;
+    shifted->booked = std::max(shifted->booked - ticks, -1);
+  }
+}
+
+}  // namespace weft::fabric

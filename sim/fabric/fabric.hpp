@@ -1,0 +1,68 @@
+// The tiles of a whole fabric, or of a band of its rows, in one block of host memory.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "fabric/planner.hpp"
+#include "fabric/step.hpp"
+
+namespace weft::fabric {
+
+/// The rows from `begin` up to but not including `end`.
+struct Rows {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  bool contains(int y) const { return y >= begin && y < end; }
+};
+
+class Fabric {
+ public:
+  /// Plans the tiles of `rows`, and takes no memory for them yet. The image must outlive the
+  /// fabric, and the setup its loading and stepping.
+  Fabric(const Image& image, const Setup& setup, Rows rows);
+
+  const Image& image() const { return image_; }
+  int width() const { return image_.kind_of.width; }
+  Rows rows() const { return rows_; }
+  /// Of host memory, for the tiles.
+  std::size_t bytes() const { return bytes_; }
+
+  /// Returns false if the host refuses the memory.
+  bool allocate();
+  /// Sets the tiles of a row as they are before cycle 0. Rows may be loaded side by side.
+  void load_row(int y);
+
+  /// The tiles of a row by x; null for one that nothing ever reaches.
+  Tile* const* row(int y) const { return &tiles_[{0, y - rows_.begin}]; }
+  Tile* tile(Coord at) const { return row(at.y)[at.x]; }
+
+  Surroundings& world() { return world_; }
+  const Surroundings& world() const { return world_; }
+
+  /// Moves the epoch forward, which keeps ticks small in a long run. Every tile must have finished
+  /// the tick `ticks`, which then becomes tick 0.
+  void shift_epoch(Tick ticks);
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::byte* block) const;
+  };
+
+  void load_tile(Coord at, const Plan& plan);
+
+  const Image& image_;
+  Rows rows_;
+  Planner planner_;
+  Grid<const Plan*> plans_;
+  Grid<Tile*> tiles_;
+  std::size_t bytes_ = 0;
+  std::unique_ptr<std::byte, Unmap> block_;
+  Surroundings world_;
+};
+
+}  // namespace weft::fabric

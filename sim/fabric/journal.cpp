@@ -1,0 +1,34 @@
+#include "fabric/journal.hpp"
+
+#include <algorithm>
+
+namespace weft::fabric {
+
+void Journal::record(Fault found) {
+  const auto order = [](const Fault& f) { return std::tie(f.cycle, f.pe, f.pc); };
+  if (!fault || order(found) < order(*fault)) fault = std::move(found);
+}
+
+void Journal::record(Print print) {
+  prints.push_back(std::move(print));
+  if (prints.size() >= 2 * max_prints) trim_prints();
+}
+
+void Journal::merge(const Journal& other) {
+  hops += other.hops;
+  moved_until = std::max(moved_until, other.moved_until);
+  if (other.fault) record(*other.fault);
+  for (const auto& [where, count] : other.losses) losses[where] += count;
+  for (const Print& print : other.prints) record(print);
+  prints_left_out += other.prints_left_out;
+}
+
+void Journal::trim_prints() {
+  // One PE's prints of one cycle come from one step, so they are already in order.
+  std::ranges::stable_sort(prints, {}, [](const Print& p) { return std::tie(p.cycle, p.pe); });
+  if (prints.size() <= max_prints) return;
+  prints_left_out += static_cast<std::int64_t>(prints.size() - max_prints);
+  prints.resize(max_prints);
+}
+
+}  // namespace weft::fabric

@@ -1,0 +1,33 @@
+// What happens in a run beside the changes to the tiles. Each host thread keeps its own journal.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "fabric/snapshot.hpp"
+
+namespace weft::fabric {
+
+/// A run keeps its earliest prints, up to this many.
+inline constexpr std::size_t max_prints = 100'000;
+
+struct Journal {
+  std::int64_t hops = 0;
+  Cycle moved_until = 0;       ///< The cycle after the last in which a router moved a wavelet.
+  std::optional<Fault> fault;  ///< The earliest.
+  std::map<std::tuple<Coord, Color, Port>, std::int64_t> losses;
+  std::vector<Print> prints;
+  std::int64_t prints_left_out = 0;
+
+  void record(Fault found);
+  void record(Print print);
+  /// The result does not depend on which journal saw what.
+  void merge(const Journal& other);
+  /// Sorts the prints and cuts them to `max_prints`.
+  void trim_prints();
+};
+
+}  // namespace weft::fabric

@@ -1,0 +1,80 @@
+// A tile's state: plain data in one block, laid out by its plan.
+//
+//   Tile | Core | Thread... | link buffers | output queues | input queues | PhaseClock... |
+//   registers | memory
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "fabric/control.hpp"
+#include "fabric/plan.hpp"
+#include "fabric/queue.hpp"
+
+namespace weft::fabric {
+
+inline constexpr std::size_t cache_line = 64;
+
+struct Thread {
+  /// How far the vector instruction at `pc` has got. Its indices are in their registers.
+  enum class Stage : std::uint8_t { start, row, elements };
+
+  std::int32_t pc = 0;
+  Stage stage = Stage::start;
+  std::int8_t parent = -1;  ///< None for the main thread and for spawned ones.
+  std::uint8_t children = 0;
+  bool child_has_read = false;  ///< So the pass that it is in will not be fresh after the join.
+};
+
+/// A bit for each of a core's threads.
+using ThreadSet = std::uint32_t;
+
+struct Core {
+  Cycle free_at = 0;  ///< When the pipeline is free, from the epoch; perhaps long before it.
+  Cycle busy = 0;
+  Cycle stalled = 0;
+  Cycle idle = 0;
+  /// The cycle counter's value; while it runs, its value less the global clock.
+  Cycle counter = 0;
+  ThreadSet alive = 1;
+  ThreadSet runnable = 1;  ///< Alive, and not waiting to join.
+  ThreadSet fresh = 0;     ///< In a pass of an endless loop that has not read anything yet.
+  Word counter_control = 0;
+  std::uint8_t last_turn = 0;
+  std::uint8_t microthreads = 0;
+  bool faulted = false;  ///< It stands where it faulted, for good.
+};
+
+struct PhaseClock {
+  std::int64_t passes = 0;
+  Cycle last = 0;
+  Cycle total = 0;
+};
+
+struct alignas(cache_line) Tile {
+  const Plan* plan = nullptr;
+  std::uint64_t pending = 0;  ///< The lanes that hold a wavelet.
+  std::uint64_t losers = 0;   ///< The lanes that lost a port in the last cycle, and now go first.
+  Switches switches;
+  std::array<std::int32_t, all_ports.size()> neighbors{};  ///< In cache lines from here.
+  Tick core_due = never;                                   ///< The core need not run before this.
+  Tick booked = -1;  ///< The engine's note of the last far-off visit that it booked.
+
+  template <class T>
+  T& at(Offset offset) {
+    return *reinterpret_cast<T*>(reinterpret_cast<std::byte*>(this) + offset);
+  }
+  Queue& queue(Offset offset) { return at<Queue>(offset); }
+  /// The tile itself, for the port to the core.
+  Tile& neighbor(Port port) { return this[neighbors[number(port)]]; }
+
+  // Only for a tile with code.
+  Core& core() { return at<Core>(sizeof(Tile)); }
+  Thread* threads() { return &at<Thread>(sizeof(Tile) + sizeof(Core)); }
+  PhaseClock* phases() { return &at<PhaseClock>(plan->floor->phases); }
+  Word* memory() { return &at<Word>(plan->memory); }
+};
+static_assert(sizeof(Tile) == cache_line);
+
+}  // namespace weft::fabric
