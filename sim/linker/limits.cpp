@@ -1,0 +1,14 @@
+#include "linker/limits.hpp"
+
+#include <fmt/core.h>
+
+namespace weft::linker {
+
+void WorkMeter::refuse(const Span& where) const {
+  fail(Code{"layout-work"}, where,
+       fmt::format("the layout takes more than {} {}; build like PEs once, and copy them with "
+                   "`hstackrep`, `vstackrep` or `rep`",
+                   limit_, unit_));
+}
+
+}  // namespace weft::linker
