@@ -1,1 +1,1 @@
-weft_library(weft_compiler)
+weft_library(weft_compiler weft_image)

@@ -88,17 +88,17 @@ class Binder {
   Source find_source(const CodeMark& code) const {
     std::string file = *code.kernel.text;
     if (!file.ends_with(".w")) file += ".w";
-    std::vector<Span> places;
-    if (code.kernel.origin != nullptr) places.push_back(code.kernel.origin->span);
-    places.insert(places.end(), {layout_.span, code.call->span});
-    for (const Span& place : places) {
+    const Span& spelt = (code.kernel.origin != nullptr ? code.kernel.origin : code.call)->span;
+    const Span layout{program_.source};
+    for (const Span& place :
+         {code.kernel.origin != nullptr ? spelt : layout, layout, code.call->span}) {
       try {
         return search_.find(file, place);
-      } catch (const Error&) {
-        continue;  // The last try below reports it.
+      } catch (const Error& failure) {
+        if (failure.diagnostics().front().code != "source-not-found") throw;
       }
     }
-    return search_.find(file, code.kernel.origin != nullptr ? places.front() : places.back());
+    return search_.find(file, spelt);  // Throws, at the place that the user can mend.
   }
 
   KernelFile& load(const CodeMark& code) {
