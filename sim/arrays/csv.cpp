@@ -31,6 +31,8 @@ bool all_numbers(const CsvRow& row) {
 bool is_prose(const CsvRow& row, std::size_t columns) {
   const auto labels = static_cast<std::size_t>(std::count_if(row.begin(), row.end(), is_label));
   if (std::none_of(row.begin(), row.end(), is_number)) {
+    const std::string_view last_word = row[0].substr(row[0].rfind(' ') + 1);
+    if (columns == 1 && row.size() == 1 && is_number(last_word)) return false;  // "about 0.5"
     return labels > 0 || filled_cells(row) != columns;
   }
   // With numbers among the words, it must not look like a row with a slip or a label in it.
@@ -90,7 +92,7 @@ class TableReader {
       rows_.erase(rows_.begin(), first);
     }
     const auto end = std::find_if(rows_.rbegin(), rows_.rend(), [&](const CsvRow& row) {
-                       return is_table(row) || filled_cells(row) == columns;
+                       return is_table(row) || filled_cells(row) == columns || !is_label(row[0]);
                      }).base();
     if (end != rows_.end()) passed_over(place(*end), "the text below the numbers");
     rows_.erase(end, rows_.end());
@@ -117,6 +119,7 @@ class TableReader {
       header_ = top;
       rows_.erase(rows_.begin());
     }
+    header_.erase(header_.begin());
     for (CsvRow& row : rows_) row.erase(row.begin());
   }
 
@@ -147,6 +150,12 @@ class TableReader {
     for (const CsvRow& row : rows_) {
       used.resize(std::max(used.size(), row.size()));
       for (std::size_t x = 0; x < row.size(); ++x) used[x] = used[x] || !row[x].empty();
+    }
+    const auto columns = static_cast<std::size_t>(std::count(used.begin(), used.end(), true));
+    if (header_.size() >= used.size() && filled_cells(header_) > columns) {
+      notes_.push_back(warning(Code{"csv-ambiguous"}, place(header_),
+                               fmt::format("this line names {} columns, but only {} hold numbers",
+                                           filled_cells(header_), columns)));
     }
     for (CsvRow& row : rows_) {
       std::size_t kept = 0;

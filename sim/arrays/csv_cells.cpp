@@ -15,9 +15,9 @@ constexpr auto npos = std::string_view::npos;
 
 /// What spreadsheets and data frames write where a number is missing.
 bool marks_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 15> marks{"na",      "n/a",   "<na>",   "null",   "none",
-                                                   "missing", "?",     "#n/a",   "#div/0", "#ref",
-                                                   "#num",    "#null", "#value", "#name",  "#nv"};
+  constexpr std::array<std::string_view, 16> marks{
+      "na",     "n/a",  "<na>", "null",  "none",   "missing", "?",   "#n/a",
+      "#div/0", "#ref", "#num", "#null", "#value", "#name",   "#nv", R"("")"};
   if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;\t"));
   return std::find(marks.begin(), marks.end(), lower_case(text)) != marks.end();
 }
@@ -75,6 +75,7 @@ std::string_view take_cell(std::string_view& line, char separator) {
 }
 
 CsvRow split_line(std::string_view line, char separator) {
+  if (line == R"("")") return {line};  // A missing value in a single column, not a blank line.
   CsvRow row;
   while (!line.empty()) row.push_back(take_cell(line, separator));
   while (!row.empty() && row.back().empty()) row.pop_back();
@@ -155,8 +156,8 @@ char choose_separator(const std::vector<std::string_view>& lines) {
 
 bool is_label(std::string_view cell) {
   const char32_t first = decode_utf8(cell).value;
-  const bool starts_as_number =
-      (first >= '0' && first <= '9') || first == '.' || first == '+' || is_minus(first);
+  const bool is_digit = (first >= '0' && first <= '9') || (first >= U'０' && first <= U'９');
+  const bool starts_as_number = is_digit || first == '.' || first == '+' || is_minus(first);
   return !cell.empty() && !starts_as_number && !parse_number(cell) && !marks_missing(cell);
 }
 

@@ -203,6 +203,9 @@ class ProfileReader {
   }
 
   const MachineKey& key_named(std::string_view name, const Span& at) const {
+    if (is_section(std::string(name))) {
+      bad_value(at, fmt::format("`{0}` is a section; name a number in it, as `{0}.KEY`", name));
+    }
     const auto last_part = [](std::string_view path) { return path.substr(path.rfind('.') + 1); };
     std::vector<std::string> names{"format", "name", "base"};
     std::string misplaced;
