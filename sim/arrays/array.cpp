@@ -9,6 +9,8 @@
 #include <numeric>
 #include <optional>
 
+#include "arrays/number_text.hpp"
+
 namespace weft {
 namespace {
 
@@ -72,8 +74,11 @@ template <class T>
 
 /// Whether someone who typed `value` would be surprised to get `rounded`: it vanished, or it was a
 /// count that lost its last digits.
-bool surprises_typist(Exact value, Exact rounded) {
-  return rounded == 0 || fits<std::int32_t>(value) || fits<std::uint32_t>(value);
+template <class T>
+bool surprises_typist(Exact value, T rounded) {
+  if (rounded == 0) return true;
+  const bool is_count = fits<std::int32_t>(value) || fits<std::uint32_t>(value);
+  return is_count && parse_number(fmt::format("{}", rounded)) != value;
 }
 
 template <class T>
