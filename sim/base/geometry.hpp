@@ -80,6 +80,14 @@ struct Grid {
   friend bool operator==(const Grid&, const Grid&) = default;
 };
 
+/// Calls `visit` with each position of a grid, row by row.
+template <class T, class Visit>
+void for_each_coord(const Grid<T>& grid, const Visit& visit) {
+  for (int y = 0; y < grid.height; ++y) {
+    for (int x = 0; x < grid.width; ++x) visit(Coord{x, y});
+  }
+}
+
 /// Covers exactly these PEs with few, disjoint rectangles.
 std::vector<Rect> to_rectangles(std::vector<Coord> pes);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/computer.hpp"
 #include "engine/outcome.hpp"

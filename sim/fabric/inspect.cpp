@@ -44,6 +44,9 @@ ThreadState describe_thread(Tile& tile, int id) {
   const Frame frame(tile.memory(), *tile.plan->code->kernel);
   const Gates gates(tile, frame, 0, 0);
   ThreadState state{.pc = thread.pc};
+  if (thread.parent >= 0) {
+    state.parent = std::popcount(tile.core().alive & ((ThreadSet{1} << thread.parent) - 1));
+  }
   if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
   if (instruction.op == Op::join && thread.children > 0) {
     state.wait = Wait::join;

@@ -1,0 +1,16 @@
+// What the end of a run means, in the user's words.
+#pragma once
+
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "engine/engine.hpp"
+
+namespace weft::analysis {
+
+/// The error for a run that did not finish, and then warnings, with codes that start `wavelets-`,
+/// for wavelets that were lost or left behind.
+std::vector<Diagnostic> explain(const Image& image, const Setup& setup,
+                                const engine::Outcome& outcome);
+
+}  // namespace weft::analysis

@@ -1,0 +1,104 @@
+#include "analysis/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace weft::analysis {
+namespace {
+
+constexpr std::size_t most_rectangles = 3;
+
+Rect bounds_of(const std::vector<Rect>& rects) {
+  Coord low{rects.front().x, rects.front().y};
+  Coord high = low;
+  for (const Rect& rect : rects) {
+    low = {std::min(low.x, rect.x), std::min(low.y, rect.y)};
+    high = {std::max(high.x, rect.x + rect.width), std::max(high.y, rect.y + rect.height)};
+  }
+  return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+}  // namespace
+
+std::string with_commas(std::int64_t count) {
+  std::string text = std::to_string(count);
+  for (auto at = std::ssize(text) - 3; at > (count < 0 ? 1 : 0); at -= 3) text.insert(at, ",");
+  return text;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string name_color(const Image& image, Color color) {
+  const std::size_t index = number(color);
+  const bool named = index < image.color_names.size() && !image.color_names[index].empty();
+  return named ? fmt::format("color `{}`", image.color_names[index])
+               : fmt::format("color {}", index);
+}
+
+std::string_view name_side(Port port) {
+  constexpr std::array<std::string_view, all_ports.size()> sides{"the left", "the right", "above",
+                                                                 "below", "its core"};
+  return sides[number(port)];
+}
+
+std::string name_route(const TileKind& kind, Color color) {
+  const Route* route = kind.route(color);
+  if (route == nullptr) return "it has no route for that color";
+  return fmt::format("its route is {}, painted at {}", to_string(*route),
+                     file_and_line(route->span));
+}
+
+std::string name_pes(std::vector<Coord> pes) {
+  const std::vector<Rect> rects = to_rectangles(std::move(pes));
+  std::int64_t count = 0;
+  for (const Rect& rect : rects) count += rect.area();
+  if (rects.size() > most_rectangles) {
+    return fmt::format("{} within {}", counted(count, "PE"), to_string(bounds_of(rects)));
+  }
+  std::string text = count == 1 ? "PE " : count < 10 ? "PEs " : counted(count, "PE") + " at ";
+  for (std::size_t i = 0; i < rects.size(); ++i) {
+    text += (i == 0 ? "" : i + 1 == rects.size() ? " and " : ", ") + to_string(rects[i]);
+  }
+  return text;
+}
+
+std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,
+                          bool plural) {
+  const Kernel& kernel = image.kernels[kind.kernel];
+  const char* verb = thread.wait == Wait::nothing ? "run" : thread.at_rest ? "rest" : "wait";
+  const std::string text = fmt::format("{}{} at {}", verb, plural ? "" : "s",
+                                       file_and_line(kernel.code[thread.pc].span));
+  switch (thread.wait) {
+    case Wait::wavelet:
+    case Wait::room:
+      return fmt::format("{} to {} on socket `{}` ({})", text,
+                         thread.wait == Wait::room ? "send" : "receive",
+                         kernel.sockets[thread.channel].name,
+                         name_color(image, kind.socket_colors[thread.channel]));
+    case Wait::fifo_data:
+    case Wait::fifo_room:
+      return fmt::format("{} on the {} FIFO `{}`", text,
+                         thread.wait == Wait::fifo_data ? "empty" : "full",
+                         kernel.fifos[thread.channel].name);
+    case Wait::join: return text + " for the branches to end";
+    default: return text;
+  }
+}
+
+std::string name_progress(const ThreadState& thread) {
+  if (thread.wait == Wait::nothing || thread.wait == Wait::join || thread.at_rest) return "";
+  const bool on_socket = thread.wait == Wait::wavelet || thread.wait == Wait::room;
+  const char* noun = on_socket ? "wavelet" : "value";
+  const char* verb = thread.wait == Wait::wavelet     ? "received"
+                     : thread.wait == Wait::room      ? "sent"
+                     : thread.wait == Wait::fifo_data ? "popped"
+                                                      : "pushed";
+  if (thread.total < 0) return fmt::format(": {} {}", counted(thread.done, noun), verb);
+  return fmt::format(": {} of {} {}", with_commas(thread.done), counted(thread.total, noun), verb);
+}
+
+}  // namespace weft::analysis

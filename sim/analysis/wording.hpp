@@ -1,0 +1,34 @@
+// The phrases that explanations are made of.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fabric/snapshot.hpp"
+#include "image/image.hpp"
+
+namespace weft::analysis {
+
+/// "9,998"
+std::string with_commas(std::int64_t count);
+/// "1 wavelet", "4 wavelets"
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// "color `east`"
+std::string name_color(const Image& image, Color color);
+/// "the left", "above", "its core": what lies behind a port.
+std::string_view name_side(Port port);
+/// "its route is [L>C], painted at row.paint:4", or that the router has none.
+std::string name_route(const TileKind& kind, Color color);
+
+/// "PE (2, 1)", "PEs (1..3, 1) and (5, 1)", "9,998 PEs within (1..100, 1..100)": always short.
+std::string name_pes(std::vector<Coord> pes);
+
+/// What a thread does, to follow its PE or PEs: "waits at row.w:9 to receive on socket `in` …".
+std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,
+                          bool plural = false);
+/// ": 3 of 4 wavelets received", or nothing where there is nothing to count.
+std::string name_progress(const ThreadState& thread);
+
+}  // namespace weft::analysis

@@ -1,0 +1,88 @@
+#include "support/plain_stepper.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/outcome.hpp"
+#include "fabric/inspect.hpp"
+
+namespace weft::test {
+namespace {
+
+/// Returns whether anything could still move before the step.
+bool step_every_tile(fabric::Fabric& fabric, fabric::Journal& journal, fabric::Tick now) {
+  bool moving = false;
+  // From the top right: the opposite of the engine's order, which must not matter.
+  for (int y = fabric.rows().end - 1; y >= 0; --y) {
+    for (int x = fabric.width() - 1; x >= 0; --x) {
+      fabric::Tile* tile = fabric.tile({x, y});
+      if (tile == nullptr) continue;
+      moving = moving || fabric::can_move(*tile);
+      const fabric::Moment moment{&fabric.world(), &journal, now, now + 1, {x, y}};
+      fabric::step_router(*tile, moment);
+      if (tile->plan->code != nullptr) fabric::step_core(*tile, moment);
+    }
+  }
+  return moving;
+}
+
+std::vector<Word> all_memory(const Image& image, const engine::Outcome& outcome) {
+  std::vector<engine::Slice> slices;
+  for (int y = 0; y < image.kind_of.height; ++y) {
+    for (int x = 0; x < image.kind_of.width; ++x) {
+      const Kernel* kernel = image.kernel_at({x, y});
+      if (kernel != nullptr) slices.push_back({{x, y}, 0, static_cast<int>(kernel->memory.size())});
+    }
+  }
+  return outcome.memories->read(slices);
+}
+
+}  // namespace
+
+engine::Outcome run_plain(const Image& image, const Setup& setup, Cycle max_cycles) {
+  auto fabric =
+      std::make_shared<fabric::Fabric>(image, setup, fabric::Rows{0, image.kind_of.height});
+  if (!fabric->allocate()) throw std::bad_alloc();
+  for (int y = 0; y < image.kind_of.height; ++y) fabric->load_row(y);
+
+  fabric::Journal journal;
+  for (fabric::Tick now = 0; now < max_cycles; ++now) {
+    if (journal.fault && now > journal.fault->cycle) break;
+    // A wavelet that is on its way may yet collide with another, even if neither can go on.
+    const bool in_flight = now <= journal.moved_until + image.machine.fabric.hop_cycles;
+    if (!step_every_tile(*fabric, journal, now) && !in_flight) break;
+  }
+  return engine::read_outcome(fabric, journal, max_cycles, false);
+}
+
+std::string differences(const Image& image, const engine::Outcome& a, const engine::Outcome& b) {
+  std::string found;
+  const auto compare = [&](const char* what, const auto& first, const auto& second) {
+    if (first != second) found += fmt::format("{} differ; ", what);
+  };
+  if (a.cycles != b.cycles) found += fmt::format("{} cycles against {}; ", a.cycles, b.cycles);
+  compare("endings", a.ending, b.ending);
+  compare("hops", a.wavelet_hops, b.wavelet_hops);
+  compare("phases", a.phases, b.phases);
+  compare("faults", a.fault, b.fault);
+  compare("snapshots", a.snapshot, b.snapshot);
+  compare("usages", a.usage, b.usage);
+  compare("losses", a.losses, b.losses);
+  compare("prints", a.prints, b.prints);
+  compare("output streams", a.outputs, b.outputs);
+  compare("input streams", a.inputs_unsent, b.inputs_unsent);
+  compare("memories", all_memory(image, a), all_memory(image, b));
+  return found;
+}
+
+std::string differences_from_plain(const Image& image, const Setup& setup, Cycle max_cycles) {
+  const engine::Outcome plain = run_plain(image, setup, max_cycles);
+  for (const int threads : {1, 2, 5}) {
+    engine::Options options{.threads = threads, .max_cycles = max_cycles, .grain = 0};
+    if (threads == 2) options.epoch_ticks = 100;
+    const std::string found = differences(image, plain, engine::run(image, setup, options));
+    if (!found.empty()) return fmt::format("on {} threads: {}", threads, found);
+  }
+  return "";
+}
+
+}  // namespace weft::test
