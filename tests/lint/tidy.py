@@ -1,9 +1,9 @@
 """Runs clang-tidy, quickly.
 
 Nearly all of its time goes on library headers, so the files of a folder are read together, as one
-translation unit. That is only a screen: a file that it complains of, perhaps just because a local
-name clashes with a neighbor's, is judged again alone. A file that has passed is remembered, and
-skipped until it, a header of ours that it includes, its flags or the checks change.
+translation unit. Where that does not compile, as when two files use one local name, they are split
+into groups that do. A file that has passed is remembered, and skipped until it, a header of ours
+that it includes, its flags or the checks change.
 """
 
 import hashlib
@@ -89,19 +89,16 @@ def complaints(root: Path, units: list[Unit]) -> str:
 
 
 def group_passes(root: Path, units: list[Unit]) -> bool:
-    said = complaints(root, units) if units else ""
-    if not said:
-        return True
-    if len(units) == 1:
-        print(said, end="", flush=True)
-        return False
-    suspects = [unit for unit in units if re.search(
-        rf"^{re.escape(str(unit.file))}:\d+:\d+: error", said, re.MULTILINE)]
-    if not suspects:  # The fault is in a header: narrow it down by halves.
-        half = len(units) // 2
-        return group_passes(root, units[:half]) and group_passes(root, units[half:])
-    groups = [[unit] for unit in suspects] + [[unit for unit in units if unit not in suspects]]
-    return all([group_passes(root, group) for group in groups])
+    said = complaints(root, units)
+    compile_errors = re.findall(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error", said, re.M)
+    if compile_errors and len(units) > 1:
+        clashing = [unit for unit in units if str(unit.file) in compile_errors]
+        if len(clashing) in (0, len(units)):
+            clashing = units[len(units) // 2:]
+        others = [unit for unit in units if unit not in clashing]
+        return all([group_passes(root, others), group_passes(root, clashing)])
+    print(said, end="", flush=True)
+    return not said
 
 
 def passes(root: Path, files: list[Path], jobs: int) -> bool:
