@@ -69,7 +69,7 @@ def units_for(root: Path, files: list[Path]) -> list[Unit]:
             for path in [root / ".clang-tidy", *sorted(inputs)]:
                 digest.update(path.read_bytes())
             units.append(Unit(file, flags, PASSED / digest.hexdigest()))
-    return units
+    return list(dict.fromkeys(units))  # Two targets may build one file.
 
 
 def complaints(root: Path, units: list[Unit]) -> str:
