@@ -1,0 +1,4 @@
+// Sends V.
+xp param V = 7;
+socket out;
+main { out[] <- V; }
