@@ -83,9 +83,10 @@ class Evaluator {
   }
 
   Value evaluate_all(const std::vector<const Expr*>& statements) {
-    Value last;
-    for (const Expr* statement : statements) last = evaluate(*statement);
-    return last;
+    if (statements.empty()) return {};
+    for (const Expr* statement : std::span{statements}.first(statements.size() - 1))
+      evaluate(*statement);
+    return evaluate(*statements.back());
   }
 
   /// Numbers and variables are most of what a layout evaluates, so they take a short way.
@@ -93,6 +94,10 @@ class Evaluator {
     steps_.spend(1, expr.span);
     if (expr.kind == Kind::variable) return variables_.read(expr);
     if (expr.kind == Kind::number) return to_value(expr.number);
+    return evaluate_deeper(expr);
+  }
+
+  Value evaluate_deeper(const Expr& expr) {
     if (++depth_ > max_evaluation_depth)
       refuse_depth(expr.span, max_evaluation_depth, "expressions");
     const Value value = evaluate_compound(expr);
@@ -129,7 +134,9 @@ class Evaluator {
   /// Leaves the operands' values on top of `arguments_`, and says where they start.
   std::size_t push_operands(const Expr& expr) {
     const std::size_t first = arguments_.size();
-    for (const Expr* each : expr.operands) arguments_.push_back(evaluate(*each));
+    // Copying the whole variant just after its parts were written stalls the processor.
+    for (const Expr* each : expr.operands)
+      std::visit([&](const auto& held) { arguments_.emplace_back(held); }, evaluate(*each));
     return first;
   }
 
@@ -206,9 +213,12 @@ class Evaluator {
     if (builtin == nullptr) refuse_unknown(call);
     if (call.operands.size() < builtin->fewest || call.operands.size() > builtin->most)
       refuse_argument_count(call, builtin->usage);
-    if (builtin->run == nullptr) return evaluate_choice(call);
+    return builtin->run == nullptr ? evaluate_choice(call) : call_builtin(*builtin, call);
+  }
+
+  Value call_builtin(const Builtin& builtin, const Expr& call) {
     const std::size_t first = push_operands(call);
-    const Value value = builtin->run({call, std::span{arguments_}.subspan(first), layout_});
+    const Value value = builtin.run({call, std::span{arguments_}.subspan(first), layout_});
     arguments_.resize(first);
     return value;
   }
