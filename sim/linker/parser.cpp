@@ -277,17 +277,27 @@ class Parser {
       return add({.kind = Kind::route, .route = &route, .span = since(opening)});
     }
     Exprs bindings;
-    std::set<Spelling> seen;
+    std::map<Spelling, std::string_view> seen;
     while (!tokens_.accept_closing("]", opening)) {
-      const bool is_quoted = tokens_.peek().kind == Token::Kind::quoted;
-      const Token& name = is_quoted ? tokens_.take() : identifier("`name:value` or `]`");
-      if (!seen.insert(spelling(name)).second)
-        fail(Code{"defined-twice"}, name.span, fmt::format("`{}` is bound twice", name.text));
-      tokens_.expect(":");
-      bindings.push_back(add(Kind::binding, name, {parse_infix()}, spelling(name)));
+      const Expr* const binding = parse_binding();
+      const std::string_view value = binding->operands.front()->span.text();
+      const auto [earlier, is_new] = seen.emplace(binding->word, value);
+      if (is_new) bindings.push_back(binding);
+      if (earlier->second != value) {
+        fail(Code{"defined-twice"}, binding->span,
+             fmt::format("`{}` is already bound to `{}`", reading_.program.spellings[binding->word],
+                         earlier->second));
+      }
       if (!tokens_.accept(",")) tokens_.accept(";");
     }
     return add(Kind::bindings, opening, std::move(bindings));
+  }
+
+  const Expr* parse_binding() {
+    const bool is_quoted = tokens_.peek().kind == Token::Kind::quoted;
+    const Token& name = is_quoted ? tokens_.take() : identifier("`name:value` or `]`");
+    tokens_.expect(":");
+    return add(Kind::binding, name, {parse_infix()}, spelling(name));
   }
 
   const Expr* parse_choice() {

@@ -239,6 +239,7 @@ TEST(Errors, SayWhatToMend) {
        "color `c` on PE (1, 1)"},
       {"code(tile() 'number [N:1]) : code('number [N:2])", "with other bindings"},
       {"code(tile() 'number [N:color()])", "a number for param `N`"},
+      {"code(tile() 'number [N:1 N:1 N:2])", "`N` is already bound to `1`"},
       {"code(tile() 'send [s:3])", "a color for socket `s`"},
       {"code(tile() 'number [n:1])", "did you mean `N`?"},
       {"colorpair(tile() color(1) color(2))", "the partner of 1 is 0"},
