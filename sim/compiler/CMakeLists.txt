@@ -1,0 +1,1 @@
+weft_library(weft_image weft_sources fmt::fmt)

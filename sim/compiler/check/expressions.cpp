@@ -1,0 +1,167 @@
+// The value of an expression.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/check/checker.hpp"
+#include "compiler/check/values.hpp"
+
+namespace weft::compiler {
+namespace {
+
+using Form = ast::Expr::Kind;
+
+struct Sign {
+  std::string_view text;
+  Op op;
+};
+constexpr std::array<Sign, 18> signs{{{"+", Op::add},
+                                      {"-", Op::subtract},
+                                      {"*", Op::multiply},
+                                      {"/", Op::divide},
+                                      {"%", Op::remainder},
+                                      {"&", Op::bit_and},
+                                      {"|", Op::bit_or},
+                                      {"^", Op::bit_xor},
+                                      {"<<", Op::shift_left},
+                                      {">>", Op::shift_right},
+                                      {"&&", Op::logical_and},
+                                      {"||", Op::logical_or},
+                                      {"==", Op::equal},
+                                      {"!=", Op::not_equal},
+                                      {"<", Op::less},
+                                      {"<=", Op::less_equal},
+                                      {">", Op::less},
+                                      {">=", Op::less_equal}}};
+
+}  // namespace
+
+ExprPtr Checker::value_of(const ast::Expr& expression) {
+  const Span& span = expression.span;
+  const Form form = expression.kind;
+  if (form == Form::name || form == Form::member || form == Form::index)
+    return value_of(resolve(expression), span);
+  const Nesting nesting = descend(span);
+  const std::vector<ast::ExprPtr>& operands = expression.operands;
+  switch (form) {
+    case Form::integer: return bare_number(expression.integer, span);
+    case Form::real: return float_constant(expression.real, span);
+    case Form::unary: return unary_value(expression);
+    case Form::binary: {
+      const ExprPtr left = value_of(*operands[0]);
+      return apply(expression.text, left, value_of(*operands[1]), span);
+    }
+    case Form::conditional: {
+      const std::array parts{value_of(*operands[0]), value_of(*operands[1]),
+                             value_of(*operands[2])};
+      return select(parts[0], parts[1], parts[2], span);
+    }
+    case Form::cast: {
+      const Type type = scalar_type(expression.text, span);
+      return cast(value_of(*operands[0]), type);
+    }
+    case Form::channel: return read(channel_of(*operands[0]), span);
+    case Form::braces: return wavelet_value(expression);
+    case Form::assign:
+    case Form::post_step: return assignment_value(expression);
+    case Form::call: {
+      ExprPtr result = call(expression);
+      if (result->kind != Expr::Kind::call || result->place.variable != nullptr) return result;
+      fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", expression.text));
+    }
+    case Form::sum:
+      fail(Code{"misplaced-sum"}, span,
+           "a sum must be the whole right side of a loop's only statement, as in `∀i t = ∑ a[i];`");
+    default: fail(Code{"type-mismatch"}, span, "a number is needed here");
+  }
+}
+
+ExprPtr Checker::value_of(const Meaning& meaning, const Span& span) {
+  if (const auto* value = std::get_if<ExprPtr>(&meaning)) return *value;
+  const auto* object = std::get_if<Object>(&meaning);
+  if (object == nullptr) {
+    fail(Code{"type-mismatch"}, span,
+         fmt::format("`{0}` is a socket or FIFO; write `{0}[]` to use it", span.text()));
+  }
+  if (!object->type.is_scalar()) {
+    fail(Code{"type-mismatch"}, span,
+         fmt::format("a scalar is needed here, but `{}` is a whole `{}`", span.text(),
+                     to_string(object->type)));
+  }
+  return load(object->place, object->type.scalar, span);
+}
+
+ExprPtr Checker::unary_value(const ast::Expr& expression) {
+  const Span& span = expression.span;
+  if (expression.text == "&") return address_of(object_of(expression), span);
+  ExprPtr operand = value_of(*expression.operands[0]);
+  if (expression.text == "+") return operand;
+  if (expression.text != "!")
+    return unary(expression.text == "-" ? Op::negate : Op::complement, operand, span);
+  return binary(Op::equal, operand->loose ? as_condition(operand) : operand, bare_number(0, span),
+                span);
+}
+
+ExprPtr Checker::apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
+                       const Span& span) {
+  const Op op = std::ranges::find(signs, sign, &Sign::text)->op;
+  if (sign != ">" && sign != ">=") return binary(op, left, right, span);
+  Expr reversed = *binary(op, right, left, span);
+  reversed.reversed = true;
+  return finish(std::move(reversed));
+}
+
+ExprPtr Checker::read(const Channel& channel, const Span& span) {
+  const Type type = channel.type.value_or(Type::raw);
+  return finish({.kind = Expr::Kind::channel,
+                 .type = type,
+                 .span = span,
+                 .channel = {channel.operand.kind, type, channel.operand.value},
+                 .loose = !channel.type});
+}
+
+/// `{low, high}`
+ExprPtr Checker::wavelet_value(const ast::Expr& braces) {
+  const Span& span = braces.span;
+  std::array halves{integer_constant(Type::u32, 0, span), integer_constant(Type::u32, 0, span)};
+  std::size_t next = 0;
+  for (const ast::ExprPtr& item : braces.operands) {
+    const bool named = item->kind == Form::designated;
+    if (named) next = item->text == "low" ? 0 : item->text == "high" ? 1 : halves.size();
+    if (next >= halves.size())
+      fail(Code{"bad-initializer"}, item->span, "a wavelet has two halves, `{low, high}`");
+    halves[next++] =
+        cast(convert(value_of(named ? *item->operands[0] : *item), Type::u16), Type::u32);
+  }
+  const ExprPtr high = binary(Op::shift_left, halves[1], bare_number(16, span), span);
+  return convert(binary(Op::add, halves[0], high, span), Type::raw);
+}
+
+/// An assignment, `++` or `--` within an expression.
+ExprPtr Checker::assignment_value(const ast::Expr& expression) {
+  const Span& span = expression.span;
+  Statements steps;
+  Meaning meaning = resolve_target(*expression.operands[0]);
+  auto* object = std::get_if<Object>(&meaning);
+  if (object == nullptr)
+    fail(Code{"not-assignable"}, span, "only a variable can be assigned within an expression");
+  pin(object->place, steps);
+  const ExprPtr target = target_of(meaning, expression.operands[0]->span);
+  Variable& result = new_variable("", span, {target->type});
+  const StmtPtr copy = assign(load(result, span), target, span);
+  copy->renames = true;
+  if (expression.kind == Form::post_step) {
+    steps.insert(steps.end(), {copy, update(target, expression.text, bare_number(1, span), span)});
+  } else {
+    steps.insert(steps.end(),
+                 {update(target, expression.text, value_of(*expression.operands[1]), span), copy});
+  }
+  return finish({.kind = Expr::Kind::call,
+                 .type = target->type,
+                 .span = span,
+                 .place = {.variable = &result},
+                 .body = block_of(std::move(steps), span)});
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,127 @@
+#include "compiler/check/tree.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/parse/ast.hpp"
+
+namespace weft::compiler {
+namespace {
+
+using Kind = Stmt::Kind;
+
+/// Whether a `break` or `return` of this kind leads out of the statement.
+bool escapes(const Stmt& statement, Kind jump) {
+  if (statement.kind == jump) return true;
+  const bool loops = statement.kind == Kind::repeat || statement.kind == Kind::forever ||
+                     statement.kind == Kind::range;
+  if (loops && jump == Kind::leave_loop) return false;
+  return std::ranges::any_of(statement.body,
+                             [&](const StmtPtr& inner) { return escapes(*inner, jump); });
+}
+
+}  // namespace
+
+std::int32_t DataType::element_words() const {
+  return record != nullptr ? record->words : words_of(scalar);
+}
+
+std::int32_t DataType::words() const {
+  std::int32_t total = element_words();
+  for (const std::int32_t size : shape) total *= size;
+  return total;
+}
+
+int DataType::alignment() const { return record != nullptr ? record->alignment : words_of(scalar); }
+
+DataType DataType::row() const { return {scalar, record, {shape.begin() + 1, shape.end()}}; }
+
+std::string to_string(const DataType& type) {
+  std::string text(type.record != nullptr ? type.record->name : ast::type_name(type.scalar));
+  for (const std::int32_t size : type.shape) text += fmt::format("[{}]", size);
+  return text;
+}
+
+StmtPtr make(Stmt statement) { return std::make_shared<Stmt>(std::move(statement)); }
+
+StmtPtr block_of(std::vector<StmtPtr> statements, const Span& span) {
+  std::erase_if(statements, [](const StmtPtr& statement) { return statement->is_empty(); });
+  const auto last = std::ranges::find_if(
+      statements, [](const StmtPtr& statement) { return always_leaves(*statement); });
+  if (last != statements.end()) statements.erase(last + 1, statements.end());
+  if (statements.size() == 1 && statements[0]->kind != Kind::declare) return statements[0];
+  return make({.span = span, .body = std::move(statements)});
+}
+
+bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test) {
+  if (test(expression)) return true;
+  for (const Index& index : expression.place.indices) {
+    if (any_part(*index.value, test)) return true;
+  }
+  return std::ranges::any_of(expression.operands,
+                             [&](const ExprPtr& operand) { return any_part(*operand, test); });
+}
+
+bool comes_from_base(const Expr& expression) {
+  return any_part(expression, [](const Expr& part) {
+    const Variable* variable = part.place.variable;
+    return part.kind == Expr::Kind::base || (variable != nullptr && variable->holds_address);
+  });
+}
+
+bool mentions(const Expr& expression, const Variable* variable) {
+  return any_part(expression, [&](const Expr& part) { return part.place.variable == variable; });
+}
+
+void for_each_statement(const Stmt& statement, const std::function<void(const Stmt&)>& visit) {
+  visit(statement);
+  const auto enter_calls = [&](const ExprPtr& expression) {
+    if (!expression || !expression->has_call) return;
+    any_part(*expression, [&](const Expr& part) {
+      for (const StmtPtr& argument : part.arguments) for_each_statement(*argument, visit);
+      if (part.body) for_each_statement(*part.body, visit);
+      return false;
+    });
+  };
+  enter_calls(statement.target);
+  enter_calls(statement.value);
+  enter_calls(statement.high);
+  for (const Stmt::Part& part : statement.parts) enter_calls(part.value);
+  for (const StmtPtr& inner : statement.body) for_each_statement(*inner, visit);
+}
+
+bool always_leaves(const Stmt& statement) {
+  const std::vector<StmtPtr>& body = statement.body;
+  switch (statement.kind) {
+    case Kind::leave_loop:
+    case Kind::leave_function: return true;
+    case Kind::block:
+    case Kind::phase: return !body.empty() && always_leaves(*body.back());
+    case Kind::branch: return always_leaves(*body[0]) && always_leaves(*body[1]);
+    default: return false;
+  }
+}
+
+bool never_ends(const Stmt& statement) {
+  const auto endless = [](const StmtPtr& inner) { return never_ends(*inner); };
+  const std::vector<StmtPtr>& body = statement.body;
+  switch (statement.kind) {
+    case Kind::range:
+    case Kind::forever: return !statement.high && !escapes(*body[0], Kind::leave_loop);
+    case Kind::block:
+    case Kind::parallel:
+    case Kind::phase: return std::ranges::any_of(body, endless);
+    case Kind::branch:
+      return std::ranges::all_of(
+                 body, [&](const StmtPtr& arm) { return arm->is_empty() || endless(arm); }) &&
+             !(body[0]->is_empty() && body[1]->is_empty());
+    case Kind::evaluate: {
+      const StmtPtr& called = statement.value->body;
+      return called && endless(called) && !escapes(*called, Kind::leave_function);
+    }
+    default: return false;
+  }
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,45 @@
+// Builds typed expressions: the rules of conversion, and the folding of constants.
+//
+// A bare number or an untyped read is *loose*, and so is arithmetic on nothing else. It takes a
+// type when it meets a typed operand or the place that it goes to.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compiler/check/tree.hpp"
+
+namespace weft::compiler {
+
+/// Works out the flags that cover an expression's parts.
+ExprPtr finish(Expr expression);
+
+ExprPtr bare_number(std::int64_t value, const Span& span);
+ExprPtr integer_constant(Type type, std::int64_t value, const Span& span);
+ExprPtr float_constant(float value, const Span& span);
+ExprPtr load(Place place, Type type, const Span& span);
+ExprPtr load(Variable& variable, const Span& span);
+
+bool fits(std::int64_t value, Type type);
+
+/// The type in which two operands meet: `sp` wins, then the wider, then the unsigned.
+Type common_type(const Expr& left, const Expr& right);
+
+/// Converts by value, as an assignment does. To or from `wv` the bits are kept.
+ExprPtr convert(const ExprPtr& value, Type type);
+/// As `convert`, but it also picks how a socket is read, and a constant forgets that it wrapped.
+ExprPtr cast(const ExprPtr& value, Type type);
+ExprPtr bitcast(const ExprPtr& value, Type type);
+/// Gives a loose value the type that it has where nothing asks for one.
+ExprPtr settle(const ExprPtr& value);
+/// For an index, a bound or a size. Throws Error for a float.
+ExprPtr as_whole_number(const ExprPtr& value);
+/// An integer that is 0 if the value is.
+ExprPtr as_condition(const ExprPtr& value);
+
+ExprPtr unary(Op op, const ExprPtr& operand, const Span& span);
+ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span);
+ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,
+               const Span& span);
+
+}  // namespace weft::compiler

@@ -1,0 +1,39 @@
+// Limits that keep the compiler's stack and time bounded. Each lies far above real use.
+#pragma once
+
+#include <string>
+
+#include "base/diagnostic.hpp"
+
+namespace weft::compiler {
+
+/// Statements, brackets and imports inside one another, as written.
+inline constexpr int max_nesting = 256;
+/// Operators on the longest path through one expression: `a + b + c` has two.
+inline constexpr int max_expression_depth = 512;
+/// Statements and expressions inside one another, once calls are expanded.
+inline constexpr int max_expanded_depth = 1024;
+/// Statements and expressions in all, once calls are expanded.
+inline constexpr int max_expanded_size = 400'000;
+inline constexpr int max_dimensions = 8;
+/// Fields of a struct or union, with those of the records inside it.
+inline constexpr int max_record_members = 4096;
+
+/// Counts one level of nesting for as long as it lives.
+class Nesting {
+ public:
+  Nesting(int& depth, int limit, const Span& span) : depth_(depth) {
+    if (depth_ >= limit) {
+      fail(Code{"too-deep"}, span, "this is nested more than " + std::to_string(limit) + " deep");
+    }
+    ++depth_;
+  }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+  ~Nesting() { --depth_; }
+
+ private:
+  int& depth_;
+};
+
+}  // namespace weft::compiler
