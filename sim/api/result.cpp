@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "api/mapping.hpp"
+#include "api/state.hpp"
+#include "api/streams.hpp"
+
+namespace weft {
+namespace {
+
+Array read(const Result& result, const Mapping& mapping) {
+  return gather(image_of(result), mapping, *outcome_of(result).memories);
+}
+
+}  // namespace
+
+std::string_view to_string(Status status) {
+  switch (status) {
+    case Status::finished: return "finished";
+    case Status::deadlock: return "deadlock";
+    case Status::fault: return "fault";
+    case Status::cycle_limit: return "cycle-limit";
+    case Status::interrupted: break;
+  }
+  return "interrupted";
+}
+
+Status Result::status() const { return state_->status; }
+Cycle Result::cycles() const { return state_->outcome.cycles; }
+std::int64_t Result::wavelet_hops() const { return state_->outcome.wavelet_hops; }
+double Result::seconds() const { return state_->outcome.seconds; }
+const std::vector<Diagnostic>& Result::diagnostics() const { return state_->diagnostics; }
+
+std::vector<Phase> Result::phases() const {
+  std::vector<Phase> phases;
+  phases.reserve(state_->outcome.phases.size());
+  for (const auto& [name, count, last, total] : state_->outcome.phases) {
+    phases.push_back({name, count, {last.min, last.max}, {total.min, total.max}});
+  }
+  return phases;
+}
+
+Array Result::get(std::string_view symbol) const {
+  return read(*this, map_elements(find_symbol(image_of(*this), symbol)));
+}
+
+std::string Result::get_raw(std::string_view symbol) const {
+  return read(*this, map_words(find_symbol(image_of(*this), symbol))).bytes;
+}
+
+Array Result::get_field(std::string_view symbol, Block block) const {
+  return read(*this, map_field(find_symbol(image_of(*this), symbol), block));
+}
+
+const std::vector<std::uint32_t>& Result::stream(std::string_view port) const {
+  const std::vector<StreamPort>& ports = state_->output_ports;
+  const auto found =
+      std::ranges::find(ports, find_stream_port(image_of(*this), port, StreamWay::out));
+  if (found == ports.end()) {
+    fail(Code{"stream-port"}, {}, fmt::format("no stream was attached to `{}` for this run", port));
+  }
+  return state_->outcome.outputs[found - ports.begin()];
+}
+
+}  // namespace weft

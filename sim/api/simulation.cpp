@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/explain.hpp"
+#include "api/fitting.hpp"
+#include "api/state.hpp"
+#include "api/streams.hpp"
+
+namespace weft {
+namespace {
+
+struct Input {
+  Mapping mapping;
+  Array values;  ///< Of the mapping's type.
+};
+
+Status status_of(engine::Ending ending) {
+  switch (ending) {
+    case engine::Ending::finished: return Status::finished;
+    case engine::Ending::deadlock: return Status::deadlock;
+    case engine::Ending::fault: return Status::fault;
+    case engine::Ending::cycle_limit: return Status::cycle_limit;
+    case engine::Ending::interrupted: break;
+  }
+  return Status::interrupted;
+}
+
+/// Makes a fault of a finished run that left or lost wavelets.
+void apply_strictness(Result::State& result) {
+  if (result.status != Status::finished) return;
+  for (Diagnostic& diagnostic : result.diagnostics) {
+    if (!diagnostic.code.starts_with("wavelets-")) continue;
+    diagnostic.severity = Severity::error;
+    result.status = Status::fault;
+  }
+}
+
+}  // namespace
+
+struct Simulation::State {
+  Program program;
+  std::vector<Input> inputs;
+  Setup setup;
+  std::vector<Diagnostic> diagnostics;
+
+  const Image& image() const { return image_of(program); }
+
+  void add(Mapping mapping, Array values) {
+    if (values.bytes.size() != element_count(mapping.shape) * size_of(values.type)) {
+      fail(Code{"wrong-shape"}, {},
+           fmt::format("the array for `{}` has shape {} but {} elements", mapping.symbol.name,
+                       shape_text(values.shape), values.size()));
+    }
+    if (values.type != mapping.type) {
+      const std::string what = fmt::format("the value for `{}`", mapping.symbol.name);
+      values = convert(values, mapping.type, what, diagnostics);
+    }
+    inputs.push_back({std::move(mapping), std::move(values)});
+  }
+
+  StreamPort open(std::string_view port, StreamWay way) {
+    const StreamPort link = find_stream_port(image(), port, way);
+    const auto streams = way == StreamWay::in
+                             ? std::ranges::count(setup.inputs, link, &InputStream::at)
+                             : std::ranges::count(setup.outputs, link);
+    if (streams > 0) fail(Code{"stream-port"}, {}, fmt::format("`{}` has a stream already", port));
+    std::erase_if(diagnostics,
+                  [&](const Diagnostic& said) { return is_answered_by(said, image(), link); });
+    return link;
+  }
+};
+
+Simulation::Simulation(Program program)
+    : state_(std::make_unique<State>(State{.program = std::move(program)})) {
+  state_->diagnostics = state_->program.diagnostics();
+  state_->setup.load = [state = state_.get()](Coord pe, std::span<Word> memory) {
+    for (const Input& input : state->inputs) {
+      scatter(state->image(), input.mapping, input.values, pe, memory);
+    }
+  };
+}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+void Simulation::set(std::string_view symbol, Array values) {
+  Mapping mapping = fit_elements(state_->image(), symbol, values);
+  const bool is_struct = !mapping.symbol.declaration().type;
+  if (is_struct && values.type == ElementType::i16) values.type = ElementType::u16;  // Just bits.
+  state_->add(std::move(mapping), std::move(values));
+}
+
+void Simulation::set(std::string_view symbol, double number) {
+  Array value = Array::of(std::vector{number}, {});
+  value.from_text = true;
+  set(symbol, std::move(value));
+}
+
+void Simulation::set_raw(std::string_view symbol, std::string bytes) {
+  Mapping mapping = fit_raw(state_->image(), symbol, bytes.size());
+  Array words{mapping.type, mapping.shape, std::move(bytes)};
+  state_->add(std::move(mapping), std::move(words));
+}
+
+void Simulation::set_field(std::string_view symbol, Array field) {
+  Mapping mapping = fit_field(state_->image(), symbol, field);
+  state_->add(std::move(mapping), std::move(field));
+}
+
+void Simulation::stream_in(std::string_view port, std::vector<std::uint32_t> words) {
+  state_->setup.inputs.push_back({state_->open(port, StreamWay::in), std::move(words)});
+}
+
+void Simulation::stream_out(std::string_view port) {
+  state_->setup.outputs.push_back(state_->open(port, StreamWay::out));
+}
+
+const std::vector<Diagnostic>& Simulation::diagnostics() const { return state_->diagnostics; }
+
+Result Simulation::run(const RunOptions& options) const {
+  Setup setup = state_->setup;
+  setup.shake = options.shake;
+  engine::Options engine_options{
+      .threads = options.threads, .stop = options.stop, .progress = options.progress};
+  if (options.max_cycles) engine_options.max_cycles = *options.max_cycles;
+
+  auto result = std::make_shared<Result::State>(
+      Result::State{.program = state_->program,
+                    .outcome = engine::run(state_->image(), setup, engine_options),
+                    .diagnostics = state_->diagnostics,
+                    .output_ports = setup.outputs});
+  result->status = status_of(result->outcome.ending);
+  std::ranges::move(analysis::explain(state_->image(), setup, result->outcome),
+                    std::back_inserter(result->diagnostics));
+  if (options.strict) apply_strictness(*result);
+  return Result(std::move(result));
+}
+
+}  // namespace weft

@@ -1,0 +1,19 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+weft_library(weft_report)
+target_link_libraries(weft_cli PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
+
+# These two are slow to optimise and take no time to run.
+set_source_files_properties(parser.cpp interrupt.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The library holds all but main(), so that tests can run a command line.
+get_target_property(sources weft_cli SOURCES)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+set_target_properties(weft_cli PROPERTIES SOURCES "${sources}")
+
+add_executable(weft main.cpp)
+target_link_libraries(weft PRIVATE weft_cli)
+set_target_properties(weft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

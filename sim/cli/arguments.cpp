@@ -1,0 +1,121 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "base/excerpt.hpp"
+#include "report/text.hpp"
+
+namespace weft::cli {
+namespace {
+
+template <class Number>
+std::optional<Number> parse(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const char* const last = text.data() + text.size();
+  const auto [end, problem] = std::from_chars(text.data(), last, value);
+  if (problem != std::errc{} || end != last) return std::nullopt;
+  return value;
+}
+
+std::optional<std::int64_t> parse_whole(std::string_view text) {
+  if (const auto whole = parse<std::int64_t>(text)) return whole;
+  // "1.000" may mean a thousand, so only a number with an exponent is taken.
+  const std::optional<double> real = parse<double>(text);
+  if (!real || text.find_first_of("eE") == std::string_view::npos) return std::nullopt;
+  if (*real != std::floor(*real) || std::abs(*real) > 0x1p62) return std::nullopt;
+  return static_cast<std::int64_t>(*real);
+}
+
+std::vector<std::string> split_at_times(std::string_view text) {
+  constexpr std::string_view times = "×";
+  std::vector<std::string> parts(1);
+  while (!text.empty()) {
+    const bool sign = text.starts_with(times);
+    if (sign || text[0] == 'x' || text[0] == 'X') {
+      parts.emplace_back();
+    } else {
+      parts.back() += text[0];
+    }
+    text.remove_prefix(sign ? times.size() : 1);
+  }
+  for (std::string& part : parts) {
+    part.erase(0, part.find_first_not_of(' '));
+    part.erase(part.find_last_not_of(' ') + 1);
+  }
+  return parts;
+}
+
+}  // namespace
+
+void fail_value(std::string_view name, std::string_view value, std::string_view wanted) {
+  fail(Code{"bad-option"}, {},
+       name.starts_with('-') ? fmt::format("{} takes {}, not {}", name, wanted, backquoted(value))
+                             : fmt::format("expected {}, not {}", wanted, backquoted(value)));
+}
+
+std::vector<std::string> Arguments::all(std::string_view name) const {
+  const auto found = values.find(name);
+  return found == values.end() ? std::vector<std::string>{} : found->second;
+}
+
+std::optional<std::string> Arguments::text(std::string_view name) const {
+  const std::vector<std::string> given = all(name);
+  return given.empty() ? std::nullopt : std::optional(given.back());
+}
+
+std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64_t least,
+                                               std::int64_t most) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const std::optional<std::int64_t> value = parse_whole(*given);
+  if (!value || *value < least || *value > most) {
+    fail_value(name, *given, "a whole number from " + report::from_to(least, most));
+  }
+  return value;
+}
+
+std::optional<double> Arguments::number(std::string_view name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const std::optional<double> value = parse<double>(*given);
+  if (!value || !std::isfinite(*value)) fail_value(name, *given, "a number such as 0.5 or 1e-6");
+  return value;
+}
+
+std::vector<int> Arguments::dimensions(std::string_view name, std::size_t least, std::size_t most,
+                                       std::string_view form) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return {};
+  std::vector<int> lengths;
+  for (const std::string& part : split_at_times(*given)) {
+    lengths.push_back(parse<int>(part).value_or(0));
+    if (lengths.back() < 1) fail_value(name, *given, form);
+  }
+  if (lengths.size() < least || lengths.size() > most) fail_value(name, *given, form);
+  return lengths;
+}
+
+std::optional<study::Extent> Arguments::extent(std::string_view name) const {
+  const std::vector<int> lengths = dimensions(name, 1, 2, "COLUMNSxROWS such as 4x3, each from 1");
+  if (lengths.empty()) return std::nullopt;
+  return study::Extent{lengths.front(), lengths.back()};
+}
+
+std::vector<std::pair<std::string, std::string>> Arguments::pairs(std::string_view name,
+                                                                  std::string_view form) const {
+  std::vector<std::pair<std::string, std::string>> found;
+  for (const std::string& given : all(name)) {
+    const std::size_t equals = given.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == given.size()) {
+      fail_value(name, given, form);
+    }
+    found.emplace_back(given.substr(0, equals), given.substr(equals + 1));
+  }
+  return found;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,14 @@
+#include "cli/command.hpp"
+
+namespace weft::cli {
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all{
+      solve_command(),
+      run_command(),
+      check_command(),
+  };
+  return all;
+}
+
+}  // namespace weft::cli

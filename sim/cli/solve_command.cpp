@@ -1,0 +1,76 @@
+// weft solve
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "arrays/array_files.hpp"
+#include "cli/shared_options.hpp"
+#include "report/solve_report.hpp"
+
+namespace weft::cli {
+namespace {
+
+/// With none of these, the problem is the tutorial's.
+constexpr std::array problem_options{"--grid", "--block", "--u0", "--f", "--tol2", "--maxit"};
+
+study::SolveRequest read_problem(const Arguments& arguments) {
+  if (std::ranges::none_of(problem_options,
+                           [&](const char* name) { return arguments.has(name); })) {
+    return study::tutorial_problem();
+  }
+  study::SolveRequest request{.grid = arguments.extent("--grid"),
+                              .block = arguments.extent("--block")};
+  if (const auto start = arguments.text("--u0")) request.start = study::parse_data(*start);
+  if (const auto source = arguments.text("--f")) request.source = study::parse_data(*source);
+  request.tol2 = arguments.number("--tol2").value_or(request.tol2);
+  request.maxit = arguments.integer("--maxit", 0, std::numeric_limits<std::uint32_t>::max())
+                      .value_or(request.maxit);
+  return request;
+}
+
+study::SolveRequest read_request(const Arguments& arguments, Console& console) {
+  study::SolveRequest request = read_problem(arguments);
+  request.check_every =
+      arguments.integer("--check-every", 1, std::numeric_limits<std::int32_t>::max()).value_or(1);
+  if (const auto kernel = arguments.text("--kernel"); kernel && kernel != "lesson") {
+    if (!kernel->ends_with(".w")) fail_value("--kernel", *kernel, "`lesson` or a .w file");
+    request.kernel = *kernel;
+  }
+  if (const auto layout = arguments.text("--layout")) request.layout = *layout;
+  read_compile_options(arguments, request.settings.compile);
+  read_run_options(arguments, console, request.settings);
+  return request;
+}
+
+Answer solve(const Arguments& arguments, Console& console) {
+  const study::SolveResult solved = study::solve(read_request(arguments, console));
+  Answer answer{exit_code_of(solved.run), report::solve_report(solved)};
+  if (const auto out = arguments.text("--out"); out && solved.fabric) {
+    answer.files.push_back({*out, format_array(solved.fabric->field, array_format(*out))});
+  }
+  return answer;
+}
+
+}  // namespace
+
+Command solve_command() {
+  const Options own{
+      {"--grid", "WxH", "Columns and rows of PEs (3x3)"},
+      {"--block", "B|BXxBY", "Columns and rows of points on each PE (4, or as a file implies)"},
+      {"--u0", "FILE|NUMBER", "The starting field, as .npy or CSV (seeded random values)"},
+      {"--f", "FILE|NUMBER", "The source term (1)"},
+      {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
+      {"--maxit", "N", "Stop after this many sweeps (50)"},
+      {"--check-every", "K", "Test convergence every K sweeps (1)"},
+      {"--kernel", "lesson|FILE.w", "The solver's kernel (lesson)"},
+      {"--layout", "FILE.paint", "Your own variant of the solver's layout"},
+      {.name = "--out", .value = "FILE", .help = "Save the final field", .output = true},
+  };
+  return {.name = "solve",
+          .summary = "Solve a Poisson problem on the fabric, and check it against the host",
+          .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
+          .options = join({own, compile_options(), run_options()}),
+          .run = solve};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,30 @@
+// Numbers and tables for people to read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::report {
+
+/// "12,345"
+std::string grouped(std::int64_t number);
+/// "1 sweep", "8 sweeps"
+std::string counted(std::int64_t number, std::string_view noun);
+/// "91 to 100", or "154" where both are the same.
+std::string from_to(std::int64_t least, std::int64_t most);
+/// "3.52 µs"
+std::string duration(double seconds);
+/// "327 million"
+std::string magnitude(double number);
+
+using Row = std::vector<std::string>;
+
+/// Columns as wide as their longest cell. `alignment` has a '<' or a '>' for each.
+std::string table(std::string_view alignment, const std::vector<Row>& rows);
+
+/// Safe as the text of an XML or HTML element, or within a quoted attribute.
+std::string escape_markup(std::string_view text);
+
+}  // namespace weft::report

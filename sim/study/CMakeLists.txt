@@ -1,0 +1,1 @@
+weft_library(weft_api weft_host)

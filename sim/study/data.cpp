@@ -1,0 +1,42 @@
+#include "study/data.hpp"
+
+#include "arrays/array_files.hpp"
+#include "sources/sources.hpp"
+
+namespace weft::study {
+Data parse_data(std::string_view text) {
+  if (std::optional<Array> number = parse_number_array(text)) return std::move(*number);
+  return std::filesystem::path(text);
+}
+
+Array load(const Data& data, std::optional<ElementType> raw_type, std::vector<Diagnostic>& notes) {
+  if (const auto* typed = std::get_if<Array>(&data)) return *typed;
+  const auto& path = std::get<std::filesystem::path>(data);
+  if (path.native().starts_with(bundled_prefix)) {
+    if (const auto bytes = bundled_bytes(path.native().substr(bundled_prefix.size()))) {
+      return parse_array(path, *bytes, raw_type, &notes);
+    }
+  }
+  return read_array(path, raw_type, &notes);
+}
+
+bool is_raw(const Data& data) {
+  const auto* path = std::get_if<std::filesystem::path>(&data);
+  return path != nullptr && array_format(*path) == ArrayFormat::raw;
+}
+
+ElementType word_type_of(const Array& values) {
+  if (is_float(values.type)) return ElementType::f32;
+  if (values.type == ElementType::i32) return ElementType::i32;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (values.at(index) < 0) return ElementType::i32;
+  }
+  return ElementType::u32;
+}
+
+std::vector<std::uint32_t> load_stream(const Data& data, std::vector<Diagnostic>& notes) {
+  const Array values = load(data, ElementType::u32, notes);
+  return convert(values, word_type_of(values), "the stream", notes).values<std::uint32_t>();
+}
+
+}  // namespace weft::study

@@ -1,0 +1,16 @@
+#include "study/job.hpp"
+
+#include "study/shake.hpp"
+
+namespace weft::study {
+
+Run run_job(Simulation simulation, const Settings& settings) {
+  Result result = simulation.run(settings.run);
+  RunSummary summary = summarize(result, settings.compile);
+  const bool cut_short =
+      result.status() == Status::interrupted || result.status() == Status::cycle_limit;
+  if (settings.shakes > 0 && !cut_short) shake(simulation, result, settings, summary);
+  return {std::move(result), std::move(summary)};
+}
+
+}  // namespace weft::study

@@ -1,0 +1,79 @@
+// From what a user calls a program to an Experiment.
+#include <fmt/format.h>
+
+#include "api/state.hpp"
+#include "study/experiment.hpp"
+#include "study/experiment_file.hpp"
+
+namespace weft::study {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view examples_folder = "examples/";
+constexpr std::string_view extension = ".toml";
+
+/// Each as "poisson/tutorial".
+std::vector<std::string> example_names() {
+  std::vector<std::string> names;
+  for (const std::string& path : bundled_paths(examples_folder)) {
+    if (!path.ends_with(extension)) continue;
+    names.push_back(fs::path(path.substr(examples_folder.size())).replace_extension());
+  }
+  return names;
+}
+
+/// An example answers to its whole name and to its file's; failing those, to its folder's.
+std::vector<std::string> examples_called(std::string_view name) {
+  if (name.starts_with(examples_folder)) name.remove_prefix(examples_folder.size());
+  std::vector<std::string> by_file;
+  std::vector<std::string> by_folder;
+  for (const std::string& example : example_names()) {
+    if (example == name) return {example};
+    if (fs::path(example).filename() == name) by_file.push_back(example);
+    if (fs::path(example).parent_path() == name) by_folder.push_back(example);
+  }
+  return by_file.empty() ? by_folder : by_file;
+}
+
+Source find_example(std::string_view name) {
+  const std::vector<std::string> found = examples_called(name);
+  if (found.size() == 1) {
+    return bundled_source(fmt::format("{}{}{}", examples_folder, found[0], extension));
+  }
+  if (found.size() > 1) {
+    fail(Code{"unknown-program"}, {},
+         fmt::format("`{}` may be any of these examples: {}", name, fmt::join(found, ", ")));
+  }
+  const std::vector<std::string> examples = example_names();
+  std::vector<std::string> spellings = examples;
+  for (const fs::path example : examples) spellings.push_back(example.filename());
+  throw Error(error(Code{"unknown-program"}, {},
+                    fmt::format("`{}` is neither a file nor a bundled example{}", name,
+                                did_you_mean(name, spellings)))
+                  .with_note(fmt::format("the examples are {}", fmt::join(examples, ", "))));
+}
+
+}  // namespace
+
+Experiment open_experiment(std::string_view program) {
+  const fs::path path(program);
+  if (path.extension() == extension) return read_experiment(read_source(path));
+  if (path.extension() == ".w") {
+    fail(Code{"unknown-program"}, {},
+         fmt::format("`{}` is a kernel; give the `.paint` layout that puts it on PEs", program));
+  }
+  std::error_code problem;
+  const bool is_file = fs::exists(path, problem) && !fs::is_directory(path, problem);
+  if (is_file || path.has_extension()) return {.layout = std::string(program)};
+  return read_experiment(find_example(program));
+}
+
+Program compile(const Experiment& experiment) {
+  const CompileOptions& options = experiment.settings.compile;
+  if (!experiment.layout_span) return Program::from_file(experiment.layout, options);
+  const SourceSearch search{options.texts, options.folders, options.read_disk};
+  return compile(search.find(experiment.layout, experiment.layout_span), options);
+}
+
+}  // namespace weft::study

@@ -1,0 +1,69 @@
+// The Poisson problem, solved on the fabric and checked against the host's solver.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "host/solver.hpp"
+#include "study/data.hpp"
+#include "study/job.hpp"
+
+namespace weft::study {
+
+/// Columns by rows, as in "4x3".
+struct Extent {
+  int columns = 0;
+  int rows = 0;
+
+  std::int64_t area() const { return std::int64_t{columns} * rows; }
+};
+
+struct SolveRequest {
+  /// Where a field comes from a file, a missing block follows from the grid, or a missing grid
+  /// from the block. The defaults are 3x3 and 4x4.
+  std::optional<Extent> grid;
+  std::optional<Extent> block;
+  std::optional<Data> start;  ///< By default, a seeded random field.
+  Data source = parse_data("1");
+  double tol2 = 0;
+  std::int64_t maxit = 50;
+  std::int64_t check_every = 1;
+  std::optional<std::filesystem::path> kernel;  ///< In place of the bundled jacobi.w.
+  std::optional<std::filesystem::path> layout;  ///< In place of the bundled jacobi.paint.
+  Settings settings;
+};
+
+/// The `tutorial` case of examples/poisson.
+SolveRequest tutorial_problem();
+
+/// What the PEs hold at the end. Where they disagree, it is what the first of them holds.
+struct FabricAnswer {
+  std::int64_t sweeps = 0;
+  host::Stop stop = host::Stop::maxit;
+  float residual = 0;
+  bool matches_host = false;
+  Array field;
+};
+
+struct HostAnswer {
+  std::int64_t sweeps = 0;
+  host::Stop stop = host::Stop::maxit;
+  std::vector<double> residuals;
+  double seconds = 0;
+  int threads = 1;
+};
+
+struct SolveResult {
+  RunSummary run;
+  Extent grid;
+  Extent block;
+  std::optional<FabricAnswer> fabric;  ///< This and the next, if the run finished.
+  std::optional<HostAnswer> host;
+};
+
+/// Throws Error for bad input.
+SolveResult solve(const SolveRequest& request);
+
+}  // namespace weft::study

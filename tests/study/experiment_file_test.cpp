@@ -1,0 +1,101 @@
+#include "study/experiment_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "sources/sources.hpp"
+#include "study/comparison.hpp"
+
+namespace weft::study {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::ThrowsMessage;
+using Path = std::filesystem::path;
+
+const std::string heading = "format = 1\nlayout = 'a.paint'\n";
+
+Experiment read(const std::string& text) {
+  return read_experiment(make_source("lab/e.toml", text));
+}
+
+TEST(ExperimentFile, ReadsEveryKeyWithPathsFromItsOwnFolder) {
+  const Experiment experiment = read(heading + R"(
+    machine = "small.toml"
+    include = ["lib"]
+    strict = true
+    max_cycles = 99
+    expect_status = "cycle-limit"
+    parameters = { W = 3, SCALE = 2.0, KIND = "tree" }
+    tunings.ramp.latency = 3
+    [inputs]
+    g.z = [[1, 2.5], [3, 4]]
+    "g.a" = { field = "a.npy" }
+    [outputs]
+    g.u = { field = "u.npy", block_columns = 4, block_rows = 2 }
+    [streams]
+    in.feed = "feed.bin"
+    out."drain@0,1" = "drain.bin"
+    [expect]
+    g.value = { value = 7, tolerance = 0.5 })");
+  const auto& [compile, run, shakes] = experiment.settings;
+  EXPECT_EQ(compile.machine, "lab/small.toml");
+  EXPECT_THAT(compile.folders, ElementsAre("lab/lib"));
+  EXPECT_THAT(compile.parameters,
+              ElementsAre(Pair("KIND", "tree"), Pair("SCALE", "2.0"), Pair("W", "3")));
+  EXPECT_THAT(compile.tunings, ElementsAre("ramp.latency=3"));
+  EXPECT_TRUE(run.strict);
+  EXPECT_EQ(run.max_cycles, 99);
+  EXPECT_EQ(experiment.expected_status, Status::cycle_limit);
+
+  ASSERT_EQ(experiment.inputs.size(), 3);
+  EXPECT_EQ(experiment.inputs[0].target.name, "g.z");
+  EXPECT_EQ(std::get<Array>(experiment.inputs[0].data).shape, (Shape{2, 2}));
+  EXPECT_THAT(std::get<Array>(experiment.inputs[0].data).values<double>(),
+              ElementsAre(1, 2.5, 3, 4));
+  EXPECT_EQ(experiment.inputs[1].target.kind, Target::Kind::field);
+  EXPECT_EQ(std::get<Path>(experiment.inputs[2].data), "lab/feed.bin");
+  ASSERT_EQ(experiment.outputs.size(), 2);
+  EXPECT_EQ(experiment.outputs[0].block.columns, 4);
+  EXPECT_EQ(experiment.outputs[1].target.name, "drain@0,1");
+  EXPECT_EQ(experiment.expectations.at(0).target.name, "g.value");
+  EXPECT_EQ(experiment.expectations.at(0).tolerance, 0.5);
+}
+
+TEST(ExperimentFile, NamesEachMistakeAtItsLine) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"layout = 'a.paint'", "experiment-format", "format = 1"},
+      {"format = 2", "e.toml:1:10: error[experiment-format]", "reads format 1"},
+      {"format = 1", "experiment-key", "`layout` is missing"},
+      {heading + "[paramters]", "e.toml:3:2: error[experiment-key]", "`parameters`?"},
+      {heading + "[expect]\nx = { value = 1, tolerence = 1 }", "e.toml:4:", "`tolerance`?"},
+      {heading + "[expect]\nx = { value = 1, tolerance = -1 }", "experiment-value", "0 or more"},
+      {heading + "[inputs]\nx = [[1, 2], [3]]", "e.toml:4:14", "2 items"},
+      {heading + "[inputs]\nx = true", "experiment-value", "a number"},
+      {heading + "inputs = 3", "experiment-value", "a table"},
+      {heading + "max_cycles = 0", "experiment-value", "above 0"},
+      {heading + "expect_status = 'done'", "experiment-value", "deadlock"},
+  };
+  for (const auto& mistake : cases) {
+    EXPECT_THAT([&] { read(mistake[0]); },
+                ThrowsMessage<Error>(AllOf(HasSubstr(mistake[1]), HasSubstr(mistake[2]))));
+  }
+}
+
+TEST(Comparison, AllowsAShareOfTheLargestExpectedValueAndNoMore) {
+  const Array expected = Array::of(std::vector{0.0, -8.0}, {2});
+  const Array actual = Array::of(std::vector{0.0, -8.0, 1.0, -8.0}, {2, 2});
+  EXPECT_EQ(difference(actual, expected, 0.125), std::nullopt);
+  EXPECT_EQ(difference(actual, expected, 0.124), "[1][0] is 1, not 0 (1 of 4 values differ)");
+}
+
+TEST(Comparison, NeverTakesANanForANumber) {
+  const Array nan = Array::of(std::vector{std::nan("")}, {});
+  EXPECT_NE(difference(nan, Array::of(std::vector{1.0}, {}), 1e9), std::nullopt);
+  EXPECT_EQ(difference(nan, nan, 0), std::nullopt);
+}
+
+}  // namespace
+}  // namespace weft::study
