@@ -1,21 +1,40 @@
 #include "host/computer.hpp"
 
+#include <fmt/core.h>
 #include <omp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <optional>
+
+#include "host/kernels.hpp"
 
 namespace weft::host {
 namespace {
 
 constexpr std::int64_t kib = 1024;
 
-/// Some processors and virtual machines do not report their caches.
-std::int64_t cache_bytes(int level, std::int64_t usual) {
-  const std::int64_t bytes = sysconf(level);
-  return bytes > 0 ? bytes : usual;
+/// Linux's figure for the cache that one core sees; the C library may give a whole socket's. Some
+/// virtual machines report none.
+std::optional<std::int64_t> cache_bytes(int level) {
+  for (int index = 0;; ++index) {
+    const auto folder = fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/", index);
+    int found = 0;
+    std::int64_t size = 0;
+    if (!(std::ifstream{folder + "level"} >> found)) return std::nullopt;
+    if (found == level && std::ifstream{folder + "size"} >> size && size > 0) return size * kib;
+  }
+}
+
+std::string processor_name() {
+  std::ifstream file{"/proc/cpuinfo"};
+  for (std::string line; std::getline(file, line);) {
+    const auto colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return {};
 }
 
 std::int64_t usable_memory() {
@@ -36,10 +55,11 @@ std::int64_t usable_memory() {
 
 const Computer& this_computer() {
   static const Computer computer{
+      .processor = processor_name(),
+      .vectors = vector_instruction_set(),
       .cores = omp_get_num_procs(),
-      .l1_bytes = cache_bytes(_SC_LEVEL1_DCACHE_SIZE, 32 * kib),
-      .l2_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 512 * kib),
-      .last_level_bytes = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 8 * kib * kib),
+      .l2_bytes = cache_bytes(2).value_or(512 * kib),
+      .last_level_bytes = cache_bytes(3).value_or(cache_bytes(2).value_or(8 * kib * kib)),
       .memory_bytes = usable_memory(),
   };
   return computer;

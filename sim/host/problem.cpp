@@ -31,12 +31,6 @@ void check_fits(const Size& size, double bytes) {
                    to_string(size), bytes / gib, memory / gib));
 }
 
-/// In floating point, since the size may be absurd.
-double cells(const Size& size) {
-  return static_cast<double>(size.columns) * static_cast<double>(size.rows) *
-         static_cast<double>(size.planes.value_or(1));
-}
-
 std::optional<std::size_t> listed_values(const Values& values) {
   if (const auto* list = std::get_if<std::vector<float>>(&values)) return list->size();
   if (const auto* list = std::get_if<std::vector<double>>(&values)) return list->size();
@@ -91,7 +85,7 @@ std::string to_string(const Size& size) {
 void check(const Problem& problem) {
   check_sides(problem.size);
   check_settings(problem);
-  check_fits(problem.size, 3 * cells(problem.size) * (problem.precision == Precision::f32 ? 4 : 8));
+  check_fits(problem.size, bytes_needed(problem));
   check_count(problem.start, "start field", problem.size);
   check_count(problem.source, "source term", problem.size);
 }
@@ -107,8 +101,7 @@ double optimal_omega(const Size& size) {
 }
 
 std::vector<float> random_field(const Size& size, std::uint64_t seed) {
-  check_sides(size);
-  check_fits(size, cells(size) * sizeof(float));
+  check({.size = size, .plain = true});
   std::vector<float> field(size.cells());
   for (std::size_t cell = 0; cell < field.size(); ++cell) field[cell] = random_value(seed, cell);
   return field;

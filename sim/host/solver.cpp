@@ -1,67 +1,143 @@
+// When to sweep, and when to stop.
 #include "host/solver.hpp"
 
-#include <chrono>
+#include <algorithm>
 #include <cmath>
 
-#include "host/random.hpp"
+#include "host/blocked.hpp"
+#include "host/computer.hpp"
+#include "host/plain.hpp"
+#include "host/stopwatch.hpp"
 
 namespace weft::host {
 namespace {
 
-template <class T>
-T value_at(const Values& values, std::int64_t cell) {
-  if (const auto* number = std::get_if<double>(&values)) return static_cast<T>(*number);
-  if (const auto* random = std::get_if<Random>(&values)) return random_value(random->seed, cell);
-  if (const auto* list = std::get_if<std::vector<float>>(&values)) return (*list)[cell];
-  return static_cast<T>(std::get<std::vector<double>>(values)[cell]);
+bool is_checked(const Problem& problem, Index sweep) {
+  return problem.tol2 && sweep % problem.check_every == 0;
 }
 
+/// Why the solver stops after this sweep, counted from 1, if it does.
+std::optional<Stop> verdict(const Problem& problem, Index sweep, double residual) {
+  const bool checked = is_checked(problem, sweep);
+  const bool last = sweep == problem.maxit;
+  if ((checked || last) && !std::isfinite(residual)) return Stop::diverged;
+  if (checked && residual <= *problem.tol2) return Stop::converged;
+  return last ? std::optional{Stop::maxit} : std::nullopt;
+}
+
+/// Whether the order of summing could decide on which side of tol2 the residual falls.
+bool too_close_to_call(const Problem& problem, Index sweep, double residual) {
+  constexpr double rounding = 1e-9;  // Relative. Two orders differ by about 1e-14.
+  return is_checked(problem, sweep) &&
+         std::abs(residual - *problem.tol2) < rounding * *problem.tol2;
+}
+
+/// Advances by a block of sweeps, or by as many of them as the plain loop would have done.
 template <class T>
-double sweep(const Problem& problem, T omega, std::vector<T>& u) {
-  const auto [columns, rows, planes] = problem.size;
-  const std::int64_t area = columns * rows;
-  const bool jacobi = problem.method == Method::jacobi;
-  double residual = 0;
-  for (int color = 0; color < (jacobi ? 1 : 2); ++color) {
-    const std::vector<T> old = u;
-    for (std::int64_t i = 0; i < std::ssize(u); ++i) {
-      const std::int64_t p = i / area, r = i % area / columns, c = i % columns;
-      if (!jacobi && (p + r + c) % 2 != color) continue;
-      const auto near = [&](bool inside, std::int64_t step) { return inside ? old[i + step] : 0; };
-      T sum = near(r > 0, -columns);
-      if (planes) sum = near(p > 0, -area) + near(p + 1 < *planes, area) + sum;
-      sum = sum + near(r + 1 < rows, columns) + near(c > 0, -1) + near(c + 1 < columns, 1);
-      const T g = T{1} / (planes ? 6 : 4) * (sum + value_at<T>(problem.source, i));
-      u[i] = problem.method == Method::sor ? old[i] + omega * (g - old[i]) : g;
-      const double change = u[i] - old[i];
-      residual += change * change;
+class BlockStepper {
+ public:
+  BlockStepper(const Problem& problem, Fields<T>& fields, int threads)
+      : problem_(problem),
+        fields_(fields),
+        threads_(threads),
+        tiling_(choose_tiling(fields.layout())),
+        sweeper_(fields, tiling_, threads) {}
+
+  void step(std::vector<double>& residuals) {
+    const Index block = std::min(tiling_.sweeps, problem_.maxit - std::ssize(residuals));
+    Index kept = 0;
+    for (const double residual : sweeper_.look_ahead(block)) {
+      const Index sweep = std::ssize(residuals) + 1;
+      if (too_close_to_call(problem_, sweep, residual)) {
+        keep(kept, block);
+        residuals.push_back(sweep_plainly());
+        return;
+      }
+      residuals.push_back(residual);
+      ++kept;
+      if (verdict(problem_, sweep, residual)) break;
     }
+    keep(kept, block);
   }
-  return residual;
+
+ private:
+  /// Takes the first `sweeps` of the block looked ahead, going over them again if that is not all.
+  void keep(Index sweeps, Index block) {
+    if (sweeps == 0) return;
+    if (sweeps < block) sweeper_.look_ahead(sweeps);
+    fields_.swap();
+  }
+
+  double sweep_plainly() {
+    fields_.arrange(Order::natural);
+    const double residual = PlainSweeper<T>{fields_, threads_}.sweep();
+    fields_.arrange(Order::transposed);
+    return residual;
+  }
+
+  const Problem& problem_;
+  Fields<T>& fields_;
+  int threads_;
+  Tiling tiling_;
+  BlockedSweeper<T> sweeper_;
+};
+
+/// Calls `step`, which adds one residual or more, until there is a reason to stop.
+template <class Step>
+Solution iterate(const Problem& problem, Step step) {
+  Solution solution;
+  std::optional<Stop> stop;
+  if (problem.maxit == 0) stop = Stop::maxit;
+  const Stopwatch stopwatch;
+  while (!stop && !(problem.interrupt != nullptr && *problem.interrupt)) {
+    step(solution.residuals);
+    solution.sweeps = std::ssize(solution.residuals);
+    stop = verdict(problem, solution.sweeps, solution.residuals.back());
+  }
+  solution.seconds = stopwatch.seconds();
+  solution.stop = stop.value_or(Stop::interrupted);
+  return solution;
+}
+
+int useful_threads(const Problem& problem) {
+  constexpr Index cells_worth_a_thread = 8192;
+  const Layout layout{problem};
+  const Index shares = problem.plain ? layout.slabs * layout.rows : choose_tiling(layout).tiles();
+  const Index offered = problem.threads == 0 ? this_computer().cores : problem.threads;
+  return static_cast<int>(
+      std::min({offered, shares, divide_up(problem.size.cells(), cells_worth_a_thread)}));
 }
 
 template <class T>
 Solution solve_in(const Problem& problem) {
-  std::vector<T> u(problem.size.cells());
-  for (std::int64_t i = 0; i < std::ssize(u); ++i) u[i] = value_at<T>(problem.start, i);
-  const auto omega = static_cast<T>(problem.omega.value_or(optimal_omega(problem.size)));
+  const int threads = useful_threads(problem);
+  Fields<T> fields{problem, threads};
   Solution solution;
-  const auto began = std::chrono::steady_clock::now();
-  while (solution.sweeps < problem.maxit && solution.stop == Stop::maxit) {
-    const double residual = solution.residuals.emplace_back(sweep(problem, omega, u));
-    if (++solution.sweeps % problem.check_every == 0 && problem.tol2) {
-      if (residual <= *problem.tol2) solution.stop = Stop::converged;
-      if (!std::isfinite(residual)) solution.stop = Stop::diverged;
-    }
-    if (problem.interrupt != nullptr && *problem.interrupt) solution.stop = Stop::interrupted;
+  if (problem.plain) {
+    PlainSweeper<T> sweeper{fields, threads};
+    solution = iterate(problem, [&](auto& residuals) { residuals.push_back(sweeper.sweep()); });
+  } else {
+    BlockStepper<T> stepper{problem, fields, threads};
+    solution = iterate(problem, [&](auto& residuals) { stepper.step(residuals); });
   }
-  solution.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  solution.field = std::move(u);
+  solution.field = fields.values();
+  solution.threads = threads;
   return solution;
 }
 
 }  // namespace
+
+double bytes_needed(const Problem& problem) {
+  const Size& size = problem.size;
+  const double answer = static_cast<double>(size.columns) * static_cast<double>(size.rows) *
+                        static_cast<double>(size.planes.value_or(1)) *
+                        static_cast<double>(cell_bytes(problem.precision));
+  if (answer > 0x1p48) return (field_count(problem) + 1) * answer;  // A Layout could overflow.
+  const Layout layout{problem};
+  const Index workspace = problem.plain ? 0 : workspace_bytes(layout, choose_tiling(layout));
+  return answer + static_cast<double>(field_count(problem) * layout.bytes() +
+                                      useful_threads(problem) * workspace);
+}
 
 Solution solve(const Problem& problem) {
   check(problem);

@@ -88,6 +88,9 @@ struct Solution {
   int threads = 1;     ///< How many were used: a small field cannot feed them all.
 };
 
+/// The memory that solving takes, the answer included, for a problem that is well formed.
+double bytes_needed(const Problem& problem);
+
 /// Throws an Error for a problem that is ill-formed or would not fit in memory.
 void check(const Problem& problem);
 

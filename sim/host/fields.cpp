@@ -1,0 +1,96 @@
+#include "host/fields.hpp"
+
+#include <algorithm>
+
+#include "host/random.hpp"
+
+namespace weft::host {
+namespace {
+
+Index spaced_bytes(const Layout& layout) {
+  return round_up(layout.bytes(), page_bytes) + third_of_a_page;
+}
+
+double value_at(double number, Index /*cell*/) { return number; }
+double value_at(Random random, Index cell) { return random_value(random.seed, cell); }
+template <class T>
+double value_at(const std::vector<T>& list, Index cell) {
+  return list[cell];
+}
+
+}  // namespace
+
+template <class T>
+Fields<T>::Fields(const Problem& problem, int threads)
+    : layout_(problem),
+      terms_{.omega = static_cast<T>(problem.omega.value_or(optimal_omega(problem.size)))},
+      places_(layout_.places(problem.plain ? Order::natural : Order::transposed)),
+      arrays_(field_count(problem)),
+      memory_(arrays_ * spaced_bytes(layout_)),
+      current_(memory_.as<T>()),
+      next_(current_),
+      source_(current_) {
+  const Index spacing = spaced_bytes(layout_) / layout_.cell_size;
+  fill(current_, problem.start, threads);
+  if (has_next_field(problem)) {
+    next_ += spacing;
+    fill(next_, 0.0, threads);
+  }
+  if (stencil().source_varies) {
+    source_ = next_ + spacing;
+    fill(source_, problem.source, threads);
+  } else {
+    terms_.source = static_cast<T>(std::get<double>(problem.source));
+  }
+}
+
+template <class T>
+void Fields<T>::fill(T* field, const Values& values, int threads) const {
+#pragma omp parallel for schedule(static) num_threads(threads)
+  for (Index line = 0; line < layout_.slabs * layout_.rows; ++line) {
+    T* row = field + layout_.offset(line / layout_.rows, line % layout_.rows);
+    const auto fill_row = [&](const auto& kind) {
+      for (Index column = 0; column < layout_.columns; ++column) {
+        row[place(column)] = static_cast<T>(value_at(kind, line * layout_.columns + column));
+      }
+    };
+    std::visit(fill_row, values);
+  }
+}
+
+template <class T>
+void Fields<T>::arrange(Order order) {
+  const std::vector<Index> from = std::exchange(places_, layout_.places(order));
+  std::vector<T> before(layout_.chunk_cells);
+  const auto arrange_row = [&](T* chunk) {
+    for (Index count = 0; count < layout_.chunks; ++count, chunk += layout_.chunk_cells) {
+      std::copy_n(chunk, before.size(), before.begin());
+      for (std::size_t at = 0; at < before.size(); ++at) chunk[places_[at]] = before[from[at]];
+    }
+  };
+  for (Index array = 0; array < arrays_; ++array) {
+    T* field = memory_.as<T>() + array * spaced_bytes(layout_) / layout_.cell_size;
+    for (Index line = 0; line < layout_.slabs * layout_.rows; ++line) {
+      arrange_row(field + layout_.offset(line / layout_.rows, line % layout_.rows));
+    }
+  }
+}
+
+template <class T>
+std::vector<T> Fields<T>::values() const {
+  std::vector<T> cells;
+  cells.reserve(layout_.slabs * layout_.rows * layout_.columns);
+  for (Index slab = 0; slab < layout_.slabs; ++slab) {
+    for (Index row = 0; row < layout_.rows; ++row) {
+      const T* from = current(slab, row);
+      for (Index column = 0; column < layout_.columns; ++column)
+        cells.push_back(from[place(column)]);
+    }
+  }
+  return cells;
+}
+
+template class Fields<float>;
+template class Fields<double>;
+
+}  // namespace weft::host

@@ -1,0 +1,53 @@
+// The arrays of a problem being solved.
+#pragma once
+
+#include <utility>
+
+#include "host/buffer.hpp"
+#include "host/kernels.hpp"
+
+namespace weft::host {
+
+template <class T>
+class Fields {
+ public:
+  /// Each thread fills an equal run of slabs, which places their pages beside it. The order is the
+  /// one that the problem's loop needs.
+  Fields(const Problem& problem, int threads);
+
+  const Layout& layout() const { return layout_; }
+  const Stencil& stencil() const { return layout_.stencil; }
+  Terms<T> terms() const { return terms_; }
+
+  /// The start of a row. `next` exists unless the problem is a plain red-black one, and `source`
+  /// is meaningful only if it varies.
+  T* current(Index slab, Index row) const { return current_ + layout_.offset(slab, row); }
+  T* next(Index slab, Index row) const { return next_ + layout_.offset(slab, row); }
+  const T* source(Index slab, Index row) const { return source_ + layout_.offset(slab, row); }
+
+  void swap() { std::swap(current_, next_); }
+
+  /// Moves the cells of every array into this order.
+  void arrange(Order order);
+
+  /// The current field in the order of Values.
+  std::vector<T> values() const;
+
+ private:
+  void fill(T* field, const Values& values, int threads) const;
+  Index place(Index column) const {
+    const Index within = column & (layout_.chunk_cells - 1);
+    return column - within + places_[within];
+  }
+
+  Layout layout_;
+  Terms<T> terms_;
+  std::vector<Index> places_;
+  Index arrays_;
+  Buffer memory_;
+  T* current_;
+  T* next_;
+  T* source_;
+};
+
+}  // namespace weft::host

@@ -1,0 +1,17 @@
+// Wall-clock time, for the native solver and its roofs.
+#pragma once
+
+#include <chrono>
+
+namespace weft::host {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point began_ = Clock::now();
+};
+
+}  // namespace weft::host

@@ -1,0 +1,3 @@
+find_package(hwy REQUIRED)
+
+weft_test(weft_host hwy::hwy)
