@@ -1,3 +1,15 @@
+option(WEFT_MPI "Split a fabric over processes with MPI, if it is installed" ON)
+
 find_package(TBB REQUIRED)
+find_package(cereal REQUIRED)
 weft_library(weft_fabric)
-target_link_libraries(weft_engine PRIVATE TBB::tbb)
+target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal)
+
+if(WEFT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(WEFT_MPI AND MPI_FOUND)
+  target_link_libraries(weft_engine PRIVATE MPI::MPI_CXX)
+  set_source_files_properties(mpi_ranks.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_MPI)
+endif()

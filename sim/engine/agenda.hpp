@@ -42,6 +42,16 @@ class alignas(fabric::cache_line) Agenda {
     return &wheel_[slot(tick) * words_];
   }
 
+  std::vector<int> tiles_at(Tick tick) const {
+    std::vector<int> tiles;
+    for (int word = 0; word < words_; ++word) {
+      for (std::uint64_t left = wheel_[slot(tick) * words_ + word]; left != 0; left &= left - 1) {
+        tiles.push_back(word * word_bits + std::countr_zero(left));
+      }
+    }
+    return tiles;
+  }
+
   /// The first booking. None is before `from`, and the wheel's are within its span from there.
   Tick first(Tick from) const {
     const Tick far = far_.empty() ? never : far_.top().first;

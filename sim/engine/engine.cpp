@@ -26,21 +26,25 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-std::shared_ptr<fabric::Fabric> load(const Image& image, const Setup& setup, Workers& workers) {
-  auto fabric = std::make_shared<fabric::Fabric>(image, setup, Rows{0, image.kind_of.height});
-  const std::uint64_t available = usable_memory();
-  if (fabric->bytes() > available || !fabric->allocate()) {
-    throw Error(
-        error(Code{"fabric-memory"}, {},
-              fmt::format("this {} × {} fabric needs {} of memory, and this computer has {}",
-                          image.kind_of.width, image.kind_of.height, format_bytes(fabric->bytes()),
-                          format_bytes(available)))
-            .with_note("use fewer PEs or smaller arrays, or split the run over several computers "
-                       "with mpirun"));
+void load(Part& part, Workers& workers) {
+  fabric::Fabric& fabric = part.fabric;
+  const auto needed = static_cast<std::int64_t>(fabric.bytes());
+  const auto usable = static_cast<std::int64_t>(usable_memory());
+  const bool fits = needed <= usable && fabric.allocate();
+  const auto [all_fit, least_usable, negated_most] = part.ranks.least({fits, usable, -needed});
+  if (all_fit == 0) {
+    const Grid<std::uint32_t>& kinds = fabric.image().kind_of;
+    throw Error(error(Code{"fabric-memory"}, {},
+                      fmt::format("this {} × {} fabric needs {} of memory{}, which is more than is "
+                                  "free of the {} here",
+                                  kinds.width, kinds.height,
+                                  format_bytes(static_cast<double>(-negated_most)),
+                                  part.ranks.count() > 1 ? " on each rank" : "",
+                                  format_bytes(static_cast<double>(least_usable))))
+                    .with_note("use fewer PEs or smaller arrays, or split the run over more "
+                               "computers with mpirun"));
   }
-  workers.run(fabric->rows().size(),
-              [&](int row) { fabric->load_row(fabric->rows().begin + row); });
-  return fabric;
+  workers.run(fabric.rows().size(), [&](int row) { fabric.load_row(fabric.rows().begin + row); });
 }
 
 /// How far a core may work ahead of its router: far enough to make a visit worthwhile, and near
@@ -52,16 +56,17 @@ Tick run_ahead(const Image& image) {
 
 /// Steps until nothing is booked before the limit, which a fault brings forward. Returns false if
 /// it was interrupted first.
-bool advance(Scheduler& scheduler, const fabric::Fabric& fabric, Cycle limit,
-             const Options& options) {
-  const Tick ahead = run_ahead(fabric.image());
-  const Cycle& epoch = fabric.world().epoch;
-  for (Tick now = scheduler.next_tick(0); now < never; now = scheduler.next_tick(now)) {
-    if (const std::optional<Cycle> fault = scheduler.first_fault()) {
-      limit = std::min(limit, *fault + 1);
-    }
-    if (epoch + now >= limit) break;
-    if (options.stop != nullptr && *options.stop) return false;
+bool advance(Scheduler& scheduler, const Part& part, Cycle limit, const Options& options) {
+  const Tick ahead = run_ahead(part.fabric.image());
+  const Cycle& epoch = part.fabric.world().epoch;
+  for (Tick now = 0;;) {
+    const bool goes_on = options.stop == nullptr || !*options.stop;
+    const auto [next, last, all_go_on] = part.ranks.least(
+        {scheduler.next_tick(now), scheduler.first_fault().value_or(limit - 1), goes_on});
+    limit = std::min(limit, last + 1);
+    if (next >= never || epoch + next >= limit) return true;
+    if (all_go_on == 0) return false;
+    now = static_cast<Tick>(next);
     if (options.progress) options.progress(epoch + now);
 
     if (now > options.epoch_ticks) {
@@ -70,21 +75,22 @@ bool advance(Scheduler& scheduler, const fabric::Fabric& fabric, Cycle limit,
       now -= shift;
     }
     const auto end = static_cast<Tick>(std::min<Cycle>(limit - epoch, now + ahead));
-    now = scheduler.run_window(now, end, end);
+    now = scheduler.run_window(now, end);
   }
-  return true;
 }
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
   Stopwatch stopwatch;
   Workers workers(options.threads);
-  const std::shared_ptr<fabric::Fabric> fabric = load(image, setup, workers);
-  Scheduler scheduler(*fabric, workers, options.grain);
+  const auto part = std::make_shared<Part>(
+      image, setup, options.ranks != nullptr ? *options.ranks : default_ranks());
+  load(*part, workers);
+  Scheduler scheduler(*part, workers, options.grain);
   const double load_seconds = stopwatch.lap();
-  const bool completed = advance(scheduler, *fabric, limit, options);
+  const bool completed = advance(scheduler, *part, limit, options);
   const double seconds = stopwatch.lap();
 
-  Outcome outcome = read_outcome(fabric, scheduler.journal(), limit, !completed);
+  Outcome outcome = read_outcome(part, scheduler.journal(), limit, !completed);
   outcome.load_seconds = load_seconds;
   outcome.seconds = seconds;
   return outcome;

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/ranks.hpp"
 #include "fabric/setup.hpp"
 #include "fabric/snapshot.hpp"
 #include "image/image.hpp"
@@ -23,6 +24,7 @@ struct Options {
   Cycle max_cycles = std::numeric_limits<Cycle>::max();
   const std::atomic<bool>* stop = nullptr;  ///< Interrupts the run once it is true.
   std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
+  Ranks* ranks = nullptr;  ///< Null takes default_ranks(). Each rank gets the whole outcome.
 
   // These two change only the speed. Tests shrink them to reach, with small programs, what
   // otherwise only large ones do.
@@ -41,7 +43,7 @@ struct Slice {
 class Memories {
  public:
   virtual ~Memories() = default;
-  /// The slices, one after another.
+  /// The slices, one after another. Every rank of the run must ask for the same ones.
   virtual std::vector<Word> read(std::span<const Slice> slices) const = 0;
 };
 

@@ -3,28 +3,39 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/findings.hpp"
 #include "fabric/inspect.hpp"
 
 namespace weft::engine {
 namespace {
 
+/// Fills in, on every rank, the values that each has set in an array of zeros.
+template <class T>
+void overlay(Ranks& ranks, std::vector<T>& values) {
+  ranks.overlay(std::as_writable_bytes(std::span(values)));
+}
+
 class FabricMemories final : public Memories {
  public:
-  explicit FabricMemories(std::shared_ptr<fabric::Fabric> fabric) : fabric_(std::move(fabric)) {}
+  explicit FabricMemories(std::shared_ptr<Part> part) : part_(std::move(part)) {}
 
   std::vector<Word> read(std::span<const Slice> slices) const override {
+    part_->ranks.least({});  // Notices a rank that has given up.
     std::size_t total = 0;
     for (const Slice& slice : slices) total += slice.words;
     std::vector<Word> words(total);
-    Word* next = words.data();
-    for (const Slice& slice : slices) {
-      next = std::copy_n(fabric_->tile(slice.pe)->memory() + slice.address, slice.words, next);
+    for (Word* next = words.data(); const Slice& slice : slices) {
+      if (part_->own.contains(slice.pe.y)) {
+        std::copy_n(part_->fabric.tile(slice.pe)->memory() + slice.address, slice.words, next);
+      }
+      next += slice.words;
     }
+    overlay(part_->ranks, words);
     return words;
   }
 
  private:
-  std::shared_ptr<fabric::Fabric> fabric_;
+  std::shared_ptr<Part> part_;
 };
 
 /// Numbers the distinct states in the order in which they first appear.
@@ -48,66 +59,104 @@ class StateTable {
 };
 
 template <class Visit>
-void for_each_tile(const fabric::Fabric& fabric, const Visit& visit) {
-  for (int y = fabric.rows().begin; y < fabric.rows().end; ++y) {
-    for (int x = 0; x < fabric.width(); ++x) visit(Coord{x, y}, fabric.tile({x, y}));
+void for_each_tile(const Part& part, const Visit& visit) {
+  for (int y = part.own.begin; y < part.own.end; ++y) {
+    for (int x = 0; x < part.fabric.width(); ++x) visit(Coord{x, y}, part.fabric.tile({x, y}));
   }
+}
+
+/// Sets `state_of`, for this rank's tiles, to index the states found.
+Findings inspect(const Part& part, fabric::Journal journal, Grid<std::uint32_t>& state_of) {
+  const fabric::Surroundings& world = part.fabric.world();
+  Findings found{.journal = std::move(journal),
+                 .phases = fabric::empty_phases(part.fabric.image()),
+                 .words_sent = world.words_sent,
+                 .words_received = world.words_received};
+  StateTable table(found.states);
+  TileState state;
+  for_each_tile(part, [&](Coord at, fabric::Tile* tile) {
+    fabric::describe(tile, state);
+    state_of[at] = table.number_of(state);
+    if (tile == nullptr) return;
+    found.moving = found.moving || fabric::can_move(*tile);
+    found.busy_until = std::max(found.busy_until, fabric::busy_until(*tile, world.epoch));
+    fabric::add_phases(*tile, found.phases);
+  });
+  return found;
+}
+
+/// The findings of all ranks, as one process would have made them; `state_of` likewise.
+Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state_of) {
+  Findings all{.phases = fabric::empty_phases(part.fabric.image()),
+               .words_sent = mine.words_sent,
+               .words_received = mine.words_received};
+  StateTable table(all.states);
+  for (const std::string& bytes : part.ranks.gather(pack(mine))) {
+    const Findings theirs = unpack(bytes);
+    all.journal.merge(theirs.journal);
+    all.busy_until = std::max(all.busy_until, theirs.busy_until);
+    all.moving |= theirs.moving;
+    for (const TileState& state : theirs.states) table.number_of(state);
+    for (const PhaseTimes& phase : theirs.phases)
+      fabric::merge_phase(all.phases, phase.name, phase);
+    for (std::size_t i = 0; i < all.words_sent.size(); ++i) {
+      all.words_sent[i] = std::max(all.words_sent[i], theirs.words_sent[i]);
+    }
+    for (std::size_t i = 0; i < all.words_received.size(); ++i) {
+      if (!theirs.words_received[i].empty()) all.words_received[i] = theirs.words_received[i];
+    }
+  }
+  for_each_tile(part, [&](Coord at, fabric::Tile*) {
+    state_of[at] = table.number_of(mine.states[state_of[at]]);
+  });
+  overlay(part.ranks, state_of.cells);
+  return all;
+}
+
+std::pair<Ending, Cycle> ending_of(const Findings& found, Cycle limit, bool interrupted) {
+  const Cycle last = std::max(found.busy_until, found.journal.moved_until);
+  if (interrupted) return {Ending::interrupted, last};
+  if (found.journal.fault) return {Ending::fault, found.journal.fault->cycle};
+  if (found.moving || last > limit) return {Ending::cycle_limit, limit};
+  const bool at_rest = std::ranges::all_of(found.states, fabric::at_rest);
+  return {at_rest ? Ending::finished : Ending::deadlock, last};
 }
 
 }  // namespace
 
-Outcome read_outcome(const std::shared_ptr<fabric::Fabric>& fabric, fabric::Journal journal,
-                     Cycle limit, bool interrupted) {
-  const fabric::Surroundings& world = fabric->world();
-  const Grid<std::uint32_t>& kinds = fabric->image().kind_of;
-  Outcome outcome{.cycles = journal.moved_until,
-                  .wavelet_hops = journal.hops,
-                  .phases = fabric::empty_phases(fabric->image()),
-                  .fault = journal.fault,
-                  .snapshot = {.state_of = {kinds.width, kinds.height}},
+Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal, Cycle limit,
+                     bool interrupted) {
+  const fabric::Surroundings& world = part->fabric.world();
+  const Grid<std::uint32_t>& kinds = part->fabric.image().kind_of;
+  Grid<std::uint32_t> state_of(kinds.width, kinds.height);
+  Findings found = inspect(*part, std::move(journal), state_of);
+  if (part->ranks.count() > 1) found = pool(*part, found, state_of);
+  found.journal.trim_prints();
+
+  const auto [ending, cycles] = ending_of(found, limit, interrupted);
+  Outcome outcome{.ending = ending,
+                  .cycles = cycles,
+                  .wavelet_hops = found.journal.hops,
+                  .phases = std::move(found.phases),
+                  .fault = interrupted ? std::nullopt : found.journal.fault,
+                  .snapshot = {std::move(found.states), std::move(state_of)},
                   .usage = {kinds.width, kinds.height},
-                  .outputs = world.words_received,
-                  .memories = std::make_shared<FabricMemories>(fabric)};
-
-  bool moving = false;
-  StateTable table(outcome.snapshot.states);
-  TileState state;
-  for_each_tile(*fabric, [&](Coord at, fabric::Tile* tile) {
-    fabric::describe(tile, state);
-    outcome.snapshot.state_of[at] = table.number_of(state);
-    if (tile == nullptr) return;
-    moving = moving || fabric::can_move(*tile);
-    outcome.cycles = std::max(outcome.cycles, fabric::busy_until(*tile, world.epoch));
-    fabric::add_phases(*tile, outcome.phases);
-  });
-
-  if (interrupted) {
-    outcome.ending = Ending::interrupted;
-    outcome.fault.reset();  // It may not have been the earliest.
-  } else if (outcome.fault) {
-    outcome.ending = Ending::fault;
-    outcome.cycles = outcome.fault->cycle;
-  } else if (moving || outcome.cycles > limit) {
-    outcome.ending = Ending::cycle_limit;
-    outcome.cycles = limit;
-  } else if (!std::ranges::all_of(outcome.snapshot.states, fabric::at_rest)) {
-    outcome.ending = Ending::deadlock;
-  }
-
-  for_each_tile(*fabric, [&](Coord at, fabric::Tile* tile) {
+                  .prints = std::move(found.journal.prints),
+                  .prints_left_out = found.journal.prints_left_out,
+                  .outputs = std::move(found.words_received),
+                  .memories = std::make_shared<FabricMemories>(part)};
+  for_each_tile(*part, [&](Coord at, fabric::Tile* tile) {
     outcome.usage[at] =
         fabric::usage_of(tile, outcome.snapshot.at(at), world.epoch, outcome.cycles);
   });
-  for (const auto& [where, count] : journal.losses) {
+  overlay(part->ranks, outcome.usage.cells);
+  for (const auto& [where, count] : found.journal.losses) {
     const auto& [pe, color, port] = where;
     outcome.losses.push_back({pe, color, port, count});
   }
-  journal.trim_prints();
-  outcome.prints = std::move(journal.prints);
-  outcome.prints_left_out = journal.prints_left_out;
-  for (std::size_t i = 0; i < world.words_sent.size(); ++i) {
+  for (std::size_t i = 0; i < found.words_sent.size(); ++i) {
     outcome.inputs_unsent.push_back(
-        static_cast<std::int64_t>(world.setup->inputs[i].words.size() - world.words_sent[i]));
+        static_cast<std::int64_t>(world.setup->inputs[i].words.size() - found.words_sent[i]));
   }
   return outcome;
 }

@@ -15,20 +15,27 @@ void include(Rows& rows, int y) {
 /// A wedge touches the rows this near to its seam, so two seams keep twice as far apart.
 int reach(int window_length) { return window_length + 1; }
 
+/// A window short enough for the wedges to be a small part of bands of this many rows.
+int shared_length(const Window& window, int rows) { return std::clamp(rows / 6, 1, window.length); }
+
 /// A core that is next due after this many cycles has done about a tile step's worth of work.
 constexpr int cycles_per_step = 32;
 
 }  // namespace
 
-Scheduler::Scheduler(fabric::Fabric& fabric, Workers& workers, std::int64_t grain)
-    : fabric_(fabric),
+Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
+    : part_(part),
+      fabric_(part.fabric),
+      interior_{{part.own.begin + part.borders_below(), part.own.end - part.borders_above()},
+                part.borders_below(),
+                -part.borders_above()},
       workers_(workers),
       grain_(grain),
-      agendas_(fabric.rows().size(), Agenda(fabric.width())),
+      agendas_(fabric_.rows().size(), Agenda(fabric_.width())),
       tasks_(workers.count()) {
-  for (int y = fabric.rows().begin; y < fabric.rows().end; ++y) {
-    for (int x = 0; x < fabric.width(); ++x) {
-      const fabric::Tile* tile = fabric.tile({x, y});
+  for (int y = part.own.begin; y < part.own.end; ++y) {
+    for (int x = 0; x < fabric_.width(); ++x) {
+      const fabric::Tile* tile = fabric_.tile({x, y});
       if (tile == nullptr || (tile->core_due >= never && tile->pending == 0)) continue;
       agenda(y).book(0, x);
       ++agenda(y).work;
@@ -50,17 +57,20 @@ Tick Scheduler::next_tick(Tick from) {
   return next;
 }
 
-Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
+Tick Scheduler::run_window(Tick start, Tick limit) {
   std::int64_t work = 0;
   for (int y = booked_.begin; y < booked_.end; ++y) {
     agenda(y).work += agenda(y).open(start);
     work += agenda(y).work;
   }
-  Window window{start, std::min(max_window, end - start), limit};
+  Window window{start, std::min(max_window, limit - start), limit};
+  const int ranks = part_.ranks.count();
+  if (ranks > 1) window.length = shared_length(window, fabric_.image().kind_of.height / ranks);
   std::vector<int> seams;
   if (workers_.count() > 1 && work >= grain_) {
-    // Short enough for the wedges to be a small part of the whole.
-    const int length = std::clamp(booked_.size() / (6 * workers_.count()), 1, window.length);
+    // Ranks must agree on the length, so they cannot fit it to their own work.
+    const int length =
+        ranks > 1 ? window.length : shared_length(window, booked_.size() / workers_.count());
     seams = choose_seams(length, work);
     if (!seams.empty()) window.length = length;
   }
@@ -68,12 +78,15 @@ Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
 
   for (Task& task : tasks_) task.active = booked_;
   if (seams.empty()) {
-    run_trapezoid(window, {fabric_.rows()}, tasks_.front());
+    run_trapezoid(window, interior_, tasks_.front());
   } else {
     run_bands(window, seams);
   }
+  if (ranks > 1) run_borders(window);
   for (const Task& task : tasks_) {
-    booked_ = {std::min(booked_.begin, task.active.begin), std::max(booked_.end, task.active.end)};
+    if (task.active.size() == 0) continue;
+    include(booked_, task.active.begin);
+    include(booked_, task.active.end - 1);
   }
   return start + window.length;
 }
@@ -81,10 +94,11 @@ Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
 /// Cuts the rows into bands of about equal work. A seam lies below the row that it names.
 std::vector<int> Scheduler::choose_seams(int length, std::int64_t work) {
   std::vector<int> seams;
-  int lowest = fabric_.rows().begin + 1;
+  int lowest = part_.own.begin + (part_.borders_below() ? 2 * reach(length) : 1);
+  const int highest = part_.own.end - (part_.borders_above() ? 2 * reach(length) : 1);
   std::int64_t below = 0;
   for (int y = booked_.begin; y < booked_.end && std::ssize(seams) + 1 < workers_.count(); ++y) {
-    if (y >= lowest && below * workers_.count() >= work * (std::ssize(seams) + 1)) {
+    if (y >= lowest && y <= highest && below * workers_.count() >= work * (std::ssize(seams) + 1)) {
       seams.push_back(y);
       lowest = y + 2 * reach(length);
     }
@@ -98,8 +112,8 @@ void Scheduler::run_bands(const Window& window, const std::vector<int>& seams) {
   std::vector<std::atomic<int>> bands_done(seams.size());
   workers_.run(last + 1, [&](int band) {
     Task& task = tasks_[band];
-    Trapezoid region{fabric_.rows()};
-    if (band > 0) region = {{seams[band - 1] + 1, region.first.end}, 1};
+    Trapezoid region = interior_;
+    if (band > 0) region = {{seams[band - 1] + 1, region.first.end}, 1, region.end_slope};
     if (band < last) region = {{region.first.begin, seams[band] - 1}, region.begin_slope, -1};
     run_trapezoid(window, region, task);
 
@@ -123,9 +137,8 @@ void Scheduler::run_trapezoid(const Window& window, const Trapezoid& region, Tas
     for (int cycle = std::max(0, diagonal - active.end + 1);
          cycle < window.length && diagonal - cycle >= active.begin; ++cycle) {
       const int y = diagonal - cycle;
-      if (y < region.first.begin + region.begin_slope * cycle) continue;
-      if (y >= region.first.end + region.end_slope * cycle) continue;
-      if (agenda(y).has(window.start + cycle)) run_row(window, y, window.start + cycle, task);
+      const Tick tick = window.start + cycle;
+      if (region.contains(y, cycle) && agenda(y).has(tick)) run_row(window, y, tick, task);
     }
   }
 }

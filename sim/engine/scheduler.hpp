@@ -4,7 +4,8 @@
 // beside it have taken t − 1. Within a window the scheduler therefore works along diagonals of
 // (row, cycle), which keeps a few rows in the host's cache for all the window's cycles. Threads
 // each take a band of rows that shrinks by a row a cycle; the wedges left between the bands are
-// filled in afterwards. No two threads ever touch one row, so nothing here is atomic.
+// filled in afterwards. No two threads ever touch one row, so the tiles need no locks. A wedge
+// between two ranks is filled by both together, a cycle at a time.
 //
 //     cycle ^        \  wedge  /
 //           |  band   \       /   band
@@ -16,12 +17,10 @@
 #include <vector>
 
 #include "engine/agenda.hpp"
+#include "engine/part.hpp"
 #include "engine/workers.hpp"
-#include "fabric/fabric.hpp"
 
 namespace weft::engine {
-
-using fabric::Rows;
 
 struct Window {
   Tick start = 0;
@@ -34,6 +33,10 @@ struct Trapezoid {
   Rows first;  ///< In the window's first cycle.
   int begin_slope = 0;
   int end_slope = 0;
+
+  bool contains(int y, int cycle) const {
+    return y >= first.begin + begin_slope * cycle && y < first.end + end_slope * cycle;
+  }
 };
 
 class Scheduler {
@@ -41,13 +44,13 @@ class Scheduler {
   static constexpr int max_window = Agenda::wheel_size / 2;
 
   /// A window with less work than `grain` tile steps is not worth sharing between threads.
-  Scheduler(fabric::Fabric& fabric, Workers& workers, std::int64_t grain);
+  Scheduler(Part& part, Workers& workers, std::int64_t grain);
 
   /// The first tick from `from` on at which a tile is booked; `never` if there is none.
   Tick next_tick(Tick from);
 
-  /// Runs a window from `start` that ends by `end`, and returns where it ended.
-  Tick run_window(Tick start, Tick end, Tick limit);
+  /// Runs a window from `start`, and returns where it ended. No tile goes past `limit`.
+  Tick run_window(Tick start, Tick limit);
 
   void shift_epoch(Tick ticks);
 
@@ -66,7 +69,13 @@ class Scheduler {
   void run_trapezoid(const Window& window, const Trapezoid& region, Task& task);
   void run_row(const Window& window, int y, Tick tick, Task& task);
 
+  // borders.cpp
+  void run_borders(const Window& window);
+  void swap_crossings(Tick tick, const std::array<std::vector<int>, 2>& stepped);
+
+  Part& part_;
   fabric::Fabric& fabric_;
+  Trapezoid interior_;  ///< What this rank can do in a window without hearing from another.
   Workers& workers_;
   std::int64_t grain_;
   std::vector<Agenda> agendas_;

@@ -4,6 +4,7 @@
 
 #include "engine/outcome.hpp"
 #include "fabric/inspect.hpp"
+#include "support/thread_ranks.hpp"
 
 namespace weft::test {
 namespace {
@@ -39,19 +40,18 @@ std::vector<Word> all_memory(const Image& image, const engine::Outcome& outcome)
 }  // namespace
 
 engine::Outcome run_plain(const Image& image, const Setup& setup, Cycle max_cycles) {
-  auto fabric =
-      std::make_shared<fabric::Fabric>(image, setup, fabric::Rows{0, image.kind_of.height});
-  if (!fabric->allocate()) throw std::bad_alloc();
-  for (int y = 0; y < image.kind_of.height; ++y) fabric->load_row(y);
+  const auto part = std::make_shared<engine::Part>(image, setup, engine::default_ranks());
+  if (!part->fabric.allocate()) throw std::bad_alloc();
+  for (int y = 0; y < image.kind_of.height; ++y) part->fabric.load_row(y);
 
   fabric::Journal journal;
   for (fabric::Tick now = 0; now < max_cycles; ++now) {
     if (journal.fault && now > journal.fault->cycle) break;
     // A wavelet that is on its way may yet collide with another, even if neither can go on.
     const bool in_flight = now <= journal.moved_until + image.machine.fabric.hop_cycles;
-    if (!step_every_tile(*fabric, journal, now) && !in_flight) break;
+    if (!step_every_tile(part->fabric, journal, now) && !in_flight) break;
   }
-  return engine::read_outcome(fabric, journal, max_cycles, false);
+  return engine::read_outcome(part, journal, max_cycles, false);
 }
 
 std::string differences(const Image& image, const engine::Outcome& a, const engine::Outcome& b) {
@@ -81,6 +81,21 @@ std::string differences_from_plain(const Image& image, const Setup& setup, Cycle
     if (threads == 2) options.epoch_ticks = 100;
     const std::string found = differences(image, plain, engine::run(image, setup, options));
     if (!found.empty()) return fmt::format("on {} threads: {}", threads, found);
+  }
+  for (const int count : {2, 3}) {
+    if (count > 2 && image.kind_of.height == 1) break;
+    std::vector<std::string> found(count);
+    on_ranks(count, [&](engine::Ranks& ranks) {
+      const engine::Options options{.threads = 4 - count,
+                                    .max_cycles = max_cycles,
+                                    .ranks = &ranks,
+                                    .grain = 0,
+                                    .epoch_ticks = 300};
+      found[ranks.rank()] = differences(image, engine::run(image, setup, options), plain);
+    });
+    for (const std::string& text : found) {
+      if (!text.empty()) return fmt::format("on {} ranks: {}", count, text);
+    }
   }
   return "";
 }

@@ -1,0 +1,64 @@
+#include "engine/findings.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/tuple.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+namespace cereal {
+
+/// All ranks run one binary, so plain structs travel as they lie in memory.
+template <class Archive, class T>
+requires std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>
+void serialize(Archive& archive, T& plain) { archive(binary_data(&plain, sizeof plain)); }
+
+template <class Archive>
+void serialize(Archive& archive, weft::Fault& fault) {
+  archive(fault.kind, fault.cycle, fault.pe, fault.pc, fault.other_pc, fault.value, fault.bound,
+          fault.color, fault.text);
+}
+
+template <class Archive>
+void serialize(Archive& archive, weft::Print& print) {
+  archive(print.cycle, print.pe, print.text);
+}
+
+template <class Archive>
+void serialize(Archive& archive, weft::TileState& state) {
+  archive(state.threads, state.ended_pc, state.buffers, state.switches);
+}
+
+template <class Archive>
+void serialize(Archive& archive, weft::PhaseTimes& phase) {
+  archive(phase.name, phase.count, phase.last, phase.total);
+}
+
+template <class Archive>
+void serialize(Archive& archive, weft::engine::Findings& found) {
+  weft::fabric::Journal& journal = found.journal;
+  archive(journal.hops, journal.moved_until, journal.fault, journal.losses, journal.prints,
+          journal.prints_left_out, found.busy_until, found.moving, found.states, found.phases,
+          found.words_sent, found.words_received);
+}
+
+}  // namespace cereal
+
+namespace weft::engine {
+
+std::string pack(const Findings& findings) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(findings);
+  return std::move(bytes).str();
+}
+
+Findings unpack(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  Findings findings;
+  cereal::BinaryInputArchive{stream}(findings);
+  return findings;
+}
+
+}  // namespace weft::engine
