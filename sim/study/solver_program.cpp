@@ -68,8 +68,11 @@ bool withdraw_unused(const Error& refusal, std::map<std::string, std::string>& p
 Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
   Source layout =
       request.layout ? read_source(*request.layout) : bundled_source("layouts/jacobi.paint");
-  if (request.kernel) layout = with_kernel(layout, *request.kernel);
   CompileOptions options = request.settings.compile;
+  if (request.kernel) {
+    layout = with_kernel(layout, *request.kernel);
+    options.folders.push_back(request.kernel->parent_path());  // Lets a bundled layout reach it.
+  }
   options.parameters = parameters_for(grid, block, request.check_every);
   for (;;) {
     try {

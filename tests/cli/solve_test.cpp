@@ -126,8 +126,9 @@ TEST_F(Solve, RefusesAFieldThatDoesNotFitTheGrid) {
 
 TEST_F(Solve, TakesAUsersKernelAndLayoutUnderAnyName) {
   write_variant("lab/my-solver.w", "kernels/jacobi.w", "phase \"update\"", "phase \"relax\"");
-  write_variant("mine.paint", "layouts/jacobi.paint", "param CHECK_EVERY = 1",
-                "let CHECK_EVERY = 1");
+  write_variant("mine.paint", "layouts/jacobi.paint", " CHECK_EVERY:CHECK_EVERY", "");
+  std::string without_parameter = contents("mine.paint");
+  write("mine.paint", without_parameter.replace(without_parameter.find("CHECK_"), 5, "OTHER"));
   const Reply reply = weft("solve --kernel lab/my-solver.w --layout mine.paint --json -");
   expect_clean_match(reply);
   EXPECT_EQ(reply.at("/phases/1/name"), "relax");
