@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/support.hpp"
+#include "fabric/control.hpp"
+#include "fabric/queue.hpp"
+#include "support/plain_stepper.hpp"
+#include "support/toolchain.hpp"
+
+namespace weft::fabric {
+namespace {
+
+struct TwoSlots {
+  TwoSlots() { new (storage.data()) Queue(2); }
+  Queue* operator->() { return reinterpret_cast<Queue*>(storage.data()); }
+  alignas(Queue) std::array<std::byte, Queue::bytes(2)> storage{};
+};
+
+TEST(Queue, ShowsAWaveletFromItsArrivalAndFreedRoomACycleLater) {
+  TwoSlots queue;
+  EXPECT_GE(queue->head().arrival(), never);
+  queue->push({7}, 12);
+  queue->push({8}, 13);
+  EXPECT_EQ(queue->head().arrival(), 12);
+  EXPECT_GE(queue->tail().room(), never);
+  EXPECT_EQ(queue->pop(20).payload, 7);
+  EXPECT_EQ(queue->tail().room(), 21);
+  EXPECT_EQ(queue->size(), 1);
+}
+
+TEST(Queue, KeepsItsWaveletsAcrossAShiftOfTheEpoch) {
+  TwoSlots queue;
+  queue->push({7, Wavelet::Kind::control}, 5);
+  queue->push({8}, 105);
+  queue->shift(100);
+  EXPECT_EQ(queue->head().arrival(), 0);
+  EXPECT_EQ(queue->pop(1).kind, Wavelet::Kind::control);
+  EXPECT_EQ(queue->head().arrival(), 5);
+}
+
+TEST(CommandList, ReadsThePublishedWordsAndPopsByMode) {
+  const Bits advance = 0x0940'9249;
+  const Bits reset = 0x0980'9249;
+  EXPECT_EQ(CommandList(advance).first(), Command::advance);
+  EXPECT_EQ(CommandList(reset).first(), Command::reset);
+  EXPECT_TRUE(CommandList(advance).kept_from_core());
+  EXPECT_EQ(CommandList(advance).passed_on(PopMode::never), advance);
+  EXPECT_EQ(CommandList(reset).passed_on(PopMode::on_advance), reset);
+  EXPECT_EQ(CommandList(advance).passed_on(PopMode::on_advance), 0x0900'9249);
+  EXPECT_EQ(CommandList(reset).passed_on(PopMode::always), 0x0900'9249);
+}
+
+/// A row whose first PE runs `sender` and whose last runs `receiver`, linked by the colors a and b.
+engine::Outcome run_link(int length, const std::string& sender, const std::string& receiver,
+                         const std::vector<std::string>& tunings = {}) {
+  const auto kernel = [](const std::string& body) {
+    return "sp socket a, b; sp v[1000], x; main { " + body + " }";
+  };
+  const Image image =
+      test::build({.layout = R"(
+      let a = color() let b = color()
+      define both(r route) { paint(paint(r a route) b route) }
+      union(code(both(tile() [C>R]) 'sender [a:a b:b]) both(rect(1 0 N - 2 1) [L>R])
+            code(both(tile(N - 1 0) [L>C]) 'receiver [a:a b:b])))",
+                   .files = {{"sender.w", kernel(sender)}, {"receiver.w", kernel(receiver)}},
+                   .parameters = {{"N", std::to_string(length)}},
+                   .tunings = tunings});
+  engine::Outcome outcome = test::run_plain(image);
+  outcome.memories.reset();
+  return outcome;
+}
+
+std::string sends(int count, char socket = 'a') {
+  return fmt::format("∀i in [0, {}) {}[] <- v[i];", count, socket);
+}
+std::string receives(int count, char socket = 'a') {
+  return fmt::format("∀i in [0, {}) v[i] <- {}[];", count, socket);
+}
+
+TEST(Fabric, TakesARampEachWayAndACycleAHop) {
+  // The start of the send, its turn, the ramp, the hops, the ramp, and the turn of the receive.
+  EXPECT_EQ(run_link(2, sends(1), receives(1)).cycles, 3 + 1 + 2 + 1 + 2 + 1);
+  EXPECT_EQ(run_link(12, sends(1), receives(1)).cycles, 3 + 1 + 2 + 11 + 2 + 1);
+  EXPECT_EQ(run_link(12, sends(1), receives(1), {"fabric.hop_cycles=3", "ramp.latency=5"}).cycles,
+            3 + 1 + 5 + 33 + 5 + 1);
+}
+
+TEST(Fabric, StreamsAWaveletACycleThroughTheShallowestQueues) {
+  const std::vector<std::string> shallow{"core.input_queues=1", "core.output_queues=1"};
+  const Cycle one = run_link(5, sends(1), receives(1), shallow).cycles;
+  const engine::Outcome many = run_link(5, sends(500), receives(500), shallow);
+  EXPECT_EQ(many.cycles, one + 499);
+  EXPECT_EQ(many.wavelet_hops, 4 * 500);
+}
+
+TEST(Fabric, SharesALinkBetweenColorsInTurn) {
+  const engine::Outcome outcome = run_link(
+      3, "parallel { " + sends(400) + sends(400, 'b') + " }",
+      "parallel { phase \"a\" " + receives(400) + " phase \"b\" " + receives(400, 'b') + " }");
+  EXPECT_THAT(outcome.phases[0].last.max, testing::AllOf(testing::Ge(780), testing::Le(820)));
+  EXPECT_THAT(outcome.phases[1].last.max, testing::AllOf(testing::Ge(780), testing::Le(820)));
+}
+
+TEST(Fabric, HoldsExactlyWhatItsBuffersHaveRoomFor) {
+  // The output queue, its ramp, three routers, the other ramp and the input queue.
+  constexpr int room = 8 + 2 + 3 * 2 + 2 + 8;
+  const std::string late = "x = b[]; ";
+  EXPECT_EQ(run_link(3, sends(room) + "b[] <- 1;", late + receives(room)).ending,
+            engine::Ending::finished);
+  EXPECT_EQ(run_link(3, sends(room + 1) + "b[] <- 1;", late + receives(room + 1)).ending,
+            engine::Ending::deadlock);
+}
+
+TEST(Fabric, ChargesAStreamingChainSixCyclesAPe) {
+  const auto cycles = [](const char* machine, int width) {
+    return test::run_plain(
+               test::build(
+                   {.layout = R"(
+      let near = color() let far = color() let row = rect(0 0 W 1)
+      row : paint(far [CXR|R]) row : paint(near [L|LXC]) row : colorpair(near far)
+      union(row code(tile() 'main [s:near ROLE:0]) code(rect(1 0 W - 2 1) 'main [s:near ROLE:1])
+            code(tile(W - 1 0) 'main [s:near ROLE:2])))",
+                    .files = {{"main.w", R"(xp param ROLE; sp socket s; sp v[50]; let i in [0, 50);
+      if (ROLE == 0) ∀i s[] <- v[i]; else if (ROLE == 1) ∀i s[] <- s[] + v[i]; else ∀i v[i] += s[];)"}},
+                    .parameters = {{"W", std::to_string(width)}},
+                    .machine = machine}))
+        .cycles;
+  };
+  for (const char* machine : {"wse3", "wse2"})
+    EXPECT_EQ(cycles(machine, 14) - cycles(machine, 4), 60);
+}
+
+TEST(Fabric, AccountsForEveryCycleOfEveryPe) {
+  const engine::Outcome outcome = run_link(3, sends(4), "x = a[]; forever x = a[];");
+  EXPECT_EQ((outcome.usage[{0, 0}]), (Usage{.busy = 5, .idle = outcome.cycles - 5}));
+  EXPECT_EQ((outcome.usage[{1, 0}]), (Usage{.idle = outcome.cycles}));
+  EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - 10, .stalled = 10}));
+}
+
+TEST(Fabric, RefusesARouterWithMoreLanesThanItHolds) {
+  const auto run = [](int from_above) {
+    return test::run_plain(test::build({.layout = R"(
+      for c in [0, 24) { union(paint(tile(0 1) color(c) [C>R]) paint(tile(2 1) color(c) [C>L])
+                               if (c < N) paint(tile(1 2) color(c) [C>D])) })",
+                                        .parameters = {{"N", std::to_string(from_above)}}}))
+        .ending;
+  };
+  EXPECT_EQ(run(16), engine::Ending::finished);
+  EXPECT_REFUSED(run(17), "error[too-many-lanes]");
+}
+
+}  // namespace
+}  // namespace weft::fabric
