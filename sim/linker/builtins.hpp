@@ -23,6 +23,8 @@ struct Builtin {
   std::size_t most = 0;
   /// Throws Error. Null for `setif`, whose arguments must not all be evaluated.
   Value (*run)(const Call&) = nullptr;
+  /// It only gives its first argument, a region, another shape, the same wherever that lies.
+  bool reshapes = false;
 };
 
 std::span<const Builtin> builtins();

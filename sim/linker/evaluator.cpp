@@ -26,7 +26,10 @@ using Kind = Expr::Kind;
 class Evaluator {
  public:
   Evaluator(Program& program, const std::map<std::string, std::string>& parameters)
-      : program_(program), variables_(program, parameters), callees_(program.spellings.size()) {
+      : program_(program),
+        variables_(program, parameters),
+        callees_(program.spellings.size()),
+        reshapings_(program.expressions.size()) {
     for (Spelling name = 0; name < callees_.size(); ++name) {
       const auto builtin = std::ranges::find(builtins(), program.spellings[name], &Builtin::name);
       if (builtin != builtins().end()) callees_[name].builtin = &*builtin;
@@ -56,6 +59,13 @@ class Evaluator {
   struct Callee {
     const Function* function = nullptr;
     const Builtin* builtin = nullptr;
+  };
+
+  /// What one call of `paint`, `code` or `name` did last time.
+  struct Reshaping {
+    ShapeId before = 0;
+    ShapeId after = 0;
+    std::vector<Value> others;  ///< The arguments after the region.
   };
 
   Value run_statements() {
@@ -89,11 +99,13 @@ class Evaluator {
     return evaluate(*statements.back());
   }
 
-  /// Numbers and variables are most of what a layout evaluates, so they take a short way.
+  /// Variables and literals are most of what a layout evaluates, so they take a short way.
   Value evaluate(const Expr& expr) {
     steps_.spend(1, expr.span);
     if (expr.kind == Kind::variable) return variables_.read(expr);
     if (expr.kind == Kind::number) return to_value(expr.number);
+    if (expr.kind == Kind::quoted) return Name{&program_.spellings[expr.word], &expr};
+    if (expr.kind == Kind::route) return expr.route;
     return evaluate_deeper(expr);
   }
 
@@ -107,8 +119,6 @@ class Evaluator {
 
   Value evaluate_compound(const Expr& expr) {
     switch (expr.kind) {
-      case Kind::quoted: return Name{&program_.spellings[expr.word], &expr};
-      case Kind::route: return expr.route;
       case Kind::bindings: return evaluate_bindings(expr);
       case Kind::binary: return evaluate_binary(expr);
       case Kind::logical_not: return std::int64_t{!holds(expr, 0)};
@@ -218,9 +228,24 @@ class Evaluator {
 
   Value call_builtin(const Builtin& builtin, const Expr& call) {
     const std::size_t first = push_operands(call);
-    const Value value = builtin.run({call, std::span{arguments_}.subspan(first), layout_});
+    const Call ready{call, std::span{arguments_}.subspan(first), layout_};
+    const Value value = builtin.reshapes ? reshape(builtin, ready) : builtin.run(ready);
     arguments_.resize(first);
     return value;
+  }
+
+  /// A loop over single tiles makes much the same call for each, a million times on a wafer.
+  Value reshape(const Builtin& builtin, const Call& call) {
+    Reshaping& last = reshapings_[call.expr.index];
+    const auto* const region = std::get_if<Region>(&call.arguments.front());
+    const std::span<const Value> others = call.arguments.subspan(1);
+    if (region == nullptr || region->shape != last.before ||
+        !std::ranges::equal(others, last.others)) {
+      last.after = std::get<Region>(builtin.run(call)).shape;
+      last.before = std::get<Region>(call.arguments.front()).shape;
+      last.others.assign(others.begin(), others.end());
+    }
+    return Region{last.after, std::get<Region>(call.arguments.front()).corner};
   }
 
   Value call_function(const Function& function, const Expr& call) {
@@ -258,7 +283,8 @@ class Evaluator {
 
   const Program& program_;
   Variables variables_;
-  std::vector<Callee> callees_;  ///< By spelling.
+  std::vector<Callee> callees_;        ///< By spelling.
+  std::vector<Reshaping> reshapings_;  ///< By expression.
   Layout layout_;
   std::vector<Value> arguments_;    ///< Of the calls whose arguments are being evaluated.
   std::vector<const Expr*> calls_;  ///< In progress. An Error leaves them here, to be named.

@@ -65,7 +65,10 @@ class Parser {
   Span since(const Token& first) const { return first.span.through(tokens_.previous().span); }
   Spelling spelling(const Token& token) { return reading_.program.spellings.intern(token.text); }
 
-  const Expr* add(Expr expr) { return &reading_.program.expressions.emplace_back(std::move(expr)); }
+  const Expr* add(Expr expr) {
+    expr.index = reading_.program.expressions.size();
+    return &reading_.program.expressions.emplace_back(std::move(expr));
+  }
   const Expr* add(Kind kind, const Token& first, Exprs operands, Spelling word = 0) {
     return add({.kind = kind, .word = word, .operands = std::move(operands), .span = since(first)});
   }

@@ -58,6 +58,7 @@ struct Expr {
   Number number;
   const RoutePattern* route = nullptr;
   Span span;
+  std::size_t index = 0;  ///< Into Program::expressions.
 };
 
 struct Function {
