@@ -1,0 +1,1 @@
+sp x address(3);  // expect-error: bad-address

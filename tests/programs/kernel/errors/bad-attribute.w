@@ -1,0 +1,1 @@
+socket s [[dir=up]];  // expect-error: bad-attribute

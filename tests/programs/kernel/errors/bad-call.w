@@ -1,0 +1,1 @@
+sp x = min(1);  // expect-error: bad-call

@@ -1,0 +1,1 @@
+sp fifo q;  // expect-error: bad-declaration

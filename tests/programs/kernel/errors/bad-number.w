@@ -1,0 +1,1 @@
+sp x = 1.2.3;  // expect-error: bad-number

@@ -1,0 +1,2 @@
+function f() -> sp { }  // expect-error: bad-return
+f();

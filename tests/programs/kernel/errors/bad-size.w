@@ -1,0 +1,1 @@
+sp a[1 - 2];  // expect-error: bad-size

@@ -1,0 +1,2 @@
+xp const A = B;  // expect-error: circular-definition
+xp const B = A;

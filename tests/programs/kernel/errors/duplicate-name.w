@@ -1,0 +1,2 @@
+sp x;
+xp x;  // expect-error: duplicate-name

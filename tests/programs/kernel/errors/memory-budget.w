@@ -1,0 +1,2 @@
+sp small[100];
+sp large[12200];  // expect-error: memory-budget

@@ -1,0 +1,1 @@
+forever parallel { break; }  // expect-error: misplaced-jump

@@ -1,0 +1,2 @@
+xp n = 2;
+sp a[n];  // expect-error: not-constant

@@ -1,0 +1,3 @@
+function f() { g(); }
+function g() { f(); }  // expect-error: recursion
+f();

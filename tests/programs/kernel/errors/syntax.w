@@ -1,0 +1,2 @@
+sp x = 1  // expect-error: syntax
+sp y;

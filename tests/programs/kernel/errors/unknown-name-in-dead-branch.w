@@ -1,0 +1,1 @@
+if (0) missing = 1;  // expect-error: unknown-name

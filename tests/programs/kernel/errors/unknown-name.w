@@ -1,0 +1,1 @@
+north[] <- 1.0;  // expect-error: unknown-name

@@ -1,0 +1,1 @@
+sp socket s filter(4);  // expect-error: unsupported

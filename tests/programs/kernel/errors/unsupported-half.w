@@ -1,0 +1,1 @@
+hp x;  // expect-error: unsupported

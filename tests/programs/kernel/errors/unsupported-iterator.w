@@ -1,0 +1,1 @@
+iterator it = {0, 4};  // expect-error: unsupported

@@ -1,0 +1,1 @@
+#pragma teardown  // expect-error: unsupported

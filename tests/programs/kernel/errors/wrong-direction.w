@@ -1,0 +1,2 @@
+socket s [[dir=in]];
+s[] <- 1;  // expect-error: wrong-direction

@@ -1,0 +1,3 @@
+// expect-status: fault
+sp a[4];
+a[4] = 1;  // expect-error: index-out-of-bounds

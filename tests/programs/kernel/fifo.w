@@ -1,0 +1,10 @@
+sp store[3], got[3];
+xp small[2];
+sp fifo q = {.mem=store};
+xp fifo counts = {.mem=small};
+i in [0, 3) q[] <- 2;
+assert(q[] == 2);
+q[] <- 5;
+i in [0, 3) got[i] = q[] + 1;
+counts[] <- -3;
+assert(got[0] == 3 && got[2] == 6 && counts[] == -3);

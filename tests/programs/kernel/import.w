@@ -1,0 +1,3 @@
+import shared;
+import shared;
+assert(triple(OFFSET) == 21);

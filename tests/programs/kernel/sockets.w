@@ -1,0 +1,16 @@
+socket s;
+sp socket typed;
+s[] <- 1.0;
+u32 bits = s[];
+assert(bits == 0x3f800000);
+xp n = -2;
+s[] <- n;
+assert(s[] + n == -4);
+typed[] <- n;
+xp back = typed[];
+assert(back == -2);
+s[] <- 7;
+sp seven = (u32)s[];
+s[] <- 5.0; s[] <- 3.0;
+typed[] <- s[] - s[];
+assert(seven == 7 && typed[] == 2);

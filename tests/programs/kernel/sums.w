@@ -1,0 +1,20 @@
+sp m[2][3] = {{1, 2, 3}, {4, 5, 6}}, x[3] = {1, 1, 2}, y[2] = {9, 9}, columns[3] = {9}, t = 9;
+xp counts[2] = {30000, 30000};
+socket s;
+let i in [0, 2), j in [0, 3);
+∀i ∀j t = ∑ m[i][j];
+assert(t == 21);
+∀i ∀j y[i] = ∑ m[i][j] * x[j];
+assert(y[0] == 9 && y[1] == 21);
+∀i ∀j columns[j] = ∑ m[i][j];
+assert(columns[0] == 5 && columns[2] == 9);
+∀j t += ∑ x[j];
+∀j t = ∑ t * x[j];
+assert(t == 100);
+∀i { ∀j t = ∑ x[j]; }
+∀j s[] <- ∑ x[j];
+i32 wide;
+∀i wide = sum(counts[i]);
+assert(t == 4 && s[] == 4.0 && wide == 60000);
+k in [0, 0) t = ∑ x[k];
+assert(t == 0);

@@ -1,0 +1,11 @@
+socket s;
+xp low = -1;
+wv w = {low, 0x3f80};
+wv const fixed = {1, 2};
+assert(w.low == 65535 && w.high == 0x3f80 && fixed.low == 1 && fixed.high == 2);
+w.low = 0;
+s[] <- w;
+sp x = s[];
+s[] <- {3, 4};
+w <- s[];
+assert(x == 1 && w.low == 3 && w.high == 4);

@@ -1,0 +1,11 @@
+xp control, phase, main, sum, wavelet, bank, min, max, param, socket, fifo, address, parallel;
+xp dispatch, let, function, forall, import, advance, stream, filter;
+sp in[2];
+control = 1; phase = 2; main = 3; sum = 4; wavelet = 5; bank = 6; min = 7; max = 8;
+param = 9; socket = 10; fifo = 11; address = 12; parallel = 13; dispatch = 14;
+let = 15; function = 16; forall = 17; import = 18; stream = 19; filter = 20;
+let i in [0, 2);
+∀i in[i] = sum - 1;
+assert(in[1] == 3 && min(min, max) == 7 && max(min, max) == 8);
+assert(control + phase + main + sum + wavelet + bank + param + socket + fifo == 51);
+assert(address + parallel + dispatch + let + function + forall + import + stream + filter == 144);
