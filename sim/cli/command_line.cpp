@@ -56,6 +56,18 @@ void write_files(Answer& answer, Console& console) {
   staged.commit();
 }
 
+/// The report is written after the data, and would take its place.
+void check_apart_from_report(const Answer& answer, const std::string& report) {
+  const auto real = [](const std::filesystem::path& path) {
+    std::error_code problem;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
+  };
+  for (const study::OutputFile& file : answer.files) {
+    if (real(file.path) != real(report) || real(report) == "/dev/null") continue;
+    fail(Code{"bad-option"}, {}, fmt::format("`{}` is named for both data and --json", report));
+  }
+}
+
 Answer run(const Command& command, const Arguments& arguments, Console& console) {
   for (const Option& option : command.options) {
     const std::optional<std::string> file = arguments.text(option.name);
@@ -63,6 +75,7 @@ Answer run(const Command& command, const Arguments& arguments, Console& console)
   }
   Answer answer = command.run(arguments, console);
   console.log(fmt::format("{} is done", command.name));
+  if (const auto report = arguments.text("--json")) check_apart_from_report(answer, *report);
   write_files(answer, console);
   return answer;
 }

@@ -63,8 +63,8 @@ std::string listing_text(const KernelSummary& kernel) {
     const std::size_t indent = std::min(line.source.find_first_not_of(" \t"), line.source.size());
     text += fmt::format("{}:{}: {}\n", line.file, line.line, line.source.substr(indent));
     for (const compiler::ListedInstruction& listed : line.instructions) {
-      text += fmt::format("  {:>5}  {:<64}  {}\n", fmt::format("@{}", listed.index), listed.text,
-                          listed.cost);
+      text += fmt::format("{:>7}  {:<30}  {}\n", fmt::format("@{}", listed.index), listed.cost,
+                          listed.text);
     }
   }
   return text;
@@ -124,8 +124,8 @@ Report check_report(const study::CheckResult& checked) {
       report.text += fmt::format("\nSymbols of {}:\n\n{}", which, map_text(kernel));
     }
     if (!kernel.listing.empty()) {
-      report.text += fmt::format("\nInstructions of {}, with their cycles:\n\n{}", which,
-                                 listing_text(kernel));
+      report.text +=
+          fmt::format("\nCycles and instructions of {}:\n\n{}", which, listing_text(kernel));
     }
   }
   report.json.add("kernels", list_of(checked.kernels, kernel_json));

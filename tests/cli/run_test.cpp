@@ -120,6 +120,12 @@ TEST_F(RunCommand, FindsAnUnwritableOutputBeforeTheRun) {
   }
 }
 
+TEST_F(RunCommand, RefusesToWriteTwoThingsToOneFile) {
+  EXPECT_EQ(weft("run tutorial --get grid.u=same --json ./same").code, 2);
+  EXPECT_EQ(weft("run tutorial --get grid.u=both --get grid.f=both").code, 2);
+  EXPECT_FALSE(std::filesystem::exists("both"));
+}
+
 TEST_F(RunCommand, PutsPrintsOnStandardOutputOrInTheJson) {
   write_pair("main { print(\"hello\"); }");
   EXPECT_THAT(weft("run pair.paint").out, says("PE (0, 0)] hello", "PE (1, 0)] hello"));

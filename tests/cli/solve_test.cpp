@@ -164,7 +164,7 @@ TEST_F(Solve, CatchesPesThatTestTheirOwnPartialSums) {
   EXPECT_EQ(together.code, 1);
   EXPECT_THAT(together.err, says("host-mismatch", "claim convergence"));
 
-  const Reply apart = weft("solve --kernel own.w");
+  const Reply apart = weft("solve --kernel own.w --tol2 1500 --u0 " + poisson("tutorial-u0.npy"));
   EXPECT_EQ(apart.code, 3);
   EXPECT_THAT(apart.err, says("error[deadlock]", "own.w:"));
 }
