@@ -25,8 +25,10 @@ struct Workspace {
     const Index rows = std::min(tiling.rows.longest() + 2 * tiling.levels(), layout.rows);
     const Index page = page_bytes / layout.cell_size;
     row_stride = (std::min(chunks, layout.chunks) + 1) * chunk_stride;
+    // The rows that a level reads and the one that it writes start at different quarters of a page,
+    // so that they fall in different sets of the cache and no load is mistaken for a store's.
+    if (layout.stencil.solid) row_stride = round_up(row_stride, page) + page / 4;
     const Index boundary = layout.stencil.solid ? row_stride : 0;
-    // Half a page out of step, so that no load is mistaken for one of a store just made.
     age_stride = round_up(rows * row_stride + boundary, page) + page / 2;
     origin = boundary + chunk_stride;
     cells = round_up(origin + 2 * age_stride, page);

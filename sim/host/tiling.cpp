@@ -1,7 +1,8 @@
 #include "host/tiling.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
-#include <bit>
 
 #include "host/computer.hpp"
 
@@ -11,13 +12,10 @@ namespace {
 // These were fitted by timing an AMD Zen 3; the speed changes slowly around them. A 3-D tile has a
 // fringe on more sides, which makes depth dearer.
 constexpr Index flat_sweeps = 16;
-constexpr Index solid_sweeps = 4;
+constexpr Index solid_sweeps = 6;
 static_assert(2 * flat_sweeps <= max_levels);
-constexpr Index solid_wave = 4;
-constexpr Index solid_rows_per_level = 12;
-
-/// Enough to keep a large processor's cores evenly busy.
-constexpr Index wanted_tiles = 128;
+constexpr Index solid_wave = 2;
+constexpr Index solid_rows = 96;
 
 Cut cut(Index length, Index longest) { return {length, divide_up(length, longest)}; }
 
@@ -31,13 +29,20 @@ Cut cut_chunks(const Layout& layout, const Tiling& tiling) {
   return cut(layout.chunks, std::max(this_computer().l2_bytes * 3 / 8 / bytes, narrowest));
 }
 
-/// Cuts until there are tiles enough, or their fringe would pass an eighth of the work. A power of
-/// two divides evenly between the usual numbers of threads.
+/// The cut that all the computer's cores would finish soonest: more tiles share the work more
+/// evenly, but each adds a fringe. Counting the cores installed, rather than those that the process
+/// may use, keeps the cut the same for every run here.
 Cut cut_slabs(const Layout& layout, const Tiling& tiling) {
-  const Index most = std::max<Index>(layout.slabs / (8 * tiling.levels()), 1);
-  const Index wanted = divide_up(wanted_tiles, tiling.rows.parts * tiling.chunks.parts);
-  const auto parts = std::bit_floor(static_cast<std::uint64_t>(std::min(most, wanted)));
-  return {layout.slabs, static_cast<Index>(parts)};
+  static const Index cores = std::max<Index>(sysconf(_SC_NPROCESSORS_CONF), 2);
+  const auto duration = [&](Index parts) {
+    const Index turns = divide_up(parts * tiling.rows.parts * tiling.chunks.parts, cores);
+    return turns * (divide_up(layout.slabs, parts) + tiling.levels());
+  };
+  Index best = 1;
+  for (Index parts = 2; parts <= std::min(cores, layout.slabs / tiling.levels()); ++parts) {
+    if (duration(parts) < duration(best)) best = parts;
+  }
+  return {layout.slabs, best};
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ Tiling choose_tiling(const Layout& layout) {
                 .levels_per_sweep = stencil.colors(),
                 .wave = stencil.solid ? solid_wave : 1,
                 .bypass_cache = 2 * layout.bytes() > this_computer().last_level_bytes};
-  tiling.rows = cut(layout.rows, solid_rows_per_level * tiling.levels());
+  tiling.rows = cut(layout.rows, solid_rows);
   tiling.chunks = cut_chunks(layout, tiling);
   tiling.slabs = cut_slabs(layout, tiling);
   return tiling;

@@ -1,6 +1,6 @@
 // How a field is cut into tiles that each run several sweeps ahead on their own.
 //
-// The cut depends on the problem and the caches but never on the thread count, since it sets the
+// The cut depends on the problem and the computer but never on the thread count, since it sets the
 // order in which the residual is summed.
 #pragma once
 
