@@ -106,6 +106,10 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> rever
   }
   try {
     app.parse(reversed_words);
+  } catch (const CLI::ArgumentMismatch& problem) {
+    const std::string_view text = problem.what();  // "--grid: 1 required  missing"
+    if (!text.ends_with("missing")) fail_usage(command, problem.what());
+    fail_usage(command, fmt::format("{} needs a value", text.substr(0, text.find(':'))));
   } catch (const CLI::ParseError& problem) {
     fail_usage(command, problem.what());
   }

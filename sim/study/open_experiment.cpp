@@ -1,5 +1,6 @@
 // From what a user calls a program to an Experiment.
 #include <fmt/format.h>
+#include <strings.h>
 
 #include "api/state.hpp"
 #include "study/experiment.hpp"
@@ -58,7 +59,7 @@ Source find_example(std::string_view name) {
 
 Experiment open_experiment(std::string_view program) {
   const fs::path path(program);
-  if (path.extension() == extension) return read_experiment(read_source(path));
+  if (strcasecmp(path.extension().c_str(), ".toml") == 0) return read_experiment(read_source(path));
   if (path.extension() == ".w") {
     fail(Code{"unknown-program"}, {},
          fmt::format("`{}` is a kernel; give the `.paint` layout that puts it on PEs", program));

@@ -114,6 +114,14 @@ TEST(Symbols, ComeBackWholeFromMoreWordsThanOneBatch) {
   EXPECT_TRUE(simulation.run().get("v") == values);
 }
 
+TEST(Symbols, MayReachPastTheArrayThatTheyLieOver) {
+  Simulation simulation(
+      Program::from_text("code(tile() 'over [])",
+                         {.texts = {{"over.w", "sp m[2]; sp big[400] address(&m); main {}"}}}));
+  simulation.set("big", Array::of(counting(400), {400}));
+  EXPECT_EQ(simulation.run().get("big").values<float>(), counting(400));
+}
+
 TEST(Symbols, RefuseWhatDoesNotFitWithBothShapes) {
   Simulation simulation = grid();
   EXPECT_THAT([&] { simulation.set("v", Array::of(counting(3), {3})); },

@@ -72,6 +72,7 @@ TEST_F(Process, ReportsBadOptionsInJsonToo) {
     EXPECT_EQ(reply.at("/status"), "invalid");
     EXPECT_EQ(reply.at("/diagnostics/0/code"), "bad-option") << line;
   }
+  EXPECT_THAT(weft("solve --grid").err, HasSubstr("--grid needs a value"));
 }
 
 TEST_F(Process, NamesTheTuningsThatChangedItsCycles) {

@@ -171,7 +171,8 @@ TEST_F(RunCommand, SucceedsOnADeadlockOnlyIfOneIsExpected) {
   write_pair("xp x; main { if (x == 0) x = from[]; }");
   write("e.toml", "format = 1\nlayout = 'pair.paint'\nexpect_status = 'deadlock'");
   EXPECT_EQ(weft("run e.toml").code, 0);
-  EXPECT_EQ(weft("run e.toml --set x=1").code, 1);
+  std::filesystem::rename("e.toml", "E.TOML");
+  EXPECT_EQ(weft("run E.TOML --set x=1").code, 1);
 }
 
 TEST_F(RunCommand, ShakesOutAProgramThatNeedsDeepQueues) {
