@@ -137,8 +137,7 @@ Checker::Meaning Checker::pass(const ast::Function& function, const ast::Declara
     refuse_argument(declarator, span, fmt::format("a `{}`", to_string(type)));
   }
   // Each call has a copy of its own, since another call may stand among the later arguments.
-  const Object copy{
-      {.variable = &new_variable(declarator.name, declarator.span, type)}, type, read_only};
+  Object copy{{.variable = &new_variable(declarator.name, declarator.span, type)}, type, read_only};
   out.push_back(make({.kind = Stmt::Kind::declare, .span = span, .variable = copy.place.variable}));
   if (value) {
     out.push_back(assign(load(*copy.place.variable, span), value, span));

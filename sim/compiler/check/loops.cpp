@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <ranges>
 #include <utility>
 
 #include "compiler/check/checker.hpp"
@@ -14,13 +13,14 @@ namespace {
 
 using Written = ast::Stmt::Kind;
 
-const ast::Stmt& without_braces(const ast::Stmt& statement) {
+const ast::Stmt* without_braces(const ast::Stmt* statement) {
   const auto acts = [](const ast::StmtPtr& inner) {
     return inner->kind != Written::block || !inner->body.empty();
   };
-  if (statement.kind != Written::block || std::ranges::count_if(statement.body, acts) != 1)
-    return statement;
-  return without_braces(**std::ranges::find_if(statement.body, acts));
+  while (statement->kind == Written::block && std::ranges::count_if(statement->body, acts) == 1) {
+    statement = std::ranges::find_if(statement->body, acts)->get();
+  }
+  return statement;
 }
 
 bool is_sum(const ast::Stmt& statement) {
@@ -87,7 +87,7 @@ StmtPtr Checker::check_loop(const ast::Stmt& statement) {
       nest.loops.back()->span = range.span.through(body->span);
     }
     nest.braced.back() = body->body[0]->kind == Written::block;
-    body = &without_braces(*body->body[0]);
+    body = without_braces(body->body[0].get());
   }
   for (const StmtPtr& loop : nest.loops) loop->scalar = scalar || body->scalar;
   StmtPtr checked =

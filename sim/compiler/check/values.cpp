@@ -273,10 +273,10 @@ ExprPtr bitcast(const ExprPtr& value, Type type) {
 ExprPtr settle(const ExprPtr& value) { return settle_as(value, Type::raw); }
 
 ExprPtr as_whole_number(const ExprPtr& value) {
-  const ExprPtr typed = settle_as(value, Type::i32);
+  ExprPtr typed = settle_as(value, Type::i32);
   if (typed->type == Type::raw) return recast(typed, Type::u32);
   if (typed->type != Type::f32) return typed;
-  const ExprPtr whole = convert(typed, Type::i32);
+  ExprPtr whole = convert(typed, Type::i32);
   if (whole->is_constant() && convert(whole, Type::f32)->bits == typed->bits) return whole;
   fail(Code{"type-mismatch"}, typed->span,
        "an integer is needed here, but this is an `sp`; a cast such as `(i32)` drops the fraction");
