@@ -165,7 +165,7 @@ TEST(Check, RefusesWhatIsIllFormed) {
 }
 
 TEST(Check, RefusesWhatWouldNotFitWithTheEstimate) {
-  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  static constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
   EXPECT_THAT([] { solve({.size = {1 << 22, 1 << 22}}); }, refuses("host-memory", "about 1966"));
   EXPECT_THAT([] { solve({.size = {most, most, most}}); }, refuses("host-memory", "GiB"));
   EXPECT_THAT([] { solve({.size = {1, 1LL << 45, 1}}); }, refuses("host-memory", "GiB"));
