@@ -12,7 +12,7 @@
 #include "base/ids.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming): spdlog's own name.
 }
 
 namespace weft::cli {
