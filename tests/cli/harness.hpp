@@ -32,7 +32,7 @@ void write_variant(const std::filesystem::path& file, std::string_view bundled,
                    std::string_view old_text, std::string_view new_text);
 
 template <class... Parts>
-auto says(Parts... parts) {
+auto says(const Parts&... parts) {
   return testing::AllOf(testing::HasSubstr(parts)...);
 }
 

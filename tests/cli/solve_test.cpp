@@ -65,7 +65,7 @@ TEST_F(Solve, RunsTheTutorialByDefaultWithinItsBudget) {
 TEST_F(Solve, MatchesTheHostOnRandomGridsBlocksAndSources) {
   std::mt19937 random(7);
   const auto up_to = [&](std::size_t most) { return 1 + random() % most; };
-  const auto write_field = [&](const char* file, Shape shape) {
+  const auto write_field = [&](const char* file, const Shape& shape) {
     std::vector<float> values(element_count(shape));
     for (float& value : values) value = std::uniform_real_distribution(-9.0F, 9.0F)(random);
     write_array(file, Array::of(values, shape));
