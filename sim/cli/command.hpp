@@ -53,5 +53,6 @@ const std::vector<Command>& commands();
 Command solve_command();
 Command run_command();
 Command check_command();
+Command collective_command();
 
 }  // namespace weft::cli

@@ -7,6 +7,7 @@ const std::vector<Command>& commands() {
       solve_command(),
       run_command(),
       check_command(),
+      collective_command(),
   };
   return all;
 }

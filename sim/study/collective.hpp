@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "study/job.hpp"
 #include "study/solve.hpp"
@@ -26,15 +27,40 @@ struct CollectiveRequest {
   Algorithm algorithm = Algorithm::chain;
   Extent grid{1, 1};
   int length = 1;            ///< The f32 values on each PE.
-  std::optional<int> group;  ///< PEs in a group of `two-phase`; by default the model's best.
+  std::optional<int> group;  ///< PEs in a group of `two-phase`; by default √P, rounded up.
   Settings settings;
+};
+
+/// One step of a collective, such as the reduce along the rows, in the terms of the model.
+struct ModelStage {
+  std::string_view name;
+  std::int64_t contention = 0;  ///< C: the most wavelets that one PE sends or receives.
+  std::int64_t hops = 0;        ///< E: the hops of all wavelets, in one row or column.
+  std::int64_t links = 0;       ///< Those that share these hops.
+  std::int64_t distance = 0;    ///< L: the hops on the longest path.
+  std::int64_t depth = 0;       ///< D: the longest chain of dependent messages.
+  Cycle cycles = 0;
+};
+
+struct CollectiveModel {
+  std::vector<ModelStage> stages;
+  Cycle cycles = 0;       ///< The stages' sum.
+  Cycle lower_bound = 0;  ///< No algorithm takes fewer cycles.
 };
 
 struct CollectiveResult {
   RunSummary run;
+  CollectiveModel model;
   Cycle cycles = 0;      ///< From the first PE's start to the last PE's end.
   bool correct = false;  ///< The run finished, and every PE that should hold the result does.
 };
+
+constexpr std::string_view to_string(Operation operation) {
+  return operation_names[static_cast<std::size_t>(operation)];
+}
+constexpr std::string_view to_string(Algorithm algorithm) {
+  return algorithm_names[static_cast<std::size_t>(algorithm)];
+}
 
 /// Throws Error for bad input.
 CollectiveResult run_collective(const CollectiveRequest& request);

@@ -1,0 +1,66 @@
+// weft collective
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+
+#include "cli/shared_options.hpp"
+#include "report/collective_report.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr study::Extent default_grid{16, 1};
+
+/// `names` are in the order of the enumerators.
+template <class Choice>
+Choice read_choice(const Arguments& arguments, std::string_view option,
+                   std::span<const std::string_view> names, Choice otherwise) {
+  const std::optional<std::string> given = arguments.text(option);
+  if (!given) return otherwise;
+  const auto found = std::ranges::find(names, *given);
+  if (found == names.end()) {
+    fail_value(option, *given, fmt::format("one of {}", fmt::join(names, ", ")));
+  }
+  return static_cast<Choice>(found - names.begin());
+}
+
+std::optional<int> read_count(const Arguments& arguments, std::string_view option) {
+  const auto count = arguments.integer(option, 1, std::numeric_limits<int>::max());
+  return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
+}
+
+Answer collective(const Arguments& arguments, Console& console) {
+  study::CollectiveRequest request{
+      .operation =
+          read_choice(arguments, "OPERATION", study::operation_names, study::Operation::allreduce),
+      .algorithm = read_choice(arguments, "--algorithm", study::algorithm_names,
+                               study::Algorithm::automatic),
+      .grid = arguments.extent("--grid").value_or(default_grid),
+      .length = read_count(arguments, "--length").value_or(1),
+      .group = read_count(arguments, "--group")};
+  read_compile_options(arguments, request.settings.compile);
+  read_run_options(arguments, console, request.settings);
+  const study::CollectiveResult result = study::run_collective(request);
+  return {exit_code_of(result.run), report::collective_report(request, result)};
+}
+
+}  // namespace
+
+Command collective_command() {
+  const Options own{
+      {"OPERATION", "", "reduce, broadcast or allreduce"},
+      {"--algorithm", "A", "chain, star, tree, two-phase, auto, ring or snake (auto)"},
+      {"--grid", "WxH", "Columns and rows of PEs (16x1)"},
+      {"--length", "N", "The f32 values on each PE (1)"},
+      {"--group", "S", "PEs in a group of two-phase (the square root of a line's)"},
+  };
+  return {.name = "collective",
+          .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
+          .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
+          .options = join({own, compile_options(), run_options()}),
+          .run = collective};
+}
+
+}  // namespace weft::cli
