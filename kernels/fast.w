@@ -70,6 +70,7 @@ main {
     was_tested = tested;
   }
 
-  stop = sweeps > 0 && residual <= tol2 ? CONVERGED : MAXIT;
+  stop = MAXIT;
+  if (sweeps > 0 && residual <= tol2) stop = CONVERGED;
   if (residual != residual) stop = DIVERGED;
 }

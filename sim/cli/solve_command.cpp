@@ -28,14 +28,40 @@ study::SolveRequest read_problem(const Arguments& arguments) {
   return request;
 }
 
+void read_method(const Arguments& arguments, study::SolveRequest& request) {
+  if (const auto name = arguments.text("--method")) {
+    constexpr std::array methods{host::Method::jacobi, host::Method::rbgs, host::Method::sor};
+    const auto* method =
+        std::ranges::find(methods, *name, [](host::Method m) { return to_string(m); });
+    if (method == methods.end()) fail_value("--method", *name, "`jacobi`, `rbgs` or `sor`");
+    request.method = *method;
+  }
+  request.omega = arguments.number("--omega");
+  if (request.omega && (*request.omega <= 0 || *request.omega >= 2)) {
+    fail_value("--omega", arguments.text("--omega").value_or(""), "a number above 0 and below 2");
+  }
+}
+
+void read_kernel(const Arguments& arguments, study::SolveRequest& request) {
+  const auto kernel = arguments.text("--kernel");
+  if (!kernel) return;
+  if (kernel == "lesson") {
+    request.style = study::KernelStyle::lesson;
+  } else if (kernel == "fast") {
+    request.style = study::KernelStyle::fast;
+  } else if (kernel->ends_with(".w")) {
+    request.kernel = *kernel;
+  } else {
+    fail_value("--kernel", *kernel, "`lesson`, `fast` or a .w file");
+  }
+}
+
 study::SolveRequest read_request(const Arguments& arguments, Console& console) {
   study::SolveRequest request = read_problem(arguments);
   request.check_every =
       arguments.integer("--check-every", 1, std::numeric_limits<std::int32_t>::max()).value_or(1);
-  if (const auto kernel = arguments.text("--kernel"); kernel && kernel != "lesson") {
-    if (!kernel->ends_with(".w")) fail_value("--kernel", *kernel, "`lesson` or a .w file");
-    request.kernel = *kernel;
-  }
+  read_method(arguments, request);
+  read_kernel(arguments, request);
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
   read_compile_options(arguments, request.settings.compile);
   read_run_options(arguments, console, request.settings);
@@ -62,8 +88,10 @@ Command solve_command() {
       {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
       {"--maxit", "N", "Stop after this many sweeps (50)"},
       {"--check-every", "K", "Test convergence every K sweeps (1)"},
-      {"--kernel", "lesson|FILE.w", "The solver's kernel (lesson)"},
-      {"--layout", "FILE.paint", "Your own variant of the solver's layout"},
+      {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or over-relaxation (jacobi)"},
+      {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
+      {"--kernel", "lesson|fast|FILE.w", "The solver's kernel (lesson)"},
+      {"--layout", "NAME|FILE.paint", "A bundled layout, such as corner, or your own variant"},
       {.name = "--out", .value = "FILE", .help = "Save the final field", .output = true},
   };
   return {.name = "solve",

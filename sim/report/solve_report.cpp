@@ -21,9 +21,15 @@ std::string_view stop_words(host::Stop stop) {
   return stop == host::Stop::maxit ? "stopped at maxit" : to_string(stop);
 }
 
-std::string answer_text(const study::FabricAnswer& fabric) {
+std::string method_text(const study::SolveResult& solved) {
+  const std::string name(to_string(solved.method));
+  return solved.omega ? fmt::format("{}, with omega {}", name, *solved.omega) : name;
+}
+
+std::string answer_text(const study::SolveResult& solved, const study::FabricAnswer& fabric) {
   return table("<<",
-               {{"sweeps", fmt::format("{}, {}", grouped(fabric.sweeps), stop_words(fabric.stop))},
+               {{"method", method_text(solved)},
+                {"sweeps", fmt::format("{}, {}", grouped(fabric.sweeps), stop_words(fabric.stop))},
                 {"residual", fmt::format("{:.6g}", fabric.residual)},
                 {"host solver", fabric.matches_host ? "agrees bit for bit" : "DOES NOT AGREE"}});
 }
@@ -58,14 +64,14 @@ Report solve_report(const study::SolveResult& solved) {
   }
   const study::FabricAnswer& fabric = *solved.fabric;
   const study::HostAnswer& host = *solved.host;
-  report.text +=
-      answer_text(fabric) + '\n' + run_text(solved.run) + '\n' + times_text(solved, fabric, host);
-  report.json.add("solve", Object{{"grid", extent_json(solved.grid)},
-                                  {"block", extent_json(solved.block)},
-                                  {"sweeps", fabric.sweeps},
-                                  {"stop", to_string(fabric.stop)},
-                                  {"residual", fabric.residual},
-                                  {"matches_host", fabric.matches_host}});
+  report.text += answer_text(solved, fabric) + '\n' + run_text(solved.run) + '\n' +
+                 times_text(solved, fabric, host);
+  Json solve = Object{{"grid", extent_json(solved.grid)},   {"block", extent_json(solved.block)},
+                      {"method", to_string(solved.method)}, {"sweeps", fabric.sweeps},
+                      {"stop", to_string(fabric.stop)},     {"residual", fabric.residual},
+                      {"matches_host", fabric.matches_host}};
+  if (solved.omega) solve.add("omega", *solved.omega);
+  report.json.add("solve", std::move(solve));
   report.json.add("host", Object{{"sweeps", host.sweeps},
                                  {"stop", to_string(host.stop)},
                                  {"residuals", list_of(host.residuals)},

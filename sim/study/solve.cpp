@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "study/host_check.hpp"
+#include "study/solver_choice.hpp"
 #include "study/solver_program.hpp"
 
 namespace weft::study {
@@ -77,6 +78,8 @@ host::Problem to_problem(const SolveRequest& request, Fields fields, const Solve
   const double most = std::numeric_limits<float>::max();
   return {.size = {std::int64_t{sized.grid.columns} * sized.block.columns,
                    std::int64_t{sized.grid.rows} * sized.block.rows},
+          .method = request.method,
+          .omega = request.omega,
           .start = fields.start ? to_values(*fields.start) : default_start,
           .source = to_values(fields.source),
           .tol2 = static_cast<float>(std::clamp(request.tol2, -most, most)),
@@ -97,6 +100,10 @@ SolveResult solve(const SolveRequest& request) {
   Fields fields{.source = load_field(request.source, "f", notes)};
   if (request.start) fields.start = load_field(*request.start, "u0", notes);
   SolveResult solved = choose_sizes(request, fields);
+  solved.method = request.method;
+  if (request.method == host::Method::sor) {
+    solved.omega = omega_for(request, solved.grid, solved.block);
+  }
   const SolverProgram solver(request, solved.grid, solved.block);
   const host::Problem problem = to_problem(request, std::move(fields), solved);
   host::check(problem);

@@ -20,6 +20,9 @@ struct Extent {
   std::int64_t area() const { return std::int64_t{columns} * rows; }
 };
 
+/// The bundled kernels: the plain ones to learn from, or the one that takes the fewest cycles.
+enum class KernelStyle : std::uint8_t { lesson, fast };
+
 struct SolveRequest {
   /// Where a field comes from a file, a missing block follows from the grid, or a missing grid
   /// from the block. The defaults are 3x3 and 4x4.
@@ -30,8 +33,11 @@ struct SolveRequest {
   double tol2 = 0;
   std::int64_t maxit = 50;
   std::int64_t check_every = 1;
-  std::optional<std::filesystem::path> kernel;  ///< In place of the bundled jacobi.w.
-  std::optional<std::filesystem::path> layout;  ///< In place of the bundled jacobi.paint.
+  host::Method method = host::Method::jacobi;
+  std::optional<double> omega;       ///< For sor. By default, the best for the field's size.
+  std::optional<KernelStyle> style;  ///< By default, the layout's; with no layout, the lesson's.
+  std::optional<std::filesystem::path> kernel;  ///< In place of the layout's bundled kernel.
+  std::optional<std::filesystem::path> layout;  ///< A file, or the name of a bundled layout.
   Settings settings;
 };
 
@@ -59,6 +65,8 @@ struct SolveResult {
   RunSummary run;
   Extent grid;
   Extent block;
+  host::Method method = host::Method::jacobi;
+  std::optional<float> omega;          ///< For sor.
   std::optional<FabricAnswer> fabric;  ///< This and the next, if the run finished.
   std::optional<HostAnswer> host;
 };

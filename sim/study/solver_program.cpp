@@ -6,6 +6,7 @@
 
 #include "api/mapping.hpp"
 #include "api/state.hpp"
+#include "study/solver_choice.hpp"
 
 namespace weft::study {
 namespace {
@@ -26,7 +27,19 @@ constexpr std::string_view residual_symbol = "grid.residual";
                              "params.tol2, params.maxit, sweeps, stop and residual"));
 }
 
-/// The layout, with the user's file named wherever it puts the kernel `jacobi`. Naming the file,
+/// Says whether the word was there.
+bool replace_word(std::string& text, const std::string& word, const std::string& with) {
+  bool found = false;
+  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at)) {
+    const bool whole = text.find_first_of(" \t\n[)", at) == at + word.size();
+    if (whole) text.replace(at, word.size(), with);
+    at += whole ? with.size() : word.size();
+    found |= whole;
+  }
+  return found;
+}
+
+/// The layout, with the user's file named wherever it puts a bundled solver. Naming the file,
 /// rather than lending its text, keeps its own name in messages and its own folder for imports.
 Source with_kernel(const Source& layout, const fs::path& kernel) {
   const std::string file = read_source(kernel)->name;
@@ -35,12 +48,9 @@ Source with_kernel(const Source& layout, const fs::path& kernel) {
          fmt::format("`{}`: a kernel's name ends in `.w` and has no double quote", file));
   }
   const std::string name = '"' + fs::absolute(file).string() + '"';
-  constexpr std::string_view bundled = "'jacobi";
   std::string text = layout->text;
-  for (std::size_t at = text.find(bundled); at != std::string::npos; at = text.find(bundled, at)) {
-    const bool whole_word = text.find_first_of(" \t\n[)", at) == at + bundled.size();
-    if (whole_word) text.replace(at, bundled.size(), name);
-    at += whole_word ? name.size() : bundled.size();
+  for (const std::string_view bundled : solver_kernels) {
+    if (replace_word(text, fmt::format("'{}", bundled), name)) break;
   }
   return make_source(layout->name, text);
 }
@@ -66,14 +76,19 @@ bool withdraw_unused(const Error& refusal, std::map<std::string, std::string>& p
 }
 
 Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
-  Source layout =
-      request.layout ? read_source(*request.layout) : bundled_source("layouts/jacobi.paint");
+  Source layout = choose_layout(request);
   CompileOptions options = request.settings.compile;
   if (request.kernel) {
     layout = with_kernel(layout, *request.kernel);
     options.folders.push_back(request.kernel->parent_path());  // Lets a bundled layout reach it.
   }
   options.parameters = parameters_for(grid, block, request.check_every);
+  if (request.method != host::Method::jacobi) {
+    options.parameters["METHOD"] = to_string(request.method);
+  }
+  if (request.method == host::Method::sor) {
+    options.parameters["OMEGA"] = fmt::format("{}", double{omega_for(request, grid, block)});
+  }
   for (;;) {
     try {
       return compile(layout, options);
@@ -88,7 +103,9 @@ void check_kernel_is_used(const Image& image, const fs::path& kernel) {
   if (std::ranges::none_of(image.kernels,
                            [&](const Kernel& k) { return k.source->name == name; })) {
     fail(Code{"solver-contract"}, {},
-         fmt::format("the layout has no kernel `'jacobi` for `{}` to replace", name));
+         fmt::format(
+             "the layout has no kernel `'jacobi`, `'red_black` or `'fast` for `{}` to replace",
+             name));
   }
 }
 
@@ -109,6 +126,7 @@ SolverProgram::SolverProgram(const SolveRequest& request, Extent grid, Extent bl
     : program_(compile_solver(request, grid, block)),
       block_{static_cast<std::size_t>(block.columns), static_cast<std::size_t>(block.rows)} {
   if (request.kernel) check_kernel_is_used(image_of(program_), *request.kernel);
+  check_choice(request, image_of(program_));
   check_contract(grid);
 }
 
