@@ -17,9 +17,9 @@ function allreduce(sp value) -> sp {
   xp x = column_id[0], y = row_id[0];
 
   if (x > X0) value += row_sum[];
-  if (x < last_x) row_sum[] <- value;
-
-  if (x == last_x) {
+  if (x < last_x) {
+    row_sum[] <- value;
+  } else {
     if (y > Y0) value += column_sum[];
     if (y < last_y) column_sum[] <- value;
   }

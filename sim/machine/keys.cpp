@@ -40,6 +40,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"scalar.operation", &scalar.operation, 1, max_cost},
       {"scalar.divide", &scalar.divide, 1, max_cost},
       {"scalar.branch", &scalar.branch, 1, max_cost},
+      {"scalar.jump", &scalar.jump, 1, max_cost},
       {"scalar.loop", &scalar.loop, 1, max_cost},
       {"scalar.call", &scalar.call, 1, max_cost},
       {"scalar.transfer", &scalar.transfer, 1, max_cost},

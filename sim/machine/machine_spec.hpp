@@ -43,7 +43,8 @@ struct RegisterSpec {
 struct ScalarSpec {
   int operation = 0;  ///< Arithmetic, a comparison, a move, a load, or one step of an address.
   int divide = 0;     ///< Also remainder and square root.
-  int branch = 0;     ///< Taken or not; a jump too.
+  int branch = 0;     ///< On a condition, taken or not.
+  int jump = 0;       ///< Over an `else`, back to the top of a `while`, or out by `break`.
   int loop = 0;       ///< Entering a range, and each step of it.
   int call = 0;       ///< Entering a function that is not `inline`; leaving it costs the same.
   int transfer = 0;   ///< One value sent, received, pushed or popped.

@@ -79,10 +79,10 @@ std::string receives(int count, char socket = 'a') {
 
 TEST(Fabric, TakesARampEachWayAndACycleAHop) {
   // The start of the send, its turn, the ramp, the hops, the ramp, and the turn of the receive.
-  EXPECT_EQ(run_link(2, sends(1), receives(1)).cycles, 3 + 1 + 2 + 1 + 2 + 1);
-  EXPECT_EQ(run_link(12, sends(1), receives(1)).cycles, 3 + 1 + 2 + 11 + 2 + 1);
+  EXPECT_EQ(run_link(2, sends(1), receives(1)).cycles, 3 + 2 + 2 + 1 + 2 + 2);
+  EXPECT_EQ(run_link(12, sends(1), receives(1)).cycles, 3 + 2 + 2 + 11 + 2 + 2);
   EXPECT_EQ(run_link(12, sends(1), receives(1), {"fabric.hop_cycles=3", "ramp.latency=5"}).cycles,
-            3 + 1 + 5 + 33 + 5 + 1);
+            3 + 2 + 5 + 33 + 5 + 2);
 }
 
 TEST(Fabric, StreamsAWaveletACycleThroughTheShallowestQueues) {
@@ -134,7 +134,7 @@ TEST(Fabric, AccountsForEveryCycleOfEveryPe) {
   const engine::Outcome outcome = run_link(3, sends(4), "x = a[]; forever x = a[];");
   EXPECT_EQ((outcome.usage[{0, 0}]), (Usage{.busy = 5, .idle = outcome.cycles - 5}));
   EXPECT_EQ((outcome.usage[{1, 0}]), (Usage{.idle = outcome.cycles}));
-  EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - 10, .stalled = 10}));
+  EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - 11, .stalled = 11}));
 }
 
 TEST(Fabric, RefusesARouterWithMoreLanesThanItHolds) {

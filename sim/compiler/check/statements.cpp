@@ -120,14 +120,17 @@ StmtPtr Checker::check_dispatch(const ast::Stmt& statement) {
   const ExprPtr wavelet = read(channel_of(*statement.value), span);
   const Within within(*this, new_scope(scope_));
   Statements steps;
+  Stmt take;
   if (statement.declaration.declarators.empty()) {
-    steps.push_back(make({.kind = Kind::evaluate, .span = span, .value = settle(wavelet)}));
+    take = {.kind = Kind::evaluate, .span = span, .value = settle(wavelet)};
   } else {
     declare_locals(statement.declaration, steps);
     const ast::Declarator& payload = statement.declaration.declarators[0];
     const ExprPtr target = value_of(*find(Space::value, payload.name), payload.span);
-    steps.push_back(assign(target, wavelet, span));
+    take = *assign(target, wavelet, span);
   }
+  take.wakes = true;
+  steps.push_back(make(std::move(take)));
   steps.push_back(check_scoped(*statement.body[0]));
   return block_of(std::move(steps), statement.span);
 }

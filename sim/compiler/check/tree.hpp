@@ -174,6 +174,7 @@ struct Stmt {
   bool renames = false;     ///< An assignment that is free if it only copies a scalar.
   bool scalar = false;      ///< A range that must not become a vector instruction.
   bool dispatches = false;  ///< A `forever` round a `dispatch`.
+  bool wakes = false;       ///< It takes a `dispatch`'s wavelet, which the hardware hands over.
 
   bool is_empty() const { return kind == Kind::block && body.empty(); }
 };

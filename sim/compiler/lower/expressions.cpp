@@ -71,7 +71,7 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
   } else if (source->kind == Kind::select) {
     evaluate_select(*source, destination);
   } else if (source->kind == Kind::channel) {
-    move(destination, source->channel, cost_.transfer, source->span);
+    move(destination, source->channel, receive_cycles_, source->span);
   } else if (source->kind == Kind::load && memory_.is_machine_register(*source->place.variable)) {
     code_.emit({.op = Op::read_register,
                 .type = source->type,
@@ -155,7 +155,7 @@ void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
                                .span = span});
   const Override doubt(code_.doubt, code_.doubt + 1);
   evaluate_into(select.operands[1], destination, false, span);
-  const int over = jump(cost_.branch, span);
+  const int over = jump(cost_.jump, span);
   code_.land(skip);
   evaluate_into(select.operands[2], destination, false, span);
   code_.land(over);

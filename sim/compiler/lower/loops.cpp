@@ -28,7 +28,7 @@ void Lowering::lower_repeat(const Stmt& repeat) {
   const Override doubt(code_.doubt, code_.doubt + (done ? 1 : 0));
   lower(*repeat.body[0]);
   code_.emit({.op = Op::jump,
-              .cycles = repeat.dispatches ? cost_.operation : cost_.branch,
+              .cycles = repeat.dispatches ? cost_.operation : cost_.jump,
               .target = top,
               .span = span});
   if (done) code_.land(*done);

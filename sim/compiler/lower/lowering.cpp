@@ -49,6 +49,7 @@ void Lowering::lower(const Stmt& statement) {
   if (statement.kind == Kind::spawn) return lower_spawn(statement);
   const int mark = registers_.mark();
   receipts_ = {};
+  const Override receive(receive_cycles_, statement.wakes ? cost_.operation : cost_.transfer);
   switch (statement.kind) {
     case Kind::block: lower_block(statement); break;
     case Kind::assign: assign(statement); break;
@@ -112,7 +113,7 @@ void Lowering::lower_branch(const Stmt& branch) {
   const Override doubt(code_.doubt, code_.doubt + 1);
   lower(chosen);
   if (other.is_empty()) return code_.land(skip);
-  const int over = jump(cost_.branch, span);
+  const int over = jump(cost_.jump, span);
   code_.land(skip);
   lower(other);
   code_.land(over);
@@ -165,7 +166,7 @@ void Lowering::lower_exit(const Stmt& exit) {
     if (frame->on_leaving) code_.emit(*frame->on_leaving);
     if (frame->kind == goal) break;
   }
-  frame->exits.push_back(jump(cost_.branch, exit.span));
+  frame->exits.push_back(jump(cost_.jump, exit.span));
   ++open_exits_;
 }
 

@@ -107,6 +107,7 @@ class Lowering {
   std::size_t open_exits_ = 0;  ///< In all frames.
   Loop* loop_ = nullptr;        ///< The innermost.
   Receipts receipts_;           ///< Of the current statement.
+  int receive_cycles_ = 0;      ///< Likewise.
   int microthreads_ = 0;        ///< The most that the current thread's descendants take at once.
   int enclosing_branches_ = 0;
   std::set<const void*> expanded_;

@@ -10,6 +10,8 @@ namespace {
 
 using Kind = Expr::Kind;
 
+constexpr int short_row_groups = 2;
+
 const ExprPtr& without_recasts(const ExprPtr& value) {
   return value->kind == Kind::recast ? without_recasts(value->operands[0]) : value;
 }
@@ -183,6 +185,15 @@ bool VectorPlan::may_clash() const {
   return is_multiply_add(step_.op) && elements == 2;
 }
 
+/// The step to the next row shows in published figures for long rows, and not for short ones.
+bool VectorPlan::has_long_rows() const {
+  const Stmt& row = *loops_.back();
+  if (loops_.size() == 1 || !row.value->is_constant() || !row.high->is_constant()) return false;
+  const std::int64_t length =
+      as_integer(row.high->type, row.high->bits) - as_integer(row.value->type, row.value->bits);
+  return length > std::int64_t{short_row_groups} * machine_.vector.group;
+}
+
 void VectorPlan::price(Instruction& instruction, VectorLoop& loop) const {
   const VectorSpec& vector = machine_.vector;
   (is_dot() ? loop.row_cycles : instruction.cycles) = is_dot() ? vector.dot_row : vector.start;
@@ -191,10 +202,18 @@ void VectorPlan::price(Instruction& instruction, VectorLoop& loop) const {
     loop.group = 1;
     loop.group_cycles = machine_.scalar.divide;
   } else if (transfers) {
-    loop.group = std::min(vector.transfer_rate, rate());
+    const int wavelets = std::min(vector.transfer_rate, rate());
+    // A copy to or from memory that is more than a wavelet wide works in groups, as memory does.
+    const bool streams = body_->target->has_channel && body_->value->has_channel;
+    const bool grouped = step_.op == Op::move && !streams && wavelets > 1;
+    const int group = std::min({vector.group, std::ranges::min(machine_.core.input_queues),
+                                std::ranges::min(machine_.core.output_queues)});
+    loop.group = grouped ? std::max(group, wavelets) : wavelets;
+    loop.group_cycles = (loop.group + wavelets - 1) / wavelets;
   } else {
     loop.group = vector.group;
     loop.group_cycles = (vector.group + rate() - 1) / rate();
+    if (!is_dot() && has_long_rows()) loop.row_cycles = machine_.scalar.operation;
     if (may_clash()) loop.clash_group_cycles = loop.group_cycles * vector.bank_clash;
   }
 }

@@ -40,6 +40,7 @@ class VectorPlan {
   bool is_dot() const;
   int rate() const;
   bool may_clash() const;
+  bool has_long_rows() const;
 
   const MemoryMap& memory_;
   const MachineSpec& machine_;

@@ -3,4 +3,4 @@ function early() { phase "left" { x += 1; if (x > 0) return; x += 1; } }
 phase "free" { print("x", x + 1); assert(x * 2 == 0); if (x > 5) print("large"); }  // expect-phase: free 0
 phase "one" x = x * 2 + 1;  // expect-phase: one 1
 // The phase ends before the jump of the `return`.
-early();  // expect-phase: left 5
+early();  // expect-phase: left 4
