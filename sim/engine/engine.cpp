@@ -81,7 +81,7 @@ bool advance(Scheduler& scheduler, const Part& part, Cycle limit, const Options&
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
   Stopwatch stopwatch;
-  Workers workers(options.threads);
+  Workers workers(image.kind_of.height > 1 ? options.threads : 1);  // Threads share out rows.
   const auto part = std::make_shared<Part>(
       image, setup, options.ranks != nullptr ? *options.ranks : default_ranks());
   load(*part, workers);

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <utility>
 
+#include "fabric/router.hpp"
+
 namespace weft::engine {
 namespace {
 
@@ -17,6 +19,18 @@ int reach(int window_length) { return window_length + 1; }
 
 /// A window short enough for the wedges to be a small part of bands of this many rows.
 int shared_length(const Window& window, int rows) { return std::clamp(rows / 6, 1, window.length); }
+
+/// For each link port, the tiles of one word of a row that wake the neighbor behind it.
+using Wakers = std::uint64_t __attribute__((vector_size(8 * link_ports.size())));
+
+/// For each set of link ports, all ones for those in it.
+const std::array<Wakers, 16> ports_as_masks = [] {
+  std::array<Wakers, 16> masks{};
+  for (unsigned set = 0; set < masks.size(); ++set) {
+    for (unsigned port = 0; port < link_ports.size(); ++port) masks[set][port] -= set >> port & 1U;
+  }
+  return masks;
+}();
 
 /// A core that is next due after this many cycles has done about a tile step's worth of work.
 constexpr int cycles_per_step = 32;
@@ -146,22 +160,24 @@ void Scheduler::run_trapezoid(const Window& window, const Trapezoid& region, Tas
 void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
   Agenda& row = agenda(y);
   fabric::Tile* const* tiles = fabric_.row(y);
-  fabric::Moment moment{&fabric_.world(), &task.journal, tick, window.limit, {0, y}};
+  fabric::Moment moment{&fabric_.world(), &task.journal, fabric_.world().epoch + tick, tick,
+                        window.limit,     {0, y}};
   std::uint64_t* due = row.take(tick);
   for (int word = 0; word < row.words(); ++word) {
     if (due[word] == 0) continue;
-    std::array<std::uint64_t, link_ports.size()> wakers{};  // By the port of the tile they wake.
+    Wakers wakers{};
+    std::uint64_t again = 0;  // Tiles to step in the next cycle.
     for (std::uint64_t left = std::exchange(due[word], 0); left != 0; left &= left - 1) {
-      const int bit = std::countr_zero(left);
-      moment.pe.x = word * Agenda::word_bits + bit;
+      const std::uint64_t bit = left & -left;
+      moment.pe.x = word * Agenda::word_bits + std::countr_zero(left);
       fabric::Tile& tile = *tiles[moment.pe.x];
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;
-      for (const Port port : link_ports) {
-        wakers[number(port)] |= std::uint64_t{wakeups.neighbors.has(port)} << bit;
-      }
-      if (wakeups.self < window.start + Agenda::wheel_size) {
-        row.book(wakeups.self, word, std::uint64_t{1} << bit);
+      wakers |= ports_as_masks[wakeups.neighbors.bits] & bit;
+      if (wakeups.self == tick + 1) {
+        again |= bit;
+      } else if (wakeups.self < window.start + Agenda::wheel_size) {
+        row.book(wakeups.self, word, bit);
       } else if (wakeups.self < never && wakeups.self != tile.booked) {
         tile.booked = wakeups.self;
         row.book_far(wakeups.self, moment.pe.x);
@@ -169,8 +185,9 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       }
     }
 
-    const auto [left, right, up, down] = wakers;
-    if (const std::uint64_t beside = left >> 1 | right << 1) row.book(tick + 1, word, beside);
+    const auto [left, right, up, down] = std::bit_cast<std::array<std::uint64_t, 4>>(wakers);
+    if (const std::uint64_t beside = again | left >> 1 | right << 1)
+      row.book(tick + 1, word, beside);
     if ((left & 1U) != 0) row.book(tick + 1, word * Agenda::word_bits - 1);
     if (right >> (Agenda::word_bits - 1) != 0) row.book(tick + 1, (word + 1) * Agenda::word_bits);
     if (up != 0) {

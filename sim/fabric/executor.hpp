@@ -1,4 +1,4 @@
-// Runs one thread's instructions, once the pipeline has given it a turn.
+// One visit to a core: its threads take turns on the pipeline for as long as the outcome is known.
 #pragma once
 
 #include <cstdint>
@@ -20,33 +20,34 @@ class Executor {
         frame_(tile.memory(), *tile.plan->code->kernel),
         gates_(tile, frame_, moment.now, machine_.ramp.latency) {}
 
-  const Gates& gates() const { return gates_; }
-  const Decoded& instruction_of(int thread) const { return code_[tile_.threads()[thread].pc]; }
-  bool is_gated(int thread) const {
-    return instruction_of(thread).gated(tile_.threads()[thread].stage == Thread::Stage::elements);
-  }
-
-  /// Gives a thread the turn at `tick`, and further turns that need no queue while they start
-  /// before `until`. Returns when the pipeline is free again. That is `tick` itself if the turn's
-  /// size is not known yet, and then nothing was done. Throws a Fault.
-  Tick run(int thread, Tick tick, Tick until);
-
-  /// Says when and where a fault from `run` happened.
-  Fault locate(Fault fault) const;
-
-  /// The first tick at which what has run gives the router something to do.
-  Tick router_due() const { return router_due_; }
+  /// Sets Tile::core_due, and returns the first tick at which the router has something new to do.
+  Tick run();
 
  private:
+  /// What running an instruction returns if it was done. Otherwise it returns when it could be, as
+  /// Gates::ready does; that is the present if it is ready but its turn's size is not known yet.
+  static constexpr Tick goes_on = -1;
+
   Thread& thread() const { return tile_.threads()[running_]; }
   ThreadSet running_bit() const { return ThreadSet{1} << running_; }
+  const Decoded& instruction_of(int thread) const { return code_[tile_.threads()[thread].pc]; }
   Cycle clock() const { return moment_.world->epoch + time_; }
 
-  // executor.cpp: scalar instructions.
-  bool execute(const Decoded& instruction);
-  bool goes_on();
-  void run_arithmetic();
-  void run_transfer(const Decoded& instruction);
+  // pipeline.cpp
+  Tick take_turns();
+  void end_turn(Tick start);
+  void wait_until(Tick tick);
+  void halt(Fault fault);
+  Tick run_thread();
+  void run_free_instructions(int thread);
+
+  // rows.hpp
+  template <Decoded::Form form>
+  Tick run_row(const Decoded& instruction, Thread& self);
+  Tick start_row(const Decoded& instruction, Thread& self, const Shape& shape);
+
+  // executor.cpp
+  Tick run_transfer(const Decoded& instruction);
   void run_other(const Decoded& instruction);
   void run_report(const Decoded& instruction);
 
@@ -60,8 +61,8 @@ class Executor {
   void write_register(const Operand& element, Bits bits);
 
   // vector.cpp
-  bool run_vector(const Decoded& instruction);
-  bool run_vector(const Decoded& instruction, const Shape& shape);
+  Tick run_vector(const Decoded& instruction);
+  Tick run_vector(const Decoded& instruction, const Shape& shape);
   void run_on_memory(const Decoded& instruction, const Shape& shape, Indices& at);
   bool run_on_queues(const Decoded& instruction, const Shape& shape, Indices& at);
   void run_checked(const Decoded& instruction, const Shape& shape, Indices& at, int count,
@@ -72,12 +73,15 @@ class Executor {
     if (source.kind == Operand::Kind::fifo) {
       return wrap(source.type, frame_.pop(gates_.fifo(source)));
     }
-    Queue& queue = gates_.input(source);
+    return wrap(source.type, receive(gates_.input(source)));
+  }
+
+  Bits receive(Queue& queue) {
     if (queue.producer_waits) {
       queue.producer_waits = false;
       router_due_ = std::min(router_due_, time_ + 1);
     }
-    return wrap(source.type, queue.pop(time_).payload);
+    return queue.pop(time_).payload;
   }
 
   /// The wavelet is in the queue once the turn's `cycles` are over.
@@ -89,12 +93,16 @@ class Executor {
     if (words_of(destination.type) == 1 && wavelet.kind == Wavelet::Kind::data) {
       wavelet.payload &= 0xffffU;
     }
+    gates_.output(destination).push(wavelet, enter_ramp(destination, cycles));
+  }
+
+  /// Tells the router of a turn that sends on a socket, and returns when its wavelets get there.
+  Tick enter_ramp(const Operand& socket, int cycles) {
     const Tick arrival = time_ + cycles + machine_.ramp.latency;
-    Queue& queue = gates_.output(destination);
-    queue.push(wavelet, arrival);
-    queue.sender_pc = thread().pc;
-    tile_.pending |= tile_.plan->sockets[destination.value].output_lane;
+    gates_.output(socket).sender_pc = thread().pc;
+    tile_.pending |= gates_.output_lane(socket);
     router_due_ = std::min(router_due_, arrival);
+    return arrival;
   }
 
   Tile& tile_;
@@ -105,8 +113,8 @@ class Executor {
   Frame frame_;
   Gates gates_;
   int running_ = 0;
-  Tick time_ = 0;  ///< When the instruction at hand starts.
-  Tick until_ = 0;
+  Tick time_ = 0;   ///< When the instruction at hand starts.
+  Tick until_ = 0;  ///< The running thread has every turn that starts before this.
   Tick router_due_ = never;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fabric/router.hpp"
 #include "fabric/shake.hpp"
 
 namespace weft::fabric {
@@ -76,9 +77,10 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
   for (const Buffer& buffer : plan.floor->buffers) {
     new (&loaded.queue(buffer.queue)) Queue(buffer.empty.capacity);
   }
-  for (int lane = 0; lane < std::ssize(plan.lanes); ++lane) {
-    if (plan.lanes[lane].stream < 0) continue;
-    for (int i = 0; i < loaded.queue(plan.lanes[lane].queue).capacity(); ++i) {
+  loaded.contended = plan.merges;
+  for (const Lane& lane : plan.lanes) {
+    if (lane.stream < 0) continue;
+    for (int i = 0; i < loaded.queue(lane.queue).capacity(); ++i) {
       feed(loaded, lane, world_, image_.machine.fabric.hop_cycles + i);
     }
   }

@@ -3,12 +3,14 @@
 namespace weft::fabric {
 namespace {
 
-[[noreturn]] void out_of_bounds(Fault::Kind kind, const Access& access, std::int64_t value,
-                                std::int64_t bound) {
+[[noreturn, gnu::noinline]] void out_of_bounds(Fault::Kind kind, const Access& access,
+                                               std::int64_t value, std::int64_t bound) {
   throw Fault{.kind = kind, .value = value, .bound = bound, .text = access.name};
 }
 
 }  // namespace
+
+void throw_division_by_zero() { throw Fault{.kind = Fault::Kind::divide_by_zero}; }
 
 std::int64_t Frame::address(const Access& access) const {
   std::int64_t address = integer(access.base) + access.offset;
@@ -27,7 +29,7 @@ std::int64_t Frame::address(const Access& access) const {
   return address;
 }
 
-Word* Frame::element(const Operand& operand) const {
+[[gnu::flatten]] Word* Frame::element(const Operand& operand) const {
   const Access& access = kernel_->accesses[operand.value];
   const std::int64_t place = address(access);
   const std::int64_t words = std::ssize(kernel_->memory);

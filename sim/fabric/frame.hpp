@@ -26,12 +26,11 @@ inline void store(Word* place, Type type, Bits bits) {
   }
 }
 
-/// Throws a Fault for an integer division by zero.
-inline Bits checked_compute(const Instruction& instruction, Bits a, Bits b, Bits c) {
-  if (divides_by_zero(instruction.op, instruction.type, b)) {
-    throw Fault{.kind = Fault::Kind::divide_by_zero};
-  }
-  return compute(instruction.op, instruction.type, a, b, c);
+[[noreturn]] void throw_division_by_zero();
+
+inline Bits checked_compute(Op op, Type type, Bits a, Bits b, Bits c) {
+  if (divides_by_zero(op, type, b)) throw_division_by_zero();
+  return compute(op, type, a, b, c);
 }
 
 /// An access out of bounds throws a Fault, to which the core adds the time and the place.

@@ -12,6 +12,9 @@
 
 namespace weft::fabric {
 
+/// In place of a tick: only a turn of this core can change it.
+inline constexpr Tick not_by_waiting = never + (never - 1);
+
 class Gates {
  public:
   /// The router has finished the cycle `now`.
@@ -24,6 +27,9 @@ class Gates {
 
   Queue& input(const Operand& socket) const { return tile_.queue(sockets_[socket.value].input); }
   Queue& output(const Operand& socket) const { return tile_.queue(sockets_[socket.value].output); }
+  std::uint64_t output_lane(const Operand& socket) const {
+    return sockets_[socket.value].output_lane;
+  }
   const Fifo& fifo(const Operand& operand) const { return frame_.kernel().fifos[operand.value]; }
 
   /// When the instruction can do one element. If that is not known yet, `never` plus the earliest
@@ -62,10 +68,12 @@ class Gates {
       return frame_.fifo_size(fifo(source)) > ahead ? 0 : not_by_waiting;
     }
     Queue& queue = input(source);
-    if (ahead >= queue.capacity()) return not_by_waiting;
-    const Tick arrival = queue.behind_head(ahead).arrival();
-    if (arrival < never) return arrival;
-    queue.consumer_waits |= ahead == 0;
+    return ahead < queue.capacity() ? data_ready(queue, queue.behind_head(ahead)) : not_by_waiting;
+  }
+
+  Tick data_ready(Queue& queue, const Slot& slot) const {
+    if (slot.full()) return slot.arrival();
+    queue.consumer_waits = true;
     return never + arrival_horizon_;
   }
 
@@ -76,10 +84,12 @@ class Gates {
       return frame_.fifo_size(store) + ahead < store.capacity ? 0 : not_by_waiting;
     }
     Queue& queue = output(destination);
-    if (ahead >= queue.capacity()) return not_by_waiting;
-    const Tick room = queue.behind_tail(ahead).room();
-    if (room < never) return room;
-    queue.producer_waits |= ahead == 0;
+    return ahead < queue.capacity() ? room_ready(queue, queue.behind_tail(ahead)) : not_by_waiting;
+  }
+
+  Tick room_ready(Queue& queue, const Slot& slot) const {
+    if (!slot.full()) return slot.room();
+    queue.producer_waits = true;
     return never + room_horizon_;
   }
 
@@ -90,12 +100,9 @@ class Gates {
   }
 
  private:
-  /// Only a turn of this core can change it.
-  static constexpr Tick not_by_waiting = never + (never - 1);
-
   Tile& tile_;
   const SocketQueues* sockets_;
-  const Frame& frame_;
+  Frame frame_;
   Tick arrival_horizon_;
   Tick room_horizon_;
 };

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fabric/gates.hpp"
+#include "fabric/router.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -13,12 +14,13 @@ void count_elements(const Decoded& instruction, const Thread& thread, const Fram
   const Shape shape = resolve(instruction, frame, 1);
   state.total = shape.empty ? 0 : 1;
   for (int range = shape.depth - 1; range >= 0; --range) {
-    const std::int64_t extent = std::int64_t{shape.high[range]} - shape.low[range];
+    const std::int64_t extent = shape.extent(range);
     const Bits index = load(frame.at(shape.index_registers[range]), Type::i32);
     const Bits done = thread.stage == Thread::Stage::start ? 0 : index - shape.low[range];
     state.done = plus(times(state.done, extent), done);
     state.total = times(state.total, extent);
   }
+  if (thread.stage == Thread::Stage::cursor) state.done = state.total - thread.left;
   if (shape.endless) state.total = -1;
 }
 
@@ -55,7 +57,7 @@ ThreadState describe_thread(Tile& tile, int id) {
       const int other = std::countr_zero(left);
       if (tile.threads()[other].parent == id) state.at_rest &= describe_thread(tile, other).at_rest;
     }
-  } else if (instruction.gated(thread.stage == Thread::Stage::elements)) {
+  } else if (instruction.gated(thread.in_elements())) {
     find_wait(instruction, gates, state);
     state.at_rest = gates.at_rest(id, instruction, never);
   }

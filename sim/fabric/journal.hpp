@@ -1,6 +1,7 @@
 // What happens in a run beside the changes to the tiles. Each host thread keeps its own journal.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -22,6 +23,7 @@ struct Journal {
   std::vector<Print> prints;
   std::int64_t prints_left_out = 0;
 
+  void note_move(Cycle cycle) { moved_until = std::max(moved_until, cycle + 1); }
   void record(Fault found);
   void record(Print print);
   /// The result does not depend on which journal saw what.

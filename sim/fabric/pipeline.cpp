@@ -1,91 +1,158 @@
 // The pipeline that a core's threads share: ready threads take turns, in a circle.
 #include <bit>
+#include <utility>
 
 #include "fabric/executor.hpp"
+#include "fabric/rows.hpp"
 #include "fabric/shake.hpp"
 
 namespace weft::fabric {
-namespace {
 
-struct Turn {
-  int thread = -1;  ///< None if the core cannot tell before its router has reached `tick`.
-  Tick tick = never;
-};
-
-/// The next turn at or after `earliest`.
-Turn next_turn(const Core& core, const Executor& executor, Tick earliest) {
-  const int first = core.last_turn + 1;
-  Turn best;
-  Tick doubt = never;  // The earliest that a thread which waits for the unknown could be ready.
-  for (ThreadSet left = std::rotr(core.runnable, first); left != 0; left &= left - 1) {
-    const int thread = (first + std::countr_zero(left)) % max_threads;
-    const Tick ready =
-        executor.is_gated(thread) ? executor.gates().ready(executor.instruction_of(thread)) : 0;
-    if (ready >= never) {
-      doubt = std::min(doubt, ready - never);
-    } else if (ready < best.tick) {
-      best = {thread, std::max(ready, earliest)};
-      if (ready <= earliest) break;
+/// Runs the thread's turns that start before `until_`, and the free instructions after each.
+/// Returns when it could go on, as Gates::ready does.
+[[gnu::always_inline]] inline Tick Executor::run_thread() {
+  using Form = Decoded::Form;
+  Thread& self = thread();
+  const auto go_to = [&](const Decoded& from, bool jumps) {
+    time_ += from.cycles;
+    self.pc = jumps ? from.target : self.pc + 1;
+  };
+  for (;;) {
+    const Decoded& instruction = code_[self.pc];
+    if (time_ >= until_ && !instruction.free) return time_;
+    Tick outcome = goes_on;
+    switch (instruction.form) {
+      case Form::arithmetic:
+        instruction.routine(instruction, frame_);
+        go_to(instruction, false);
+        continue;
+      case Form::jump: go_to(instruction, true); continue;
+      case Form::jump_if_zero: go_to(instruction, frame_.integer(instruction.a) == 0); continue;
+      case Form::step_range: {
+        Word* index = frame_.at(instruction.destination.value);
+        const Bits next = load(index, Type::i32) + 1;
+        store(index, Type::i32, next);
+        go_to(instruction,
+              instruction.b.kind == Operand::Kind::none ||
+                  as_integer(Type::i32, next) < as_integer(Type::i32, frame_.read(instruction.b)));
+        continue;
+      }
+      case Form::fork: start_thread(instruction); continue;
+      case Form::end: end_thread(); return not_by_waiting;
+      case Form::other: run_other(instruction); continue;
+      case Form::join:
+        if (self.children > 0) {
+          core_.runnable &= ~running_bit();
+          return not_by_waiting;
+        }
+        if (std::exchange(self.child_has_read, false)) core_.fresh &= ~running_bit();
+        go_to(instruction, false);
+        continue;
+      case Form::block:
+        if (const FixedVector* fixed = instruction.fixed.get();
+            fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
+            fixed->cycles <= until_ - time_) {
+          fixed->whole->run(instruction, frame_.at(0));
+          time_ += static_cast<Tick>(fixed->cycles);
+          ++self.pc;
+          continue;
+        }
+        [[fallthrough]];
+      case Form::stream: outcome = run_vector(instruction); break;
+      case Form::transfer: outcome = run_transfer(instruction); break;
+      case Form::send_row: outcome = run_row<Form::send_row>(instruction, self); break;
+      case Form::receive_row: outcome = run_row<Form::receive_row>(instruction, self); break;
+      case Form::accumulate_row: outcome = run_row<Form::accumulate_row>(instruction, self); break;
+      case Form::relay_row: outcome = run_row<Form::relay_row>(instruction, self); break;
     }
+    if (outcome != goes_on) return outcome;
   }
-  if (doubt <= best.tick) best.thread = -1;
-  return best;
 }
 
-bool all_at_rest(const Core& core, const Executor& executor, Tick until) {
-  for (ThreadSet left = core.runnable; left != 0; left &= left - 1) {
-    const int thread = std::countr_zero(left);
-    if (!executor.gates().at_rest(thread, executor.instruction_of(thread), until)) return false;
-  }
-  return true;
+void Executor::run_free_instructions(int thread) {
+  running_ = thread;
+  run_thread();
 }
 
 /// Returns when the core is next due.
-Tick take_turns(Core& core, Executor& executor, const Moment& moment) {
-  const std::optional<std::uint64_t>& shake = moment.world->setup->shake;
-  while (core.runnable != 0) {
-    const auto earliest = static_cast<Tick>(std::max<Cycle>(core.free_at, moment.now));
-    const auto [thread, tick] = next_turn(core, executor, earliest);
-    if (thread < 0 || tick >= moment.limit) return tick;
-    if (tick > core.free_at) {
-      (all_at_rest(core, executor, tick) ? core.idle : core.stalled) += tick - core.free_at;
-      core.free_at = tick;
+[[gnu::always_inline]] inline Tick Executor::take_turns() {
+  const Tick limit = moment_.limit;
+  const bool turn_by_turn = moment_.world->setup->shake.has_value();
+  while (core_.runnable != 0) {
+    const Tick start = time_;
+    if (start >= limit) return start;
+    const ThreadSet runnable = core_.runnable;
+    const bool alone = (runnable & (runnable - 1)) == 0;
+    until_ = alone && !turn_by_turn ? limit : start + 1;
+
+    // Offers the turn to each thread. If none takes it, they have said when they could.
+    Tick soonest = never;
+    Tick doubt = never;  // The earliest that one which waits for the unknown could be ready.
+    const unsigned first = core_.last_turn + 1;
+    for (ThreadSet left = std::rotr(runnable, static_cast<int>(first)); left != 0;
+         left &= left - 1) {
+      running_ = static_cast<int>((first + std::countr_zero(left)) % max_threads);
+      const Tick ready = run_thread();
+      if (time_ != start) break;
+      if (ready < never) {
+        soonest = std::min(soonest, ready);
+      } else {
+        doubt = std::min(doubt, ready - never);
+      }
+      if (ready == start || (doubt <= start && !alone)) return start;
     }
 
-    const bool gated = executor.is_gated(thread);
-    const bool alone = std::has_single_bit(core.runnable) && !shake;
-    const Tick end = executor.run(thread, tick, alone ? moment.limit : tick + 1);
-    if (gated && end == tick) return tick;
-    core.last_turn = thread;
-    core.busy += end - tick;
-    core.free_at = end;
-    if (shake && core.runnable != 0) [[unlikely]] {
-      const int delay = shake_delay(*shake, moment.pe, moment.world->epoch + end);
-      core.busy += delay;
-      core.free_at += delay;
+    if (time_ != start) {
+      end_turn(start);
+    } else if (core_.runnable == runnable) {
+      if (soonest >= std::min(doubt, limit)) return soonest;
+      wait_until(soonest);
     }
   }
   return never;
 }
 
-}  // namespace
-
-Tick step_core(Tile& tile, const Moment& moment) {
-  Core& core = tile.core();
-  Executor executor(tile, moment);
-  try {
-    tile.core_due = take_turns(core, executor, moment);
-  } catch (Fault& thrown) {
-    const Fault fault = executor.locate(std::move(thrown));
-    const Cycle end = fault.cycle - moment.world->epoch;
-    core.busy += end - core.free_at;
-    core.free_at = end;
-    core.runnable = 0;
-    core.faulted = true;
-    tile.core_due = never;
-    moment.journal->record(fault);
+[[gnu::always_inline]] inline void Executor::end_turn(Tick start) {
+  if (const auto& seed = moment_.world->setup->shake; seed && core_.runnable != 0) [[unlikely]] {
+    time_ += shake_delay(*seed, moment_.pe, clock());
   }
-  return executor.router_due();
+  core_.last_turn = running_;
+  core_.busy += time_ - start;
+  core_.free_at = time_;
 }
+
+void Executor::wait_until(Tick tick) {
+  bool at_rest = true;
+  for (ThreadSet left = core_.runnable; left != 0 && at_rest; left &= left - 1) {
+    const int thread = std::countr_zero(left);
+    at_rest = gates_.at_rest(thread, instruction_of(thread), tick);
+  }
+  (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
+  core_.free_at = tick;
+  time_ = tick;
+}
+
+void Executor::halt(Fault fault) {
+  fault.cycle = clock();
+  fault.pe = moment_.pe;
+  fault.pc = thread().pc;
+  moment_.journal->record(std::move(fault));
+  core_.busy += time_ - core_.free_at;
+  core_.free_at = time_;
+  core_.runnable = 0;
+  tile_.core_due = never;
+}
+
+Tick Executor::run() {
+  time_ = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
+  try {
+    tile_.core_due = take_turns();
+  } catch (Fault& fault) {
+    halt(std::move(fault));
+  }
+  return router_due_;
+}
+
+Tick step_core(Tile& tile, const Moment& moment) { return Executor(tile, moment).run(); }
 
 }  // namespace weft::fabric

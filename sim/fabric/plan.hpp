@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/geometry.hpp"
@@ -19,11 +20,14 @@ namespace weft::fabric {
 using Offset = std::uint32_t;
 
 /// What a router may still move in this cycle: a byte for each output port and one for the ramp
-/// from the core. Subtracting a cost takes all that it needs in one step.
+/// from the core. Subtracting a cost takes all that it needs in one step. The top byte counts down
+/// the hops made.
 using Bandwidth = std::uint64_t;
 constexpr Bandwidth through(Port port) { return Bandwidth{1} << 8 * number(port); }
 inline constexpr Bandwidth from_core = Bandwidth{1} << 8 * all_ports.size();
+inline constexpr Bandwidth one_hop = Bandwidth{1} << 56;
 constexpr bool overdrawn(Bandwidth left) { return (left & 0x8080'8080'8080U) != 0; }
+constexpr int hops_in(Bandwidth used) { return static_cast<int>(used / one_hop); }
 
 /// One copy that a router makes of a wavelet.
 struct Branch {
@@ -34,11 +38,12 @@ struct Branch {
     lost,    ///< Off the edge; or, if `port` is the core, dropped by a rule with no output.
   };
   Bandwidth cost = 0;
-  Offset queue = 0;  ///< In the tile that takes it.
+  std::uint64_t lane = 0;  ///< For a link, the bit of the neighbor's Tile::pending.
+  Offset queue = 0;        ///< In the tile that takes it.
+  std::int32_t latency = 0;
   Kind kind = Kind::lost;
   Port port = Port::core;
-  std::uint8_t lane = 0;
-  std::uint8_t latency = 0;
+  PortSet link;           ///< `port`, if a tile lies behind it.
   std::uint16_t bit = 0;  ///< In Queue::branches_done.
   std::int32_t stream = -1;
   const Route* route = nullptr;  ///< The one that accepted the wavelet; it leaves in that color.
@@ -46,20 +51,24 @@ struct Branch {
 
 /// Where the wavelets of a lane go, with the switches in one position.
 struct Fanout {
-  /// It has one branch, a link or the core, and nothing else to attend to: by far the most common.
-  bool simple = false;
-  Branch only;                   ///< If simple; its cost includes the ramp from the core.
   std::vector<Branch> branches;  ///< None if the route does not accept the lane now.
+  bool simple = false;  ///< It has one branch, to a neighbor or the core, and no stream feeds it.
+
+  const Branch* only() const { return simple ? branches.data() : nullptr; }
 };
 
 /// A buffer that the router drains: one input port and one arriving color.
-struct Lane {
+struct alignas(64) Lane {
+  const Branch* only = nullptr;  ///< That of its fanout, if no switch can change it.
+  std::uint64_t bit = 0;         ///< In Tile::pending.
+  Bandwidth cost = 0;            ///< Of the ramp, for an output queue.
   Offset queue = 0;
   Port port = Port::core;
   Color color{};
   std::uint8_t switch_mask = 0;  ///< The bits of Switches::pair_position that pick its fanout.
-  std::int32_t stream = -1;      ///< The host's stream that feeds it.
-  std::vector<Fanout> fanouts;
+  std::int16_t stream = -1;      ///< The host's stream that feeds it.
+  std::unique_ptr<Fanout[]>
+      fanouts;                     // NOLINT(*-avoid-c-arrays): a vector would take two cache lines.
   const Route* flipped = nullptr;  ///< The switch that a `flip` in this lane advances.
 };
 

@@ -35,6 +35,8 @@ class Slot {
   Tick arrival() const { return static_cast<Tick>(tag_ >> kind_bits); }
   /// At least `never` if it is full.
   Tick room() const { return static_cast<Tick>((tag_ ^ empty_bit) >> kind_bits); }
+  bool has_arrived_by(Tick tick) const { return tag_ <= latest_tag(tick); }
+  bool has_room_by(Tick tick) const { return (tag_ ^ empty_bit) <= latest_tag(tick); }
   Wavelet wavelet() const { return {payload_, static_cast<Wavelet::Kind>(tag_ & kind_mask)}; }
 
   void fill(Wavelet wavelet, Tick arrival) {
@@ -56,6 +58,10 @@ class Slot {
   static constexpr int kind_bits = 2;
   static constexpr std::uint32_t kind_mask = (1U << kind_bits) - 1;
   static constexpr std::uint32_t empty_bit = std::uint32_t{never} << kind_bits;
+
+  static std::uint32_t latest_tag(Tick tick) {
+    return static_cast<std::uint32_t>(tick) << kind_bits | kind_mask;
+  }
 
   Bits payload_ = 0;
   std::uint32_t tag_ = empty_bit;

@@ -25,8 +25,7 @@ struct Affine {
   }
 
   static std::int64_t steps(const Shape& shape, int range) {
-    return shape.endless ? std::numeric_limits<std::uint32_t>::max()
-                         : std::int64_t{shape.high[range]} - shape.low[range] - 1;
+    return shape.endless ? std::numeric_limits<std::uint32_t>::max() : shape.extent(range) - 1;
   }
 };
 

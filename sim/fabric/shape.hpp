@@ -30,6 +30,8 @@ struct Shape {
   std::int32_t group_cycles = 1;
   std::array<Walk, 4> walks;  ///< Of the destination, a, b and c.
 
+  std::int64_t extent(int range) const { return std::int64_t{high[range]} - low[range]; }
+
   std::int32_t address(const Walk& walk, const Indices& at) const {
     std::int32_t place = walk.first + walk.strides[0] * (at[0] - low[0]);
     for (int range = 1; range < depth; ++range) {

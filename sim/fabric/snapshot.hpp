@@ -24,7 +24,7 @@ struct ThreadState {
   std::int32_t pc = 0;  ///< Indexes Kernel::code.
   Wait wait = Wait::nothing;
   bool at_rest = false;
-  std::int8_t parent = -1;  ///< Indexes TileState::threads, for a branch of a `parallel`.
+  std::int8_t parent = -1;    ///< Indexes TileState::threads, for a branch of a `parallel`.
   std::int32_t channel = -1;  ///< The socket or FIFO that it waits for, by its index in the Kernel.
   std::int64_t done = 0;      ///< Elements of the instruction at `pc`.
   std::int64_t total = 1;     ///< -1 if it is endless.

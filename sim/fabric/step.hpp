@@ -1,4 +1,5 @@
-// Advancing one tile: its router by one cycle, and its core as far as can be known.
+// What a step of a tile is given and gives back. router.hpp puts the two halves together: the
+// router goes on by one cycle, and the core as far as can be known.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +25,7 @@ struct Surroundings {
 struct Moment {
   Surroundings* world = nullptr;
   Journal* journal = nullptr;
+  Cycle cycle = 0;  ///< `now`, on the global clock.
   Tick now = 0;
   Tick limit = 0;  ///< The core starts no turn from this tick on. It is later than `now`.
   Coord pe;
@@ -35,26 +37,9 @@ struct Wakeups {
   PortSet neighbors;  ///< In the next cycle.
 };
 
-/// Moves the wavelets that can move in the cycle `now`. The neighbors must have finished the cycle
-/// before, and must not have started the one after.
-Wakeups step_router(Tile& tile, const Moment& moment);
-
 /// Takes every turn before `limit` that no wavelet or room still to come could change. The router
 /// must have finished the cycle `now`. Sets Tile::core_due, and returns the first tick at which
 /// this gives the router something to do.
 Tick step_core(Tile& tile, const Moment& moment);
-
-inline Wakeups step_tile(Tile& tile, const Moment& moment) {
-  Wakeups wakeups = tile.pending != 0 ? step_router(tile, moment) : Wakeups{};
-  if (tile.core_due <= moment.now) wakeups.self = std::min(wakeups.self, step_core(tile, moment));
-  wakeups.self = std::min(wakeups.self, tile.core_due);
-  return wakeups;
-}
-
-/// Puts the next word of a lane's input stream in it, if one is left.
-void feed(Tile& tile, int lane, Surroundings& world, Tick arrival);
-
-/// Whether some wavelet could move, now or later, with no help from a core or another router.
-bool router_can_move(Tile& tile);
 
 }  // namespace weft::fabric

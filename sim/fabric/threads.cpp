@@ -52,13 +52,13 @@ void Executor::start_thread(const Decoded& instruction) {
 
   // The parent no longer has the pipeline to itself, and the child's first free instructions run
   // as the launch ends.
+  time_ += instruction.cycles;
+  ++thread().pc;
   until_ = time_;
   if (!code_[instruction.target].free) return;
   const int parent = running_;
-  const Tick start = time_;
-  run(child, start + instruction.cycles, start);
+  run_free_instructions(child);
   running_ = parent;
-  time_ = start;
 }
 
 void Executor::end_thread() {

@@ -17,14 +17,24 @@ namespace weft::fabric {
 inline constexpr std::size_t cache_line = 64;
 
 struct Thread {
-  /// How far the vector instruction at `pc` has got. Its indices are in their registers.
-  enum class Stage : std::uint8_t { start, row, elements };
+  /// How far the vector instruction at `pc` has got.
+  enum class Stage : std::uint8_t {
+    start,
+    row,       ///< Before a row's own turn. Its indices are in their registers,
+    elements,  ///< here too.
+    cursor,    ///< In the elements of one of the row forms, with `address` and `left` to go by.
+  };
 
   std::int32_t pc = 0;
   Stage stage = Stage::start;
   std::int8_t parent = -1;  ///< None for the main thread and for spawned ones.
   std::uint8_t children = 0;
   bool child_has_read = false;  ///< So the pass that it is in will not be fresh after the join.
+  std::int16_t address = 0;
+  std::int16_t stride = 0;
+  std::uint32_t left = 0;
+
+  bool in_elements() const { return stage >= Stage::elements; }
 };
 
 /// A bit for each of a core's threads.
@@ -43,7 +53,6 @@ struct Core {
   Word counter_control = 0;
   std::uint8_t last_turn = 0;
   std::uint8_t microthreads = 0;
-  bool faulted = false;  ///< It stands where it faulted, for good.
 };
 
 struct PhaseClock {
@@ -58,6 +67,7 @@ struct alignas(cache_line) Tile {
   std::uint64_t losers = 0;   ///< The lanes that lost a port in the last cycle, and now go first.
   Switches switches;
   std::array<std::int32_t, all_ports.size()> neighbors{};  ///< In cache lines from here.
+  bool contended = false;                                  ///< It has losers, or routes that merge.
   Tick core_due = never;                                   ///< The core need not run before this.
   Tick booked = -1;  ///< The engine's note of the last far-off visit that it booked.
 

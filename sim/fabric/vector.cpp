@@ -10,8 +10,6 @@ namespace {
 
 using Stage = Thread::Stage;
 
-std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-
 std::int64_t left_in_row(const Shape& shape, const Indices& at) {
   return shape.endless ? std::numeric_limits<std::int32_t>::max()
                        : std::int64_t{shape.high[0]} - at[0];
@@ -22,18 +20,28 @@ void advance(std::int32_t& index, int steps) {
   index = static_cast<std::int32_t>(static_cast<Bits>(index) + steps);
 }
 
+void save_indices(const Frame& frame, const Shape& shape, const Indices& at) {
+  for (int range = 0; range < shape.depth; ++range) {
+    store(frame.at(shape.index_registers[range]), Type::i32, at[range]);
+  }
+}
+
 Stage first_stage_of_row(const VectorLoop& loop) {
   return loop.row_cycles > 0 ? Stage::row : Stage::elements;
 }
 
 }  // namespace
 
-bool Executor::run_vector(const Decoded& instruction) {
-  if (instruction.fixed_shape) return run_vector(instruction, *instruction.fixed_shape);
+Tick Executor::run_vector(const Decoded& instruction) {
+  if (instruction.gated(thread().in_elements())) {
+    if (const Tick ready = gates_.ready(instruction); ready > time_) return ready;
+  }
+  if (instruction.contested) check_queues_unshared(instruction);
+  if (instruction.fixed) return run_vector(instruction, instruction.fixed->shape);
   return run_vector(instruction, resolve(instruction, frame_, machine_.core.banks));
 }
 
-bool Executor::run_vector(const Decoded& instruction, const Shape& shape) {
+Tick Executor::run_vector(const Decoded& instruction, const Shape& shape) {
   Thread& self = thread();
   Indices at = shape.low;
   const bool resumes = self.stage != Stage::start;
@@ -46,7 +54,7 @@ bool Executor::run_vector(const Decoded& instruction, const Shape& shape) {
     time_ += instruction.cycles;
     if (shape.empty) {
       ++self.pc;
-      return true;
+      return goes_on;
     }
     if (shape.endless) core_.fresh |= running_bit();
     self.stage = first_stage_of_row(*instruction.loop);
@@ -55,17 +63,14 @@ bool Executor::run_vector(const Decoded& instruction, const Shape& shape) {
   if (instruction.form == Decoded::Form::block) {
     while (time_ < until_ && self.stage != Stage::start) run_on_memory(instruction, shape, at);
   } else if (self.stage == Stage::elements) {
-    if (resumes && !run_on_queues(instruction, shape, at)) return false;
+    if (resumes && !run_on_queues(instruction, shape, at)) return time_;
   } else if (time_ < until_) {
     time_ += instruction.loop->row_cycles;
     self.stage = Stage::elements;
   }
 
-  if (self.stage == Stage::start) return true;
-  for (int range = 0; range < shape.depth; ++range) {
-    store(frame_.at(shape.index_registers[range]), Type::i32, at[range]);
-  }
-  return false;
+  if (self.stage != Stage::start) save_indices(frame_, shape, at);
+  return goes_on;
 }
 
 /// Takes whole rows if they fit before `until_`, and otherwise what does fit of one.
@@ -74,17 +79,15 @@ void Executor::run_on_memory(const Decoded& instruction, const Shape& shape, Ind
   const std::int64_t left = left_in_row(shape, at);
   const Tick room = until_ - time_;
   const bool at_row_start = at[0] == shape.low[0] && thread().stage == first_stage_of_row(loop);
-  // A division may fault, which must happen at the cycle of its own group.
-  const bool in_bulk = shape.safe && !divides_by_zero(instruction.op, instruction.type, 0);
+  const bool in_bulk = runs_in_bulk(instruction, shape);
 
   if (in_bulk && at_row_start && !shape.endless) {
-    const std::int64_t row_cycles =
-        loop.row_cycles + divide_up(left, loop.group) * shape.group_cycles;
+    const std::int64_t each = row_cycles(loop, shape);
     const std::int64_t rows_left = shape.depth > 1 ? std::int64_t{shape.high[1]} - at[1] : 1;
-    const auto rows = static_cast<int>(std::min(rows_left, room / row_cycles));
+    const auto rows = static_cast<int>(std::min(rows_left, room / each));
     if (rows > 0) {
-      run_block(instruction, shape, {at, static_cast<int>(left), rows}, frame_);
-      time_ += static_cast<Tick>(rows * row_cycles);
+      Block(instruction, shape, at, static_cast<int>(left), rows).run(instruction, frame_.at(0));
+      time_ += static_cast<Tick>(rows * each);
       at[1] += rows - 1;
       next_row(instruction, shape, at);
       return;
@@ -99,7 +102,7 @@ void Executor::run_on_memory(const Decoded& instruction, const Shape& shape, Ind
   const std::int64_t groups = in_bulk ? divide_up(room, shape.group_cycles) : 1;
   const auto count = static_cast<int>(std::min(left, groups * loop.group));
   if (in_bulk) {
-    run_block(instruction, shape, {at, count}, frame_);
+    Block(instruction, shape, at, count, 1).run(instruction, frame_.at(0));
     advance(at[0], count);
   } else {
     run_checked(instruction, shape, at, count, shape.group_cycles);
@@ -130,7 +133,8 @@ bool Executor::run_on_queues(const Decoded& instruction, const Shape& shape, Ind
         value = wrap(instruction.type, value);
       } else {
         const Bits b = fetch(instruction.b, shape.walks[2]);
-        value = checked_compute(instruction, value, b, fetch(instruction.c, shape.walks[3]));
+        value = checked_compute(instruction.op, instruction.type, value, b,
+                                fetch(instruction.c, shape.walks[3]));
       }
       if (destination.is_channel()) {
         send(destination, {value}, shape.group_cycles);
@@ -156,12 +160,11 @@ void Executor::run_checked(const Decoded& instruction, const Shape& shape, Indic
     return source.is_channel() ? receive(source) : frame_.read(source);
   };
   for (int i = 0; i < count; ++i, advance(at[0], 1)) {
-    for (int range = 0; range < shape.depth; ++range) {
-      store(frame_.at(shape.index_registers[range]), Type::i32, at[range]);
-    }
+    save_indices(frame_, shape, at);
     const Bits a = fetch(instruction.a);
     const Bits b = fetch(instruction.b);
-    const Bits value = checked_compute(instruction, a, b, fetch(instruction.c));
+    const Bits value =
+        checked_compute(instruction.op, instruction.type, a, b, fetch(instruction.c));
     if (instruction.destination.is_channel()) {
       send(instruction.destination, {value}, cycles);
     } else {

@@ -23,10 +23,10 @@ class Wiring {
 
   Plan plan() const {
     Plan plan{.code = floor_.code, .memory = floor_.memory, .floor = &floor_};
-    for (int i = 0; i < floor_.lanes; ++i) plan.lanes.push_back(lane(floor_.buffers[i]));
+    for (int i = 0; i < floor_.lanes; ++i) plan.lanes.push_back(lane(i));
     for (const Color color : floor_.kind->socket_colors) plan.sockets.push_back(socket(color));
     plan.bandwidth = (through(Port::core) + from_core) * machine_.ramp.width;
-    for (const Port port : link_ports) plan.bandwidth += through(port);
+    for (const Port port : link_ports) plan.bandwidth += through(port) + one_hop;
     for (const Route& route : floor_.kind->routes) {
       for (const Rule& rule : route.positions) plan.merges |= std::popcount(rule.inputs.bits) > 1;
     }
@@ -46,9 +46,14 @@ class Wiring {
     return queues;
   }
 
-  Lane lane(const Buffer& buffer) const {
+  Lane lane(int index) const {
+    const Buffer& buffer = floor_.buffers[index];
     const Color color = buffer.empty.color;
-    Lane lane{.queue = buffer.queue, .port = buffer.empty.port, .color = color};
+    Lane lane{.bit = std::uint64_t{1} << index,
+              .cost = buffer.empty.port == Port::core ? from_core : 0,
+              .queue = buffer.queue,
+              .port = buffer.empty.port,
+              .color = color};
     lane.stream = index_of(setup_.inputs, {site_.at, lane.port, color}, &InputStream::at);
 
     const Route* own = floor_.kind->route(color);
@@ -58,19 +63,18 @@ class Wiring {
     for (const Route* route : {own, other}) {
       if (is_switch(route)) lane.switch_mask |= 3U << shift_of(*route);
     }
+    lane.fanouts = std::make_unique<Fanout[]>(lane.switch_mask + 1);  // NOLINT(*-avoid-c-arrays)
     for (int positions = 0; positions <= lane.switch_mask; ++positions) {
-      Fanout& fanout = lane.fanouts.emplace_back();
+      Fanout& fanout = lane.fanouts[positions];
       for (const Route* route : {own, other}) {
         if (route != nullptr)
           add_branches(fanout, lane, *route,
                        (positions & lane.switch_mask) >> shift_of(*route) & 3);
       }
-      if (fanout.branches.size() != 1 || lane.stream >= 0) continue;
-      fanout.only = fanout.branches.front();
-      fanout.only.cost += lane.port == Port::core ? from_core : 0;
       fanout.simple =
-          fanout.only.kind == Branch::Kind::link || fanout.only.kind == Branch::Kind::core;
+          lane.stream < 0 && fanout.branches.size() == 1 && fanout.branches[0].queue != 0;
     }
+    lane.only = lane.fanouts[0].only();
     return lane;
   }
 
@@ -105,8 +109,11 @@ class Wiring {
     } else if (taker != nullptr) {
       branch.kind = Branch::Kind::link;
       branch.latency = machine_.fabric.hop_cycles;
-      branch.lane = taker->find(Kind::link, opposite(port), color);
-      branch.queue = taker->buffers[branch.lane].queue;
+      branch.cost += one_hop;
+      branch.link.add(port);
+      const int lane = taker->find(Kind::link, opposite(port), color);
+      branch.lane = std::uint64_t{1} << lane;
+      branch.queue = taker->buffers[lane].queue;
     }
     return branch;
   }

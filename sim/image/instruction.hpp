@@ -118,6 +118,8 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
+/// Of an arithmetic instruction.
+constexpr int source_count(Op op) { return op < Op::add ? 1 : op < Op::multiply_add ? 2 : 3; }
 
 struct Instruction {
   Op op = Op::end;

@@ -4,6 +4,7 @@
 
 #include "engine/outcome.hpp"
 #include "fabric/inspect.hpp"
+#include "fabric/router.hpp"
 #include "support/thread_ranks.hpp"
 
 namespace weft::test {
@@ -18,7 +19,7 @@ bool step_every_tile(fabric::Fabric& fabric, fabric::Journal& journal, fabric::T
       fabric::Tile* tile = fabric.tile({x, y});
       if (tile == nullptr) continue;
       moving = moving || fabric::can_move(*tile);
-      const fabric::Moment moment{&fabric.world(), &journal, now, now + 1, {x, y}};
+      const fabric::Moment moment{&fabric.world(), &journal, now, now, now + 1, {x, y}};
       fabric::step_router(*tile, moment);
       if (tile->plan->code != nullptr) fabric::step_core(*tile, moment);
     }
@@ -83,7 +84,8 @@ std::string differences_from_plain(const Image& image, const Setup& setup, Cycle
     if (!found.empty()) return fmt::format("on {} threads: {}", threads, found);
   }
   for (const int count : {2, 3}) {
-    if (count > 2 && image.kind_of.height == 1) break;
+    if (count > image.kind_of.height + (image.kind_of.width > 1))
+      break;  // One idle rank is enough.
     std::vector<std::string> found(count);
     on_ranks(count, [&](engine::Ranks& ranks) {
       const engine::Options options{.threads = 4 - count,
