@@ -6,6 +6,7 @@
 #include "arrays/array_files.hpp"
 #include "cli/shared_options.hpp"
 #include "report/solve_report.hpp"
+#include "study/collective.hpp"
 
 namespace weft::cli {
 namespace {
@@ -56,12 +57,24 @@ void read_kernel(const Arguments& arguments, study::SolveRequest& request) {
   }
 }
 
+std::optional<study::Algorithm> read_allreduce(const Arguments& arguments) {
+  const std::string name = arguments.text("--allreduce").value_or("scalar");
+  if (name == "scalar") return std::nullopt;
+  const auto* found = std::ranges::find(study::algorithm_names, name);
+  if (found == study::algorithm_names.end()) {
+    fail_value("--allreduce", name,
+               "one of scalar, chain, star, tree, two-phase, auto, ring, snake");
+  }
+  return static_cast<study::Algorithm>(found - study::algorithm_names.begin());
+}
+
 study::SolveRequest read_request(const Arguments& arguments, Console& console) {
   study::SolveRequest request = read_problem(arguments);
   request.check_every =
       arguments.integer("--check-every", 1, std::numeric_limits<std::int32_t>::max()).value_or(1);
   read_method(arguments, request);
   read_kernel(arguments, request);
+  request.allreduce = read_allreduce(arguments);
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
   read_compile_options(arguments, request.settings.compile);
   read_run_options(arguments, console, request.settings);
@@ -88,6 +101,8 @@ Command solve_command() {
       {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
       {"--maxit", "N", "Stop after this many sweeps (50)"},
       {"--check-every", "K", "Test convergence every K sweeps (1)"},
+      {"--allreduce", "ALGORITHM",
+       "Sum the residual by an algorithm of `weft collective` (scalar)"},
       {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or over-relaxation (jacobi)"},
       {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
       {"--kernel", "lesson|fast|FILE.w", "The solver's kernel (lesson)"},

@@ -42,14 +42,15 @@ void check_grid(Extent grid, const MachineSpec& machine) {
                                          machine.core.memory_words / words_per_value)));
 }
 
-}  // namespace
-
+/// The layout parameters through which `auto` learns the machine's costs.
 std::map<std::string, std::string> cost_parameters(const MachineSpec& machine) {
   return {{"HOP_CYCLES", std::to_string(machine.fabric.hop_cycles)},
           {"RELAY_CYCLES", std::to_string(relay_cycles(machine))},
           {"START_CYCLES", std::to_string(machine.vector.start)},
           {"BUFFER_WAVELETS", std::to_string(machine.fabric.buffer)}};
 }
+
+}  // namespace
 
 Program compile_collective(const CollectiveRequest& request) {
   CompileOptions options = request.settings.compile;
@@ -71,6 +72,13 @@ Program compile_collective(const CollectiveRequest& request) {
     if (refusal.diagnostics().front().code != "memory-budget") throw;
     refuse_length(request.length, machine);
   }
+}
+
+void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options) {
+  options.parameters.merge(cost_parameters(load_machine(options.machine, options.tunings)));
+  options.parameters["ALLREDUCE"] = to_string(algorithm);
+  options.texts["scalar_allreduce.w"] =
+      fmt::format(R"(import "{}kernels/collectives/one_value.w";)", bundled_prefix);
 }
 
 }  // namespace weft::study

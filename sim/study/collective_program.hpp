@@ -1,18 +1,15 @@
 // From a request to the bundled sources of the collectives, with their parameters.
 #pragma once
 
-#include <map>
-#include <string>
-
-#include "machine/machine_spec.hpp"
 #include "study/collective.hpp"
 
 namespace weft::study {
 
-/// The layout parameters through which `auto` learns the machine's costs.
-std::map<std::string, std::string> cost_parameters(const MachineSpec& machine);
-
 /// The region `grid` has the array `values`, and times the phase `collective`. Throws Error.
 Program compile_collective(const CollectiveRequest& request);
+
+/// For the solver's layouts in layouts/collectives: names the algorithm, and lends the kernel the
+/// library where it imports the lesson's allreduce. So one kernel serves for every algorithm.
+void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options);
 
 }  // namespace weft::study

@@ -23,6 +23,8 @@ struct Extent {
 /// The bundled kernels: the plain ones to learn from, or the one that takes the fewest cycles.
 enum class KernelStyle : std::uint8_t { lesson, fast };
 
+enum class Algorithm : std::uint8_t;  // Of a collective.
+
 struct SolveRequest {
   /// Where a field comes from a file, a missing block follows from the grid, or a missing grid
   /// from the block. The defaults are 3x3 and 4x4.
@@ -34,8 +36,9 @@ struct SolveRequest {
   std::int64_t maxit = 50;
   std::int64_t check_every = 1;
   host::Method method = host::Method::jacobi;
-  std::optional<double> omega;       ///< For sor. By default, the best for the field's size.
-  std::optional<KernelStyle> style;  ///< By default, the layout's; with no layout, the lesson's.
+  std::optional<double> omega;         ///< For sor. By default, the best for the field's size.
+  std::optional<KernelStyle> style;    ///< By default, the layout's; with no layout, the lesson's.
+  std::optional<Algorithm> allreduce;  ///< In place of the lesson's scalar one.
   std::optional<std::filesystem::path> kernel;  ///< In place of the layout's bundled kernel.
   std::optional<std::filesystem::path> layout;  ///< A file, or the name of a bundled layout.
   Settings settings;

@@ -50,6 +50,13 @@ Source choose_layout(const SolveRequest& request) {
     refuse(fmt::format("the fast kernel does Jacobi sweeps, not {}", to_string(request.method)),
            "leave out --kernel or --method");
   }
+  if (request.allreduce) {
+    if (fast || request.layout) {
+      refuse(fmt::format("{} has its own allreduce", fast ? "the fast kernel" : "a layout"),
+             fmt::format("leave out --allreduce or {}", fast ? "--kernel" : "--layout"));
+    }
+    return bundled_layout(jacobi ? "collectives/jacobi" : "collectives/red_black");
+  }
   if (request.layout) return named_layout(*request.layout);
   if (fast) return bundled_layout("fast");
   return bundled_layout(jacobi ? "jacobi" : "red_black");

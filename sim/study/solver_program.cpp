@@ -6,6 +6,7 @@
 
 #include "api/mapping.hpp"
 #include "api/state.hpp"
+#include "study/collective_program.hpp"
 #include "study/solver_choice.hpp"
 
 namespace weft::study {
@@ -89,6 +90,7 @@ Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
   if (request.method == host::Method::sor) {
     options.parameters["OMEGA"] = fmt::format("{}", double{omega_for(request, grid, block)});
   }
+  if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options);
   for (;;) {
     try {
       return compile(layout, options);
