@@ -51,6 +51,8 @@ struct Command {
 const std::vector<Command>& commands();
 
 Command solve_command();
+Command host_command();
+Command roofline_command();
 Command run_command();
 Command check_command();
 Command collective_command();

@@ -33,6 +33,8 @@ std::vector<int> thread_counts(const RooflineRequest& request) {
     counts.push_back(this_computer().cores);
   }
   std::ranges::replace(counts, 0, this_computer().cores);
+  std::ranges::sort(counts);
+  counts.erase(std::ranges::unique(counts).begin(), counts.end());
   return counts;
 }
 
