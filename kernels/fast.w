@@ -48,15 +48,15 @@ main {
 
   while (sweeps < maxit) {
     sweeps += 1;
-    tested = always || sweeps % CHECK_EVERY == 0 || sweeps == maxit;
+    tested = always ? 1 : sweeps % CHECK_EVERY == 0 || sweeps == maxit;
 
     phase "exchange" exchange_halo(u);
     phase "update" {
       update();
-      if (always || tested) change = squared_change();
+      if (always ? 1 : tested) change = squared_change();
     }
     phase "allreduce" {
-      if (always || tested) contribute(change);
+      if (always ? 1 : tested) contribute(change);
       if (was_tested) {
         residual = total[];
         if (!(residual > tol2)) {  // Also true of a NaN.

@@ -32,7 +32,7 @@ INSTANTIATE_TEST_SUITE_P(Solve, Variant,
 TEST_P(Variant, MatchesTheHostOnRandomGridsBlocksAndSources) {
   std::mt19937 random(11);
   const auto up_to = [&](std::size_t most) { return 1 + random() % most; };
-  const auto write_field = [&](const char* file, Shape shape) {
+  const auto write_field = [&](const char* file, const Shape& shape) {
     std::vector<float> values(element_count(shape));
     for (float& value : values) value = std::uniform_real_distribution(-9.0F, 9.0F)(random);
     write_array(file, Array::of(values, shape));
@@ -106,8 +106,8 @@ TEST_F(Solvers, TheFastKernelGivesThePublishedField) {
 }
 
 TEST_F(Solvers, TheFastKernelNeedsNoMoreMemoryThanTheLessons) {
-  for (const std::string block : {"6", "20"}) {
-    const std::string problem = "--grid 9x9 --maxit 1 --check-every 3 --block " + block;
+  for (const std::string options : {"6", "20", "20 --check-every 3"}) {
+    const std::string problem = "--grid 9x9 --maxit 1 --block " + options;
     EXPECT_LE(solve(problem + " --kernel fast").number("/budget/memory_words"),
               solve(problem).number("/budget/memory_words"));
   }
