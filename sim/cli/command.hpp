@@ -56,5 +56,6 @@ Command roofline_command();
 Command run_command();
 Command check_command();
 Command collective_command();
+Command validate_command();
 
 }  // namespace weft::cli

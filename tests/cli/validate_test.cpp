@@ -1,0 +1,59 @@
+// weft validate, and the page that carries its table.
+#include "study/validate.hpp"
+
+#include "cli/harness.hpp"
+
+namespace weft::cli {
+namespace {
+
+using study::Verdict;
+using testing::HasSubstr;
+
+TEST(Validate, PassesWithTheTableThatTheManualShows) {
+  const Reply reply = weft("validate");
+  EXPECT_EQ(reply.code, 0) << reply.err;
+  EXPECT_THAT(contents("docs/accuracy.md"), HasSubstr("```text\n" + reply.out + "```\n"));
+}
+
+TEST(Validate, NamesTheFiguresAndRankingsThatATuningSpoils) {
+  // So dear a sum makes the 4 x 4 one slower than the scalar loop over 8 x 8.
+  const Reply reply = weft("validate --tune vector.dot_row=100 --json -");
+  EXPECT_EQ(reply.code, 1);
+  EXPECT_THAT(reply.err, says("error[figure-missed]", "error[wrong-ranking]", "sum of squares"));
+  EXPECT_EQ(reply.at("/validate/passed"), "false");
+  EXPECT_EQ(reply.at("/validate/figures/0/verdict"), "met");
+  EXPECT_EQ(reply.at("/validate/figures/2/name"), "2x2 PEs, block 4: update");
+  EXPECT_EQ(reply.at("/validate/figures/2/verdict"), "missed");
+  EXPECT_EQ(reply.number("/validate/figures/2/published"), 154);
+  EXPECT_GT(reply.number("/validate/figures/2/ours"), 400);
+}
+
+TEST(Validate, JudgesNothingByARunThatDidNotFinish) {
+  const Reply reply = weft("validate --max-cycles 10");
+  EXPECT_EQ(reply.code, 5);
+  EXPECT_EQ(reply.out, "");
+  EXPECT_THAT(reply.err, HasSubstr("error[cycle-limit]"));
+}
+
+TEST(Validate, RefusesAnUnknownConstant) {
+  const Reply reply = weft("validate --tune scalar.brnch=3");
+  EXPECT_EQ(reply.code, 2);
+  EXPECT_THAT(reply.err, HasSubstr("scalar.branch"));
+}
+
+TEST(Validate, MeetsAFigureUpToEitherToleranceAndNoFurther) {
+  const auto verdict = [](double published, double ours, const std::string& shortfall = "") {
+    const study::Tolerance tolerance{.percent = 5, .cycles = 2};
+    return study::Figure{
+        .published = published, .ours = ours, .tolerance = tolerance, .shortfall = shortfall}
+        .verdict();
+  };
+  EXPECT_EQ(verdict(100, 105), Verdict::met);
+  EXPECT_EQ(verdict(100, 106), Verdict::missed);
+  EXPECT_EQ(verdict(18, 16), Verdict::met);
+  EXPECT_EQ(verdict(18, 15), Verdict::missed);
+  EXPECT_EQ(verdict(18, 15, "a reason"), Verdict::known_miss);
+}
+
+}  // namespace
+}  // namespace weft::cli
