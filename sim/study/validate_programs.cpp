@@ -57,15 +57,14 @@ std::vector<Record> read_records(FigureSet& set) {
   return records;
 }
 
-const RunSummary& sound(const RunSummary& run) {
+void check_sound(const RunSummary& run) {
   if (run.status != Status::finished || run.differs) throw BrokenRun(run);
-  return run;
 }
 
 Result run_layout(std::string_view name, const Settings& settings) {
   const Source layout = bundled_source(fmt::format("{}{}.paint", folder, name));
   const Run run = run_job(Simulation(compile(layout, settings.compile)), settings);
-  sound(run.summary);
+  check_sound(run.summary);
   return run.result;
 }
 
@@ -79,8 +78,9 @@ std::map<std::string, Phase::Range> solver_phases(Extent grid, int block,
   constexpr int sweeps = 3;  // The second is already like all that follow.
   const SolveResult solved =
       solve({.grid = grid, .block = Extent{block, block}, .maxit = sweeps, .settings = settings});
+  check_sound(solved.run);
   std::map<std::string, Phase::Range> phases;
-  for (const Phase& phase : sound(solved.run).phases) phases[phase.name] = phase.last;
+  for (const Phase& phase : solved.run.phases) phases[phase.name] = phase.last;
   return phases;
 }
 
@@ -88,7 +88,7 @@ double reduce_cycles(CollectiveRequest request, const Settings& settings) {
   request.operation = Operation::reduce;
   request.settings = settings;
   const CollectiveResult reduced = run_collective(request);
-  sound(reduced.run);
+  check_sound(reduced.run);
   return static_cast<double>(reduced.cycles);
 }
 
