@@ -1,0 +1,105 @@
+#include "study/collective.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/harness.hpp"
+
+namespace weft::cli {
+namespace {
+
+using Collective = InScratchFolder;
+
+TEST_F(Collective, ReportsItsCyclesBesideTheModelAndTheBound) {
+  const std::string line = "collective reduce --algorithm chain --grid 10x1 --length 100";
+  const Reply reply = weft(line + " --json -");
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_EQ(reply.at("/collective/correct"), "true");
+  EXPECT_EQ(reply.number("/collective/model_cycles"), 100 + 6 * 9);
+  EXPECT_EQ(reply.number("/collective/lower_bound_cycles"), 99 + 9 + 4);
+  EXPECT_EQ(reply.number("/collective/cycles"), reply.number("/cycles"));
+  EXPECT_EQ(reply.number("/collective/model_stages/0/hops"), 900);
+  EXPECT_THAT(weft(line).out, says("correct on the root", "lower bound", "contention C"));
+}
+
+TEST_F(Collective, GivesNoVerdictOnARunThatWasCutShort) {
+  const Reply reply = weft("collective allreduce --length 100 --max-cycles 20 --json -");
+  EXPECT_EQ(reply.code, 5);
+  EXPECT_THAT(reply.out, testing::Not(says("\"correct\"")));
+}
+
+TEST_F(Collective, RefusesWhatCannotBeRun) {
+  for (const auto& [line, complaint] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"collective reduce --algorithm ring", "bad-collective"},
+           {"collective broadcast --algorithm ring", "ask for `allreduce`"},
+           {"collective reduce --algorithm tree --group 4", "only `two-phase` has groups"},
+           {"collective gather", "reduce, broadcast, allreduce"},
+           {"collective reduce --algorithm trees", "two-phase, auto"},
+           {"collective reduce --length 0", "--length"},
+           {"collective reduce --length 2000000000", "collective-length"},
+           {"collective reduce --grid 763x1", "fabric-too-large"},
+           {"solve --allreduce trees", "scalar, chain"},
+           {"solve --allreduce tree --kernel fast", "the fast kernel has its own allreduce"},
+           {"solve --allreduce tree --layout corner", "a layout has its own allreduce"}}) {
+    const Reply reply = weft(line);
+    EXPECT_EQ(reply.code, 2) << line;
+    EXPECT_THAT(reply.err, says(complaint)) << line;
+  }
+}
+
+TEST_F(Collective, TakesAnyLengthThatFitsBesideItsCode) {
+  const std::string line = "collective allreduce --grid 3x2 --length ";
+  const auto code_words = weft(line + "100 --json -").number("/budget/memory_words") - 200;
+  const int most = (24'576 - static_cast<int>(code_words)) / 2;
+  EXPECT_EQ(weft(line + std::to_string(most)).code, 0);
+  EXPECT_THAT(weft(line + std::to_string(most + 1)).err, says("collective-length"));
+}
+
+TEST_F(Collective, EveryAlgorithmServesTheSolversAndTheExample) {
+  for (const std::string_view name : study::algorithm_names) {
+    const std::string algorithm(name);
+    for (const std::string problem :
+         {"--grid 1x1 --maxit 2", "--grid 1x5 --maxit 3", "--grid 7x5 --tol2 3e3",
+          "--grid 6x2 --method sor --maxit 4 --machine wse2"}) {
+      SCOPED_TRACE(testing::Message() << algorithm << ' ' << problem);
+      const Reply reply = weft(
+          fmt::format("solve --strict --shake 1 --json - --allreduce {} {}", algorithm, problem));
+      EXPECT_EQ(reply.at("/solve/matches_host"), "true");
+      EXPECT_EQ(reply.code, 0);
+      EXPECT_EQ(reply.err, "");
+    }
+    const Reply example = weft("run allreduce ALGORITHM=" + algorithm);
+    EXPECT_EQ(example.code, 0) << algorithm;
+    EXPECT_EQ(example.err, "") << algorithm;
+  }
+}
+
+TEST_F(Collective, TheSolverSumsByTheAlgorithmThatIsNamed) {
+  const auto cycles = [](const std::string& options) {
+    return weft("solve --grid 40x1 --maxit 1 --json -" + options).number("/cycles");
+  };
+  EXPECT_EQ(cycles(" --allreduce scalar"), cycles(""));
+  EXPECT_LT(cycles(" --allreduce chain"), cycles(""));
+  EXPECT_LT(cycles(" --allreduce tree"), cycles(" --allreduce chain"));
+
+  write_variant("mine.w", "kernels/jacobi.w", "sp residual;", "sp residual, spare;");
+  EXPECT_EQ(cycles(" --allreduce tree --kernel mine.w"), cycles(" --allreduce tree"));
+}
+
+TEST(CollectivesPage, HasTheFiguresOfRealRuns) {
+  std::string page = contents("docs/collectives.md");
+  std::erase(page, ',');
+  for (const std::string_view algorithm : study::algorithm_names) {
+    std::string row = fmt::format("| `{}` |", algorithm);
+    for (const char* size :
+         {"64x1 --length 1", "64x1 --length 32", "64x1 --length 1024", "16x16 --length 32"}) {
+      const Reply reply = weft(fmt::format(
+          "collective allreduce --threads 1 --json - --algorithm {} --grid {}", algorithm, size));
+      row += fmt::format(" {} ({}) |", reply.at("/collective/cycles"),
+                         reply.at("/collective/model_cycles"));
+    }
+    EXPECT_NE(page.find(row), std::string::npos) << row;
+  }
+}
+
+}  // namespace
+}  // namespace weft::cli
