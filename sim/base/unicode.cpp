@@ -75,8 +75,18 @@ bool is_letter(char32_t character) {
   if (character < 0x80) return within(character, {{'a', 'z'}, {'A', 'Z'}});
   if (among(character, U"×÷") || is_space(character) || is_single_quote(character)) return false;
   // Whole blocks of scripts, with their combining accents; the gaps hold punctuation and signs.
-  return character == U'µ' ||
-         within(character, {{0xc0, 0x1fff}, {0x3040, 0xd7ff}, {0x1d400, 0x1d7cb}});
+  // Subscripts and superscripts count too, for names such as u₀ and Δx².
+  return among(character, U"µªº¹²³") || within(character, {{0xc0, 0x1fff},
+                                                           {0x2070, 0x2079},
+                                                           {0x207f, 0x2089},
+                                                           {0x2090, 0x209c},
+                                                           {0x2102, 0x2139},
+                                                           {0x2c00, 0x2dff},
+                                                           {0x3040, 0xd7ff},
+                                                           {0xf900, 0xfdfb},
+                                                           {0x10000, 0x1bfff},
+                                                           {0x1d400, 0x1d7cb},
+                                                           {0x20000, 0x323af}});
 }
 
 bool is_single_quote(char32_t character) { return among(character, U"'‘’‚‛′ʼ´"); }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/check/checker.hpp"
 #include "compiler/check/values.hpp"
@@ -11,9 +12,28 @@ namespace {
 
 using Form = ast::Expr::Kind;
 
-// Control wavelets that hold one command for the first router, and keep it from the core.
-constexpr std::int64_t advance_wavelet = 0x0940'9249;
-constexpr std::int64_t reset_wavelet = 0x0980'9249;
+/// The words for a switch's commands, in the order of their codes.
+constexpr std::array<std::string_view, 3> command_words{"none", "advance", "reset"};
+constexpr std::size_t commands_in_a_wavelet = 8;
+
+/// The control wavelet that holds these commands and then none, and that no core receives.
+std::int64_t pack_commands(const ast::Expr& control) {
+  constexpr std::int64_t keep_from_core = 4;
+  std::int64_t list = 0;
+  for (std::size_t i = 0; i < commands_in_a_wavelet; ++i) list |= keep_from_core << 3 * i;
+  for (std::size_t i = 0; i < control.operands.size(); ++i) {
+    const ast::Expr& word = *control.operands[i];
+    const auto* found = std::ranges::find(command_words, word.text);
+    if (word.kind != Form::name || found == command_words.end() || i == commands_in_a_wavelet) {
+      fail(Code{"bad-call"}, word.span,
+           fmt::format("`control` takes a wavelet, or up to {} of `advance`, `reset` and `none`",
+                       commands_in_a_wavelet));
+    }
+    list |= (found - command_words.begin()) << 3 * i;
+  }
+  // The first eight bits lie in bits 6 to 13 of the high word, and the rest in the low word.
+  return (list & 0xff) << (16 + 6) | list >> 8;
+}
 
 }  // namespace
 
@@ -121,15 +141,15 @@ ExprPtr Checker::socket_of(const ast::Expr& expression) {
 
 StmtPtr Checker::send_control(const ast::Expr& assignment) {
   const ast::Expr& control = *assignment.operands[1];
-  if (control.operands.size() != 1)
+  if (control.operands.empty())
     fail(Code{"bad-call"}, control.span, "`control` takes a wavelet, `advance` or `reset`");
-  const ast::Expr& word = *control.operands[0];
-  const bool is_command = word.kind == Form::name &&
-                          (word.text == "advance" || word.text == "reset") &&
-                          find(Space::value, word.text) == nullptr;
+  const ast::Expr& first = *control.operands[0];
+  const bool lists_commands =
+      control.operands.size() > 1 ||
+      (first.kind == Form::name && find(Space::value, first.text) == nullptr &&
+       std::ranges::count(command_words, first.text) > 0);
   const ExprPtr value =
-      is_command ? bare_number(word.text == "advance" ? advance_wavelet : reset_wavelet, word.span)
-                 : value_of(word);
+      lists_commands ? bare_number(pack_commands(control), control.span) : value_of(first);
   return make({.kind = Stmt::Kind::send_control,
                .span = assignment.span,
                .target = socket_of(*assignment.operands[0]->operands[0]),

@@ -66,7 +66,27 @@ ExprPtr Checker::call_builtin(const ast::Expr& expression) {
   unknown(Space::function, name, span);
 }
 
-ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call) {
+/// Adds the call to `out`, and gives the place where it leaves its struct or array.
+Checker::Object Checker::call_for_aggregate(const ast::Expr& call, const DataType& type,
+                                            Statements& out) {
+  const Callable callee = std::get<Callable>(*find(Space::function, call.text));
+  if (const ast::TypeName& declared = callee.function->result; declared.given()) {
+    const Within within(*this, callee.scope);
+    if (const DataType given = base_type(declared); given != type) {
+      fail(Code{"type-mismatch"}, call.span,
+           fmt::format("a `{}` is needed here, but `{}` returns a `{}`", to_string(type), call.text,
+                       to_string(given)));
+    }
+  }
+  Object result{{.variable = &new_variable(call.text, call.span, type)}, type};
+  out.push_back(
+      make({.kind = Stmt::Kind::declare, .span = call.span, .variable = result.place.variable}));
+  out.push_back(make(
+      {.kind = Stmt::Kind::evaluate, .span = call.span, .value = expand(callee, call, &result)}));
+  return result;
+}
+
+ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call, const Object* result) {
   const ast::Function& function = *callee.function;
   require_arguments(call, function.parameters.size());
   if (std::ranges::find(calls_, &function) != calls_.end()) {
@@ -88,17 +108,19 @@ ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call) {
          pass(function, parameter, arguments[i], call.operands[i]->span, steps));
   }
   Statements returns;
-  const Exits outer = std::exchange(exits_, {.returns = &returns});
+  const Exits outer = std::exchange(exits_, {.returns = &returns, .result = result});
   calls_.push_back(&function);
   const StmtPtr body = check_scoped(*function.body);
   calls_.pop_back();
   exits_ = outer;
 
-  Variable* result = settle_result(function, returns);
+  if (result != nullptr && returns.empty())
+    fail(Code{"type-mismatch"}, call.span, fmt::format("`{}` returns no value", function.name));
+  Variable* scalar = result == nullptr ? settle_result(function, returns) : nullptr;
   return finish({.kind = Expr::Kind::call,
-                 .type = result != nullptr ? result->type.scalar : Type::raw,
+                 .type = scalar != nullptr ? scalar->type.scalar : Type::raw,
                  .span = call.span,
-                 .place = {.variable = result},
+                 .place = {.variable = scalar},
                  .body = body,
                  .arguments = std::move(steps),
                  .function = &function,

@@ -34,6 +34,7 @@ Tree Checker::run() && {
   Statements main;
   for (const ast::StmtPtr& statement : program_.statements) {
     if (statement->kind == Kind::declaration) start_file_variables(statement->declaration, main);
+    if (statement->kind == Kind::let) name_ranges(*statement);
     if (statement->kind == Kind::declaration || statement->kind == Kind::let ||
         statement->kind == Kind::function) {
       continue;

@@ -86,11 +86,18 @@ class Checker {
     Scope* before_;
   };
 
-  /// Where `break` and `return` may lead from the statement that is being checked.
+  /// Where the sums of one statement put their parts.
+  struct Sums {
+    Statements totals;                ///< Their declarations, to go before the loops.
+    Statements* additions = nullptr;  ///< The body of the loops.
+  };
+  /// Where `break`, `return` and `∑` may lead from the statement that is being checked.
   struct Exits {
     bool in_loop = false;
     bool in_branch = false;
     Statements* returns = nullptr;
+    const Object* result = nullptr;  ///< Takes what is returned, if that is no scalar.
+    Sums* sums = nullptr;
   };
   /// One scalar that an initialiser sets.
   struct Leaf {
@@ -161,6 +168,7 @@ class Checker {
   ExprPtr value_of(const ast::Expr& expression);
   static ExprPtr value_of(const Meaning& meaning, const Span& span);
   ExprPtr unary_value(const ast::Expr& expression);
+  ExprPtr binary_value(const ast::Expr& expression);
   static ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
                        const Span& span);
   static ExprPtr read(const Channel& channel, const Span& span);
@@ -170,7 +178,8 @@ class Checker {
   // calls.cpp
   ExprPtr call(const ast::Expr& expression);
   ExprPtr call_builtin(const ast::Expr& expression);
-  ExprPtr expand(const Callable& callee, const ast::Expr& call);
+  ExprPtr expand(const Callable& callee, const ast::Expr& call, const Object* result = nullptr);
+  Object call_for_aggregate(const ast::Expr& call, const DataType& type, Statements& out);
   Meaning pass(const ast::Function& function, const ast::Declaration& parameter,
                const Meaning& argument, const Span& span, Statements& out);
   Object pass_array(const ast::Declaration& parameter, Object argument, const Span& span);
@@ -191,6 +200,7 @@ class Checker {
   // statements.cpp
   StmtPtr check_scoped(const ast::Stmt& statement);
   void check_statement(const ast::Stmt& statement, Statements& out);
+  void name_ranges(const ast::Stmt& let);
   StmtPtr check_branch(const ast::Stmt& statement);
   StmtPtr check_repeat(const ast::Stmt& statement);
   StmtPtr check_loop_body(const ast::Stmt& body);
@@ -201,6 +211,14 @@ class Checker {
   // loops.cpp
   StmtPtr check_loop(const ast::Stmt& statement);
   void open_range(const ast::Range& range, Nest& nest);
+  static StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body);
+
+  // sums.cpp
+  StmtPtr check_nest_body(const ast::Stmt& body, const Nest& nest);
+  static std::size_t first_summed(const Nest& nest, const Stmt& use, const Stmt& terms);
+  StmtPtr check_summing_body(std::span<const ast::Stmt* const> statements, const Span& span,
+                             const Nest& nest);
+  ExprPtr sum_value(const ast::Expr& sum);
   StmtPtr check_sum(const ast::Expr& assignment, const Nest& nest);
   StmtPtr check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
                               const ast::Expr& assignment, const Nest& nest);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "compiler/check/checker.hpp"
 #include "compiler/check/values.hpp"
@@ -48,10 +49,7 @@ ExprPtr Checker::value_of(const ast::Expr& expression) {
     case Form::integer: return bare_number(expression.integer, span);
     case Form::real: return float_constant(expression.real, span);
     case Form::unary: return unary_value(expression);
-    case Form::binary: {
-      const ExprPtr left = value_of(*operands[0]);
-      return apply(expression.text, left, value_of(*operands[1]), span);
-    }
+    case Form::binary: return binary_value(expression);
     case Form::conditional: {
       const std::array parts{value_of(*operands[0]), value_of(*operands[1]),
                              value_of(*operands[2])};
@@ -70,9 +68,7 @@ ExprPtr Checker::value_of(const ast::Expr& expression) {
       if (result->kind != Expr::Kind::call || result->place.variable != nullptr) return result;
       fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", expression.text));
     }
-    case Form::sum:
-      fail(Code{"misplaced-sum"}, span,
-           "a sum must be the whole right side of a loop's only statement, as in `∀i t = ∑ a[i];`");
+    case Form::sum: return sum_value(expression);
     default: fail(Code{"type-mismatch"}, span, "a number is needed here");
   }
 }
@@ -101,6 +97,32 @@ ExprPtr Checker::unary_value(const ast::Expr& expression) {
     return unary(expression.text == "-" ? Op::negate : Op::complement, operand, span);
   return binary(Op::equal, operand->loose ? as_condition(operand) : operand, bare_number(0, span),
                 span);
+}
+
+ExprPtr Checker::binary_value(const ast::Expr& expression) {
+  const std::string& sign = expression.text;
+  const Span& span = expression.span;
+  ExprPtr left = value_of(*expression.operands[0]);
+  ExprPtr right = value_of(*expression.operands[1]);
+  if (sign != "==" && sign != "!=") return apply(sign, left, right, span);
+  if (left->is_constant()) std::swap(left, right);
+  const bool read_against_bare_number = left->loose && left->kind == Expr::Kind::channel &&
+                                        right->loose && right->exact.value_or(0) != 0;
+  if (!read_against_bare_number) return apply(sign, left, right, span);
+
+  // Nothing says whether `s[] == 1` means an integer or a float, so it is true of either.
+  Statements steps;
+  const ExprPtr bits = keep(cast(left, Type::u32), steps);
+  const ExprPtr as_integer = apply(sign, bits, right, span);
+  const ExprPtr as_real = apply(sign, bitcast(bits, Type::f32), right, span);
+  Variable& result = new_variable("", span, {Type::i16});
+  steps.push_back(assign(load(result, span),
+                         apply(sign == "==" ? "||" : "&&", as_integer, as_real, span), span));
+  return finish({.kind = Expr::Kind::call,
+                 .type = Type::i16,
+                 .span = span,
+                 .place = {.variable = &result},
+                 .body = block_of(std::move(steps), span)});
 }
 
 ExprPtr Checker::apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,

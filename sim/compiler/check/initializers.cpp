@@ -57,7 +57,8 @@ void Checker::assign_aggregate(const Object& object, const ast::Expr& value, Sta
                              leaf.value, value.span));
     }
   } else {
-    Meaning meaning = resolve(value);
+    const bool calls = value.kind == Form::call && find(Space::function, value.text) != nullptr;
+    Meaning meaning = calls ? call_for_aggregate(value, target.type, steps) : resolve(value);
     auto* source = std::get_if<Object>(&meaning);
     if (source == nullptr || source->type != target.type) {
       fail(Code{"type-mismatch"}, value.span,

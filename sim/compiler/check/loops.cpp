@@ -1,4 +1,4 @@
-// Loops over ranges, and the sums that span them.
+// Loops over ranges.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -23,12 +23,6 @@ const ast::Stmt* without_braces(const ast::Stmt* statement) {
   return statement;
 }
 
-bool is_sum(const ast::Stmt& statement) {
-  return statement.kind == Written::expression &&
-         statement.value->kind == ast::Expr::Kind::assign &&
-         statement.value->operands[1]->kind == ast::Expr::Kind::sum;
-}
-
 ExprPtr as_bound(const ExprPtr& value) {
   const ExprPtr whole = as_whole_number(value);
   if (!whole->is_constant()) return convert(whole, Type::i32);
@@ -43,12 +37,10 @@ bool is_infinity(const Expr& value) {
          as_float(value.bits) == std::numeric_limits<float>::infinity();
 }
 
-bool bounds_mention(const Stmt& loop, const Variable* index) {
-  return mentions(*loop.value, index) || (loop.high && mentions(*loop.high, index));
-}
+}  // namespace
 
 /// Puts the loops round the body. A loop that is known to be empty is dropped.
-StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
+StmtPtr Checker::wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
   for (std::size_t i = loops.size(); i-- > 0;) {
     Stmt loop = *loops[i];
     const bool empty = loop.high && loop.high->is_constant() && loop.value->is_constant() &&
@@ -58,19 +50,6 @@ StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
   }
   return body;
 }
-
-/// Whether the term may see the target change while the sum is under way.
-bool may_read(const Expr& term, const Expr& target) {
-  const Variable* written = target.place.variable;
-  return term.has_call || any_part(term, [&](const Expr& part) {
-           const Variable* read = part.place.variable;
-           return read != nullptr &&
-                  (read == written || read->host == written || written->host == read ||
-                   (read->host != nullptr && read->host == written->host));
-         });
-}
-
-}  // namespace
 
 StmtPtr Checker::check_loop(const ast::Stmt& statement) {
   const Within within(*this, scope_);
@@ -90,8 +69,7 @@ StmtPtr Checker::check_loop(const ast::Stmt& statement) {
     body = without_braces(body->body[0].get());
   }
   for (const StmtPtr& loop : nest.loops) loop->scalar = scalar || body->scalar;
-  StmtPtr checked =
-      is_sum(*body) ? check_sum(*body->value, nest) : wrap_in(nest.loops, check_loop_body(*body));
+  StmtPtr checked = check_nest_body(*body, nest);
   for (std::size_t i = nest.shadowed.size(); i-- > 0;)
     nest.shadowed[i].first->index = nest.shadowed[i].second;
   depth_ = depth;
@@ -129,78 +107,6 @@ void Checker::open_range(const ast::Range& range, Nest& nest) {
   }
   nest.loops.push_back(make(std::move(loop)));
   nest.braced.push_back(false);
-}
-
-/// The sum spans the innermost loops whose indices the target does not use.
-StmtPtr Checker::check_sum(const ast::Expr& assignment, const Nest& nest) {
-  const Span& span = assignment.span;
-  const ast::Expr& left = *assignment.operands[0];
-  const ExprPtr target = target_of(resolve_target(left), left.span);
-  ExprPtr term = value_of(*assignment.operands[1]->operands[0]);
-  const Type type = common_type(*target, *term);
-  term = convert(term, type);
-
-  const std::span<const StmtPtr> loops(nest.loops);
-  std::size_t first = loops.size();
-  for (; first > 0; --first) {
-    const Variable* index = loops[first - 1]->variable;
-    // A loop beyond braces that the sum makes no use of only repeats it.
-    const bool repeats =
-        first < loops.size() && nest.braced[first - 1] && !mentions(*term, index) &&
-        std::ranges::none_of(loops,
-                             [&](const StmtPtr& loop) { return bounds_mention(*loop, index); });
-    if (repeats || mentions(*target, index)) break;
-  }
-  if (first == loops.size()) return check_scattered_sum(target, term, assignment, nest);
-
-  const std::string& sign = assignment.text;
-  const bool in_place = target->kind == Expr::Kind::load && target->type == type &&
-                        !target->has_effects() && !target->place.in_struct &&
-                        (sign.empty() || sign == "+") && !may_read(*term, *target);
-  Statements steps;
-  ExprPtr total = target;
-  if (!in_place) {
-    Variable& running = new_variable("", span, {type});
-    steps.push_back(make({.kind = Stmt::Kind::declare,
-                          .span = span,
-                          .value = integer_constant(type, 0, span),
-                          .variable = &running}));
-    total = load(running, span);
-  } else if (sign.empty()) {
-    steps.push_back(assign(target, bare_number(0, span), span));
-    steps.back()->renames = true;
-  }
-  steps.push_back(wrap_in(loops.subspan(first), update(total, "+", term, span)));
-  if (!in_place) steps.push_back(update(target, sign, total, span));
-  return wrap_in(loops.first(first), block_of(std::move(steps), span));
-}
-
-/// `∀j ∀i y[i] = ∑ …` sums over outer loops: it clears every target, and then accumulates.
-StmtPtr Checker::check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
-                                     const ast::Expr& assignment, const Nest& nest) {
-  const Span& span = assignment.span;
-  Statements kept;
-  Statements summed;
-  for (const StmtPtr& loop : nest.loops)
-    (mentions(*target, loop->variable) ? kept : summed).push_back(loop);
-  if (summed.empty())
-    fail(Code{"misplaced-sum"}, span,
-         "the target uses every index, so there is nothing to sum over");
-  const bool tangled = std::ranges::any_of(kept, [&](const StmtPtr& loop) {
-    return !loop->high || loop->value->has_effects() || loop->high->has_effects() ||
-           std::ranges::any_of(summed, [&](const StmtPtr& outer) {
-             return bounds_mention(*loop, outer->variable);
-           });
-  });
-  if (tangled || target->has_effects() || may_read(*term, *target) ||
-      (!assignment.text.empty() && assignment.text != "+")) {
-    fail(Code{"misplaced-sum"}, span, "the loops that this sums over must be the innermost ones");
-  }
-  Statements steps;
-  if (assignment.text.empty())
-    steps.push_back(wrap_in(kept, assign(target, bare_number(0, span), span)));
-  steps.push_back(wrap_in(nest.loops, update(target, "+", term, span)));
-  return block_of(std::move(steps), span);
 }
 
 }  // namespace weft::compiler

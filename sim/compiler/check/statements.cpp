@@ -29,10 +29,7 @@ void Checker::check_statement(const ast::Stmt& statement, Statements& out) {
   switch (statement.kind) {
     case Written::declaration: return declare_locals(statement.declaration, out);
     case Written::expression: return check_action(*statement.value, out);
-    case Written::let:
-      for (const ast::Range& range : statement.ranges)
-        bind(Space::value, range.name, range.span, NamedRange{&range, scope_});
-      return;
+    case Written::let: return name_ranges(statement);
     case Written::function: {
       const ast::Function& function = *statement.function;
       if (function.name == "main" && scope_ != file_scope_)
@@ -53,6 +50,17 @@ void Checker::check_statement(const ast::Stmt& statement, Statements& out) {
                                  .text = statement.text}));
     case Written::leave_loop:
     case Written::leave_function: return out.push_back(check_jump(statement));
+  }
+}
+
+/// A range may be given new bounds by a later `let`.
+void Checker::name_ranges(const ast::Stmt& let) {
+  for (const ast::Range& range : let.ranges) {
+    const auto earlier = scope_->names.find({Space::value, range.name});
+    if (earlier != scope_->names.end() &&
+        std::holds_alternative<NamedRange>(earlier->second.meaning))
+      scope_->names.erase(earlier);
+    bind(Space::value, range.name, range.span, NamedRange{&range, scope_});
   }
 }
 
@@ -146,9 +154,16 @@ StmtPtr Checker::check_jump(const ast::Stmt& statement) {
   }
   if (breaks) return make({.kind = Kind::leave_loop, .span = statement.span});
   StmtPtr exit = make({.kind = Kind::leave_function, .span = statement.span, .renames = true});
-  if (statement.value) exit->value = value_of(*statement.value);
   exits_.returns->push_back(exit);
-  return exit;
+  if (exits_.result == nullptr) {
+    if (statement.value) exit->value = value_of(*statement.value);
+    return exit;
+  }
+  if (!statement.value) fail(Code{"bad-return"}, statement.span, "this must return a value");
+  Statements steps;
+  assign_aggregate(*exits_.result, *statement.value, steps);
+  steps.push_back(exit);
+  return block_of(std::move(steps), statement.span);
 }
 
 }  // namespace weft::compiler

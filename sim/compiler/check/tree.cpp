@@ -74,6 +74,16 @@ bool mentions(const Expr& expression, const Variable* variable) {
   return any_part(expression, [&](const Expr& part) { return part.place.variable == variable; });
 }
 
+bool mentions(const Stmt& statement, const Variable* variable) {
+  bool found = false;
+  const auto search = [&](const ExprPtr& value) { found |= value && mentions(*value, variable); };
+  for_each_statement(statement, [&](const Stmt& inner) {
+    for (const ExprPtr& value : {inner.target, inner.value, inner.high}) search(value);
+    for (const Stmt::Part& part : inner.parts) search(part.value);
+  });
+  return found;
+}
+
 void for_each_statement(const Stmt& statement, const std::function<void(const Stmt&)>& visit) {
   visit(statement);
   const auto enter_calls = [&](const ExprPtr& expression) {

@@ -128,6 +128,8 @@ struct Expr {
   /// Made only of bare numbers and untyped reads, and waiting for its place to give it a type.
   /// No such expression is left in a finished tree.
   bool loose = false;
+  /// Integer arithmetic on an untyped read, as it is in a place that needs an `sp`: `s[] / N`.
+  ExprPtr as_real;
   // These three cover the operands and indices too.
   bool has_call = false;
   bool has_channel = false;
@@ -216,6 +218,7 @@ StmtPtr block_of(std::vector<StmtPtr> statements, const Span& span);
 bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test);
 bool comes_from_base(const Expr& expression);
 bool mentions(const Expr& expression, const Variable* variable);
+bool mentions(const Stmt& statement, const Variable* variable);
 /// Visits the statement and all within it, those of expanded calls too.
 void for_each_statement(const Stmt& statement, const std::function<void(const Stmt&)>& visit);
 /// Whether every path through the statement ends in a `break` or `return`.

@@ -136,6 +136,27 @@ bool rests_on_read(const Expr& value) {
                              [](const ExprPtr& part) { return rests_on_read(*part); });
 }
 
+ExprPtr with_real_reading(const ExprPtr& value, ExprPtr as_real) {
+  Expr both = *value;
+  both.as_real = std::move(as_real);
+  return finish(std::move(both));
+}
+
+/// Arithmetic in `type`. An untyped read beside an integer may yet turn out to be a float.
+ExprPtr arithmetic(Op op, Type type, const std::vector<ExprPtr>& operands, const Span& span) {
+  const auto worked_in = [&](Type domain) {
+    std::vector<ExprPtr> converted = operands;
+    for (ExprPtr& operand : converted) operand = convert(operand, domain);
+    return operation(op, domain, std::move(converted), span);
+  };
+  const bool undecided = is_integer(type) && !is_test(op) && !is_bitwise(op) &&
+                         op != Op::remainder &&
+                         std::ranges::any_of(operands, [](const ExprPtr& operand) {
+                           return operand->as_real || rests_on_read(*operand);
+                         });
+  return undecided ? with_real_reading(worked_in(type), worked_in(Type::f32)) : worked_in(type);
+}
+
 Type default_type(const Expr& value) {
   return rests_on_read(value) ? Type::f32 : integer_type_for(value, Type::i32);
 }
@@ -247,6 +268,7 @@ Type common_type(const Expr& left, const Expr& right) {
 }
 
 ExprPtr convert(const ExprPtr& value, Type type) {
+  if (type == Type::f32 && value->as_real) return value->as_real;
   const ExprPtr typed = settle_as(value, type);
   if (type == Type::f32 && is_integer(typed->type)) {
     return operation(Op::to_float, typed->type, {typed}, typed->span);
@@ -260,6 +282,7 @@ ExprPtr convert(const ExprPtr& value, Type type) {
 ExprPtr cast(const ExprPtr& value, Type type) {
   if (value->channel.kind == Operand::Kind::socket) return read_as(value, type);
   const ExprPtr result = convert(value, type);
+  if (result->as_real) return with_real_reading(result, nullptr);
   return result->is_constant() ? constant(type, result->bits, result->span) : result;
 }
 
@@ -267,7 +290,7 @@ ExprPtr bitcast(const ExprPtr& value, Type type) {
   if (value->channel.kind == Operand::Kind::socket) return read_as(value, type);
   const ExprPtr typed = settle(value);
   if (typed->is_constant()) return constant(type, typed->bits, typed->span);
-  return recast(typed, type);
+  return recast(with_real_reading(typed, nullptr), type);
 }
 
 ExprPtr settle(const ExprPtr& value) { return settle_as(value, Type::raw); }
@@ -291,8 +314,7 @@ ExprPtr unary(Op op, const ExprPtr& operand, const Span& span) {
   if (is_bitwise(op)) require_integer(*operand);
   if (op == Op::square_root) return operation(op, Type::f32, {convert(operand, Type::f32)}, span);
   if (operand->loose) return loose_operation(op, {operand}, span);
-  const Type type = common_type(*operand, *operand);
-  return operation(op, type, {convert(operand, type)}, span);
+  return arithmetic(op, common_type(*operand, *operand), {operand}, span);
 }
 
 ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span) {
@@ -303,8 +325,7 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
   if (is_shift(op)) return shift(op, left, right, span);
   if (op == Op::logical_and || op == Op::logical_or) return logical(op, left, right, span);
   if (left->loose && right->loose && !is_test(op)) return loose_operation(op, {left, right}, span);
-  const Type type = common_type(*left, *right);
-  return operation(op, type, {convert(left, type), convert(right, type)}, span);
+  return arithmetic(op, common_type(*left, *right), {left, right}, span);
 }
 
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,

@@ -17,8 +17,10 @@ bool is_id_register(const RegisterSpec& registers, std::int32_t address) {
 }
 
 bool is_usable(const RegisterSpec& registers, std::int32_t address, bool writes) {
+  // A zero follows the counter, so that it can be read as two 32-bit values.
+  const std::int32_t counter_end = registers.counter + counter_words + (writes ? 0 : 1);
   return address == registers.counter_control || (!writes && is_id_register(registers, address)) ||
-         (address >= registers.counter && address < registers.counter + counter_words);
+         (address >= registers.counter && address < counter_end);
 }
 
 int count_products(const std::vector<Product>& terms) {

@@ -182,11 +182,9 @@ ast::Stmt Parser::parse_function() {
   function->span = name.span;
   if (at("(")) function->parameters = parse_parameters();
   if (accept("->") && !accept("void")) {
+    const bool is_tag = accept("struct") || accept("union");
     const Token& type = expect_name("the result's type");
-    function->result = {.name = type.text, .span = type.span};
-    if (type.text == "struct" || type.text == "union") {
-      fail(Code{"type-mismatch"}, type.span, "a function can return only a scalar");
-    }
+    function->result = {.name = type.text, .span = type.span, .is_tag = is_tag};
   }
   parse_attributes(ignored);
   if (accept(";")) return {};  // A prototype: functions may be used above their definition anyway.

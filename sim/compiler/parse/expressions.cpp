@@ -142,7 +142,11 @@ ast::ExprPtr Parser::parse_unary() {
     ast::ExprPtr target = parse_unary();
     return assignment(sign.substr(1), std::move(target), one());
   }
-  if (!prefixed) return node(Kind::sum, start, "", {parse_expression()});
+  if (!prefixed) {
+    // One sign spans every loop, so `∑ ∑ m[i][j]` says no more.
+    ast::ExprPtr term = parse_expression();
+    return term->kind == Kind::sum ? term : node(Kind::sum, start, "", {std::move(term)});
+  }
   ast::ExprPtr operand = parse_unary();
   if (sign == "&") note_assigned(*operand);
   return node(Kind::unary, start, sign, {std::move(operand)});

@@ -176,6 +176,11 @@ ast::Stmt Parser::parse_simple_statement() {
          at("for") ? "there is no `for`; write `i in [0, N) statement`, or use `while`"
                    : "there is no `switch`; use `if` and `else`");
   }
+  if (at("do") && at("{", 1))
+    fail(Code{"syntax"}, peek().span, "there is no `do`; use `forever` and `break`");
+  if (at("continue") && at(";", 1))
+    fail(Code{"syntax"}, peek().span,
+         "there is no `continue`; put the rest of the pass under an `if`");
   ast::ExprPtr value = finish_assignment(parse_unary());
   using Form = ast::Expr::Kind;
   const bool acts = value->kind == Form::assign || value->kind == Form::post_step ||

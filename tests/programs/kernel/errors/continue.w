@@ -1,0 +1,1 @@
+forever { continue; }  // expect-error: syntax

@@ -1,0 +1,11 @@
+socket s;
+s[] <- 2;
+assert(s[] == 2);
+s[] <- 2.0;
+assert(2 == s[]);
+s[] <- -1;
+assert(!(s[] != -1));
+s[] <- 3;
+assert(s[] != 2);
+s[] <- 2.5;
+assert(!(s[] == 2));

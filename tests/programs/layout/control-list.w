@@ -1,0 +1,3 @@
+socket c;
+c[] <- control(none, advance);
+c[] <- 1;
