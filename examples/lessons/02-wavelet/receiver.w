@@ -1,0 +1,8 @@
+sp socket in;
+sp answer;
+
+main {
+  print("waiting");
+  answer <- in[];
+  print("received", answer);
+}

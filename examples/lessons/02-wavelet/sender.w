@@ -1,0 +1,7 @@
+sp socket out;
+
+main {
+  print("sending");
+  out[] <- 42;
+  print("sent");
+}

@@ -1,0 +1,7 @@
+sp socket news;
+sp heard;
+
+main {
+  heard <- news[];
+  print("heard", heard);
+}

@@ -1,0 +1,3 @@
+sp socket news;
+
+main { news[] <- 7; }

@@ -1,0 +1,4 @@
+sp socket result;
+sp energy;
+
+main { energy <- result[]; }

@@ -1,0 +1,4 @@
+import scalar_allreduce;
+sp count;
+
+main { count = allreduce(1); }
