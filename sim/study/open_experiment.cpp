@@ -46,13 +46,17 @@ Source find_example(std::string_view name) {
     fail(Code{"unknown-program"}, {},
          fmt::format("`{}` may be any of these examples: {}", name, fmt::join(found, ", ")));
   }
-  const std::vector<std::string> examples = example_names();
-  std::vector<std::string> spellings = examples;
-  for (const fs::path example : examples) spellings.push_back(example.filename());
+  std::vector<std::string> short_names;
+  std::vector<std::string> spellings = example_names();
+  for (const fs::path example : spellings) {
+    if (examples_called(example.filename().string()).size() == 1)
+      short_names.push_back(example.filename());
+  }
+  spellings.insert(spellings.end(), short_names.begin(), short_names.end());
   throw Error(error(Code{"unknown-program"}, {},
                     fmt::format("`{}` is neither a file nor a bundled example{}", name,
                                 did_you_mean(name, spellings)))
-                  .with_note(fmt::format("the examples are {}", fmt::join(examples, ", "))));
+                  .with_note(fmt::format("the examples are {}", fmt::join(short_names, ", "))));
 }
 
 }  // namespace
