@@ -26,6 +26,7 @@ Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>&
   const ast::Program& program = parsed.program;
   diagnostics.insert(diagnostics.end(), program.notes.begin(), program.notes.end());
   const Tree tree = check(program, params, machine);
+  diagnostics.insert(diagnostics.end(), tree.remarks.begin(), tree.remarks.end());
   const MemoryMap memory(tree, machine);
 
   Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),

@@ -47,7 +47,8 @@ std::string repeat(const std::string& text, int count) {
 
 const std::string declarations =
     "sp x, y, z, a[64], b[64], m[8][8]; xp j, k, n[64]; struct { sp f; xp at; } p; socket s, t;"
-    "inline function half(sp v) { return v / 2; } function next(sp v) { return v + 1; }";
+    "inline function half(sp v) { return v / 2; } function next(sp v) { return v + 1; }"
+    "if (false) x = next(half(x));\n";  // So that neither gets a note.
 
 /// The sum of the instructions' cycles, each counted once.
 int cycles_of(const std::string& statement) {

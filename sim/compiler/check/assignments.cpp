@@ -103,6 +103,7 @@ ExprPtr Checker::target_of(const Meaning& meaning, const Span& span) {
 }
 
 StmtPtr Checker::assign(const ExprPtr& target, const ExprPtr& value, const Span& span) {
+  if (!target->loose) warn_if_wrapped(*value, target->type);
   // An untyped socket carries the bits of whatever it is given.
   const ExprPtr typed = target->loose ? settle(value) : convert(value, target->type);
   const bool is_address = comes_from_base(*typed);

@@ -93,7 +93,7 @@ ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call, const Obj
     fail(Code{"recursion"}, call.span,
          fmt::format("`{}` is called from within itself; functions cannot recurse", function.name));
   }
-  main_called_ |= function.name == "main";
+  called_.insert(&function);
   std::vector<Meaning> arguments;
   for (std::size_t i = 0; i < call.operands.size(); ++i) {
     const bool is_array = !function.parameters[i].declarators[0].dimensions.empty();
@@ -106,6 +106,11 @@ ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call, const Obj
     const ast::Declaration& parameter = function.parameters[i];
     bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
          pass(function, parameter, arguments[i], call.operands[i]->span, steps));
+  }
+  if (result == nullptr && function.result.given() && !base_type(function.result).is_scalar()) {
+    fail(Code{"type-mismatch"}, call.span,
+         fmt::format("`{}` returns no scalar, so assign its result to a variable first",
+                     function.name));
   }
   Statements returns;
   const Exits outer = std::exchange(exits_, {.returns = &returns, .result = result});

@@ -49,13 +49,14 @@ Tree Checker::run() && {
     main.push_back(checked);
   }
   finish_main(main);
+  note_uncalled_functions();
   tree_.main = block_of(std::move(main), tree_.end);
   return std::move(tree_);
 }
 
 void Checker::finish_main(Statements& out) {
   const Meaning* main = find(Space::function, "main");
-  if (main != nullptr && !main_called_) {
+  if (main != nullptr && !called_.contains(std::get<Callable>(*main).function)) {
     const ast::Function& function = *std::get<Callable>(*main).function;
     Expr call = *expand(std::get<Callable>(*main), {.span = function.span, .text = "main"});
     call.is_inline = true;
@@ -69,6 +70,19 @@ void Checker::finish_main(Statements& out) {
   // The main thread has nothing left to do, so it can be that last thread itself.
   if (!out.empty() && out.back()->kind == Stmt::Kind::spawn)
     out.back() = StmtPtr(out.back()->body[0]);
+}
+
+/// A body can be checked only with the arguments of some call. An import may offer more than is
+/// used.
+void Checker::note_uncalled_functions() {
+  for (const ast::StmtPtr& statement : program_.statements) {
+    const ast::Function* function = statement->function.get();
+    if (function == nullptr || called_.contains(function) || function->span.file != program_.source)
+      continue;
+    tree_.remarks.push_back(
+        note(Code{"unused-function"}, function->span,
+             fmt::format("`{}` is never called, so only its syntax is checked", function->name)));
+  }
 }
 
 void Checker::bind_builtins() {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <tuple>
@@ -121,6 +122,7 @@ class Checker {
   void announce_tags(const ast::Declaration& declaration);
   void start_file_variables(const ast::Declaration& declaration, Statements& out);
   void finish_main(Statements& out);
+  void note_uncalled_functions();
   Nesting descend(const Span& span);
   Variable& new_variable(std::string name, const Span& span, DataType type);
 
@@ -172,6 +174,7 @@ class Checker {
   static ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
                        const Span& span);
   static ExprPtr read(const Channel& channel, const Span& span);
+  void warn_if_wrapped(const Expr& value, Type used_as);
   ExprPtr wavelet_value(const ast::Expr& braces);
   ExprPtr assignment_value(const ast::Expr& expression);
 
@@ -233,7 +236,7 @@ class Checker {
   Scope* scope_ = nullptr;
   Exits exits_;
   std::vector<const ast::Function*> calls_;  ///< Those being expanded, outermost first.
-  bool main_called_ = false;
+  std::set<const ast::Function*> called_;
   /// Threads spawned so far, then the branch taken in each enclosing `parallel`. Two pieces of
   /// code with one path never run at the same time, so their locals may share memory.
   std::vector<int> thread_path_{0};

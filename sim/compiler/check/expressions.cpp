@@ -57,7 +57,9 @@ ExprPtr Checker::value_of(const ast::Expr& expression) {
     }
     case Form::cast: {
       const Type type = scalar_type(expression.text, span);
-      return cast(value_of(*operands[0]), type);
+      const ExprPtr value = value_of(*operands[0]);
+      warn_if_wrapped(*value, type);
+      return cast(value, type);
     }
     case Form::channel: return read(channel_of(*operands[0]), span);
     case Form::braces: return wavelet_value(expression);
@@ -104,11 +106,17 @@ ExprPtr Checker::binary_value(const ast::Expr& expression) {
   const Span& span = expression.span;
   ExprPtr left = value_of(*expression.operands[0]);
   ExprPtr right = value_of(*expression.operands[1]);
-  if (sign != "==" && sign != "!=") return apply(sign, left, right, span);
+  ExprPtr plain = apply(sign, left, right, span);
+  // Arithmetic on integer constants keeps the true value too, so it is not yet lost.
+  if (!plain->exact) {
+    for (const ExprPtr& operand : {left, right})
+      warn_if_wrapped(*operand, common_type(*left, *right));
+  }
+  if (sign != "==" && sign != "!=") return plain;
   if (left->is_constant()) std::swap(left, right);
   const bool read_against_bare_number = left->loose && left->kind == Expr::Kind::channel &&
                                         right->loose && right->exact.value_or(0) != 0;
-  if (!read_against_bare_number) return apply(sign, left, right, span);
+  if (!read_against_bare_number) return plain;
 
   // Nothing says whether `s[] == 1` means an integer or a float, so it is true of either.
   Statements steps;
@@ -141,6 +149,20 @@ ExprPtr Checker::read(const Channel& channel, const Span& span) {
                  .span = span,
                  .channel = {channel.operand.kind, type, channel.operand.value},
                  .loose = !channel.type});
+}
+
+/// `1.0 / (NX * NY)` is right in every small test, and silently wrong once the product passes
+/// 32,767.
+void Checker::warn_if_wrapped(const Expr& value, Type used_as) {
+  if (!value.is_constant() || value.loose || value.type != Type::i16 || words_of(used_as) == 1 ||
+      fits(*value.exact, Type::i16)) {
+    return;
+  }
+  tree_.remarks.push_back(
+      warning(Code{"constant-wraps"}, value.span,
+              fmt::format("{} does not fit an `xp`, so this is {}", *value.exact,
+                          as_integer(Type::i16, value.bits)))
+          .with_note("operands are not promoted; widen one first, as in `(i32)A * B`"));
 }
 
 /// `{low, high}`

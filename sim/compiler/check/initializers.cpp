@@ -26,6 +26,7 @@ void Checker::initialize(const Object& object, const ast::Declarator& declarator
     const Type type = part.type.scalar;
     if (!sign.empty() && sign != "+")
       value = apply(sign, integer_constant(type, 0, span), value, span);
+    warn_if_wrapped(*value, type);
     value = convert(value, type);
     if (preloaded && value->is_constant()) {
       variable.initial.push_back({part.place.offset, type, value->bits});

@@ -189,6 +189,7 @@ ExprPtr Checker::sum_value(const ast::Expr& sum) {
     throw Error(error(Code{"misplaced-sum"}, span,
                       "a sum must stand in an assignment directly inside a loop over a range, as "
                       "in `∀i t = ∑ a[i];`")
+                    .with_note("a sum reaches to the end of its brackets, and cannot hold another")
                     .with_note("anywhere else, clear a variable and add to it with `+=`"));
   }
   const ExprPtr term = settle(value_of(*sum.operands[0]));

@@ -207,7 +207,8 @@ struct Tree {
   std::vector<const Variable*> file_variables;  ///< In order of declaration.
   std::vector<SocketDeclaration> sockets;
   std::vector<FifoDeclaration> fifos;
-  bool roams = false;  ///< Some `.base` is given an address that may lie anywhere.
+  std::vector<Diagnostic> remarks;  ///< Warnings and notes.
+  bool roams = false;               ///< Some `.base` is given an address that may lie anywhere.
 };
 
 StmtPtr make(Stmt statement);

@@ -1,0 +1,1 @@
+function spare() { unknown = 1; }  // expect-note: unused-function
