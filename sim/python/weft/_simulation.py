@@ -1,0 +1,135 @@
+"""Compile a program, set its symbols, run it, and read the result."""
+
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._interrupt import interruptibly
+from ._reports import Diagnostic, Report, error_of, report_of
+from ._values import File, Scalar, folders_of, from_native, texts_of, to_native
+
+MOST_THREADS = 1024
+
+
+class Program:
+    """A layout with its kernels, compiled and linked for one machine. It never changes."""
+
+    def __init__(self, native: _native.Program) -> None:
+        if not isinstance(native, _native.Program):
+            raise TypeError("make a Program with Program.from_file or Program.from_text")
+        self._native = native
+        self.diagnostics: list[Diagnostic] = report_of(native.reply())["diagnostics"]
+
+    @staticmethod
+    def from_file(layout: File, parameters: Mapping[str, Scalar] | None = None, *,
+                  texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
+                  machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
+                  read_disk: bool = True) -> "Program":
+        """Compiles a `.paint` file.
+
+        Kernels and included files are looked for in `texts` (sources by file name), beside the
+        layout, in `folders`, and among the bundled ones. Without `read_disk`, only the first and
+        last of these count.
+        """
+        return compile_layout(os.fsencode(layout), True, parameters, texts, folders, machine, tune,
+                              read_disk)
+
+    @staticmethod
+    def from_text(layout: str, parameters: Mapping[str, Scalar] | None = None, *,
+                  texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
+                  machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
+                  read_disk: bool = True) -> "Program":
+        """As `from_file`, given the layout's source."""
+        return compile_layout(layout.encode(), False, parameters, texts, folders, machine, tune,
+                              read_disk)
+
+
+def compile_layout(layout: bytes, is_file: bool, parameters: Mapping[str, Scalar] | None,
+                   texts: Mapping[str, str] | None, folders: File | Iterable[File], machine: File,
+                   tune: Mapping[str, Scalar] | None, read_disk: bool) -> Program:
+    return Program(_native.compile(
+        layout, is_file, texts_of(parameters), os.fsencode(machine),
+        [f"{key}={value}" for key, value in texts_of(tune).items()],
+        [os.fsencode(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk))
+
+
+class Result:
+    """How a run ended, and what it left in the PEs."""
+
+    def __init__(self, native: _native.Result, report: Report) -> None:
+        self._native = native
+        self.report = report
+        self.status: str = report["status"]
+        self.cycles: int = report["cycles"]
+        self.diagnostics: list[Diagnostic] = report["diagnostics"]
+
+    def __repr__(self) -> str:
+        return f"<weft.Result: {self.status} after {self.cycles:,} cycles>"
+
+    def get(self, symbol: str) -> NDArray[Any]:
+        """Of shape (rows of PEs, columns of PEs, the symbol's own dimensions)."""
+        return from_native(self._native.get(symbol))
+
+    def get_field(self, symbol: str, block: int | tuple[int, int]) -> NDArray[Any]:
+        """The PEs' blocks, each of (columns, rows), joined into one field without their halos."""
+        columns, rows = block if isinstance(block, Iterable) else (block, block)
+        if min(columns, rows) < 1:
+            raise ValueError(f"a block's sides must be 1 or more, not {block}")
+        return from_native(self._native.get_field(symbol, columns, rows))
+
+    def stream(self, port: str) -> NDArray[np.uint32]:
+        """The words that left through a port. Read floats with `.view(np.float32)`."""
+        return from_native(self._native.stream(port))
+
+
+class Simulation:
+    """A program with its inputs.
+
+    A symbol is "region.name", "region.name.field", or a bare name where that is unique. A port is
+    "COLOR", or "COLOR@X,Y" where the color meets the outside in several places.
+    """
+
+    def __init__(self, program: Program) -> None:
+        if not isinstance(program, Program):
+            raise TypeError(f"a Simulation needs a weft.Program, not {type(program).__name__}")
+        self._native = _native.Simulation(program._native)
+        self._lock = threading.Lock()  # A run reads the inputs without the GIL.
+
+    def set(self, symbol: str, values: ArrayLike) -> None:
+        """Takes the shape that `Result.get` gives, the symbol's own for every PE, or a number."""
+        with self._lock:
+            self._native.set(symbol, to_native(values))
+
+    def set_field(self, symbol: str, field: ArrayLike) -> None:
+        """Cuts a two-dimensional field into a block for each PE, with row 0 on the lowest y."""
+        with self._lock:
+            self._native.set_field(symbol, to_native(field))
+
+    def stream_in(self, port: str, values: ArrayLike) -> None:
+        """Feeds a port. Floats travel as f32, and integers as 32-bit integers."""
+        with self._lock:
+            self._native.stream_in(port, to_native(values))
+
+    def stream_out(self, port: str) -> None:
+        """Keeps the words that leave through a port, for `Result.stream`."""
+        with self._lock:
+            self._native.stream_out(port)
+
+    def run(self, *, threads: int = 0, max_cycles: int | None = None, strict: bool = False,
+            check: bool = True) -> Result:
+        """Runs afresh from the inputs. With `check`, raises Error unless the run finishes."""
+        if not 0 <= threads <= MOST_THREADS:
+            raise ValueError(f"threads must be from 0 to {MOST_THREADS}, not {threads}")
+        if max_cycles is not None and max_cycles < 0:
+            raise ValueError(f"max_cycles must be 0 or more, not {max_cycles}")
+        with self._lock:
+            result, reply = interruptibly(
+                lambda stop: self._native.run(threads, max_cycles, strict, stop))
+        if check and reply.failed:
+            raise error_of(reply)
+        return Result(result, report_of(reply))

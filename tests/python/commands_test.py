@@ -1,0 +1,69 @@
+"""The commands give the command line's reports, and the example and the manual's code run."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+from numpy.testing import assert_array_equal
+
+import weft
+from support import ROOT, Case
+
+POISSON = ROOT / "examples/poisson"
+
+
+class Solve(Case):
+    def test_the_default_is_the_tutorial(self):
+        report = weft.solve()
+        self.assert_same_report(report, "solve")
+        assert_array_equal(report["field"], np.load(POISSON / "tutorial-u.npy"), strict=True)
+        self.assertEqual(report["version"], weft.__version__)
+
+    def test_keywords_are_options(self):
+        self.assert_same_report(
+            weft.solve(grid=(4, 2), block=3, f=-0.5, maxit=6, check_every=2, method="rbgs",
+                       strict=True, tune={"ramp.latency": 3}, folders=[self.scratch()], omega=None),
+            *"solve --grid 4x2 --block 3 --f=-0.5 --maxit 6 --check-every 2 --method rbgs --strict "
+             "--tune ramp.latency=3".split())
+
+    def test_a_field_may_be_an_array_or_a_file(self):
+        file = POISSON / "w4h3-u0.npy"
+        for u0 in (file, str(file), np.asfortranarray(np.load(file)), np.load(file).tolist()):
+            report = weft.solve(grid="4x3", u0=u0, f=np.ones((18, 24), int), maxit=3)
+            assert_array_equal(report["field"], np.load(POISSON / "w4h3-u.npy"))
+
+    def test_failures_raise_with_their_reports(self):
+        with self.refused("bad-option") as caught:
+            weft.solve(gird=3)
+        self.assertIn("--grid", str(caught.exception))
+        with self.refused("cycle-limit") as caught:
+            weft.solve(max_cycles=0)
+        self.assert_same_report(caught.exception.report, "solve", "--max-cycles", "0")
+        self.assertRaises(weft.Error, weft.solve, grid=2, u0=np.ones((5, 5)))
+        self.assertRaises(TypeError, weft.solve, out="u.npy")
+        self.assertRaises(ValueError, weft.solve, layout="corner\0")
+
+
+class Collective(Case):
+    def test_it_reports_what_the_command_line_does(self):
+        report = weft.collective("reduce", algorithm="two-phase", grid=(8, 1), length=4, group=2)
+        self.assertTrue(report["collective"]["correct"])
+        self.assert_same_report(report, "collective", "reduce",
+                                *"--algorithm two-phase --grid 8x1 --length 4 --group 2".split())
+
+
+class Scripts(Case):
+    def output_of(self, *words, folder):
+        return subprocess.run([sys.executable, "-B", *words], cwd=folder, check=True, text=True,
+                              stdout=subprocess.PIPE).stdout
+
+    def test_the_example_matches_numpy(self):
+        script = ROOT / "examples/python/check_solver.py"
+        self.assertRegex(self.output_of(script, folder=self.scratch()), "^20 sweeps .* match NumPy")
+
+    def test_the_manuals_code_runs(self):
+        page = (ROOT / "docs/python.md").read_text()
+        blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+        self.assertTrue(blocks)
+        self.output_of("-c", "\n".join(blocks), folder=self.scratch())
