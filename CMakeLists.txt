@@ -4,6 +4,10 @@ project(weft VERSION 0.1.0 DESCRIPTION "A simulator of a wafer-scale spatial pro
 option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -16,7 +20,12 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-
 
 find_package(fmt REQUIRED)
 
-add_subdirectory(sim)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(sim)
+  include(sim/install.cmake)
+else()
+  add_subdirectory(sim EXCLUDE_FROM_ALL) # Another project builds only what it links.
+endif()
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

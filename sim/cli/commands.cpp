@@ -1,11 +1,12 @@
 #include "cli/command.hpp"
+#include "cli/init_command.hpp"
 
 namespace weft::cli {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all{
       solve_command(), run_command(),      check_command(),    collective_command(),
-      host_command(),  roofline_command(), validate_command(),
+      host_command(),  roofline_command(), validate_command(), init_command(),
   };
   return all;
 }

@@ -1,0 +1,98 @@
+#include "cli/init_command.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "sources/sources.hpp"
+#include "study/experiment.hpp"
+
+namespace weft::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Files = std::map<fs::path, std::string>;  ///< Bytes, by the name within the new folder.
+
+/// The place of the example's experiment in the embedded library.
+fs::path find_experiment(const std::string& name) {
+  const Span span = study::open_experiment(name).layout_span;
+  if (!span || !span.file->name.starts_with(bundled_prefix)) {
+    fail_value("--example", name, "the name of a bundled example, not of a file");
+  }
+  return span.file->name.substr(bundled_prefix.size());
+}
+
+/// Brings along what an experiment borrows from another folder as "../other/file".
+void adopt_borrowed(std::string& experiment, const fs::path& home, Files& files) {
+  for (std::size_t quote = 0; (quote = experiment.find("\"../", quote)) != std::string::npos;) {
+    const std::size_t start = ++quote;
+    const std::size_t length = experiment.find('"', start) - start;
+    const fs::path borrowed = (home / experiment.substr(start, length)).lexically_normal();
+    if (const auto bytes = bundled_bytes(borrowed.native())) {
+      files.emplace(borrowed.filename(), *bytes);
+      experiment.replace(start, length, borrowed.filename());
+    }
+  }
+}
+
+/// Pages stay behind, since their links would lead nowhere.
+Files files_of(const fs::path& home) {
+  Files files;
+  for (const fs::path path : bundled_paths(home.string() + "/")) {
+    if (path.extension() == ".md") continue;
+    std::string bytes(bundled_bytes(path.native()).value_or(""));
+    if (path.extension() == ".toml") adopt_borrowed(bytes, path.parent_path(), files);
+    files[path.lexically_relative(home)] = std::move(bytes);
+  }
+  return files;
+}
+
+void check_absent(const fs::path& file) {
+  std::error_code problem;
+  if (!fs::exists(fs::symlink_status(file, problem))) return;
+  fail(Code{"cannot-write"}, {},
+       fmt::format("`{}` exists already, and `weft init` replaces nothing", file.string()));
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code problem;
+  fs::create_directories(folder, problem);
+  if (!problem) return;
+  fail(Code{"cannot-write"}, {},
+       fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message()));
+}
+
+Answer init(const Arguments& arguments, Console& /*console*/) {
+  const fs::path folder = arguments.text("DIR").value_or("");
+  if (folder.empty()) fail_value("DIR", "", "a folder's name");
+  const fs::path experiment = find_experiment(arguments.text("--example").value_or("starter"));
+
+  Answer answer{.report = {.json = report::json_heading("finished")}};
+  report::Json::List written;
+  for (auto& [name, bytes] : files_of(experiment.parent_path())) {
+    const fs::path file = folder / name;
+    check_absent(file);
+    answer.files.push_back({file, std::move(bytes)});
+    answer.report.text += fmt::format("  {}\n", file.string());
+    written.emplace_back(file.string());
+  }
+  for (const study::OutputFile& file : answer.files) make_folder(file.path.parent_path());
+  answer.report.json.add("files", std::move(written));
+  answer.report.text +=
+      fmt::format("\nIn that folder, try `weft run {}`.\n", experiment.filename().string());
+  return answer;
+}
+
+}  // namespace
+
+Command init_command() {
+  return {.name = "init",
+          .summary = "Copy a bundled example into a folder, to start from",
+          .example = "weft init basin --example wave",
+          .options = {{"DIR", "", "The folder, which is made if need be"},
+                      {"--example", "NAME", "An example, named as for `weft run` (starter)"}},
+          .run = init};
+}
+
+}  // namespace weft::cli
