@@ -28,7 +28,7 @@ struct Options {
 
   // These two change only the speed. Tests shrink them to reach, with small programs, what
   // otherwise only large ones do.
-  std::int64_t grain = 400;            ///< The fewest tile steps worth sharing between threads.
+  std::int64_t grain = 24;             ///< The fewest tile steps worth sharing between threads.
   std::int32_t epoch_ticks = 1 << 27;  ///< Cycles after which the fabric's stamps are renewed.
 };
 

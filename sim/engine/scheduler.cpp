@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "engine/prefetch.hpp"
 #include "fabric/router.hpp"
 
 namespace weft::engine {
@@ -14,11 +15,14 @@ void include(Rows& rows, int y) {
       rows.size() <= 0 ? Rows{y, y + 1} : Rows{std::min(rows.begin, y), std::max(rows.end, y + 1)};
 }
 
+/// With more bands than threads, a thread that ends early finds something to do.
+constexpr int bands_per_thread = 2;
+
 /// A wedge touches the rows this near to its seam, so two seams keep twice as far apart.
 int reach(int window_length) { return window_length + 1; }
 
 /// A window short enough for the wedges to be a small part of bands of this many rows.
-int shared_length(const Window& window, int rows) { return std::clamp(rows / 6, 1, window.length); }
+int shared_length(const Window& window, std::int64_t rows) { return static_cast<int>(std::clamp<std::int64_t>(rows / 6, 1, window.length)); }
 
 /// For each link port, the tiles of one word of a row that wake the neighbor behind it.
 using Wakers = std::uint64_t __attribute__((vector_size(8 * link_ports.size())));
@@ -46,7 +50,7 @@ Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
       workers_(workers),
       grain_(grain),
       agendas_(fabric_.rows().size(), Agenda(fabric_.width())),
-      tasks_(workers.count()) {
+      tasks_(workers.count() > 1 ? bands_per_thread * workers.count() : 1) {
   for (int y = part.own.begin; y < part.own.end; ++y) {
     for (int x = 0; x < fabric_.width(); ++x) {
       const fabric::Tile* tile = fabric_.tile({x, y});
@@ -81,13 +85,13 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
   const int ranks = part_.ranks.count();
   if (ranks > 1) window.length = shared_length(window, fabric_.image().kind_of.height / ranks);
   std::vector<int> seams;
-  if (workers_.count() > 1 && work >= grain_) {
+  if (workers_.count() > 1) {
     // Ranks must agree on the length, so they cannot fit it to their own work.
-    const int length =
-        ranks > 1 ? window.length : shared_length(window, booked_.size() / workers_.count());
-    seams = choose_seams(length, work);
+    const int length = ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));
+    if (work * length >= grain_ * last_length_) seams = choose_seams(length, work);
     if (!seams.empty()) window.length = length;
   }
+  last_length_ = window.length;
   for (int y = booked_.begin; y < booked_.end; ++y) agenda(y).work = 0;
 
   for (Task& task : tasks_) task.active = booked_;
@@ -111,8 +115,8 @@ std::vector<int> Scheduler::choose_seams(int length, std::int64_t work) {
   int lowest = part_.own.begin + (part_.borders_below() ? 2 * reach(length) : 1);
   const int highest = part_.own.end - (part_.borders_above() ? 2 * reach(length) : 1);
   std::int64_t below = 0;
-  for (int y = booked_.begin; y < booked_.end && std::ssize(seams) + 1 < workers_.count(); ++y) {
-    if (y >= lowest && y <= highest && below * workers_.count() >= work * (std::ssize(seams) + 1)) {
+  for (int y = booked_.begin; y < booked_.end && seams.size() + 1 < tasks_.size(); ++y) {
+    if (y >= lowest && y <= highest && below * std::ssize(tasks_) >= work * (std::ssize(seams) + 1)) {
       seams.push_back(y);
       lowest = y + 2 * reach(length);
     }
@@ -171,6 +175,8 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       const std::uint64_t bit = left & -left;
       moment.pe.x = word * Agenda::word_bits + std::countr_zero(left);
       fabric::Tile& tile = *tiles[moment.pe.x];
+      if (left != bit) prefetch_queues(*tiles[word * Agenda::word_bits + std::countr_zero(left - bit)]);
+      prefetch_if_cold(tile, tick);
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;
       wakers |= ports_as_masks[wakeups.neighbors.bits] & bit;

@@ -78,6 +78,7 @@ class Scheduler {
   Trapezoid interior_;  ///< What this rank can do in a window without hearing from another.
   Workers& workers_;
   std::int64_t grain_;
+  int last_length_ = 1;  ///< Of the window that the agendas' work was counted in.
   std::vector<Agenda> agendas_;
   Rows booked_;  ///< No other row has a booking.
   std::vector<Task> tasks_;

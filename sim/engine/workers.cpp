@@ -5,6 +5,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <atomic>
 #include <optional>
 
 namespace weft::engine {
@@ -30,7 +32,12 @@ void Workers::run(int tasks, const std::function<void(int)>& task) {
     for (int i = 0; i < tasks; ++i) task(i);
     return;
   }
-  arena_->arena.execute([&] { tbb::parallel_for(0, tasks, task); });
+  // Each thread claims the next task itself, which is quicker than to have TBB split the range.
+  std::atomic<int> next = 0;
+  const auto claim_tasks = [&](int /*thread*/) {
+    for (int i = next++; i < tasks; i = next++) task(i);
+  };
+  arena_->arena.execute([&] { tbb::parallel_for(0, std::min(tasks, count_), claim_tasks); });
 }
 
 }  // namespace weft::engine

@@ -24,7 +24,7 @@ Form stream_form(Decoded& decoded) {
                                         [](Type type) { return words_of(type) == 2; });
   const bool one_row = loop.ranges.size() == 1 && loop.row_cycles == 0 &&
                        loop.ranges[0].high.kind != Operand::Kind::none;
-  if (!wide || !one_row || decoded.contested || loop.group_cycles != 1) return Form::stream;
+  if (!wide || !one_row || decoded.contested) return Form::stream;
 
   if (decoded.op == Op::move) {
     decoded.row_operand = is_socket(to) ? 1 : 0;

@@ -44,7 +44,8 @@ template <Decoded::Form form>
   const Tick last = ready(input.behind_head(most - 1), output.behind_tail(most - 1));
   if (last >= never && last - never <= time) return time;
 
-  const Tick arrival = sends ? enter_ramp(instruction.destination, 1) : 0;
+  const int cycles = instruction.loop->group_cycles;
+  const Tick arrival = sends ? enter_ramp(instruction.destination, cycles) : 0;
   const int stride = self.stride;
   int address = self.address;
   int count = 0;
@@ -64,7 +65,7 @@ template <Decoded::Form form>
            (!sends || output.tail().has_room_by(time)));
 
   if (receives) core_.fresh &= ~running_bit();
-  time_ = time + 1;
+  time_ = time + cycles;
   self.address = static_cast<std::int16_t>(address);
   self.left -= count;
   if (self.left == 0) {
