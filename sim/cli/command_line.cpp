@@ -9,6 +9,7 @@
 
 #include "arrays/safe_file.hpp"
 #include "cli/parser.hpp"
+#include "engine/ranks.hpp"
 
 namespace weft::cli {
 namespace {
@@ -115,10 +116,26 @@ void print(std::ostream& out, const std::string& text) {
                    errno != 0 ? std::strerror(errno) : "it is closed"));
 }
 
+/// Under mpirun every rank runs the command, and the first alone prints, writes and fails.
+void assist(const Words& words, const Terminal& terminal) {
+  std::ostream nowhere(nullptr);
+  Console console(nowhere, {.stop_request = terminal.stop_request});
+  const Invocation invocation = parse_command_line(words);
+  if (invocation.command != nullptr) invocation.command->run(invocation.arguments, console);
+}
+
 }  // namespace
 
 int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
                      const Terminal& terminal) {
+  if (engine::default_ranks().rank() > 0) {
+    try {
+      assist(words, terminal);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // The first rank has met the same error, or will notice that this one has left.
+    }
+    return 0;
+  }
   Console console(err, terminal);
   std::optional<std::string> json = json_destination(words);
   const Answer answer = answer_to(words, json, console);

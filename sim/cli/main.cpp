@@ -5,8 +5,10 @@
 #include <iostream>
 #include <string_view>
 
+#include "cli/command.hpp"
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
+#include "engine/ranks.hpp"
 
 namespace {
 
@@ -17,7 +19,7 @@ std::string_view environment(const char* name) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   // A closed pipe and a cap on file sizes then fail the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -26,7 +28,11 @@ int main(int argc, char** argv) {
   const bool color =
       interactive && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
   const weft::cli::InterruptWatch interrupt;
+  const weft::engine::Launch launch;
   return weft::cli::run_command_line(
       {argv + 1, argv + argc}, std::cout, std::cerr,
       {.interactive = interactive, .color = color, .stop_request = &interrupt.requested()});
+} catch (const weft::Error& problem) {
+  std::cerr << problem.what();
+  return static_cast<int>(weft::cli::ExitCode::bad_input);
 }

@@ -17,6 +17,10 @@ class MpiRanks final : public Ranks {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &count_);
+    MPI_Comm here = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &here);
+    MPI_Comm_size(here, &count_here_);
+    MPI_Comm_free(&here);
   }
 
   /// A rank may fail on its own, say for a file that only it opens. It answers the others until
@@ -29,6 +33,7 @@ class MpiRanks final : public Ranks {
 
   int rank() const override { return rank_; }
   int count() const override { return count_; }
+  int count_here() const override { return count_here_; }
 
   Numbers least(const Numbers& mine) override {
     const Meeting meeting = meet(mine, false);
@@ -103,6 +108,7 @@ class MpiRanks final : public Ranks {
 
   int rank_ = 0;
   int count_ = 1;
+  int count_here_ = 1;
 };
 
 }  // namespace

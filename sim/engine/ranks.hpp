@@ -18,6 +18,8 @@ class Ranks {
   virtual ~Ranks() = default;
   virtual int rank() const { return 0; }
   virtual int count() const { return 1; }
+  /// The ranks that share this one's computer, itself included.
+  virtual int count_here() const { return 1; }
 
   /// The least of each number over the ranks. Throws Error if a rank has given up.
   virtual Numbers least(const Numbers& mine) { return mine; }

@@ -22,7 +22,9 @@ constexpr int bands_per_thread = 2;
 int reach(int window_length) { return window_length + 1; }
 
 /// A window short enough for the wedges to be a small part of bands of this many rows.
-int shared_length(const Window& window, std::int64_t rows) { return static_cast<int>(std::clamp<std::int64_t>(rows / 6, 1, window.length)); }
+int shared_length(const Window& window, std::int64_t rows) {
+  return static_cast<int>(std::clamp<std::int64_t>(rows / 6, 1, window.length));
+}
 
 /// For each link port, the tiles of one word of a row that wake the neighbor behind it.
 using Wakers = std::uint64_t __attribute__((vector_size(8 * link_ports.size())));
@@ -87,7 +89,8 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
   std::vector<int> seams;
   if (workers_.count() > 1) {
     // Ranks must agree on the length, so they cannot fit it to their own work.
-    const int length = ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));
+    const int length =
+        ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));
     if (work * length >= grain_ * last_length_) seams = choose_seams(length, work);
     if (!seams.empty()) window.length = length;
   }
@@ -116,7 +119,8 @@ std::vector<int> Scheduler::choose_seams(int length, std::int64_t work) {
   const int highest = part_.own.end - (part_.borders_above() ? 2 * reach(length) : 1);
   std::int64_t below = 0;
   for (int y = booked_.begin; y < booked_.end && seams.size() + 1 < tasks_.size(); ++y) {
-    if (y >= lowest && y <= highest && below * std::ssize(tasks_) >= work * (std::ssize(seams) + 1)) {
+    if (y >= lowest && y <= highest &&
+        below * std::ssize(tasks_) >= work * (std::ssize(seams) + 1)) {
       seams.push_back(y);
       lowest = y + 2 * reach(length);
     }
@@ -175,7 +179,8 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       const std::uint64_t bit = left & -left;
       moment.pe.x = word * Agenda::word_bits + std::countr_zero(left);
       fabric::Tile& tile = *tiles[moment.pe.x];
-      if (left != bit) prefetch_queues(*tiles[word * Agenda::word_bits + std::countr_zero(left - bit)]);
+      if (left != bit)
+        prefetch_queues(*tiles[word * Agenda::word_bits + std::countr_zero(left - bit)]);
       prefetch_if_cold(tile, tick);
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;

@@ -69,8 +69,8 @@ struct alignas(cache_line) Tile {
   std::array<std::int32_t, all_ports.size()> neighbors{};  ///< In cache lines from here.
   bool contended = false;                                  ///< It has losers, or routes that merge.
   std::uint16_t visited = 0;  ///< The engine's note of the low bits of its last visit.
-  Tick core_due = never;                                   ///< The core need not run before this.
-  Tick booked = -1;  ///< The engine's note of the last far-off visit that it booked.
+  Tick core_due = never;      ///< The core need not run before this.
+  Tick booked = -1;           ///< The engine's note of the last far-off visit that it booked.
 
   template <class T>
   T& at(Offset offset) {

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <omp.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <fstream>
 #include <optional>
 
+#include "base/computer.hpp"
 #include "host/kernels.hpp"
 
 namespace weft::host {
@@ -37,20 +36,6 @@ std::string processor_name() {
   return {};
 }
 
-std::int64_t usable_memory() {
-  std::int64_t bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  for (const char* container_limit :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    std::int64_t limit = 0;
-    if (std::ifstream{container_limit} >> limit) bytes = std::min(bytes, limit);
-  }
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {
-    bytes = std::min(bytes, static_cast<std::int64_t>(address_space.rlim_cur));
-  }
-  return bytes;
-}
-
 }  // namespace
 
 const Computer& this_computer() {
@@ -60,7 +45,7 @@ const Computer& this_computer() {
       .cores = omp_get_num_procs(),
       .l2_bytes = cache_bytes(2).value_or(512 * kib),
       .last_level_bytes = cache_bytes(3).value_or(cache_bytes(2).value_or(8 * kib * kib)),
-      .memory_bytes = usable_memory(),
+      .memory_bytes = static_cast<std::int64_t>(usable_memory()),
   };
   return computer;
 }
