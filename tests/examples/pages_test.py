@@ -8,7 +8,7 @@ from unittest import mock
 
 import pages
 
-CHECKED = ["examples"]
+CHECKED = ["README.md", "docs", "examples"]
 
 
 class Pages(unittest.TestCase):

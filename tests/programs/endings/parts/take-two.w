@@ -1,0 +1,2 @@
+sp socket s;
+sp total = s[] + s[];

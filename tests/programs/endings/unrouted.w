@@ -1,0 +1,2 @@
+sp socket s;
+s[] <- 1;  // expect-warning: wavelets-unrouted
