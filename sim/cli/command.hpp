@@ -45,6 +45,8 @@ struct Command {
   std::string_view example;
   Options options;  ///< Besides --json, -q and -v, which every command has.
   Answer (*run)(const Arguments& arguments, Console& console);  ///< Throws Error.
+  /// For a command whose options depend on the words of its command line.
+  Options (*more_options)(const std::vector<std::string>& words) = nullptr;
 };
 
 /// In the order of the help.
@@ -53,6 +55,7 @@ const std::vector<Command>& commands();
 Command solve_command();
 Command host_command();
 Command roofline_command();
+Command sweep_command();
 Command run_command();
 Command check_command();
 Command collective_command();

@@ -128,6 +128,13 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> rever
   return arguments;
 }
 
+Command completed(Command command, const std::vector<std::string>& words) {
+  if (command.more_options != nullptr) {
+    command.options = join({command.options, command.more_options(words)});
+  }
+  return command;
+}
+
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 }  // namespace
@@ -139,8 +146,8 @@ Invocation parse_command_line(const std::vector<std::string>& words) {
     return {.reply = words.size() > 1 ? help(find_command(words[1])) : overview()};
   }
   const Command& command = find_command(words[0]);
-  if (std::ranges::any_of(words, asks_for_help)) return {.reply = help(command)};
-  return {&command, parse_arguments(command, {words.rbegin(), words.rend() - 1})};
+  if (std::ranges::any_of(words, asks_for_help)) return {.reply = help(completed(command, words))};
+  return {&command, parse_arguments(completed(command, words), {words.rbegin(), words.rend() - 1})};
 }
 
 }  // namespace weft::cli

@@ -30,6 +30,7 @@ void load(Part& part, Workers& workers) {
   fabric::Fabric& fabric = part.fabric;
   const auto needed = static_cast<std::int64_t>(fabric.bytes());
   const auto usable = static_cast<std::int64_t>(usable_memory() / part.ranks.count_here());
+  if (needed <= usable) part.ranks.claim_memory(fabric.bytes());
   const bool fits = needed <= usable && fabric.allocate();
   const auto [all_fit, least_usable, negated_most] = part.ranks.least({fits, usable, -needed});
   if (all_fit == 0) {

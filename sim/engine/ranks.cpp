@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "base/diagnostic.hpp"
 #include "engine/mpi_ranks.hpp"
 
 namespace weft::engine {
 namespace {
+
+thread_local Ranks* on_this_thread = nullptr;
 
 std::unique_ptr<Ranks>& current() {
   static auto ranks = std::make_unique<Ranks>();
@@ -25,7 +28,11 @@ bool started_with_others() {
 
 }  // namespace
 
-Ranks& default_ranks() { return *current(); }
+Ranks& default_ranks() { return on_this_thread != nullptr ? *on_this_thread : *current(); }
+
+UseRanks::UseRanks(Ranks& ranks) : before_(std::exchange(on_this_thread, &ranks)) {}
+
+UseRanks::~UseRanks() { on_this_thread = before_; }
 
 Launch::Launch() {
   if (started_with_others()) current() = join_mpi();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "base/unicode.hpp"
 #include "report/text.hpp"
@@ -61,14 +62,25 @@ std::string marker_svg(const Pen& pen, PlotPoint at) {
       hue_of(pen), hollow ? 1.4 : 0.4);
 }
 
-std::vector<double> values_of(const Plot& plot, double PlotPoint::*coordinate) {
+std::vector<double> values_of(std::span<const Panel> panels, double PlotPoint::*coordinate) {
   std::vector<double> values;
-  for (const Panel& panel : plot.panels) {
+  for (const Panel& panel : panels) {
     for (const Trace& trace : panel.traces) {
       for (const PlotPoint& point : trace.points) values.push_back(point.*coordinate);
     }
   }
   return values;
+}
+
+/// One for each panel.
+std::vector<Ruler> y_rulers(const Plot& plot) {
+  if (plot.shares_y)
+    return {plot.panels.size(), Ruler(plot.y, values_of(plot.panels, &PlotPoint::y))};
+  std::vector<Ruler> rulers;
+  rulers.reserve(plot.panels.size());
+  for (const Panel& panel : plot.panels)
+    rulers.emplace_back(plot.y, values_of({&panel, 1}, &PlotPoint::y));
+  return rulers;
 }
 
 double widest_label(const Ruler& ruler) {
@@ -84,6 +96,7 @@ struct Frame {
   double left;
   double top;
   double width;
+  double slant_height;  ///< What slanted labels need beyond level ones, or 0 if they are level.
 
   double bottom() const { return top + frame_height; }
   double across(double value) const { return left + x.share(value) * width; }
@@ -95,10 +108,19 @@ std::string rule(std::string_view ink, double x, double y, char direction, doubl
                      length, ink);
 }
 
-/// A label that would run into the one before it is left out.
+std::string x_label_svg(const Frame& frame, double at, std::string_view label) {
+  if (frame.slant_height == 0)
+    return text_at(at, frame.bottom() + 18, label, R"(text-anchor="middle")");
+  return text_at(
+      0, 0, label,
+      fmt::format(R"x(text-anchor="end" transform="translate({:.1f} {:.1f}) rotate(-60)")x", at + 4,
+                  frame.bottom() + 12));
+}
+
+/// A level label that would run into the one before it is left out.
 std::string x_ticks_svg(const Frame& frame) {
   std::string svg;
-  const double room = widest_label(frame.x) + 4;
+  const double room = frame.slant_height > 0 ? 0 : widest_label(frame.x) + 4;
   double labelled = -room;
   for (const auto& [value, label] : frame.x.ticks()) {
     const double at = frame.across(value);
@@ -106,8 +128,7 @@ std::string x_ticks_svg(const Frame& frame) {
     svg += rule("#333", at, frame.bottom(), 'v', named ? 5 : 3);
     if (!named) continue;
     labelled = at;
-    svg += rule("#e6e6e6", at, frame.top, 'v', frame_height) +
-           text_at(at, frame.bottom() + 18, label, R"(text-anchor="middle")");
+    svg += rule("#e6e6e6", at, frame.top, 'v', frame_height) + x_label_svg(frame, at, label);
   }
   return svg;
 }
@@ -146,15 +167,15 @@ std::string traces_svg(const Frame& frame, const std::vector<Trace>& traces) {
 
 std::string panel_svg(const Plot& plot, const Panel& panel, const Frame& frame, bool leftmost) {
   const double middle = frame.left + frame.width / 2;
-  std::string svg = x_ticks_svg(frame) + y_ticks_svg(frame, leftmost);
+  std::string svg = x_ticks_svg(frame) + y_ticks_svg(frame, leftmost || !plot.shares_y);
   svg += fmt::format(
       "<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{}\" height=\"{}\" fill=\"none\" "
       "stroke=\"#333\"/>\n",
       frame.left, frame.top, frame.width, frame_height);
   svg += traces_svg(frame, panel.traces);
   svg += text_at(middle, frame.top - 8, panel.title, R"(text-anchor="middle" font-size="13")");
-  svg +=
-      text_at(middle, frame.bottom() + 38, plot.x.title, R"(text-anchor="middle" font-size="13")");
+  svg += text_at(middle, frame.bottom() + frame.slant_height + 38, plot.x.title,
+                 R"(text-anchor="middle" font-size="13")");
   if (!leftmost) return svg;
   return svg + text_at(-(frame.top + frame_height / 2), page_margin + 10, plot.y.title,
                        R"x(transform="rotate(-90)" text-anchor="middle" font-size="13")x");
@@ -196,30 +217,70 @@ std::string paragraph_svg(std::string_view text, double left, double width, doub
   return svg;
 }
 
+/// The panels, in rows.
+class PanelGrid {
+ public:
+  explicit PanelGrid(const Plot& plot)
+      : plot_(plot),
+        x_(plot.x, values_of(plot.panels, &PlotPoint::x)),
+        ys_(y_rulers(plot)),
+        columns_(ys_.size() == 4 ? 2 : std::clamp<std::size_t>(ys_.size(), 1, 3)),
+        frame_width_(std::array{560, 400, 320}.at(columns_ - 1)) {
+    for (const Ruler& ruler : ys_) label_width_ = std::max(label_width_, widest_label(ruler));
+  }
+
+  double left() const { return page_margin + 26 + label_width_; }
+  double width() const { return offset_of(columns_ - 1) + frame_width_; }
+
+  /// Moves `y` down past them.
+  std::string svg(double& y) const {
+    std::string svg;
+    for (std::size_t index = 0; index < ys_.size(); ++index) {
+      const Panel& panel = plot_.panels[index];
+      const std::size_t column = index % columns_;
+      const Frame frame{x_,
+                        ys_[index],
+                        left() + offset_of(column),
+                        y + (panel.title.empty() ? -6 : 14),
+                        frame_width_,
+                        slant_height()};
+      svg += panel_svg(plot_, panel, frame, column == 0);
+      const bool ends_row = column + 1 == columns_ || index + 1 == ys_.size();
+      if (ends_row) y = frame.bottom() + frame.slant_height + 62;
+    }
+    return svg;
+  }
+
+ private:
+  double offset_of(std::size_t column) const {
+    return static_cast<double>(column) *
+           (frame_width_ + panel_gap + (plot_.shares_y ? 0 : label_width_));
+  }
+
+  double slant_height() const {
+    const double room = frame_width_ / static_cast<double>(x_.ticks().size() + 1);
+    return plot_.x.names && widest_label(x_) + 4 > room ? 0.85 * widest_label(x_) : 0;
+  }
+
+  const Plot& plot_;
+  Ruler x_;
+  std::vector<Ruler> ys_;
+  std::size_t columns_;
+  double frame_width_;
+  double label_width_ = 0;  ///< Of the widest on a y axis.
+};
+
 }  // namespace
 
 std::string plot_svg(const Plot& plot) {
-  const Ruler x_ruler(plot.x, values_of(plot, &PlotPoint::x));
-  const Ruler y_ruler(plot.y, values_of(plot, &PlotPoint::y));
-  const std::size_t count = plot.panels.size();
-  const std::size_t columns = count == 4 ? 2 : std::clamp<std::size_t>(count, 1, 3);
-  const double frame_width = std::array{560, 400, 320}.at(columns - 1);
-  const double left = page_margin + 26 + widest_label(y_ruler);
-  const double width = static_cast<double>(columns) * (frame_width + panel_gap) - panel_gap;
-
+  const PanelGrid panels(plot);
+  const double left = panels.left();
+  const double width = panels.width();
   double y = page_margin + 12;
   std::string body = paragraph_svg(plot.title, left, width, y, 15, R"(font-weight="bold")");
   y += 4;
   body += legend_svg(plot.legend, left, left + width, y);
-  const bool titled = count > 0 && !plot.panels.front().title.empty();
-  for (std::size_t index = 0; index < count; ++index) {
-    const std::size_t column = index % columns;
-    const Frame frame{x_ruler, y_ruler,
-                      left + static_cast<double>(column) * (frame_width + panel_gap),
-                      y + (titled ? 14 : -6), frame_width};
-    body += panel_svg(plot, plot.panels[index], frame, column == 0);
-    if (column + 1 == columns || index + 1 == count) y = frame.bottom() + 62;
-  }
+  body += panels.svg(y);
   body += paragraph_svg(plot.caption, left, width, y, 10.5, R"(fill="#555")");
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" "

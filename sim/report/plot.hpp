@@ -1,4 +1,4 @@
-// Plots as SVG: panels that share their axes and a legend. Series differ in marker as well as in
+// Plots as SVG: panels that share an x axis and a legend. Series differ in marker as well as in
 // hue, so that a plot also reads in grey and with color blindness.
 #pragma once
 
@@ -49,6 +49,7 @@ struct Plot {
   Axis y;
   std::vector<Panel> panels;
   std::vector<LegendEntry> legend;
+  bool shares_y = true;  ///< Otherwise each panel has the range that fits it.
 };
 
 std::string plot_svg(const Plot& plot);

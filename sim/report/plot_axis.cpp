@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "report/text.hpp"
 
@@ -47,6 +48,7 @@ Ruler::Ruler(const Axis& axis, std::vector<double> values)
 
   const auto [least, most] = std::ranges::minmax(values);
   cover(scaled(least), scaled(most));
+  if (axis.names) std::tie(low_, high_) = std::pair(least - 0.5, most + 0.5);
   if (from_zero && least == 0) low_ = 0;
   if (!ticks_.empty()) return;
   scale_ == Scale::linear ? add_linear_ticks() : add_logarithmic_ticks();
@@ -88,7 +90,8 @@ void Ruler::add_logarithmic_ticks() {
     for (int digit = 1; digit <= (stride == 1 ? 9 : 1); ++digit) {
       const double value = digit * std::pow(10, decade);
       if (scaled(value) < low_ || scaled(value) > high_) continue;
-      const bool named = digit == 1 || decades < 0.7 || (decades < 2 && (digit == 2 || digit == 5));
+      const bool named =
+          digit == 1 || decades < 0.7 || (decades < 3.5 && (digit == 2 || digit == 5));
       ticks_.push_back({value, named ? tick_label(value) : ""});
     }
   }

@@ -18,6 +18,7 @@ struct Axis {
   std::string title;  ///< With the unit.
   Scale scale = Scale::linear;
   std::vector<Tick> ticks;  ///< In rising order. Without any, they go at round numbers.
+  bool names = false;       ///< The ticks are of things, not numbers, so none may go unlabelled.
 };
 
 /// Logarithmic where that shows these values better.

@@ -24,7 +24,7 @@ TEST(Ruler, PutsTicksAtRoundNumbers) {
   EXPECT_THAT(labels(Scale::linear, {1200, 4100}),
               ElementsAre("0", "1,000", "2,000", "3,000", "4,000"));
   EXPECT_THAT(labels(Scale::linear, {-0.25, 0.1}), ElementsAre("-0.2", "-0.1", "0", "0.1"));
-  EXPECT_THAT(labels(Scale::logarithmic, {0.5, 2000}), ElementsAre("1", "10", "100", "1,000"));
+  EXPECT_THAT(labels(Scale::logarithmic, {0.5, 4000}), ElementsAre("1", "10", "100", "1,000"));
   EXPECT_THAT(labels(Scale::logarithmic, {18, 210}), ElementsAre("20", "50", "100", "200"));
 }
 

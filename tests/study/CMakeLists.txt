@@ -1,1 +1,1 @@
-weft_test(weft_study)
+weft_test(weft_study weft_test_support)

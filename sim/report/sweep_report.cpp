@@ -1,0 +1,259 @@
+#include "report/sweep_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "report/sweep_figures.hpp"
+#include "report/text.hpp"
+#include "study/sweep_values.hpp"
+
+namespace weft::report {
+namespace {
+
+using Object = Json::Object;
+using study::SweepResult;
+using study::SweepRow;
+using study::Trends;
+
+constexpr std::size_t most_messages = 10;  ///< Different ones, on the screen.
+
+/// Calls `visit` with each point that has a row, and that row.
+template <class Visit>
+void for_each_row(const SweepResult& result, Visit visit) {
+  for (std::size_t index = 0; index < result.rows.size(); ++index) {
+    if (const auto& row = result.rows[index]) visit(result.plan.points[index], *row);
+  }
+}
+
+/// Whole where it is large, and otherwise in four digits.
+std::string number_text(double number) {
+  const bool large = std::abs(number) >= 1000 && std::abs(number) < 1e15;
+  return large ? grouped(std::llround(number)) : fmt::format("{:.4g}", number);
+}
+
+/// The machines, without their tunings if those differ: the rows have them.
+std::string machines_of(const SweepResult& result) {
+  std::set<std::string_view> profiles;
+  std::set<std::string_view> machines;
+  for_each_row(result, [&](const auto&, const SweepRow& row) {
+    const std::string_view profile = row["profile"];
+    if (profile.empty()) return;
+    profiles.insert(profile);
+    machines.insert(profile.substr(0, profile.rfind(" (")));
+  });
+  return fmt::format("{}", fmt::join(profiles.size() == 1 ? profiles : machines, " and "));
+}
+
+std::string rows_text(const SweepResult& result, const std::optional<Trends>& trends) {
+  std::vector<std::string> figures = result.figures;
+  std::erase_if(figures, [&](const std::string& figure) {
+    return !is_tabled(figure) && !(trends && trends->y == figure);
+  });
+  std::vector<Row> rows{result.plan.columns};
+  rows.front().emplace_back("status");
+  rows.front().insert(rows.front().end(), figures.begin(), figures.end());
+  for_each_row(result, [&](const study::SweepPoint& point, const SweepRow& row) {
+    Row& cells = rows.emplace_back(point.cells);
+    cells.emplace_back(row["status"]);
+    for (const std::string& figure : figures) {
+      const std::optional<double> number = figure_of(row, figure);
+      cells.push_back(number ? number_text(*number) : std::string(row[figure]));
+    }
+  });
+  return table(std::string(result.plan.columns.size() + 1, '<') + std::string(figures.size(), '>'),
+               rows);
+}
+
+std::string joined(std::string_view first, std::string_view second) {
+  return fmt::format("{}{}{}", first, first.empty() || second.empty() ? "" : ", ", second);
+}
+
+std::string x_text(const study::Abscissa& x) {
+  if (x.measure.empty()) return x.column;
+  if (x.measure == "product") return fmt::format("the product of the {}'s sides", x.column);
+  return fmt::format("the {}'s {}", x.column, x.measure);
+}
+
+std::string fits_text(const Trends& trends) {
+  std::vector<Row> rows{{"", "slope", "intercept", "worst error", "log-log slope"}};
+  for (const study::CurveGroup& group : trends.groups) {
+    for (const auto& [series, samples, fit] : group.curves) {
+      if (!fit) continue;
+      rows.push_back({joined(trends.series[series], group.name), number_text(fit->slope),
+                      number_text(fit->intercept), fmt::format("{:.1f}%", 100 * fit->worst_error),
+                      fit->exponent ? fmt::format("{:.2f}", *fit->exponent) : "-"});
+    }
+  }
+  if (rows.size() == 1) return "";
+  return fmt::format("\nLines fitted to {} against {}:\n\n{}", trends.y, x_text(trends.x),
+                     table("<>>>>", rows));
+}
+
+std::string crossings_text(const Trends& trends) {
+  std::vector<Row> rows{{"", "lower before", "lower after", "between", "near"}};
+  for (const study::CurveGroup& group : trends.groups) {
+    for (const study::Crossing& crossing : group.crossings) {
+      rows.push_back(
+          {group.name, trends.series[crossing.lower_before], trends.series[crossing.lower_after],
+           fmt::format("{} and {}", crossing.before, crossing.after), number_text(crossing.x)});
+    }
+  }
+  return rows.size() == 1 ? "" : "\nWhere two curves cross:\n\n" + table("<<<<>", rows);
+}
+
+std::string point_text(const study::SweepPlan& plan, const study::SweepPoint& point) {
+  std::string text;
+  for (std::size_t column = 0; column < plan.free_columns; ++column) {
+    text = joined(text, fmt::format("{} {}", plan.columns[column], point.cells[column]));
+  }
+  return text.empty() ? "the only point" : text;
+}
+
+/// Each message once. They are errors only if no point finished.
+std::vector<Diagnostic> messages_of(const SweepResult& result) {
+  std::vector<Diagnostic> said;
+  std::map<std::string_view, std::size_t> counts;
+  std::vector<std::string_view> messages;
+  bool any_finished = false;
+  for_each_row(result, [&](const study::SweepPoint& point, const SweepRow& row) {
+    any_finished = any_finished || row.finished();
+    const std::string_view message = row["message"];
+    if (message.empty() || ++counts[message] > 1 || said.size() == most_messages) return;
+    messages.push_back(message);
+    said.push_back(warning(Code{"sweep-point"}, {},
+                           fmt::format("at {}: {}", point_text(result.plan, point), message)));
+  });
+  for (std::size_t index = 0; index < said.size(); ++index) {
+    if (!any_finished) said[index].severity = Severity::error;
+    const auto more = static_cast<std::int64_t>(counts[messages[index]] - 1);
+    if (more > 0) said[index].notes.push_back({"and at " + counted(more, "more point")});
+  }
+  if (counts.size() > said.size()) {
+    said.back().notes.push_back({"there are more messages, which --csv and --json give"});
+  }
+  return said;
+}
+
+Json value_json(std::string_view cell) {
+  if (cell.empty()) return {};
+  if (cell == "true" || cell == "false") return cell == "true";
+  const std::vector<double> numbers = study::sides_of(cell);
+  if (numbers.size() != 1) return cell;
+  const double number = numbers.front();
+  const bool whole = number == std::round(number) && std::abs(number) < 0x1p53;
+  return whole ? Json(std::llround(number)) : Json(number);
+}
+
+Json rows_json(const SweepResult& result) {
+  const study::SweepPlan& plan = result.plan;
+  Json::List rows;
+  for_each_row(result, [&](const study::SweepPoint& point, const SweepRow& row) {
+    Json json = Object{};
+    for (std::size_t column = 0; column < plan.columns.size(); ++column) {
+      const std::string& cell = point.cells[column];
+      json.add(plan.columns[column], plan.labelled && column == 0 ? Json(cell) : value_json(cell));
+    }
+    json.add("status", row["status"]);
+    for (const std::string& figure : result.figures) json.add(figure, value_json(row[figure]));
+    json.add("message", row["message"]);
+    json.add("profile", row["profile"]);
+    rows.push_back(std::move(json));
+  });
+  return rows;
+}
+
+void add_trends(Json& json, const Trends& trends) {
+  Json::List fits;
+  Json::List crossings;
+  for (const study::CurveGroup& group : trends.groups) {
+    for (const auto& [series, samples, fit] : group.curves) {
+      if (!fit) continue;
+      fits.emplace_back(Object{{"group", group.name},
+                               {"series", trends.series[series]},
+                               {"slope", fit->slope},
+                               {"intercept", fit->intercept},
+                               {"worst_error", fit->worst_error},
+                               {"exponent", fit->exponent ? Json(*fit->exponent) : Json()}});
+    }
+    for (const study::Crossing& crossing : group.crossings) {
+      crossings.emplace_back(Object{{"group", group.name},
+                                    {"lower_before", trends.series[crossing.lower_before]},
+                                    {"lower_after", trends.series[crossing.lower_after]},
+                                    {"before", value_json(crossing.before)},
+                                    {"after", value_json(crossing.after)},
+                                    {"x", crossing.x}});
+    }
+  }
+  json.add("x", trends.x.column);
+  json.add("x_measure", trends.x.measure);
+  json.add("y", trends.y);
+  json.add("fits", std::move(fits));
+  json.add("crossings", std::move(crossings));
+}
+
+Json sweep_json(const SweepResult& result, const std::optional<Trends>& trends) {
+  Json fixed = Object{};
+  for (const study::Setting& setting : result.plan.fixed) {
+    fixed.add(setting.name(), value_json(setting.value));
+  }
+  Json json = Object{{"command", result.plan.command},
+                     {"fixed", std::move(fixed)},
+                     {"points", result.rows.size()},
+                     {"resumed", result.resumed},
+                     {"rows", rows_json(result)}};
+  if (trends) add_trends(json, *trends);
+  return json;
+}
+
+std::string_view status_of(const SweepResult& result) {
+  if (result.done() < result.rows.size()) return "interrupted";
+  const auto invalid = [](const auto& row) { return row && (*row)["status"] == "invalid"; };
+  return std::ranges::all_of(result.rows, invalid) ? "invalid" : "finished";
+}
+
+std::string heading_text(const SweepResult& result) {
+  const auto done = static_cast<std::int64_t>(result.done());
+  const std::int64_t all = std::ssize(result.rows);
+  const auto resumed = static_cast<std::int64_t>(result.resumed);
+  return fmt::format("Sweep of {}: {}{}{}, by {}.\n\n", sweep_subject(result.plan),
+                     done < all ? fmt::format("interrupted after {} of ", grouped(done)) : "",
+                     counted(all, "point"),
+                     resumed > 0 ? fmt::format(" ({} resumed)", grouped(resumed)) : "",
+                     sweep_maker(result));
+}
+
+}  // namespace
+
+std::string sweep_subject(const study::SweepPlan& plan) {
+  std::string subject = plan.command;
+  std::string options;
+  for (const study::Setting& setting : plan.fixed) {
+    if (std::ranges::count(plan.columns, setting.name()) > 0) continue;  // Some row replaces it.
+    if (setting.key.empty() && !setting.option.starts_with('-')) {
+      subject += ' ' + setting.value;
+    } else {
+      options = joined(options, fmt::format("{} {}", setting.name(), setting.value));
+    }
+  }
+  return study::one_line(joined(subject, options));
+}
+
+std::string sweep_maker(const SweepResult& result) {
+  const std::string machines = machines_of(result);
+  return fmt::format("Weft {}{}{}", version(), machines.empty() ? "" : " on ", machines);
+}
+
+Report sweep_report(const SweepResult& result, const std::optional<Trends>& trends) {
+  Report report{.text = heading_text(result) + rows_text(result, trends),
+                .json = json_heading(status_of(result)),
+                .diagnostics = messages_of(result)};
+  if (trends) report.text += fits_text(*trends) + crossings_text(*trends);
+  report.json.add("machine", machines_of(result));
+  report.json.add("sweep", sweep_json(result, trends));
+  return report;
+}
+
+}  // namespace weft::report

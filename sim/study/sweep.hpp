@@ -1,0 +1,77 @@
+// A sweep: the points of a plan, run side by side and saved as they finish. It knows no command;
+// its caller gives the function that runs one point.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/ranks.hpp"
+#include "study/sweep_plan.hpp"
+
+namespace weft::study {
+
+/// What came of one point, by column: `status`, `message`, `profile`, and its figures. They are
+/// text, so that a row that is read back from a file is exactly the row that was saved.
+struct SweepRow {
+  std::map<std::string, std::string, std::less<>> cells;
+
+  /// Empty where the row has none.
+  std::string_view operator[](std::string_view column) const;
+  bool finished() const { return (*this)["status"] == "finished"; }
+};
+
+/// With the place of its point in the plan.
+using NumberedRow = std::pair<std::size_t, SweepRow>;
+
+struct PointOptions {
+  int threads = 1;  ///< Its share of the cores.
+  const std::atomic<bool>* stop = nullptr;
+};
+
+/// Called on several threads at once. An Error that it throws makes a row with the status
+/// `invalid`. A row with the status `interrupted` is dropped.
+using RunPoint = std::function<SweepRow(const SweepPoint&, const PointOptions&)>;
+
+/// The row for a point that could not be run.
+SweepRow invalid_row(const Diagnostic& cause);
+/// A diagnostic as a row's `message`.
+std::string message_of(const Diagnostic& diagnostic);
+
+struct SweepOptions {
+  std::vector<std::string> figures;  ///< Their columns come first; any others follow by name.
+  bool timed = false;                ///< Points measure wall time, so they run one at a time.
+  int jobs = 0;                      ///< Points at once in each process; 0 for one on each core.
+  std::uint64_t memory_bytes = 0;    ///< For those points together; 0 for half of the computer's.
+  std::optional<std::filesystem::path> csv;
+  bool resume = false;  ///< Keep the rows that `csv` holds already.
+  const std::atomic<bool>* stop = nullptr;
+  std::function<void(std::size_t done)> progress;  ///< Called often, on the calling thread.
+  engine::Ranks* ranks = nullptr;  ///< Null takes default_ranks(). The first alone touches `csv`.
+};
+
+struct SweepResult {
+  SweepPlan plan;
+  std::vector<std::string> figures;
+  std::vector<std::optional<SweepRow>> rows;  ///< One for each point, unless it was interrupted.
+  std::size_t resumed = 0;                    ///< How many came from the file.
+
+  std::size_t done() const;
+  /// Files a row, and gives a column to any figure that had none.
+  void add(std::size_t point, SweepRow row);
+
+  std::size_t fixed_figures = figures.size();  ///< The rest are kept in order of name.
+};
+
+/// The names that a plan must leave free, for a sweep with these figures.
+std::vector<std::string> reserved_columns(std::vector<std::string> figures);
+
+/// Every rank gets every row. Throws Error if the file cannot be written or resumed.
+SweepResult run_sweep(SweepPlan plan, const RunPoint& run_point, const SweepOptions& options);
+
+}  // namespace weft::study

@@ -1,0 +1,42 @@
+// A sweep's CSV file, which is also what it resumes from. Rows are appended as they finish and put
+// in order at the end. Nothing else changes the file in place, so a kill can tear only its last
+// line.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "study/sweep.hpp"
+
+namespace weft::study {
+
+inline constexpr int sweep_file_format = 1;
+inline constexpr std::size_t max_sweep_file_bytes = std::size_t{1} << 30;
+
+/// Everything here throws Error.
+class SweepFile {
+ public:
+  /// Follows `result` as it fills.
+  SweepFile(std::filesystem::path path, const SweepResult& result, bool timed);
+
+  /// The rows that need not be run again. Refuses a file with any that this sweep would not make.
+  std::vector<NumberedRow> read() const;
+
+  /// An earlier file stays until some point has been run, so that a mistyped sweep loses nothing.
+  void save(const std::vector<std::size_t>& points);
+  void finish();
+
+ private:
+  std::string header() const;
+  std::string line_of(std::size_t point) const;
+  bool has_run_a_point() const;
+  void rewrite();
+
+  std::filesystem::path path_;
+  const SweepResult& result_;
+  std::vector<std::string> identities_;
+  std::string written_header_;  ///< Empty until the file is this sweep's.
+};
+
+}  // namespace weft::study

@@ -1,0 +1,190 @@
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <thread>
+
+#include "cli/harness.hpp"
+
+namespace weft::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Sweep = InScratchFolder;
+
+const std::string reduces = "sweep collective reduce --algorithm chain,tree --grid 2x1..8x1 ";
+
+std::string with_one_change(std::string text, std::string_view from, std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+TEST_F(Sweep, GivesTheFiguresOfTheCommandRunAlone) {
+  const Reply swept = weft(reduces + "--tune ramp.latency=2,5 --json -");
+  ASSERT_EQ(swept.code, 0) << swept.err;
+  const Reply alone =
+      weft("collective reduce --algorithm tree --grid 4x1 --tune ramp.latency=5 --json -");
+  EXPECT_EQ(swept.at("/sweep/rows/9/cycles"), alone.at("/collective/cycles"));
+  EXPECT_EQ(swept.at("/sweep/rows/9/model_cycles"), alone.at("/collective/model_cycles"));
+  EXPECT_EQ(swept.at("/sweep/rows/9/profile"), "wse3 (ramp.latency=5)");
+  EXPECT_EQ(swept.at("/machine"), "wse3");
+}
+
+TEST_F(Sweep, ReportsSlopesAndCrossingsAndDrawsTheModel) {
+  const std::string line =
+      "sweep collective reduce --algorithm chain,tree --grid 4x1..256x1 --length 32 --plot p.svg";
+  const Reply reply = weft(line + " --json -");
+  EXPECT_NEAR(reply.number("/sweep/fits/0/slope"), 6, 0.01);  // A hop, two ramps and an addition.
+  EXPECT_EQ(reply.at("/sweep/crossings/0/lower_after"), "tree");
+  EXPECT_THAT(weft(line).out, says("on wse3", "against the grid's width", "two curves cross"));
+  EXPECT_THAT(contents("p.svg"), says("Time (cycles)", ">model<", ">chain<", "256×1", "on wse3"));
+}
+
+TEST_F(Sweep, CoversTheSolversAndTheirFlags) {
+  const Reply fabric = weft("sweep solve --block 2,4 --maxit 2 --y phase.update.last --json -");
+  ASSERT_EQ(fabric.code, 0) << fabric.err;
+  EXPECT_EQ(fabric.at("/sweep/rows/1/matches_host"), "true");
+  EXPECT_GT(fabric.number("/sweep/fits/0/slope"), 0);
+  EXPECT_THAT(fabric.out, testing::Not(says("seconds")));
+  EXPECT_GT(weft("sweep solve --times --json -").number("/sweep/rows/0/simulation_seconds"), 0);
+
+  const Reply host = weft("sweep host --size 8,16 --plain=false,true --maxit 3 --json -");
+  EXPECT_EQ(host.at("/sweep/rows/3/plain"), "true");
+  EXPECT_GT(host.number("/sweep/rows/3/updates_per_second"), 0);
+}
+
+TEST_F(Sweep, MakesARowOfAPointThatFails) {
+  const Reply reply = weft("sweep run tutorial --max-cycles 5,1e6,x --json -");
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_EQ(reply.at("/sweep/rows/0/status"), "cycle-limit");
+  EXPECT_EQ(reply.at("/sweep/rows/1/status"), "finished");
+  EXPECT_EQ(reply.at("/sweep/rows/2/status"), "invalid");
+  EXPECT_THAT(reply.err, says("warning[sweep-point]: at max-cycles x", "--max-cycles takes"));
+  EXPECT_EQ(weft("sweep run tutorial --max-cycles 5,6").code, 5);
+
+  const Reply wrong = weft("sweep host --size 4 --u0 0,3e38 --json -");
+  EXPECT_EQ(wrong.code, 1);
+  EXPECT_EQ(wrong.at("/sweep/rows/1/status"), "differs");
+}
+
+TEST_F(Sweep, KeepsAnEarlierFileIfNoPointCanRun) {
+  write("rows.csv", "earlier");
+  EXPECT_EQ(weft("sweep run no-such-example W=1,2 --csv rows.csv").code, 2);
+  EXPECT_EQ(contents("rows.csv"), "earlier");
+}
+
+TEST_F(Sweep, TakesRowsFromAFileAndKeepsTheirLabelsAsText) {
+  write(
+      "rows.txt",
+      "\xef\xbb\xbf# label, then settings\r\n=1+1 grid=2x1\r\n\r\n<b> --grid 4x1 ramp.latency=3\r\n"
+      "\"a, b\" --grid=8x1 --strict # the last\r\n'q");
+  const std::string line = "sweep collective reduce --grid 3x1 --rows rows.txt --csv rows.csv ";
+  const Reply reply = weft(line + "--plot p.svg --json -");
+  ASSERT_EQ(reply.code, 0) << reply.err;
+  EXPECT_EQ(reply.at("/sweep/rows/0/label"), "=1+1");
+  const std::string csv = contents("rows.csv");
+  EXPECT_THAT(csv, says("label,grid,ramp.latency,strict,status", "\n'=1+1,2x1,,,", "\n<b>,4x1,3,,",
+                        "\n\"a, b\",8x1,,true,", "\n''q,3x1,"));
+  EXPECT_THAT(contents("p.svg"), says(">=1+1<", ">&lt;b&gt;<"));
+  EXPECT_EQ(weft(line + "--resume --json -").number("/sweep/resumed"), 4);
+  EXPECT_EQ(contents("rows.csv"), csv);
+}
+
+TEST_F(Sweep, ResumesFromAFileCutAnywhere) {
+  ASSERT_EQ(weft(reduces + "--csv whole.csv").code, 0);
+  const std::string whole = contents("whole.csv");
+  for (std::size_t size = 0; size < whole.size(); size += 37) {
+    const std::string part = whole.substr(0, size);
+    write("cut.csv", part);
+    const Reply reply = weft(reduces + "--csv cut.csv --resume --json -");
+    EXPECT_EQ(reply.number("/sweep/resumed"), std::max(0L, std::ranges::count(part, '\n') - 1));
+    EXPECT_EQ(contents("cut.csv"), whole);
+  }
+}
+
+TEST_F(Sweep, KilledAndResumedGivesTheFileOfOneLeftAlone) {
+  ASSERT_EQ(mkfifo("late.csv", 0600), 0);  // The points that read it wait, so the kill is midway.
+  const std::string line = "sweep solve --grid 1 --u0 1,2,late.csv --maxit 1,2 --jobs 2 --csv ";
+  std::string shell = "sh";
+  std::string flag = "-c";
+  std::string command = fmt::format("exec '{}' {}killed.csv", WEFT_EXECUTABLE, line);
+  std::array<char*, 4> words{shell.data(), flag.data(), command.data(), nullptr};
+  pid_t child = 0;
+  ASSERT_EQ(posix_spawnp(&child, "sh", nullptr, nullptr, words.data(), environ), 0);
+  for (int waits = 0; waits < 6000 && std::ranges::count(contents("killed.csv"), '\n') < 5;
+       ++waits) {
+    std::this_thread::sleep_for(10ms);
+  }
+  kill(child, SIGKILL);
+  waitpid(child, nullptr, 0);
+
+  std::filesystem::remove("late.csv");
+  write("late.csv", "1,2\n3,4\n");
+  EXPECT_EQ(weft(line + "killed.csv --resume --json -").number("/sweep/resumed"), 4);
+  ASSERT_EQ(weft(line + "alone.csv").code, 0);
+  EXPECT_EQ(contents("killed.csv"), contents("alone.csv"));
+}
+
+TEST_F(Sweep, ResumesOnlyItsOwnFile) {
+  ASSERT_EQ(weft(reduces + "--csv own.csv").code, 0);
+  const std::string own = contents("own.csv");
+  for (const auto& [text, options, message] : std::vector<std::array<std::string, 3>>{
+           {own, "--length 2", "not of this sweep"},
+           {own, "--machine wse2", "not of this sweep"},
+           {with_one_change(own, ",wse3,", ",wse3,0."), "", "is from Weft 0."},
+           {with_one_change(own, "chain,", ""), "", "rows.csv:2:1"},
+           {"a,b\n1,2\n", "", "not the CSV file of a sweep"},
+           {"notes", "", "not the CSV file of a sweep"}}) {
+    write("rows.csv", text);
+    const Reply reply = weft(reduces + "--csv rows.csv --resume " + options);
+    EXPECT_EQ(reply.code, 2);
+    EXPECT_THAT(reply.err, says("cannot-resume", message));
+    EXPECT_EQ(contents("rows.csv"), text);
+  }
+  const Reply longer = weft(reduces + "--grid 16x1 --csv own.csv --resume --json -");
+  EXPECT_EQ(longer.number("/sweep/resumed"), 6);
+  EXPECT_EQ(longer.number("/sweep/points"), 8);
+}
+
+TEST_F(Sweep, DoesNotResumeOnceAnImportedKernelHasChanged) {
+  write_variant("mine.w", "kernels/jacobi.w", "import halo;", "import halo;\nimport extra;");
+  write("extra.w", "// One.\n");
+  const std::string line = "sweep solve --kernel mine.w --maxit 1,2 --csv rows.csv --resume";
+  ASSERT_EQ(weft(line).code, 0);
+  EXPECT_THAT(weft(line).out, says("2 resumed"));
+  write("extra.w", "// Two.\n");
+  EXPECT_THAT(weft(line).err, says("cannot-resume"));
+}
+
+TEST_F(Sweep, RefusesBadInputBeforeItRunsAnything) {
+  for (const auto& [rows, options, message] : std::vector<std::array<std::string, 3>>{
+           {"", "check", "solve, collective, run or host"},
+           {"", "", "needs its COMMAND"},
+           {"", "solve --out u.npy", "has no option `--out`"},
+           {"", "solve --resume", "--resume needs --csv"},
+           {"", "solve --plot p.svg", "--plot needs a list"},
+           {"", "solve --maxit 1,2 --x maxi", "did you mean `maxit`"},
+           {"", "solve --y speed", "--y takes one of cycles"},
+           {"", "run tutorial W", "expected NAME=VALUE"},
+           {"a", "solve --rows r --csv ./r", "named for both"},
+           {"# nothing", "solve --rows r", "has no rows"},
+           {"grid=2 block=3", "solve --rows r", "starts with its label"},
+           {"a\nb gird=2", "solve --rows r", "r:2:3: error[bad-sweep]"},
+           {"a b", "solve --rows r", "needs double quotes"},
+           {"\"a", "solve --rows r", "not closed"},
+           {"a --grid", "solve --rows r", "needs a value"},
+           {"a grid=2 grid=3", "solve --rows r", "twice"},
+           {"a grid=2", "solve --rows r --grid 3,4", "also varies"}}) {
+    write("r", rows);
+    const Reply reply = weft("sweep " + options);
+    EXPECT_EQ(reply.code, 2) << options;
+    EXPECT_THAT(reply.err, says(message));
+  }
+}
+
+}  // namespace
+}  // namespace weft::cli
