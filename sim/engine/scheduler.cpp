@@ -91,7 +91,9 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
     // Ranks must agree on the length, so they cannot fit it to their own work.
     const int length =
         ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));
-    if (work * length >= grain_ * last_length_) seams = choose_seams(length, work);
+    // In very short windows, tiles also move between the cores' caches more often than they work.
+    const int worthwhile = std::max(1, 16 / (length * length));
+    if (work * length >= grain_ * worthwhile * last_length_) seams = choose_seams(length, work);
     if (!seams.empty()) window.length = length;
   }
   last_length_ = window.length;
