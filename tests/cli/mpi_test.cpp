@@ -57,6 +57,15 @@ TEST_F(Mpi, GivesTheReportAndTheFieldOfOneProcess) {
   }
 }
 
+TEST_F(Mpi, SharesOutASweepAndGivesTheRowsOfOneProcess) {
+  const std::string sweep = "sweep solve --grid 1..4 --block 2,3,0 --maxit 2 --csv ";
+  const Reply shared = on_ranks(3, sweep + "3.csv");
+  EXPECT_EQ(shared.code, 0) << shared.err;
+  EXPECT_EQ(shared.out, weft(sweep + "1.csv").out);
+  EXPECT_EQ(contents("3.csv"), contents("1.csv"));
+  EXPECT_EQ(on_ranks(2, sweep + "3.csv --resume --f 2").code, 2);
+}
+
 TEST_F(Mpi, ExplainsADeadlockAndAFaultOnAnotherRank) {
   write("top.paint", "let c = color() code(paint(rect(0 0 2 4) c [C>C]) 'top [s:c HANG:HANG])");
   write("top.w",
