@@ -22,7 +22,7 @@ class Solve(Case):
 
     def test_keywords_are_options(self):
         self.assert_same_report(
-            weft.solve(grid=(4, 2), block=3, f=-0.5, maxit=6, check_every=2, method="rbgs",
+            weft.solve(grid=(4, 2), block=3, f=-0.5, maxit=6e0, check_every=2, method="rbgs",
                        strict=True, tune={"ramp.latency": 3}, folders=[self.scratch()], omega=None),
             *"solve --grid 4x2 --block 3 --f=-0.5 --maxit 6 --check-every 2 --method rbgs --strict "
              "--tune ramp.latency=3".split())
@@ -40,9 +40,18 @@ class Solve(Case):
         with self.refused("cycle-limit") as caught:
             weft.solve(max_cycles=0)
         self.assert_same_report(caught.exception.report, "solve", "--max-cycles", "0")
-        self.assertRaises(weft.Error, weft.solve, grid=2, u0=np.ones((5, 5)))
-        self.assertRaises(TypeError, weft.solve, out="u.npy")
-        self.assertRaises(ValueError, weft.solve, layout="corner\0")
+        with self.refused("wrong-shape"):
+            weft.solve(grid=2, u0=np.ones((5, 5)))
+
+    def test_what_cannot_be_passed_on_is_refused(self):
+        for options in ({"out": "u.npy"}, {"tune": "ramp.latency=3"}, {"omega": 1j}):
+            self.assertRaises(TypeError, weft.solve, **options)
+        for options in ({"layout": "corner\0"}, {"layout": ""}, {"help": True}):
+            self.assertRaisesRegex(ValueError, "null|empty|help", weft.solve, **options)
+
+    def test_messages_leave_out_the_temporary_folder(self):
+        [warning] = weft.solve(grid=1, u0=np.full((2, 2), 0.1))["diagnostics"]
+        self.assertRegex(warning["message"], "^u0.npy was rounded")
 
 
 class Collective(Case):
@@ -51,6 +60,24 @@ class Collective(Case):
         self.assertTrue(report["collective"]["correct"])
         self.assert_same_report(report, "collective", "reduce",
                                 *"--algorithm two-phase --grid 8x1 --length 4 --group 2".split())
+
+
+class Sweep(Case):
+    def test_lists_and_ranges_are_the_command_lines(self):
+        report = weft.sweep("collective", "reduce", algorithm=("chain", "tree"),
+                            grid=[(2, 1), "4x1..8x1"], length=range(1, 3),
+                            tune={"ramp.latency": np.array([2, 3])})
+        self.assertEqual([row["status"] for row in report["sweep"]["rows"]], ["finished"] * 24)
+        self.assert_same_report(report, *"sweep collective reduce --algorithm chain,tree --grid "
+                                         "2x1..8x1 --length 1,2 --tune ramp.latency=2,3".split())
+
+    def test_a_program_is_swept_into_a_file_and_a_failed_point_is_a_row(self):
+        csv = self.scratch() / "rows.csv"
+        report = weft.sweep("run", ROOT / "examples/starter/starter.paint", csv=csv,
+                            parameters={"W": [2, "many"]}, strict=[True, False])
+        self.assertEqual([row["status"] for row in report["sweep"]["rows"]],
+                         ["finished", "finished", "invalid", "invalid"])
+        self.assertEqual(len(csv.read_text().splitlines()), 5)
 
 
 class Scripts(Case):

@@ -20,7 +20,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 endless = weft.Simulation(weft.Program.from_text(
     "code(tile() 'spin [])", texts={"spin.w": "xp n; main { while (n == n) n += 1; }"}))
 long_solve = dict(grid=16, block=16, maxit=2**32 - 1, check_every=2**31 - 1)
-threading.Thread(target=press_ctrl_c).start()
+threading.Thread(target=press_ctrl_c, daemon=True).start()
 try:
     %s
 except KeyboardInterrupt:
@@ -39,3 +39,6 @@ class CtrlC(Case):
 
     def test_stops_a_solve(self):
         self.assert_stops("weft.solve(**long_solve)")
+
+    def test_stops_a_sweep(self):
+        self.assert_stops("weft.sweep('solve', f=[1, 2, 3], **long_solve)")

@@ -7,7 +7,7 @@ leaves the default. `tune` and `parameters` are dictionaries, and `folders` is `
 import numbers
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +17,19 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Report, error_of, report_of
-from ._values import Extent, File, as_numbers, folders_of, text_of
+from ._values import Extent, File, as_numbers, bytes_of, folders_of, text_of
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
-RESERVED = {"help", "json", "out"}  # What these would write is the function's result.
+COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
+PAIRS = {"parameters": "", "tune": "--tune=", "set": "--set=", "stream_in": "--stream-in="}
+RESERVED = {"json", "out"}  # What these would write is the function's result.
 
 
 def item_text(name: str, value: object) -> str:
     if name in EXTENTS and isinstance(value, tuple):
         return "x".join(map(text_of, value))
+    if name in COUNTS and isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return text_of(value)
 
 
@@ -37,33 +41,37 @@ def value_text(name: str, value: object) -> str:
     return ",".join(item_text(name, item).replace(",", "\\,") for item in value)
 
 
-def words_of(name: str, value: Any) -> Iterator[str]:
+def words_of(name: str, value: Any) -> list[str]:
     option = "--" + name.replace("_", "-")
     if name in RESERVED:
         raise TypeError(f"there is no `{name}` in Python; the function returns its results")
-    if value is None or value is False:
-        return
-    if value is True:
-        yield option
-    elif name == "folders":
-        for folder in folders_of(value):
-            yield from ["-I", text_of(folder)]
-    elif isinstance(value, Mapping):
-        prefix = "" if name == "parameters" else option + "="
-        yield from (f"{prefix}{key}={value_text('', item)}" for key, item in value.items())
-    else:
-        yield f"{option}={value_text(name, value)}"
+    if value is None:
+        return []
+    if name == "folders":
+        return [word for folder in folders_of(value) for word in ("-I", text_of(folder))]
+    if name in PAIRS:
+        if not isinstance(value, Mapping):
+            raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
+        return [f"{PAIRS[name]}{key}={value_text('', item)}" for key, item in value.items()]
+    if isinstance(value, (bool, np.bool_)):
+        return [option] if value else []
+    if text := value_text(name, value):
+        return [f"{option}={text}"]
+    raise ValueError(f"`{name}` is empty")
 
 
-def run_command(start: list[str], options: Mapping[str, Any]) -> Report:
-    words = [*start, *(word for name in options for word in words_of(name, options[name]))]
-    if any("\0" in word for word in words):
-        raise ValueError("embedded null byte")
-    encoded = [os.fsencode(word) for word in [*words, "--json=-"]]
+def run_command(start: list[str], options: Mapping[str, Any], scratch: str = "") -> Report:
+    """Messages name the files of the `scratch` folder without it."""
+    words = [*start, "--json=-"]
+    for name, value in options.items():
+        words += words_of(name, value)
+    if "--help" in words or "-h" in words:
+        raise ValueError("there is no `--help` in Python; see the function's docstring")
+    encoded = [bytes_of(word) for word in words]
     reply = interruptibly(lambda stop: _native.run_command(encoded, stop))
     if reply.failed:
-        raise error_of(reply)
-    return report_of(reply)
+        raise error_of(reply, hidden=scratch)
+    return report_of(reply, hidden=scratch)
 
 
 def field_option(values: Any, file: Path) -> object:
@@ -83,9 +91,10 @@ def solve(*, grid: Extent | None = None, block: Extent | None = None,
     """
     with tempfile.TemporaryDirectory(prefix="weft-") as folder:
         out = Path(folder, "u.npy")
-        report = run_command(["solve", f"--out={out}"], dict(
-            options, grid=grid, block=block, tol2=tol2, maxit=maxit,
-            u0=field_option(u0, Path(folder, "u0.npy")), f=field_option(f, Path(folder, "f.npy"))))
+        options.update(grid=grid, block=block, tol2=tol2, maxit=maxit,
+                       u0=field_option(u0, Path(folder, "u0.npy")),
+                       f=field_option(f, Path(folder, "f.npy")))
+        report = run_command(["solve", f"--out={out}"], options, scratch=folder + os.sep)
         report["field"] = np.load(out)
     return report
 

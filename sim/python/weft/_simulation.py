@@ -1,6 +1,5 @@
 """Compile a program, set its symbols, run it, and read the result."""
 
-import os
 import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Diagnostic, Report, error_of, report_of
-from ._values import File, Scalar, folders_of, from_native, texts_of, to_native
+from ._values import File, Scalar, bytes_of, folders_of, from_native, texts_of, to_native
 
 MOST_THREADS = 1024
 
@@ -36,7 +35,7 @@ class Program:
         layout, in `folders`, and among the bundled ones. Without `read_disk`, only the first and
         last of these count.
         """
-        return compile_layout(os.fsencode(layout), True, parameters, texts, folders, machine, tune,
+        return compile_layout(bytes_of(layout), True, parameters, texts, folders, machine, tune,
                               read_disk)
 
     @staticmethod
@@ -53,9 +52,9 @@ def compile_layout(layout: bytes, is_file: bool, parameters: Mapping[str, Scalar
                    texts: Mapping[str, str] | None, folders: File | Iterable[File], machine: File,
                    tune: Mapping[str, Scalar] | None, read_disk: bool) -> Program:
     return Program(_native.compile(
-        layout, is_file, texts_of(parameters), os.fsencode(machine),
+        layout, is_file, texts_of(parameters), bytes_of(machine),
         [f"{key}={value}" for key, value in texts_of(tune).items()],
-        [os.fsencode(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk))
+        [bytes_of(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk))
 
 
 class Result:

@@ -49,6 +49,13 @@ def text_of(value: object) -> str:
     raise TypeError(f"expected a number, a string or a path, not {type(value).__name__}")
 
 
+def bytes_of(name: File) -> bytes:
+    encoded = os.fsencode(name)
+    if b"\0" in encoded:  # The system would take it for the end of the name.
+        raise ValueError("embedded null byte")
+    return encoded
+
+
 def texts_of(settings: Mapping[str, Scalar] | None) -> dict[str, str]:
     return {name: text_of(value) for name, value in (settings or {}).items()}
 
