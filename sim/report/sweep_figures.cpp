@@ -11,22 +11,29 @@
 namespace weft::report {
 namespace {
 
-/// `path` leads through the members of objects; "last" takes the end of a list. Null if it leads
-/// nowhere.
-const Json& find(const Json& json, std::string_view path) {
-  static const Json null;
-  if (path.empty()) return json;
-  const std::string_view key = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(key.size() + 1, path.size()));
+/// An object's member, or for the key "last" the end of a list.
+const Json* part_of(const Json& json, std::string_view key) {
   if (const auto* list = std::get_if<Json::List>(&json.value())) {
-    return key == "last" && !list->empty() ? find(list->back(), path) : null;
+    return key == "last" && !list->empty() ? &list->back() : nullptr;
   }
   if (const auto* members = std::get_if<Json::Object>(&json.value())) {
     for (const auto& [name, member] : *members) {
-      if (name == key) return find(member, path);
+      if (name == key) return &member;
     }
   }
-  return null;
+  return nullptr;
+}
+
+/// `path` is keys between slashes. Null if it leads nowhere.
+const Json& find(const Json& json, std::string_view path) {
+  static const Json null;
+  const Json* found = &json;
+  while (found != nullptr && !path.empty()) {
+    const std::string_view key = path.substr(0, path.find('/'));
+    path.remove_prefix(std::min(key.size() + 1, path.size()));
+    found = part_of(*found, key);
+  }
+  return found != nullptr ? *found : null;
 }
 
 const Json::List& items_of(const Json& json) {
