@@ -119,6 +119,8 @@ void Simulation::stream_out(std::string_view port) {
 
 const std::vector<Diagnostic>& Simulation::diagnostics() const { return state_->diagnostics; }
 
+const Setup& setup_of(const Simulation& simulation) { return simulation.state().setup; }
+
 Result Simulation::run(const RunOptions& options) const {
   Setup setup = state_->setup;
   setup.shake = options.shake;

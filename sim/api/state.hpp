@@ -27,6 +27,8 @@ struct Result::State {
 inline const Image& image_of(const Program& program) { return program.state().image; }
 inline const Image& image_of(const Result& result) { return image_of(result.state().program); }
 inline const engine::Outcome& outcome_of(const Result& result) { return result.state().outcome; }
+/// It refers to the simulation, which must outlive it.
+const Setup& setup_of(const Simulation& simulation);
 
 /// Compiles a layout that has been read already, such as a bundled one.
 Program compile(const Source& layout, const CompileOptions& options);

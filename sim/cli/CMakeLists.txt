@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
-weft_library(weft_report)
+weft_library(weft_viewer)
 target_link_libraries(weft_cli PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
 
 # These two are slow to optimise and take no time to run.

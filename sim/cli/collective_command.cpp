@@ -6,6 +6,7 @@
 #include <span>
 
 #include "cli/shared_options.hpp"
+#include "cli/viewing.hpp"
 #include "report/collective_report.hpp"
 
 namespace weft::cli {
@@ -42,8 +43,9 @@ Answer collective(const Arguments& arguments, Console& console) {
       .group = read_count(arguments, "--group")};
   read_compile_options(arguments, request.settings.compile);
   read_run_options(arguments, console, request.settings);
+  Viewing viewing(arguments, request.settings);
   const study::CollectiveResult result = study::run_collective(request);
-  return {exit_code_of(result.run), report::collective_report(request, result)};
+  return viewing.added_to({exit_code_of(result.run), report::collective_report(request, result)});
 }
 
 }  // namespace
@@ -59,7 +61,7 @@ Command collective_command() {
   return {.name = "collective",
           .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
           .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
-          .options = join({own, compile_options(), run_options()}),
+          .options = join({own, compile_options(), run_options(), viewing_options()}),
           .run = collective};
 }
 

@@ -37,6 +37,7 @@ struct Answer {
   ExitCode exit_code = ExitCode::finished;
   report::Report report;
   std::vector<study::OutputFile> files;  ///< Data: a command that fails replaces none.
+  std::vector<study::OutputFile> views;  ///< Of the run: they are written however it ended.
 };
 
 struct Command {
@@ -60,5 +61,6 @@ Command run_command();
 Command check_command();
 Command collective_command();
 Command validate_command();
+Command serve_command();
 
 }  // namespace weft::cli

@@ -54,6 +54,7 @@ void write_files(Answer& answer, Console& console) {
     console.log(fmt::format("writing {} bytes to {}", bytes.size(), path.string()));
     staged.stage(path, bytes);
   }
+  for (const auto& [path, bytes] : answer.views) staged.stage(path, bytes);
   staged.commit();
 }
 
@@ -63,9 +64,11 @@ void check_apart_from_report(const Answer& answer, const std::string& report) {
     std::error_code problem;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
   };
-  for (const study::OutputFile& file : answer.files) {
-    if (real(file.path) != real(report) || real(report) == "/dev/null") continue;
-    fail(Code{"bad-option"}, {}, fmt::format("`{}` is named for both data and --json", report));
+  for (const auto* files : {&answer.files, &answer.views}) {
+    for (const study::OutputFile& file : *files) {
+      if (real(file.path) != real(report) || real(report) == "/dev/null") continue;
+      fail(Code{"bad-option"}, {}, fmt::format("`{}` is named for both data and --json", report));
+    }
   }
 }
 

@@ -49,6 +49,8 @@ void Console::log(std::string_view message) {
   logger_->info("{}", message);
 }
 
+void Console::announce(std::string_view message) { stream_ << message << '\n' << std::flush; }
+
 void Console::show(const Diagnostic& diagnostic) {
   const bool notes = notes_ || verbosity_ == Verbosity::verbose;
   if (diagnostic.severity == Severity::note && !notes) return;

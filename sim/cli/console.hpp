@@ -37,6 +37,8 @@ class Console {
 
   /// Shown with -v.
   void log(std::string_view message);
+  /// Shown at once, and always.
+  void announce(std::string_view message);
   void show(const Diagnostic& diagnostic);
 
   /// Both may be called often: the line is redrawn now and then, and only on a terminal.

@@ -1,5 +1,6 @@
 // weft run
 #include "cli/shared_options.hpp"
+#include "cli/viewing.hpp"
 #include "report/experiment_report.hpp"
 
 namespace weft::cli {
@@ -44,11 +45,13 @@ Answer run(const Arguments& arguments, Console& console) {
   read_inputs(arguments, experiment);
   read_outputs(arguments, experiment);
   read_run_options(arguments, console, experiment.settings);
+  Viewing viewing(arguments, experiment.settings);
+  if (arguments.has("--at")) experiment.expected_status.reset();
 
   study::ExperimentResult result = study::run_experiment(experiment);
   ExitCode code = exit_code_of(result.run);
   if (result.ended_as_expected) code = result.run.differs ? ExitCode::differs : ExitCode::finished;
-  return {code, report::experiment_report(result), std::move(result.files)};
+  return viewing.added_to({code, report::experiment_report(result), std::move(result.files)});
 }
 
 }  // namespace
@@ -64,7 +67,7 @@ Command run_command() {
   return {.name = "run",
           .summary = "Run a layout, an experiment or a bundled example",
           .example = "weft run chain.paint W=8 N=16 --set row.part=1.5 --get row.part=sums.npy",
-          .options = join({own, program_options(), run_options()}),
+          .options = join({own, program_options(), run_options(), viewing_options()}),
           .run = run};
 }
 

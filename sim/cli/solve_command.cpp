@@ -5,6 +5,7 @@
 
 #include "arrays/array_files.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/viewing.hpp"
 #include "report/solve_report.hpp"
 #include "study/collective.hpp"
 
@@ -82,12 +83,14 @@ study::SolveRequest read_request(const Arguments& arguments, Console& console) {
 }
 
 Answer solve(const Arguments& arguments, Console& console) {
-  const study::SolveResult solved = study::solve(read_request(arguments, console));
+  study::SolveRequest request = read_request(arguments, console);
+  Viewing viewing(arguments, request.settings);
+  const study::SolveResult solved = study::solve(request);
   Answer answer{exit_code_of(solved.run), report::solve_report(solved)};
   if (const auto out = arguments.text("--out"); out && solved.fabric) {
     answer.files.push_back({*out, format_array(solved.fabric->field, array_format(*out))});
   }
-  return answer;
+  return viewing.added_to(std::move(answer));
 }
 
 }  // namespace
@@ -112,7 +115,7 @@ Command solve_command() {
   return {.name = "solve",
           .summary = "Solve a Poisson problem on the fabric, and check it against the host",
           .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
-          .options = join({own, compile_options(), run_options()}),
+          .options = join({own, compile_options(), run_options(), viewing_options()}),
           .run = solve};
 }
 

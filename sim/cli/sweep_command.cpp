@@ -29,7 +29,8 @@ const Command& swept_command(std::string_view name) {
 /// A row has no place for a point's files, nor for what observers see.
 bool has_place_in_sweep(const Option& option) {
   return !option.output && option.name != "--get" && option.name != "--stream-out" &&
-         option.name != "--profile" && !option.name.starts_with("--trace");
+         option.name != "--profile" && option.name != "--at" && option.name != "--focus" &&
+         !option.name.starts_with("--trace");
 }
 
 /// What a sweep can vary. The folders of -I are the same for every point.

@@ -8,6 +8,7 @@
 
 #include "base/computer.hpp"
 #include "engine/outcome.hpp"
+#include "engine/sampling.hpp"
 #include "engine/scheduler.hpp"
 
 namespace weft::engine {
@@ -56,11 +57,12 @@ Tick run_ahead(const Image& image) {
 }
 
 /// Steps until nothing is booked before the limit, which a fault brings forward. Returns false if
-/// it was interrupted first.
-bool advance(Scheduler& scheduler, const Part& part, Cycle limit, const Options& options) {
+/// it was interrupted first. `now` is the first tick that has not been stepped.
+bool advance(Scheduler& scheduler, const Part& part, Tick& now, Cycle limit,
+             const Options& options) {
   const Tick ahead = run_ahead(part.fabric.image());
   const Cycle& epoch = part.fabric.world().epoch;
-  for (Tick now = 0;;) {
+  for (;;) {
     const bool goes_on = options.stop == nullptr || !*options.stop;
     const auto [next, last, all_go_on] = part.ranks.least(
         {scheduler.next_tick(now), scheduler.first_fault().value_or(limit - 1), goes_on});
@@ -88,7 +90,8 @@ Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Opt
   load(*part, workers);
   Scheduler scheduler(*part, workers, options.grain);
   const double load_seconds = stopwatch.lap();
-  const bool completed = advance(scheduler, *part, limit, options);
+  Tick now = 0;
+  const bool completed = advance(scheduler, *part, now, limit, options);
   const double seconds = stopwatch.lap();
 
   Outcome outcome = read_outcome(part, scheduler.journal(), limit, !completed);
@@ -111,6 +114,20 @@ Outcome run(const Image& image, const Setup& setup, const Options& options) {
   outcome = run_until(image, setup, limit, options);
   outcome.seconds += seconds;
   return outcome;
+}
+
+bool sample(const Image& image, const Setup& setup, const Options& options, Cycle first,
+            const Sampler& sampler) {
+  Workers workers(image.kind_of.height > 1 ? options.threads : 1);
+  Ranks alone;
+  Part part(image, setup, alone);
+  load(part, workers);
+  Scheduler scheduler(part, workers, options.grain);
+  Tick now = 0;
+  for (std::optional<Cycle> cycle = first; cycle; cycle = sampler(part.fabric, *cycle)) {
+    if (!advance(scheduler, part, now, *cycle, options)) return false;
+  }
+  return true;
 }
 
 }  // namespace weft::engine

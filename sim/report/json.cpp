@@ -34,4 +34,8 @@ std::string Json::text() const {
          '\n';
 }
 
+std::string Json::compact_text() const {
+  return std::visit(ToDocument{}, value_).dump(-1, ' ', false, Document::error_handler_t::replace);
+}
+
 }  // namespace weft::report

@@ -37,6 +37,8 @@ class Json {
   /// Always valid JSON: a number that is not finite becomes null, and bytes that are not UTF-8
   /// become U+FFFD. Ends in a newline.
   std::string text() const;
+  /// Likewise, with no blanks and no newline.
+  std::string compact_text() const;
 
  private:
   Value value_;

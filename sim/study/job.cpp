@@ -7,6 +7,7 @@ namespace weft::study {
 Run run_job(Simulation simulation, const Settings& settings) {
   Result result = simulation.run(settings.run);
   RunSummary summary = summarize(result, settings.compile);
+  if (settings.review) settings.review(simulation, result);
   const bool cut_short =
       result.status() == Status::interrupted || result.status() == Status::cycle_limit;
   if (settings.shakes > 0 && !cut_short) shake(simulation, result, settings, summary);

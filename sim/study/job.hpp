@@ -10,6 +10,8 @@ struct Settings {
   CompileOptions compile;
   RunOptions run;
   int shakes = 0;  ///< Reruns under other timings, with the seeds from 1 up.
+  /// Called after the run, while its inputs are still there to run it again.
+  std::function<void(const Simulation&, const Result&)> review;
 };
 
 struct Run {

@@ -10,6 +10,7 @@ import tidy
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE_FOLDERS = ["sim", "tests", "examples", "docs"]
+DEBIAN_NODE_MODULES = "/usr/share/nodejs"
 
 
 def files_under(paths: list[Path]) -> list[Path]:
@@ -51,12 +52,17 @@ def main() -> int:
     files = files_under(arguments.paths or whole_checkout())
     cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
     python = [file for file in files if file.suffix in (".py", ".pyi")]
+    scripts = [file for file in files if file.suffix in (".js", ".ts")]
+    os.environ["NODE_PATH"] = DEBIAN_NODE_MODULES  # Another maker's Node does not look there.
     mypy = ["mypy", "--strict", "--ignore-missing-imports", "--no-error-summary"]
     results = [
         passes(["clang-format", "--dry-run", "--Werror"], cpp),
         passes(["shellcheck"], list(filter(is_shell_script, files))),
         passes(["flake8"], python),
         passes(mypy, list(filter(needs_types, python))),
+        passes(["eslint", "--format=unix"], [file for file in scripts if file.suffix == ".js"]),
+        # A page's scripts share one scope, so each folder is checked as a whole.
+        passes(["tsc", "--project"], sorted({file.parent for file in scripts})),
         tidy.passes(ROOT, [ROOT / file for file in cpp], arguments.jobs),
     ]
     print("lint passed" if all(results) else "lint FAILED")

@@ -146,8 +146,10 @@ class Simulation {
   /// Each run starts afresh.
   Result run(const RunOptions& options = {}) const;
 
- private:
   struct State;
+  const State& state() const { return *state_; }
+
+ private:
   std::unique_ptr<State> state_;
 };
 

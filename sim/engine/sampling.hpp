@@ -1,0 +1,21 @@
+// Runs an Image in stages, and shows the fabric between them.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "engine/engine.hpp"
+#include "fabric/fabric.hpp"
+
+namespace weft::engine {
+
+/// Is shown the tiles exactly as a run limited to `cycle` leaves them. Returns the next, later
+/// cycle that it wants to see, or none to end the run.
+using Sampler = std::function<std::optional<Cycle>(const fabric::Fabric& fabric, Cycle cycle)>;
+
+/// Runs in this process alone, whatever the options say of ranks and of a limit. Returns false if
+/// it was interrupted.
+bool sample(const Image& image, const Setup& setup, const Options& options, Cycle first,
+            const Sampler& sampler);
+
+}  // namespace weft::engine

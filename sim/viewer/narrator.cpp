@@ -1,0 +1,180 @@
+#include "viewer/narrator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "analysis/wording.hpp"
+#include "fabric/inspect.hpp"
+
+namespace weft::viewer {
+namespace {
+
+using Object = Json::Object;
+
+constexpr std::array buffer_names{"link", "input", "output"};
+
+/// Each socket, with each type as which the code sends or receives on it.
+std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
+  std::set<std::pair<int, Type>> types;
+  for (const Instruction& step : kernel.code) {
+    for (const Operand& operand : {step.destination, step.a, step.b, step.c}) {
+      if (operand.kind != Operand::Kind::socket || operand.type == Type::raw) continue;
+      types.emplace(operand.value, operand.type);
+    }
+  }
+  return types;
+}
+
+}  // namespace
+
+Narrator::Narrator(const Image& image) : image_(image) {
+  for (const PhaseTimes& phase : fabric::empty_phases(image)) phase_names_.push_back(phase.name);
+  std::vector<std::set<std::pair<int, Type>>> types;
+  for (const Kernel& kernel : image.kernels) {
+    phase_at_.push_back(phases_by_pc(kernel));
+    types.push_back(socket_types(kernel));
+  }
+  for (const TileKind& kind : image.kinds) {
+    if (kind.kernel < 0) continue;
+    for (const auto& [socket, type] : types[kind.kernel]) {
+      std::optional<Type>& carried = carried_.at(number(kind.socket_colors[socket]));
+      carried = carried.value_or(type) == type ? type : Type::raw;
+    }
+  }
+}
+
+/// Functions are expanded in place, so a phase is the code from its beginning to its last end.
+std::vector<int> Narrator::phases_by_pc(const Kernel& kernel) const {
+  const std::vector<Instruction>& code = kernel.code;
+  std::vector<int> phases(code.size(), -1);
+  for (std::size_t begin = 0; begin < code.size(); ++begin) {
+    if (code[begin].op != Op::begin_phase) continue;
+    std::size_t end = begin;
+    for (std::size_t pc = begin + 1; pc < code.size(); ++pc) {
+      if (code[pc].target != code[begin].target || code[pc].a != code[begin].a) continue;
+      if (code[pc].op == Op::begin_phase) break;
+      if (code[pc].op == Op::end_phase) end = pc;
+    }
+    const auto name = std::ranges::find(phase_names_, kernel.phases[code[begin].target]);
+    std::ranges::fill(std::span(phases).subspan(begin + 1, end - begin),
+                      static_cast<int>(name - phase_names_.begin()));
+  }
+  return phases;
+}
+
+int Narrator::phase(Coord pe, const PeState& state) const {
+  if (state.tile.threads.empty() || state.tile.ended_pc >= 0) return -1;
+  return phase_at_[image_.kind_at(pe).kernel][state.tile.threads.front().pc];
+}
+
+Json::List Narrator::threads(Coord pe, const PeState& state) const {
+  const TileKind& kind = image_.kind_at(pe);
+  Json::List threads;
+  for (const ThreadState& thread : state.tile.threads) {
+    const Span& span = image_.kernels[kind.kernel].code[thread.pc].span;
+    const bool is_main = threads.empty() && state.tile.ended_pc < 0;
+    const char* role = thread.parent >= 0 ? "microthread" : "spawned";
+    Json json = Object{{"role", is_main ? "main" : role},
+                       {"file", span ? span.file->name : ""},
+                       {"line", span ? span.line() : 0},
+                       {"doing", analysis::name_activity(image_, kind, thread)}};
+    if (thread.total > 1) {
+      json.add("done", thread.done);
+      json.add("total", thread.total);
+    }
+    threads.push_back(std::move(json));
+  }
+  return threads;
+}
+
+Json::List Narrator::queues(Coord pe, const PeState& state) const {
+  Json::List queues;
+  std::span<const Held> left = state.wavelets;
+  for (const BufferState& buffer : state.tile.buffers) {
+    const std::span<const Held> held = left.first(buffer.count);
+    left = left.subspan(buffer.count);
+    const auto text = [&](const Held& wavelet) { return payload_text(buffer.color, wavelet); };
+    queues.emplace_back(Object{{"kind", buffer_names.at(static_cast<int>(buffer.kind))},
+                               {"port", std::string(1, letter(buffer.port))},
+                               {"name", color_name(buffer.color)},
+                               {"count", buffer.count},
+                               {"capacity", buffer.capacity},
+                               {"arriving", std::ranges::count_if(held, &Held::arriving)},
+                               {"wavelets", report::list_of(held, text)}});
+  }
+  for (std::size_t i = 0; i < state.fifo_sizes.size(); ++i) {
+    const Fifo& fifo = image_.kernel_at(pe)->fifos[i];
+    queues.emplace_back(Object{{"kind", "fifo"},
+                               {"name", fifo.name},
+                               {"count", state.fifo_sizes[i]},
+                               {"capacity", fifo.capacity}});
+  }
+  return queues;
+}
+
+Json::List Narrator::switches(const PeState& state) const {
+  Json::List switches;
+  for (const auto& [color, position] : state.tile.switches) {
+    switches.emplace_back(Object{{"color", color_name(color)}, {"position", position}});
+  }
+  return switches;
+}
+
+Json::List Narrator::regions(Coord pe) const {
+  Json::List names;
+  for (const auto& [name, rects] : image_.regions) {
+    if (std::ranges::any_of(rects, [&](const Rect& rect) { return rect.contains(pe); })) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+std::string Narrator::color_name(Color color) const {
+  const std::vector<std::string>& names = image_.color_names;
+  const bool named = number(color) < std::ssize(names) && !names[number(color)].empty();
+  return named ? names[number(color)] : std::to_string(number(color));
+}
+
+std::string Narrator::payload_text(Color color, const Held& wavelet) const {
+  switch (wavelet.kind) {
+    case fabric::Wavelet::Kind::flip: return "flip";
+    case fabric::Wavelet::Kind::control: return "control " + value_text(Type::raw, wavelet.payload);
+    case fabric::Wavelet::Kind::data: break;
+  }
+  return value_text(carried_.at(number(color)).value_or(Type::raw), wavelet.payload);
+}
+
+std::vector<const Symbol*> variables_of(const Kernel& kernel) {
+  std::vector<const Symbol*> variables;
+  for (const Symbol& symbol : kernel.symbols) {
+    if (symbol.type) variables.push_back(&symbol);
+  }
+  return variables;
+}
+
+std::vector<std::int32_t> addresses_of(const Symbol& variable, std::size_t words) {
+  std::vector<std::int32_t> addresses{variable.address};
+  for (std::size_t dimension = 0; dimension < variable.shape.size(); ++dimension) {
+    for (const std::int32_t start : std::exchange(addresses, {})) {
+      for (std::int32_t i = 0; i < variable.shape[dimension]; ++i) {
+        addresses.push_back(start + i * variable.strides[dimension]);
+      }
+    }
+  }
+  std::erase_if(addresses, [&](std::int32_t address) {
+    return std::cmp_greater(address + words_of(variable.type.value_or(Type::raw)), words);
+  });
+  return addresses;
+}
+
+std::string value_text(Type type, Bits bits) {
+  if (type == Type::raw) return fmt::format("{:#010x}", bits);
+  return type == Type::f32 ? fmt::format("{}", as_float(bits))
+                           : std::to_string(as_integer(type, bits));
+}
+
+}  // namespace weft::viewer

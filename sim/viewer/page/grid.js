@@ -1,0 +1,214 @@
+// The picture of the fabric: a camera over a heat map, with the PEs in focus drawn on top.
+
+/** Pixels to a tile, below which even the PEs in focus are a heat map. */
+const SMALLEST_DETAILED_TILE = 9;
+const LARGEST_TILE = 700;
+/** Pixels at the left and the bottom, for the coordinates. */
+const AXIS_MARGIN = 30;
+
+/** One pixel for each cell of a sample; darker where the PE holds wavelets. */
+function heatImage(/** @type {Replay} */ replay, /** @type {Sample} */ sample) {
+  const { stride } = replay.recording.overview;
+  const image = document.createElement("canvas");
+  image.width = Math.ceil(replay.program.width / stride);
+  image.height = Math.ceil(replay.program.height / stride);
+  const pixels = new ImageData(image.width, image.height);
+  const paints = ACTIVITY_PAINTS.map((hex) => [1, 3, 5].map((i) => parseInt(hex.substr(i, 2), 16)));
+  let offset = 0;
+  for (const [, letter, count] of sample.cells.matchAll(/(\D)(\d*)/g)) {
+    const shade = letter < "a" ? 0.72 : 1;
+    const pixel = [...paints[parseInt(letter, 36) - 10].map((part) => part * shade), 255];
+    for (let left = Number(count || 1); left > 0; --left, offset += 4) {
+      pixels.data.set(pixel, offset);
+    }
+  }
+  /** @type {CanvasRenderingContext2D} */ (image.getContext("2d")).putImageData(pixels, 0, 0);
+  return image;
+}
+
+class Grid {
+  /** @param {() => Scene} scene @param {(pe: Coord) => void} select */
+  constructor(scene, select) {
+    this.scene = scene;
+    this.select = select;
+    this.canvas = byId("grid");
+    /** The point of the fabric at the middle of the canvas, and the pixels to a tile. */
+    this.camera = { x: 0, y: 0, size: 1 };
+    /** The camera shows the whole fabric, until the user moves it. */
+    this.fitted = true;
+    /** @type {{sample: Sample, image: HTMLCanvasElement} | null} */
+    this.heat = null;
+    this.listen();
+  }
+
+  listen() {
+    const { canvas } = this;
+    let dragged = 0;
+    canvas.onpointerdown = () => (dragged = 0);
+    canvas.onpointermove = (event) => {
+      if (!event.buttons) return;
+      dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+      if (dragged < 4) return;
+      const { x, y, size } = this.camera;
+      this.look({ x: x - event.movementX / size, y: y + event.movementY / size, size });
+    };
+    canvas.onclick = (event) => {
+      const [x, y] = this.toFabric(event.offsetX, event.offsetY);
+      if (dragged < 4) this.select({ x: Math.floor(x), y: Math.floor(y) });
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoom(Math.exp(-event.deltaY / 400), this.toFabric(event.offsetX, event.offsetY));
+    };
+    canvas.onkeydown = (event) => {
+      const step = event.key.startsWith("Arrow") && LINK_DIRECTIONS[event.key["Arrow".length]];
+      if (!step) return;
+      event.preventDefault();
+      const { pe } = this.scene();
+      this.select({ x: pe.x + step[0], y: pe.y + step[1] });
+    };
+    byId("zoom-in").onclick = () => this.zoom(1.6, this.selectedPoint());
+    byId("zoom-out").onclick = () => this.zoom(1 / 1.6, this.selectedPoint());
+    byId("zoom-fit").onclick = () => {
+      this.fitted = true;
+      this.draw();
+    };
+  }
+
+  /** @returns {Point} */
+  selectedPoint() {
+    const { x, y } = this.scene().pe;
+    return [x + 0.5, y + 0.5];
+  }
+
+  /** @returns {Point} */
+  middle() {
+    const { clientWidth, clientHeight } = this.canvas;
+    return [(clientWidth + AXIS_MARGIN) / 2, (clientHeight - AXIS_MARGIN * 0.6) / 2];
+  }
+
+  /** @param {Coord} pe @param {Point} point @returns {Point} */
+  toScreen(pe, [dx, dy], middle = this.middle()) {
+    const { x, y, size } = this.camera;
+    return [middle[0] + (pe.x + dx - x) * size, middle[1] - (pe.y + dy - y) * size];
+  }
+
+  /** @param {number} left @param {number} top @returns {Point} */
+  toFabric(left, top) {
+    const { x, y, size } = this.camera;
+    const middle = this.middle();
+    return [x + (left - middle[0]) / size, y - (top - middle[1]) / size];
+  }
+
+  wholeView() {
+    const { width, height } = this.scene().replay.program;
+    const across = (this.canvas.clientWidth - AXIS_MARGIN - 16) / width;
+    const up = (this.canvas.clientHeight - AXIS_MARGIN - 4) / height;
+    const size = clamp(Math.min(across, up), 1e-4, 22 * textSize());
+    return { x: width / 2, y: height / 2, size };
+  }
+
+  /** @param {Coord & {size: number}} camera */
+  look({ x, y, size }) {
+    const { width, height } = this.scene().replay.program;
+    this.camera = { x: clamp(x, 0, width), y: clamp(y, 0, height), size };
+    this.fitted = false;
+    this.draw();
+  }
+
+  /** @param {number} factor @param {Point} fixed The point that stays where it is. */
+  zoom(factor, fixed) {
+    const { x, y, size } = this.camera;
+    const wanted = clamp(size * factor, this.wholeView().size, LARGEST_TILE);
+    const [toX, toY] = between(fixed, [x, y], size / wanted);
+    this.look({ x: toX, y: toY, size: wanted });
+  }
+
+  /** Brings the selected PE into view. */
+  follow() {
+    const [left, top] = this.toScreen(this.scene().pe, [0.5, 0.5]);
+    const { clientWidth, clientHeight } = this.canvas;
+    if (this.fitted || (left > 0 && left < clientWidth && top > 0 && top < clientHeight)) return;
+    const [x, y] = this.selectedPoint();
+    this.look({ x, y, size: this.camera.size });
+  }
+
+  draw() {
+    if (this.fitted) this.camera = this.wholeView();
+    const scene = this.scene();
+    const { replay, cycle } = scene;
+    const pen = freshCanvas(this.canvas);
+    const detailed = this.camera.size >= SMALLEST_DETAILED_TILE && replay.hasDetail(cycle);
+    if (!detailed || !replay.isWhole) this.drawHeat(pen);
+    if (detailed) {
+      const middle = this.middle();
+      pen.clearRect(...this.boxOf(replay.program.focus));
+      new Painter(pen, scene, this.camera.size, (pe, point) => this.toScreen(pe, point, middle))
+        .draw(replay.pes.map((pe) => replay.state(pe, cycle)));
+    }
+    if (!replay.isWhole) this.outline(pen, replay.program.focus, INK, 1);
+    const tile = { width: 1, height: 1 };
+    if (cycle === replay.last) {
+      for (const pe of scene.suspects) this.outline(pen, { ...pe, ...tile }, ALARM, 2, [6, 4]);
+    }
+    this.outline(pen, { ...scene.pe, ...tile }, ACCENT, 2);
+    this.drawAxes(pen);
+  }
+
+  /** @param {Rect} rect @returns {[number, number, number, number]} */
+  boxOf(rect) {
+    const { size } = this.camera;
+    return [...this.toScreen(rect, [0, rect.height]), rect.width * size, rect.height * size];
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen @param {Rect} rect @param {string} paint
+   * @param {number} width @param {number[]} dashes
+   */
+  outline(pen, rect, paint, width, dashes = []) {
+    pen.strokeStyle = paint;
+    pen.lineWidth = width;
+    pen.setLineDash(dashes);
+    pen.strokeRect(...this.boxOf(rect));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  drawHeat(pen) {
+    const { replay, cycle } = this.scene();
+    const sample = replay.sampleAt(cycle);
+    if (!this.heat || this.heat.sample !== sample) {
+      this.heat = { sample, image: heatImage(replay, sample) };
+    }
+    const { size } = this.camera;
+    pen.save();
+    pen.imageSmoothingEnabled = false;
+    pen.translate(...this.toScreen({ x: 0, y: 0 }, [0, 0]));
+    pen.scale(size, -size);
+    pen.drawImage(this.heat.image, 0, 0, replay.program.width, replay.program.height);
+    pen.restore();
+  }
+
+  /** The coordinates stay in view when the fabric's edges do not. */
+  drawAxes(/** @type {CanvasRenderingContext2D} */ pen) {
+    const { width, height } = this.scene().replay.program;
+    const { clientWidth, clientHeight } = this.canvas;
+    const corner = this.toScreen({ x: 0, y: 0 }, [0, 0]);
+    const left = Math.max(corner[0], AXIS_MARGIN) - 2;
+    const bottom = Math.min(corner[1], clientHeight - AXIS_MARGIN * 0.6) + 2;
+    pen.clearRect(0, 0, left, clientHeight);
+    pen.clearRect(0, bottom, clientWidth, clientHeight);
+    pen.font = `${0.8 * textSize()}px system-ui, sans-serif`;
+    pen.fillStyle = FAINT_INK;
+    const step = roundStep((width > 100 ? 40 : 22) / this.camera.size);
+    pen.textAlign = "center";
+    pen.textBaseline = "top";
+    for (let x = 0; x < width; x += step) {
+      pen.fillText(String(x), this.toScreen({ x, y: 0 }, [0.5, 0])[0], bottom + 2);
+    }
+    pen.textAlign = "right";
+    pen.textBaseline = "middle";
+    for (let y = 0; y < height; y += step) {
+      pen.fillText(String(y), left - 3, this.toScreen({ x: 0, y }, [0, 0.5])[1]);
+    }
+  }
+}

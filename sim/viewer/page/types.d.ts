@@ -1,0 +1,116 @@
+// The data that the C++ side writes: see record.cpp, history.cpp, overview.cpp and narrator.cpp.
+
+interface Coord { x: number; y: number }
+interface Rect extends Coord { width: number; height: number }
+interface SourceText { name: string; text: string }
+
+interface Route { color: string; text: string; positions: { inputs: string; outputs: string }[] }
+interface Variable { name: string; type: string; address: number; shape: number[]; strides: number[] }
+interface Kind { routes: Route[]; kernel?: { name: string; file: string; variables: Variable[] } }
+
+interface Program {
+  width: number;
+  height: number;
+  focus: Rect;
+  activities: string[];
+  phases: string[];
+  colors: string[];
+  kinds: Kind[];
+  pes: { kind: number; regions: string[] }[];
+  sources: SourceText[];
+}
+
+interface Thread { role: string; file: string; line: number; doing: string; done?: number; total?: number }
+interface Queue {
+  kind: "link" | "input" | "output" | "fifo";
+  name: string;
+  count: number;
+  capacity: number;
+  port?: string;
+  arriving?: number;
+  wavelets?: string[];
+}
+interface Switch { color: string; position: number }
+
+/** A PE at one cycle, as `--at` gives it, less its memory. */
+interface PeState extends Coord {
+  regions: string[];
+  activity: string;
+  phase: string | null;
+  threads: Thread[];
+  queues: Queue[];
+  switches: Switch[];
+}
+
+interface Tracks {
+  words: number;
+  activity: [cycle: number, activity: number][];
+  threads: [cycle: number, phase: number, pieces: number[]][];
+  queues: [cycle: number, pieces: number[]][];
+  switches: [cycle: number, pieces: number[]][];
+  memory: [cycle: number, address: number, words: number[]][];
+}
+
+interface Sample { cycle: number; cells: string; activities: number[]; phases: number[] }
+
+interface Recording {
+  last: number;
+  denseUntil: number;
+  sampledUntil: number;
+  program: Program;
+  overview: { stride: number; samples: Sample[] };
+  history: { pieces: unknown[]; pes: Tracks[] };
+}
+
+interface Remark { message: string; file: string; line: number; column: number }
+interface Diagnostic extends Remark { severity: string; code: string; notes: Remark[] }
+
+interface RunReport {
+  status: string;
+  cycles?: number;
+  wavelet_hops?: number;
+  diagnostics: Diagnostic[];
+  prints?: (Coord & { cycle: number; text: string })[];
+  expectations?: { name: string; met: boolean }[];
+}
+
+interface RunData { report: RunReport; recording: Recording | null }
+interface Library { first: string; files: SourceText[] }
+
+/** What the panels show: a moment of a replay, and the user's choices. */
+interface Scene {
+  replay: Replay;
+  cycle: number;
+  /** How far the wavelets on the links have come, from 0 to 1. */
+  travel: number;
+  pe: Coord;
+  /** The one color that is picked out, or "". */
+  color: string;
+  /** The PEs that the explanation of a hang or a fault names. */
+  suspects: Coord[];
+}
+
+interface CanvasPath {
+  roundRect(x: number, y: number, width: number, height: number, radius: number): void;
+}
+
+// As much of CodeMirror 5 as the playground uses.
+interface EditorDocument {
+  getValue(): string;
+  lineCount(): number;
+  addLineClass(line: number, where: string, name: string): unknown;
+  removeLineClass(line: unknown, where: string, name: string): void;
+  addLineWidget(line: number, node: HTMLElement): { clear(): void };
+}
+interface Editor {
+  on(event: string, listener: () => void): void;
+  swapDoc(document: EditorDocument): void;
+  setCursor(line: number, column: number): void;
+  scrollIntoView(place: null, margin: number): void;
+  focus(): void;
+}
+declare const CodeMirror: {
+  (parent: HTMLElement, options: object): Editor;
+  Doc(text: string, mode: string): EditorDocument;
+  defineSimpleMode(name: string, states: object): void;
+};

@@ -1,0 +1,141 @@
+// The files of one experiment, with the user's edits, which the browser keeps.
+
+/** @type {Record<string, [RegExp, string][]>} How a kind of file names others, and their suffix. */
+const REFERENCES = {
+  toml: [[/^\s*layout\s*=\s*["']([^"']+)/gm, ""]],
+  paint: [[/\binclude\s*"([^"]+)"/g, ""], [/'([\w/]+)/g, ".w"], [/"([^"]+?)(?:\.w)?"/g, ".w"]],
+  w: [[/\bimport\s+([^;]+);/g, ".w"]],
+};
+
+/** @param {string} path */
+const extensionOf = (path) => path.slice(path.lastIndexOf(".") + 1);
+
+/**
+ * With its closing slash.
+ * @param {string} path
+ */
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+
+/**
+ * Cancels each `..` against the folder before it.
+ * @param {string} path
+ */
+function normalized(path) {
+  /** @type {string[]} */
+  const parts = [];
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.length && parts[parts.length - 1] !== "..") parts.pop();
+    else if (part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/**
+ * The files that a source may mean to use.
+ * @param {string} name @param {string} text
+ */
+function namesIn(name, text) {
+  return (REFERENCES[extensionOf(name)] || []).flatMap(([pattern, suffix]) =>
+    [...text.matchAll(pattern)]
+      .flatMap((match) => match[1].split(","))
+      .map((each) => each.trim().replace(/"/g, ""))
+      .map((each) => (each.endsWith(suffix) ? each : each + suffix)));
+}
+
+/** A browser may refuse to store anything; the playground then works without. */
+const storage = {
+  /** @param {string} key */
+  read(key) {
+    try {
+      return JSON.parse(localStorage.getItem(`weft ${key}`) || "null");
+    } catch (refused) {
+      return null;
+    }
+  },
+  /** @param {string} key @param {unknown} value */
+  write(key, value) {
+    try {
+      localStorage.setItem(`weft ${key}`, JSON.stringify(value));
+    } catch (refused) {
+      showStatus("not saved", "This browser cannot keep your edits: download them.");
+    }
+  },
+};
+
+class Workspace {
+  /** @param {Map<string, string>} library @param {string} path Of the experiment. */
+  constructor(library, path) {
+    this.library = library;
+    this.path = path;
+    const saved = storage.read(`edits ${path}`) || { parameters: "", edits: [] };
+    /** @type {string} */
+    this.parameters = saved.parameters;
+    /** @type {Map<string, string>} */
+    this.edits = new Map(saved.edits);
+  }
+
+  /**
+   * Looks where `weft run` would.
+   * @param {string} name
+   */
+  original(name) {
+    const folders = [folderOf(this.path), "weft:kernels/", "weft:layouts/"];
+    return folders.map((folder) => this.library.get(normalized(folder + name)))
+      .find((text) => text !== undefined);
+  }
+
+  /** @param {string} name */
+  text(name) {
+    return (this.edits.has(name) ? this.edits.get(name) : this.original(name)) || "";
+  }
+
+  /** The experiment, and then every file that it reaches. */
+  names() {
+    const names = new Set([baseName(this.path)]);
+    for (const name of names) {
+      for (const wanted of namesIn(name, this.text(name))) {
+        const found = [normalized(folderOf(name) + wanted), wanted]
+          .find((each) => this.original(each) !== undefined);
+        if (found) names.add(found);
+      }
+    }
+    return [...names];
+  }
+
+  /** @param {string} name @param {string} text */
+  edit(name, text) {
+    if (text === this.original(name)) this.edits.delete(name);
+    else this.edits.set(name, text);
+    this.save();
+  }
+
+  reset() {
+    this.parameters = "";
+    this.edits.clear();
+    this.save();
+  }
+
+  save() {
+    storage.write(`edits ${this.path}`, { parameters: this.parameters, edits: [...this.edits] });
+  }
+
+  /** As playground.hpp describes it. */
+  submission() {
+    const [experiment, ...sources] = this.names();
+    const fields = [this.path, this.text(experiment), this.parameters,
+      ...sources.flatMap((name) => [name, this.text(name)])];
+    return fields.map((field) => `${field}\0`).join("");
+  }
+
+  /** The sources, and the bundled data that the experiment reads. */
+  async files() {
+    const files = this.names().map((name) => ({ name, bytes: new Blob([this.text(name)]) }));
+    const quoted = this.text(baseName(this.path)).match(/[^"'\s]+\.(npy|csv|bin)\b/g) || [];
+    for (const name of this.path.startsWith("weft:") ? new Set(quoted) : []) {
+      const path = normalized(folderOf(this.path) + name).replace("weft:", "");
+      const answer = await fetch(`/bundled/${path}`);
+      if (answer.ok) files.push({ name, bytes: await answer.blob() });
+    }
+    return files;
+  }
+}

@@ -1,0 +1,75 @@
+#include "viewer/pe_state.hpp"
+
+#include <algorithm>
+
+#include "fabric/frame.hpp"
+#include "fabric/inspect.hpp"
+
+namespace weft::viewer {
+namespace {
+
+Activity activity_of(const TileState& tile, bool pipeline_is_busy) {
+  const auto needs_room = [](const ThreadState& thread) {
+    return thread.wait == Wait::room || thread.wait == Wait::fifo_room;
+  };
+  if (pipeline_is_busy || std::ranges::count(tile.threads, Wait::nothing, &ThreadState::wait) > 0) {
+    return Activity::running;
+  }
+  if (tile.threads.empty()) return Activity::ended;
+  if (fabric::at_rest(tile)) return Activity::at_rest;
+  return std::ranges::any_of(tile.threads, needs_room) ? Activity::blocked : Activity::starved;
+}
+
+}  // namespace
+
+void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state) {
+  fabric::Tile* tile = fabric.tile(pe);
+  fabric::describe(tile, state.tile);
+  state.activity = Activity::no_code;
+  state.wavelets.clear();
+  state.fifo_sizes.clear();
+  if (tile == nullptr) return;
+
+  const Cycle epoch = fabric.world().epoch;
+  for (const fabric::Buffer& buffer : tile->plan->floor->buffers) {
+    const fabric::Queue& queue = tile->queue(buffer.queue);
+    for (int i = 0; i < queue.size(); ++i) {
+      const fabric::Slot& slot = queue.behind_head(i);
+      const auto [payload, kind] = slot.wavelet();
+      state.wavelets.push_back({payload, kind, cycle > 0 && epoch + slot.arrival() >= cycle});
+    }
+  }
+  const Kernel* kernel = fabric.image().kernel_at(pe);
+  if (kernel == nullptr) return;
+  state.activity = activity_of(state.tile, fabric::busy_until(*tile, epoch) > cycle);
+  const fabric::Frame frame(tile->memory(), *kernel);
+  for (const Fifo& fifo : kernel->fifos) state.fifo_sizes.push_back(frame.fifo_size(fifo));
+}
+
+Rect focus_around(const Image& image, Coord centre) {
+  const Rect all{0, 0, image.kind_of.width, image.kind_of.height};
+  if (all.area() <= max_detailed_pes) return all;
+  // A fabric that is narrower than the square gets a longer stretch instead.
+  constexpr int area = focus_side * focus_side;
+  const int width = std::min(all.width, area / std::min(all.height, focus_side));
+  const int height = std::min(all.height, area / width);
+  return {std::clamp(centre.x - width / 2, 0, all.width - width),
+          std::clamp(centre.y - height / 2, 0, all.height - height), width, height};
+}
+
+std::vector<Coord> pes_of(const Rect& focus) {
+  std::vector<Coord> pes;
+  for (int y = focus.y; y < focus.y + focus.height; ++y) {
+    for (int x = focus.x; x < focus.x + focus.width; ++x) pes.push_back({x, y});
+  }
+  return pes;
+}
+
+std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe, const Rect& focus) {
+  const Kernel* kernel = fabric.image().kernel_at(pe);
+  if (kernel == nullptr) return {};
+  const auto share = static_cast<std::size_t>(max_shown_words / focus.area());
+  return {fabric.tile(pe)->memory(), std::min(kernel->memory.size(), share)};
+}
+
+}  // namespace weft::viewer

@@ -1,0 +1,52 @@
+// One PE between two cycles, as the page and `--at` both show it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "fabric/fabric.hpp"
+#include "fabric/snapshot.hpp"
+
+namespace weft::viewer {
+
+enum class Activity : std::uint8_t { no_code, running, starved, blocked, at_rest, ended };
+inline constexpr std::array<std::string_view, 6> activity_names{
+    "no code", "running", "waiting for data", "waiting for room", "at rest", "ended"};
+
+/// A wavelet in a buffer.
+struct Held {
+  Bits payload = 0;
+  fabric::Wavelet::Kind kind = fabric::Wavelet::Kind::data;
+  bool arriving = false;  ///< It has its slot, but was still on the link or ramp in the last cycle.
+
+  friend bool operator==(const Held&, const Held&) = default;
+};
+
+struct PeState {
+  Activity activity = Activity::no_code;
+  TileState tile;
+  std::vector<Held> wavelets;            ///< Those of each of `tile.buffers` in turn, head first.
+  std::vector<std::int32_t> fifo_sizes;  ///< For each of the kernel's FIFOs.
+};
+
+/// Overwrites `state`, keeping its storage. The fabric has run for `cycle` cycles.
+void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state);
+
+/// The most PEs that are shown in detail, and the side of the square shown of a larger fabric.
+inline constexpr int max_detailed_pes = 1024;
+inline constexpr int focus_side = 16;
+/// The words of memory that are shown, over all those PEs.
+inline constexpr std::int64_t max_shown_words = 1 << 19;
+
+/// The PEs that are shown in detail: all, or else those around `centre`.
+Rect focus_around(const Image& image, Coord centre);
+
+std::vector<Coord> pes_of(const Rect& focus);
+
+/// As much of a PE's memory as is its share of `max_shown_words`.
+std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe, const Rect& focus);
+
+}  // namespace weft::viewer

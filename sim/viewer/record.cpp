@@ -1,0 +1,133 @@
+// A run as the page needs it: the program, an overview, and as much detail as a page can hold.
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "api/state.hpp"
+#include "engine/sampling.hpp"
+#include "viewer/history.hpp"
+#include "viewer/overview.hpp"
+#include "viewer/watch.hpp"
+
+namespace weft::viewer {
+namespace {
+
+using Object = Json::Object;
+using report::list_of;
+
+/// Every cycle is recorded until either of these is spent. From then on the detail is recorded
+/// with the overview's samples, until it has doubled, and at the last cycle.
+constexpr std::size_t dense_bytes = std::size_t{5} << 20;
+constexpr std::int64_t dense_visits = 4'000'000;
+
+constexpr std::array type_names{"f32", "i16", "u16", "i32", "u32", "raw"};
+
+std::string letters_of(PortSet ports) {
+  std::string letters;
+  for (const Port port : all_ports) {
+    if (ports.has(port)) letters += letter(port);
+  }
+  return letters;
+}
+
+Json route_json(const Narrator& narrator, const Route& route) {
+  const auto rule_json = [](const Rule& rule) {
+    return Object{{"inputs", letters_of(rule.inputs)}, {"outputs", letters_of(rule.outputs)}};
+  };
+  return Object{{"color", narrator.color_name(route.color)},
+                {"text", to_string(route)},
+                {"positions", list_of(route.positions, rule_json)}};
+}
+
+Json variable_json(const Symbol* variable) {
+  return Object{{"name", variable->name},
+                {"type", type_names.at(static_cast<int>(variable->type.value_or(Type::raw)))},
+                {"address", variable->address},
+                {"shape", list_of(variable->shape)},
+                {"strides", list_of(variable->strides)}};
+}
+
+Json kind_json(const Image& image, const Narrator& narrator, const TileKind& kind) {
+  Json json = Object{{"routes", list_of(kind.routes, [&](const Route& route) {
+                        return route_json(narrator, route);
+                      })}};
+  if (kind.kernel < 0) return json;
+  const Kernel& kernel = image.kernels[kind.kernel];
+  json.add("kernel", Object{{"name", kernel.name},
+                            {"file", kernel.source->name},
+                            {"variables", list_of(variables_of(kernel), variable_json)}});
+  return json;
+}
+
+Json sources_json(const Image& image) {
+  std::map<std::string, const SourceFile*> files;
+  for (const Kernel& kernel : image.kernels) {
+    files.emplace(kernel.source->name, kernel.source.get());
+    for (const Instruction& step : kernel.code) {
+      if (step.span) files.try_emplace(step.span.file->name, step.span.file.get());
+    }
+  }
+  return list_of(files, [](const auto& file) {
+    return Object{{"name", file.first}, {"text", file.second->text}};
+  });
+}
+
+/// All that does not change in a run.
+Json program_json(const Image& image, const Narrator& narrator, const Rect& focus) {
+  std::map<std::uint32_t, std::size_t> numbers;
+  std::set<Color> colors;
+  Json::List kinds;
+  Json::List pes;
+  for (const Coord pe : pes_of(focus)) {
+    const auto [entry, is_new] = numbers.try_emplace(image.kind_of[pe], kinds.size());
+    if (is_new) kinds.push_back(kind_json(image, narrator, image.kind_at(pe)));
+    for (const Route& route : image.kind_at(pe).routes) colors.insert(route.color);
+    pes.emplace_back(Object{{"kind", entry->second}, {"regions", narrator.regions(pe)}});
+  }
+  return Object{
+      {"width", image.kind_of.width},
+      {"height", image.kind_of.height},
+      {"focus",
+       Object{{"x", focus.x}, {"y", focus.y}, {"width", focus.width}, {"height", focus.height}}},
+      {"activities", list_of(activity_names)},
+      {"phases", list_of(narrator.phase_names())},
+      {"colors", list_of(colors, [&](Color color) { return narrator.color_name(color); })},
+      {"kinds", std::move(kinds)},
+      {"pes", std::move(pes)},
+      {"sources", sources_json(image)}};
+}
+
+}  // namespace
+
+std::optional<std::string> record(const Rerun& rerun) {
+  const Image& image = image_of(*rerun.result);
+  const Cycle last = rerun.result->cycles();
+  const Rect focus = focus_around(image, rerun.centre);
+  const Narrator narrator(image);
+  Overview overview(image, narrator, last);
+  History history(narrator, focus);
+  Cycle dense_until = 0;
+  Cycle sampled_until = 0;
+
+  const auto look = [&](const fabric::Fabric& fabric, Cycle cycle) -> std::optional<Cycle> {
+    if (overview.wants(cycle)) overview.look(fabric, cycle);
+    if (history.bytes() < 2 * dense_bytes) sampled_until = cycle;
+    if (cycle == sampled_until || cycle == last) history.look(fabric, cycle);
+    if (cycle == last) return std::nullopt;
+    if (history.bytes() >= dense_bytes || history.visits() >= dense_visits) {
+      return overview.next_after(cycle);
+    }
+    return dense_until = cycle + 1;
+  };
+  const engine::Options options{.threads = rerun.options.threads,
+                                .stop = rerun.options.stop,
+                                .progress = rerun.options.progress};
+  if (!engine::sample(image, setup_of(*rerun.simulation), options, 0, look)) return std::nullopt;
+  return fmt::format(
+      R"({{"last":{},"denseUntil":{},"sampledUntil":{},"program":{},"overview":{},"history":{}}})",
+      last, dense_until, sampled_until, program_json(image, narrator, focus).compact_text(),
+      overview.json().compact_text(), history.json_text());
+}
+
+}  // namespace weft::viewer

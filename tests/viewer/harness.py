@@ -1,0 +1,45 @@
+"""Runs `weft` and `weft serve` in a scratch folder."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+WEFT = os.environ["WEFT"]
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+
+
+class InScratchFolder(unittest.TestCase):
+    """Each test has a copy of programs/."""
+
+    def setUp(self):
+        scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = shutil.copytree(PROGRAMS, scratch / "programs")
+
+    def weft(self, *words, code=0):
+        done = subprocess.run(
+            [WEFT, *map(str, words)], cwd=self.folder, capture_output=True, text=True
+        )
+        self.assertEqual(done.returncode, code, done.stderr)
+        return done
+
+    def report(self, *words, code=0):
+        return json.loads(self.weft(*words, "--json", "-", code=code).stdout)
+
+    def serve(self, *words):
+        """Starts a server for the length of the test, and returns its port."""
+        self.server = subprocess.Popen(
+            [WEFT, "serve", "--port", "0", *words],
+            cwd=self.folder, stderr=subprocess.PIPE, text=True,
+        )
+        self.addCleanup(self.stop, self.server)
+        return int(re.search(r"127\.0\.0\.1:(\d+)", self.server.stderr.readline())[1])
+
+    def stop(self, server):
+        server.terminate()
+        self.assertEqual(server.communicate(timeout=60), (None, ""))
+        self.assertEqual(server.returncode, 0)

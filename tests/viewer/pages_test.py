@@ -1,0 +1,138 @@
+"""Both pages, in one headless Chromium."""
+
+import tarfile
+import unittest
+
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+import browser
+from harness import InScratchFolder
+
+SHOWN_STATE = """
+    const { replay, cycle } = player.scene;
+    const pes = replay.pes.map((pe) =>
+        ({ ...replay.state(pe, cycle), memory: replay.memory(pe, cycle) }));
+    return [cycle, pes];"""
+
+
+class Pages(InScratchFolder):
+    @classmethod
+    def setUpClass(cls):
+        cls.page = cls.enterClassContext(browser.start())
+
+    def tearDown(self):
+        self.assertEqual(self.page.get_log("browser"), [])
+
+    def find(self, selector):
+        return self.page.find_element("css selector", selector)
+
+    def press(self, *keys):
+        ActionChains(self.page).send_keys(*keys).perform()
+
+    def until(self, condition):
+        WebDriverWait(self.page, 100, poll_frequency=0.05).until(lambda _: condition())
+
+    def cycle(self):
+        return int(self.find("#cycle").get_property("value"))
+
+    def go_to(self, cycle):
+        self.find("#cycle").send_keys(Keys.CONTROL, "a", Keys.NULL, str(cycle), Keys.ENTER)
+
+    def replay(self, *words, code=0):
+        self.weft(*words, "--html", "page.html", code=code)
+        self.page.get((self.folder / "page.html").as_uri())
+
+    def assert_state_is_that_of(self, *words):
+        cycle, pes = self.page.execute_script(SHOWN_STATE)
+        self.assertEqual(pes, self.report(*words, "--at", cycle)["at"]["pes"])
+
+    def test_stepping_playing_and_picking_a_pe(self):
+        self.replay("run", "pair.paint")
+        first = self.cycle()
+        self.assertIn("items output 1 of", " ".join(self.find("#queues").text.split()))
+        self.press(".", ".", ",")
+        self.assertEqual(self.cycle(), first + 1)
+        self.press(",", ",")
+        self.assertEqual(self.find("#queues").text, "All are empty.")
+        self.press("]")
+        self.assertEqual(self.cycle(), first)
+        self.press(" ")
+        self.until(lambda: self.cycle() > first + 1)
+
+        self.go_to(300)
+        self.assertEqual(self.find("#source .current").text.strip(), "out[] <- next;")
+        self.find("#grid").click()
+        self.assertEqual(self.find("#pe-name").text, "PE (1, 0)")
+        self.press(Keys.ARROW_RIGHT, Keys.END)
+        self.assertEqual(self.find("#memory").text.split(), ["total", "800", "countdown", "-3"])
+
+    def test_the_state_is_that_of_at(self):
+        self.replay("solve")
+        for cycle in [0, 37, 90, 333, 1234, 10**9]:
+            self.go_to(cycle)
+            self.assert_state_is_that_of("solve")
+
+    def test_a_large_run_says_what_it_left_out(self):
+        words = ("solve", "--grid", "40x40", "--maxit", "4")
+        self.replay(*words)
+        self.assertRegex(self.find("#omissions").text, r"Only PEs \(0\.\.15, 0\.\.15\).*After")
+        self.assertLess((self.folder / "page.html").stat().st_size, 20 << 20)
+        self.press(Keys.END)
+        self.assert_state_is_that_of(*words)
+        self.find("#grid").click()
+        self.assertIn("not recorded", self.find("#pe-summary").text)
+
+    def test_markup_stays_text(self):
+        name = "<img src=x id=injected>.paint"
+        (self.folder / "pair.paint").rename(self.folder / name)
+        self.replay("run", name)
+        self.assertEqual(self.page.find_elements("id", "injected"), [])
+        for text in [name, "</script><img", "<b id=injected>send</b>", "<i id=injected>sent</i>"]:
+            self.assertIn(text, self.find("main").get_property("textContent"))
+
+    def edit(self, old, new):
+        self.page.execute_script(
+            "const editor = document.querySelector('.CodeMirror').CodeMirror;"
+            "editor.setValue(editor.getValue().replace(...arguments));", old, new)
+
+    def await_status(self, status):
+        self.until(lambda: self.find("#status").text != "running")
+        self.assertEqual(self.find("#status").text, status, self.find("main").text)
+
+    def test_the_playground(self):
+        self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")
+        self.await_status("finished")
+        self.edit("next += 1", "nxet += 1")
+        self.find("#parameters").send_keys("WANTED=41", Keys.ENTER)
+        self.await_status("invalid")
+        self.page.refresh()
+        self.await_status("invalid")
+        self.assertRegex(self.find("#editor div:has(> .line-error)").text, r"(?s)^9\s+nxet.*`next`")
+
+        self.edit("nxet += 1", "next += 2")
+        self.find("#run").click()
+        self.await_status("deadlock")
+        self.assertRegex(self.find("#findings").text, r"(?s)\(0, 0\) ended.*\(2, 0\) waits")
+        self.page.find_element("xpath", "//*[@id='findings']//button[.='(2, 0)']").click()
+        self.assertIn("in[]", self.find("#source .current").text)
+        self.assertIn("1580", self.find("#memory").text)
+
+        self.page.execute_cdp_cmd(
+            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(self.folder)})
+        self.find("#download").click()
+        self.until((self.folder / "pair.tar").exists)
+        with tarfile.open(self.folder / "pair.tar") as archive:
+            archive.extractall(self.folder)
+        self.assertIn("next += 2", (self.folder / "pair/producer.w").read_text())
+        self.weft("run", "pair/pair.toml")
+
+        Select(self.find("#example")).select_by_visible_text("poisson/tutorial")
+        self.await_status("finished")
+        self.assertIn("jacobi.w", self.find("#tabs").text)
+        self.page.execute_script("byId('run').click(); byId('cancel').click();")
+        self.await_status("cancelled")
+
+
+if __name__ == "__main__":
+    unittest.main()
