@@ -14,12 +14,17 @@ function meter(part, whole) {
 }
 
 /** @param {Replay} replay @param {Queue} queue */
-function queueRow(replay, queue) {
+function queueRows(replay, queue) {
   const { kind, name, port, count, capacity, wavelets } = queue;
   const place = kind === "link" ? `from ${SIDE_NAMES[port || ""]}` : kind;
   const mark = kind === "fifo" ? "" : swatch(replay.paintOf(name), "wire");
-  return make(count === capacity ? "tr.full" : "tr", make("td", mark, name), make("td", place),
-    make("td", meter(count, capacity)), make("td.values", (wavelets || []).join("  ")));
+  const contents = make("td.values.contents", (wavelets || []).join("  "));
+  contents.setAttribute("colspan", "3");
+  return [
+    make(count === capacity ? "tr.full" : "tr", make("td", mark, name), make("td", place),
+      make("td", meter(count, capacity))),
+    make("tr", contents),
+  ];
 }
 
 /** @param {Replay} replay @param {PeState} state @param {Route} route */
@@ -88,7 +93,8 @@ class Inspector {
     const { routes, kernel } = replay.kindOf(pe);
     fillTable("threads", state.threads.map((thread, i) => this.threadRow(scene, thread, i)),
       kernel ? "All have ended." : "This PE only routes.");
-    fillTable("queues", state.queues.map((queue) => queueRow(replay, queue)), "All are empty.");
+    fillTable("queues", state.queues.flatMap((queue) => queueRows(replay, queue)),
+      "All are empty.");
     fillTable("routes", routes.map((route) => routeRow(replay, state, route)), "None.");
     const now = replay.memory(pe, cycle);
     const earlier = replay.memory(pe, replay.atOrBefore(cycle - 1));

@@ -29,7 +29,6 @@ class Playground {
     this.running = new AbortController();
     this.editor = CodeMirror(byId("editor"), {
       lineNumbers: true,
-      lineWrapping: true,
       screenReaderLabel: "Source",
       extraKeys: { Tab: false, "Shift-Tab": false }, // They move the focus, as everywhere else.
     });
