@@ -193,7 +193,7 @@ class Painter {
     pen.strokeStyle = queue.count === queue.capacity ? INK : "white";
     pen.lineWidth = this.roomy ? 1.2 : 0.5;
     const slot = queue.kind === "link" ? Infinity : (0.2 * this.size) / queue.capacity;
-    const radius = clamp(slot, 2.2, this.dot);
+    const radius = clamp(slot, Math.min(3.4, this.dot), this.dot);
     for (let index = queue.count - 1; index >= 0; --index) {
       const [x, y] = this.toScreen(state, this.placeOf(queue, index));
       pen.beginPath();
