@@ -122,6 +122,7 @@ Json census_json(const fabric::Fabric& fabric, Cycle cycle, std::string& text) {
     parts.push_back(
         fmt::format("{} {}", report::counted(counts.at(i), "PE"), activity_names.at(i)));
   }
+  if (parts.empty()) parts.emplace_back("no PE has code");
   text += fmt::format("At cycle {}: {}\n", report::grouped(cycle), fmt::join(parts, ", "));
   return json;
 }

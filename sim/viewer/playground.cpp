@@ -69,16 +69,16 @@ Playground::Playground(const std::optional<std::string>& program) {
     }
   }
   if (!program) return;
-  study::Experiment experiment = study::open_experiment(*program);
+  const study::Experiment experiment = study::open_experiment(*program);
   if (experiment.layout_span && is_bundled(experiment.layout_span.file->name)) {
     first_ = experiment.layout_span.file->name;
   } else {
-    adopt(*program, std::move(experiment));
+    adopt(*program, experiment);
   }
 }
 
 /// Copies the user's program into the library, with the sources beside it.
-void Playground::adopt(const fs::path& file, study::Experiment experiment) {
+void Playground::adopt(const fs::path& file, const study::Experiment& experiment) {
   const fs::path name = read_source(file)->name;
   if (experiment.layout_span) {
     first_ = name;

@@ -29,7 +29,7 @@ class Playground {
   std::string run(std::string_view submission) const;
 
  private:
-  void adopt(const std::filesystem::path& file, study::Experiment experiment);
+  void adopt(const std::filesystem::path& file, const study::Experiment& experiment);
   study::Experiment read_submission(std::string_view submission) const;
   void confine(study::Experiment& experiment) const;
 
