@@ -26,7 +26,13 @@ class Search {
       path.push_back(at);
       const auto next = waits_.next(at);
       if (const auto* end = std::get_if<DeadEnd>(&next)) {
-        const auto nearest = std::find_if(path.rbegin(), path.rend(), is_thread).base() - 1;
+        const auto nearest =
+            std::find_if(path.rbegin(), path.rend(),
+                         [&](const Waiter& waiter) {
+                           return is_thread(waiter) && !waits_.thread_of(waiter).at_rest;
+                         })
+                .base() -
+            1;
         causes_.push_back({*end, {nearest, path.end()}});
         break;
       }

@@ -10,7 +10,8 @@ namespace weft::analysis {
 
 struct Cause {
   std::optional<DeadEnd> dead_end;
-  /// Without a dead end, the circle in order. With one, the way there from the nearest thread.
+  /// Without a dead end, the circle in order. With one, the way there from the nearest thread that
+  /// is stuck.
   std::vector<Waiter> chain;
   std::vector<Coord> held;  ///< The PEs with a thread that waits on it, however indirectly.
 };

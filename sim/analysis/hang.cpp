@@ -21,7 +21,8 @@ constexpr std::size_t most_standing_lines = 5;
 /// Causes that differ only in where they are.
 struct CauseGroup {
   const Cause* example = nullptr;
-  std::vector<Coord> pes;  ///< Where each ends, or is first entered.
+  std::vector<Coord> pes;      ///< Where each ends, or is first entered.
+  std::vector<Coord> nearest;  ///< The first PE that each holds.
   std::vector<Coord> held;
 };
 
@@ -89,6 +90,7 @@ class HangReport {
       const auto [entry, is_new] = numbers.try_emplace(signature(cause), groups.size());
       CauseGroup& like = is_new ? groups.emplace_back(CauseGroup{&cause}) : groups[entry->second];
       like.pes.push_back(cause.dead_end ? cause.dead_end->pe : cause.chain.front().pe);
+      like.nearest.push_back(cause.chain.front().pe);
       like.held.insert(like.held.end(), cause.held.begin(), cause.held.end());
     }
     std::ranges::stable_sort(groups, {}, [](const CauseGroup& like) {
@@ -186,7 +188,7 @@ class HangReport {
     add_thread(cause.chain.front());
     add_full_queues(cause.chain, 0);
     if (!others.empty()) add("  the same goes for " + name_pes(others));
-    add_held(like, {cause.chain.front()});
+    add_held(like, {});
   }
 
   void add_circle(const CauseGroup& like) {
@@ -219,6 +221,7 @@ class HangReport {
   void add_held(const CauseGroup& like, const std::vector<Waiter>& named) {
     std::set<Coord> held(like.held.begin(), like.held.end());
     for (const Waiter& waiter : named) held.erase(waiter.pe);
+    for (const Coord pe : like.nearest) held.erase(pe);
     if (held.empty()) return;
     add(fmt::format("  {} wait{} in turn", name_pes({held.begin(), held.end()}),
                     held.size() == 1 ? "s" : ""));

@@ -48,8 +48,11 @@ std::string_view name_side(Port port) {
 std::string name_route(const TileKind& kind, Color color) {
   const Route* route = kind.route(color);
   if (route == nullptr) return "it has no route for that color";
-  return fmt::format("its route is {}, painted at {}", to_string(*route),
-                     file_and_line(route->span));
+  const bool closed =
+      std::ranges::all_of(route->positions, [](const Rule& rule) { return rule.inputs.empty(); });
+  return fmt::format("its route is {}, painted at {}{}", to_string(*route),
+                     file_and_line(route->span),
+                     closed ? ", with no input left, as a bar does at a region's edge" : "");
 }
 
 std::string name_pes(std::vector<Coord> pes) {

@@ -131,6 +131,9 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
   Grid<std::uint32_t> state_of(kinds.width, kinds.height);
   Findings found = inspect(*part, std::move(journal), state_of);
   if (part->ranks.count() > 1) found = pool(*part, found, state_of);
+  // Free instructions run as the turn before them ends, which may be past the limit.
+  std::erase_if(found.journal.prints, [&](const Print& print) { return print.cycle > limit; });
+  if (found.journal.fault && found.journal.fault->cycle > limit) found.journal.fault.reset();
   found.journal.trim_prints();
 
   const auto [ending, cycles] = ending_of(found, limit, interrupted);

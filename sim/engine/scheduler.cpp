@@ -26,6 +26,10 @@ int shared_length(const Window& window, std::int64_t rows) {
   return static_cast<int>(std::clamp<std::int64_t>(rows / 6, 1, window.length));
 }
 
+/// In a window of under four cycles, tiles move between the cores' caches nearly as often as they
+/// work, so sharing it takes more work to pay.
+int grain_factor(int window_length) { return std::max(1, 16 / (window_length * window_length)); }
+
 /// For each link port, the tiles of one word of a row that wake the neighbor behind it.
 using Wakers = std::uint64_t __attribute__((vector_size(8 * link_ports.size())));
 
@@ -91,9 +95,8 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
     // Ranks must agree on the length, so they cannot fit it to their own work.
     const int length =
         ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));
-    // In very short windows, tiles also move between the cores' caches more often than they work.
-    const int worthwhile = std::max(1, 16 / (length * length));
-    if (work * length >= grain_ * worthwhile * last_length_) seams = choose_seams(length, work);
+    if (work * length >= grain_ * grain_factor(length) * last_length_)
+      seams = choose_seams(length, work);
     if (!seams.empty()) window.length = length;
   }
   last_length_ = window.length;

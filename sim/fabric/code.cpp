@@ -14,8 +14,6 @@ bool in_memory(const Operand& operand) {
   return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
 }
 
-bool same_place(const Operand& a, const Operand& b) { return in_memory(a) && a == b; }
-
 /// Sets Decoded::row_operand too.
 Form stream_form(Decoded& decoded) {
   const auto& [to, a, b] = std::tie(decoded.destination, decoded.a, decoded.b);
@@ -34,7 +32,7 @@ Form stream_form(Decoded& decoded) {
     const Operand& own = is_socket(a) ? b : a;
     decoded.row_operand = is_socket(a) ? 2 : 1;
     if (is_socket(to) && in_memory(own)) return Form::relay_row;
-    if (same_place(to, own)) return Form::accumulate_row;
+    if (in_memory(to) && in_memory(own)) return Form::accumulate_row;
   }
   return Form::stream;
 }
@@ -69,7 +67,7 @@ FixedVector fix(const Decoded& decoded, const Kernel& kernel, const MachineSpec&
 
 }  // namespace
 
-DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine) {
+DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs) {
   DecodedKernel code{.kernel = &kernel};
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {
@@ -77,6 +75,7 @@ DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine) {
     for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
       if (source.is_channel()) decoded.sources[decoded.source_count++] = source;
     }
+    decoded.contested |= shares_inputs && decoded.source_count > 0;
     const bool has_channel = decoded.source_count > 0 || decoded.destination.is_channel();
     if (instruction.vector < 0) {
       decoded.form = has_channel ? Form::transfer : scalar_form(decoded);

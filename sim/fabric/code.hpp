@@ -61,7 +61,9 @@ struct DecodedKernel {
   std::vector<Decoded> instructions;
 };
 
-DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine);
+/// `shares_inputs` says that the layout binds sockets that are read to one color. The compiler
+/// cannot know that, so every read then counts as contested.
+DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs);
 
 /// Whether a vector instruction on memory may run many groups in one host loop. One that might
 /// fault may not, since it must stop at the cycle of the group that does.

@@ -32,7 +32,7 @@ Tick Executor::run_transfer(const Decoded& instruction) {
   const Operand& destination = instruction.destination;
   if (instruction.a.is_channel()) {
     frame_.write(destination, wrap(instruction.type, receive(instruction.a)));
-    core_.fresh &= ~running_bit();
+    note_read();
   } else if (instruction.op == Op::move) {
     send(destination, {wrap(instruction.type, frame_.read(instruction.a))}, instruction.cycles);
   } else {
@@ -63,8 +63,8 @@ void Executor::run_other(const Decoded& instruction) {
     case Op::write_register:
       write_register(instruction.destination, frame_.read(instruction.a));
       break;
-    case Op::begin_pass: core_.fresh |= running_bit(); break;
-    case Op::leave_endless: core_.fresh &= ~running_bit(); break;
+    case Op::begin_pass: begin_pass(); break;
+    case Op::leave_endless: leave_endless(); break;
     default: run_report(instruction); break;
   }
   time_ += instruction.cycles;

@@ -54,6 +54,9 @@ class Executor {
   // threads.cpp
   void start_thread(const Decoded& instruction);
   void end_thread();
+  void begin_pass();
+  void leave_endless();
+  void note_read() { tile_.threads()[thread().pass].fresh = false; }
   void check_queues_unshared(const Decoded& instruction) const;
 
   // registers.cpp

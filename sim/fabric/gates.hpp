@@ -12,8 +12,16 @@
 
 namespace weft::fabric {
 
-/// In place of a tick: only a turn of this core can change it.
-inline constexpr Tick not_by_waiting = never + (never - 1);
+/// In place of a tick that is not known yet, gates give a horizon: the earliest that it could be.
+/// A horizon is greater than any real tick.
+constexpr Tick horizon(Tick earliest) { return never + earliest; }
+constexpr bool is_horizon(Tick ready) { return ready >= never; }
+constexpr Tick earliest_of(Tick horizon) { return horizon - never; }
+constexpr bool in_doubt_at(Tick tick, Tick ready) {
+  return is_horizon(ready) && earliest_of(ready) <= tick;
+}
+/// The horizon of what only a turn of this core can change.
+inline constexpr Tick not_by_waiting = horizon(never - 1);
 
 class Gates {
  public:
@@ -22,8 +30,8 @@ class Gates {
       : tile_(tile),
         sockets_(tile.plan->sockets.data()),
         frame_(frame),
-        arrival_horizon_(now + 1 + ramp_latency),
-        room_horizon_(now + 2) {}
+        arrival_horizon_(horizon(now + 1 + ramp_latency)),
+        room_horizon_(horizon(now + 2)) {}
 
   Queue& input(const Operand& socket) const { return tile_.queue(sockets_[socket.value].input); }
   Queue& output(const Operand& socket) const { return tile_.queue(sockets_[socket.value].output); }
@@ -32,15 +40,12 @@ class Gates {
   }
   const Fifo& fifo(const Operand& operand) const { return frame_.kernel().fifos[operand.value]; }
 
-  /// When the instruction can do one element. If that is not known yet, `never` plus the earliest
-  /// that it could be, and the router is asked to wake the core when it is.
-  Tick ready(const Decoded& instruction) const {
-    Tick tick = 0;
-    for (int i = 0; i < instruction.source_count; ++i) {
-      tick = std::max(tick, data_ready(instruction.sources[i], 0));
-    }
-    if (instruction.destination.is_channel()) {
-      tick = std::max(tick, room_ready(instruction.destination, 0));
+  /// When the instruction can do the element after `ahead` others, or a horizon if that is not
+  /// known yet. The router is then asked to wake the core when it is.
+  Tick ready(const Decoded& instruction, int ahead = 0) const {
+    Tick tick = room_ready(instruction, ahead);
+    for (int source = 0; source < instruction.source_count; ++source) {
+      tick = std::max(tick, data_ready(instruction, source, ahead));
     }
     return tick;
   }
@@ -49,17 +54,39 @@ class Gates {
   /// that is not known yet.
   std::optional<int> group(const Decoded& instruction, Tick tick, int most) const {
     for (int count = 1; count < most; ++count) {
-      Tick latest = 0;
-      for (int i = 0; i < instruction.source_count; ++i) {
-        latest = std::max(latest, data_ready(instruction.sources[i], count));
-      }
-      if (instruction.destination.is_channel()) {
-        latest = std::max(latest, room_ready(instruction.destination, count));
-      }
-      if (latest >= never && latest - never <= tick) return std::nullopt;
-      if (latest > tick) return count;
+      const Tick next = ready(instruction, count);
+      if (in_doubt_at(tick, next)) return std::nullopt;
+      if (next > tick) return count;
     }
     return most;
+  }
+
+  /// Sockets that share a color share a queue, from which an element then takes several wavelets.
+  Tick data_ready(const Decoded& instruction, int source, int elements_ahead) const {
+    const Operand& read = instruction.sources[source];
+    int ahead = elements_ahead;
+    for (int other = 0; other < instruction.source_count; ++other) {
+      if (other != source && share_input(read, instruction.sources[other])) {
+        ahead += elements_ahead + (other < source ? 1 : 0);
+      }
+    }
+    return data_ready(read, ahead);
+  }
+
+  /// A FIFO that the instruction pops has room for what it then pushes.
+  Tick room_ready(const Decoded& instruction, int elements_ahead) const {
+    const Operand& to = instruction.destination;
+    const auto is_destination = [&](const Operand& read) {
+      return read.kind == to.kind && read.value == to.value;
+    };
+    if (to.kind == Operand::Kind::fifo && std::ranges::any_of(instruction.sources, is_destination))
+      return 0;
+    return to.is_channel() ? room_ready(to, elements_ahead) : 0;
+  }
+
+  bool share_input(const Operand& one, const Operand& other) const {
+    return one.kind == Operand::Kind::socket && other.kind == one.kind &&
+           &input(one) == &input(other);
   }
 
   /// When a socket or FIFO has a value behind `ahead` others.
@@ -74,7 +101,7 @@ class Gates {
   Tick data_ready(Queue& queue, const Slot& slot) const {
     if (slot.full()) return slot.arrival();
     queue.consumer_waits = true;
-    return never + arrival_horizon_;
+    return arrival_horizon_;
   }
 
   /// When a socket or FIFO has room for a value after `ahead` others.
@@ -90,12 +117,12 @@ class Gates {
   Tick room_ready(Queue& queue, const Slot& slot) const {
     if (!slot.full()) return slot.room();
     queue.producer_waits = true;
-    return never + room_horizon_;
+    return room_horizon_;
   }
 
   /// Whether a thread that waits until `tick` has been at rest: at the first read of a pass.
   bool at_rest(int thread, const Decoded& instruction, Tick tick) const {
-    return (tile_.core().fresh >> thread & 1U) != 0 && instruction.source_count > 0 &&
+    return tile_.threads()[tile_.threads()[thread].pass].fresh && instruction.source_count > 0 &&
            data_ready(instruction.sources[0], 0) >= tick;
   }
 

@@ -24,19 +24,41 @@ void count_elements(const Decoded& instruction, const Thread& thread, const Fram
   if (shape.endless) state.total = -1;
 }
 
+/// A scalar transfer is counted by the range loop round it, if each pass makes it exactly once.
+void count_passes(const Frame& frame, ThreadState& state) {
+  const std::vector<Instruction>& code = frame.kernel().code;
+  const auto here = code.begin() + state.pc;
+  const auto step = std::find_if(here, code.end(), [&](const Instruction& later) {
+    return later.op == Op::step_range && later.target <= state.pc;
+  });
+  if (step == code.end() || step->target == 0 || step->b.kind == Operand::Kind::none) return;
+  const auto body = code.begin() + step->target;
+  const Instruction& enter = body[-1];
+  const auto spoils_count = [&](const Instruction& other) {
+    const Operand& channel = here->a.is_channel() ? here->a : here->destination;
+    const Operand& like = here->a.is_channel() ? other.a : other.destination;
+    return other.op == Op::jump || other.op == Op::jump_if_zero ||
+           (&other != &*here && like == channel);
+  };
+  if (enter.op != Op::enter_range || enter.a.kind != Operand::Kind::immediate ||
+      std::any_of(body, step, spoils_count))
+    return;
+  state.done = frame.integer(step->destination) - frame.integer(enter.a);
+  state.total = frame.integer(step->b) - frame.integer(enter.a);
+}
+
 void find_wait(const Decoded& instruction, const Gates& gates, ThreadState& state) {
   const auto waits = [&](const Operand& channel, Wait on_socket, Wait on_fifo) {
     state.wait = channel.kind == Operand::Kind::socket ? on_socket : on_fifo;
     state.channel = channel.value;
   };
   for (int i = 0; i < instruction.source_count; ++i) {
-    if (gates.data_ready(instruction.sources[i], 0) < never) continue;
+    if (!is_horizon(gates.data_ready(instruction, i, 0))) continue;
     waits(instruction.sources[i], Wait::wavelet, Wait::fifo_data);
     return;
   }
-  const Operand& destination = instruction.destination;
-  if (destination.is_channel() && gates.room_ready(destination, 0) >= never) {
-    waits(destination, Wait::room, Wait::fifo_room);
+  if (is_horizon(gates.room_ready(instruction, 0))) {
+    waits(instruction.destination, Wait::room, Wait::fifo_room);
   }
 }
 
@@ -50,6 +72,7 @@ ThreadState describe_thread(Tile& tile, int id) {
     state.parent = std::popcount(tile.core().alive & ((ThreadSet{1} << thread.parent) - 1));
   }
   if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
+  if (instruction.form == Decoded::Form::transfer) count_passes(frame, state);
   if (instruction.op == Op::join && thread.children > 0) {
     state.wait = Wait::join;
     state.at_rest = true;

@@ -45,7 +45,6 @@ namespace weft::fabric {
           core_.runnable &= ~running_bit();
           return not_by_waiting;
         }
-        if (std::exchange(self.child_has_read, false)) core_.fresh &= ~running_bit();
         go_to(instruction, false);
         continue;
       case Form::block:
@@ -94,10 +93,10 @@ void Executor::run_free_instructions(int thread) {
       running_ = static_cast<int>((first + std::countr_zero(left)) % max_threads);
       const Tick ready = run_thread();
       if (time_ != start) break;
-      if (ready < never) {
-        soonest = std::min(soonest, ready);
+      if (is_horizon(ready)) {
+        doubt = std::min(doubt, earliest_of(ready));
       } else {
-        doubt = std::min(doubt, ready - never);
+        soonest = std::min(soonest, ready);
       }
       if (ready == start || (doubt <= start && !alone)) return start;
     }

@@ -95,7 +95,6 @@ int Floorplan::find(Kind buffer, Port port, Color color) const {
 }
 
 Planner::Planner(const Image& image, const Setup& setup) : image_(image), setup_(setup) {
-  for (const Kernel& kernel : image.kernels) codes_.push_back(decode(kernel, image.machine));
   for (const TileKind& kind : image.kinds) {
     LinkColors& sent = sent_by_kind_.emplace_back();
     for (const Route& route : kind.routes) {
@@ -127,10 +126,22 @@ const Floorplan* Planner::floorplan_at(Coord at) {
   return &entry->second;
 }
 
-Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind,
-                                  const LinkColors& arriving) const {
+const DecodedKernel* Planner::code_of(const TileKind& kind) {
+  if (kind.kernel < 0) return nullptr;
+  const Kernel& kernel = image_.kernels[kind.kernel];
+  std::set<Color> read;
+  bool shares_inputs = false;
+  for (std::size_t i = 0; i < kernel.sockets.size(); ++i) {
+    shares_inputs |= kernel.sockets[i].input && !read.insert(kind.socket_colors[i]).second;
+  }
+  const auto [entry, is_new] = codes_.try_emplace({kind.kernel, shares_inputs});
+  if (is_new) entry->second = decode(kernel, image_.machine, shares_inputs);
+  return &entry->second;
+}
+
+Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind, const LinkColors& arriving) {
   const MachineSpec& machine = image_.machine;
-  Floorplan floor{.kind = &kind, .code = kind.kernel < 0 ? nullptr : &codes_[kind.kernel]};
+  Floorplan floor{.kind = &kind, .code = code_of(kind)};
   for (const Port port : link_ports) {
     for (int color = 0; color < max_colors; ++color) {
       if ((arriving[number(port)] >> color & 1U) == 0) continue;

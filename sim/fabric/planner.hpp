@@ -29,11 +29,12 @@ class Planner {
   using ColorSet = std::uint32_t;
   using LinkColors = std::array<ColorSet, link_ports.size()>;
 
-  Floorplan draw_floorplan(Coord at, const TileKind& kind, const LinkColors& arriving) const;
+  Floorplan draw_floorplan(Coord at, const TileKind& kind, const LinkColors& arriving);
+  const DecodedKernel* code_of(const TileKind& kind);
 
   const Image& image_;
   const Setup& setup_;
-  std::vector<DecodedKernel> codes_;
+  std::map<std::pair<int, bool>, DecodedKernel> codes_;
   std::vector<LinkColors> sent_by_kind_;
   std::set<Coord> stream_tiles_;
   std::map<std::pair<std::uint32_t, LinkColors>, Floorplan> floorplans_;

@@ -33,6 +33,8 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
       const Branch* only =
           lane.switch_mask == 0 ? lane.only : fanout_of(lane, tile.switches).only();
       if (only == nullptr || head.wavelet().kind != Wavelet::Kind::data) break;
+      // A switch may have turned while the wavelet was half way through a multicast.
+      if (lane.switch_mask != 0 && queue.branches_done != 0) break;
       const Progress progress =
           cycle.deliver(*only, {head.wavelet().payload}, only->cost + lane.cost);
       if (progress == Progress::port_taken) break;

@@ -2,13 +2,17 @@
 // addresses on every turn. They take the same turns as vector.cpp would give them.
 #pragma once
 
+#include <utility>
+
 #include "fabric/executor.hpp"
 
 namespace weft::fabric {
 
 inline Tick Executor::start_row(const Decoded& instruction, Thread& self, const Shape& shape) {
-  if (!shape.safe) return run_vector(instruction);
   const Walk& walk = shape.walks[instruction.row_operand];
+  const bool in_place = instruction.form != Decoded::Form::accumulate_row || walk == shape.walks[0];
+  if (!shape.safe || !in_place || !std::in_range<std::int16_t>(walk.first))
+    return run_vector(instruction);
   self.stage = Thread::Stage::cursor;
   self.address = static_cast<std::int16_t>(walk.first);
   self.stride = static_cast<std::int16_t>(walk.strides[0]);
@@ -42,7 +46,7 @@ template <Decoded::Form form>
   if (receives) most = std::min(most, input.capacity());
   if (sends) most = std::min(most, output.capacity());
   const Tick last = ready(input.behind_head(most - 1), output.behind_tail(most - 1));
-  if (last >= never && last - never <= time) return time;
+  if (in_doubt_at(time, last)) return time;
 
   const int cycles = instruction.loop->group_cycles;
   const Tick arrival = sends ? enter_ramp(instruction.destination, cycles) : 0;
@@ -64,7 +68,7 @@ template <Decoded::Form form>
   } while (++count < most && (!receives || input.head().has_arrived_by(time)) &&
            (!sends || output.tail().has_room_by(time)));
 
-  if (receives) core_.fresh &= ~running_bit();
+  if (receives) note_read();
   time_ = time + cycles;
   self.address = static_cast<std::int16_t>(address);
   self.left -= count;

@@ -16,6 +16,8 @@ using Indices = std::array<std::int32_t, max_vector_ranges>;
 struct Walk {
   std::int32_t first = 0;
   Indices strides{};
+
+  friend bool operator==(const Walk&, const Walk&) = default;
 };
 
 struct Shape {

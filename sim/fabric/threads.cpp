@@ -1,4 +1,5 @@
-// Starting and ending threads, and the rule that a queue serves one thread at a time.
+// Starting and ending threads, when they are at rest, and the rule that a queue serves one thread
+// at a time.
 #include <bit>
 
 #include "fabric/executor.hpp"
@@ -7,8 +8,8 @@ namespace weft::fabric {
 namespace {
 
 /// A socket of `instruction` whose queue `other` uses too.
-const Socket* shared_socket(const Decoded& instruction, const Decoded& other,
-                            const Kernel& kernel) {
+const Socket* shared_socket(const Decoded& instruction, const Decoded& other, const Kernel& kernel,
+                            const Gates& gates) {
   const auto clash = [&](const Operand& mine, const Operand& theirs, auto queue) {
     if (mine.kind != Operand::Kind::socket || theirs.kind != Operand::Kind::socket) return false;
     const std::optional<QueueId>& id = kernel.sockets[mine.value].*queue;
@@ -19,7 +20,8 @@ const Socket* shared_socket(const Decoded& instruction, const Decoded& other,
   }
   for (const Operand& mine : instruction.sources) {
     for (const Operand& theirs : other.sources) {
-      if (clash(mine, theirs, &Socket::input)) return &kernel.sockets[mine.value];
+      if (clash(mine, theirs, &Socket::input) || gates.share_input(mine, theirs))
+        return &kernel.sockets[mine.value];
     }
   }
   return nullptr;
@@ -40,14 +42,13 @@ void Executor::start_thread(const Decoded& instruction) {
 
   const ThreadSet child_bit = ThreadSet{1} << child;
   tile_.threads()[child] = {.pc = instruction.target,
-                            .parent = static_cast<std::int8_t>(is_child ? running_ : -1)};
+                            .parent = static_cast<std::int8_t>(is_child ? running_ : -1),
+                            .pass = static_cast<std::uint8_t>(is_child ? thread().pass : child)};
   core_.alive |= child_bit;
   core_.runnable |= child_bit;
-  core_.fresh &= ~child_bit;
   if (is_child) {
     ++core_.microthreads;
     ++thread().children;
-    if ((core_.fresh & running_bit()) != 0) core_.fresh |= child_bit;
   }
 
   // The parent no longer has the pipeline to itself, and the child's first free instructions run
@@ -68,14 +69,27 @@ void Executor::end_thread() {
 
   --core_.microthreads;
   Thread& parent = tile_.threads()[thread().parent];
-  parent.child_has_read |= (core_.fresh & running_bit()) == 0;
   if (--parent.children == 0) core_.runnable |= ThreadSet{1} << thread().parent;
+}
+
+void Executor::begin_pass() {
+  thread().pass = running_;
+  thread().fresh = true;
+}
+
+/// The loop may have read, which counts for the pass that the thread is back in.
+void Executor::leave_endless() {
+  Thread& self = thread();
+  self.fresh = false;
+  if (self.parent >= 0) self.pass = tile_.threads()[self.parent].pass;
+  note_read();
 }
 
 void Executor::check_queues_unshared(const Decoded& instruction) const {
   for (ThreadSet others = core_.runnable & ~running_bit(); others != 0; others &= others - 1) {
     const int other = std::countr_zero(others);
-    if (const Socket* socket = shared_socket(instruction, instruction_of(other), frame_.kernel())) {
+    if (const Socket* socket =
+            shared_socket(instruction, instruction_of(other), frame_.kernel(), gates_)) {
       throw Fault{.kind = Fault::Kind::queue_shared,
                   .other_pc = tile_.threads()[other].pc,
                   .text = socket->name};

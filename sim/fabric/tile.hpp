@@ -29,7 +29,8 @@ struct Thread {
   Stage stage = Stage::start;
   std::int8_t parent = -1;  ///< None for the main thread and for spawned ones.
   std::uint8_t children = 0;
-  bool child_has_read = false;  ///< So the pass that it is in will not be fresh after the join.
+  std::uint8_t pass : 7 = 0;  ///< The thread whose endless loop it is in: itself, or an ancestor.
+  bool fresh : 1 = false;     ///< It is in a pass of an endless loop in which no one has read yet.
   std::int16_t address = 0;
   std::int16_t stride = 0;
   std::uint32_t left = 0;
@@ -49,7 +50,6 @@ struct Core {
   Cycle counter = 0;
   ThreadSet alive = 1;
   ThreadSet runnable = 1;  ///< Alive, and not waiting to join.
-  ThreadSet fresh = 0;     ///< In a pass of an endless loop that has not read anything yet.
   Word counter_control = 0;
   std::uint8_t last_turn = 0;
   std::uint8_t microthreads = 0;

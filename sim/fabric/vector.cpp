@@ -56,7 +56,7 @@ Tick Executor::run_vector(const Decoded& instruction, const Shape& shape) {
       ++self.pc;
       return goes_on;
     }
-    if (shape.endless) core_.fresh |= running_bit();
+    if (shape.endless) begin_pass();
     self.stage = first_stage_of_row(*instruction.loop);
   }
 
@@ -147,7 +147,7 @@ bool Executor::run_on_queues(const Decoded& instruction, const Shape& shape, Ind
   }
 
   // Each element of an endless range is a pass of its own.
-  if (instruction.source_count > 0 && !shape.endless) core_.fresh &= ~running_bit();
+  if (instruction.source_count > 0 && !shape.endless) note_read();
   time_ += shape.group_cycles;
   if (left_in_row(shape, at) == 0) next_row(instruction, shape, at);
   return true;

@@ -55,6 +55,13 @@ TEST(Hang, NamesThePeThatEndedAndHowMuchArrived) {
                               "`east`): 3 of 4 wavelets received"));
 }
 
+TEST(Hang, CountsThePassesOfAScalarLoopToo) {
+  EXPECT_THAT(explanation(grid(2, 1,
+                               "if (x[0] == 0) ∀i in [0, 3) east[] <- v[i];\nelse ∀i in [1, 5) "
+                               "v[i] <- east[] + v[i] + 1;")),
+              HasSubstr("3 of 4 wavelets received"));
+}
+
 TEST(Hang, OfTenThousandPesFitsOnOneScreen) {
   const std::string text = explanation(grid(100, 100, R"(if (x[0] > 0) v[0] = east[];
     if (x[0] < W - 1 && x[0] != 7) east[] <- v[0];)"));

@@ -29,6 +29,13 @@ TEST(Engine, FinishesWithinALimitOfExactlyItsCycles) {
   EXPECT_EQ(cut.cycles, cycles - 1);
 }
 
+TEST(Engine, ReportsNothingFromBeyondTheLimit) {
+  const Image image = on_grid(1, 1, "sp x = 1, y = 3; x = x / y; print(x); assert(x > 1);");
+  const engine::Outcome outcome = engine::run(image, {}, {.max_cycles = 2});
+  EXPECT_EQ(outcome.ending, Ending::cycle_limit);
+  EXPECT_TRUE(outcome.prints.empty());
+}
+
 TEST(Engine, LetsAPeComputeForBillionsOfCyclesWhileAnotherWaits) {
   const Image image =
       test::build({.layout = "let c = color() union(code(paint(tile() c [C>R]) 'main [s:c SENDS:1])"

@@ -20,6 +20,7 @@ bool step_every_tile(fabric::Fabric& fabric, fabric::Journal& journal, fabric::T
       if (tile == nullptr) continue;
       moving = moving || fabric::can_move(*tile);
       const fabric::Moment moment{&fabric.world(), &journal, now, now, now + 1, {x, y}};
+      tile->contended = true;  // Keeps the router off its fast path.
       fabric::step_router(*tile, moment);
       if (tile->plan->code != nullptr) fabric::step_core(*tile, moment);
     }
