@@ -15,6 +15,19 @@ SHOWN_STATE = """
         ({ ...replay.state(pe, cycle), memory: replay.memory(pe, cycle) }));
     return [cycle, pes];"""
 
+# Each stops at its first cycle, since compiling is all that matters here.
+RUN_EVERY_EXAMPLE = r"""
+    const { files } = JSON.parse(byId("data").textContent);
+    const library = new Map(files.map(({ name, text }) => [name, text]));
+    const codes = [];
+    for (const { name, text } of files.filter((file) => file.name.endsWith(".toml"))) {
+      library.set(name, "max_cycles = 1\n" + text.replace(/^max_cycles.*/m, ""));
+      const body = new Workspace(library, name).submission();
+      const { report } = await (await fetch("/run", { method: "POST", body })).json();
+      codes.push([name, report.diagnostics.map((each) => each.code)]);
+    }
+    return codes;"""
+
 
 class Pages(InScratchFolder):
     @classmethod
@@ -99,6 +112,14 @@ class Pages(InScratchFolder):
     def await_status(self, status):
         self.until(lambda: self.find("#status").text != "running")
         self.assertEqual(self.find("#status").text, status, self.find("main").text)
+
+    def test_the_playground_sends_all_the_sources_of_every_example(self):
+        self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")
+        self.await_status("finished")
+        self.page.set_script_timeout(300)
+        codes = dict(self.page.execute_script(RUN_EVERY_EXAMPLE))
+        self.assertGreater(len(codes), 20)
+        self.assertEqual([path for path in codes if "source-not-found" in codes[path]], [])
 
     def test_the_playground(self):
         self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")

@@ -29,7 +29,7 @@ class Painter {
     this.roomy = size >= ROOMY_TILE;
     this.coreStart = this.roomy ? 0.44 : 0.3;
     this.laneGap = (this.coreStart - 0.08) / Math.max(this.colors.length, 2);
-    this.dot = clamp(size / 30, 2.2, 8);
+    this.dot = clamp(size / 23, 2.2, 9);
   }
 
   /** @param {PeState[]} states */
@@ -95,12 +95,12 @@ class Painter {
     if (!this.roomy) return;
 
     const thread = state.threads[state.threads.length - 1];
-    const wordy = side >= 76;
+    const wordy = side >= 96;
     const lines = [wordy ? nameOfPe(state) : `${state.x},${state.y}`];
     if (thread && wordy) lines.push(`${baseName(thread.file)}:${thread.line}`);
     if (thread && !wordy && side >= 40) lines.push(`line ${thread.line}`);
     if (wordy && activity > 0) lines.push(state.activity);
-    const height = clamp(side / 8, 10.5, 1.4 * textSize());
+    const height = clamp(side / (wordy ? 8 : 5), 10.5, 1.4 * textSize());
     pen.textAlign = "center";
     pen.textBaseline = "middle";
     pen.fillStyle = activity > 0 ? INK : FAINT_INK;
@@ -192,8 +192,8 @@ class Painter {
     this.usePaintOf(queue.name, 1);
     pen.strokeStyle = queue.count === queue.capacity ? INK : "white";
     pen.lineWidth = this.roomy ? 1.2 : 0.5;
-    const slot = queue.kind === "link" ? Infinity : (0.2 * this.size) / queue.capacity;
-    const radius = clamp(slot, Math.min(3.4, this.dot), this.dot);
+    const crowded = queue.kind !== "link" && queue.count > 2 && this.roomy;
+    const radius = crowded ? 0.7 * this.dot : this.dot;
     for (let index = queue.count - 1; index >= 0; --index) {
       const [x, y] = this.toScreen(state, this.placeOf(queue, index));
       pen.beginPath();

@@ -43,6 +43,7 @@ class Playground {
     byId("parameters").oninput = () => {
       this.workspace.parameters = inputById("parameters").value;
       this.workspace.save();
+      this.showTabs();
     };
     byId("parameters").onkeydown = (event) => event.key === "Enter" && !event.ctrlKey
       ? this.run() : undefined;

@@ -2,7 +2,7 @@
 
 /** @type {Record<string, [RegExp, string][]>} How a kind of file names others, and their suffix. */
 const REFERENCES = {
-  toml: [[/^\s*layout\s*=\s*["']([^"']+)/gm, ""]],
+  toml: [[/^\s*layout\s*=\s*["']([^"']+)/gm, ""], [/=\s*["']+([\w/.-]+)/g, ".w"]],
   paint: [[/\binclude\s*"([^"]+)"/g, ""], [/'([\w/]+)/g, ".w"], [/"([^"]+?)(?:\.w)?"/g, ".w"]],
   w: [[/\bimport\s+([^;]+);/g, ".w"]],
 };
@@ -92,8 +92,10 @@ class Workspace {
   /** The experiment, and then every file that it reaches. */
   names() {
     const names = new Set([baseName(this.path)]);
+    // A parameter may name a kernel.
+    const typed = namesIn(this.path, this.parameters.replace(/=/g, '="'));
     for (const name of names) {
-      for (const wanted of namesIn(name, this.text(name))) {
+      for (const wanted of [...typed, ...namesIn(name, this.text(name))]) {
         const found = [normalized(folderOf(name) + wanted), wanted]
           .find((each) => this.original(each) !== undefined);
         if (found) names.add(found);
