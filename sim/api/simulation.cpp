@@ -121,20 +121,27 @@ const std::vector<Diagnostic>& Simulation::diagnostics() const { return state_->
 
 const Setup& setup_of(const Simulation& simulation) { return simulation.state().setup; }
 
-Result Simulation::run(const RunOptions& options) const {
-  Setup setup = state_->setup;
+const Image& image_of(const Simulation& simulation) { return simulation.state().image(); }
+
+Result Simulation::run(const RunOptions& options) const { return run_observed(*this, options, {}); }
+
+Result run_observed(const Simulation& simulation, const RunOptions& options,
+                    std::vector<Observer*> observers) {
+  const Simulation::State& state = simulation.state();
+  Setup setup = state.setup;
   setup.shake = options.shake;
+  setup.observers = std::move(observers);
   engine::Options engine_options{
       .threads = options.threads, .stop = options.stop, .progress = options.progress};
   if (options.max_cycles) engine_options.max_cycles = *options.max_cycles;
 
   auto result = std::make_shared<Result::State>(
-      Result::State{.program = state_->program,
-                    .outcome = engine::run(state_->image(), setup, engine_options),
-                    .diagnostics = state_->diagnostics,
+      Result::State{.program = state.program,
+                    .outcome = engine::run(state.image(), setup, engine_options),
+                    .diagnostics = state.diagnostics,
                     .output_ports = setup.outputs});
   result->status = status_of(result->outcome.ending);
-  std::ranges::move(analysis::explain(state_->image(), setup, result->outcome),
+  std::ranges::move(analysis::explain(state.image(), setup, result->outcome),
                     std::back_inserter(result->diagnostics));
   if (options.strict) apply_strictness(*result);
   return Result(std::move(result));

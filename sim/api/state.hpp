@@ -30,6 +30,11 @@ inline const engine::Outcome& outcome_of(const Result& result) { return result.s
 /// It refers to the simulation, which must outlive it.
 const Setup& setup_of(const Simulation& simulation);
 
+const Image& image_of(const Simulation& simulation);
+/// Simulation::run, with observers of the fabric.
+Result run_observed(const Simulation& simulation, const RunOptions& options,
+                    std::vector<Observer*> observers);
+
 /// Compiles a layout that has been read already, such as a bundled one.
 Program compile(const Source& layout, const CompileOptions& options);
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <span>
 
+#include "cli/observer_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/viewing.hpp"
 #include "report/collective_report.hpp"
@@ -43,9 +44,11 @@ Answer collective(const Arguments& arguments, Console& console) {
       .group = read_count(arguments, "--group")};
   read_compile_options(arguments, request.settings.compile);
   read_run_options(arguments, console, request.settings);
+  read_observer_options(arguments, request.settings);
   Viewing viewing(arguments, request.settings);
   const study::CollectiveResult result = study::run_collective(request);
-  return viewing.added_to({exit_code_of(result.run), report::collective_report(request, result)});
+  Answer answer{exit_code_of(result.run), report::collective_report(request, result)};
+  return viewing.added_to(with_observations(std::move(answer), arguments, result.run));
 }
 
 }  // namespace
@@ -61,7 +64,8 @@ Command collective_command() {
   return {.name = "collective",
           .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
           .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
-          .options = join({own, compile_options(), run_options(), viewing_options()}),
+          .options =
+              join({own, compile_options(), run_options(), observer_options(), viewing_options()}),
           .run = collective};
 }
 

@@ -61,6 +61,7 @@ Command run_command();
 Command check_command();
 Command collective_command();
 Command validate_command();
+Command compare_command();
 Command serve_command();
 
 }  // namespace weft::cli

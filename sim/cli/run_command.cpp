@@ -1,4 +1,5 @@
 // weft run
+#include "cli/observer_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/viewing.hpp"
 #include "report/experiment_report.hpp"
@@ -45,13 +46,15 @@ Answer run(const Arguments& arguments, Console& console) {
   read_inputs(arguments, experiment);
   read_outputs(arguments, experiment);
   read_run_options(arguments, console, experiment.settings);
+  read_observer_options(arguments, experiment.settings);
   Viewing viewing(arguments, experiment.settings);
   if (arguments.has("--at")) experiment.expected_status.reset();
 
   study::ExperimentResult result = study::run_experiment(experiment);
   ExitCode code = exit_code_of(result.run);
   if (result.ended_as_expected) code = result.run.differs ? ExitCode::differs : ExitCode::finished;
-  return viewing.added_to({code, report::experiment_report(result), std::move(result.files)});
+  Answer answer{code, report::experiment_report(result), std::move(result.files)};
+  return viewing.added_to(with_observations(std::move(answer), arguments, result.run));
 }
 
 }  // namespace
@@ -67,7 +70,8 @@ Command run_command() {
   return {.name = "run",
           .summary = "Run a layout, an experiment or a bundled example",
           .example = "weft run chain.paint W=8 N=16 --set row.part=1.5 --get row.part=sums.npy",
-          .options = join({own, program_options(), run_options(), viewing_options()}),
+          .options =
+              join({own, program_options(), run_options(), observer_options(), viewing_options()}),
           .run = run};
 }
 

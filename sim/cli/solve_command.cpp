@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "arrays/array_files.hpp"
+#include "cli/observer_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/viewing.hpp"
 #include "report/solve_report.hpp"
@@ -79,6 +80,7 @@ study::SolveRequest read_request(const Arguments& arguments, Console& console) {
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
   read_compile_options(arguments, request.settings.compile);
   read_run_options(arguments, console, request.settings);
+  read_observer_options(arguments, request.settings);
   return request;
 }
 
@@ -90,7 +92,7 @@ Answer solve(const Arguments& arguments, Console& console) {
   if (const auto out = arguments.text("--out"); out && solved.fabric) {
     answer.files.push_back({*out, format_array(solved.fabric->field, array_format(*out))});
   }
-  return viewing.added_to(std::move(answer));
+  return viewing.added_to(with_observations(std::move(answer), arguments, solved.run));
 }
 
 }  // namespace
@@ -115,7 +117,8 @@ Command solve_command() {
   return {.name = "solve",
           .summary = "Solve a Poisson problem on the fabric, and check it against the host",
           .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
-          .options = join({own, compile_options(), run_options(), viewing_options()}),
+          .options =
+              join({own, compile_options(), run_options(), observer_options(), viewing_options()}),
           .run = solve};
 }
 

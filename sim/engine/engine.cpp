@@ -10,6 +10,7 @@
 #include "engine/outcome.hpp"
 #include "engine/sampling.hpp"
 #include "engine/scheduler.hpp"
+#include "fabric/probe.hpp"
 
 namespace weft::engine {
 namespace {
@@ -88,6 +89,8 @@ Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Opt
   const auto part = std::make_shared<Part>(
       image, setup, options.ranks != nullptr ? *options.ranks : default_ranks());
   load(*part, workers);
+  std::optional<fabric::Probe> probe;
+  if (!setup.observers.empty()) probe.emplace(part->fabric);
   Scheduler scheduler(*part, workers, options.grain);
   const double load_seconds = stopwatch.lap();
   Tick now = 0;
@@ -95,14 +98,25 @@ Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Opt
   const double seconds = stopwatch.lap();
 
   Outcome outcome = read_outcome(part, scheduler.journal(), limit, !completed);
+  if (probe) probe->finish(outcome.cycles);
   outcome.load_seconds = load_seconds;
   outcome.seconds = seconds;
   return outcome;
 }
 
+/// Observers hear of all that happens, and of one thing at a time.
+Options suited_to(const Setup& setup, Options options) {
+  static Ranks alone;
+  if (setup.observers.empty()) return options;
+  options.threads = 1;
+  options.ranks = &alone;
+  return options;
+}
+
 }  // namespace
 
-Outcome run(const Image& image, const Setup& setup, const Options& options) {
+Outcome run(const Image& image, const Setup& setup, const Options& wanted) {
+  const Options options = suited_to(setup, wanted);
   Outcome outcome = run_until(image, setup, options.max_cycles, options);
   if (!outcome.fault) return outcome;
 

@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include "fabric/probe.hpp"
+
 namespace weft::fabric {
 namespace {
 
@@ -86,6 +88,8 @@ void Executor::run_report(const Decoded& instruction) {
     ++phase.passes;
     phase.last = now - start;
     phase.total += phase.last;
+    if (probe() != nullptr)
+      probe()->end_phase({moment_.pe, running_, instruction.target, start, now});
   } else if (instruction.op == Op::print) {
     moment_.journal->record(Print{now, moment_.pe, message()});
   } else if (frame_.read(instruction.a) == 0) {

@@ -21,6 +21,7 @@ class Executor {
         gates_(tile, frame_, moment.now, machine_.ramp.latency) {}
 
   /// Sets Tile::core_due, and returns the first tick at which the router has something new to do.
+  template <bool turn_by_turn>
   Tick run();
 
  private:
@@ -32,12 +33,17 @@ class Executor {
   ThreadSet running_bit() const { return ThreadSet{1} << running_; }
   const Decoded& instruction_of(int thread) const { return code_[tile_.threads()[thread].pc]; }
   Cycle clock() const { return moment_.world->epoch + time_; }
+  Probe* probe() const { return moment_.world->probe; }
 
   // pipeline.cpp
+  template <bool turn_by_turn>
   Tick take_turns();
+  template <bool turn_by_turn>
   void end_turn(Tick start);
+  template <bool turn_by_turn>
   void wait_until(Tick tick);
   void halt(Fault fault);
+  template <bool turn_by_turn>
   Tick run_thread();
   void run_free_instructions(int thread);
 

@@ -18,6 +18,7 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
       block_(nullptr, Unmap{0}) {
   world_.machine = &image.machine;
   world_.setup = &setup;
+  world_.turn_by_turn = setup.shake.has_value();
   world_.words_sent.resize(setup.inputs.size());
   world_.words_received.resize(setup.outputs.size());
 

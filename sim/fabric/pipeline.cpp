@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fabric/executor.hpp"
+#include "fabric/probe.hpp"
 #include "fabric/rows.hpp"
 #include "fabric/shake.hpp"
 
@@ -10,6 +11,7 @@ namespace weft::fabric {
 
 /// Runs the thread's turns that start before `until_`, and the free instructions after each.
 /// Returns when it could go on, as Gates::ready does.
+template <bool turn_by_turn>
 [[gnu::always_inline]] inline Tick Executor::run_thread() {
   using Form = Decoded::Form;
   Thread& self = thread();
@@ -20,6 +22,8 @@ namespace weft::fabric {
   for (;;) {
     const Decoded& instruction = code_[self.pc];
     if (time_ >= until_ && !instruction.free) return time_;
+    if (turn_by_turn && probe() != nullptr && time_ < until_)
+      probe()->offer_turn(moment_.pe, running_);
     Tick outcome = goes_on;
     switch (instruction.form) {
       case Form::arithmetic:
@@ -70,13 +74,13 @@ namespace weft::fabric {
 
 void Executor::run_free_instructions(int thread) {
   running_ = thread;
-  run_thread();
+  run_thread<false>();
 }
 
 /// Returns when the core is next due.
+template <bool turn_by_turn>
 [[gnu::always_inline]] inline Tick Executor::take_turns() {
   const Tick limit = moment_.limit;
-  const bool turn_by_turn = moment_.world->setup->shake.has_value();
   while (core_.runnable != 0) {
     const Tick start = time_;
     if (start >= limit) return start;
@@ -91,7 +95,7 @@ void Executor::run_free_instructions(int thread) {
     for (ThreadSet left = std::rotr(runnable, static_cast<int>(first)); left != 0;
          left &= left - 1) {
       running_ = static_cast<int>((first + std::countr_zero(left)) % max_threads);
-      const Tick ready = run_thread();
+      const Tick ready = run_thread<turn_by_turn>();
       if (time_ != start) break;
       if (is_horizon(ready)) {
         doubt = std::min(doubt, earliest_of(ready));
@@ -102,30 +106,35 @@ void Executor::run_free_instructions(int thread) {
     }
 
     if (time_ != start) {
-      end_turn(start);
+      end_turn<turn_by_turn>(start);
     } else if (core_.runnable == runnable) {
       if (soonest >= std::min(doubt, limit)) return soonest;
-      wait_until(soonest);
+      wait_until<turn_by_turn>(soonest);
     }
   }
   return never;
 }
 
+template <bool turn_by_turn>
 [[gnu::always_inline]] inline void Executor::end_turn(Tick start) {
-  if (const auto& seed = moment_.world->setup->shake; seed && core_.runnable != 0) [[unlikely]] {
-    time_ += shake_delay(*seed, moment_.pe, clock());
+  if constexpr (turn_by_turn) {
+    const auto& seed = moment_.world->setup->shake;
+    if (seed && core_.runnable != 0) time_ += shake_delay(*seed, moment_.pe, clock());
+    if (probe() != nullptr) probe()->end_turn(start, time_);
   }
   core_.last_turn = running_;
   core_.busy += time_ - start;
   core_.free_at = time_;
 }
 
+template <bool turn_by_turn>
 void Executor::wait_until(Tick tick) {
   bool at_rest = true;
   for (ThreadSet left = core_.runnable; left != 0 && at_rest; left &= left - 1) {
     const int thread = std::countr_zero(left);
     at_rest = gates_.at_rest(thread, instruction_of(thread), tick);
   }
+  if (turn_by_turn && probe() != nullptr) probe()->wait_until(moment_.pe, tick, at_rest);
   (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
   core_.free_at = tick;
   time_ = tick;
@@ -136,22 +145,39 @@ void Executor::halt(Fault fault) {
   fault.pe = moment_.pe;
   fault.pc = thread().pc;
   moment_.journal->record(std::move(fault));
+  if (probe() != nullptr && time_ > core_.free_at) {
+    probe()->end_turn(static_cast<Tick>(core_.free_at), time_);
+  }
   core_.busy += time_ - core_.free_at;
   core_.free_at = time_;
   core_.runnable = 0;
   tile_.core_due = never;
 }
 
-Tick Executor::run() {
+template <bool turn_by_turn>
+[[gnu::always_inline]] inline Tick Executor::run() {
   time_ = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
   try {
-    tile_.core_due = take_turns();
+    tile_.core_due = take_turns<turn_by_turn>();
   } catch (Fault& fault) {
     halt(std::move(fault));
   }
   return router_due_;
 }
 
-Tick step_core(Tile& tile, const Moment& moment) { return Executor(tile, moment).run(); }
+namespace {
+
+[[gnu::noinline]] Tick step_turn_by_turn(Tile& tile, const Moment& moment) {
+  return Executor(tile, moment).run<true>();
+}
+
+}  // namespace
+
+Tick step_core(Tile& tile, const Moment& moment) {
+  if (moment.world->turn_by_turn) [[unlikely]] {
+    return step_turn_by_turn(tile, moment);
+  }
+  return Executor(tile, moment).run<false>();
+}
 
 }  // namespace weft::fabric

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "fabric/probe.hpp"
+
 namespace weft::fabric {
 namespace {
 
@@ -26,7 +28,7 @@ class Router {
 
   RouterCycle serve(LaneSet lanes) {
     if (tile_.plan->merges) check_collisions();
-    tile_.contended = tile_.plan->merges;
+    tile_.contended = tile_.plan->merges || probe() != nullptr;
     LaneSet losers = std::exchange(tile_.losers, 0);
     while (lanes != 0) {
       const Lane& lane = losers != 0 ? longest_waiting(losers) : first_of(lanes);
@@ -44,6 +46,7 @@ class Router {
   }
 
  private:
+  Probe* probe() const { return moment_.world->probe; }
   const Lane& first_of(LaneSet lanes) const { return tile_.plan->lanes[std::countr_zero(lanes)]; }
 
   const Lane& longest_waiting(LaneSet lanes) const {
@@ -73,13 +76,16 @@ class Router {
       if (outcome == Progress::moved) {
         queue.branches_done |= branch.bit;
         ramp = 0;
+        if (probe() != nullptr) probe()->copied(moment_, lane, branch);
       }
       progress = std::max(progress, outcome);
     }
     if (progress != Progress::moved) return progress;
 
     queue.branches_done = 0;
+    const Switches before = tile_.switches;
     if (wavelet.kind != Wavelet::Kind::data) turn_switches(lane, fanout, wavelet);
+    if (probe() != nullptr) probe()->releasing(moment_, lane, tile_.switches != before);
     cycle_.release(lane, queue);
     if (lane.stream >= 0) {
       feed(tile_, lane, *moment_.world, cycle_.now + 1 + moment_.world->machine->fabric.hop_cycles);
@@ -170,6 +176,7 @@ void feed(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival) {
   if (sent == words.size()) return;
   tile.queue(lane.queue).push({words[sent++]}, arrival);
   tile.pending |= lane.bit;
+  if (world.probe != nullptr) world.probe->fed(lane, arrival);
 }
 
 bool router_can_move(Tile& tile) {

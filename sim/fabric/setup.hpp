@@ -12,6 +12,8 @@
 
 namespace weft {
 
+class Observer;
+
 /// Where a host stream meets the fabric: a link of `pe` that leads off the edge or to an idle tile.
 struct StreamPort {
   Coord pe;
@@ -34,6 +36,8 @@ struct Setup {
   std::vector<StreamPort> outputs;
   /// Seeds random delays in every core, and makes every queue as shallow as the shallowest.
   std::optional<std::uint64_t> shake;
+  /// With any, the run is made on one thread, and whole on each rank. Not together with `shake`.
+  std::vector<Observer*> observers;
 };
 
 }  // namespace weft

@@ -13,6 +13,8 @@
 
 namespace weft::fabric {
 
+class Probe;
+
 /// What a tile sees of the world beyond its neighbors. Each stream belongs to one tile.
 struct Surroundings {
   const MachineSpec* machine = nullptr;
@@ -20,6 +22,8 @@ struct Surroundings {
   Cycle epoch = 0;                      ///< The cycle of tick 0.
   std::vector<std::size_t> words_sent;  ///< Of each input stream.
   std::vector<std::vector<std::uint32_t>> words_received;
+  Probe* probe = nullptr;     ///< If the run has observers.
+  bool turn_by_turn = false;  ///< Each turn is shaken or observed, so no two may be run as one.
 };
 
 struct Moment {

@@ -1,12 +1,12 @@
 #include "study/job.hpp"
 
+#include "study/observed_run.hpp"
 #include "study/shake.hpp"
 
 namespace weft::study {
 
 Run run_job(Simulation simulation, const Settings& settings) {
-  Result result = simulation.run(settings.run);
-  RunSummary summary = summarize(result, settings.compile);
+  auto [result, summary] = observe(simulation, settings);
   if (settings.review) settings.review(simulation, result);
   const bool cut_short =
       result.status() == Status::interrupted || result.status() == Status::cycle_limit;

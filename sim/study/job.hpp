@@ -1,6 +1,7 @@
 // The part that every job on the fabric shares: how to compile, how to run, and the run itself.
 #pragma once
 
+#include "analysis/trace_filter.hpp"
 #include "study/summary.hpp"
 #include "weft/weft.hpp"
 
@@ -9,7 +10,9 @@ namespace weft::study {
 struct Settings {
   CompileOptions compile;
   RunOptions run;
-  int shakes = 0;  ///< Reruns under other timings, with the seeds from 1 up.
+  int shakes = 0;        ///< Reruns under other timings, with the seeds from 1 up.
+  bool profile = false;  ///< With the critical path.
+  std::optional<analysis::TraceFilter> trace;
   /// Called after the run, while its inputs are still there to run it again.
   std::function<void(const Simulation&, const Result&)> review;
 };

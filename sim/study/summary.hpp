@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,12 @@
 #include "fabric/snapshot.hpp"
 #include "image/kernel.hpp"
 #include "weft/weft.hpp"
+
+namespace weft::analysis {
+struct CriticalPath;
+struct Profile;
+struct Timeline;
+}  // namespace weft::analysis
 
 namespace weft::study {
 
@@ -50,6 +57,10 @@ struct RunSummary {
   std::vector<Print> prints;
   std::int64_t prints_left_out = 0;
   std::optional<ShakeSummary> shake;
+  // Each is there if the settings asked for it.
+  std::shared_ptr<const analysis::Profile> profile;
+  std::shared_ptr<const analysis::CriticalPath> critical_path;
+  std::shared_ptr<const analysis::Timeline> timeline;
   std::vector<Diagnostic> diagnostics;
   bool differs = false;  ///< A result is not what its reference or expectation says.
 

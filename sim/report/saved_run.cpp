@@ -1,0 +1,114 @@
+#include "report/saved_run.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/input.hpp"
+#include "report/report.hpp"
+
+namespace weft::report {
+namespace {
+
+using Document = nlohmann::json;
+
+/// Leaves room to add a few without overflow.
+constexpr std::uint64_t greatest_count = std::uint64_t{1} << 59;
+
+[[noreturn]] void refuse(const std::string& file, std::string_view why, Span span = {}) {
+  throw Error(
+      error(Code{"bad-report"}, std::move(span),
+            fmt::format("`{}` is not the report of a run: {}", file, why))
+          .with_note("`weft solve`, `weft run` and `weft collective` write one with --json FILE"));
+}
+
+Document parse(const Source& source) {
+  try {
+    return Document::parse(source->text);
+  } catch (const Document::parse_error& problem) {
+    const bool ends_early = problem.byte > source->text.size();
+    if (ends_early) refuse(source->name, "it ends before its JSON does");
+    refuse(source->name, "this is not JSON",
+           {source, static_cast<std::uint32_t>(std::max<std::size_t>(problem.byte, 1) - 1), 1});
+  } catch (const Document::out_of_range&) {
+    refuse(source->name, "a number in it is too large");
+  }
+}
+
+/// A value, and the way to it for messages.
+struct Field {
+  const std::string& file;
+  const Document& value;
+  std::string path;
+
+  bool has(const std::string& key) const { return value.contains(key); }
+
+  Field operator[](const std::string& key) const {
+    const std::string inner = path.empty() ? key : path + '.' + key;
+    if (!has(key)) refuse(file, fmt::format("it has no `{}`", inner));
+    return {file, value[key], inner};
+  }
+
+  void expect(bool holds, std::string_view what) const {
+    if (!holds) refuse(file, fmt::format("its `{}` is not {}", path, what));
+  }
+
+  std::int64_t count() const {
+    expect(value.is_number_unsigned() && value.get<std::uint64_t>() <= greatest_count, "a count");
+    return value.get<std::int64_t>();
+  }
+
+  std::string text() const {
+    expect(value.is_string(), "a string");
+    return value.get<std::string>();
+  }
+
+  template <class Item>
+  std::vector<Item> list(Item (*read)(const Field&)) const {
+    expect(value.is_array(), "a list");
+    std::vector<Item> items;
+    for (const Document& item : value) {
+      items.push_back(read({file, item, fmt::format("{}[{}]", path, items.size())}));
+    }
+    return items;
+  }
+};
+
+std::string read_text(const Field& field) { return field.text(); }
+
+SavedRun::Phase read_phase(const Field& phase) {
+  return {phase["name"].text(), phase["count"].count(), phase["total"]["max"].count()};
+}
+
+SavedRun::Line read_line(const Field& field) {
+  SavedRun::Line line{field["file"].text(), field["line"].count(), field["text"].text(),
+                      field["running"].count()};
+  for (const char* cause : {"wavelet", "room", "fifo", "join", "pipeline"}) {
+    line.waiting += field[cause].count();
+  }
+  return line;
+}
+
+}  // namespace
+
+SavedRun read_saved_run(const std::filesystem::path& path) {
+  SavedRun run{.name = path.string()};
+  const Document document =
+      parse(decode_text(run.name, read_file(path, max_report_bytes), LegacyBytes::refuse));
+  const Field report{run.name, document, ""};
+  if (const std::int64_t format = report["format"].count(); format != json_format) {
+    refuse(run.name, fmt::format("its format is {}, and this Weft reads {}", format, json_format));
+  }
+  run.status = report["status"].text();
+  if (run.status == "invalid") refuse(run.name, "its input was refused, so nothing ran");
+  run.cycles = report["cycles"].count();
+  run.wavelet_hops = report["wavelet_hops"].count();
+  run.pes = report["pes"].count();
+  run.machine = machine_text(
+      {.machine = report["machine"].text(), .tunings = report["tunings"].list(read_text)});
+  run.phases = report["phases"].list(read_phase);
+  if (report.has("profile")) run.lines = report["profile"]["lines"].list(read_line);
+  return run;
+}
+
+}  // namespace weft::report
