@@ -89,8 +89,8 @@ std::string runs_text(const SavedRun& a, const SavedRun& b) {
   const auto row = [&](std::string name, std::int64_t SavedRun::*part) {
     return Row{std::move(name), grouped(a.*part), grouped(b.*part), change_text(a.*part, b.*part)};
   };
-  return table("<>>>", {{"", "A", "B", "change"},
-                        {"report", a.name, b.name},
+  return fmt::format("A is {}, and B is {}.\n\n", a.name, b.name) +
+         table("<>>>", {{"", "A", "B", "change"},
                         {"status", a.status, b.status},
                         {"machine", a.machine, b.machine},
                         row("PEs", &SavedRun::pes),
