@@ -21,7 +21,8 @@ endfunction()
 
 embed(replay_style replay.css)
 embed(replay_markup replay.html)
-embed(replay_script dom.js replay.js painter.js grid.js timeline.js inspector.js findings.js player.js)
+embed(replay_script dom.js replay.js painter.js grid.js timeline.js inspector.js findings.js
+      path.js player.js)
 embed(editor_style editor.css)
 embed(editor_markup editor.html)
 embed(editor_script workspace.js archive.js syntax.js playground.js)

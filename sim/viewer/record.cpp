@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "analysis/path_finder.hpp"
 #include "api/state.hpp"
 #include "engine/sampling.hpp"
+#include "report/profile_report.hpp"
 #include "viewer/history.hpp"
 #include "viewer/overview.hpp"
 #include "viewer/watch.hpp"
@@ -20,6 +22,9 @@ using report::list_of;
 /// with the overview's samples, until it has doubled, and at the last cycle.
 constexpr std::size_t dense_bytes = std::size_t{5} << 20;
 constexpr std::int64_t dense_visits = 4'000'000;
+
+/// Tiles times cycles, up to which the critical path is worth a further run.
+constexpr double most_traced_tile_cycles = 20e6;
 
 constexpr std::array type_names{"f32", "i16", "u16", "i32", "u32", "raw"};
 
@@ -98,6 +103,15 @@ Json program_json(const Image& image, const Narrator& narrator, const Rect& focu
       {"sources", sources_json(image)}};
 }
 
+Json critical_path_json(const Rerun& rerun) {
+  const Image& image = image_of(*rerun.result);
+  const auto tiles = static_cast<double>(image.kind_of.cells.size());
+  if (tiles * static_cast<double>(rerun.result->cycles()) > most_traced_tile_cycles) return {};
+  analysis::PathFinder finder(image);
+  run_observed(*rerun.simulation, rerun.options, {&finder});
+  return report::critical_path_json(finder.take());
+}
+
 }  // namespace
 
 std::optional<std::string> record(const Rerun& rerun) {
@@ -120,14 +134,16 @@ std::optional<std::string> record(const Rerun& rerun) {
     }
     return dense_until = cycle + 1;
   };
+  const Json path = critical_path_json(rerun);
   const engine::Options options{.threads = rerun.options.threads,
                                 .stop = rerun.options.stop,
                                 .progress = rerun.options.progress};
   if (!engine::sample(image, setup_of(*rerun.simulation), options, 0, look)) return std::nullopt;
-  return fmt::format(
-      R"({{"last":{},"denseUntil":{},"sampledUntil":{},"program":{},"overview":{},"history":{}}})",
-      last, dense_until, sampled_until, program_json(image, narrator, focus).compact_text(),
-      overview.json().compact_text(), history.json_text());
+  return fmt::format(R"({{"last":{},"denseUntil":{},"sampledUntil":{},"program":{},"overview":{},)"
+                     R"("history":{},"criticalPath":{}}})",
+                     last, dense_until, sampled_until,
+                     program_json(image, narrator, focus).compact_text(),
+                     overview.json().compact_text(), history.json_text(), path.compact_text());
 }
 
 }  // namespace weft::viewer

@@ -86,6 +86,16 @@ class Pages(InScratchFolder):
             self.go_to(cycle)
             self.assert_state_is_that_of("solve")
 
+    def test_the_critical_path_leads_to_its_pes(self):
+        self.replay("run", "pair.paint")
+        self.find(".path summary").click()
+        report = self.report("run", "pair.paint", "--profile")
+        self.assertIn(f"{report['cycles']:,} cycles", self.find(".path summary").text)
+        step = report["critical_path"]["steps"][-1]
+        self.find(".path > ol > li:last-child > button").click()
+        self.assertEqual(self.find("#pe-name").text, f"PE ({step['x']}, {step['y']})")
+        self.assertEqual(self.cycle(), report["cycles"] - step["cycles"])
+
     def test_a_large_run_says_what_it_left_out(self):
         words = ("solve", "--grid", "40x40", "--maxit", "4")
         self.replay(*words)

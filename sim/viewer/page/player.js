@@ -152,12 +152,15 @@ let player = null;
 
 /** @param {RunData} data @param {Visits["source"]} source Opens a place in an editor. */
 function showRun({ report, recording }, source) {
-  showFindings(report, { moment: (pe, cycle) => player && player.visit(pe, cycle), source });
+  /** @type {Visits} */
+  const visits = { moment: (pe, cycle) => player && player.visit(pe, cycle), source };
+  showFindings(report, visits);
   byId("replay").classList.toggle("empty", !recording);
   if (!recording) {
     if (player) player.seek(0);
     return showStatus(report.status, "");
   }
+  byId("findings").append(pathPanel(report.critical_path || recording.criticalPath, visits));
   const { width, height } = recording.program;
   const wrong = (report.expectations || []).some((each) => !each.met);
   showStatus(report.status === "finished" && wrong ? "wrong result" : report.status,

@@ -53,7 +53,16 @@ interface Tracks {
 
 interface Sample { cycle: number; cells: string; activities: number[]; phases: number[] }
 
+interface PathStep extends Coord { cycles: number; text: string; times?: number; steps?: PathStep[] }
+interface CriticalPath {
+  computed: boolean;
+  cycles: number;
+  lines: { file: string; line: number; cycles: number }[];
+  steps: PathStep[];
+}
+
 interface Recording {
+  criticalPath: CriticalPath | null;
   last: number;
   denseUntil: number;
   sampledUntil: number;
@@ -71,6 +80,7 @@ interface RunReport {
   wavelet_hops?: number;
   diagnostics: Diagnostic[];
   prints?: (Coord & { cycle: number; text: string })[];
+  critical_path?: CriticalPath;
   expectations?: { name: string; met: boolean }[];
 }
 
