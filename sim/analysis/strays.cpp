@@ -99,12 +99,11 @@ std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
   for (std::size_t i = 0; finished && i < setup.inputs.size(); ++i) {
     if (outcome.inputs_unsent[i] == 0) continue;
     const InputStream& stream = setup.inputs[i];
-    warnings.push_back(
-        warning(Code{"wavelets-unsent"}, {},
-                fmt::format("{} of the {} in the stream on {} never entered PE {}",
-                            with_commas(outcome.inputs_unsent[i]),
-                            counted(std::ssize(stream.words), "word"),
-                            name_color(image, stream.at.color), to_string(stream.at.pe))));
+    warnings.push_back(warning(
+        Code{"wavelets-unsent"}, {},
+        fmt::format("{} of the {} in the stream on {} never entered PE {}",
+                    grouped(outcome.inputs_unsent[i]), counted(std::ssize(stream.words), "word"),
+                    name_color(image, stream.at.color), to_string(stream.at.pe))));
   }
   return warnings;
 }

@@ -22,16 +22,6 @@ Rect bounds_of(const std::vector<Rect>& rects) {
 
 }  // namespace
 
-std::string with_commas(std::int64_t count) {
-  std::string text = std::to_string(count);
-  for (auto at = std::ssize(text) - 3; at > (count < 0 ? 1 : 0); at -= 3) text.insert(at, ",");
-  return text;
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string name_color(const Image& image, Color color) {
   const std::size_t index = number(color);
   const bool named = index < image.color_names.size() && !image.color_names[index].empty();
@@ -101,7 +91,7 @@ std::string name_progress(const ThreadState& thread) {
                      : thread.wait == Wait::fifo_data ? "popped"
                                                       : "pushed";
   if (thread.total < 0) return fmt::format(": {} {}", counted(thread.done, noun), verb);
-  return fmt::format(": {} of {} {}", with_commas(thread.done), counted(thread.total, noun), verb);
+  return fmt::format(": {} of {} {}", grouped(thread.done), counted(thread.total, noun), verb);
 }
 
 }  // namespace weft::analysis

@@ -5,15 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "base/counting.hpp"
 #include "fabric/snapshot.hpp"
 #include "image/image.hpp"
 
 namespace weft::analysis {
-
-/// "9,998"
-std::string with_commas(std::int64_t count);
-/// "1 wavelet", "4 wavelets"
-std::string counted(std::int64_t count, std::string_view noun);
 
 /// "color `east`"
 std::string name_color(const Image& image, Color color);

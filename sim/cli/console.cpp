@@ -75,7 +75,7 @@ void Console::show_progress(std::string_view text) {
 }
 
 void Console::show_cycle(Cycle cycle) {
-  if (progress_is_due()) show_progress("cycle " + report::grouped(cycle));
+  if (progress_is_due()) show_progress("cycle " + grouped(cycle));
 }
 
 void Console::clear_progress() {

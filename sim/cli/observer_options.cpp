@@ -79,15 +79,15 @@ analysis::TraceFilter read_filter(const Arguments& arguments) {
 void add_trace(Answer& answer, const std::string& file, const analysis::Timeline& timeline) {
   const std::string coverage = report::coverage_text(timeline);
   answer.views.push_back({file, report::trace_file(timeline)});
-  answer.report.text += fmt::format(
-      "\nThe trace has {}: {}.\n", report::counted(std::ssize(timeline.events), "event"), coverage);
+  answer.report.text += fmt::format("\nThe trace has {}: {}.\n",
+                                    counted(std::ssize(timeline.events), "event"), coverage);
   answer.report.json.add("trace", report::coverage_json(timeline));
   if (!timeline.capped) return;
   answer.report.diagnostics.push_back(
       warning(Code{"trace-capped"}, {},
               fmt::format("the trace ends at cycle {} of {}, where it would pass {}",
-                          report::grouped(timeline.filter.end), report::grouped(timeline.cycles),
-                          report::counted(timeline.filter.most_events, "event")))
+                          grouped(timeline.filter.end), grouped(timeline.cycles),
+                          counted(timeline.filter.most_events, "event")))
           .with_note("narrow it with --trace-pes, --trace-cycles or --trace-colors, or raise "
                      "--trace-limit"));
 }
@@ -128,9 +128,8 @@ Answer with_observations(Answer answer, const Arguments& arguments, const study:
     answer.report.json.add("critical_path", report::critical_path_json(*run.critical_path));
   }
   if (const auto file = arguments.text("--heat-map")) {
-    const std::string caption =
-        fmt::format("{} on {}, Weft {}.", report::counted(run.cycles, "cycle"),
-                    report::machine_text(run.program), version());
+    const std::string caption = fmt::format("{} on {}, Weft {}.", counted(run.cycles, "cycle"),
+                                            report::machine_text(run.program), version());
     answer.views.push_back({*file, report::heat_maps_svg(*run.profile, caption)});
   }
   if (const auto file = arguments.text("--trace")) add_trace(answer, *file, *run.timeline);

@@ -105,7 +105,8 @@ template <Op op, int scalar>
   Floats witness{};  // Becomes NaN if any result does.
   const auto run = [&]<int count>(std::ptrdiff_t at) {
     const auto source = [&](int i) {
-      return i == scalar || i >= source_count(op) ? same : load_lanes<count>(in[i] + at);
+      if (i >= source_count(op)) return Floats{};
+      return i == scalar ? same : load_lanes<count>(in[i] + at);
     };
     const Floats result = apply<op>(source(0), source(1), source(2));
     std::memcpy(out + at, &result, count * sizeof(float));

@@ -23,17 +23,6 @@ std::string scaled(double number, std::initializer_list<std::string_view> units)
 
 }  // namespace
 
-std::string grouped(std::int64_t number) {
-  std::string text = std::to_string(number);
-  const std::size_t sign = number < 0 ? 1 : 0;
-  for (std::size_t end = text.size(); end > sign + 3; end -= 3) text.insert(end - 3, ",");
-  return text;
-}
-
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
 std::string from_to(std::int64_t least, std::int64_t most) {
   return least == most ? grouped(least) : grouped(least) + " to " + grouped(most);
 }

@@ -6,12 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/counting.hpp"
+
 namespace weft::report {
 
-/// "12,345"
-std::string grouped(std::int64_t number);
-/// "1 sweep", "8 sweeps"
-std::string counted(std::int64_t number, std::string_view noun);
 /// "91 to 100", or "154" where both are the same.
 std::string from_to(std::int64_t least, std::int64_t most);
 /// "3.52 µs"

@@ -119,11 +119,10 @@ Json census_json(const fabric::Fabric& fabric, Cycle cycle, std::string& text) {
   for (auto i = static_cast<std::size_t>(Activity::running); i < counts.size(); ++i) {
     json.add(std::string(activity_names.at(i)), counts.at(i));
     if (counts.at(i) == 0) continue;
-    parts.push_back(
-        fmt::format("{} {}", report::counted(counts.at(i), "PE"), activity_names.at(i)));
+    parts.push_back(fmt::format("{} {}", counted(counts.at(i), "PE"), activity_names.at(i)));
   }
   if (parts.empty()) parts.emplace_back("no PE has code");
-  text += fmt::format("At cycle {}: {}\n", report::grouped(cycle), fmt::join(parts, ", "));
+  text += fmt::format("At cycle {}: {}\n", grouped(cycle), fmt::join(parts, ", "));
   return json;
 }
 
