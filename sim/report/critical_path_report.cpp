@@ -42,7 +42,7 @@ std::string code_text(const CriticalPath& path, const StepShape& shape) {
   if ((shape.deeds & analysis::computes) != 0) deeds.emplace_back("compute");
   if ((shape.deeds & analysis::sends) != 0) deeds.emplace_back("send");
   if (deeds.empty()) deeds.emplace_back("run");
-  const std::string text =
+  std::string text =
       fmt::format("{} at {}", fmt::join(deeds, ", "), to_string(path.lines[shape.first_line]));
   if (shape.first_line == shape.last_line) return text;
   return fmt::format("{}–{}", text, path.lines[shape.last_line].line);

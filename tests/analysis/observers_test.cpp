@@ -1,0 +1,313 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <set>
+
+#include "analysis/path_finder.hpp"
+#include "analysis/profile.hpp"
+#include "analysis/timeline.hpp"
+#include "support/plain_stepper.hpp"
+#include "support/random_program.hpp"
+#include "support/thread_ranks.hpp"
+
+namespace weft::analysis {
+namespace {
+
+using testing::ElementsAre;
+using testing::Pair;
+using Event = TimelineEvent;
+
+struct Observed {
+  engine::Outcome outcome;
+  Profile profile;
+  CriticalPath path;
+  Timeline timeline;
+};
+
+struct Request {
+  weft::Setup setup;
+  engine::Options options;
+  TraceFilter filter;
+  std::size_t most_links = max_path_links;
+};
+
+Observed observe(const Image& image, Request request = {}) {
+  Profiler profiler(image);
+  PathFinder finder(image, request.most_links);
+  Tracer tracer(image, request.filter);
+  request.setup.observers = {&profiler, &finder, &tracer};
+  return {engine::run(image, request.setup, request.options), profiler.take(), finder.take(),
+          tracer.take()};
+}
+
+/// Two PEs with two routers between them, and the colors `a` and `b` from one to the other.
+Image link(const std::string& sender, const std::string& receiver) {
+  const std::string head = "sp socket a, b; sp v[200], x;\n";
+  return test::build({.layout = R"(let a = color() let b = color()
+        let from = tile() let way = rect(1 0 2 1) let to = tile(3 0)
+        from : paint(a [C>R]) from : paint(b [C>R]) way : paint(a [L>R]) way : paint(b [L>R])
+        to : paint(a [L>C]) to : paint(b [L>C])
+        union(code(from 'from [a:a b:b]) way code(to 'to [a:a b:b])))",
+                      .files = {{"from.w", head + "main { " + sender + " }"},
+                                {"to.w", head + "main { " + receiver + " }"}}});
+}
+
+const std::string slow_loop = "[[scalar]] ∀i in [0, 100) x += 1;";
+
+Split line_of(const Profile& profile, const std::string& place) {
+  for (const auto& [line, cycles] : profile.lines) {
+    if (to_string(line) == place) return cycles;
+  }
+  return {};
+}
+
+/// The cycles of each kind of step, within repeats too.
+std::map<StepKind, Cycle> by_kind(const std::vector<PathStep>& steps) {
+  std::map<StepKind, Cycle> sums;
+  for (const PathStep& step : steps) {
+    if (step.body.empty()) sums[step.shape.kind] += step.cycles;
+    for (const auto& [kind, cycles] : by_kind(step.body)) sums[kind] += cycles;
+  }
+  return sums;
+}
+
+std::vector<std::pair<StepKind, Cycle>> outline(const std::vector<PathStep>& steps) {
+  std::vector<std::pair<StepKind, Cycle>> kinds;
+  kinds.reserve(steps.size());
+  for (const PathStep& step : steps) kinds.emplace_back(step.shape.kind, step.cycles);
+  return kinds;
+}
+
+void check_profile(const Observed& run) {
+  Cycle running = 0;
+  for_each_coord(run.profile.tiles, [&](Coord pe) {
+    const Split& cycles = run.profile.tiles[pe].cycles;
+    EXPECT_EQ((Usage{cycles[Activity::running], cycles.waiting(), cycles[Activity::rest]}),
+              run.outcome.usage[pe]);
+    EXPECT_EQ(cycles.total(), run.outcome.cycles);
+    EXPECT_THAT(cycles.parts, testing::Each(testing::Ge(0)));
+    running += cycles[Activity::running];
+  });
+  for (const LineProfile& line : run.profile.lines) running -= line.cycles[Activity::running];
+  EXPECT_EQ(running, 0);
+  for (const QueueLoad& queue : run.profile.queues) EXPECT_LE(queue.peak, queue.site.capacity);
+}
+
+/// The main thread's stints leave no gap, and a thread waits for the pipeline only while it is
+/// held.
+void check_stints(const Timeline& timeline) {
+  std::map<Coord, Cycle> main_until;
+  std::map<Coord, std::vector<bool>> held;
+  for (const Event& event : timeline.events) {
+    if (event.kind != Event::Kind::stint) continue;
+    if (event.track.thread == 0) {
+      ASSERT_EQ(std::exchange(main_until[event.track.pe], event.end), event.start);
+    }
+    std::vector<bool>& cycles = held.try_emplace(event.track.pe, timeline.cycles).first->second;
+    if (event.activity != Activity::running) continue;
+    std::fill(cycles.begin() + event.start, cycles.begin() + event.end, true);
+  }
+  for (const Event& event : timeline.events) {
+    if (event.kind != Event::Kind::stint || event.activity != Activity::pipeline) continue;
+    const auto cycles = held[event.track.pe].begin();
+    ASSERT_EQ(std::count(cycles + event.start, cycles + event.end, false), 0);
+  }
+}
+
+TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
+  std::set<engine::Ending> endings;
+  std::set<StepKind> kinds;
+  for (unsigned seed = 1; seed <= (std::getenv("WEFT_FULL") != nullptr ? 1500 : 150); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Image image = test::build(test::random_program(seed));
+    const engine::Options options{.threads = 1,
+                                  .max_cycles = seed % 6 == 0 ? 380 + seed % 500 : 100'000};
+    const Observed run = observe(image, {.options = options});
+    ASSERT_EQ(test::differences(image, run.outcome, engine::run(image, {}, options)), "");
+    ASSERT_EQ(run.path.cycles(), run.outcome.cycles);
+    check_profile(run);
+    check_stints(run.timeline);
+    ASSERT_FALSE(HasFailure());
+    endings.insert(run.outcome.ending);
+    for (const auto& [kind, cycles] : by_kind(run.path.steps)) kinds.insert(kind);
+  }
+  EXPECT_EQ(endings.size(), 4) << "deadlocks, faults and cycle limits must be among them too";
+  EXPECT_THAT(kinds, testing::IsSupersetOf({StepKind::room, StepKind::queue, StepKind::turning}));
+}
+
+TEST(Observers, SeeTheSameOnAnyThreadsAndRanks) {
+  const Image image = test::build(test::random_program(5));
+  const Observed alone = observe(image, {.options = {.threads = 1}});
+  test::on_ranks(2, [&](engine::Ranks& ranks) {
+    const Observed run = observe(image, {.options = {.threads = 3, .ranks = &ranks, .grain = 1}});
+    EXPECT_EQ(run.timeline.events, alone.timeline.events);
+    EXPECT_EQ(outline(run.path.steps), outline(alone.path.steps));
+  });
+}
+
+TEST(Profile, SplitsAThreadsWaitByWhatItLacks) {
+  const Observed run = observe(link("a[] <- 1;", "parallel {\nx = a[];\nv[0] = 1; }"));
+  // The wavelet is there at cycle 12. Each branch is launched at its own line, in 7 cycles.
+  EXPECT_EQ(line_of(run.profile, "to.w:3").parts, (Split{{7 + 5, 5, 0, 0, 0, 2, 0}}.parts));
+  EXPECT_EQ(line_of(run.profile, "to.w:4").parts, (Split{{7 + 1, 0, 0, 0, 0, 5, 0}}.parts));
+  EXPECT_EQ(line_of(run.profile, "to.w:2")[Activity::join], 6);
+}
+
+TEST(Profile, ShowsBackPressureAsWaitsForRoomAndFullQueues) {
+  const Observed run =
+      observe(link("∀i in [0, 50) a[] <- v[i];", slow_loop + "∀i in [0, 50) v[i] = a[];"));
+  const Split sender = line_of(run.profile, "from.w:2");
+  EXPECT_GT(sender[Activity::room], 200);
+  EXPECT_EQ(sender.waiting(), sender[Activity::room]);
+  EXPECT_EQ((run.profile.tiles[{0, 0}].cycles[Activity::room]), sender[Activity::room]);
+  ASSERT_EQ(run.profile.queues.size(), 2);
+  EXPECT_EQ(run.profile.queues[0].peak, 8 + 2 + 2);
+  EXPECT_EQ(run.profile.queues[1].peak, 8 + 2);
+  ASSERT_EQ(run.profile.links.size(), 3);
+  EXPECT_EQ(run.profile.links[2].wavelets, 50);
+}
+
+TEST(Profile, CountsNoQueueAsFullJustBecauseItsCoreWorkedAhead) {
+  const Observed run = observe(link("a[] <- 1; a[] <- 2; a[] <- 3;", "forever x = a[];"));
+  EXPECT_EQ(run.profile.queues.at(1).peak, 1);
+  EXPECT_EQ(run.profile.queues.at(1).site.kind, BufferState::Kind::output);
+  EXPECT_GE(line_of(run.profile, "to.w:2")[Activity::rest], 10);
+  EXPECT_EQ(line_of(run.profile, "to.w:2")[Activity::wavelet], 0);
+}
+
+TEST(Profile, ChargesAnEmptyFifoToItsReader) {
+  const Image image =
+      test::build({.layout = "code(tile() 'main [])",
+                   .files = {{"main.w",
+                              "sp store[2], x, y; sp fifo f = {.mem=store}; main { parallel {\n"
+                              "y = f[];\n{ " +
+                                  slow_loop + " f[] <- x; } } }"}}});
+  const Profile profile = observe(image).profile;
+  // It waits from the launch of the other branch to its push.
+  EXPECT_EQ(line_of(profile, "main.w:2")[Activity::fifo],
+            line_of(profile, "main.w:3")[Activity::running]);
+}
+
+TEST(CriticalPath, FollowsAWaveletFromItsSenderToItsReceiver) {
+  EXPECT_THAT(outline(observe(link("a[] <- 1;", "x = a[];")).path.steps),
+              ElementsAre(Pair(StepKind::code, 5), Pair(StepKind::ramp, 2), Pair(StepKind::hop, 3),
+                          Pair(StepKind::ramp, 2), Pair(StepKind::code, 5)));
+}
+
+TEST(CriticalPath, LeavesOutAWaveletThatCameEarly) {
+  const Observed run = observe(link("a[] <- 1;", slow_loop + "x = a[];"));
+  EXPECT_THAT(outline(run.path.steps), ElementsAre(Pair(StepKind::code, run.outcome.cycles)));
+  EXPECT_EQ(run.path.steps[0].pe, (Coord{3, 0}));
+}
+
+TEST(CriticalPath, GoesUpstreamWhereASenderWaitedForRoom) {
+  const Observed run = observe(
+      link("∀i in [0, 50) a[] <- v[i];" + slow_loop, slow_loop + "∀i in [0, 50) v[i] = a[];"));
+  EXPECT_EQ(run.path.cycles(), run.outcome.cycles);
+  EXPECT_EQ(run.path.steps.front().pe, (Coord{3, 0}));
+  EXPECT_EQ(run.path.steps.back().pe, (Coord{0, 0}));
+  EXPECT_EQ(by_kind(run.path.steps)[StepKind::room], 5) << "the input queue, and four routers";
+}
+
+TEST(CriticalPath, WaitsForAPortThatAnotherColorHas) {
+  const Observed run = observe(test::build(
+      {.layout = "let a = color() let b = color() let pe = tile()"
+                 " pe : paint(a [C>R]) pe : paint(b [C>R]) code(pe 'main [a:a b:b])",
+       .files = {
+           {"main.w",
+            "sp socket a, b; sp v[99];"
+            "main { parallel { ∀i in [0, 99) a[] <- v[i]; ∀i in [0, 99) b[] <- v[i]; } }"}}}));
+  EXPECT_EQ(run.path.cycles(), run.outcome.cycles);
+  EXPECT_GT(by_kind(run.path.steps)[StepKind::port], 150) << "198 wavelets share one link";
+}
+
+TEST(CriticalPath, WaitsForTheSecondWaveletIfTwoSocketsShareAColor) {
+  const Observed run = observe(test::build(
+      {.layout = "let c = color() union(code(paint(tile() c [C>R]) 'from [a:c])"
+                 " code(paint(tile(1 0) c [L>C]) 'to [a:c b:c]))",
+       .files = {{"from.w", "sp socket a; main { ∀i in [0, 4) { a[] <- 1; a[] <- 2; } }"},
+                 {"to.w", "sp socket a, b; sp v[4]; main { ∀i in [0, 4) v[i] = a[] + b[]; }"}}}));
+  EXPECT_EQ(run.path.cycles(), run.outcome.cycles);
+  check_stints(run.timeline);
+}
+
+TEST(CriticalPath, RunsFromAStreamInToAStreamOut) {
+  const Image image = test::build(
+      {.layout = "let c = color() union(paint(rect(0 0 3 1) c [L>R]) code(tile() 'main []))",
+       .files = {{"main.w", "main {}"}}});
+  const Color color = image.kind_at({0, 0}).routes.at(0).color;
+  const Observed run = observe(
+      image, {.setup = {.inputs = {{{{0, 0}, Port::left, color}, std::vector<std::uint32_t>(40)}},
+                        .outputs = {{{2, 0}, Port::right, color}}}});
+  EXPECT_THAT(outline(run.path.steps),
+              ElementsAre(Pair(StepKind::stream, 40), Pair(StepKind::hop, 2),
+                          Pair(StepKind::last_move, 1)));
+  EXPECT_EQ(run.outcome.cycles, 43);
+}
+
+TEST(CriticalPath, IsGivenUpOnceMoreLinksAreLeftThanAllowed) {
+  // Two links that stand for the start, and one for each line but the one that is being run.
+  const Image image = link("\nx = 1;\nx = 2;\nx = 3;\nx = 4;\nx = 5;", "");
+  EXPECT_TRUE(observe(image, {.most_links = 6}).path.computed);
+  const Observed run = observe(image, {.most_links = 5});
+  EXPECT_FALSE(run.path.computed);
+  check_profile(run);
+}
+
+TEST(CriticalPath, FoldsRepeatsWithinRepeats) {
+  std::vector<PathStep> steps;
+  for (int sweep = 1; sweep <= 4; ++sweep) {
+    steps.push_back({.shape = {StepKind::code}, .cycles = sweep});
+    for (int pe = 0; pe < 99; ++pe) {
+      steps.push_back({.shape = {StepKind::ramp}, .cycles = 20});
+      steps.push_back({.shape = {StepKind::hop}, .cycles = 1});
+    }
+  }
+  const std::vector<PathStep> folded = fold(steps);
+  ASSERT_EQ(folded.size(), 1);
+  EXPECT_EQ(folded[0].times, 4);
+  ASSERT_THAT(outline(folded[0].body),
+              ElementsAre(Pair(StepKind::code, 10), Pair(StepKind::repeat, 4 * 2079)));
+  EXPECT_EQ(folded[0].body[1].times, 99);
+}
+
+std::vector<Event> flows_of(const Timeline& timeline) {
+  std::vector<Event> flows = timeline.events;
+  std::erase_if(flows, [](const Event& event) { return event.kind != Event::Kind::flow; });
+  return flows;
+}
+
+TEST(Timeline, KeepsOnlyWhatItsFilterLetsThrough) {
+  const Image image = link("a[] <- 1; b[] <- 2;", "x = a[]; x = b[];");
+  EXPECT_EQ(flows_of(observe(image).timeline).size(), 2);
+
+  const std::vector<Event> of_b = flows_of(observe(image, {.filter = {.colors = {"b"}}}).timeline);
+  ASSERT_EQ(of_b.size(), 1);
+  EXPECT_EQ(std::pair(of_b[0].sent, of_b[0].start), (std::pair<Cycle, Cycle>(5, 17)));
+
+  const Timeline part =
+      observe(image, {.filter = {.pes = Rect{2, 0, 9, 9}, .first = 4, .end = 15}}).timeline;
+  ASSERT_EQ(part.events.size(), 2);
+  EXPECT_EQ(part.events[0].start, 4);
+  EXPECT_EQ(part.events[0].activity, Activity::wavelet);
+  EXPECT_EQ(part.events[1].end, 15);
+}
+
+TEST(Timeline, EndsEarlyRatherThanHaveOneEventTooMany) {
+  const Image image = test::build(test::random_program(5));
+  const auto with_most = [&](std::int64_t events) {
+    return observe(image, {.filter = {.most_events = events}}).timeline;
+  };
+  const std::int64_t all = std::ssize(observe(image).timeline.events);
+  EXPECT_FALSE(with_most(all).capped);
+  EXPECT_TRUE(with_most(all - 1).capped);
+
+  const Timeline capped = with_most(all / 10);
+  EXPECT_LE(std::ssize(capped.events), all / 10);
+  ASSERT_FALSE(capped.events.empty());
+  EXPECT_EQ(capped.events, observe(image, {.filter = {.end = capped.filter.end}}).timeline.events);
+}
+
+}  // namespace
+}  // namespace weft::analysis

@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include "cli/harness.hpp"
+
+namespace weft::cli {
+namespace {
+
+using testing::Not;
+
+class Observing : public InScratchFolder {
+ protected:
+  Observing() {
+    write("pair.paint",
+          "let c = color() union(code(paint(tile() c [C>R]) 'from [s:c])"
+          " code(paint(tile(1 0) c [L>C]) 'to [s:c]))");
+    write("from.w", "sp socket s;\nmain { s[] <- 1; }");
+    write("to.w", "sp socket s; sp x;\nmain { phase \"wait\" x = s[]; }");
+  }
+};
+
+TEST_F(Observing, AccountsForEveryCycleOfTheBundledPrograms) {
+  std::vector<std::string> lines{"solve", "solve --kernel fast --grid 4x3 --maxit 3",
+                                 "solve --method sor --allreduce tree --maxit 3", "run tutorial",
+                                 "collective broadcast --grid 4x3 --length 9"};
+  for (const char* algorithm : {"chain", "star", "tree", "two-phase", "auto", "ring", "snake"}) {
+    lines.push_back(
+        fmt::format("collective allreduce --grid 6x4 --length 24 --algorithm {}", algorithm));
+  }
+  for (const char* example : {"cg", "heat3d", "matvec", "nine_point", "spmv", "summa"}) {
+    lines.push_back(fmt::format("run {}", example));
+  }
+  for (const std::string& line : lines) {
+    SCOPED_TRACE(line);
+    const Reply plain = weft(line + " --json -");
+    const Reply observed = weft(line + " --json - --profile");
+    ASSERT_EQ(observed.code, 0) << observed.err;
+    EXPECT_EQ(observed.at("/critical_path/cycles"), plain.at("/cycles"));
+    EXPECT_EQ(observed.at("/phases"), plain.at("/phases"));
+    EXPECT_EQ(observed.at("/usage"), plain.at("/usage"));
+    EXPECT_EQ(observed.at("/profile/pes/running"), plain.at("/usage/busy/total"));
+    EXPECT_EQ(observed.at("/profile/pes/rest"), plain.at("/usage/idle/total"));
+  }
+}
+
+TEST_F(Observing, ReportsLinesLinksMapsAndThePath) {
+  EXPECT_THAT(weft("run pair.paint --profile").out,
+              says("(0, 0) to (1, 0)", "The critical path has 15 cycles", "send at from.w:2",
+                   "one hop right", "receive at to.w:2"));
+  const Reply reply = weft("run pair.paint --heat-map maps.svg --json -");
+  EXPECT_EQ(reply.at("/profile/lines/1/wavelet"), "10");
+  EXPECT_EQ(reply.at("/profile/maps/running"), "[[5,5]]");
+  EXPECT_EQ(reply.at("/profile/maps/wavelet"), "[[0,10]]");
+  EXPECT_EQ(reply.at("/profile/maps/rest"), "[[10,0]]");
+  EXPECT_THAT(contents("maps.svg"), says("<svg", "cycles stalled", "15 cycles on wse3"));
+}
+
+TEST_F(Observing, FoldsAChainAndKeepsItsMapsSmall) {
+  const std::string chain = "collective reduce --algorithm chain --profile --grid ";
+  EXPECT_THAT(weft(chain + "101x1").out, testing::ContainsRegex("(99|100) × \\(.*one hop left"));
+  EXPECT_EQ(weft(chain + "128x1 --json -").at("/profile/maps/step"), "1");
+  EXPECT_EQ(weft(chain + "129x1 --json -").at("/profile/maps/step"), "2");
+}
+
+TEST_F(Observing, WritesATraceInCycles) {
+  EXPECT_THAT(weft("run pair.paint --trace t.json").out, says("cycles 0 to 14 of PEs"));
+  const Reply trace{.out = contents("t.json")};
+  EXPECT_EQ(trace.at("/otherData/time_unit"), "cycle");
+  EXPECT_THAT(trace.out, says("1 µs stands for 1 cycle", R"("name":"to.w:2","ts":10,"dur":5)",
+                              R"("name":"wait","ts":0,"dur":15)", R"("ph":"s")", R"("ts":10.5)"));
+  EXPECT_THAT(trace.out, Not(says("not traced")));
+}
+
+TEST_F(Observing, ShowsWhatATraceLeavesOut) {
+  weft("run pair.paint --trace t.json --trace-pes 1,0.. --trace-cycles 3..11 --trace-colors c");
+  EXPECT_THAT(contents("t.json"),
+              says(R"("not traced","ts":0,"dur":3)", R"("not traced","ts":12,"dur":3)",
+                   "all other PEs", "wavelets of `c` only"));
+  EXPECT_THAT(contents("t.json"), Not(says("from.w")));
+
+  EXPECT_THAT(weft("run pair.paint --trace t.json --trace-limit 3").err,
+              says("warning[trace-capped]", "ends at cycle 10 of 15"));
+  EXPECT_THAT(contents("t.json"), says(R"(over the limit on events","ts":10,"dur":5)"));
+}
+
+TEST_F(Observing, ReplacesATraceEvenAfterADeadlock) {
+  write("t.json", "old");
+  write("from.w", "sp socket s; sp x;\nmain { x = 1; if (x == 2) s[] <- 1; }");
+  const Reply reply = weft("run pair.paint --trace t.json --profile");
+  EXPECT_EQ(reply.code, 3);
+  EXPECT_THAT(reply.out, says("to.w:2"));
+  EXPECT_THAT(contents("t.json"), says("wait for a wavelet"));
+}
+
+TEST_F(Observing, RefusesFiltersThatMakeNoSense) {
+  for (const auto& [options, complaint] :
+       std::initializer_list<std::pair<const char*, const char*>>{
+           {"--trace t.json --trace-colors d", "error[trace-filter]"},
+           {"--trace t.json --trace-pes 2..3,0", "outside the fabric"},
+           {"--trace t.json --trace-pes 1", "columns and rows"},
+           {"--trace t.json --trace-cycles 9..3", "a first and a last cycle"},
+           {"--trace t.json --trace-cycles 1..2..3", "a first and a last cycle"},
+           {"--trace t.json --trace-limit 0", "--trace-limit"},
+           {"--trace-cycles 1..3", "needs --trace FILE"}}) {
+    const Reply reply = weft(std::string("run pair.paint ") + options);
+    EXPECT_EQ(reply.code, 2) << options;
+    EXPECT_THAT(reply.err, says(complaint));
+  }
+  EXPECT_FALSE(std::filesystem::exists("t.json"));
+}
+
+TEST_F(Observing, ComparesByPhaseAndByLinesThatHaveMoved) {
+  weft("run pair.paint --profile --json a.json");
+  write("from.w", "sp socket s; sp x;\nmain { phase \"new\" x = 3;\ns[] <- 1; }");
+  write("to.w", "sp socket s; sp x;\n\nmain { phase \"wait\" x = s[]; }");
+  const double later = weft("run pair.paint --json -").number("/cycles") - 15;
+  weft("run pair.paint --profile --json b.json");
+  const Reply reply = weft("compare a.json b.json --json -");
+  EXPECT_EQ(reply.number("/compare/phases/0/b/cycles"), 15 + later);
+  EXPECT_EQ(reply.at("/compare/phases/1/a"), "null");
+  EXPECT_THAT(
+      reply.at("/compare/lines"),
+      says(R"("line":2,"running":5,"text":"main { phase \"wait\" x = s[]; }","waiting":10},)"
+           R"("b":{"file":"to.w","line":3)"));
+  EXPECT_THAT(weft("compare a.json b.json").out, says("to.w:3", fmt::format("+{} (+", later)));
+  EXPECT_THAT(weft("compare a.json a.json").out, says("Every line took the same cycles"));
+
+  weft("run pair.paint --json plain.json");
+  EXPECT_THAT(weft("compare a.json plain.json").out, says("wait", "make both runs with --profile"));
+}
+
+TEST_F(Observing, ComparesOnlyReportsOfRuns) {
+  weft("run pair.paint --json a.json");
+  const std::string head = R"({"format": 1, "status": )";
+  for (const auto& [text, complaint] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"", "ends before"},
+           {contents("a.json").substr(0, 100), "ends before"},
+           {"{\n oops}", "b.json:2:2"},
+           {"[1e999]", "too large"},
+           {std::string(100'000, '[') + std::string(100'000, ']'), "no `format`"},
+           {R"({"format": 2})", "its format is 2"},
+           {head + R"("invalid"})", "nothing ran"},
+           {head + R"("finished", "cycles": -1})", "`cycles` is not a count"},
+           {weft("check pair.paint --json -").out, "no `cycles`"}}) {
+    write("b.json", text);
+    const Reply reply = weft("compare a.json b.json");
+    EXPECT_EQ(reply.code, 2);
+    EXPECT_THAT(reply.err, says("error[bad-report]", complaint));
+  }
+}
+
+}  // namespace
+}  // namespace weft::cli
