@@ -23,7 +23,7 @@ int reach(int window_length) { return window_length + 1; }
 
 /// A window short enough for the wedges to be a small part of bands of this many rows.
 int shared_length(const Window& window, std::int64_t rows) {
-  return static_cast<int>(std::clamp<std::int64_t>(rows / 6, 1, window.length));
+  return static_cast<int>(std::clamp<std::int64_t>(rows / 3, 1, window.length));
 }
 
 /// In a window of under four cycles, tiles move between the cores' caches nearly as often as they

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
+#include <vector>
 
 namespace weft::engine {
 
@@ -32,10 +33,17 @@ void Workers::run(int tasks, const std::function<void(int)>& task) {
     for (int i = 0; i < tasks; ++i) task(i);
     return;
   }
-  // Each thread claims the next task itself, which is quicker than to have TBB split the range.
-  std::atomic<int> next = 0;
-  const auto claim_tasks = [&](int /*thread*/) {
-    for (int i = next++; i < tasks; i = next++) task(i);
+  // Each thread starts on the same share of the tasks as last time, whose tiles are still in its
+  // core's cache, and then takes whatever the others have not begun.
+  std::vector<std::atomic<bool>> taken(tasks);
+  const auto claim_tasks = [&](int /*part*/) {
+    const int thread = tbb::this_task_arena::current_thread_index();
+    const int begin = thread * tasks / count_;
+    const int own = (thread + 1) * tasks / count_ - begin;
+    for (int n = 0; n < tasks; ++n) {
+      const int i = (begin + (n < own ? n : tasks - 1 - (n - own))) % tasks;
+      if (!taken[i].exchange(true)) task(i);
+    }
   };
   arena_->arena.execute([&] { tbb::parallel_for(0, std::min(tasks, count_), claim_tasks); });
 }

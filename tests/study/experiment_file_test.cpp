@@ -40,7 +40,8 @@ TEST(ExperimentFile, ReadsEveryKeyWithPathsFromItsOwnFolder) {
     out."drain@0,1" = "drain.bin"
     [expect]
     g.value = { value = 7, tolerance = 0.5 })");
-  const auto& [compile, run, shakes] = experiment.settings;
+  const CompileOptions& compile = experiment.settings.compile;
+  const RunOptions& run = experiment.settings.run;
   EXPECT_EQ(compile.machine, "lab/small.toml");
   EXPECT_THAT(compile.folders, ElementsAre("lab/lib"));
   EXPECT_THAT(compile.parameters,
