@@ -3,20 +3,42 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include "fabric/tile.hpp"
 
 namespace weft::engine {
 
-[[gnu::always_inline]] inline void prefetch_lines(const fabric::Tile& tile, int begin, int end) {
-#pragma GCC unroll 24
-  for (int line = begin; line < end; ++line) __builtin_prefetch(&tile + line);
+[[gnu::always_inline]] inline void prefetch_lines(const void* from, int begin, int end) {
+#pragma GCC unroll 32
+  for (int line = begin; line < end; ++line) {
+    __builtin_prefetch(static_cast<const std::byte*>(from) + line * fabric::cache_line);
+  }
 }
 
-/// For the next tile in a row: about as much as the threads and queues of a busy one take.
-[[gnu::always_inline]] inline void prefetch_queues(const fabric::Tile& tile) {
-  prefetch_lines(tile, 0, 22);
+/// For the tile that is stepped next, whose first line should be there already: the two ends of
+/// each move that its router may make, and all that its core may touch if that is due.
+[[gnu::always_inline]] inline void prefetch_step(fabric::Tile& tile, fabric::Tick now) {
+  const fabric::Lane* lanes = tile.plan->lanes.data();
+  for (std::uint64_t left = tile.pending; left != 0; left &= left - 1) {
+    const fabric::Lane& lane = lanes[std::countr_zero(left)];
+    prefetch_lines(&tile.queue(lane.queue), 0, 2);
+    if (lane.only == nullptr) continue;
+    fabric::Tile& taker = tile.neighbor(lane.only->port);
+    prefetch_lines(&taker, 0, 1);
+    prefetch_lines(&taker.queue(lane.only->queue), 0, 2);
+  }
+  if (tile.core_due <= now) prefetch_lines(&tile, 1, 28);
+}
+
+/// `due` has a bit for each of `tiles` that is still to be stepped.
+[[gnu::always_inline]] inline void prefetch_next(fabric::Tile* const* tiles, std::uint64_t due,
+                                                 fabric::Tick now) {
+  if (due == 0) return;
+  if (const std::uint64_t later = due & (due - 1))
+    prefetch_lines(tiles[std::countr_zero(later)], 0, 2);
+  prefetch_step(*tiles[std::countr_zero(due)], now);
 }
 
 /// A tile that has slept has left the cache, and so, most likely, have the lanes of its neighbors.
@@ -29,8 +51,8 @@ namespace weft::engine {
   const std::size_t lines = std::min(tile.plan->floor->bytes / fabric::cache_line, most_lines);
   for (std::size_t line = 1; line < lines; ++line) __builtin_prefetch(&tile + line);
   for (const Port port : link_ports) {
-    prefetch_lines(tile.neighbor(port), 0, 1);
-    prefetch_lines(tile.neighbor(port), 4, 8);
+    prefetch_lines(&tile.neighbor(port), 0, 1);
+    prefetch_lines(&tile.neighbor(port), 4, 8);
   }
 }
 

@@ -184,8 +184,7 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       const std::uint64_t bit = left & -left;
       moment.pe.x = word * Agenda::word_bits + std::countr_zero(left);
       fabric::Tile& tile = *tiles[moment.pe.x];
-      if (left != bit)
-        prefetch_queues(*tiles[word * Agenda::word_bits + std::countr_zero(left - bit)]);
+      prefetch_next(tiles + std::ptrdiff_t{word} * Agenda::word_bits, left - bit, tick);
       prefetch_if_cold(tile, tick);
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;
