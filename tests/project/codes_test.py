@@ -13,6 +13,7 @@ ABOUT_PROGRAMS = {"compiler", "linker", "fabric", "analysis"}
 NEEDS_MORE = {
     "include-depth": "a long chain of files",
     "interrupted": "a signal",
+    "trace-filter": "the options of a trace",
     "wavelets-unsent": "a host stream",
 }
 
