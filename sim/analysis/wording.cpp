@@ -63,8 +63,8 @@ std::string name_activity(const Image& image, const TileKind& kind, const Thread
                           bool plural) {
   const Kernel& kernel = image.kernels[kind.kernel];
   const char* verb = thread.wait == Wait::nothing ? "run" : thread.at_rest ? "rest" : "wait";
-  const std::string text = fmt::format("{}{} at {}", verb, plural ? "" : "s",
-                                       file_and_line(kernel.code[thread.pc].span));
+  std::string text = fmt::format("{}{} at {}", verb, plural ? "" : "s",
+                                 file_and_line(kernel.code[thread.pc].span));
   switch (thread.wait) {
     case Wait::wavelet:
     case Wait::room:
