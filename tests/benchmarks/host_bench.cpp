@@ -110,7 +110,7 @@ void run() {
   fmt::print("{:<7}{:<13}{:>8}  {:<24}{:>6}{:>8}{:>6}\n", "method", "size", "blocked", "peer",
              "rate", "ratio", "aim");
   const host::Size large{8192, 8192};
-  against_plain(problem_of(large, Method::jacobi, 32), 3, rounds);
+  against_plain(problem_of(large, Method::jacobi, 32), 3, 3 * rounds);
   against_halide(problem_of(large, Method::jacobi, 32), 1.1);
   against_plain(problem_of({512, 512}, Method::jacobi, 1600), 1, 3 * rounds);
   against_plain(problem_of(large, Method::rbgs, 16), 2, rounds);
