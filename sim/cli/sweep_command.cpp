@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <sstream>
 
 #include "cli/shared_options.hpp"
@@ -78,18 +79,33 @@ Arguments arguments_of(const study::SweepPoint& point, const Command& command) {
   return arguments;
 }
 
-/// The CSV file is written while the sweep runs, and the others after it.
-void check_files_apart(const Arguments& arguments) {
+/// The CSV file is written while the sweep runs, and the others after it. None may take the place
+/// of another, or of a file that the sweep is given to read.
+void check_files_apart(const Arguments& arguments, const study::SweepPlan& plan) {
+  const auto real = [](const std::string& file) {
+    std::error_code problem;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, problem), problem);
+  };
   std::map<std::filesystem::path, std::string_view> named;
+  const auto check = [&](const std::string& file, std::string_view option) {
+    const auto found = named.find(real(file));
+    if (found == named.end()) return;
+    fail(Code{"bad-option"}, {},
+         fmt::format("`{}` is named for both {} and {}", file, found->second, option));
+  };
   for (const std::string_view option : {"--rows", "--csv", "--plot", "--json"}) {
     const std::optional<std::string> file = arguments.text(option);
     if (!file || file->starts_with("/dev/")) continue;
-    std::error_code problem;
-    const auto real =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(*file, problem), problem);
-    if (named.emplace(real, option).second) continue;
-    fail(Code{"bad-option"}, {},
-         fmt::format("`{}` is named for both {} and {}", *file, named[real], option));
+    check(*file, option);
+    named.emplace(real(*file), option);
+  }
+  std::set<std::string_view> seen;
+  for (const study::SweepPoint& point : plan.points) {
+    for (const auto& [option, key, value] : point.settings) {
+      std::error_code problem;
+      if (seen.insert(value).second && std::filesystem::exists(value, problem))
+        check(value, option);
+    }
   }
 }
 
@@ -140,9 +156,9 @@ study::RunPoint point_runner(const Command& command, const Arguments& shared, bo
 
 Answer sweep(const Arguments& arguments, Console& console) {
   const Command& command = swept_command(arguments.text("COMMAND").value_or(""));
-  check_files_apart(arguments);
   study::SweepOptions options = read_options(arguments, command);
   study::SweepPlan plan = read_plan(arguments, command, options.figures);
+  check_files_apart(arguments, plan);
   const std::optional<study::Abscissa> x = study::choose_abscissa(plan, arguments.text("--x"));
   const std::string y = arguments.text("--y").value_or(options.figures.front());
   check_figure(y, options.figures);

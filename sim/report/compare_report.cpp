@@ -133,9 +133,13 @@ std::string lines_text(const std::vector<Pair<Line>>& lines) {
 }
 
 Json side_json(const SavedRun* run) {
-  return Object{{"report", run->name},     {"status", run->status},
-                {"machine", run->machine}, {"pes", run->pes},
-                {"cycles", run->cycles},   {"wavelet_hops", run->wavelet_hops}};
+  return Object{{"report", run->name},
+                {"version", run->version},
+                {"status", run->status},
+                {"machine", run->machine},
+                {"pes", run->pes},
+                {"cycles", run->cycles},
+                {"wavelet_hops", run->wavelet_hops}};
 }
 
 Json side_json(const SavedPhase* phase) {
@@ -170,6 +174,13 @@ Report compare_report(const SavedRun& a, const SavedRun& b) {
     comparison.add("lines", list_of(lines, pair_json<Line>));
   } else {
     report.text += "\nTo compare them by line too, make both runs with --profile.\n";
+  }
+  if (a.version != b.version) {
+    report.diagnostics.push_back(warning(
+        Code{"compare-versions"}, {},
+        fmt::format("A is from Weft {} and B from Weft {}, whose figures may differ for one "
+                    "and the same program",
+                    a.version, b.version)));
   }
   report.json.add("compare", std::move(comparison));
   return report;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/input.hpp"
@@ -13,7 +14,7 @@ namespace {
 using Document = nlohmann::json;
 
 /// Leaves room to add a few without overflow.
-constexpr std::uint64_t greatest_count = std::uint64_t{1} << 59;
+constexpr double greatest_count = 0x1p59;
 
 [[noreturn]] void refuse(const std::string& file, std::string_view why, Span span = {}) {
   throw Error(
@@ -54,7 +55,8 @@ struct Field {
   }
 
   std::int64_t count() const {
-    expect(value.is_number_unsigned() && value.get<std::uint64_t>() <= greatest_count, "a count");
+    const double number = value.is_number() ? value.get<double>() : -1;
+    expect(number >= 0 && number <= greatest_count && number == std::round(number), "a count");
     return value.get<std::int64_t>();
   }
 
@@ -73,6 +75,15 @@ struct Field {
     return items;
   }
 };
+
+void check_format(const Field& report) {
+  const std::int64_t format = report["format"].count();
+  report["format"].expect(format >= 1, "1 or more");
+  if (format <= json_format) return;
+  fail(Code{"bad-report"}, {},
+       fmt::format("`{}` needs a later Weft: its format is {}, and this one reads {}", report.file,
+                   format, json_format));
+}
 
 std::string read_text(const Field& field) { return field.text(); }
 
@@ -96,11 +107,11 @@ SavedRun read_saved_run(const std::filesystem::path& path) {
   const Document document =
       parse(decode_text(run.name, read_file(path, max_report_bytes), LegacyBytes::refuse));
   const Field report{run.name, document, ""};
-  if (const std::int64_t format = report["format"].count(); format != json_format) {
-    refuse(run.name, fmt::format("its format is {}, and this Weft reads {}", format, json_format));
-  }
+  check_format(report);
+  run.version = report["version"].text();
   run.status = report["status"].text();
   if (run.status == "invalid") refuse(run.name, "its input was refused, so nothing ran");
+  if (report.has("sweep")) refuse(run.name, "it is that of a sweep");
   run.cycles = report["cycles"].count();
   run.wavelet_hops = report["wavelet_hops"].count();
   run.pes = report["pes"].count();

@@ -26,7 +26,8 @@ struct SavedRun {
     Cycle waiting = 0;  ///< Other than at rest.
   };
 
-  std::string name;  ///< Of the file.
+  std::string name;     ///< Of the file.
+  std::string version;  ///< Of the Weft that wrote it.
   std::string status;
   std::string machine;  ///< With its tunings.
   std::int64_t pes = 0;

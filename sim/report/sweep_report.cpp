@@ -47,14 +47,33 @@ std::string machines_of(const SweepResult& result) {
   return fmt::format("{}", fmt::join(profiles.size() == 1 ? profiles : machines, " and "));
 }
 
+/// How many rows each version of Weft made.
+std::map<std::string_view, std::int64_t> versions_of(const SweepResult& result) {
+  std::map<std::string_view, std::int64_t> versions;
+  for_each_row(result, [&](const auto&, const SweepRow& row) { ++versions[row["version"]]; });
+  return versions;
+}
+
+Diagnostic mixed_versions(const SweepResult& result) {
+  std::vector<std::string> parts;
+  for (const auto& [maker, rows] : versions_of(result)) {
+    parts.push_back(fmt::format("{} from Weft {}", counted(rows, "row"), maker));
+  }
+  return warning(Code{"sweep-versions"}, {},
+                 fmt::format("this sweep mixes {}", fmt::join(parts, " and ")))
+      .with_note("figures may differ between versions; without --resume, this one runs them all");
+}
+
 std::string rows_text(const SweepResult& result, const std::optional<Trends>& trends) {
   std::vector<std::string> figures = result.figures;
   std::erase_if(figures, [&](const std::string& figure) {
     return !is_tabled(figure) && !(trends && trends->y == figure);
   });
+  const bool mixed = versions_of(result).size() > 1;
   std::vector<Row> rows{result.plan.columns};
   rows.front().emplace_back("status");
   rows.front().insert(rows.front().end(), figures.begin(), figures.end());
+  if (mixed) rows.front().emplace_back("version");
   for_each_row(result, [&](const study::SweepPoint& point, const SweepRow& row) {
     Row& cells = rows.emplace_back(point.cells);
     cells.emplace_back(row["status"]);
@@ -62,9 +81,10 @@ std::string rows_text(const SweepResult& result, const std::optional<Trends>& tr
       const std::optional<double> number = figure_of(row, figure);
       cells.push_back(number ? number_text(*number) : std::string(row[figure]));
     }
+    if (mixed) cells.emplace_back(row["version"]);
   });
-  return table(std::string(result.plan.columns.size() + 1, '<') + std::string(figures.size(), '>'),
-               rows);
+  const std::string names(result.plan.columns.size() + 1, '<');
+  return table(names + std::string(figures.size(), '>') + '<', rows);
 }
 
 std::string joined(std::string_view first, std::string_view second) {
@@ -137,6 +157,18 @@ std::vector<Diagnostic> messages_of(const SweepResult& result) {
   return said;
 }
 
+/// A point that did not finish has its own message.
+std::optional<Diagnostic> lack_of_numbers(const SweepResult& result, const Trends& trends) {
+  std::int64_t lacking = 0;
+  for_each_row(result, [&](const auto&, const SweepRow& row) {
+    if (row.finished() && !figure_of(row, trends.y)) ++lacking;
+  });
+  if (lacking == 0 || std::ranges::count(result.figures, trends.y) == 0) return std::nullopt;
+  return warning(Code{"sweep-point"}, {},
+                 fmt::format("`{}` is not a number at {}, which the fits and the plot leave out",
+                             trends.y, counted(lacking, "finished point")));
+}
+
 Json value_json(std::string_view cell) {
   if (cell.empty()) return {};
   if (cell == "true" || cell == "false") return cell == "true";
@@ -158,8 +190,7 @@ Json rows_json(const SweepResult& result) {
     }
     json.add("status", row["status"]);
     for (const std::string& figure : result.figures) json.add(figure, value_json(row[figure]));
-    json.add("message", row["message"]);
-    json.add("profile", row["profile"]);
+    for (const char* column : {"message", "profile", "version"}) json.add(column, row[column]);
     rows.push_back(std::move(json));
   });
   return rows;
@@ -243,14 +274,22 @@ std::string sweep_subject(const study::SweepPlan& plan) {
 
 std::string sweep_maker(const SweepResult& result) {
   const std::string machines = machines_of(result);
-  return fmt::format("Weft {}{}{}", version(), machines.empty() ? "" : " on ", machines);
+  std::vector<std::string_view> versions;
+  for (const auto& [maker, rows] : versions_of(result)) versions.push_back(maker);
+  if (versions.empty()) versions.push_back(version());
+  return fmt::format("Weft {}{}{}", fmt::join(versions, " and "), machines.empty() ? "" : " on ",
+                     machines);
 }
 
 Report sweep_report(const SweepResult& result, const std::optional<Trends>& trends) {
   Report report{.text = heading_text(result) + rows_text(result, trends),
                 .json = json_heading(status_of(result)),
                 .diagnostics = messages_of(result)};
-  if (trends) report.text += fits_text(*trends) + crossings_text(*trends);
+  if (versions_of(result).size() > 1) report.diagnostics.push_back(mixed_versions(result));
+  if (trends) {
+    report.text += fits_text(*trends) + crossings_text(*trends);
+    if (const auto lack = lack_of_numbers(result, *trends)) report.diagnostics.push_back(*lack);
+  }
   report.json.add("machine", machines_of(result));
   report.json.add("sweep", sweep_json(result, trends));
   return report;

@@ -16,7 +16,7 @@ std::string sweep_svg(const study::SweepResult& result, const study::Trends& tre
 
 /// The command with what all its points share: "collective allreduce, length 4".
 std::string sweep_subject(const study::SweepPlan& plan);
-/// "Weft 1.0 on wse3"
+/// What made the rows: "Weft 1.0 on wse3".
 std::string sweep_maker(const study::SweepResult& result);
 
 }  // namespace weft::report

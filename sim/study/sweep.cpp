@@ -13,13 +13,14 @@
 #include "study/sweep_file.hpp"
 #include "study/sweep_pool.hpp"
 #include "study/sweep_values.hpp"
+#include "weft/weft.hpp"
 
 namespace weft::study {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::array other_cells{"status", "message", "profile"};
+constexpr std::array other_columns{"status", "message", "profile", "version", "format", "point"};
 
 struct News {
   int room = 0;
@@ -186,16 +187,19 @@ std::size_t SweepResult::done() const {
 
 void SweepResult::add(std::size_t point, SweepRow row) {
   for (const auto& [column, cell] : row.cells) {
-    if (cell.empty() || std::ranges::count(other_cells, column) > 0) continue;
+    if (cell.empty() || !is_figure(column)) continue;
     if (std::ranges::count(figures, column) > 0) continue;
     const auto others = figures.begin() + static_cast<std::ptrdiff_t>(fixed_figures);
     figures.insert(std::upper_bound(others, figures.end(), column), column);
   }
+  row.cells.try_emplace("version", version());
   rows.at(point) = std::move(row);
 }
 
+bool is_figure(std::string_view column) { return std::ranges::count(other_columns, column) == 0; }
+
 std::vector<std::string> reserved_columns(std::vector<std::string> figures) {
-  figures.insert(figures.end(), {"status", "message", "profile", "version", "format", "point"});
+  figures.insert(figures.end(), other_columns.begin(), other_columns.end());
   return figures;
 }
 

@@ -16,8 +16,8 @@
 
 namespace weft::study {
 
-/// What came of one point, by column: `status`, `message`, `profile`, and its figures. They are
-/// text, so that a row that is read back from a file is exactly the row that was saved.
+/// What came of one point, by column: `status`, `message`, `profile`, `version`, and its figures.
+/// They are text, so that a row that is read back from a file is exactly the row that was saved.
 struct SweepRow {
   std::map<std::string, std::string, std::less<>> cells;
 
@@ -62,11 +62,14 @@ struct SweepResult {
   std::size_t resumed = 0;                    ///< How many came from the file.
 
   std::size_t done() const;
-  /// Files a row, and gives a column to any figure that had none.
+  /// Files a row, as this Weft's unless it has a version. Gives a column to any new figure.
   void add(std::size_t point, SweepRow row);
 
   std::size_t fixed_figures = figures.size();  ///< The rest are kept in order of name.
 };
+
+/// Of a row's cells, as opposed to its status, its message and those that say what made it.
+bool is_figure(std::string_view column);
 
 /// The names that a plan must leave free, for a sweep with these figures.
 std::vector<std::string> reserved_columns(std::vector<std::string> figures);

@@ -8,9 +8,8 @@
 #include <fstream>
 
 #include "arrays/safe_file.hpp"
-#include "base/input.hpp"
+#include "study/sweep_csv.hpp"
 #include "study/sweep_identity.hpp"
-#include "study/sweep_values.hpp"
 #include "weft/weft.hpp"
 
 namespace weft::study {
@@ -18,75 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Cells = std::vector<std::string>;
-
-/// A spreadsheet takes a cell that starts with one of `=+-@` for a formula, unless an apostrophe
-/// comes first. An apostrophe gets one too, so that reading can always remove it.
-std::string csv_cell(std::string text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  const bool risky = first != std::string::npos && text.find_first_of("=+-@'") == first;
-  if (risky && sides_of(text).size() != 1) text.insert(text.begin(), '\'');
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char character : text) quoted.append(character == '"' ? 2 : 1, character);
-  return quoted + '"';
-}
-
-std::string csv_line(const Cells& cells) {
-  std::string line;
-  for (const std::string& cell : cells) line += csv_cell(cell) + ',';
-  line.back() = '\n';
-  return line;
-}
-
-Cells cells_of(std::string_view line) {
-  Cells cells(1);
-  bool quoted = false;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (quoted && line.substr(at).starts_with("\"\"")) {
-      cells.back() += line[++at];
-    } else if (line[at] == '"') {
-      quoted = !quoted;
-    } else if (line[at] == ',' && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += line[at];
-    }
-  }
-  for (std::string& cell : cells) cell.erase(0, cell.starts_with('\'') ? 1 : 0);
-  return cells;
-}
-
-[[noreturn]] void refuse(const Span& line, std::string message) {
-  throw Error(
-      error(Code{"cannot-resume"}, line, std::move(message))
-          .with_note("the file is unchanged; name another, or start afresh without --resume"));
-}
-
-std::vector<Span> lines_of(const Source& source) {
-  std::vector<Span> lines;
-  for (const std::uint32_t start : source->line_starts) {
-    Span line{source, start};
-    line.length = static_cast<std::uint32_t>(line.line_text().size());
-    if (line.length > 0) lines.push_back(line);
-  }
-  return lines;
-}
-
-/// The cells from `status` on: those before it follow from the point.
-SweepRow row_of(const Span& line, const Cells& columns) {
-  const Cells cells = cells_of(line.text());
-  if (cells.size() != columns.size()) {
-    refuse(line, fmt::format("this row has {} cells, not {}", cells.size(), columns.size()));
-  }
-  SweepRow row;
-  const auto status = std::ranges::find(columns, "status") - columns.begin();
-  for (std::size_t at = status; at < cells.size(); ++at) row.cells[columns[at]] = cells[at];
-  if (row["version"] != version() || row["format"] != std::to_string(sweep_file_format)) {
-    refuse(line, fmt::format("this row is from Weft {}, in format {}, but this is Weft {}",
-                             row["version"], row["format"], version()));
-  }
-  return row;
-}
 
 /// Whether rows can be added to it: not so for a pipe or a terminal.
 bool is_ordinary(const fs::path& path) {
@@ -103,42 +33,52 @@ SweepFile::SweepFile(fs::path path, const SweepResult& result, bool timed)
   check_writable(path_);
 }
 
-std::vector<NumberedRow> SweepFile::read() const {
+std::vector<NumberedRow> SweepFile::read() {
   if (!is_ordinary(path_) || !fs::exists(path_)) return {};
-  std::string bytes = read_file(path_, max_sweep_file_bytes);
-  if (header().starts_with(bytes)) return {};
-  bytes.erase(bytes.rfind('\n') + 1);  // What follows the last line's end is torn.
-  const std::vector<Span> lines =
-      lines_of(decode_text(path_, bytes, LegacyBytes::read_as_windows_1252));
-  const Cells columns = cells_of(lines.empty() ? "" : lines.front().text());
-  if (columns.back() != "point" || std::ranges::count(columns, "status") != 1) {
-    refuse({}, fmt::format("`{}` is not the CSV file of a sweep", path_.string()));
-  }
-
   std::map<std::string_view, std::size_t> points;
-  for (std::size_t point = 0; point < identities_.size(); ++point)
-    points[identities_[point]] = point;
-  std::vector<NumberedRow> rows;
-  for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
-    SweepRow row = row_of(*line, columns);
-    if (row["status"] == "invalid") continue;  // Its cause may have been put right since.
-    const auto point = points.find(row["point"]);
-    if (point == points.end()) {
-      refuse(*line,
-             "this row is not of this sweep: an option, the machine or an input file differs");
-    }
-    for (const char* column : {"version", "format", "point"}) row.cells.erase(column);
-    rows.emplace_back(point->second, std::move(row));
+  for (const std::string& identity : identities_) {
+    points.emplace(less_processor(identity), points.size());
   }
-  return rows;
+  std::map<std::size_t, SweepRow> rows;
+  Span timed_elsewhere;
+  bool tidy = true;
+  for (auto& [row, line, ended] : read_sweep_csv(path_, result_.plan.columns)) {
+    if (!ended && row["point"].size() < identities_.front().size()) continue;  // It is torn.
+    const auto found = points.find(less_processor(row["point"]));
+    const bool is_ours = found != points.end();
+    const bool made_here = is_ours && row["point"] == identities_[found->second];
+    // Its cause may have been put right since. But a row that this Weft cannot make again stays.
+    if (row["status"] == "invalid" && (!is_ours || (made_here && row["version"] == version()))) {
+      continue;
+    }
+    if (!is_ours) {
+      refuse_to_resume(
+          line, "this row is not of this sweep: an option, the machine or an input file differs");
+    }
+    if (!made_here) timed_elsewhere = line;
+    tidy = tidy && ended && found->second == rows.size();
+    if (rows.try_emplace(found->second, row).first->second.cells != row.cells) {
+      refuse_to_resume(line, "an earlier row is of the same point, with other results");
+    }
+  }
+  const bool complete = rows.size() == identities_.size();
+  if (timed_elsewhere && !complete) {
+    refuse_to_resume(timed_elsewhere,
+                     "this row was timed on another model of processor, so none can be added here");
+  }
+  has_results_ = !rows.empty();
+  needs_no_writing_ = complete && (tidy || timed_elsewhere);
+  return {rows.begin(), rows.end()};
 }
 
 void SweepFile::save(const std::vector<std::size_t>& points) {
-  if (points.empty() || !is_ordinary(path_)) return;
-  if (written_header_ != header()) {
-    if (has_run_a_point()) rewrite();
-    return;
-  }
+  const auto was_run = [&](std::size_t point) {
+    const std::optional<SweepRow>& row = result_.rows[point];
+    return row && (*row)["status"] != "invalid";
+  };
+  has_results_ = has_results_ || std::ranges::any_of(points, was_run);
+  if (points.empty() || !has_results_ || !is_ordinary(path_)) return;
+  if (written_header_ != header()) return rewrite();
   errno = 0;
   std::ofstream file(path_, std::ios::app | std::ios::binary);
   for (const std::size_t point : points) file << line_of(point);
@@ -148,7 +88,8 @@ void SweepFile::save(const std::vector<std::size_t>& points) {
 }
 
 void SweepFile::finish() {
-  if (has_run_a_point() || !is_ordinary(path_) || !fs::exists(path_)) rewrite();
+  if (needs_no_writing_) return;
+  if (has_results_ || !is_ordinary(path_) || !fs::exists(path_)) rewrite();
 }
 
 std::string SweepFile::header() const {
@@ -165,15 +106,10 @@ std::string SweepFile::line_of(std::size_t point) const {
   Cells cells = result_.plan.points[point].cells;
   cells.emplace_back((*row)["status"]);
   for (const std::string& figure : result_.figures) cells.emplace_back((*row)[figure]);
-  cells.insert(cells.end(),
-               {std::string((*row)["message"]), std::string((*row)["profile"]),
-                std::string(version()), std::to_string(sweep_file_format), identities_[point]});
+  for (const char* column : {"message", "profile", "version"}) cells.emplace_back((*row)[column]);
+  cells.push_back(std::to_string(sweep_file_format));
+  cells.push_back(identities_[point]);
   return csv_line(cells);
-}
-
-bool SweepFile::has_run_a_point() const {
-  return std::ranges::any_of(result_.rows,
-                             [](const auto& row) { return row && (*row)["status"] != "invalid"; });
 }
 
 void SweepFile::rewrite() {

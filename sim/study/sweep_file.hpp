@@ -11,17 +11,15 @@
 
 namespace weft::study {
 
-inline constexpr int sweep_file_format = 1;
-inline constexpr std::size_t max_sweep_file_bytes = std::size_t{1} << 30;
-
 /// Everything here throws Error.
 class SweepFile {
  public:
   /// Follows `result` as it fills.
   SweepFile(std::filesystem::path path, const SweepResult& result, bool timed);
 
-  /// The rows that need not be run again. Refuses a file with any that this sweep would not make.
-  std::vector<NumberedRow> read() const;
+  /// The rows that need not be run again, from whichever version of Weft. Refuses a file with any
+  /// that is not of this sweep.
+  std::vector<NumberedRow> read();
 
   /// An earlier file stays until some point has been run, so that a mistyped sweep loses nothing.
   void save(const std::vector<std::size_t>& points);
@@ -30,13 +28,14 @@ class SweepFile {
  private:
   std::string header() const;
   std::string line_of(std::size_t point) const;
-  bool has_run_a_point() const;
   void rewrite();
 
   std::filesystem::path path_;
   const SweepResult& result_;
   std::vector<std::string> identities_;
-  std::string written_header_;  ///< Empty until the file is this sweep's.
+  std::string written_header_;     ///< Empty until the file is this sweep's.
+  bool has_results_ = false;       ///< Some row is worth the loss of an earlier file.
+  bool needs_no_writing_ = false;  ///< It had every row already.
 };
 
 }  // namespace weft::study

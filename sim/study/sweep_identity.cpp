@@ -7,15 +7,17 @@
 #include <fstream>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "base/strings.hpp"
 #include "host/computer.hpp"
-#include "machine/profile.hpp"
+#include "sources/sources.hpp"
 
 namespace weft::study {
 namespace {
 
 namespace fs = std::filesystem;
+using Folders = std::vector<fs::path>;
 
 /// FNV-1a (Fowler, Noll and Vo), which is the same on every platform.
 struct Hash {
@@ -28,87 +30,153 @@ struct Hash {
   }
 };
 
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
+
 bool is_source(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().string());
+  const std::string extension = extension_of(file);
   return extension == ".w" || extension == ".paint" || extension == ".toml";
 }
 
-/// Whatever in a line of source might be a file's name: each piece between quotes, and each word.
-/// A kernel is named without its extension.
-std::vector<std::string> names_in(std::string_view line) {
+std::vector<std::string> pieces_of(std::string_view line, std::string_view separators) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; start < line.size();) {
+    const std::size_t end = std::min(line.find_first_of(separators, start), line.size());
+    if (end > start) pieces.emplace_back(line.substr(start, end - start));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+/// Whatever in a line might name a source: each piece between quotes, and each word. A kernel is
+/// named without its extension.
+std::vector<std::string> sources_named_in(std::string_view line) {
   std::vector<std::string> names;
-  for (const std::string_view separators : {"\"'", "\"' \t\r;,(){}[]=:"}) {
-    for (std::size_t start = 0; start < line.size();) {
-      const std::size_t end = std::min(line.find_first_of(separators, start), line.size());
-      const std::string_view name = line.substr(start, end - start);
-      if (!name.empty()) names.insert(names.end(), {std::string(name), fmt::format("{}.w", name)});
-      start = end + 1;
+  for (const std::string_view separators : {"\"'", "\"' \t;,(){}[]=:"}) {
+    for (const std::string& name : pieces_of(line, separators)) {
+      names.push_back(is_source(name) ? name : name + ".w");
     }
   }
   return names;
 }
 
-/// Pipes are left unread, since the point needs what is in them.
-void add_file(Hash& hash, const fs::path& file, const std::vector<fs::path>& folders,
-              std::set<fs::path>& seen) {
-  std::error_code problem;
-  if (!fs::is_regular_file(file, problem) || !seen.insert(fs::canonical(file, problem)).second) {
-    return;
+/// Whatever in a source might name a file that a run reads. Only an experiment names data.
+std::vector<std::string> files_named_in(const std::string& text, bool is_experiment) {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& name) {
+    if (seen.insert(name).second) names.push_back(name);
+  };
+  bool among_outputs = false;
+  std::istringstream lines(text);
+  for (std::string padded; std::getline(lines, padded);) {
+    const std::string_view line = trim(padded);
+    std::ranges::for_each(sources_named_in(line), add);
+    if (!is_experiment || line.starts_with('#')) continue;
+    if (line.starts_with('[')) {
+      among_outputs = line.starts_with("[outputs") || line.starts_with("[streams.out");
+    }
+    if (!among_outputs) std::ranges::for_each(pieces_of(line, "\"'"), add);
   }
-  const bool source = is_source(file);
-  std::ifstream stream(file, std::ios::binary);
-  for (std::string line; std::getline(stream, line);) {
-    hash.add(line);
-    if (!source) continue;
-    for (const std::string& name : names_in(line)) {
-      add_file(hash, file.parent_path() / name, folders, seen);
-      for (const fs::path& folder : folders) add_file(hash, folder / name, folders, seen);
+  return names;
+}
+
+/// What is in some files, and in those that they name.
+class Contents {
+ public:
+  explicit Contents(const Folders& folders) : folders_(folders) {}
+
+  void add(const std::string& name, const fs::path& beside) {
+    add_file(beside / name);
+    for (const fs::path& folder : folders_) add_file(folder / name);
+  }
+
+  std::uint64_t value() const { return hash_.value; }
+
+ private:
+  /// Pipes are left unread, since the point needs what is in them.
+  void add_file(const fs::path& file) {
+    std::error_code problem;
+    if (!fs::is_regular_file(file, problem)) return;
+    if (!seen_.insert(fs::canonical(file, problem)).second) return;
+    if (is_source(file)) return add_source(file);
+    std::ifstream stream(file, std::ios::binary);
+    for (std::string line; std::getline(stream, line);) hash_.add(line);
+  }
+
+  /// By its text, which is the same in any encoding and with any line ends.
+  void add_source(const fs::path& file) {
+    std::string text;
+    try {
+      text = read_source(file)->text;
+    } catch (const Error&) {
+      return;  // A point that needs it will say what is wrong.
+    }
+    hash_.add(text);
+    for (const std::string& name : files_named_in(text, extension_of(file) == ".toml")) {
+      add(name, file.parent_path());
     }
   }
-}
 
-/// What a value stands for, beyond its spelling.
-std::uint64_t meaning_of(const std::string& value, const std::vector<fs::path>& folders) {
-  Hash hash;
-  std::set<fs::path> seen;
-  add_file(hash, value, folders, seen);
-  for (const fs::path& folder : folders) add_file(hash, folder / value, folders, seen);
-  return hash.value;
-}
+  const Folders& folders_;
+  std::set<fs::path> seen_;
+  Hash hash_;
+};
 
-/// A profile in a file is covered as any file is.
-Hash hash_of_sweep(const SweepPlan& plan, bool timed) {
-  Hash hash;
-  hash.add(plan.command);
-  hash.add(timed ? host::this_computer().processor : "");
-  for (const char* bundled : {"wse3", "wse2"}) {
-    const MachineSpec machine = load_machine(bundled);
-    for (const MachineFact& fact : machine.facts) hash.add(fact.value);
+/// What a value stands for, beyond its spelling. A layout's parameter may name a kernel.
+std::uint64_t meaning_of(const Setting& setting, const Folders& folders) {
+  Contents contents(folders);
+  contents.add(setting.value, {});
+  if (!setting.key.empty()) {
+    for (const std::string& name : sources_named_in(setting.value)) contents.add(name, {});
   }
-  return hash;
+  return contents.value();
+}
+
+/// Those of -I, and those that hold the point's own sources.
+Folders folders_of(const SweepPlan& plan, const SweepPoint& point) {
+  std::set<fs::path> own;
+  for (const Setting& setting : point.settings) {
+    if (is_source(setting.value)) own.insert(fs::path(setting.value).parent_path());
+  }
+  Folders folders = plan.folders;
+  folders.insert(folders.end(), own.begin(), own.end());
+  return folders;
+}
+
+std::string processor_part() {
+  Hash hash;
+  hash.add(host::this_computer().processor);
+  return fmt::format("-{:08x}", hash.value >> 32);
 }
 
 }  // namespace
 
 std::vector<std::string> identify_points(const SweepPlan& plan, bool timed) {
-  const Hash of_sweep = hash_of_sweep(plan, timed);
-
-  std::map<std::string, std::uint64_t> meanings;
-  std::set<std::uint64_t> taken;
+  const std::string processor = timed ? processor_part() : "";
+  std::map<Folders, std::map<std::string, std::uint64_t>> meanings;
+  std::map<std::uint64_t, int> alike;
   std::vector<std::string> identities;
   for (const SweepPoint& point : plan.points) {
+    auto& [folders, known] = *meanings.try_emplace(folders_of(plan, point)).first;
     std::set<std::string> facts;  // Sorted, since the order of settings means nothing.
-    for (const auto& [option, key, value] : point.settings) {
-      if (!meanings.contains(value)) meanings[value] = meaning_of(value, plan.folders);
-      facts.insert(fmt::format("{} {}={} {}", option, key, value, meanings[value]));
+    for (const Setting& setting : point.settings) {
+      const auto [fact, is_new] =
+          known.try_emplace(fmt::format("{} {}={}", setting.option, setting.key, setting.value));
+      if (is_new) fact->second = meaning_of(setting, folders);
+      facts.insert(fmt::format("{} {}", fact->first, fact->second));
     }
-    Hash hash = of_sweep;
+    Hash hash;
+    hash.add(timed ? "timed " + plan.command : plan.command);
     if (plan.labelled) hash.add(point.cells.front());
     for (const std::string& fact : facts) hash.add(fact);
-    while (!taken.insert(hash.value).second) hash.add("again");
-    identities.push_back(fmt::format("p{:016x}", hash.value));
+    hash.add(std::to_string(alike[hash.value]++));
+    identities.push_back(fmt::format("p{:016x}{}", hash.value, processor));
   }
   return identities;
+}
+
+std::string_view less_processor(std::string_view identity) {
+  return identity.substr(0, identity.find('-'));
 }
 
 }  // namespace weft::study

@@ -128,16 +128,31 @@ TEST_F(Observing, ComparesByPhaseAndByLinesThatHaveMoved) {
   EXPECT_THAT(weft("compare a.json plain.json").out, says("wait", "make both runs with --profile"));
 }
 
+TEST_F(Observing, ComparesWithTheReportOfAnEarlierVersion) {
+  weft("run pair.paint --json a.json");
+  write("b.json", R"({"format": 1, "version": "0.0.1", "status": "finished", "machine": "wse3",
+                      "tunings": [], "pes": 2, "cycles": 20.0, "wavelet_hops": 1, "phases": [],
+                      "gone": true})");
+  const Reply reply = weft("compare a.json b.json");
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_THAT(reply.out, says("+5 (+33.3%)"));
+  EXPECT_THAT(reply.err, says("warning[compare-versions]", "B from Weft 0.0.1"));
+  EXPECT_EQ(weft("compare a.json b.json --json -").at("/compare/b/version"), "0.0.1");
+  EXPECT_EQ(weft("compare b.json b.json").err, "");
+}
+
 TEST_F(Observing, ComparesOnlyReportsOfRuns) {
   weft("run pair.paint --json a.json");
-  const std::string head = R"({"format": 1, "status": )";
+  const std::string head = R"({"format": 1, "version": "0.0.1", "status": )";
   for (const auto& [text, complaint] : std::initializer_list<std::pair<std::string, const char*>>{
            {"", "ends before"},
            {contents("a.json").substr(0, 100), "ends before"},
            {"{\n oops}", "b.json:2:2"},
            {"[1e999]", "too large"},
            {std::string(100'000, '[') + std::string(100'000, ']'), "no `format`"},
-           {R"({"format": 2})", "its format is 2"},
+           {R"({"format": 0})", "`format` is not 1 or more"},
+           {R"({"format": 2})", "needs a later Weft: its format is 2"},
+           {weft("sweep run pair.paint --json -").out, "that of a sweep"},
            {head + R"("invalid"})", "nothing ran"},
            {head + R"("finished", "cycles": -1})", "`cycles` is not a count"},
            {weft("check pair.paint --json -").out, "no `cycles`"}}) {

@@ -71,6 +71,12 @@ TEST_F(Sweep, MakesARowOfAPointThatFails) {
   EXPECT_EQ(wrong.at("/sweep/rows/1/status"), "differs");
 }
 
+TEST_F(Sweep, SaysWhichPointsItCannotFit) {
+  EXPECT_THAT(weft("sweep solve --maxit 1,2 --y stop").err,
+              says("`stop` is not a number at 2 finished points"));
+  EXPECT_EQ(weft("sweep solve --maxit 1,2 --y sweeps").err, "");
+}
+
 TEST_F(Sweep, KeepsAnEarlierFileIfNoPointCanRun) {
   write("rows.csv", "earlier");
   EXPECT_EQ(weft("sweep run no-such-example W=1,2 --csv rows.csv").code, 2);
@@ -97,11 +103,15 @@ TEST_F(Sweep, TakesRowsFromAFileAndKeepsTheirLabelsAsText) {
 TEST_F(Sweep, ResumesFromAFileCutAnywhere) {
   ASSERT_EQ(weft(reduces + "--csv whole.csv").code, 0);
   const std::string whole = contents("whole.csv");
-  for (std::size_t size = 0; size < whole.size(); size += 37) {
-    const std::string part = whole.substr(0, size);
-    write("cut.csv", part);
+  const std::size_t header = whole.find('\n');
+  std::vector<std::size_t> sizes{0};
+  for (std::size_t size = header; size < whole.size(); size += 37) sizes.push_back(size);
+  for (std::size_t lost = 0; lost < 24; ++lost) sizes.push_back(whole.size() - lost);
+  for (const std::size_t size : sizes) {
+    write("cut.csv", whole.substr(0, size));
+    const auto whole_lines = std::ranges::count(whole.substr(0, size + 1), '\n');
     const Reply reply = weft(reduces + "--csv cut.csv --resume --json -");
-    EXPECT_EQ(reply.number("/sweep/resumed"), std::max(0L, std::ranges::count(part, '\n') - 1));
+    EXPECT_EQ(reply.number("/sweep/resumed"), std::max(0L, whole_lines - 1));
     EXPECT_EQ(contents("cut.csv"), whole);
   }
 }
@@ -135,7 +145,13 @@ TEST_F(Sweep, ResumesOnlyItsOwnFile) {
   for (const auto& [text, options, message] : std::vector<std::array<std::string, 3>>{
            {own, "--length 2", "not of this sweep"},
            {own, "--machine wse2", "not of this sweep"},
-           {with_one_change(own, ",wse3,", ",wse3,0."), "", "is from Weft 0."},
+           {with_one_change(own, ",1,p", ",2,p"), "", "in format 2, from Weft"},
+           {"version,format,more\n9.0,2,x\n", "", "it needs a later Weft"},
+           {with_one_change(own, ",1,p", ",x,p"), "", "the `format` `x`"},
+           {with_one_change(own, "finished", "done"), "", "the `status` `done`"},
+           {with_one_change(own, "pes", "cycles"), "", "two columns are called `cycles`"},
+           {own + with_one_change(own, "finished", "fault").substr(own.find('\n')), "",
+            "same point"},
            {with_one_change(own, "chain,", ""), "", "rows.csv:2:1"},
            {"a,b\n1,2\n", "", "not the CSV file of a sweep"},
            {"notes", "", "not the CSV file of a sweep"}}) {
@@ -148,6 +164,92 @@ TEST_F(Sweep, ResumesOnlyItsOwnFile) {
   const Reply longer = weft(reduces + "--grid 16x1 --csv own.csv --resume --json -");
   EXPECT_EQ(longer.number("/sweep/resumed"), 6);
   EXPECT_EQ(longer.number("/sweep/points"), 8);
+}
+
+// Neither these columns nor these cycles are today's, and the last row has lost its line end.
+const std::string earlier_file =
+    "algorithm,grid,status,cycles,model_cycles,gone,message,profile,version,format,point\n"
+    "chain,2x1,finished,100,90,7,,wse3,0.0.1,1,p0dec76d2008e02a5\n"
+    "chain,4x1,finished,300,290,8,,wse3,0.0.1,1,pca10dec285e84733\n"
+    "tree,2x1,invalid,,,,error[old]: no tree,,0.0.1,1,pe9c552f18ec5aaad\n"
+    "tree,4x1,finished,250,240,9,,wse3,0.0.1,1,paa77037a6ad29bdb";
+const std::string resume_earlier =
+    "sweep collective reduce --algorithm chain,tree --grid 2x1,4x1 --csv old.csv --resume ";
+
+TEST_F(Sweep, ReportsAndPlotsTheRowsOfAnEarlierVersion) {
+  write("old.csv", earlier_file + '\n');
+  const Reply reply = weft(resume_earlier + "--json -");
+  ASSERT_EQ(reply.code, 0) << reply.err;
+  EXPECT_EQ(reply.number("/sweep/resumed"), 4);
+  EXPECT_EQ(reply.at("/sweep/rows/1/gone"), "8");
+  EXPECT_EQ(reply.at("/sweep/rows/1/version"), "0.0.1");
+  EXPECT_EQ(reply.number("/sweep/fits/0/slope"), 100);
+  EXPECT_THAT(weft(resume_earlier + "--plot p.svg").out, says("by Weft 0.0.1 on wse3"));
+  EXPECT_THAT(contents("p.svg"), says("by Weft 0.0.1 on wse3"));
+  EXPECT_EQ(contents("old.csv"), earlier_file + '\n');
+}
+
+TEST_F(Sweep, SaysSoWhenItAddsToTheRowsOfAnEarlierVersion) {
+  write("old.csv", earlier_file);
+  for (int time = 0; time < 2; ++time) {
+    const Reply reply = weft(resume_earlier + "--grid 8x1");
+    EXPECT_EQ(reply.code, 0);
+    EXPECT_THAT(reply.err, says("warning[sweep-versions]", "4 rows from Weft 0.0.1 and 2 rows"));
+    EXPECT_THAT(reply.out, says("by Weft 0.0.1 and ", "  version\n", "  0.0.1\n"));
+    EXPECT_THAT(contents("old.csv"), says("\ntree,4x1,finished,250,240,", ",9,,wse3,0.0.1,1,p",
+                                          "no tree,,0.0.1,1,p", "\ntree,8x1,finished,"));
+  }
+}
+
+TEST_F(Sweep, ReadsButDoesNotAddToRowsTimedOnAnotherProcessor) {
+  const std::string line = "sweep host --size 4 --csv rows.csv --resume --maxit 1";
+  ASSERT_EQ(weft(line).code, 0);
+  std::string text = contents("rows.csv");
+  text.replace(text.rfind('-'), 9, "-00000000");
+  write("rows.csv", text);
+  EXPECT_THAT(weft(line).out, says("1 resumed"));
+  EXPECT_THAT(weft(line + ",2").err, says("cannot-resume", "another model of processor"));
+  EXPECT_EQ(contents("rows.csv"), text);
+}
+
+TEST_F(Sweep, ResumesAFileThatASpreadsheetHasSaved) {
+  const std::string header = "\"point\";cycles;correct;Notes;status;version;format;;\r";
+  const std::string rest = ";finished;0.0.1;1;;\r;;;;;;;;\r";
+  const std::string point = "pca10dec285e84733;";
+  std::string utf16 = "\xff\xfe";
+  for (const char byte : header + point + "1.234,5;TRUE;odd" + rest) utf16 += {byte, '\0'};
+  write("old.csv", utf16);
+  const Reply reply = weft(resume_earlier + "--json -");
+  ASSERT_EQ(reply.code, 0) << reply.err;
+  EXPECT_EQ(reply.number("/sweep/rows/1/cycles"), 1234.5);
+  EXPECT_EQ(reply.at("/sweep/rows/1/correct"), "true");
+  EXPECT_THAT(contents("old.csv"), says(",Notes,", ",odd,"));
+
+  for (const char* number : {"1,234", "1.234"}) {
+    write("old.csv", fmt::format("{}{}{};;{}", header, point, number, rest));
+    EXPECT_THAT(weft(resume_earlier).err, says("old.csv:2:1", "decimals or between thousands"));
+  }
+}
+
+TEST_F(Sweep, KnowsAPointByWhatItReadsAndByNothingElse) {
+  std::filesystem::create_directory("own");
+  write("own/one.paint", "param KERNEL\ncode(tile() KERNEL [])");
+  write("own/a.w", "// Saved in rows.csv\nsp x;\nmain { x = 1; }");
+  write("own/x.csv", "1\n");
+  write("own/one.toml",
+        "# weft sweep run one.toml --csv \"../rows.csv\"\nformat = 1\nlayout = \"one.paint\"\n"
+        "[inputs]\nx = \"x.csv\"\n[outputs]\nx = \"x.npy\"\n");
+  const std::string line = "sweep run own/one.toml KERNEL=a --csv rows.csv --resume";
+  ASSERT_EQ(weft(line).code, 0);
+  ASSERT_EQ(weft("run own/one.toml KERNEL=a").code, 0);
+  write("own/a.w", "// Saved in rows.csv\r\nsp x;\r\nmain { x = 1; }");
+  EXPECT_THAT(weft(line).out, says("1 resumed"));
+  for (const char* input : {"own/a.w", "own/x.csv"}) {
+    const std::string before = contents(input);
+    write(input, before + "\n");
+    EXPECT_THAT(weft(line).err, says("cannot-resume")) << input;
+    write(input, before);
+  }
 }
 
 TEST_F(Sweep, DoesNotResumeOnceAnImportedKernelHasChanged) {
@@ -171,6 +273,7 @@ TEST_F(Sweep, RefusesBadInputBeforeItRunsAnything) {
            {"", "solve --y speed", "--y takes one of cycles"},
            {"", "run tutorial W", "expected NAME=VALUE"},
            {"a", "solve --rows r --csv ./r", "named for both"},
+           {"1", "solve --u0 0,r --csv ./r", "named for both --csv and --u0"},
            {"# nothing", "solve --rows r", "has no rows"},
            {"grid=2 block=3", "solve --rows r", "starts with its label"},
            {"a\nb gird=2", "solve --rows r", "r:2:3: error[bad-sweep]"},
