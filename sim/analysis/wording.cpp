@@ -6,22 +6,6 @@
 #include <array>
 
 namespace weft::analysis {
-namespace {
-
-constexpr std::size_t most_rectangles = 3;
-
-Rect bounds_of(const std::vector<Rect>& rects) {
-  Coord low{rects.front().x, rects.front().y};
-  Coord high = low;
-  for (const Rect& rect : rects) {
-    low = {std::min(low.x, rect.x), std::min(low.y, rect.y)};
-    high = {std::max(high.x, rect.x + rect.width), std::max(high.y, rect.y + rect.height)};
-  }
-  return {low.x, low.y, high.x - low.x, high.y - low.y};
-}
-
-}  // namespace
-
 std::string name_color(const Image& image, Color color) {
   const std::size_t index = number(color);
   const bool named = index < image.color_names.size() && !image.color_names[index].empty();
@@ -43,20 +27,6 @@ std::string name_route(const TileKind& kind, Color color) {
   return fmt::format("its route is {}, painted at {}{}", to_string(*route),
                      file_and_line(route->span),
                      closed ? ", with no input left, as a bar does at a region's edge" : "");
-}
-
-std::string name_pes(std::vector<Coord> pes) {
-  const std::vector<Rect> rects = to_rectangles(std::move(pes));
-  std::int64_t count = 0;
-  for (const Rect& rect : rects) count += rect.area();
-  if (rects.size() > most_rectangles) {
-    return fmt::format("{} within {}", counted(count, "PE"), to_string(bounds_of(rects)));
-  }
-  std::string text = count == 1 ? "PE " : count < 10 ? "PEs " : counted(count, "PE") + " at ";
-  for (std::size_t i = 0; i < rects.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 == rects.size() ? " and " : ", ") + to_string(rects[i]);
-  }
-  return text;
 }
 
 std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/counting.hpp"
+#include "base/pe_names.hpp"
 #include "fabric/snapshot.hpp"
 #include "image/image.hpp"
 
@@ -17,9 +18,6 @@ std::string name_color(const Image& image, Color color);
 std::string_view name_side(Port port);
 /// "its route is [L>C], painted at row.paint:4", or that the router has none.
 std::string name_route(const TileKind& kind, Color color);
-
-/// "PE (2, 1)", "PEs (1..3, 1) and (5, 1)", "9,998 PEs within (1..100, 1..100)": always short.
-std::string name_pes(std::vector<Coord> pes);
 
 /// What a thread does, to follow its PE or PEs: "waits at row.w:9 to receive on socket `in` …".
 std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,

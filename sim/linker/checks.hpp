@@ -1,7 +1,6 @@
 // What is checked of a placed image before it runs. Each check takes a few passes over the grid.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "image/image.hpp"
@@ -14,8 +13,5 @@ void refuse_routing_loops(const Image& image);
 /// Warns of routes whose wavelets nothing takes, and of sockets that no router serves: once for
 /// each source line and color.
 std::vector<Diagnostic> find_loose_ends(const Image& image);
-
-/// "PE (2, 1)", or "PEs (1..9, 0), (0, 1..9) and 12 more".
-std::string describe_pes(std::vector<Coord> pes);
 
 }  // namespace weft::linker

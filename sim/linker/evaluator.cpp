@@ -42,6 +42,7 @@ class Evaluator {
     layout_.span =
         program_.statements.empty() ? Span{program_.source} : program_.statements.back()->span;
     const Value last = run_statements();
+    variables_.refuse_hidden_parameters();
     const auto* const whole = std::get_if<Region>(&last);
     if (whole == nullptr || whole->empty()) {
       fail(
@@ -50,7 +51,6 @@ class Evaluator {
                       whole == nullptr ? describe(last) + ", not a region" : "a region of no PEs"));
     }
     layout_.whole = *whole;
-    layout_.warnings = variables_.hidden_parameters();
     return std::move(layout_);
   }
 

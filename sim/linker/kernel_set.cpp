@@ -20,6 +20,8 @@ bool declares(const Entries& entries, const std::string& name) {
   return std::ranges::find(entries, name, &KernelInterface::Entry::name) != entries.end();
 }
 
+bool is_bundled(const Source& source) { return source->name.starts_with(bundled_prefix); }
+
 struct KernelFile {
   Source source;
   std::shared_ptr<const compiler::ParsedKernel> parsed;
@@ -84,25 +86,31 @@ class Binder {
   }
 
   /// A kernel lies beside the file that spells its name, which for a library's function is the
-  /// caller's; failing that, beside the `code` or the layout.
+  /// caller's; failing that, beside the layout or the `code`. Only a bundled file prefers a bundled
+  /// kernel to one of those.
   Source find_source(const CodeMark& code) const {
     std::string file = *code.kernel.text;
     if (!file.ends_with(".w")) file += ".w";
-    const Span& spelt = (code.kernel.origin != nullptr ? code.kernel.origin : code.call)->span;
     const Span layout{program_.source};
-    for (const Span& place :
-         {code.kernel.origin != nullptr ? spelt : layout, layout, code.call->span}) {
+    const Span& spelt = code.kernel.origin != nullptr ? code.kernel.origin->span : layout;
+    Source found;
+    for (const Span& place : {spelt, layout, code.call->span}) {
       try {
-        return search_.find(file, place);
+        found = search_.find(file, place);
+        if (!is_bundled(found) || is_bundled(spelt.file)) break;
       } catch (const Error& failure) {
         if (failure.diagnostics().front().code != "source-not-found") throw;
       }
     }
-    return search_.find(file, spelt);  // Throws, at the place that the user can mend.
+    // Where nothing was found this throws, at the place that the user can mend.
+    return found ? found
+                 : search_.find(file, code.kernel.origin != nullptr ? spelt : code.call->span);
   }
 
   KernelFile& load(const CodeMark& code) {
-    KernelFile*& found = found_[{code.call, code.kernel.origin, code.kernel.text}];
+    const SourceFile* const spelt_in =
+        code.kernel.origin != nullptr ? code.kernel.origin->span.file.get() : nullptr;
+    KernelFile*& found = found_[{code.call->span.file.get(), spelt_in, code.kernel.text}];
     if (found != nullptr) return *found;
     const Source source = find_source(code);
     found = &files_[source->name];
@@ -214,7 +222,8 @@ class Binder {
   const SourceSearch& search_;
   Image& image_;
   std::map<std::string, KernelFile> files_;
-  std::map<std::tuple<const Expr*, const Expr*, const std::string*>, KernelFile*> found_;
+  std::map<std::tuple<const SourceFile*, const SourceFile*, const std::string*>, KernelFile*>
+      found_;
   std::vector<Variant> variants_;
   std::set<std::pair<const Expr*, const KernelFile*>> warned_;
   std::set<std::tuple<std::string, std::string, std::uint32_t>> reported_;

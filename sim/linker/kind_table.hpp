@@ -18,7 +18,7 @@ namespace weft::linker {
 struct Site {
   Coord pe;  ///< For messages only.
   Flips flips;
-  PortSet edges;  ///< The links that lead out of the region.
+  PortSet edges;  ///< The directions in which it is the region's last PE.
 };
 
 class KindTable {

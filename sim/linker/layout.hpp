@@ -61,7 +61,6 @@ struct Layout {
   Interner<const std::string*, std::hash<const std::string*>> names;
   Interner<BindingList> binding_lists;  ///< The first is empty.
   WorkMeter pieces{max_pieces, "colors and distinct bindings"};
-  std::vector<Diagnostic> warnings;
 
   const std::vector<Binding>& bindings_of(const CodeMark& code) const {
     return binding_lists[static_cast<std::uint32_t>(code.bindings)].entries;

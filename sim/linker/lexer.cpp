@@ -7,6 +7,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "base/unicode.hpp"
 
 namespace weft::linker {
@@ -219,12 +220,9 @@ bool Tokens::accept_closing(std::string_view spelling, const Token& opening) {
 void Tokens::unexpected(std::string_view wanted) const {
   const Token& found = peek();
   if (found.kind != Token::Kind::quoted) refuse_unsupported(found.text, found.span);
-  const bool is_foreign_comment = found.is("//") || found.is("#") || found.is("/");
   const Span& where =
       found.kind == Token::Kind::end && position_ > 0 ? previous().span : found.span;
-  fail(Code{"layout-syntax"}, where,
-       fmt::format("expected {}, found {}{}", wanted, describe(found),
-                   is_foreign_comment ? "; a layout's comments are `(* like this *)`" : ""));
+  fail(Code{"layout-syntax"}, where, fmt::format("expected {}, found {}", wanted, describe(found)));
 }
 
 std::optional<Number> parse_number(std::string_view text, const Span& where) {
@@ -234,6 +232,24 @@ std::optional<Number> parse_number(std::string_view text, const Span& where) {
   if (is_hexadecimal(text)) return parse_as<std::int64_t>(text.substr(2), negative, where, 16);
   if (std::ranges::all_of(text, is_digit)) return parse_as<std::int64_t>(text, negative, where);
   return parse_as<double>(text, negative, where);
+}
+
+void suspect_foreign_comment(Diagnostic& problem) {
+  const Span& span = problem.span;
+  constexpr std::array codes{"layout-syntax", "layout-type", "missing-parameter"};
+  if (std::ranges::count(codes, problem.code) == 0) return;
+  const std::string_view line = span.line_text();
+  const auto start = static_cast<std::size_t>(span.text().data() - line.data());
+  for (const std::string_view mark : {"//", "/*", "#"}) {
+    const std::size_t at = line.find(mark);
+    if (at >= start + span.length) continue;
+    // `//` also divides, but seldom at the start of a line, and mostly by a number.
+    const bool leads = trim(line).starts_with(mark);
+    if (!leads && !is_letter(decode_utf8(trim(line.substr(at + mark.size()))).value)) continue;
+    problem.notes.push_back(
+        {fmt::format("`{}` starts no comment in a layout; write one `(* like this *)`", mark)});
+    return;
+  }
 }
 
 void refuse_unsupported(std::string_view word, const Span& where) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -36,6 +37,7 @@ class Tokens {
   explicit Tokens(const Source& source);
 
   const Token& peek(std::size_t ahead = 0) const;
+  std::span<const Token> all() const { return tokens_; }
   const Token& previous() const { return tokens_[position_ - 1]; }
   const Token& take();
   /// Takes the next token if it is this sign or keyword.
@@ -56,6 +58,9 @@ using Number = std::variant<std::int64_t, double>;
 /// A decimal, hexadecimal or floating-point number with an optional sign; nothing if the text is
 /// not one. Throws Error at `where` if it is one but out of range.
 std::optional<Number> parse_number(std::string_view text, const Span& where);
+
+/// Adds a note if the problem lies in what another language would take for a comment.
+void suspect_foreign_comment(Diagnostic& problem);
 
 /// Throws Error if `word` belongs to a feature of Paint that Weft lacks.
 void refuse_unsupported(std::string_view word, const Span& where);

@@ -12,6 +12,7 @@
 #include "linker/kind_table.hpp"
 #include "linker/parser.hpp"
 #include "linker/placement.hpp"
+#include "linker/usage.hpp"
 
 namespace weft::linker {
 namespace {
@@ -68,12 +69,24 @@ Budget largest_budget(const Image& image) {
   return most;
 }
 
+/// Runs a step that reads the layout's text, and so may stumble over a comment in a wrong form.
+template <class Step>
+auto with_comment_hint(Step step) {
+  try {
+    return step();
+  } catch (const Error& failure) {
+    std::vector<Diagnostic> diagnostics = failure.diagnostics();
+    suspect_foreign_comment(diagnostics.front());
+    throw Error{std::move(diagnostics)};
+  }
+}
+
 }  // namespace
 
 Image link(const Source& layout, const std::map<std::string, std::string>& parameters,
            const MachineSpec& machine, const SourceSearch& search) {
-  Program program = parse_layout(layout, search);
-  const Layout evaluated = evaluate(program, parameters);
+  Program program = with_comment_hint([&] { return parse_layout(layout, search); });
+  const Layout evaluated = with_comment_hint([&] { return evaluate(program, parameters); });
   check_extent(evaluated, machine);
   const std::vector<Mark> marks = evaluated.regions.marks_in(evaluated.whole);
   for (const auto [kind, index] : marks) {
@@ -81,7 +94,9 @@ Image link(const Source& layout, const std::map<std::string, std::string>& param
   }
 
   const ColorNumbers colors = evaluated.palette.number(colors_used(marks, evaluated), machine);
-  Image image{.machine = machine, .color_names = colors.names, .diagnostics = evaluated.warnings};
+  Image image{.machine = machine,
+              .color_names = colors.names,
+              .diagnostics = find_discarded_regions(program)};
   const BoundKernels bound = bind_kernels(marks, program, evaluated, colors, search, image);
   KindTable kinds{evaluated, colors, bound, image.kernels};
   place(evaluated, kinds, image);

@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/pe_names.hpp"
 #include "image/route_graph.hpp"
 #include "linker/checks.hpp"
 
@@ -69,7 +70,7 @@ class Survey {
     }
     std::vector<Diagnostic> warnings;
     for (auto& [diagnostic, pes] : findings_) {
-      diagnostic.message.replace(diagnostic.message.find("{}"), 2, describe_pes(std::move(pes)));
+      diagnostic.message.replace(diagnostic.message.find("{}"), 2, name_pes(std::move(pes)));
       warnings.push_back(std::move(diagnostic));
     }
     return warnings;
@@ -222,22 +223,5 @@ class Survey {
 }  // namespace
 
 std::vector<Diagnostic> find_loose_ends(const Image& image) { return Survey{image}.run(); }
-
-std::string describe_pes(std::vector<Coord> pes) {
-  constexpr std::size_t most_shown = 4;
-  const std::vector<Rect> rects = to_rectangles(std::move(pes));
-  if (rects.size() == 1 && rects.front().area() == 1)
-    return fmt::format("PE {}", to_string(Coord{rects.front().x, rects.front().y}));
-  std::string text = "PEs ";
-  std::int64_t more = 0;
-  for (std::size_t index = 0; index < rects.size(); ++index) {
-    if (index >= most_shown) {
-      more += rects[index].area();
-    } else {
-      text += (index == 0 ? "" : ", ") + to_string(rects[index]);
-    }
-  }
-  return more == 0 ? text : fmt::format("{} and {} more", text, more);
-}
 
 }  // namespace weft::linker

@@ -43,11 +43,31 @@ constexpr std::array<Infix, 16> infixes{{
     {"%", 5, Kind::binary, Operator::modulo},
 }};
 
+bool is_reserved(const Token& token) {
+  return token.is("let") || token.is("define") || token.is("if") || token.is("else");
+}
+
+using Words = std::set<std::string>;
+
+/// The keywords that a file takes for names of its own, by binding them.
+Words rebound_keywords(std::span<const Token> tokens) {
+  Words words;
+  bool in_heading = false;  // Of a function.
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    in_heading = token.is("define") || (in_heading && !token.is(")"));
+    if (!token.is("and") && !token.is("or") && !token.is("not") && !token.is("for")) continue;
+    const bool is_declared = at > 0 && (tokens[at - 1].is("param") || tokens[at - 1].is("for"));
+    if (in_heading || is_declared || tokens[at + 1].is("=")) words.insert(token.text);
+  }
+  return words;
+}
+
 /// What the parsers of all the files share.
 struct Reading {
   const SourceSearch& search;
   Program program;
-  std::set<std::string> files;
+  std::map<std::string, Words> files;  ///< Those met so far, each with its rebound keywords.
   std::map<Spelling, Span> defined;
   int include_depth = 0;
   int nesting = 0;
@@ -55,7 +75,10 @@ struct Reading {
 
 class Parser {
  public:
-  Parser(const Source& source, Reading& reading) : tokens_(source), reading_(reading) {}
+  Parser(const Source& source, Reading& reading)
+      : tokens_(source),
+        reading_(reading),
+        rebound_(reading.files[source->name] = rebound_keywords(tokens_.all())) {}
 
   void parse_file(Exprs& statements) {
     while (tokens_.peek().kind != Token::Kind::end) parse_statement(statements);
@@ -78,6 +101,27 @@ class Parser {
     return tokens_.take();
   }
 
+  const Token& new_name(std::string_view wanted) {
+    const Token& name = identifier(wanted);
+    if (is_reserved(name)) {
+      fail(Code{"layout-syntax"}, name.span,
+           fmt::format("`{}` is a keyword, and cannot be a name", name.text));
+    }
+    return name;
+  }
+
+  /// Whether the next token is this sign, or this word as a keyword and not as a name.
+  bool at_operator(std::string_view spelling) const {
+    const Token& token = tokens_.peek();
+    if (!token.is(spelling)) return false;
+    return !token.is_identifier() || !(rebound_.contains(token.text) || tokens_.peek(1).is(":"));
+  }
+
+  bool at_loop() const {
+    return at_operator("for") ||
+           (tokens_.peek().is("for") && tokens_.peek(2).is("in") && tokens_.peek(3).is("["));
+  }
+
   /// Runs `parse` one level deeper.
   template <class Parse>
   const Expr* nested(Parse parse) {
@@ -96,7 +140,7 @@ class Parser {
     if (tokens_.accept(";")) return;
     const Token& first = tokens_.peek();
     const Token& second = tokens_.peek(1);
-    if (first.is("include") && second.kind == Token::Kind::quoted) {
+    if (first.is("include") && (second.kind == Token::Kind::quoted || tokens_.peek(2).is("."))) {
       parse_include(statements);
     } else if (first.is("define") && second.is_identifier()) {
       parse_function();
@@ -111,21 +155,24 @@ class Parser {
 
   void parse_include(Exprs& statements) {
     const Token& keyword = tokens_.take();
+    if (tokens_.peek().kind != Token::Kind::quoted) tokens_.unexpected("a file's name in quotes");
     std::string file = tokens_.take().text;
     if (!std::filesystem::path{file}.has_extension()) file += ".paint";
     const Source source = reading_.search.find(file, since(keyword));
-    if (!reading_.files.insert(source->name).second) return;
-    if (++reading_.include_depth > max_include_depth) {
-      fail(Code{"include-depth"}, since(keyword),
-           fmt::format("includes are nested more than {} deep", max_include_depth));
+    if (!reading_.files.contains(source->name)) {
+      if (++reading_.include_depth > max_include_depth) {
+        fail(Code{"include-depth"}, since(keyword),
+             fmt::format("includes are nested more than {} deep", max_include_depth));
+      }
+      Parser{source, reading_}.parse_file(statements);
+      --reading_.include_depth;
     }
-    Parser{source, reading_}.parse_file(statements);
-    --reading_.include_depth;
+    for (const std::string& word : reading_.files[source->name]) rebound_.insert(word);
   }
 
   void parse_function() {
     tokens_.take();
-    const Token& name = tokens_.take();
+    const Token& name = new_name("a name");
     Function function{.name = spelling(name), .span = name.span};
     if (const auto [first, is_new] = reading_.defined.emplace(function.name, name.span); !is_new) {
       throw Error{error(Code{"defined-twice"}, name.span,
@@ -135,7 +182,7 @@ class Parser {
     const Token& opening = tokens_.expect("(");
     std::set<Spelling> seen;
     while (!tokens_.accept_closing(")", opening)) {
-      const Token& parameter = identifier("a parameter's name or `)`");
+      const Token& parameter = new_name("a parameter's name or `)`");
       function.parameters.push_back(spelling(parameter));
       if (!seen.insert(spelling(parameter)).second) {
         fail(Code{"defined-twice"}, parameter.span,
@@ -150,7 +197,7 @@ class Parser {
   void parse_declarations(Kind kind, Exprs& statements) {
     const Token& keyword = tokens_.take();
     for (bool more = true; more; more = tokens_.accept(",")) {
-      const Token& name = identifier("a name");
+      const Token& name = new_name("a name");
       Exprs value;
       if (kind == Kind::let || tokens_.peek().is("=")) {
         tokens_.expect("=");
@@ -198,7 +245,7 @@ class Parser {
     const Expr* left = nested([&] { return parse_prefix(); });
     for (bool compared = false;;) {
       const auto* const infix = std::ranges::find_if(
-          infixes, [&](const Infix& candidate) { return tokens_.peek().is(candidate.spelling); });
+          infixes, [&](const Infix& candidate) { return at_operator(candidate.spelling); });
       if (infix == infixes.end() || infix->precedence < precedence) return left;
       if (infix->precedence == comparison_precedence && std::exchange(compared, true))
         tokens_.unexpected("`&&` between two comparisons");
@@ -212,8 +259,10 @@ class Parser {
     const Token& first = tokens_.peek();
     const auto operand = [&] { return nested([&] { return parse_prefix(); }); };
     if (tokens_.accept("!")) return add(Kind::logical_not, first, {operand()});
-    if (tokens_.accept("not"))
+    if (at_operator("not")) {
+      tokens_.take();
       return add(Kind::logical_not, first, {parse_infix(comparison_precedence)});
+    }
     if (!tokens_.accept("-") && !tokens_.accept("+")) return parse_primary();
     const Expr* const zero = add(Kind::number, first, {});
     const Operator op = first.is("-") ? Operator::subtract : Operator::add;
@@ -228,9 +277,8 @@ class Parser {
     if (first.is("{")) return parse_block();
     if (first.is("[")) return parse_brackets();
     if (first.is("if")) return parse_choice();
-    if (first.is("for")) return parse_loop();
-    const bool is_keyword = first.is("let") || first.is("else") || first.is("define");
-    if (is_keyword || !(first.is_identifier() || first.kind == Token::Kind::quoted))
+    if (at_loop()) return parse_loop();
+    if (is_reserved(first) || !(first.is_identifier() || first.kind == Token::Kind::quoted))
       tokens_.unexpected("a value");
     tokens_.take();
     if (!first.is_identifier()) return add(Kind::quoted, first, {}, spelling(first));
@@ -249,6 +297,7 @@ class Parser {
   const Expr* parse_parenthesised() {
     const Token& opening = tokens_.take();
     const Expr* const inner = parse_expression();
+    if (tokens_.peek().is("=")) tokens_.unexpected("`==` to compare");
     if (!tokens_.accept_closing(")", opening))
       tokens_.unexpected("`)` (a call has its `(` right after the name)");
     return inner;
@@ -313,7 +362,7 @@ class Parser {
 
   const Expr* parse_loop() {
     const Token& keyword = tokens_.take();
-    const Token& index = identifier("the name of the loop's index");
+    const Token& index = new_name("the name of the loop's index");
     tokens_.expect("in");
     tokens_.expect("[");
     const Expr* const low = parse_infix();
@@ -325,12 +374,13 @@ class Parser {
 
   Tokens tokens_;
   Reading& reading_;
+  Words& rebound_;  ///< By this file, and by those that it has included.
 };
 
 }  // namespace
 
 Program parse_layout(const Source& source, const SourceSearch& search) {
-  Reading reading{.search = search, .program = {.source = source}, .files = {source->name}};
+  Reading reading{.search = search, .program = {.source = source}};
   Parser{source, reading}.parse_file(reading.program.statements);
   return std::move(reading.program);
 }

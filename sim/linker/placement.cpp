@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -62,6 +63,17 @@ struct Coat {
   bool has_bar = false;
 };
 
+/// The outermost PEs that a region has in one row or column.
+struct Ends {
+  int first = max_coordinate;
+  int last = 0;
+
+  void add(int start, int count) {
+    first = std::min(first, start);
+    last = std::max(last, start + count - 1);
+  }
+};
+
 /// All that decides what a coat makes of a tile.
 struct Change {
   ShapeId coat = 0;
@@ -85,7 +97,9 @@ class Placer {
         regions_(layout.regions),
         kinds_(kinds),
         kind_of_(kind_of),
-        visits_(layout.whole.shape + 1) {}
+        visits_(layout.whole.shape + 1),
+        rows_(kind_of.height),
+        columns_(kind_of.width) {}
 
   std::vector<NamedRegion> run() && {
     tasks_.push_back({{layout_.whole.shape, layout_.whole.corner}});
@@ -158,7 +172,7 @@ class Placer {
       spend(steps_per_shape * std::ssize(cover_));
       for (const Rect& rect : cover_) append_merged(named_[mark.index], rect);
     }
-    if (coat.has_bar) stamp_cover();
+    if (coat.has_bar) measure_cover();
     Change last;
     std::uint32_t result = 0;
     for_each_pe(cover_, [&](Coord pe) {
@@ -203,17 +217,24 @@ class Placer {
     for (const Rect& rect : cover_) spend(rect.area());
   }
 
-  void stamp_cover() {
-    if (stamps_.cells.empty()) stamps_ = {kind_of_.width, kind_of_.height};
-    for_each_pe(cover_, [&](Coord pe) { stamps_[pe] = covers_; });
+  void measure_cover() {
+    for (const Rect& rect : cover_) {
+      std::ranges::fill(std::span{rows_}.subspan(rect.y, rect.height), Ends{});
+      std::ranges::fill(std::span{columns_}.subspan(rect.x, rect.width), Ends{});
+    }
+    for (const Rect& rect : cover_) {
+      for (Ends& row : std::span{rows_}.subspan(rect.y, rect.height)) row.add(rect.x, rect.width);
+      for (Ends& column : std::span{columns_}.subspan(rect.x, rect.width))
+        column.add(rect.y, rect.height);
+    }
   }
 
   PortSet edges_of(Coord pe) const {
     PortSet edges;
-    for (const Port link : link_ports) {
-      const Coord beyond = neighbor(pe, link);
-      if (!stamps_.contains(beyond) || stamps_[beyond] != covers_) edges.add(link);
-    }
+    if (pe.x == rows_[pe.y].first) edges.add(Port::left);
+    if (pe.x == rows_[pe.y].last) edges.add(Port::right);
+    if (pe.y == columns_[pe.x].first) edges.add(Port::down);
+    if (pe.y == columns_[pe.x].last) edges.add(Port::up);
     return edges;
   }
 
@@ -231,8 +252,9 @@ class Placer {
 
   std::vector<Instance> uncovered_;
   std::vector<Rect> cover_;
-  std::uint32_t covers_ = 0;    ///< How many have been found, and so the number of `cover_`.
-  Grid<std::uint32_t> stamps_;  ///< The number of the last cover with a bar that held each PE.
+  std::uint32_t covers_ = 0;   ///< How many have been found, and so the number of `cover_`.
+  std::vector<Ends> rows_;     ///< Of `cover_`, by y, if its coat has a bar.
+  std::vector<Ends> columns_;  ///< Likewise, by x.
 };
 
 }  // namespace

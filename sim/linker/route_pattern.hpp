@@ -19,7 +19,7 @@ struct Flips {
 struct RoutePattern {
   struct Position {
     Rule rule;
-    PortSet input_bar;   ///< Inputs to drop where the region has no PE on that side.
+    PortSet input_bar;   ///< Inputs to drop on the region's outermost PEs on that side.
     PortSet output_bar;  ///< Outputs, likewise.
   };
   std::vector<Position> positions;
@@ -30,7 +30,7 @@ struct RoutePattern {
   /// The links that any bar names, once mirrored.
   PortSet barred_links(Flips flips = {}) const;
   bool has_swap() const;
-  /// The route, without color or span, on a PE whose `edges` lead out of the mirrored region.
+  /// The route, without color or span, on a PE that lies on these `edges` of the mirrored region.
   Route on_pe(Flips flips, PortSet edges) const;
 };
 

@@ -59,6 +59,11 @@ struct Expr {
   const RoutePattern* route = nullptr;
   Span span;
   std::size_t index = 0;  ///< Into Program::expressions.
+
+  bool mentions_variable() const { return kind == Kind::variable || kind == Kind::param; }
+  bool stores(Spelling name) const {
+    return (kind == Kind::let || kind == Kind::assign) && word == name;
+  }
 };
 
 struct Function {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
+
+#include "linker/builtins.hpp"
+#include "linker/usage.hpp"
 
 namespace weft::linker {
 namespace {
@@ -12,22 +14,41 @@ namespace {
 const Value truth{std::int64_t{1}};
 const Value falsehood{std::int64_t{0}};
 
-/// Each name that the program reads anywhere, with the first place that does.
+/// Each name that the program reads anywhere, bound or not, with the first place that does.
 std::map<std::string, Span> mentions(const Program& program) {
   std::map<std::string, Span> names;
   for (const Expr& expr : program.expressions) {
-    if (expr.kind == Expr::Kind::variable || expr.kind == Expr::Kind::param)
-      names.try_emplace(program.spellings[expr.word], expr.span);
+    if (expr.mentions_variable()) names.try_emplace(program.spellings[expr.word], expr.span);
   }
   return names;
 }
 
-[[noreturn]] void refuse_unused(const std::string& name, const Program& program) {
-  std::vector<std::string> candidates;
-  for (const auto& [mentioned, where] : mentions(program)) candidates.push_back(mentioned);
-  fail(Code{"unused-parameter"}, {program.source},
-       fmt::format("`{}` is given, but the layout has no such parameter{}", name,
-                   did_you_mean(name, candidates)));
+[[noreturn]] void refuse_unused(const std::string& name, const Span& where, std::string_view hint) {
+  fail(Code{"unused-parameter"}, where,
+       fmt::format("`{}` is given, but the layout has no such parameter{}", name, hint));
+}
+
+[[noreturn]] void refuse_unmentioned(const std::string& name, Program& program) {
+  std::vector<std::string> names;
+  for (const auto& [mentioned, where] : mentions(program)) names.push_back(mentioned);
+  const std::optional<std::string> nearest = nearest_name(name, names);
+  const bool helps = nearest && is_parameter(program, program.spellings.intern(*nearest));
+  refuse_unused(name, {program.source}, helps ? did_you_mean(name, names) : "");
+}
+
+/// What a name with no value may have been meant as, if not as a parameter.
+std::string other_intent(const Expr& variable, const Program& program) {
+  const std::string& name = program.spellings[variable.word];
+  if (std::ranges::count(program.functions, variable.word, &Function::name) > 0 ||
+      std::ranges::count(builtins(), name, &Builtin::name) > 0)
+    return "to call the function, put its `(` right after the name";
+  if (name == "return") return "there is no `return`: a function's value is its last statement";
+  const bool stands_for_name = std::ranges::any_of(program.expressions, [&](const Expr& call) {
+    return call.kind == Expr::Kind::call && call.operands.size() > 1 &&
+           call.operands[1] == &variable &&
+           (program.spellings[call.word] == "code" || program.spellings[call.word] == "name");
+  });
+  return stands_for_name ? fmt::format("if this is the name itself, write `'{}`", name) : "";
 }
 
 Value parse_parameter(const std::string& name, std::string_view text, const Span& mention,
@@ -49,7 +70,7 @@ Variables::Variables(Program& program, const std::map<std::string, std::string>&
   const std::map<std::string, Span> mentioned = mentions(program);
   for (const auto& [name, text] : parameters) {
     const auto mention = mentioned.find(name);
-    if (mention == mentioned.end()) refuse_unused(name, program);
+    if (mention == mentioned.end()) refuse_unmentioned(name, program);
     meanings_[program.spellings.intern(name)].given =
         parse_parameter(name, text, mention->second, program);
   }
@@ -76,8 +97,8 @@ const Value& Variables::read_parameter(const Expr& variable) {
       fmt::format("`{0}` has no value; give it as `{0}=VALUE`, or a default with `param {0} = "
                   "VALUE`{1}",
                   name, did_you_mean(name, visible)));
-  if (std::ranges::count(program_.functions, variable.word, &Function::name) > 0)
-    problem.notes.push_back({"to call the function, put its `(` right after the name"});
+  if (std::string hint = other_intent(variable, program_); !hint.empty())
+    problem.notes.push_back({std::move(hint)});
   throw Error{std::move(problem)};
 }
 
@@ -119,21 +140,18 @@ void Variables::leave(Scope scope) {
   --open_scopes_;
 }
 
-std::vector<Diagnostic> Variables::hidden_parameters() const {
-  std::vector<Diagnostic> warnings;
-  std::set<Spelling> seen;
-  for (const Expr* statement : program_.statements) {
-    if (statement->kind != Expr::Kind::let && statement->kind != Expr::Kind::assign) continue;
-    const Meanings& meanings = meanings_[statement->word];
-    if (!meanings.given || meanings.given_was_read || !seen.insert(statement->word).second)
-      continue;
-    warnings.push_back(warning(
-        Code{"hidden-parameter"}, statement->span,
-        fmt::format("the given value of `{0}` has no effect, since this binds `{0}`; write `param "
-                    "{0} = …` for a default",
-                    program_.spellings[statement->word])));
+void Variables::refuse_hidden_parameters() const {
+  for (Spelling name = 0; name < meanings_.size(); ++name) {
+    const Meanings& meanings = meanings_[name];
+    if (!meanings.given || meanings.given_was_read || is_parameter(program_, name)) continue;
+    const std::string& text = program_.spellings[name];
+    const auto let = std::ranges::find_if(
+        program_.statements, [&](const Expr* statement) { return statement->stores(name); });
+    if (let == program_.statements.end())
+      refuse_unused(text, mentions(program_).at(text), ": this is a local name");
+    refuse_unused(text, (*let)->span,
+                  fmt::format(": this binds the name; for a default, write `param {} = …`", text));
   }
-  return warnings;
 }
 
 }  // namespace weft::linker

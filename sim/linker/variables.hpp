@@ -42,8 +42,8 @@ class Variables {
   Scope enter_function();
   void leave(Scope scope);
 
-  /// Warns of each parameter that was never read because a file-level `let` hides it.
-  std::vector<Diagnostic> hidden_parameters() const;
+  /// Once the layout has run, throws Error for a given name that it binds wherever it uses it.
+  void refuse_hidden_parameters() const;
 
  private:
   /// Everything that one spelling stands for.

@@ -1,6 +1,8 @@
 // For tests of code that reads files and refuses bad ones.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -25,6 +27,14 @@ std::string refusal_of(Action action) {
 /// Expects an expression to throw an Error whose text holds `part`.
 #define EXPECT_REFUSED(expression, part) \
   EXPECT_THAT(::weft::refusal_of([&] { (void)(expression); }), ::testing::HasSubstr(part))
+
+/// The fixture of tests that are slow or big, which only `./dev test --full` runs.
+class FullTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  }
+};
 
 /// A folder that lasts as long as the test. Its name has a space and an accent, as users' do.
 class ScratchFolder {

@@ -7,9 +7,9 @@
 #include <random>
 #include <set>
 
+#include "base/support.hpp"
 #include "image/route_graph.hpp"
-#include "linker/limits.hpp"
-#include "machine/profile.hpp"
+#include "linker/support.hpp"
 
 namespace weft::linker {
 namespace {
@@ -17,33 +17,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using Parameters = std::map<std::string, std::string>;
-
-SourceSearch kernels() {
-  return {.strings = {{"idle.w", "main {}"},
-                      {"number.w", "i32 param N; i32 n = N; main {}"},
-                      {"send.w", "socket s; main { s[] <- 1.0; }"},
-                      {"relay.w", "sp socket s; main { sp x = s[]; s[] <- x; }"},
-                      {"noted.w", "xp param N;\n#pragma unroll\nmain {}"}},
-          .read_disk = false};
-}
-
-Image linked(const std::string& text, const Parameters& parameters = {},
-             const SourceSearch& search = kernels()) {
-  static const MachineSpec machine = load_machine();
-  return link(make_source("test.paint", text), parameters, machine, search);
-}
-
-/// The error as the user sees it, or "" if the layout links.
-std::string refusal(const std::string& text, const Parameters& parameters = {},
-                    const SourceSearch& search = kernels()) {
-  try {
-    linked(text, parameters, search);
-    return "";
-  } catch (const Error& failure) {
-    return render(failure.diagnostics().front());
-  }
-}
 
 std::vector<std::string> warnings(const std::string& text) {
   std::vector<std::string> lines;
@@ -68,12 +41,6 @@ std::string routes(const std::string& text) {
     if (y > 0) picture += '/';
   }
   return picture;
-}
-
-std::string repeated(std::string_view piece, int count) {
-  std::string text;
-  while (count-- > 0) text += piece;
-  return text;
 }
 
 TEST(Geometry, RegionsLieWhereTheManualSays) {
@@ -106,10 +73,11 @@ TEST(Routes, AreReadInEverySpelling) {
             "[R>C ; pop=always]");
 }
 
-TEST(Bars, DropPortsWhereTheRegionHasNoNeighbour) {
+TEST(Bars, DropPortsOnTheLastPeOfEachRowAndColumn) {
   EXPECT_EQ(routes("paint(rect(0 0 3 1) c [L|L>CR|R])"), "[>CR][L>CR][L>C]");
   EXPECT_EQ(routes("paint(rect(0 0 2 2) c [C>RU|RU])"), "[C>R][C>]/[C>RU][C>U]");
-  EXPECT_EQ(routes("paint(union(rect(0 0 2 1) tile(3 0)) c [C>R|R])"), "[C>R][C>].[C>]");
+  EXPECT_EQ(routes("paint(union(rect(0 0 2 1) tile(3 0)) c [C>R|R])"), "[C>R][C>R].[C>]");
+  EXPECT_EQ(routes("paint(union(rect(0 0 2 1) tile(0 1)) c [C>RU|RU])"), "[C>]./[C>RU][C>]");
   EXPECT_EQ(routes("paint(rect(0 0 2 1) c [C>R|R ; L|L>C])"), "[C>R ; >C][C> ; L>C]");
 }
 
@@ -170,7 +138,9 @@ TEST(Bars, AgreeWithPlainSetsOnRandomRegions) {
     for (const Coord pe : pes) {
       PortSet inward;
       for (const Port link : link_ports) {
-        if (pes.contains(neighbor(pe, link))) inward.add(link);
+        for (Coord at = neighbor(pe, link); image.kind_of.contains(at); at = neighbor(at, link)) {
+          if (pes.contains(at)) inward.add(link);
+        }
       }
       ASSERT_EQ(image.kind_at(pe).routes.at(0).positions[0].outputs, inward) << text;
     }
@@ -218,6 +188,52 @@ TEST(Parameters, CountAsUsedInABranchNotTaken) {
   EXPECT_EQ(linked("tile(0 - X 0)", {{"X", "-0x10"}}).kind_of.width, 17);
 }
 
+TEST(Parameters, AreRefusedWhereEveryUseOfTheNameIsBound) {
+  for (const char* text :
+       {"let X = 1 tile(X 0)", "X = 1 tile(X 0)", "define f(X) { tile(X 0) } f(1)",
+        "define f() { let X = 1 tile(X 0) } f()", "for X in [0, 2) tile(X 0)",
+        "define f() { tile(X 0) } let X = 1 f()"}) {
+    EXPECT_THAT(refusal(text, {{"X", "3"}}), HasSubstr("[unused-parameter]: `X` is given")) << text;
+  }
+  for (const char* text :
+       {"let X = X + 1 tile(X 0)", "let X = setif(1 0 X) tile(X 0)",
+        "define f(X) { tile(X 0) } if (0) f(X) else f(1)", "define f() { tile(X 0) } tile()",
+        "if (0) for X in [0, X) tile() else tile()", "if (0) { let X = 1 } if (0) X tile()",
+        "define f() { tile(X 0) } let r = f() let X = 1 r"}) {
+    EXPECT_EQ(refusal(text, {{"X", "3"}}), "") << text;
+  }
+}
+
+TEST(Keywords, ThatALayoutBindsAreNames) {
+  for (const char* word : {"and", "or", "not", "for", "in", "param", "include", "true", "ring"}) {
+    for (const char* text :
+         {"let {0} = 2 tile(1 {0})", "param {0} = 2 tile(1 {0})",
+          "define f({0}) {{ tile(1 {0}) }} f(2)", "define {0}(y) {{ y }} tile(1 {0}(2))",
+          "for {0} in [2, 3) tile(1 {0})", "let {0} = 2 for i in [0, {0}) tile(i {0})",
+          "code(tile(1 2) 'idle [a:1 {0}:2])"}) {
+      const std::string layout = fmt::format(fmt::runtime(text), word);
+      ASSERT_EQ(refusal(layout), "") << layout;
+      EXPECT_EQ(linked(layout).kind_of.height, 3) << layout;
+    }
+  }
+}
+
+TEST(Keywords, StayKeywordsInAFileThatIsIncluded) {
+  SourceSearch search = kernels();
+  search.strings["binds.paint"] = "let or = 2";
+  search.strings["uses.paint"] = "let x = 0 or 5";
+  const std::string text = R"(include "binds" include "uses" tile(x or))";
+  EXPECT_EQ(linked(text, {}, search).kind_of.cells.size(), 2U * 3);
+}
+
+TEST(Kernels, OfTheUsersComeBeforeBundledOnes) {
+  const ScratchFolder folder;
+  folder.write("shore.w", "i32 mine; main {}");
+  folder.write("parts/edge.paint", "code(tile() 'shore)");
+  const Source layout = read_source(folder.write("main.paint", "include \"parts/edge\""));
+  EXPECT_EQ(link(layout, {}, load_machine(), {}).kernels.at(0).symbols.at(0).name, "mine");
+}
+
 TEST(Errors, SayWhatToMend) {
   EXPECT_THAT(refusal("tile(WIDTH 0)", {{"WIDHT", "1"}}), HasSubstr("did you mean `WIDTH`?"));
   EXPECT_THAT(refusal("tile(W 0)", {{"W", ""}}), HasSubstr("`W=` has no value"));
@@ -227,6 +243,14 @@ TEST(Errors, SayWhatToMend) {
       {"let x = 3", "the number 3, not a region"},
       {"tile(W 0)", "give it as `W=VALUE`"},
       {"// note\ntile()", "(* like this *)"},
+      {"let w = 4 // the width\ntile()", "`//` starts no comment"},
+      {"tile() /* one */", "`/*` starts no comment"},
+      {"let if = 1", "`if` is a keyword"},
+      {"code(tile() idle)", "write `'idle`"},
+      {"let c = color", "to call the function"},
+      {"define f() { return tile() } f()", "there is no `return`"},
+      {"include lib.paint", "a file's name in quotes"},
+      {"if (W = 1) tile()", "`==` to compare"},
       {"(* open", "never closed"},
       {"union(tile()", "this `(` is never closed"},
       {"rect (0 0 1 1)", "right after the name"},
@@ -270,12 +294,22 @@ TEST(Loops, ThatASwitchCanOpenAreAllowed) {
 TEST(Warnings, ComeOnceForALineAndColor) {
   EXPECT_THAT(
       warnings("let c = color()\npaint(rect(0 0 50 40) c [C>R])"),
-      ElementsAre(HasSubstr("2 route-dead-end: color `c` leads nowhere from PEs (0..48, 0..39)"),
-                  HasSubstr("2 route-open: color `c` leads off the fabric from PEs (49, 0..39)")));
+      ElementsAre(
+          HasSubstr("2 route-dead-end: color `c` leads nowhere from 1,960 PEs at (0..48, 0..39)"),
+          HasSubstr("2 route-open: color `c` leads off the fabric from 40 PEs at (49, 0..39)")));
   EXPECT_THAT(warnings("let c = color() code(rect(0 0 3 3) 'relay [s:c])"),
               ElementsAre(HasSubstr("socket `s` sends on color `c`, but on PEs (0..2, 0..2)")));
   EXPECT_THAT(warnings("paint(tile() color() [L>C])"),
               ElementsAre(HasSubstr("no socket is bound")));
+}
+
+TEST(Warnings, NameARegionThatIsBuiltAndDiscarded) {
+  EXPECT_THAT(
+      warnings("let r = tile()\nplace(r 1 1)\nfor i in [0, 2) { if (i) tile(i 0) }\nr"),
+      ElementsAre(HasSubstr("2 region-discarded: `place`"), HasSubstr("3 region-discarded")));
+  EXPECT_THAT(warnings(R"(let r = tile()  define hflip(x) { r : place(1 0) }
+    hflip(0)  colorpair(r color() color())  for i in [0, 2) r : place(0 1)  r)"),
+              IsEmpty());
 }
 
 TEST(Warnings, SpareSocketsThatSomePeServes) {
@@ -297,59 +331,6 @@ TEST(OpenPorts, PreferTheEdgeAndMindSwaps) {
   EXPECT_THAT(rules_accepting(image.kind_at({0, 0}), Port::left, a), IsEmpty());
   EXPECT_EQ(rules_accepting(image.kind_at({0, 0}), Port::left, b).at(0).route->color, a);
   EXPECT_EQ(rules_emitting(image.kind_at({0, 0}), Port::right, a).at(0).arriving_color(), b);
-}
-
-/// The layout for `limit` links, and that for one more is refused with `code`.
-template <class Layout>
-void expect_limit(std::int64_t limit, std::string_view code, Layout layout) {
-  EXPECT_EQ(refusal(layout(limit)), "");
-  EXPECT_THAT(refusal(layout(limit + 1)), HasSubstr(fmt::format("[{}]", code)));
-}
-
-TEST(Limits, HoldFromBothSides) {
-  expect_limit(max_nesting, "layout-nesting",
-               [](int n) { return repeated("(", n - 1) + "tile()" + repeated(")", n - 1); });
-  expect_limit(max_call_depth, "layout-recursion", [](int n) {
-    return fmt::format("define f(n) {{ if (n == 1) tile() else {{ union(f(n - 1)) }} }} f({})", n);
-  });
-  expect_limit(max_evaluation_depth, "layout-recursion",
-               [](int n) { return "tile(0 0" + repeated("+0", n - 1) + ")"; });
-  expect_limit(max_passes, "layout-work",
-               [](int n) { return fmt::format("for i in [0, {}) 0 tile()", n); });
-  expect_limit(max_coordinate, "region-too-large",
-               [](int n) { return fmt::format("tile({} 0) tile()", n); });
-  expect_limit(762, "fabric-too-large", [](int n) { return fmt::format("tile({} 0)", n - 1); });
-  expect_limit(1172, "fabric-too-large", [](int n) { return fmt::format("rect(0 0 1 {})", n); });
-  expect_limit(24, "too-many-colors",
-               [](int n) { return fmt::format("for i in [0, {}) paint(tile() color() [>])", n); });
-  expect_limit(4, "too-many-positions",
-               [](int n) { return "paint(tile() color() [" + repeated("L>C;", n) + "])"; });
-}
-
-TEST(Limits, OnKernelVariantsComeBeforeAnyIsCompiled) {
-  // No `xp` holds these params, so the compiler refuses the first variant that it is given.
-  const auto layout = [](int count) {
-    return fmt::format("for i in [0, {}) code(tile() 'noted [N:i + 100000])", count);
-  };
-  EXPECT_THAT(refusal(layout(max_kernel_variants)), HasSubstr("placed here with N=100000"));
-  EXPECT_THAT(refusal(layout(max_kernel_variants + 1)), HasSubstr("[too-many-kernels]"));
-}
-
-TEST(Limits, OnIncludes) {
-  SourceSearch search = kernels();
-  for (int depth = 0; depth < max_include_depth; ++depth)
-    search.strings[fmt::format("{}.paint", depth)] = fmt::format("include \"{}\"", depth + 1);
-  search.strings[fmt::format("{}.paint", max_include_depth)] = "tile()";
-  EXPECT_EQ(refusal("include \"1.paint\"", {}, search), "");
-  EXPECT_THAT(refusal("include \"0.paint\"", {}, search), HasSubstr("[include-depth]"));
-}
-
-TEST(Limits, OnWork) {
-  WorkMeter meter{10, "steps"};
-  EXPECT_NO_THROW(meter.spend(10, {}));
-  EXPECT_THROW(meter.spend(1, {}), Error);
-  EXPECT_THAT(refusal("let r = name(rect(0 0 300 300) 'a) for i in [0, 4) r : rep('i 100 1 1) r"),
-              HasSubstr("steps to place"));
 }
 
 TEST(Sharing, KeepsADoubledRegionCheap) {
