@@ -72,6 +72,12 @@ char32_t from_windows_1252(unsigned char byte) {
   return byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
 }
 
+/// How many bytes at the start need no decoding. In a large table that is nearly all.
+std::size_t printable_ascii(std::string_view bytes) {
+  const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  return std::ranges::find_if_not(bytes, is_printable) - bytes.begin();
+}
+
 /// Fails at the character that follows `good_text`.
 [[noreturn]] void not_text(std::string name, std::string good_text, bool binary) {
   const auto offset = static_cast<std::uint32_t>(good_text.size());
@@ -133,6 +139,12 @@ Source decode_text(std::string name, std::string_view bytes, LegacyBytes legacy)
   text.reserve(bytes.size() / encoding.unit);
   bool after_return = false;
   while (!bytes.empty()) {
+    if (const std::size_t plain = narrow ? printable_ascii(bytes) : 0; plain > 0) {
+      text += bytes.substr(0, plain);
+      bytes.remove_prefix(plain);
+      after_return = false;
+      continue;
+    }
     CodePoint next = narrow ? decode_utf8(bytes) : decode_wide(bytes, encoding);
     if (!next.valid && narrow && legacy == LegacyBytes::read_as_windows_1252) {
       next = {from_windows_1252(bytes.front()), 1};

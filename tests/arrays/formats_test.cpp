@@ -5,6 +5,9 @@
 #include <random>
 
 #include "arrays/array_files.hpp"
+#include "arrays/npy_header.hpp"
+#include "base/computer.hpp"
+#include "base/saved_forms.hpp"
 #include "base/support.hpp"
 
 namespace weft {
@@ -96,6 +99,22 @@ TEST(Csv, GivesTheCleanTableHoweverItIsSaved) {
   }
 }
 
+TEST(Csv, IsReadWithEverySeparatorInEveryEncoding) {
+  const ScratchFolder folder;
+  for (const char* numbers :
+       {"0.5, -1.25, 3\n\n4, 1234.5, \"6\"\n", "0,5; -1,25; 3\n\n4; 1234,5; \"6\"\n",
+        "0.5 | -1.25 | 3\n\n4 | 1234.5 | 6\n", "0.5\t-1.25\t3\n\n4\t1234.5\t\"6\"\n",
+        "0.5 -1.25 3\n\n4 1234.5 \"6\"\n"}) {
+    for (const std::string above : {"", "# 2 by 3\n", "Température du champ\n\n"}) {
+      for (const auto& [form, bytes] : saved_forms(above + numbers)) {
+        EXPECT_EQ(format_csv(read_array(folder.write("été 1.csv", bytes))), clean_table)
+            << form << ":\n"
+            << above << numbers;
+      }
+    }
+  }
+}
+
 TEST(Csv, SaysWhatItPassesOver) {
   for (const char* above : {"a,b,c\n", "Field 3; 2 rows, by 3\n\nx 1,x 2,x 3\n", "Size,2,\n",
                             "2026-01-31\n", "temp\xe9rature\n", "sep=,\n"}) {
@@ -167,6 +186,47 @@ TEST(Npy, ReadsEveryVersionOrderAndKind) {
   for (const auto& [bytes, table] : cases) EXPECT_EQ(npy_as_csv(bytes), table);
 }
 
+/// One element of NumPy's type `name`, little-endian.
+std::string npy_element(const std::string& name, int value) {
+  const auto bytes_of = [](auto number) {
+    return std::string(reinterpret_cast<const char*>(&number), sizeof number);
+  };
+  const int size = std::stoi(name.substr(1));
+  if (name[0] == 'c') {
+    const std::string part = "f" + std::to_string(size / 2);
+    return npy_element(part, value) + npy_element(part, 0);
+  }
+  if (name == "f2") return value == 0 ? "\0\0"s : "\0\x3c"s;
+  if (name == "f4") return bytes_of(static_cast<float>(value));
+  if (name == "f8") return bytes_of(static_cast<double>(value));
+  if (name == "f16") return bytes_of(static_cast<long double>(value));
+  return bytes_of(std::int64_t{value}).substr(0, size);
+}
+
+TEST(Npy, ReadsEachTypeInEachVersionAndOrder) {
+  const ScratchFolder folder;
+  const std::vector<double> by_rows{1, 1, 0, 0, 1, 0};
+  const std::vector<double> by_columns{1, 0, 1, 1, 0, 0};
+  for (const std::string type : {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4",
+                                 "f8", "f16", "c8", "c16", "c32"}) {
+    for (int form = 0; form < 12; ++form) {
+      const bool big_endian = form % 2 == 1;
+      const bool fortran = form / 2 % 2 == 1;
+      std::string data;
+      for (const double value : fortran ? by_columns : by_rows) data += npy_element(type, value);
+      const int part = std::stoi(type.substr(1)) / (type[0] == 'c' ? 2 : 1);
+      for (auto at = data.begin(); big_endian && at != data.end(); at += part)
+        std::reverse(at, at + part);
+      const std::string bytes = npy((big_endian ? "'>" : "'<") + type + "'", "(2, 3)", data,
+                                    fortran ? "True" : "False", 1 + form / 4);
+      const Array array = read_array(folder.write("été 1.npy", bytes));
+      std::vector<Diagnostic> said;
+      EXPECT_TRUE(convert(array, f64, "a", said) == Array::of(by_rows, {2, 3}))
+          << type << ' ' << form;
+    }
+  }
+}
+
 TEST(Npy, WritesWhatNumPyWrites) {
   EXPECT_EQ(format_npy(Array::of<std::int16_t>({1, 2}, {2})),
             "\x93NUMPY\1\0\x76\0{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }"s +
@@ -217,6 +277,39 @@ TEST(ArrayFile, IsRefusedUnreadPastTheSizeLimit) {
   std::filesystem::resize_file(folder.write("a.csv", ""), max_csv_bytes + 1);
   EXPECT_REFUSED(read_array(folder / "a.npy"), "limit of 4096 MiB");
   EXPECT_REFUSED(read_array(folder / "a.csv"), "limit of 1024 MiB");
+  std::filesystem::rename(folder / "a.npy", folder / "a.bin");
+  EXPECT_REFUSED(read_array(folder / "a.bin", f32), "limit of 4096 MiB");
+}
+
+/// A file of `size` bytes that takes no room on disk: `start`, then zeros, then a 7.
+std::filesystem::path sparse_file(const ScratchFolder& folder, std::string_view name,
+                                  std::string_view start, std::size_t size) {
+  std::filesystem::resize_file(folder.write(name, start), size - 1);
+  std::ofstream(folder / name, std::ios::app) << '\7';
+  return folder / name;
+}
+
+using LargestFile = FullTest;
+
+TEST_F(LargestFile, OfBytesIsReadToItsEnd) {
+  if (usable_memory() < 3 * max_array_bytes) GTEST_SKIP() << "needs 12 GiB of memory";
+  const ScratchFolder folder;
+  constexpr std::size_t header_size = 128;
+  const std::string header =
+      format_npy_header({.descr = "|u1", .shape = {max_array_bytes - header_size}});
+  for (const auto& [name, start] : Cases{{"a.bin", ""}, {"a.npy", header}}) {
+    const Array array = read_array(sparse_file(folder, name, start, max_array_bytes), u8);
+    ASSERT_EQ(array.shape, Shape{max_array_bytes - start.size()});
+    EXPECT_EQ(array.at(array.size() - 1), 7);
+  }
+}
+
+TEST_F(LargestFile, OfTextIsReadToItsEnd) {
+  const ScratchFolder folder;
+  // Zeros are no text, so a comment takes the place of a sparse file's hole.
+  folder.write("a.csv", "1,2\n#" + std::string(max_csv_bytes - 9, '-') + "\n3,4");
+  ASSERT_EQ(std::filesystem::file_size(folder / "a.csv"), max_csv_bytes);
+  EXPECT_EQ(format_csv(read_array(folder / "a.csv")), "1.0,2.0\n3.0,4.0\n");
 }
 
 }  // namespace

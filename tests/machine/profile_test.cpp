@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/saved_forms.hpp"
 #include "base/support.hpp"
 #include "machine/keys.hpp"
 
@@ -51,6 +52,24 @@ TEST(Profile, TakesWhatItLeavesOutFromItsBase) {
   EXPECT_EQ(machine.fabric.width, 757);
   EXPECT_EQ(fact(machine, "ramp.latency"), "5, user");
   EXPECT_EQ(fact(machine, "fabric.buffer"), "3, fitted");
+}
+
+TEST(Profile, IsReadHoweverItIsSaved) {
+  const std::string clean = R"(# A slower ramp, à la carte.
+base = "wse2"
+name = "café"
+[core]
+input_queues = [2, 3]
+[ramp]
+latency = { value = 5, basis = "fitted" }
+)";
+  for (const auto& [form, bytes] : saved_forms(clean)) {
+    const MachineSpec machine = from_file(bytes);
+    EXPECT_EQ(machine.name, "café") << form;
+    EXPECT_EQ(machine.fabric.width, 757) << form;
+    EXPECT_EQ(machine.core.input_queues, (std::vector{2, 3})) << form;
+    EXPECT_EQ(fact(machine, "ramp.latency"), "5, fitted") << form;
+  }
 }
 
 TEST(Profile, LocatesEachMistake) {

@@ -17,6 +17,14 @@ TEST(Source, MayReachTheSizeLimitButNotPassIt) {
   EXPECT_REFUSED(make_source("a.w", text + ' '), "error[file-too-large]");
 }
 
+TEST(Source, OnDiskHasTheSameLimit) {
+  const ScratchFolder folder;
+  const auto file = folder.write("a.w", std::string(max_source_bytes, ' '));
+  EXPECT_EQ(read_source(file)->text.size(), max_source_bytes);
+  std::filesystem::resize_file(file, max_source_bytes + 1);
+  EXPECT_REFUSED(read_source(file), "larger than the limit of 16 MiB");
+}
+
 TEST(Library, HoldsTheFilesOfTheCheckoutByteForByte) {
   const std::vector<std::string> paths = bundled_paths("");
   ASSERT_GE(paths.size(), 2U);
