@@ -7,6 +7,8 @@
 
 namespace weft::compiler {
 
+/// Words, numbers and symbols in one file.
+inline constexpr int max_tokens = 1'000'000;
 /// Statements, brackets and imports inside one another, as written.
 inline constexpr int max_nesting = 256;
 /// Operators on the longest path through one expression: `a + b + c` has two.

@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "compiler/parse/ast.hpp"
@@ -63,25 +64,37 @@ constexpr auto mnemonics = std::to_array<std::string_view>({"move",
                                                             "assert"});
 static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) + 1);
 
-/// A register by its depth, memory by the symbol that holds it.
-std::string address_text(const Kernel& kernel, std::int32_t address) {
-  if (address < 0) return fmt::format("r{}", -address);
-  for (const Symbol& symbol : kernel.symbols) {
-    if (!symbol.type || address < symbol.address) continue;
-    std::string text = symbol.name;
-    std::int32_t rest = address - symbol.address;
-    for (std::size_t i = 0; i < symbol.shape.size() && rest >= 0; ++i) {
-      const std::int32_t stride = symbol.strides[i];
-      const bool inside = stride > 0 && rest / stride < symbol.shape[i];
-      if (inside) text += fmt::format("[{}]", rest / stride);
-      rest = inside ? rest % stride : -1;
+/// Shows a register by its depth, and memory by the first symbol that holds it.
+class AddressNames {
+ public:
+  explicit AddressNames(const Kernel& kernel) {
+    for (const Symbol& symbol : kernel.symbols) {
+      if (symbol.type) add(symbol, 0, symbol.address, symbol.name);
     }
-    if (rest == 0) return text;
   }
-  return fmt::format("[{:#x}]", address);
-}
 
-std::string subscript_text(const Kernel& kernel, const Subscript& subscript) {
+  std::string operator()(std::int32_t address) const {
+    if (address < 0) return fmt::format("r{}", -address);
+    const auto found = names_.find(address);
+    return found != names_.end() ? found->second : fmt::format("[{:#x}]", address);
+  }
+
+ private:
+  void add(const Symbol& symbol, std::size_t dimension, std::int32_t address,
+           const std::string& name) {
+    if (dimension == symbol.shape.size()) {
+      names_.try_emplace(address, name);
+      return;
+    }
+    const std::int32_t stride = symbol.strides[dimension];
+    for (std::int32_t i = 0; stride > 0 && i < symbol.shape[dimension]; ++i)
+      add(symbol, dimension + 1, address + i * stride, fmt::format("{}[{}]", name, i));
+  }
+
+  std::unordered_map<std::int32_t, std::string> names_;
+};
+
+std::string subscript_text(const AddressNames& names, const Subscript& subscript) {
   std::string text;
   const auto add_sign = [&](std::int64_t number) {
     if (!text.empty())
@@ -92,9 +105,8 @@ std::string subscript_text(const Kernel& kernel, const Subscript& subscript) {
   for (const Term& term : subscript.terms) {
     add_sign(term.coefficient);
     if (std::abs(term.coefficient) != 1) text += fmt::format("{}*", std::abs(term.coefficient));
-    text += address_text(kernel, term.first.value);
-    if (term.second.kind != Operand::Kind::none)
-      text += "*" + address_text(kernel, term.second.value);
+    text += names(term.first.value);
+    if (term.second.kind != Operand::Kind::none) text += "*" + names(term.second.value);
   }
   if (text.empty()) return std::to_string(subscript.constant);
   if (subscript.constant == 0) return text;
@@ -102,11 +114,11 @@ std::string subscript_text(const Kernel& kernel, const Subscript& subscript) {
   return text + std::to_string(std::abs(subscript.constant));
 }
 
-std::string operand_text(const Kernel& kernel, const Operand& operand) {
+std::string operand_text(const Kernel& kernel, const AddressNames& names, const Operand& operand) {
   const auto bits = static_cast<Bits>(operand.value);
   switch (operand.kind) {
     case Operand::Kind::none: return "";
-    case Operand::Kind::direct: return address_text(kernel, operand.value);
+    case Operand::Kind::direct: return names(operand.value);
     case Operand::Kind::socket: return kernel.sockets[operand.value].name + "[]";
     case Operand::Kind::fifo: return kernel.fifos[operand.value].name + "[]";
     case Operand::Kind::immediate:
@@ -119,11 +131,12 @@ std::string operand_text(const Kernel& kernel, const Operand& operand) {
   std::string text =
       access.offset == 0 ? access.name : fmt::format("({}+{})", access.name, access.offset);
   for (const Subscript& subscript : access.subscripts)
-    text += "[" + subscript_text(kernel, subscript) + "]";
+    text += "[" + subscript_text(names, subscript) + "]";
   return text;
 }
 
-std::string instruction_text(const Kernel& kernel, const Instruction& instruction) {
+std::string instruction_text(const Kernel& kernel, const AddressNames& names,
+                             const Instruction& instruction) {
   const Op op = instruction.op;
   std::string text(mnemonics[static_cast<std::size_t>(op)]);
   if (is_arithmetic(op)) text += fmt::format(".{}", ast::type_name(instruction.type));
@@ -134,7 +147,7 @@ std::string instruction_text(const Kernel& kernel, const Instruction& instructio
        {instruction.destination, instruction.a, instruction.b, instruction.c}) {
     if (operand.kind == Operand::Kind::none) continue;
     text += std::exchange(separator, ", ");
-    text += operand_text(kernel, operand);
+    text += operand_text(kernel, names, operand);
   }
   if (instruction.target >= 0 && op < Op::begin_phase)
     text += fmt::format("{}@{}", separator, instruction.target);
@@ -142,9 +155,9 @@ std::string instruction_text(const Kernel& kernel, const Instruction& instructio
   separator = " for ";
   for (const VectorRange& range : kernel.vectors[instruction.vector].ranges) {
     text += fmt::format(
-        "{}{} in [{}, {})", std::exchange(separator, ", "), operand_text(kernel, range.index),
-        operand_text(kernel, range.low),
-        range.high.kind == Operand::Kind::none ? "∞" : operand_text(kernel, range.high));
+        "{}{} in [{}, {})", std::exchange(separator, ", "),
+        operand_text(kernel, names, range.index), operand_text(kernel, names, range.low),
+        range.high.kind == Operand::Kind::none ? "∞" : operand_text(kernel, names, range.high));
   }
   return text;
 }
@@ -164,14 +177,16 @@ std::string cost_text(const Kernel& kernel, const Instruction& instruction) {
 
 std::vector<ListedLine> list_kernel(const Kernel& kernel) {
   std::map<std::tuple<bool, std::string, int>, ListedLine> lines;
+  const AddressNames names(kernel);
   for (int index = 0; index < std::ssize(kernel.code); ++index) {
     const Instruction& instruction = kernel.code[index];
     const Span& span = instruction.span;
     const int number = span.line();
     ListedLine& line = lines[{span.file != kernel.source, span.file->name, number}];
     if (line.instructions.empty()) line = {span.file->name, number, std::string(span.line_text())};
-    line.instructions.push_back({index, instruction_text(kernel, instruction), instruction.cycles,
-                                 instruction.vector >= 0, cost_text(kernel, instruction)});
+    line.instructions.push_back({index, instruction_text(kernel, names, instruction),
+                                 instruction.cycles, instruction.vector >= 0,
+                                 cost_text(kernel, instruction)});
   }
   std::vector<ListedLine> listing;
   listing.reserve(lines.size());

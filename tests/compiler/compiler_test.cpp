@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <random>
 
 #include "base/support.hpp"
@@ -82,6 +83,46 @@ TEST(Lexer, SaysWhereTheTextIsWrong) {
   EXPECT_REFUSED(spellings("#define N 4"), "no preprocessor");
 }
 
+TEST(Mistakes, HabitsFromCAreToldWhatToWrite) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"float x;", "the scalar types are `sp`"},
+      {"unsigned short x;", "use `u16` or `u32`"},
+      {"static sp x;", "declare the variable at file level"},
+      {"enum { A, B };", "write `xp const"},
+      {"sp *p;", "there are no pointers"},
+      {"function f(sp *p) {}", "there are no pointers"},
+      {"function f(sp x) {} sp y; f(&y);", "scalars are copied"},
+      {"void main() {}", "a function is written `function"},
+      {"for i in [0, 4) {}", "there is no `for`"},
+      {"xp x; if x > 0 {}", "expected `(`"},
+      {"phase exchange {}", "double quotes"},
+  };
+  for (const auto& entry : cases) EXPECT_REFUSED(compile(entry.first), entry.second);
+}
+
+TEST(Mistakes, NothingThatIsWrittenIsSilentlyIgnored) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"sp x address(4) address(8);", "error[syntax]"},
+      {"sp x address(4) bank(2);", "in bank 4, not bank 2"},
+      {"xp param socket s;", "error[syntax]"},
+      {"function f(xp param n) {}", "error[syntax]"},
+      {"function f(sp a[2] bank(2)) {}", "error[syntax]"},
+      {"function f(sp a[MISSING]) {} sp b[2]; f(b);", "unknown name `MISSING`"},
+      {"function f(sp a[]) { a = 1; }", "error[type-mismatch]"},
+      {"main { function inner() { missing(); } }", "unknown function `missing`"},
+      {"typedef sp xp;", "built-in type"},
+      {"typedef sp real = 3;", "has no value"},
+      {"struct p { sp x; }; function f() -> p { return {1}; } f().x = 2;", "cannot be assigned"},
+      {"struct p { sp x; }; function f() -> p { return {1}; } xp at = &f();", "has no address"},
+      {"sp a[4], b[4]; function f(sp v[]) { b = v; } f(&a[1]);", "has no size"},
+      {"sp a[4]; function f(sp v[][2]) {} f(&a[1]);", "needs an array of `sp[2]`"},
+  };
+  for (const auto& entry : cases) EXPECT_REFUSED(compile(entry.first), entry.second);
+  std::vector<Diagnostic> notes;
+  compile("sp x [[dir=in]];", notes);
+  EXPECT_EQ(notes.at(0).code, "ignored-attribute");
+}
+
 TEST(Costs, ScalarCodeIsWhatAGoodCompilerWouldMake) {
   const ScalarSpec& cost = machine().scalar;
   const int op = cost.operation;
@@ -125,7 +166,8 @@ TEST(Vectors, TheseLoopsAreOneInstruction) {
        {"i in [0, k) a[i] = b[i] * x + a[i];",
         "i in [0, 8) { h in [0, 8) { m[i][h] = a[(i - 1) * k + h]; } }",
         "i in [0, p.at) a[i] = b[i] * k;", "i in [0, ∞) t[] <- s[];", "i in [0, 8) a[i] = n[i];",
-        "i in [0, 8) x += a[i + n[k]] * b[i];", "i in [0, 8) if (1) t[] <- s[] + a[i];"}) {
+        "i in [0, 8) x += a[i + n[k]] * b[i];", "i in [0, 8) if (1) t[] <- s[] + a[i];",
+        "function clear(sp v[]) { i in [0, 8) v[i] = 0; } clear(&m[j][k]);"}) {
     std::vector<Diagnostic> notes;
     const Kernel kernel = compile(declarations + loop, notes);
     EXPECT_EQ(kernel.vectors.size(), 1) << loop;
@@ -237,6 +279,8 @@ TEST(Limits, OfTheMachine) {
                [](int n) { return "xp x; parallel {" + repeat("x++;", n) + "}"; });
   expect_limit(static_cast<int>(core.input_queues.size()), "queue-budget",
                [](int n) { return repeat("socket s{0}; s{0}[];", n); });
+  expect_limit(static_cast<int>(core.output_queues.size()), "queue-budget",
+               [](int n) { return repeat("socket s{0}; s{0}[] <- 1;", n); });
   expect_limit(max_threads, "too-many-threads",
                [](int n) { return "xp x;" + repeat("forever x++;", n); });
 }
@@ -246,6 +290,11 @@ TEST(Limits, OfTheCompiler) {
                [](int n) { return std::string(n, '{') + std::string(n, '}'); });
   expect_limit(max_nesting - 1, "too-deep", [](int n) {
     return "xp x = " + std::string(n, '(') + "1" + std::string(n, ')') + ";";
+  });
+  expect_limit(max_nesting - 1, "too-deep",
+               [](int n) { return "xp x;" + repeat("if (x == {}) x++; else ", n) + ";"; });
+  expect_limit(max_nesting, "too-large", [](int n) {
+    return "struct s0 { xp x; };" + repeat("struct s{1} {{ s{0} inner; }};", n - 1);
   });
   expect_limit(max_expression_depth, "too-deep",
                [](int n) { return "sp x; sp y = x" + repeat(" + x", n) + ";"; });
@@ -266,6 +315,45 @@ TEST(Limits, OfTheExpandedKernel) {
   const std::string calls = repeat("f();", max_expanded_size / 1000 - 1);
   const auto program = [&](int n) { return function + calls + repeat(";", n); };
   expect_limit(999, "too-large", program);
+}
+
+TEST(Limits, OfImportsInsideOneAnother) {
+  const auto parse_chain = [](int imports) {
+    SourceSearch search{.read_disk = false};
+    for (int i = 1; i < imports; ++i)
+      search.strings[fmt::format("file{}.w", i)] = fmt::format("import file{};", i + 1);
+    search.strings[fmt::format("file{}.w", imports)] = "";
+    parse_kernel(make_source("test.w", "import file1;"), search);
+  };
+  EXPECT_EQ(refusal_of([&] { parse_chain(max_nesting); }), "accepted");
+  EXPECT_REFUSED(parse_chain(max_nesting + 1), "error[too-deep]");
+}
+
+TEST(Limits, OfNotesOfOneKind) {
+  for (const int count : {100, 101}) {
+    std::vector<Diagnostic> notes;
+    compile(repeat("[[hint]];", count) + "function spare() {}", notes);
+    ASSERT_EQ(notes.size(), 101);
+    EXPECT_THAT(notes[99].notes.at(0).message, HasSubstr("left out"));
+    EXPECT_EQ(notes[100].code, "unused-function");
+  }
+}
+
+TEST(Limits, OfAFile) {
+  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  // Eight tokens stand round the attribute's arguments.
+  expect_limit(max_tokens, "too-large",
+               [](int n) { return "[[hint(" + repeat("1 ", n - 8) + ")]];"; });
+}
+
+TEST(Limits, TensOfThousandsOfEverythingFit) {
+  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  constexpr int count = 20'000;
+  EXPECT_EQ(compile(repeat("xp v{0}; function f{0}() {{ v{0} = 1; }}", count)).symbols.size(),
+            count);
+  EXPECT_EQ(compile(repeat("socket s{};", count)).sockets.size(), count);
+  EXPECT_EQ(compile(repeat("phase \"p{}\";", count)).phases.size(), count);
+  EXPECT_EQ(compile("xp a[] = {" + repeat("{},", count) + "};").memory.at(count - 1), count - 1);
 }
 
 TEST(Robustness, MangledProgramsCompileOrAreRefused) {

@@ -41,9 +41,12 @@ MemoryMap::MemoryMap(const Tree& tree, const MachineSpec& machine)
       variables_.push_back(declared);
     if (!statement.target || statement.target->kind != Expr::Kind::base) return;
     const Variable* moved = statement.target->place.variable;
-    if (std::ranges::find(rebased_, moved) == rebased_.end()) rebased_.push_back(moved);
+    if (moving_.insert(moved).second) rebased_.push_back(moved);
   });
   for (const Variable* variable : variables_) {
+    // A local that lies over a moving array starts wherever that is at the time.
+    const bool follows = !variable->file_level && moving_.contains(variable->host);
+    if (follows && moving_.insert(variable).second) rebased_.push_back(variable);
     if (variable->address && variable->host == nullptr && !is_machine_register(*variable))
       reserving_.push_back(variable);
   }
@@ -77,9 +80,10 @@ void MemoryMap::place_free(const Variable& variable) {
     return at + ((variable.bank.value_or(0) - at) % period + period) % period;
   };
   std::int64_t start = aligned(packed_words_);
-  for (const Variable* taken : reserving_) {
-    const std::int64_t end = *taken->address + taken->type.words();
-    if (start < end && *taken->address < start + variable.type.words()) start = aligned(end);
+  for (; passed_ < reserving_.size(); ++passed_) {
+    const Variable& taken = *reserving_[passed_];
+    if (*taken.address >= start + variable.type.words()) break;
+    start = std::max(start, aligned(*taken.address + taken.type.words()));
   }
   packed_words_ = start + variable.type.words();
   // What lies beyond the memory is refused before any address is used.
@@ -103,22 +107,17 @@ void MemoryMap::place_fixed(const Variable& variable) {
          fmt::format("`{}` holds 32-bit values, so it cannot start at the odd address {}",
                      variable.name, start));
   }
+  if (variable.bank && start % machine_.core.banks != *variable.bank) {
+    fail(Code{"bad-address"}, variable.span,
+         fmt::format("`{}` starts at word {}, which is in bank {}, not bank {}", variable.name,
+                     start, start % machine_.core.banks, *variable.bank));
+  }
   extent_ = std::max(extent_, end);
 }
 
 bool MemoryMap::is_machine_register(const Variable& variable) const {
   return variable.address && variable.host == nullptr &&
          *variable.address >= machine_.core.memory_words;
-}
-
-bool MemoryMap::may_overlap(const Variable& a, const Variable& b) const {
-  if (&a == &b) return true;
-  if (!a.in_memory || !b.in_memory) return false;
-  const auto moves = [&](const Variable& variable) {
-    return std::ranges::find(rebased_, &variable) != rebased_.end();
-  };
-  if ((moves(a) && !b.type.is_scalar()) || (moves(b) && !a.type.is_scalar())) return true;
-  return address(a) < address(b) + b.type.words() && address(b) < address(a) + a.type.words();
 }
 
 void MemoryMap::check_budget(int code_words, const Span& fallback) const {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/check/tree.hpp"
@@ -23,8 +24,7 @@ class MemoryMap {
   bool is_machine_register(const Variable& variable) const;
   /// The arrays whose `.base` is assigned.
   const std::vector<const Variable*>& rebased() const { return rebased_; }
-  /// Whether writing one may change the other. A moved array may lie over any array or record.
-  bool may_overlap(const Variable& a, const Variable& b) const;
+  bool moves(const Variable& variable) const { return moving_.contains(&variable); }
 
   /// Fills in the kernel's memory, symbols and memory budget, once its code is known. Throws Error.
   void load(Kernel& kernel) const;
@@ -38,7 +38,9 @@ class MemoryMap {
   const MachineSpec& machine_;
   std::vector<const Variable*> variables_;
   std::vector<const Variable*> reserving_;  ///< Those at constant addresses, lowest first.
+  std::size_t passed_ = 0;  ///< So many of those lie below all that is still to be placed.
   std::vector<const Variable*> rebased_;
+  std::unordered_set<const Variable*> moving_;  ///< The same, for looking up.
   std::unordered_map<const Variable*, std::int32_t> addresses_;
   std::int64_t packed_words_ = 0;  ///< Up to the end of the last variable that was free to move.
   std::int64_t data_words_ = 0;

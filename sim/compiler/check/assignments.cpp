@@ -56,8 +56,10 @@ void Checker::check_action(const ast::Expr& action, Statements& out) {
   } else if (is_builtin_call(action, "print") || is_builtin_call(action, "assert")) {
     out.push_back(message(action));
   } else {
-    const ExprPtr value = action.kind == Form::call ? call(action) : value_of(action);
-    out.push_back(make({.kind = Stmt::Kind::evaluate, .span = span, .value = settle(value)}));
+    Meaning result = action.kind == Form::call ? call(action) : value_of(action);
+    if (auto* returned = std::get_if<Object>(&result)) return pin(*returned, out);
+    out.push_back(make(
+        {.kind = Stmt::Kind::evaluate, .span = span, .value = settle(std::get<ExprPtr>(result))}));
   }
 }
 
@@ -80,6 +82,8 @@ void Checker::check_assignment(const ast::Expr& assignment, Statements& out) {
 Checker::Meaning Checker::resolve_target(const ast::Expr& target) {
   Meaning meaning = resolve(target);
   const auto* object = std::get_if<Object>(&meaning);
+  if (object != nullptr && object->call)
+    fail(Code{"not-assignable"}, target.span, "the result of a call cannot be assigned");
   if (object != nullptr && object->read_only) {
     fail(Code{"not-assignable"}, target.span,
          fmt::format("`{}` is {}, so it cannot be assigned", target.span.text(),
@@ -125,9 +129,9 @@ StmtPtr Checker::update(ExprPtr target, const std::string& sign, const ExprPtr& 
   }
   Statements steps;
   if (target->has_effects()) {
-    Place place = target->place;
-    pin(place, steps);
-    target = load(std::move(place), target->type, target->span);
+    Object object{target->place, {target->type}};
+    pin(object, steps);
+    target = value_of(object, target->span);
   }
   steps.push_back(assign(target, apply(sign, target, value, span), span));
   return block_of(std::move(steps), span);

@@ -21,18 +21,33 @@ void require_arguments(const ast::Expr& call, std::size_t count) {
 }
 
 [[noreturn]] void refuse_argument(const ast::Declarator& parameter, const Span& span,
-                                  const std::string& wanted) {
-  throw Error(error(Code{"type-mismatch"}, span,
-                    fmt::format("parameter `{}` needs {}", parameter.name, wanted))
+                                  const std::string& wanted, Code code = Code{"type-mismatch"}) {
+  throw Error(error(code, span, fmt::format("parameter `{}` needs {}", parameter.name, wanted))
                   .with_note("it is declared here", parameter.span));
 }
 
 }  // namespace
 
-ExprPtr Checker::call(const ast::Expr& expression) {
-  const Meaning* callee = find(Space::function, expression.text);
-  return callee != nullptr ? expand(std::get<Callable>(*callee), expression)
-                           : call_builtin(expression);
+/// A value, or the object in which a function leaves its struct or array.
+Checker::Meaning Checker::call(const ast::Expr& expression) {
+  const Meaning* found = find(Space::function, expression.text);
+  if (found == nullptr) return call_builtin(expression);
+  const Callable callee = std::get<Callable>(*found);
+  const ast::Function& function = *callee.function;
+  require_arguments(expression, function.parameters.size());
+  std::vector<Meaning> arguments;
+  for (std::size_t i = 0; i < expression.operands.size(); ++i)
+    arguments.push_back(
+        argument_for(function.parameters[i].declarators[0], *expression.operands[i]));
+
+  const Within within(*this, new_scope(callee.scope));
+  Statements steps;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const ast::Declaration& parameter = function.parameters[i];
+    bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
+         pass(function, parameter, arguments[i], expression.operands[i]->span, steps));
+  }
+  return expand(function, std::move(steps), expression.span);
 }
 
 ExprPtr Checker::call_builtin(const ast::Expr& expression) {
@@ -53,11 +68,11 @@ ExprPtr Checker::call_builtin(const ast::Expr& expression) {
     if (arguments[0]->kind != Form::name)
       fail(Code{"bad-call"}, arguments[0]->span, "`bitcast` takes a type first");
     const Type type = scalar_type(arguments[0]->text, arguments[0]->span);
-    return bitcast(value_of(*arguments[1]), type);
+    return bitcast(cast_operand(*arguments[1], type), type);
   }
   if (const std::optional<Type> type = ast::builtin_type(name)) {
     require_arguments(expression, 1);
-    return cast(value_of(*arguments[0]), *type);
+    return cast_value(*arguments[0], *type);
   }
   if (name == "control")
     fail(Code{"bad-call"}, span, "`control` can only be sent, as in `s[] <- control(advance);`");
@@ -66,70 +81,57 @@ ExprPtr Checker::call_builtin(const ast::Expr& expression) {
   unknown(Space::function, name, span);
 }
 
-/// Adds the call to `out`, and gives the place where it leaves its struct or array.
-Checker::Object Checker::call_for_aggregate(const ast::Expr& call, const DataType& type,
-                                            Statements& out) {
-  const Callable callee = std::get<Callable>(*find(Space::function, call.text));
-  if (const ast::TypeName& declared = callee.function->result; declared.given()) {
-    const Within within(*this, callee.scope);
-    if (const DataType given = base_type(declared); given != type) {
-      fail(Code{"type-mismatch"}, call.span,
-           fmt::format("a `{}` is needed here, but `{}` returns a `{}`", to_string(type), call.text,
-                       to_string(given)));
-    }
-  }
-  Object result{{.variable = &new_variable(call.text, call.span, type)}, type};
-  out.push_back(
-      make({.kind = Stmt::Kind::declare, .span = call.span, .variable = result.place.variable}));
-  out.push_back(make(
-      {.kind = Stmt::Kind::evaluate, .span = call.span, .value = expand(callee, call, &result)}));
-  return result;
-}
-
-ExprPtr Checker::expand(const Callable& callee, const ast::Expr& call, const Object* result) {
-  const ast::Function& function = *callee.function;
-  require_arguments(call, function.parameters.size());
+/// Checks the body in the current scope, which holds the parameters. `steps` fill them.
+Checker::Meaning Checker::expand(const ast::Function& function, Statements steps,
+                                 const Span& span) {
   if (std::ranges::find(calls_, &function) != calls_.end()) {
-    fail(Code{"recursion"}, call.span,
+    fail(Code{"recursion"}, span,
          fmt::format("`{}` is called from within itself; functions cannot recurse", function.name));
   }
-  called_.insert(&function);
-  std::vector<Meaning> arguments;
-  for (std::size_t i = 0; i < call.operands.size(); ++i) {
-    const bool is_array = !function.parameters[i].declarators[0].dimensions.empty();
-    arguments.push_back(is_array ? object_of(*call.operands[i]) : resolve(*call.operands[i]));
-  }
-
-  const Within within(*this, new_scope(callee.scope));
-  Statements steps;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const ast::Declaration& parameter = function.parameters[i];
-    bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
-         pass(function, parameter, arguments[i], call.operands[i]->span, steps));
-  }
-  if (result == nullptr && function.result.given() && !base_type(function.result).is_scalar()) {
-    fail(Code{"type-mismatch"}, call.span,
-         fmt::format("`{}` returns no scalar, so assign its result to a variable first",
-                     function.name));
-  }
-  Statements returns;
-  const Exits outer = std::exchange(exits_, {.returns = &returns, .result = result});
+  used_.insert(&function);
+  Returns returns{&function};
+  const Exits outer = std::exchange(exits_, {.returns = &returns});
   calls_.push_back(&function);
+  // The argument overrules a parameter's first dimension, but that must still make sense.
+  for (const ast::Declaration& parameter : function.parameters) {
+    const std::vector<ast::ExprPtr>& sizes = parameter.declarators[0].dimensions;
+    if (!sizes.empty() && sizes[0]) as_whole_number(value_of(*sizes[0]));
+  }
+  if (function.result.given()) {
+    if (const DataType type = base_type(function.result); !type.is_scalar())
+      returns.aggregate = new_object(function.name, span, type);
+  }
   const StmtPtr body = check_scoped(*function.body);
   calls_.pop_back();
   exits_ = outer;
 
-  if (result != nullptr && returns.empty())
-    fail(Code{"type-mismatch"}, call.span, fmt::format("`{}` returns no value", function.name));
-  Variable* scalar = result == nullptr ? settle_result(function, returns) : nullptr;
-  return finish({.kind = Expr::Kind::call,
-                 .type = scalar != nullptr ? scalar->type.scalar : Type::raw,
-                 .span = call.span,
-                 .place = {.variable = scalar},
-                 .body = body,
-                 .arguments = std::move(steps),
-                 .function = &function,
-                 .is_inline = function.is_inline});
+  if (function.result.given() && returns.exits.empty()) {
+    fail(Code{"bad-return"}, function.span,
+         fmt::format("`{}` has a result type, but never returns a value", function.name));
+  }
+  std::optional<Object>& aggregate = returns.aggregate;
+  if (aggregate) steps.insert(steps.begin(), declaration_of(*aggregate->place.variable));
+  Variable* scalar = aggregate ? nullptr : settle_result(function, returns.exits);
+  ExprPtr call = finish({.kind = Expr::Kind::call,
+                         .type = scalar != nullptr ? scalar->type.scalar : Type::raw,
+                         .span = span,
+                         .place = {.variable = scalar},
+                         .body = body,
+                         .arguments = std::move(steps),
+                         .function = &function,
+                         .is_inline = function.is_inline});
+  if (!aggregate) return call;
+  aggregate->call = call;
+  return *aggregate;
+}
+
+/// Where an array is wanted, `&` before it says nothing, and `&a[2]` is `a` from there on.
+Checker::Meaning Checker::argument_for(const ast::Declarator& parameter,
+                                       const ast::Expr& argument) {
+  const bool addressed = argument.kind == Form::unary && argument.text == "&";
+  if (!addressed || parameter.dimensions.empty()) return resolve(argument);
+  const ast::Expr& named = *argument.operands[0];
+  return named.kind == Form::index ? counted_from(named) : resolve(named);
 }
 
 /// What the parameter stands for in this call. Adds the statements that copy the argument.
@@ -151,29 +153,28 @@ Checker::Meaning Checker::pass(const ast::Function& function, const ast::Declara
   if (!declarator.dimensions.empty() || !type.shape.empty()) {
     if (object == nullptr) refuse_argument(declarator, span, "an array");
     Object array = pass_array(parameter, *object, span);
-    pin(array.place, out);
+    pin(array, out);
     array.read_only |= read_only;
     return array;
   }
-  ExprPtr value;
-  if (type.is_scalar()) {
-    value = convert(value_of(argument, span), type.scalar);
-    if (value->is_constant() && !function.assigned.contains(declarator.name))
-      return cast(value, type.scalar);
-  } else if (object == nullptr || object->type != type) {
-    refuse_argument(declarator, span, fmt::format("a `{}`", to_string(type)));
+  if (!type.is_scalar()) {
+    if (object == nullptr || object->type != type)
+      refuse_argument(declarator, span, fmt::format("a `{}`", to_string(type)));
+    Object copy = copy_of(*object, declarator.name, span, out);
+    copy.read_only = read_only;
+    return copy;
   }
+  if (type.scalar == Type::f32 && span.text().starts_with('&'))
+    refuse_argument(declarator, span, "a value, not an address; scalars are copied");
+  const ExprPtr value = convert(value_of(argument, span), type.scalar);
+  if (value->is_constant() && !function.assigned.contains(declarator.name))
+    return cast(value, type.scalar);
   // Each call has a copy of its own, since another call may stand among the later arguments.
-  Object copy{{.variable = &new_variable(declarator.name, declarator.span, type)}, type, read_only};
-  out.push_back(make({.kind = Stmt::Kind::declare, .span = span, .variable = copy.place.variable}));
-  if (value) {
-    out.push_back(assign(load(*copy.place.variable, span), value, span));
-    out.back()->renames = function.is_inline;
-  } else {
-    Object source = *object;
-    pin(source.place, out);
-    out.push_back(copy_words(copy, &source, span));
-  }
+  Object copy = new_object(declarator.name, declarator.span, type);
+  copy.read_only = read_only;
+  out.push_back(declaration_of(*copy.place.variable));
+  out.push_back(assign(value_of(copy, span), value, span));
+  out.back()->renames = function.is_inline;
   return copy;
 }
 
@@ -195,17 +196,41 @@ Checker::Object Checker::pass_array(const ast::Declaration& parameter, Object ar
   DataType row = declared_type(parameter, inner);
   if (aliased) row = row.row();
   const bool same_rank = given.shape.size() == row.shape.size() + 1;
-  if (given.shape.empty() || given.record != row.record || given.scalar != row.scalar ||
-      (same_rank ? given.row() != row : row.words() == 0)) {
+  const bool same_elements = !given.shape.empty() && given.has_elements_of(row);
+  const bool regroups =
+      row.words() != 0 && (!argument.first || given.row().words() % row.words() == 0);
+  if (!same_elements || !(same_rank ? given.row() == row : regroups)) {
     refuse_argument(
         inner, span,
-        fmt::format("an array of `{}`, but this is a `{}`", to_string(row), to_string(given)));
+        fmt::format("an array of `{}`, but this is a `{}`", to_string(row), to_string(given)),
+        same_elements ? Code{"bad-size"} : Code{"type-mismatch"});
   }
-  if (!same_rank) {
-    row.shape.insert(row.shape.begin(), given.words() / row.words());
-    argument.type = row;
+  return same_rank ? argument : with_rows(std::move(argument), row);
+}
+
+/// Without `->`, the first `return` says whether the result is a struct or an array.
+StmtPtr Checker::check_return(const ast::Stmt& statement) {
+  Returns& returns = *exits_.returns;
+  const Span& span = statement.span;
+  const StmtPtr exit = make({.kind = Stmt::Kind::leave_function, .span = span, .renames = true});
+  Statements steps;
+  if (returns.aggregate) {
+    if (!statement.value) fail(Code{"bad-return"}, span, "this must return a value");
+    assign_aggregate(*returns.aggregate, *statement.value, steps);
+  } else if (statement.value) {
+    const Meaning value = resolve(*statement.value);
+    const auto* object = std::get_if<Object>(&value);
+    if (object != nullptr && !object->type.is_scalar() && returns.exits.empty() &&
+        !returns.function->result.given()) {
+      returns.aggregate = new_object(returns.function->name, span, object->type);
+      copy(*returns.aggregate, value, statement.value->span, steps);
+    } else {
+      exit->value = value_of(value, statement.value->span);
+    }
   }
-  return argument;
+  returns.exits.push_back(exit);
+  steps.push_back(exit);
+  return block_of(std::move(steps), span);
 }
 
 /// Converts each `return` to the function's type. Null if the function gives no value.
@@ -223,9 +248,6 @@ Variable* Checker::settle_result(const ast::Function& function, const Statements
   const Type type = function.result.given()
                         ? scalar_type(function.result.name, function.result.span)
                         : settle(widest)->type;
-  if (!widest)
-    fail(Code{"bad-return"}, function.span,
-         fmt::format("`{}` has a result type, but never returns a value", function.name));
   Variable& result = new_variable(function.name, function.span, {type});
   for (const StmtPtr& exit : returns) {
     if (!exit->value)

@@ -13,13 +13,19 @@ namespace weft::compiler {
 
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
            const MachineSpec& machine) {
-  return Checker(program, params, machine).run();
+  Checker checker(program, params, machine);
+  Tree tree = checker.run();
+  // Checking leaves marks on the variables, so code that never runs gets a tree of its own.
+  if (checker.has_unused_code()) Checker(program, params, machine).rehearse_unused_code();
+  return tree;
 }
 
 Checker::Checker(const ast::Program& program, const std::vector<ParamValue>& params,
                  const MachineSpec& machine)
-    : program_(program), params_(params), machine_(machine) {
+    : program_(program), machine_(machine) {
+  for (const ParamValue& param : params) params_[param.name] = &param;
   for (const KernelInterface::Entry& socket : program.interface.sockets) {
+    socket_numbers_[socket.name] = static_cast<std::int32_t>(tree_.sockets.size());
     tree_.sockets.push_back({.name = socket.name, .span = socket.span});
   }
   scope_ = new_scope(nullptr);
@@ -27,7 +33,13 @@ Checker::Checker(const ast::Program& program, const std::vector<ParamValue>& par
   scope_ = file_scope_ = new_scope(scope_);
 }
 
-Tree Checker::run() && {
+Tree Checker::run() {
+  check_file();
+  note_uncalled_functions();
+  return std::move(tree_);
+}
+
+void Checker::check_file() {
   using Kind = ast::Stmt::Kind;
   for (const ast::StmtPtr& statement : program_.statements) announce(*statement);
   tree_.end = {.file = program_.source};
@@ -49,40 +61,27 @@ Tree Checker::run() && {
     main.push_back(checked);
   }
   finish_main(main);
-  note_uncalled_functions();
   tree_.main = block_of(std::move(main), tree_.end);
-  return std::move(tree_);
 }
 
 void Checker::finish_main(Statements& out) {
   const Meaning* main = find(Space::function, "main");
-  if (main != nullptr && !called_.contains(std::get<Callable>(*main).function)) {
+  if (main != nullptr && !used_.contains(std::get<Callable>(*main).function)) {
     const ast::Function& function = *std::get<Callable>(*main).function;
-    Expr call = *expand(std::get<Callable>(*main), {.span = function.span, .text = "main"});
-    call.is_inline = true;
+    const Meaning result = call({.span = function.span, .text = "main"});
+    const auto* returned = std::get_if<Object>(&result);
+    Expr entry = returned != nullptr ? *returned->call : *std::get<ExprPtr>(result);
+    entry.is_inline = true;
     const Span& body = function.body->span;
     tree_.end = {body.file, body.offset + body.length - 1, 1};
-    if (!call.body->is_empty()) {
+    if (!entry.body->is_empty()) {
       out.push_back(
-          make({.kind = Stmt::Kind::evaluate, .span = function.span, .value = finish(call)}));
+          make({.kind = Stmt::Kind::evaluate, .span = function.span, .value = finish(entry)}));
     }
   }
   // The main thread has nothing left to do, so it can be that last thread itself.
   if (!out.empty() && out.back()->kind == Stmt::Kind::spawn)
     out.back() = StmtPtr(out.back()->body[0]);
-}
-
-/// A body can be checked only with the arguments of some call. An import may offer more than is
-/// used.
-void Checker::note_uncalled_functions() {
-  for (const ast::StmtPtr& statement : program_.statements) {
-    const ast::Function* function = statement->function.get();
-    if (function == nullptr || called_.contains(function) || function->span.file != program_.source)
-      continue;
-    tree_.remarks.push_back(
-        note(Code{"unused-function"}, function->span,
-             fmt::format("`{}` is never called, so only its syntax is checked", function->name)));
-  }
 }
 
 void Checker::bind_builtins() {
@@ -175,9 +174,11 @@ void Checker::unknown(Space space, const std::string& name, const Span& span) co
     }
   }
   constexpr std::array<std::string_view, 4> nouns{"name", "function", "type", "struct or union"};
-  const std::string hint = name.starts_with("CE_") && !program_.imports_arch_header
-                               ? "; is `import arch_hdr;` missing?"
-                               : did_you_mean(name, known);
+  std::string hint = name.starts_with("CE_") && !program_.imports_arch_header
+                         ? "; is `import arch_hdr;` missing?"
+                         : did_you_mean(name, known);
+  if (hint.empty() && space == Space::alias)
+    hint = "; the scalar types are `sp` (a float), `xp`, `u16`, `i32`, `u32` and `wv`";
   fail(Code{"unknown-name"}, span,
        fmt::format("unknown {} `{}`{}", nouns[static_cast<std::size_t>(space)], name, hint));
 }
@@ -197,6 +198,10 @@ Variable& Checker::new_variable(std::string name, const Span& span, DataType typ
   const bool in_memory = !type.is_scalar();
   return tree_.variables.emplace_back(Variable{
       .name = std::move(name), .span = span, .type = std::move(type), .in_memory = in_memory});
+}
+
+Checker::Object Checker::new_object(std::string name, const Span& span, const DataType& type) {
+  return {{.variable = &new_variable(std::move(name), span, type)}, type};
 }
 
 }  // namespace weft::compiler

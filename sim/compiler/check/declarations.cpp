@@ -21,11 +21,13 @@ void require_plain_name(const ast::Declarator& declarator, std::string_view noun
        fmt::format("{} has no dimensions, address or bank", noun));
 }
 
-/// A const is worked out without wrapping, so that it can serve as a size.
+/// 16-bit arithmetic in a const is worked out without wrapping, so that it can serve as a size.
 ExprPtr convert_constant(const ExprPtr& value, Type type) {
-  if (!value->is_constant() || !value->exact || type == Type::raw) return convert(value, type);
-  if (*value->exact >= 0) return convert(bare_number(*value->exact, value->span), type);
-  return cast(value, type);
+  if (value->loose) return type == Type::i16 ? convert(value, type) : cast(value, type);
+  if (!value->exact || words_of(value->type) == 2 || type == Type::raw) return cast(value, type);
+  const bool keeps_sign = is_signed(value->type) && (is_signed(type) || type == Type::f32);
+  return *value->exact >= 0 || keeps_sign ? convert(bare_number(*value->exact, value->span), type)
+                                          : cast(value, type);
 }
 
 ExprPtr given_value(const ParamValue& given, std::optional<Type> declared,
@@ -77,11 +79,8 @@ void Checker::declare_locals(const ast::Declaration& declaration, Statements& ou
     if (const auto* object = std::get_if<Object>(&meaning)) {
       Variable& variable = *object->place.variable;
       const bool zeroed = !declarator.initializer && variable.type.is_scalar() && !variable.address;
-      out.push_back(make(
-          {.kind = Stmt::Kind::declare,
-           .span = declarator.span,
-           .value = zeroed ? integer_constant(variable.type.scalar, 0, declarator.span) : nullptr,
-           .variable = &variable}));
+      out.push_back(declaration_of(
+          variable, zeroed ? integer_constant(variable.type.scalar, 0, declarator.span) : nullptr));
       if (declarator.initializer) initialize(*object, declarator, out);
     }
     bind(declaration.role == Role::alias ? Space::alias : Space::value, declarator.name,
@@ -92,7 +91,7 @@ void Checker::declare_locals(const ast::Declaration& declaration, Statements& ou
 Checker::Meaning Checker::define(const ast::Declaration& declaration,
                                  const ast::Declarator& declarator) {
   switch (declaration.role) {
-    case Role::alias: return declared_type(declaration, declarator);
+    case Role::alias: return define_alias(declaration, declarator);
     case Role::param: return define_param(declaration, declarator);
     case Role::socket: return define_socket(declaration, declarator);
     case Role::fifo: return define_fifo(declaration, declarator);
@@ -104,6 +103,19 @@ Checker::Meaning Checker::define(const ast::Declaration& declaration,
   const DataType type = declared_type(declaration, declarator);
   return Object{
       {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
+}
+
+DataType Checker::define_alias(const ast::Declaration& declaration,
+                               const ast::Declarator& declarator) {
+  if (declarator.initializer || declarator.address || declarator.bank)
+    fail(Code{"bad-declaration"}, declarator.span, "a `typedef` has no value, address or bank");
+  DataType type = declared_type(declaration, declarator);
+  if (const std::optional<Type> builtin = ast::builtin_type(declarator.name);
+      builtin && type != DataType{*builtin}) {
+    fail(Code{"duplicate-name"}, declarator.span,
+         fmt::format("`{}` is a built-in type", declarator.name));
+  }
+  return type;
 }
 
 /// Null for a const that is only a variable which cannot be assigned.
@@ -132,8 +144,8 @@ ExprPtr Checker::define_param(const ast::Declaration& declaration,
   require_plain_name(declarator, "a param");
   std::optional<Type> type;
   if (declaration.type.given()) type = scalar_type(declaration.type.name, declaration.type.span);
-  const auto given = std::ranges::find(params_, declarator.name, &ParamValue::name);
-  if (given != params_.end()) return given_value(*given, type, declarator.span);
+  const auto given = params_.find(declarator.name);
+  if (given != params_.end()) return given_value(*given->second, type, declarator.span);
   if (!declarator.initializer) {
     fail(Code{"bad-param"}, declarator.span,
          fmt::format("param `{}` is given no value", declarator.name));
@@ -150,15 +162,15 @@ Checker::Channel Checker::define_socket(const ast::Declaration& declaration,
     fail(Code{"bad-declaration"}, declarator.span,
          "a socket takes no value; the layout binds it to a color");
   }
-  const auto socket = std::ranges::find(tree_.sockets, declarator.name, &SocketDeclaration::name);
+  const std::int32_t number = socket_numbers_.at(declarator.name);
+  SocketDeclaration* socket = &tree_.sockets[number];
   const ast::SocketAttributes& attributes = declarator.socket;
   socket->may_receive = attributes.may_receive;
   socket->may_send = attributes.may_send;
   if (attributes.queue)
     socket->input_queue = socket->output_queue = constant_integer(*attributes.queue);
   if (attributes.input_queue) socket->input_queue = constant_integer(*attributes.input_queue);
-  Channel channel{{Operand::Kind::socket, Type::raw,
-                   static_cast<std::int32_t>(socket - tree_.sockets.begin())}};
+  Channel channel{{Operand::Kind::socket, Type::raw, number}};
   if (declaration.type.given())
     channel.type = scalar_type(declaration.type.name, declaration.type.span);
   return channel;
@@ -181,7 +193,8 @@ Checker::Channel Checker::define_fifo(const ast::Declaration& declaration,
                         ? scalar_type(declaration.type.name, declaration.type.span)
                         : array.type.scalar;
   const std::int32_t capacity = array.type.words() / words_of(type);
-  if (array.type.shape.empty() || !array.place.indices.empty() || capacity == 0) {
+  if (array.type.shape.empty() || !array.place.indices.empty() || array.first || array.call ||
+      capacity == 0) {
     fail(Code{"bad-declaration"}, store->span,
          "a FIFO lives in an array at a fixed place, with room for a value");
   }

@@ -41,7 +41,7 @@ constexpr std::array<Sign, 18> signs{{{"+", Op::add},
 ExprPtr Checker::value_of(const ast::Expr& expression) {
   const Span& span = expression.span;
   const Form form = expression.kind;
-  if (form == Form::name || form == Form::member || form == Form::index)
+  if (form == Form::name || form == Form::member || form == Form::index || form == Form::call)
     return value_of(resolve(expression), span);
   const Nesting nesting = descend(span);
   const std::vector<ast::ExprPtr>& operands = expression.operands;
@@ -55,28 +55,21 @@ ExprPtr Checker::value_of(const ast::Expr& expression) {
                              value_of(*operands[2])};
       return select(parts[0], parts[1], parts[2], span);
     }
-    case Form::cast: {
-      const Type type = scalar_type(expression.text, span);
-      const ExprPtr value = value_of(*operands[0]);
-      warn_if_wrapped(*value, type);
-      return cast(value, type);
-    }
+    case Form::cast: return cast_value(*operands[0], scalar_type(expression.text, span));
     case Form::channel: return read(channel_of(*operands[0]), span);
     case Form::braces: return wavelet_value(expression);
     case Form::assign:
     case Form::post_step: return assignment_value(expression);
-    case Form::call: {
-      ExprPtr result = call(expression);
-      if (result->kind != Expr::Kind::call || result->place.variable != nullptr) return result;
-      fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", expression.text));
-    }
     case Form::sum: return sum_value(expression);
     default: fail(Code{"type-mismatch"}, span, "a number is needed here");
   }
 }
 
 ExprPtr Checker::value_of(const Meaning& meaning, const Span& span) {
-  if (const auto* value = std::get_if<ExprPtr>(&meaning)) return *value;
+  if (const auto* value = std::get_if<ExprPtr>(&meaning)) {
+    if ((*value)->kind != Expr::Kind::call || (*value)->place.variable != nullptr) return *value;
+    fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", span.text()));
+  }
   const auto* object = std::get_if<Object>(&meaning);
   if (object == nullptr) {
     fail(Code{"type-mismatch"}, span,
@@ -87,7 +80,37 @@ ExprPtr Checker::value_of(const Meaning& meaning, const Span& span) {
          fmt::format("a scalar is needed here, but `{}` is a whole `{}`", span.text(),
                      to_string(object->type)));
   }
-  return load(object->place, object->type.scalar, span);
+  if (!object->call) return load(object->place, object->type.scalar, span);
+  Statements steps;
+  Object returned = *object;
+  pin(returned, steps);
+  return value_after(std::move(steps), value_of(returned, span), span);
+}
+
+/// Runs the steps, and then works out the value.
+ExprPtr Checker::value_after(Statements steps, const ExprPtr& value, const Span& span) {
+  Variable& result = new_variable("", span, {value->type});
+  steps.push_back(assign(load(result, span), value, span));
+  steps.back()->renames = true;
+  return finish({.kind = Expr::Kind::call,
+                 .type = value->type,
+                 .span = span,
+                 .place = {.variable = &result},
+                 .body = block_of(std::move(steps), span)});
+}
+
+/// The operand of a cast to `type`. If it is a socket's read, the cast picks how the bits are read.
+ExprPtr Checker::cast_operand(const ast::Expr& operand, Type type) {
+  if (operand.kind != Form::channel) return value_of(operand);
+  Channel channel = channel_of(*operand.operands[0]);
+  if (channel.operand.kind == Operand::Kind::socket) channel.type = type;
+  return read(channel, operand.span);
+}
+
+ExprPtr Checker::cast_value(const ast::Expr& operand, Type type) {
+  const ExprPtr value = cast_operand(operand, type);
+  warn_if_wrapped(*value, type);
+  return cast(value, type);
 }
 
 ExprPtr Checker::unary_value(const ast::Expr& expression) {
@@ -123,14 +146,8 @@ ExprPtr Checker::binary_value(const ast::Expr& expression) {
   const ExprPtr bits = keep(cast(left, Type::u32), steps);
   const ExprPtr as_integer = apply(sign, bits, right, span);
   const ExprPtr as_real = apply(sign, bitcast(bits, Type::f32), right, span);
-  Variable& result = new_variable("", span, {Type::i16});
-  steps.push_back(assign(load(result, span),
-                         apply(sign == "==" ? "||" : "&&", as_integer, as_real, span), span));
-  return finish({.kind = Expr::Kind::call,
-                 .type = Type::i16,
-                 .span = span,
-                 .place = {.variable = &result},
-                 .body = block_of(std::move(steps), span)});
+  return value_after(std::move(steps), apply(sign == "==" ? "||" : "&&", as_integer, as_real, span),
+                     span);
 }
 
 ExprPtr Checker::apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
@@ -190,22 +207,13 @@ ExprPtr Checker::assignment_value(const ast::Expr& expression) {
   auto* object = std::get_if<Object>(&meaning);
   if (object == nullptr)
     fail(Code{"not-assignable"}, span, "only a variable can be assigned within an expression");
-  pin(object->place, steps);
+  pin(*object, steps);
   const ExprPtr target = target_of(meaning, expression.operands[0]->span);
-  Variable& result = new_variable("", span, {target->type});
-  const StmtPtr copy = assign(load(result, span), target, span);
-  copy->renames = true;
-  if (expression.kind == Form::post_step) {
-    steps.insert(steps.end(), {copy, update(target, expression.text, bare_number(1, span), span)});
-  } else {
-    steps.insert(steps.end(),
-                 {update(target, expression.text, value_of(*expression.operands[1]), span), copy});
-  }
-  return finish({.kind = Expr::Kind::call,
-                 .type = target->type,
-                 .span = span,
-                 .place = {.variable = &result},
-                 .body = block_of(std::move(steps), span)});
+  const bool gives_old = expression.kind == Form::post_step;
+  const ExprPtr result = gives_old ? keep(target, steps) : target;
+  const ExprPtr value = gives_old ? bare_number(1, span) : value_of(*expression.operands[1]);
+  steps.push_back(update(target, expression.text, value, span));
+  return value_after(std::move(steps), result, span);
 }
 
 }  // namespace weft::compiler

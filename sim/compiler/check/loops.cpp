@@ -76,6 +76,13 @@ StmtPtr Checker::check_loop(const ast::Stmt& statement) {
   return checked;
 }
 
+void Checker::set_bounds(Stmt& loop, const NamedRange& bounds) {
+  const Within within(*this, bounds.scope);
+  loop.value = as_bound(value_of(*bounds.range->low));
+  const ExprPtr high = value_of(*bounds.range->high);
+  if (!is_infinity(*high)) loop.high = as_bound(high);
+}
+
 /// Adds a loop to the nest, and gives the range's name a value.
 void Checker::open_range(const ast::Range& range, Nest& nest) {
   NamedRange* named = nullptr;
@@ -88,17 +95,12 @@ void Checker::open_range(const ast::Range& range, Nest& nest) {
            fmt::format("`{0}` is not a named range; give its bounds, as in `∀{0} in [0, N)`",
                        range.name));
     }
+    used_.insert(named->range);
   }
   Variable& index = new_variable(range.name, range.span, {Type::i32});
   index.is_index = true;
   Stmt loop{.kind = Stmt::Kind::range, .variable = &index};
-  {
-    const Within within(*this, named != nullptr ? named->scope : scope_);
-    const ast::Range& bounds = named != nullptr ? *named->range : range;
-    loop.value = as_bound(value_of(*bounds.low));
-    const ExprPtr high = value_of(*bounds.high);
-    if (!is_infinity(*high)) loop.high = as_bound(high);
-  }
+  set_bounds(loop, named != nullptr ? *named : NamedRange{&range, scope_});
   if (named != nullptr) {
     nest.shadowed.emplace_back(named, std::exchange(named->index, &index));
   } else {

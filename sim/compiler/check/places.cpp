@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/check/checker.hpp"
 #include "compiler/check/values.hpp"
@@ -12,22 +13,55 @@ using Form = ast::Expr::Kind;
 
 Checker::Meaning Checker::resolve(const ast::Expr& expression) {
   const Form form = expression.kind;
-  if (form != Form::name && form != Form::member && form != Form::index)
+  if (form != Form::name && form != Form::member && form != Form::index && form != Form::call)
     return value_of(expression);
   const Nesting nesting = descend(expression.span);
   if (form == Form::name) return resolve_name(expression);
   if (form == Form::member) return resolve_member(expression);
+  if (form == Form::call) return call(expression);
+  Object array = array_in(resolve(*expression.operands[0]), expression);
+  return element_of(std::move(array), as_index(value_of(*expression.operands[1])));
+}
 
-  const ast::Expr& array = *expression.operands[0];
-  Meaning meaning = resolve(array);
+/// The array of `element`, which is written `array[index]`.
+Checker::Object Checker::array_in(Meaning meaning, const ast::Expr& element) {
   auto* object = std::get_if<Object>(&meaning);
-  if (object == nullptr || object->type.shape.empty()) {
-    fail(Code{"type-mismatch"}, expression.span,
-         std::holds_alternative<Channel>(meaning)
-             ? fmt::format("a socket or FIFO takes no index; write `{}[]`", array.span.text())
-             : fmt::format("`{}` is not an array, so it takes no index", array.span.text()));
+  if (object != nullptr && !object->type.shape.empty()) return std::move(*object);
+  const std::string_view name = element.operands[0]->span.text();
+  fail(Code{"type-mismatch"}, element.span,
+       std::holds_alternative<Channel>(meaning)
+           ? fmt::format("a socket or FIFO takes no index; write `{}[]`", name)
+           : fmt::format("`{}` is not an array, so it takes no index", name));
+}
+
+/// What `&m[i][j]` is as an array: all of `m` in one run, counted from that element.
+Checker::Object Checker::counted_from(const ast::Expr& element) {
+  const Nesting nesting = descend(element.span);
+  const ast::Expr& written = *element.operands[0];
+  Object array;
+  if (written.kind == Form::index) {
+    array = counted_from(written);
+    const DataType row = array_in(Object{.type = array.type.row()}, element).type;
+    array = with_rows(std::move(array), row.row());
+  } else {
+    array = array_in(resolve(written), element);
   }
-  return element_of(std::move(*object), as_whole_number(value_of(*expression.operands[1])));
+  const ExprPtr index = convert(as_index(value_of(*element.operands[1])), Type::i32);
+  array.first = array.first ? binary(Op::add, array.first, index, element.span) : index;
+  if (array.first->exact == 0) array.first = nullptr;
+  return array;
+}
+
+/// The same words as an array of other rows.
+Checker::Object Checker::with_rows(Object array, DataType row) {
+  const std::int32_t words = std::max(row.words(), 1);
+  if (const ExprPtr first = array.first) {
+    const ExprPtr split = bare_number(array.type.row().words() / words, first->span);
+    array.first = binary(Op::multiply, first, split, first->span);
+  }
+  row.shape.insert(row.shape.begin(), array.type.words() / words);
+  array.type = std::move(row);
+  return array;
 }
 
 Checker::Meaning Checker::resolve_name(const ast::Expr& name) {
@@ -41,6 +75,8 @@ Checker::Meaning Checker::resolve_name(const ast::Expr& name) {
   const auto* range = std::get_if<NamedRange>(meaning);
   if (range == nullptr) return *meaning;
   if (range->index == nullptr) {
+    // Unused code might be used within a loop over it.
+    if (rehearsing_) return new_object(name.text, name.span, {Type::i32});
     fail(Code{"range-outside-loop"}, name.span,
          fmt::format(
              "range `{0}` has a value only within a loop over it; put `∀{0}` before the statement",
@@ -62,7 +98,8 @@ Checker::Meaning Checker::resolve_member(const ast::Expr& member) {
   if (high || member.text == "low") {
     const ExprPtr value = settle(value_of(whole, member.operands[0]->span));
     if (value->type == Type::raw && object != nullptr) {
-      Object half{object->place, {Type::u16}, object->read_only};
+      Object half = *object;
+      half.type = {Type::u16};
       half.place.offset += high ? 1 : 0;
       return half;
     }
@@ -90,7 +127,9 @@ Checker::Channel Checker::channel_of(const ast::Expr& expression) {
        fmt::format("`{}` is not a socket or FIFO", expression.span.text()));
 }
 
-Checker::Object Checker::element_of(Object array, const ExprPtr& index) {
+Checker::Object Checker::element_of(Object array, ExprPtr index) {
+  if (const ExprPtr first = std::exchange(array.first, nullptr))
+    index = binary(Op::add, convert(index, Type::i32), first, index->span);
   const std::int32_t bound = array.type.shape[0];
   array.type = array.type.row();
   const std::int32_t stride = array.type.words();
@@ -110,19 +149,22 @@ Checker::Object Checker::field_of(Object record, const Field& field) {
 }
 
 const Field& Checker::field_named(const Record& record, const ast::Expr& member) {
+  const auto found = record.positions.find(member.text);
+  if (found != record.positions.end()) return record.fields[found->second];
   std::vector<std::string> names;
-  for (const Field& field : record.fields) {
-    if (field.name == member.text) return field;
-    names.push_back(field.name);
-  }
+  names.reserve(record.fields.size());
+  for (const Field& field : record.fields) names.push_back(field.name);
   fail(Code{"unknown-name"}, member.span,
        fmt::format("`{}` has no field `{}`{}", record.name, member.text,
                    did_you_mean(member.text, names)));
 }
 
 ExprPtr Checker::address_of(const Object& object, const Span& span) {
+  if (object.first)
+    return address_of(element_of(object, integer_constant(Type::i32, 0, span)), span);
   Variable& variable = *object.place.variable;
   if (variable.is_index) fail(Code{"type-mismatch"}, span, "the index of a range has no address");
+  if (object.call) fail(Code{"type-mismatch"}, span, "the result of a call has no address");
   variable.in_memory = true;
   ExprPtr address = finish({.kind = Expr::Kind::base,
                             .type = Type::u16,
@@ -137,13 +179,16 @@ ExprPtr Checker::address_of(const Object& object, const Span& span) {
   return address;
 }
 
-/// Works out a place's indices now, so that it stays the same place however often it is used.
-void Checker::pin(Place& place, Statements& out) {
-  for (Index& index : place.indices) {
-    const Variable* read =
-        index.value->kind == Expr::Kind::load ? index.value->place.variable : nullptr;
-    if (read == nullptr || !read->is_index) index.value = keep(index.value, out);
-  }
+/// Works out now where the object is, so that it stays there however often it is used.
+void Checker::pin(Object& object, Statements& out) {
+  if (const ExprPtr call = std::exchange(object.call, nullptr))
+    out.push_back(make({.kind = Stmt::Kind::evaluate, .span = call->span, .value = call}));
+  const auto fix = [&](ExprPtr& index) {
+    if (index->kind != Expr::Kind::load || !index->place.variable->is_index)
+      index = keep(index, out);
+  };
+  for (Index& index : object.place.indices) fix(index.value);
+  if (object.first) fix(object.first);
 }
 
 /// Works out a typed value now, and gives the means to read it later.
@@ -151,7 +196,7 @@ ExprPtr Checker::keep(const ExprPtr& value, Statements& out) {
   if (value->is_constant()) return value;
   const Span& span = value->span;
   Variable& kept = new_variable("", span, {value->type});
-  out.push_back(make({.kind = Stmt::Kind::declare, .span = span, .variable = &kept}));
+  out.push_back(declaration_of(kept));
   out.push_back(assign(load(kept, span), value, span));
   out.back()->renames = true;
   return load(kept, span);

@@ -26,6 +26,7 @@ StmtPtr Checker::check_scoped(const ast::Stmt& statement) {
 void Checker::check_statement(const ast::Stmt& statement, Statements& out) {
   const Span& span = statement.span;
   const Nesting nesting = descend(span);
+  if (exits_.summing != nullptr && postpone_if_summing(statement, out)) return;
   switch (statement.kind) {
     case Written::declaration: return declare_locals(statement.declaration, out);
     case Written::expression: return check_action(*statement.value, out);
@@ -34,6 +35,7 @@ void Checker::check_statement(const ast::Stmt& statement, Statements& out) {
       const ast::Function& function = *statement.function;
       if (function.name == "main" && scope_ != file_scope_)
         fail(Code{"bad-declaration"}, function.span, "`main` must stand at file level");
+      offer(&function, function.span, Callable{&function, scope_});
       return bind(Space::function, function.name, function.span, Callable{&function, scope_});
     }
     case Written::block: return out.push_back(check_scoped(statement));
@@ -60,18 +62,21 @@ void Checker::name_ranges(const ast::Stmt& let) {
     if (earlier != scope_->names.end() &&
         std::holds_alternative<NamedRange>(earlier->second.meaning))
       scope_->names.erase(earlier);
+    offer(&range, range.span, NamedRange{&range, scope_});
     bind(Space::value, range.name, range.span, NamedRange{&range, scope_});
   }
 }
 
 StmtPtr Checker::check_branch(const ast::Stmt& statement) {
   const ExprPtr condition = as_condition(value_of(*statement.value));
-  Statements arms{check_scoped(*statement.body[0])};
-  arms.push_back(statement.body.size() > 1 ? check_scoped(*statement.body[1])
-                                           : block_of({}, statement.span));
-  if (condition->is_constant()) return arms[condition->bits != 0 ? 0 : 1];
-  return make(
-      {.kind = Kind::branch, .span = statement.span, .value = condition, .body = std::move(arms)});
+  Statements arms{block_of({}, statement.span), block_of({}, statement.span)};
+  for (std::size_t arm = 0; arm < statement.body.size(); ++arm) {
+    Summing* const summing = exits_.summing;
+    if (summing != nullptr) summing->guards.push_back({condition, arm == 0});
+    arms[arm] = check_scoped(*statement.body[arm]);
+    if (summing != nullptr) summing->guards.pop_back();
+  }
+  return branch_of(condition, std::move(arms), statement.span);
 }
 
 StmtPtr Checker::check_repeat(const ast::Stmt& statement) {
@@ -90,10 +95,12 @@ StmtPtr Checker::check_repeat(const ast::Stmt& statement) {
                .dispatches = written->kind == Written::dispatch});
 }
 
-StmtPtr Checker::check_loop_body(const ast::Stmt& body) {
-  const bool outer = std::exchange(exits_.in_loop, true);
+StmtPtr Checker::check_loop_body(const ast::Stmt& body, Summing* summing) {
+  const Exits outer = exits_;
+  exits_.in_loop = true;
+  exits_.summing = summing;
   StmtPtr checked = check_scoped(body);
-  exits_.in_loop = outer;
+  exits_ = outer;
   return checked;
 }
 
@@ -152,18 +159,8 @@ StmtPtr Checker::check_jump(const ast::Stmt& statement) {
              ? fmt::format("`{}` cannot leave a branch of `parallel`", word)
              : fmt::format("`{}` stands outside any {}", word, breaks ? "loop" : "function"));
   }
-  if (breaks) return make({.kind = Kind::leave_loop, .span = statement.span});
-  StmtPtr exit = make({.kind = Kind::leave_function, .span = statement.span, .renames = true});
-  exits_.returns->push_back(exit);
-  if (exits_.result == nullptr) {
-    if (statement.value) exit->value = value_of(*statement.value);
-    return exit;
-  }
-  if (!statement.value) fail(Code{"bad-return"}, statement.span, "this must return a value");
-  Statements steps;
-  assign_aggregate(*exits_.result, *statement.value, steps);
-  steps.push_back(exit);
-  return block_of(std::move(steps), statement.span);
+  return breaks ? make({.kind = Kind::leave_loop, .span = statement.span})
+                : check_return(statement);
 }
 
 }  // namespace weft::compiler

@@ -54,6 +54,18 @@ StmtPtr block_of(std::vector<StmtPtr> statements, const Span& span) {
   return make({.span = span, .body = std::move(statements)});
 }
 
+StmtPtr branch_of(const ExprPtr& condition, std::vector<StmtPtr> arms, const Span& span) {
+  if (condition->is_constant()) return arms[condition->bits != 0 ? 0 : 1];
+  return make({.kind = Kind::branch, .span = span, .value = condition, .body = std::move(arms)});
+}
+
+StmtPtr declaration_of(Variable& variable, ExprPtr start) {
+  return make({.kind = Kind::declare,
+               .span = variable.span,
+               .value = std::move(start),
+               .variable = &variable});
+}
+
 bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test) {
   if (test(expression)) return true;
   for (const Index& index : expression.place.indices) {
@@ -74,9 +86,15 @@ bool mentions(const Expr& expression, const Variable* variable) {
   return any_part(expression, [&](const Expr& part) { return part.place.variable == variable; });
 }
 
-bool mentions(const Stmt& statement, const Variable* variable) {
-  bool found = false;
-  const auto search = [&](const ExprPtr& value) { found |= value && mentions(*value, variable); };
+Variables variables_of(const Stmt& statement) {
+  Variables found;
+  const auto search = [&](const ExprPtr& value) {
+    if (!value) return;
+    any_part(*value, [&](const Expr& part) {
+      if (part.place.variable != nullptr) found.insert(part.place.variable);
+      return false;
+    });
+  };
   for_each_statement(statement, [&](const Stmt& inner) {
     for (const ExprPtr& value : {inner.target, inner.value, inner.high}) search(value);
     for (const Stmt::Part& part : inner.parts) search(part.value);

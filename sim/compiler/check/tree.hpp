@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,9 @@ struct DataType {
   std::vector<std::int32_t> shape;
 
   bool is_scalar() const { return record == nullptr && shape.empty(); }
+  bool has_elements_of(const DataType& other) const {
+    return record == other.record && scalar == other.scalar;
+  }
   std::int32_t element_words() const;
   std::int32_t words() const;
   int alignment() const;
@@ -51,6 +56,7 @@ struct Record {
   std::string name;
   bool is_union = false;
   std::vector<Field> fields;
+  std::map<std::string, std::size_t> positions;  ///< Of the fields, by name.
   std::int32_t words = 0;
   int alignment = 1;
   int depth = 1;             ///< Of records inside one another.
@@ -214,12 +220,18 @@ struct Tree {
 StmtPtr make(Stmt statement);
 /// One statement for several; a lone one stands for itself.
 StmtPtr block_of(std::vector<StmtPtr> statements, const Span& span);
+/// An `if` with its two arms, or the one arm that a constant condition picks.
+StmtPtr branch_of(const ExprPtr& condition, std::vector<StmtPtr> arms, const Span& span);
+/// With a `start`, the variable is a scalar that begins as that.
+StmtPtr declaration_of(Variable& variable, ExprPtr start = nullptr);
 
 /// Whether `test` holds for the expression or any part of it. Does not look into calls.
 bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test);
 bool comes_from_base(const Expr& expression);
 bool mentions(const Expr& expression, const Variable* variable);
-bool mentions(const Stmt& statement, const Variable* variable);
+using Variables = std::set<const Variable*>;
+/// All that the statement reads or writes, within its calls too.
+Variables variables_of(const Stmt& statement);
 /// Visits the statement and all within it, those of expanded calls too.
 void for_each_statement(const Stmt& statement, const std::function<void(const Stmt&)>& visit);
 /// Whether every path through the statement ends in a `break` or `return`.

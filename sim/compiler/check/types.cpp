@@ -24,11 +24,11 @@ std::int32_t round_up(std::int32_t words, int alignment) {
 }
 
 void add_field(Record& record, Field field) {
-  const auto same = std::ranges::find(record.fields, field.name, &Field::name);
-  if (same != record.fields.end()) {
+  const auto [same, added] = record.positions.try_emplace(field.name, record.fields.size());
+  if (!added) {
     throw Error(error(Code{"duplicate-name"}, field.span,
                       fmt::format("field `{}` is already declared", field.name))
-                    .with_note("the first declaration is here", same->span));
+                    .with_note("the first declaration is here", record.fields[same->second].span));
   }
   const Record* inner = field.type.record;
   record.members += 1 + (inner != nullptr ? inner->members : 0);
@@ -48,20 +48,6 @@ std::int32_t reserve(Record& record, const DataType& type, const Span& span) {
   record.alignment = std::max(record.alignment, type.alignment());
   check_words(record.words, record.name, span);
   return offset;
-}
-
-/// The first dimension of `a[] = {…}`, whose rows are of type `row`.
-std::int64_t count_rows(const ast::Declarator& declarator, const DataType& row) {
-  const ast::ExprPtr& list = declarator.initializer;
-  if (!list || list->kind != ast::Expr::Kind::braces) {
-    fail(Code{"bad-size"}, declarator.span,
-         fmt::format("`{}` needs a size, or a list of values to count", declarator.name));
-  }
-  const auto items = std::ssize(list->operands);
-  if (items == 0 || list->operands[0]->kind == ast::Expr::Kind::braces) return items;
-  std::int64_t per_row = row.record != nullptr ? std::ssize(row.record->fields) : 1;
-  for (const std::int32_t size : row.shape) per_row *= size;
-  return per_row == 0 ? 0 : (items + per_row - 1) / per_row;
 }
 
 }  // namespace

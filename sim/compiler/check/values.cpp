@@ -50,6 +50,17 @@ Exact exact_result(Op op, const std::vector<ExprPtr>& operands) {
   return first && last ? compute_exact(op, *first, *last) : std::nullopt;
 }
 
+/// Whether to follow the true values of the operands. Only a 16-bit size or count wraps by
+/// accident; a hash or a mask means to, and then a quotient or the like must see what is held.
+bool follows_exact(Op op, Type domain, const std::vector<ExprPtr>& operands) {
+  if (op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::negate ||
+      op == Op::shift_left)
+    return true;
+  if (op == Op::complement || words_of(domain) == 2) return false;
+  return is_signed(domain) ||
+         std::ranges::all_of(operands, [](const ExprPtr& operand) { return operand->exact >= 0; });
+}
+
 ExprPtr constant(Type type, Bits bits, const Span& span, Exact exact = {}) {
   bits = wrap(type, bits);
   if (!exact) exact = as_integer(type, bits);
@@ -73,8 +84,7 @@ ExprPtr operation(Op op, Type domain, std::vector<ExprPtr> operands, const Span&
   const bool faults =
       last.is_constant() ? divides_by_zero(op, domain, last.bits) : divides && domain != Type::f32;
   if (first.is_constant() && last.is_constant() && !faults) {
-    // The complement of an unsigned value depends on its width.
-    const Exact exact = op == Op::complement ? Exact{} : exact_result(op, operands);
+    const Exact exact = follows_exact(op, domain, operands) ? exact_result(op, operands) : Exact{};
     return constant(type, compute(op, domain, first.bits, last.bits), span, exact);
   }
   if (is_neutral(op, last)) return operands.front();
@@ -99,7 +109,9 @@ ExprPtr loose_operation(Op op, std::vector<ExprPtr> operands, const Span& span) 
 
 ExprPtr recast(const ExprPtr& value, Type type) {
   if (value->type == type) return value;
-  if (value->is_constant()) return constant(type, value->bits, value->span, value->exact);
+  if (value->is_constant())
+    return constant(type, value->bits, value->span,
+                    is_signed(value->type) ? value->exact : Exact{});
   return finish({.kind = Kind::recast, .type = type, .span = value->span, .operands = {value}});
 }
 
@@ -136,6 +148,8 @@ bool rests_on_read(const Expr& value) {
                              [](const ExprPtr& part) { return rests_on_read(*part); });
 }
 
+bool may_read_real(const ExprPtr& value) { return value->as_real || rests_on_read(*value); }
+
 ExprPtr with_real_reading(const ExprPtr& value, ExprPtr as_real) {
   Expr both = *value;
   both.as_real = std::move(as_real);
@@ -150,10 +164,7 @@ ExprPtr arithmetic(Op op, Type type, const std::vector<ExprPtr>& operands, const
     return operation(op, domain, std::move(converted), span);
   };
   const bool undecided = is_integer(type) && !is_test(op) && !is_bitwise(op) &&
-                         op != Op::remainder &&
-                         std::ranges::any_of(operands, [](const ExprPtr& operand) {
-                           return operand->as_real || rests_on_read(*operand);
-                         });
+                         op != Op::remainder && std::ranges::any_of(operands, may_read_real);
   return undecided ? with_real_reading(worked_in(type), worked_in(Type::f32)) : worked_in(type);
 }
 
@@ -280,14 +291,12 @@ ExprPtr convert(const ExprPtr& value, Type type) {
 }
 
 ExprPtr cast(const ExprPtr& value, Type type) {
-  if (value->channel.kind == Operand::Kind::socket) return read_as(value, type);
   const ExprPtr result = convert(value, type);
   if (result->as_real) return with_real_reading(result, nullptr);
   return result->is_constant() ? constant(type, result->bits, result->span) : result;
 }
 
 ExprPtr bitcast(const ExprPtr& value, Type type) {
-  if (value->channel.kind == Operand::Kind::socket) return read_as(value, type);
   const ExprPtr typed = settle(value);
   if (typed->is_constant()) return constant(type, typed->bits, typed->span);
   return recast(with_real_reading(typed, nullptr), type);
@@ -303,6 +312,11 @@ ExprPtr as_whole_number(const ExprPtr& value) {
   if (whole->is_constant() && convert(whole, Type::f32)->bits == typed->bits) return whole;
   fail(Code{"type-mismatch"}, typed->span,
        "an integer is needed here, but this is an `sp`; a cast such as `(i32)` drops the fraction");
+}
+
+ExprPtr as_index(const ExprPtr& value) {
+  const ExprPtr whole = as_whole_number(value);
+  return whole->type == Type::i16 ? whole : cast(whole, whole->type);
 }
 
 ExprPtr as_condition(const ExprPtr& value) {
@@ -336,12 +350,15 @@ ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& o
                         : common_type(*chosen, *other);
   std::vector<ExprPtr> operands{as_condition(condition), loose ? chosen : convert(chosen, type),
                                 loose ? other : convert(other, type)};
-  if (operands[0]->is_constant()) return operands[operands[0]->bits != 0 ? 1 : 2];
-  return finish({.kind = Kind::select,
-                 .type = type,
-                 .span = span,
-                 .operands = std::move(operands),
-                 .loose = loose});
+  ExprPtr result = operands[0]->is_constant() ? operands[operands[0]->bits != 0 ? 1 : 2]
+                                              : finish({.kind = Kind::select,
+                                                        .type = type,
+                                                        .span = span,
+                                                        .operands = std::move(operands),
+                                                        .loose = loose});
+  if (loose || !is_integer(type) || !(may_read_real(chosen) || may_read_real(other))) return result;
+  return with_real_reading(
+      result, select(condition, convert(chosen, Type::f32), convert(other, Type::f32), span));
 }
 
 }  // namespace weft::compiler

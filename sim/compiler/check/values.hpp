@@ -27,13 +27,15 @@ Type common_type(const Expr& left, const Expr& right);
 
 /// Converts by value, as an assignment does. To or from `wv` the bits are kept.
 ExprPtr convert(const ExprPtr& value, Type type);
-/// As `convert`, but it also picks how a socket is read, and a constant forgets that it wrapped.
+/// As `convert`, but for good: a constant forgets that it wrapped, and a read keeps its type.
 ExprPtr cast(const ExprPtr& value, Type type);
 ExprPtr bitcast(const ExprPtr& value, Type type);
 /// Gives a loose value the type that it has where nothing asks for one.
 ExprPtr settle(const ExprPtr& value);
-/// For an index, a bound or a size. Throws Error for a float.
+/// For a bound, a size or a count. Throws Error for a float.
 ExprPtr as_whole_number(const ExprPtr& value);
+/// As `as_whole_number`, but only an `xp` constant keeps the value that it had before it wrapped.
+ExprPtr as_index(const ExprPtr& value);
 /// An integer that is 0 if the value is.
 ExprPtr as_condition(const ExprPtr& value);
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/unicode.hpp"
+#include "compiler/limits.hpp"
 
 namespace weft::compiler {
 namespace {
@@ -201,7 +202,13 @@ class Lexer {
 std::vector<Token> lex(const Source& source) {
   Lexer lexer(source);
   std::vector<Token> tokens{lexer.next()};
-  while (tokens.back().kind != Token::Kind::end) tokens.push_back(lexer.next());
+  while (tokens.back().kind != Token::Kind::end) {
+    if (std::ssize(tokens) > max_tokens) {
+      fail(Code{"too-large"}, tokens.back().span,
+           fmt::format("the file has more than {} words, numbers and symbols", max_tokens));
+    }
+    tokens.push_back(lexer.next());
+  }
   return tokens;
 }
 

@@ -104,13 +104,26 @@ Changes::Changes(const Stmt& loop, const MemoryMap& memory) : memory_(&memory) {
       (target->kind == Kind::base ? moved_ : written_).insert(target->place.variable);
     }
   });
+  for (const Variable* variable : written_) {
+    if (!variable->in_memory) continue;
+    writes_aggregate_ |= !variable->type.is_scalar();
+    writes_moving_ |= memory.moves(*variable);
+    const std::int32_t start = memory.address(*variable);
+    reach_[start] = std::max(reach_[start], start + variable->type.words());
+  }
+  std::int32_t furthest = 0;
+  for (auto& [start, end] : reach_) end = furthest = std::max(furthest, end);
 }
 
+/// Whether the loop writes the variable, or something that may lie over it.
 bool Changes::touch(const Variable& variable) const {
   if (written_.contains(&variable)) return true;
-  return variable.in_memory && std::ranges::any_of(written_, [&](const Variable* written) {
-           return memory_->may_overlap(*written, variable);
-         });
+  if (!variable.in_memory || reach_.empty()) return false;
+  if (writes_moving_ && !variable.type.is_scalar()) return true;
+  if (writes_aggregate_ && memory_->moves(variable)) return true;
+  const std::int32_t start = memory_->address(variable);
+  const auto beyond = reach_.lower_bound(start + variable.type.words());
+  return beyond != reach_.begin() && std::prev(beyond)->second > start;
 }
 
 bool Changes::affect(const Expr& expression) const {

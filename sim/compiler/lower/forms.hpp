@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -27,6 +28,11 @@ class Changes {
   const MemoryMap* memory_ = nullptr;
   std::set<const Variable*> written_;
   std::set<const Variable*> moved_;
+  /// For the start of each written variable in memory, the furthest end of those up to it.
+  std::map<std::int32_t, std::int32_t> reach_;
+  // An array that moves may lie over any array or record.
+  bool writes_aggregate_ = false;
+  bool writes_moving_ = false;
 };
 
 /// One instruction's worth of an expression.

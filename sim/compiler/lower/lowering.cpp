@@ -92,6 +92,14 @@ void Lowering::lower_block(const Stmt& block) {
 void Lowering::declare(const Stmt& declaration) {
   const Variable& variable = *declaration.variable;
   if (!variable.in_memory) locals_[&variable] = registers_.take(variable.type.scalar).value;
+  if (variable.host != nullptr && memory_.moves(variable)) {
+    code_.emit({.op = Op::add,
+                .type = Type::u16,
+                .destination = base_of(variable),
+                .a = base_of(*variable.host),
+                .b = immediate(Type::u16, wrap(Type::u16, static_cast<Bits>(*variable.address))),
+                .span = declaration.span});
+  }
   if (!declaration.value) return;
   move(direct(variable.type.scalar, address_of(variable)), evaluate(declaration.value), 0,
        declaration.span);
@@ -120,13 +128,12 @@ void Lowering::lower_branch(const Stmt& branch) {
 }
 
 void Lowering::lower_phase(const Stmt& phase) {
-  std::vector<std::string>& names = kernel_.phases;
-  const auto index =
-      static_cast<std::int32_t>(std::ranges::find(names, phase.text) - names.begin());
-  if (index == std::ssize(names)) names.push_back(phase.text);
+  const auto [number, added] =
+      phase_numbers_.try_emplace(phase.text, static_cast<std::int32_t>(kernel_.phases.size()));
+  if (added) kernel_.phases.push_back(phase.text);
   Instruction mark{.op = Op::begin_phase,
                    .a = direct(Type::u32, registers_.take_words(clock_words)),
-                   .target = index,
+                   .target = number->second,
                    .span = phase.span};
   code_.emit(mark);
   mark.op = Op::end_phase;

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <set>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -103,6 +104,7 @@ class Lowering {
 
   std::unordered_map<const Variable*, std::int32_t> locals_;
   std::unordered_map<const Variable*, Operand> bases_;  ///< Of the arrays that move.
+  std::unordered_map<std::string, std::int32_t> phase_numbers_;
   std::vector<Frame> frames_;
   std::size_t open_exits_ = 0;  ///< In all frames.
   Loop* loop_ = nullptr;        ///< The innermost.

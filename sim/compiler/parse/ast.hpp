@@ -141,6 +141,7 @@ struct Program {
   std::vector<StmtPtr> statements;
   KernelInterface interface;
   bool imports_arch_header = false;
+  bool moves_arrays = false;  ///< Some `.base` is assigned.
   std::vector<Diagnostic> notes;
 };
 

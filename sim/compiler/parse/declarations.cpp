@@ -1,6 +1,7 @@
 // The grammar of declarations and functions.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/limits.hpp"
@@ -24,8 +25,8 @@ std::optional<Role> role_of(std::string_view word) {
 
 /// Two words in a row start a declaration, unless the first starts some other statement.
 bool Parser::at_declaration() const {
-  for (const std::string_view word : {"else", "forever", "return", "break", "forall", "let",
-                                      "import", "function", "inline", "parallel"}) {
+  for (const std::string_view word : {"if", "else", "while", "forever", "return", "break", "forall",
+                                      "let", "import", "function", "inline", "parallel"}) {
     if (at(word)) return false;
   }
   if ((at("struct") || at("union")) && at("{", 1)) return true;
@@ -43,9 +44,9 @@ bool Parser::at_specifier() const {
 
 ast::Declaration Parser::parse_declaration(Attributes attributes) {
   ast::Declaration declaration = parse_specifiers(attributes);
-  if (!declaration.type.definition || !at(";")) {
+  if (!declaration.type.is_tag || !at(";")) {
     do {
-      declaration.declarators.push_back(parse_declarator(attributes));
+      declaration.declarators.push_back(parse_declarator(declaration.role, attributes));
     } while (accept(","));
   }
   expect(";");
@@ -57,6 +58,7 @@ ast::Declaration Parser::parse_specifiers(Attributes& attributes) {
   ast::Declaration declaration;
   while (true) {
     parse_attributes(attributes);
+    refuse_pointer();
     const bool typed = declaration.type.given();
     if (!typed && (at("struct") || at("union"))) {
       declaration.type = parse_record();
@@ -65,7 +67,9 @@ ast::Declaration Parser::parse_specifiers(Attributes& attributes) {
     if (!at_specifier()) return declaration;
     if (!state_.aliases.contains(peek().text)) ast::refuse_unsupported(peek().text, peek().span);
     if (const std::optional<Role> role = role_of(peek().text)) {
-      if (declaration.role == Role::variable || *role != Role::constant) declaration.role = *role;
+      // `const` may stand beside any other of these words, and then says nothing.
+      if (declaration.role > Role::constant && *role > Role::constant) expected("a name");
+      declaration.role = std::max(declaration.role, *role);
     } else if (typed) {
       return declaration;
     } else {
@@ -93,16 +97,16 @@ ast::TypeName Parser::parse_record() {
   return type;
 }
 
-ast::Declarator Parser::parse_declarator(Attributes attributes) {
+ast::Declarator Parser::parse_declarator(Role role, Attributes attributes) {
   const Token& name = expect_name("a name");
   ast::Declarator declarator{.name = name.text, .span = name.span};
   while (true) {
     parse_attributes(attributes);
     if (at("[")) {
       declarator.dimensions.push_back(parse_dimension());
-    } else if (accept("address")) {
+    } else if (!declarator.address && accept("address")) {
       declarator.address = parse_condition();
-    } else if (accept("bank")) {
+    } else if (!declarator.bank && accept("bank")) {
       declarator.bank = parse_condition();
     } else if (declarator.initializer) {
       break;
@@ -112,6 +116,11 @@ ast::Declarator Parser::parse_declarator(Attributes attributes) {
     } else {
       break;
     }
+  }
+  if (const Span& span = attributes.for_socket; span && role != Role::socket) {
+    state_.program.notes.push_back(
+        note(Code{"ignored-attribute"}, span,
+             fmt::format("attribute `{}` has an effect only on a socket", span.text())));
   }
   declarator.socket = attributes.socket;
   return declarator;
@@ -152,10 +161,12 @@ std::vector<ast::Declaration> Parser::parse_parameters() {
       if (parameters.empty()) expected("a parameter's type and name");
       parameter = {.role = parameters.back().role, .type = parameters.back().type};
     }
-    parameter.declarators.push_back(parse_declarator(attributes));
+    if (parameter.role == Role::param || parameter.role == Role::alias)
+      fail(Code{"syntax"}, peek().span, "a function's parameter is no `param` or `typedef`");
+    parameter.declarators.push_back(parse_declarator(parameter.role, attributes));
     const ast::Declarator& declarator = parameter.declarators[0];
-    if (declarator.initializer || declarator.address) {
-      fail(Code{"syntax"}, declarator.span, "a parameter takes no default value and no address");
+    if (declarator.initializer || declarator.address || declarator.bank) {
+      fail(Code{"syntax"}, declarator.span, "a parameter has no default value, address or bank");
     }
     parameters.push_back(std::move(parameter));
     if (!accept(",")) break;
@@ -191,8 +202,8 @@ ast::Stmt Parser::parse_function() {
   if (!at("{")) expected("`{`");
   std::set<std::string> outer = std::exchange(assigned_, {});
   function->body = parse_statement();
-  function->assigned = assigned_;
-  assigned_.merge(outer);
+  function->assigned = std::exchange(assigned_, std::move(outer));
+  assigned_.insert(function->assigned.begin(), function->assigned.end());
   return {.kind = ast::Stmt::Kind::function, .function = std::move(function)};
 }
 

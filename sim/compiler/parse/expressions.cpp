@@ -74,6 +74,7 @@ ast::ExprPtr Parser::assignment(const std::string& op, ast::ExprPtr target, ast:
 }
 
 void Parser::note_assigned(const ast::Expr& target) {
+  state_.program.moves_arrays |= target.kind == Kind::member && target.text == "base";
   const ast::Expr* root = &target;
   while (root->kind == Kind::member || root->kind == Kind::index) root = root->operands[0].get();
   if (root->kind == Kind::name) assigned_.insert(root->text);
@@ -107,12 +108,27 @@ ast::ExprPtr Parser::parse_binary(int lowest) {
   }
 }
 
+bool Parser::at_sum_word(std::size_t ahead) const { return at("sum", ahead) || at("Σ", ahead); }
+
+/// `sum(x)` and `sum -x` are sums, unless the kernel has a function or a variable of that name.
+void Parser::find_uses_of_sum() {
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    if (at("function", i) && at_sum_word(i + 1)) state_.defines_sum = true;
+    if (!at_sum_word(i)) continue;
+    for (const std::string_view after_name :
+         {";", ",", ")", "[", "∈", "in", "address", "bank", "<-", "←"})
+      state_.declares_sum |= at(after_name, i + 1);
+    state_.declares_sum |= peek(i + 1).text.ends_with('=');
+  }
+}
+
 bool Parser::at_sum() const {
   if (at("∑")) return true;
-  if (!at("sum") && !at("Σ")) return false;
+  if (!at_sum_word(0)) return false;
   const Token::Kind next = peek(1).kind;
   return next == Token::Kind::word || next == Token::Kind::integer || next == Token::Kind::real ||
-         (at("(", 1) && !state_.defines_sum);
+         at("!", 1) || at("~", 1) || (at("(", 1) && !state_.defines_sum) ||
+         ((at("-", 1) || at("+", 1)) && !state_.declares_sum);
 }
 
 bool Parser::at_type(std::size_t ahead) const {
@@ -193,8 +209,10 @@ ast::ExprPtr Parser::parse_primary() {
   if (token.kind == Token::Kind::integer || token.kind == Token::Kind::real || at("∞")) {
     const float real = at("∞") ? std::numeric_limits<float>::infinity() : token.real;
     const Kind kind = take().kind == Token::Kind::integer ? Kind::integer : Kind::real;
-    return std::make_shared<ast::Expr>(
+    ast::ExprPtr number = std::make_shared<ast::Expr>(
         ast::Expr{.kind = kind, .span = start, .integer = token.integer, .real = real});
+    const bool is_unsigned = token.text.ends_with('u') || token.text.ends_with('U');
+    return is_unsigned ? node(Kind::cast, start, "u32", {number}) : number;
   }
   if (!at("(") && !at("{")) {
     expect_name("a value");

@@ -22,9 +22,7 @@ Parser::Parser(const Source& source, ParseState& state) : state_(state) {
       tokens_.push_back(std::move(token));
     }
   }
-  for (std::size_t i = 0; i < tokens_.size(); ++i) {
-    if (at("function", i) && at("sum", i + 1)) state_.defines_sum = true;
-  }
+  find_uses_of_sum();
 }
 
 void Parser::parse_file() {
@@ -121,6 +119,8 @@ void Parser::parse_attributes(Attributes& attributes) {
 void Parser::parse_attribute(Attributes& attributes) {
   const Token& name = expect_name("an attribute");
   ast::SocketAttributes& socket = attributes.socket;
+  if (name.text == "dir" || name.text == "id" || name.text == "iq")
+    attributes.for_socket = name.span;
   if (name.text == "scalar") {
     attributes.scalar = true;
   } else if (name.text == "id" && accept("=")) {

@@ -23,7 +23,8 @@ struct ParseState {
   std::set<std::string> aliases;  ///< Names made by `typedef`.
   std::set<std::string> params;
   std::set<std::string> sockets;
-  bool defines_sum = false;  ///< A function is named `sum`, so `sum(` calls it.
+  bool defines_sum = false;   ///< A function is named `sum`, so `sum(` calls it.
+  bool declares_sum = false;  ///< A variable is, so `sum -` subtracts from it.
   int depth = 0;
 };
 
@@ -36,6 +37,7 @@ class Parser {
  private:
   struct Attributes {
     ast::SocketAttributes socket;
+    Span for_socket;  ///< An attribute that only a socket takes, if there is one.
     bool scalar = false;
   };
 
@@ -70,6 +72,10 @@ class Parser {
   bool at_bounds(std::size_t ahead) const;
   void parse_bounds(ast::Range& range);
 
+  // habits.cpp
+  void refuse_foreign_statement() const;
+  void refuse_pointer() const;
+
   // declarations.cpp
   bool at_declaration() const;
   bool at_specifier() const;
@@ -77,7 +83,7 @@ class Parser {
   ast::Declaration parse_declaration(Attributes attributes);
   ast::Declaration parse_specifiers(Attributes& attributes);
   ast::TypeName parse_record();
-  ast::Declarator parse_declarator(Attributes attributes);
+  ast::Declarator parse_declarator(ast::Declaration::Role role, Attributes attributes);
   ast::ExprPtr parse_dimension();
   void publish(const ast::Declaration& declaration);
   std::vector<ast::Declaration> parse_parameters();
@@ -91,6 +97,8 @@ class Parser {
   ast::ExprPtr parse_expression();
   ast::ExprPtr parse_binary(int lowest);
   bool at_tight_arrow() const;
+  bool at_sum_word(std::size_t ahead) const;
+  void find_uses_of_sum();
   bool at_sum() const;
   bool at_type(std::size_t ahead) const;
   bool at_cast() const;

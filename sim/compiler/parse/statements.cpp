@@ -10,6 +10,7 @@ ast::StmtPtr Parser::parse_statement() {
   const Nesting nesting(state_.depth, max_nesting, peek().span);
   Attributes attributes;
   parse_attributes(attributes);
+  refuse_foreign_statement();
   const Span start = peek().span;
   auto statement = std::make_shared<ast::Stmt>();
   if (at_declaration()) {
@@ -171,16 +172,6 @@ void Parser::parse_bounds(ast::Range& range) {
 }
 
 ast::Stmt Parser::parse_simple_statement() {
-  if ((at("for") || at("switch")) && at("(", 1) && !at(";", past_brackets(1))) {
-    fail(Code{"syntax"}, peek().span,
-         at("for") ? "there is no `for`; write `i in [0, N) statement`, or use `while`"
-                   : "there is no `switch`; use `if` and `else`");
-  }
-  if (at("do") && at("{", 1))
-    fail(Code{"syntax"}, peek().span, "there is no `do`; use `forever` and `break`");
-  if (at("continue") && at(";", 1))
-    fail(Code{"syntax"}, peek().span,
-         "there is no `continue`; put the rest of the pass under an `if`");
   ast::ExprPtr value = finish_assignment(parse_unary());
   using Form = ast::Expr::Kind;
   const bool acts = value->kind == Form::assign || value->kind == Form::post_step ||

@@ -1,3 +1,3 @@
 struct a { sp x; };
-function f() { return; }  // expect-error: bad-return
+function f() -> a { return; }  // expect-error: bad-return
 a v = f();

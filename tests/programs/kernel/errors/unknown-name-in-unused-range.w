@@ -1,0 +1,1 @@
+let i in [0, MISSING);  // expect-error: unknown-name
