@@ -7,18 +7,22 @@
 #include <sstream>
 
 #include "api/state.hpp"
+#include "base/strings.hpp"
 #include "viewer/page.hpp"
 #include "viewer/watch.hpp"
 
 namespace weft::cli {
 namespace {
 
+/// "1,2", or "(1, 2)" as reports name a PE.
 std::optional<Coord> read_centre(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("--focus");
   if (!text) return std::nullopt;
+  std::string_view bare = trim(*text);
+  if (bare.starts_with('(') && bare.ends_with(')')) bare = trim(bare.substr(1, bare.size() - 2));
   Coord centre;
   char comma = 0;
-  std::istringstream stream(*text);
+  std::istringstream stream{std::string(bare)};
   if (!(stream >> centre.x >> comma >> centre.y) || comma != ',' || !stream.eof()) {
     fail_value("--focus", *text, "a PE, as X,Y");
   }
@@ -53,7 +57,10 @@ Viewing::Viewing(const Arguments& arguments, study::Settings& settings)
     : title_(arguments.text("PROGRAM").value_or(arguments.text("OPERATION").value_or("solve"))),
       page_file_(arguments.text("--html")),
       at_(arguments.integer("--at", 0, std::numeric_limits<Cycle>::max())),
-      centre_(read_centre(arguments)) {
+      centre_(read_centre(arguments)),
+      observed_(settings.profile || settings.trace),
+      wants_output_(arguments.has("--out") || arguments.has("--get") ||
+                    arguments.has("--stream-out")) {
   if (!page_file_ && !at_) {
     if (centre_) fail(Code{"bad-option"}, {}, "--focus goes with --html or --at");
     return;
@@ -94,13 +101,17 @@ Answer Viewing::added_to(Answer answer) {
     answer.exit_code = ExitCode::finished;
     std::erase_if(report.diagnostics,
                   [](const Diagnostic& said) { return said.code == "cycle-limit"; });
+    if (wants_output_) {
+      report.diagnostics.push_back(
+          warning(Code{"output-kept"}, {}, "no output is saved, since --at stopped the run"));
+    }
   }
   if (page_file_ && recording_) {
     answer.views.push_back(
         {*page_file_, viewer::replay_page(title_, viewer::run_data(report, recording_))});
   }
   if (state_) {
-    report.text = reached_ ? state_->text : report.text + '\n' + state_->text;
+    report.text = reached_ && !observed_ ? state_->text : report.text + '\n' + state_->text;
     report.json.add("at", std::move(state_->json));
   }
   return answer;

@@ -12,7 +12,8 @@ Options viewing_options();
 
 class Viewing {
  public:
-  /// Has the run that `settings` describe looked at as the options ask. Throws Error.
+  /// Has the run that `settings` describe, with its observers, looked at as the options ask. Throws
+  /// Error.
   Viewing(const Arguments& arguments, study::Settings& settings);
   Viewing(const Viewing&) = delete;
   Viewing& operator=(const Viewing&) = delete;
@@ -27,6 +28,8 @@ class Viewing {
   std::optional<std::string> page_file_;
   std::optional<Cycle> at_;
   std::optional<Coord> centre_;
+  bool observed_;  ///< The report has a profile or a trace, which the state must not displace.
+  bool wants_output_;
   bool reached_ = false;  ///< It was --at that stopped the run.
   bool interrupted_ = false;
   std::optional<std::string> recording_;

@@ -15,7 +15,7 @@ namespace {
 constexpr int cell = 36;  // Pixels, as are the next three.
 constexpr int margin = 36;
 constexpr int page_width = 1100;
-constexpr int legend_width = 760;
+constexpr int legend_width = 800;
 constexpr std::size_t most_lines = 14;  ///< Rows or columns of one panel.
 constexpr int gap = -1;                 ///< Stands for lines that are left out.
 

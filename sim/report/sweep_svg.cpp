@@ -54,13 +54,16 @@ std::string x_title(const study::Abscissa& x) {
 Axis x_axis(const study::Abscissa& x) {
   constexpr std::size_t most_ticks = 16;
   Axis axis{.title = x_title(x), .names = !x.numeric};
-  std::vector<double> places;
+  std::map<double, std::string> labels;  // Sizes such as 8x1 and 4x2 may share a place.
   for (const auto& [value, place] : x.places) {
-    axis.ticks.push_back({place, x.measure.empty() ? value : with_times_signs(value)});
+    std::string& label = labels[place];
+    label += (label.empty() ? "" : ", ") + (x.measure.empty() ? value : with_times_signs(value));
+  }
+  std::vector<double> places;
+  for (const auto& [place, label] : labels) {
+    axis.ticks.push_back({place, label});
     places.push_back(place);
   }
-  std::ranges::sort(axis.ticks, {}, &Tick::value);
-  std::ranges::sort(places);
   // Evenly spaced values were meant for a linear scale, however wide their range.
   const bool even =
       places.size() > 2 && places.back() - places.rbegin()[1] < 1.5 * (places[1] - places[0]);

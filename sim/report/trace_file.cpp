@@ -25,16 +25,12 @@ constexpr std::array<std::string_view, activity_count> stint_names{"",
                                                                    "wait for the pipeline",
                                                                    "at rest"};
 
-std::string one_line(const Json& json) {
-  std::string text = json.text();
-  std::erase(text, '\n');
-  return text;
-}
+std::string json_string(const std::string& text) { return Json(text).compact_text(); }
 
 std::vector<std::string> as_json(const std::vector<std::string>& texts) {
   std::vector<std::string> strings;
   strings.reserve(texts.size());
-  for (const std::string& text : texts) strings.push_back(one_line(text));
+  for (const std::string& text : texts) strings.push_back(json_string(text));
   return strings;
 }
 
@@ -46,7 +42,7 @@ class TraceWriter {
         phases_(as_json(timeline.phases)),
         colors_(as_json(timeline.color_names)) {
     for (const analysis::SourceLine& line : timeline.lines)
-      places_.push_back(one_line(to_string(line)));
+      places_.push_back(json_string(to_string(line)));
     write_heading();
     for (const TimelineEvent& event : timeline.events) write(event);
   }
@@ -66,7 +62,7 @@ class TraceWriter {
   }
 
   void name(const Place& place, std::string_view what, const std::string& text, std::size_t rank) {
-    add(place, R"("ph":"M","name":"{}_name","args":{{"name":{}}})", what, one_line(text));
+    add(place, R"("ph":"M","name":"{}_name","args":{{"name":{}}})", what, json_string(text));
     add(place, R"("ph":"M","name":"{}_sort_index","args":{{"sort_index":{}}})", what, rank);
   }
 
@@ -81,14 +77,14 @@ class TraceWriter {
     const std::string why =
         timeline_.capped ? "not traced: over the limit on events" : "not traced";
     slice(place, "untraced", R"("not traced")", 0, timeline_.filter.first);
-    slice(place, "untraced", one_line(why), timeline_.filter.end, timeline_.cycles);
+    slice(place, "untraced", json_string(why), timeline_.filter.end, timeline_.cycles);
   }
 
   void write_heading() {
     const Place traced = R"(,"pid":1,"tid":1)";
     name(traced, "process", "Weft: 1 µs stands for 1 cycle", 0);
     name(traced, "thread", "what is traced", 0);
-    slice(traced, "traced", one_line(coverage_text(timeline_)), timeline_.filter.first,
+    slice(traced, "traced", json_string(coverage_text(timeline_)), timeline_.filter.first,
           timeline_.filter.end);
     mark_untraced(traced);
     if (timeline_.filter.pes == timeline_.fabric) return;
@@ -189,7 +185,7 @@ std::string trace_file(const Timeline& timeline) {
                                   {"time_unit", "cycle"},
                                   {"traced", coverage_text(timeline)}};
   return fmt::format("{{\"traceEvents\":[\n{}\n],\n\"otherData\":{}}}\n",
-                     TraceWriter(timeline).events(), one_line(about));
+                     TraceWriter(timeline).events(), about.compact_text());
 }
 
 }  // namespace weft::report

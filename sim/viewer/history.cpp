@@ -17,7 +17,9 @@ void append(std::string& list, std::string_view item) {
 
 }  // namespace
 
-History::History(const Narrator& narrator, const Rect& focus) : narrator_(narrator), focus_(focus) {
+History::History(const Narrator& narrator, const Rect& focus,
+                 std::optional<std::size_t> memory_share)
+    : narrator_(narrator), memory_share_(memory_share) {
   for (const Coord pe : pes_of(focus)) pes_.push_back({pe});
 }
 
@@ -26,7 +28,7 @@ void History::look(const fabric::Fabric& fabric, Cycle cycle) {
     read_pe(fabric, tracks.pe, cycle, state_);
     note_state(tracks, cycle);
     std::swap(tracks.state, state_);
-    const std::span<const Word> memory = shown_memory(fabric, tracks.pe, focus_);
+    const std::span<const Word> memory = shown_memory(fabric, tracks.pe, memory_share_);
     note_memory(tracks, cycle, memory);
     visits_ += 1 + std::ssize(memory) / words_per_visit;
   }

@@ -11,7 +11,7 @@ namespace weft::viewer {
 
 class History {
  public:
-  History(const Narrator& narrator, const Rect& focus);
+  History(const Narrator& narrator, const Rect& focus, std::optional<std::size_t> memory_share);
 
   void look(const fabric::Fabric& fabric, Cycle cycle);
 
@@ -42,7 +42,7 @@ class History {
   std::string pieces(const Json::List& items);
 
   const Narrator& narrator_;
-  Rect focus_;
+  std::optional<std::size_t> memory_share_;
   std::vector<Tracks> pes_;
   PeState state_;
   std::unordered_map<std::string, std::size_t> numbers_;

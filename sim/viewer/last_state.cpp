@@ -134,6 +134,11 @@ report::Report state_at(const fabric::Fabric& fabric, Cycle cycle, const Rect& f
   if (focus.area() < std::ssize(image.kind_of.cells)) {
     text += fmt::format("Only PEs {} follow; --focus X,Y picks others.\n", to_string(focus));
   }
+  const std::optional<std::size_t> share = memory_share(image, focus);
+  if (share) {
+    text += fmt::format("Only the first {} words of a PE's memory are shown.\n",
+                        grouped(static_cast<std::int64_t>(*share)));
+  }
   Json::List pes;
   PeState state;
   for (const Coord pe : pes_of(focus)) {
@@ -142,7 +147,7 @@ report::Report state_at(const fabric::Fabric& fabric, Cycle cycle, const Rect& f
     const Kernel* kernel = image.kernel_at(pe);
     json.add("memory", kernel == nullptr
                            ? Json(Object{})
-                           : memory_json(*kernel, shown_memory(fabric, pe, focus), text));
+                           : memory_json(*kernel, shown_memory(fabric, pe, share), text));
   }
   return {.text = std::move(text),
           .json = Object{{"cycle", cycle}, {"activities", census}, {"pes", std::move(pes)}}};

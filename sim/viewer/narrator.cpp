@@ -145,7 +145,9 @@ std::string Narrator::payload_text(Color color, const Held& wavelet) const {
     case fabric::Wavelet::Kind::control: return "control " + value_text(Type::raw, wavelet.payload);
     case fabric::Wavelet::Kind::data: break;
   }
-  return value_text(carried_.at(number(color)).value_or(Type::raw), wavelet.payload);
+  // A color that no socket uses carries what was swapped onto it from its partner.
+  const Type swapped = carried_.at(number(partner(color))).value_or(Type::raw);
+  return value_text(carried_.at(number(color)).value_or(swapped), wavelet.payload);
 }
 
 std::vector<const Symbol*> variables_of(const Kernel& kernel) {

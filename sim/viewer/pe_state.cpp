@@ -65,11 +65,27 @@ std::vector<Coord> pes_of(const Rect& focus) {
   return pes;
 }
 
-std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe, const Rect& focus) {
+std::optional<std::size_t> memory_share(const Image& image, const Rect& focus) {
+  std::vector<std::size_t> sizes;
+  for (const Coord pe : pes_of(focus)) {
+    if (const Kernel* kernel = image.kernel_at(pe)) sizes.push_back(kernel->memory.size());
+  }
+  std::ranges::sort(sizes);
+  std::size_t left = max_shown_words;
+  for (std::size_t whole = 0; whole < sizes.size(); ++whole) {
+    const std::size_t share = left / (sizes.size() - whole);
+    if (sizes[whole] > share) return share;
+    left -= sizes[whole];
+  }
+  return std::nullopt;
+}
+
+std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe,
+                                   std::optional<std::size_t> share) {
   const Kernel* kernel = fabric.image().kernel_at(pe);
   if (kernel == nullptr) return {};
-  const auto share = static_cast<std::size_t>(max_shown_words / focus.area());
-  return {fabric.tile(pe)->memory(), std::min(kernel->memory.size(), share)};
+  const std::size_t size = kernel->memory.size();
+  return {fabric.tile(pe)->memory(), std::min(size, share.value_or(size))};
 }
 
 }  // namespace weft::viewer

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -39,14 +40,20 @@ void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state
 inline constexpr int max_detailed_pes = 1024;
 inline constexpr int focus_side = 16;
 /// The words of memory that are shown, over all those PEs.
-inline constexpr std::int64_t max_shown_words = 1 << 19;
+inline constexpr std::size_t max_shown_words = 1 << 19;
 
 /// The PEs that are shown in detail: all, or else those around `centre`.
 Rect focus_around(const Image& image, Coord centre);
 
 std::vector<Coord> pes_of(const Rect& focus);
 
-/// As much of a PE's memory as is its share of `max_shown_words`.
-std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe, const Rect& focus);
+/// The most words that are shown of one PE, so that those in focus have no more than
+/// `max_shown_words` together. What a small memory does not need goes to the others. Nothing if all
+/// fits.
+std::optional<std::size_t> memory_share(const Image& image, const Rect& focus);
+
+/// The start of a PE's memory, up to `share` words.
+std::span<const Word> shown_memory(const fabric::Fabric& fabric, Coord pe,
+                                   std::optional<std::size_t> share);
 
 }  // namespace weft::viewer

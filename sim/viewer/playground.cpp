@@ -26,6 +26,45 @@ bool is_bundled(const std::string& name) {
   return name.starts_with(bundled_prefix) && bundled_bytes(name.substr(bundled_prefix.size()));
 }
 
+/// Copies the sources of folders into a library, each as if it lay in a given `place`.
+class SourceCollector {
+ public:
+  explicit SourceCollector(std::map<std::string, std::string>& library) : library_(library) {}
+
+  void add_folder(const fs::path& folder, const fs::path& place) {
+    std::error_code problem;
+    if (!seen_.insert(fs::canonical("." / folder, problem)).second) return;
+    for (fs::directory_iterator entry("." / folder, problem), end; !problem && entry != end;
+         entry.increment(problem)) {
+      std::error_code unreadable;
+      if (!is_program_text(entry->path()) || !entry->is_regular_file(unreadable)) continue;
+      try {
+        const Source source = read_source(entry->path());
+        library_.emplace((place / entry->path().filename()).lexically_normal(), source->text);
+        add_folders_named_in(source->text, folder, place);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+        // The program may not need this one. If it does, its run will say that it is missing.
+      }
+    }
+  }
+
+  /// Those of the sources that a text names in quotes, such as "lib/halo.w" or "../grid.paint".
+  void add_folders_named_in(const std::string& text, const fs::path& folder,
+                            const fs::path& place) {
+    std::istringstream pieces(text);
+    for (std::string piece; std::getline(pieces, piece, '"');) {
+      const fs::path file = is_program_text(piece) ? piece : piece + ".w";
+      std::error_code problem;
+      if (!file.has_parent_path() || !fs::is_regular_file(folder / file, problem)) continue;
+      add_folder(folder / file.parent_path(), place / file.parent_path());
+    }
+  }
+
+ private:
+  std::map<std::string, std::string>& library_;
+  std::set<fs::path> seen_;
+};
+
 /// Each file that the experiment would read its values from, with the place that names it.
 std::vector<std::pair<fs::path, Span>> data_files(const study::Experiment& experiment) {
   std::vector<std::pair<fs::path, Span>> files;
@@ -77,7 +116,7 @@ Playground::Playground(const std::optional<std::string>& program) {
   }
 }
 
-/// Copies the user's program into the library, with the sources beside it.
+/// Copies the user's program into the library, with the sources that it may use.
 void Playground::adopt(const fs::path& file, const study::Experiment& experiment) {
   const fs::path name = read_source(file)->name;
   if (experiment.layout_span) {
@@ -91,13 +130,12 @@ void Playground::adopt(const fs::path& file, const study::Experiment& experiment
   for (const auto& [path, span] : data_files(experiment)) own_data_.insert(path);
   own_data_.insert(experiment.settings.compile.machine);
 
-  std::error_code problem;
   const fs::path folder = name.parent_path();
-  for (fs::directory_iterator entry("." / folder, problem), end; !problem && entry != end;
-       entry.increment(problem)) {
-    std::error_code unreadable;
-    if (!is_program_text(entry->path()) || !entry->is_regular_file(unreadable)) continue;
-    library_[folder / entry->path().filename()] = read_source(entry->path())->text;
+  SourceCollector own(library_);
+  own.add_folder(folder, folder);
+  own.add_folders_named_in(library_[first_], folder, folder);
+  for (const fs::path& included : experiment.settings.compile.folders) {
+    SourceCollector(library_).add_folder(included, folder);
   }
 }
 

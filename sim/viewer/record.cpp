@@ -120,7 +120,8 @@ std::optional<std::string> record(const Rerun& rerun) {
   const Rect focus = focus_around(image, rerun.centre);
   const Narrator narrator(image);
   Overview overview(image, narrator, last);
-  History history(narrator, focus);
+  const std::optional<std::size_t> share = memory_share(image, focus);
+  History history(narrator, focus, share);
   Cycle dense_until = 0;
   Cycle sampled_until = 0;
 
@@ -129,19 +130,19 @@ std::optional<std::string> record(const Rerun& rerun) {
     if (history.bytes() < 2 * dense_bytes) sampled_until = cycle;
     if (cycle == sampled_until || cycle == last) history.look(fabric, cycle);
     if (cycle == last) return std::nullopt;
-    if (history.bytes() >= dense_bytes || history.visits() >= dense_visits) {
-      return overview.next_after(cycle);
-    }
-    return dense_until = cycle + 1;
+    const bool spent = history.bytes() >= dense_bytes || history.visits() >= dense_visits;
+    const Cycle next = spent ? overview.next_after(cycle) : cycle + 1;
+    if (dense_until == cycle && next == cycle + 1) dense_until = next;
+    return next;
   };
   const Json path = critical_path_json(rerun);
   const engine::Options options{.threads = rerun.options.threads,
                                 .stop = rerun.options.stop,
                                 .progress = rerun.options.progress};
   if (!engine::sample(image, setup_of(*rerun.simulation), options, 0, look)) return std::nullopt;
-  return fmt::format(R"({{"last":{},"denseUntil":{},"sampledUntil":{},"program":{},"overview":{},)"
-                     R"("history":{},"criticalPath":{}}})",
-                     last, dense_until, sampled_until,
+  return fmt::format(R"({{"last":{},"denseUntil":{},"sampledUntil":{},"memoryShare":{},)"
+                     R"("program":{},"overview":{},"history":{},"criticalPath":{}}})",
+                     last, dense_until, sampled_until, share ? std::to_string(*share) : "null",
                      program_json(image, narrator, focus).compact_text(),
                      overview.json().compact_text(), history.json_text(), path.compact_text());
 }

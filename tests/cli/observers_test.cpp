@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "cli/harness.hpp"
 
 namespace weft::cli {
@@ -82,6 +84,50 @@ TEST_F(Observing, ShowsWhatATraceLeavesOut) {
   EXPECT_THAT(contents("t.json"), says(R"(over the limit on events","ts":10,"dur":5)"));
 }
 
+TEST_F(Observing, TracesUpToTheLimitThatItIsGiven) {
+  const std::string line = "run pair.paint --json - --trace t.json --trace-limit ";
+  const auto events = static_cast<int>(weft(line + "100000000").number("/trace/events"));
+  EXPECT_EQ(weft(line + std::to_string(events)).at("/trace/capped"), "false");
+  EXPECT_EQ(weft(line + std::to_string(events - 1)).at("/trace/capped"), "true");
+}
+
+/// One PE that takes one step of a path, and one slice of a trace, for each of three lines in turn.
+class ObservingALongRun : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+    write("long.paint", "param N code(tile() 'long [N:N])");
+    write("long.w",
+          "i32 param N; sp x;\nmain { forall k in [0, N) {\nx = 1;\nif (x > 2) x = 2;\n} }");
+  }
+};
+
+TEST_F(ObservingALongRun, TracesHalfAMillionEventsByDefault) {
+  const std::string line = "run long.paint N=200000 --json - --trace /dev/null";
+  const Reply capped = weft(line);
+  EXPECT_EQ(capped.at("/trace/capped"), "true");
+  EXPECT_EQ(capped.number("/trace/events"), 500'000);
+  const Reply fitting =
+      weft(fmt::format("{} --trace-cycles ..{}", line, capped.number("/trace/cycles") - 1));
+  EXPECT_EQ(fitting.at("/trace/capped"), "false");
+  EXPECT_EQ(fitting.number("/trace/events"), 500'000);
+}
+
+TEST_F(ObservingALongRun, KeepsAPathUpToItsLimitAndAlwaysTheProfile) {
+  constexpr int passes = 8'388'608 / 3;
+  EXPECT_THAT(weft(fmt::format("run long.paint --profile N={}", passes - 1)).out,
+              says("The critical path has"));
+  EXPECT_THAT(weft(fmt::format("run long.paint --profile N={}", passes * 3 / 2 + 2)).out,
+              says("long.w:4", "more than 8,388,608 steps"));
+}
+
+TEST_F(Observing, KeepsWhatItSawWhenAtStopsTheRun) {
+  EXPECT_THAT(weft("run pair.paint --at 12 --profile").out,
+              says("The critical path has 12 cycles", "At cycle 12"));
+  EXPECT_THAT(weft("run pair.paint --at 12 --trace t.json").out,
+              says("The trace has", "At cycle 12"));
+}
+
 TEST_F(Observing, ReplacesATraceEvenAfterADeadlock) {
   write("t.json", "old");
   write("from.w", "sp socket s; sp x;\nmain { x = 1; if (x == 2) s[] <- 1; }");
@@ -100,6 +146,7 @@ TEST_F(Observing, RefusesFiltersThatMakeNoSense) {
            {"--trace t.json --trace-cycles 9..3", "a first and a last cycle"},
            {"--trace t.json --trace-cycles 1..2..3", "a first and a last cycle"},
            {"--trace t.json --trace-limit 0", "--trace-limit"},
+           {"--trace t.json --trace-limit 100000001", "to 100,000,000"},
            {"--trace-cycles 1..3", "needs --trace FILE"}}) {
     const Reply reply = weft(std::string("run pair.paint ") + options);
     EXPECT_EQ(reply.code, 2) << options;

@@ -44,6 +44,21 @@ TEST_F(Sweep, ReportsSlopesAndCrossingsAndDrawsTheModel) {
   EXPECT_THAT(contents("p.svg"), says("Time (cycles)", ">model<", ">chain<", "256×1", "on wse3"));
 }
 
+TEST_F(Sweep, NamesEverySizeAtOnePlaceOfThePlot) {
+  ASSERT_EQ(weft("sweep collective reduce --grid 2x1,8x1,4x2 --plot p.svg").code, 0);
+  EXPECT_THAT(contents("p.svg"), says(">4×2, 8×1<"));
+}
+
+TEST_F(Sweep, TakesUpToItsLimitOfRows) {
+  std::string rows;
+  for (int row = 0; row < 100'000; ++row) rows += "a\n";
+  write("r", rows);
+  const std::string line = "sweep solve --rows r --x planned";  // Checked once the plan is made.
+  EXPECT_THAT(weft(line).err, says("does not vary `planned`"));
+  write("r", rows + "a\n");
+  EXPECT_THAT(weft(line).err, says("sweep-too-large", "100001 points"));
+}
+
 TEST_F(Sweep, CoversTheSolversAndTheirFlags) {
   const Reply fabric = weft("sweep solve --block 2,4 --maxit 2 --y phase.update.last --json -");
   ASSERT_EQ(fabric.code, 0) << fabric.err;

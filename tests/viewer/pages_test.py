@@ -72,6 +72,8 @@ class Pages(InScratchFolder):
         self.assertEqual(self.cycle(), first)
         self.press(" ")
         self.until(lambda: self.cycle() > first + 1)
+        self.find("#cycle").click()
+        self.assertEqual(self.find("#play").text, "Play")
 
         self.go_to(300)
         self.assertEqual(self.find("#source .current").text.strip(), "out[] <- next;")
@@ -106,6 +108,16 @@ class Pages(InScratchFolder):
         self.find("#grid").click()
         self.assertIn("not recorded", self.find("#pe-summary").text)
 
+    def test_a_heat_map_has_its_key(self) -> None:
+        self.replay("collective", "reduce", "--grid", "200x1")
+        self.assertTrue(self.find("#heat-key").is_displayed())
+        self.press(*"++++")
+        self.assertFalse(self.find("#heat-key").is_displayed())
+
+    def test_a_diverging_solve_is_a_wrong_result(self) -> None:
+        self.replay("solve", "--grid", "1", "--u0", "3e38", code=1)
+        self.assertEqual(self.find("#status").text, "wrong result")
+
     def test_markup_stays_text(self):
         name = "<img src=x id=injected>.paint"
         (self.folder / "pair.paint").rename(self.folder / name)
@@ -130,6 +142,18 @@ class Pages(InScratchFolder):
         codes = dict(self.page.execute_script(RUN_EVERY_EXAMPLE))
         self.assertGreater(len(codes), 20)
         self.assertEqual([path for path in codes if "source-not-found" in codes[path]], [])
+
+    def test_the_playground_finds_sources_in_other_folders(self) -> None:
+        for name, folder in [("producer.w", "kernels"), ("consumer.w", "shared")]:
+            (self.folder / folder).mkdir()
+            (self.folder / name).rename(self.folder / folder / name)
+        layout = self.folder / "pair.paint"
+        layout.write_text(layout.read_text().replace("'producer", '"kernels/producer.w"'))
+        (self.folder / "runs").mkdir()
+        (self.folder / "runs/up.toml").write_text(
+            'format = 1\nlayout = "../pair.paint"\ninclude = ["../shared"]\n')
+        self.page.get(f"http://127.0.0.1:{self.serve('runs/up.toml')}/")
+        self.await_status("finished")
 
     def test_the_playground(self):
         self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")

@@ -1,6 +1,7 @@
 """What `weft serve` refuses or stops. After each, it must still run a program."""
 
 import json
+import os
 import subprocess
 import time
 import unittest
@@ -92,6 +93,22 @@ class Server(InScratchFolder):
         report = self.run_program(submission(ENDLESS, experiment="max_cycles = 1000001"))
         self.assertEqual((report["status"], report["cycles"]), ("cycle-limit", 1_000_000))
 
+    def test_a_program_may_take_every_cycle_up_to_the_limit(self) -> None:
+        def run(passes: int, padding: int) -> tuple[str, int]:
+            loop = f"forall k in [0, {passes}) {{ n = k; if (n < 0) n = 1; }}"
+            report = self.run_program(submission(f"i32 n; main {{ {loop} {'n = 1; ' * padding} }}"))
+            return report["status"], report["cycles"]
+
+        start = run(1000, 0)[1]
+        more, padding = divmod(1_000_000 - start, run(1001, 0)[1] - start)
+        self.assertEqual(run(1000 + more, padding), ("finished", 1_000_000))
+        self.assertEqual(run(1000 + more, padding + 1), ("cycle-limit", 1_000_000))
+
+    @unittest.skipUnless(os.environ.get("WEFT_FULL") == "1", "needs WEFT_FULL=1")
+    def test_a_fabric_that_fits_in_a_run(self) -> None:
+        report = self.run_program(submission("sp x[8000]; main { }", 170))
+        self.assertEqual(report["status"], "finished")
+
     def test_a_fabric_too_large_for_a_run(self):
         self.assertEqual(self.refusal(submission("sp x[8000]; main { }", 300)), "fabric-memory")
 
@@ -109,6 +126,15 @@ class Server(InScratchFolder):
         self.assertIn(b"stopped after 1 s", answer.read())
         self.assertEqual(self.status("GET", "/"), 200)
         self.port = patient
+
+    def test_the_time_of_a_run_is_at_most_a_day(self) -> None:
+        self.port = self.serve("--max-seconds", "86400")
+        self.assertIn("to 86,400", self.weft("serve", "--max-seconds", 86_401, code=2).stderr)
+
+    def test_a_source_that_is_not_text_does_not_keep_its_neighbors_from_opening(self) -> None:
+        (self.folder / "old.w").write_bytes(b"// caf\xe9\n")
+        self.port = self.serve("pair.paint")
+        self.assertIn(b"producer.w", self.send("GET", "/").getresponse().read())
 
     def test_a_port_that_is_taken(self):
         report = self.report("serve", "--port", self.port, code=2)

@@ -44,6 +44,18 @@ class At(InScratchFolder):
         self.assertIn("PE (0, 0) of left: waiting for room", done.stdout)
         self.assertIn("main waits at producer.w:8 to send on socket `out`", done.stdout)
 
+    def test_an_output_that_is_not_saved_is_mentioned(self) -> None:
+        done = self.weft("run", "pair.paint", "--at", 300, "--get", "total=total.npy")
+        self.assertIn("no output is saved", done.stderr)
+        self.assertFalse((self.folder / "total.npy").exists())
+
+    def test_a_wavelet_keeps_its_type_on_the_partner_color(self) -> None:
+        pes = self.report("run", "lessons/06-chain/chain", "--at", 12)["at"]["pes"]
+        links = [queue for pe in pes for queue in pe["queues"] if queue["name"] == "link_out"]
+        self.assertTrue(links)
+        for queue in links:
+            self.assertNotIn("0x", "".join(queue["wavelets"]))
+
     def test_a_large_fabric_is_shown_around_the_focus(self):
         def shown(grid, *focus):
             words = ("collective", "broadcast", "--grid", grid, "--at", 5, *focus)
@@ -51,6 +63,7 @@ class At(InScratchFolder):
 
         self.assertEqual(len(shown("1x1024")), 1024)
         self.assertEqual(shown("1x1025", "--focus", "0,500"), [(0, y) for y in range(372, 628)])
+        self.assertEqual(shown("1x1025", "--focus", "(0, 500)")[0], (0, 372))
 
     def test_bad_options(self):
         for words in ["--at -1", "--focus 0,0", "--at 1 --focus 3,0", "--at 1 --focus 0"]:

@@ -139,7 +139,9 @@ class Grid {
     const { replay, cycle } = scene;
     const pen = freshCanvas(this.canvas);
     const detailed = this.camera.size >= SMALLEST_DETAILED_TILE && replay.hasDetail(cycle);
-    if (!detailed || !replay.isWhole) this.drawHeat(pen);
+    const hasHeat = !detailed || !replay.isWhole;
+    byId("heat-key").style.visibility = hasHeat ? "" : "hidden";
+    if (hasHeat) this.drawHeat(pen);
     if (detailed) {
       const middle = this.middle();
       pen.clearRect(...this.boxOf(replay.program.focus));

@@ -51,6 +51,8 @@ class Player {
     }
     byId("play").onclick = () => (this.frame ? this.seek(this.scene.cycle) : this.play());
     byId("scrub").oninput = () => this.seek(Number(inputById("scrub").value));
+    // Playing would write over what is typed.
+    byId("cycle").onfocus = () => this.seek(this.scene.cycle);
     byId("cycle").onchange = () => this.seek(Number(inputById("cycle").value));
     document.addEventListener("keydown", pressShortcut);
     new ResizeObserver(() => this.draw()).observe(byId("grid"));
@@ -78,7 +80,8 @@ class Player {
     const activities = replay.program.activities
       .map((name, i) => make("span", swatch(ACTIVITY_PAINTS[i], "chip"), name));
     const dark = make("span", swatch("#428d6f", "chip"), "dark: has wavelets");
-    byId("activities").replaceChildren(...activities.slice(1), replay.isWhole ? "" : dark);
+    dark.id = "heat-key";
+    byId("activities").replaceChildren(...activities.slice(1), dark);
     byId("colors").replaceChildren(...replay.program.colors.map((color) => {
       const pick = () => {
         this.scene.color = this.scene.color === color ? "" : color;
@@ -162,7 +165,7 @@ function showRun({ report, recording }, source) {
   }
   byId("findings").append(pathPanel(report.critical_path || recording.criticalPath, visits));
   const { width, height } = recording.program;
-  const wrong = (report.expectations || []).some((each) => !each.met);
+  const wrong = report.diagnostics.some((said) => said.severity === "error");
   showStatus(report.status === "finished" && wrong ? "wrong result" : report.status,
     `${width} × ${height} PEs, ${grouped(report.wavelet_hops || 0)} wavelet hops`);
   const replay = new Replay(recording);

@@ -174,13 +174,14 @@ class Replay {
 
   /** What was left out, in a sentence or two; empty if nothing was. */
   omissions() {
-    const { denseUntil, sampledUntil, overview } = this.recording;
+    const { denseUntil, sampledUntil, memoryShare, overview } = this.recording;
     const { x, y, width, height } = this.program.focus;
     const interval = grouped(this.samples[Math.min(1, this.samples.length - 1)].cycle);
+    const steps = this.samples.length > this.last ? "" : `, at steps of ${interval} cycles`;
     const parts = [];
     if (!this.isWhole) {
       parts.push(`Only PEs (${x}..${x + width - 1}, ${y}..${y + height - 1}) are recorded in ` +
-        `detail; the rest is a heat map, at steps of ${interval} cycles.`);
+        `detail; the rest is a heat map${steps}.`);
     }
     if (overview.stride > 1) {
       parts.push(`It shows one PE of each ${overview.stride} × ${overview.stride}.`);
@@ -190,6 +191,9 @@ class Replay {
     }
     if (sampledUntil < this.last) {
       parts.push(`After cycle ${grouped(sampledUntil)} there is detail only at the end.`);
+    }
+    if (memoryShare !== null) {
+      parts.push(`Only the first ${grouped(memoryShare)} words of a PE's memory are recorded.`);
     }
     return parts.join(" ");
   }

@@ -66,6 +66,8 @@ interface Recording {
   last: number;
   denseUntil: number;
   sampledUntil: number;
+  /** The words that are recorded of each PE, unless all are. */
+  memoryShare: number | null;
   program: Program;
   overview: { stride: number; samples: Sample[] };
   history: { pieces: unknown[]; pes: Tracks[] };
