@@ -253,7 +253,7 @@ bool Checker::postpone_if_summing(const ast::Stmt& statement, Statements& out) {
   return true;
 }
 
-/// A sum within an expression. One of integers is 32 bits wide.
+/// A sum within an expression. With no target to give it a type, integers add up in 32 bits.
 ExprPtr Checker::sum_value(const ast::Expr& sum) {
   Postponed* use = std::exchange(exits_.postponed, nullptr);
   if (use == nullptr) {
