@@ -14,8 +14,8 @@ Shape without_ones(Shape shape) {
 /// read from text has only two dimensions: its rows stand for all of `wanted`'s but the last.
 bool has_shape(const Array& values, const Shape& wanted) {
   if (without_ones(values.shape) == without_ones(wanted)) return true;
-  return values.from_text && !wanted.empty() && values.size() == element_count(wanted) &&
-         values.shape.back() == wanted.back();
+  return values.from_text && values.shape.size() == 2 && !wanted.empty() &&
+         values.size() == element_count(wanted) && values.shape.back() == wanted.back();
 }
 
 Shape own_shape(const Mapping& mapping) { return {mapping.shape.begin() + 2, mapping.shape.end()}; }

@@ -48,8 +48,9 @@ Shape shape_of(const Symbol& symbol) { return {symbol.shape.begin(), symbol.shap
 
 /// The width of the halo that makes the block as large as the symbol, which may be a flat array.
 std::optional<std::size_t> halo_round(Block block, const Symbol& symbol) {
-  if (!symbol.type) return std::nullopt;
   const Shape shape = shape_of(symbol);
+  const auto [shorter, longer] = std::minmax(block.rows, block.columns);
+  if (!symbol.type || shorter == 0 || longer > element_count(shape)) return std::nullopt;
   for (std::size_t halo = 0;; ++halo) {
     const Shape padded{block.rows + 2 * halo, block.columns + 2 * halo};
     if (element_count(padded) > element_count(shape)) return std::nullopt;

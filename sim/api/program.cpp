@@ -1,17 +1,31 @@
 #include "api/state.hpp"
 #include "linker/linker.hpp"
+#include "linker/parser.hpp"
+#include "linker/usage.hpp"
 #include "machine/profile.hpp"
 
 namespace weft {
+namespace {
+
+SourceSearch search_of(const CompileOptions& options) {
+  return {.strings = options.texts, .folders = options.folders, .read_disk = options.read_disk};
+}
+
+}  // namespace
 
 std::string_view version() { return WEFT_VERSION; }
 
 Program compile(const Source& layout, const CompileOptions& options) {
   const MachineSpec machine = load_machine(options.machine, options.tunings);
-  const SourceSearch search{
-      .strings = options.texts, .folders = options.folders, .read_disk = options.read_disk};
-  return Program(std::make_shared<Program::State>(
-      Program::State{linker::link(layout, options.parameters, machine, search)}));
+  return detail::Access::make<Program>(
+      detail::ProgramState{linker::link(layout, options.parameters, machine, search_of(options))});
+}
+
+void drop_unused_parameters(const Source& layout, CompileOptions& options) {
+  linker::Program parsed = linker::parse_layout(layout, search_of(options));
+  std::erase_if(options.parameters, [&](const auto& given) {
+    return !linker::is_parameter(parsed, parsed.spellings.intern(given.first));
+  });
 }
 
 Program Program::from_file(const std::filesystem::path& layout, const CompileOptions& options) {
@@ -22,6 +36,6 @@ Program Program::from_text(std::string_view layout, const CompileOptions& option
   return compile(make_source("layout.paint", layout), options);
 }
 
-const std::vector<Diagnostic>& Program::diagnostics() const { return state_->image.diagnostics; }
+std::vector<Diagnostic> Program::diagnostics() const { return state_->image.diagnostics; }
 
 }  // namespace weft

@@ -30,7 +30,7 @@ Status Result::status() const { return state_->status; }
 Cycle Result::cycles() const { return state_->outcome.cycles; }
 std::int64_t Result::wavelet_hops() const { return state_->outcome.wavelet_hops; }
 double Result::seconds() const { return state_->outcome.seconds; }
-const std::vector<Diagnostic>& Result::diagnostics() const { return state_->diagnostics; }
+std::vector<Diagnostic> Result::diagnostics() const { return state_->diagnostics; }
 
 std::vector<Phase> Result::phases() const {
   std::vector<Phase> phases;
@@ -45,15 +45,15 @@ Array Result::get(std::string_view symbol) const {
   return read(*this, map_elements(find_symbol(image_of(*this), symbol)));
 }
 
-std::string Result::get_raw(std::string_view symbol) const {
-  return read(*this, map_words(find_symbol(image_of(*this), symbol))).bytes;
+std::string get_raw(const Result& result, std::string_view symbol) {
+  return read(result, map_words(find_symbol(image_of(result), symbol))).bytes;
 }
 
 Array Result::get_field(std::string_view symbol, Block block) const {
   return read(*this, map_field(find_symbol(image_of(*this), symbol), block));
 }
 
-const std::vector<std::uint32_t>& Result::stream(std::string_view port) const {
+std::vector<std::uint32_t> Result::stream(std::string_view port) const {
   const std::vector<StreamPort>& ports = state_->output_ports;
   const auto found =
       std::ranges::find(ports, find_stream_port(image_of(*this), port, StreamWay::out));

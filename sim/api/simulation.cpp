@@ -12,7 +12,8 @@ namespace {
 
 struct Input {
   Mapping mapping;
-  Array values;  ///< Of the mapping's type.
+  Array values;                      ///< Of the mapping's type.
+  std::vector<Diagnostic> warnings;  ///< About the conversion to that type.
 };
 
 Status status_of(engine::Ending ending) {
@@ -27,7 +28,7 @@ Status status_of(engine::Ending ending) {
 }
 
 /// Makes a fault of a finished run that left or lost wavelets.
-void apply_strictness(Result::State& result) {
+void apply_strictness(detail::ResultState& result) {
   if (result.status != Status::finished) return;
   for (Diagnostic& diagnostic : result.diagnostics) {
     if (!diagnostic.code.starts_with("wavelets-")) continue;
@@ -36,13 +37,23 @@ void apply_strictness(Result::State& result) {
   }
 }
 
+void check_options(const RunOptions& options) {
+  if (options.threads < 0 || options.threads > max_run_threads) {
+    fail(Code{"bad-option"}, {},
+         fmt::format("a run takes from 0 to {} threads, not {}", max_run_threads, options.threads));
+  }
+  if (options.max_cycles.value_or(0) < 0) {
+    fail(Code{"bad-option"}, {}, "a run's max_cycles must be 0 or more");
+  }
+}
+
 }  // namespace
 
-struct Simulation::State {
+struct detail::SimulationState {
   Program program;
   std::vector<Input> inputs;
   Setup setup;
-  std::vector<Diagnostic> diagnostics;
+  std::vector<Diagnostic> diagnostics;  ///< The program's, less those that a stream answers.
 
   const Image& image() const { return image_of(program); }
 
@@ -52,11 +63,17 @@ struct Simulation::State {
            fmt::format("the array for `{}` has shape {} but {} elements", mapping.symbol.name,
                        shape_text(values.shape), values.size()));
     }
+    std::vector<Diagnostic> warnings;
     if (values.type != mapping.type) {
       const std::string what = fmt::format("the value for `{}`", mapping.symbol.name);
-      values = convert(values, mapping.type, what, diagnostics);
+      values = convert(values, mapping.type, what, warnings);
     }
-    inputs.push_back({std::move(mapping), std::move(values)});
+    // So that a loop of setting and running does not gather every value that it has ever set.
+    std::erase_if(inputs, [&](const Input& earlier) {
+      return earlier.mapping.symbol.name == mapping.symbol.name &&
+             earlier.mapping.addresses == mapping.addresses;
+    });
+    inputs.push_back({std::move(mapping), std::move(values), std::move(warnings)});
   }
 
   StreamPort open(std::string_view port, StreamWay way) {
@@ -65,14 +82,13 @@ struct Simulation::State {
                              ? std::ranges::count(setup.inputs, link, &InputStream::at)
                              : std::ranges::count(setup.outputs, link);
     if (streams > 0) fail(Code{"stream-port"}, {}, fmt::format("`{}` has a stream already", port));
-    std::erase_if(diagnostics,
-                  [&](const Diagnostic& said) { return is_answered_by(said, image(), link); });
     return link;
   }
 };
 
 Simulation::Simulation(Program program)
-    : state_(std::make_unique<State>(State{.program = std::move(program)})) {
+    : state_(
+          std::make_unique<detail::SimulationState>(detail::SimulationState{std::move(program)})) {
   state_->diagnostics = state_->program.diagnostics();
   state_->setup.load = [state = state_.get()](Coord pe, std::span<Word> memory) {
     for (const Input& input : state->inputs) {
@@ -98,10 +114,10 @@ void Simulation::set(std::string_view symbol, double number) {
   set(symbol, std::move(value));
 }
 
-void Simulation::set_raw(std::string_view symbol, std::string bytes) {
-  Mapping mapping = fit_raw(state_->image(), symbol, bytes.size());
+void set_raw(Simulation& simulation, std::string_view symbol, std::string bytes) {
+  Mapping mapping = fit_raw(image_of(simulation), symbol, bytes.size());
   Array words{mapping.type, mapping.shape, std::move(bytes)};
-  state_->add(std::move(mapping), std::move(words));
+  detail::Access::state(simulation).add(std::move(mapping), std::move(words));
 }
 
 void Simulation::set_field(std::string_view symbol, Array field) {
@@ -114,20 +130,33 @@ void Simulation::stream_in(std::string_view port, std::vector<std::uint32_t> wor
 }
 
 void Simulation::stream_out(std::string_view port) {
-  state_->setup.outputs.push_back(state_->open(port, StreamWay::out));
+  const StreamPort link = state_->open(port, StreamWay::out);
+  state_->setup.outputs.push_back(link);
+  drop_answered_warnings(state_->diagnostics, state_->image(), link.color);
 }
 
-const std::vector<Diagnostic>& Simulation::diagnostics() const { return state_->diagnostics; }
+std::vector<Diagnostic> Simulation::diagnostics() const {
+  std::vector<Diagnostic> all = state_->diagnostics;
+  for (const Input& input : state_->inputs) {
+    all.insert(all.end(), input.warnings.begin(), input.warnings.end());
+  }
+  return all;
+}
 
-const Setup& setup_of(const Simulation& simulation) { return simulation.state().setup; }
+const Setup& setup_of(const Simulation& simulation) {
+  return detail::Access::state(simulation).setup;
+}
 
-const Image& image_of(const Simulation& simulation) { return simulation.state().image(); }
+const Image& image_of(const Simulation& simulation) {
+  return detail::Access::state(simulation).image();
+}
 
 Result Simulation::run(const RunOptions& options) const { return run_observed(*this, options, {}); }
 
 Result run_observed(const Simulation& simulation, const RunOptions& options,
                     std::vector<Observer*> observers) {
-  const Simulation::State& state = simulation.state();
+  check_options(options);
+  const detail::SimulationState& state = detail::Access::state(simulation);
   Setup setup = state.setup;
   setup.shake = options.shake;
   setup.observers = std::move(observers);
@@ -135,16 +164,15 @@ Result run_observed(const Simulation& simulation, const RunOptions& options,
       .threads = options.threads, .stop = options.stop, .progress = options.progress};
   if (options.max_cycles) engine_options.max_cycles = *options.max_cycles;
 
-  auto result = std::make_shared<Result::State>(
-      Result::State{.program = state.program,
-                    .outcome = engine::run(state.image(), setup, engine_options),
-                    .diagnostics = state.diagnostics,
-                    .output_ports = setup.outputs});
-  result->status = status_of(result->outcome.ending);
-  std::ranges::move(analysis::explain(state.image(), setup, result->outcome),
-                    std::back_inserter(result->diagnostics));
-  if (options.strict) apply_strictness(*result);
-  return Result(std::move(result));
+  detail::ResultState result{.program = state.program,
+                             .outcome = engine::run(state.image(), setup, engine_options),
+                             .diagnostics = simulation.diagnostics(),
+                             .output_ports = setup.outputs};
+  result.status = status_of(result.outcome.ending);
+  std::ranges::move(analysis::explain(state.image(), setup, result.outcome),
+                    std::back_inserter(result.diagnostics));
+  if (options.strict) apply_strictness(result);
+  return detail::Access::make<Result>(std::move(result));
 }
 
 }  // namespace weft

@@ -89,10 +89,17 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
   return {chosen[0].pe, chosen[0].port, chosen[0].color};
 }
 
-bool is_answered_by(const Diagnostic& diagnostic, const Image& image, const StreamPort& stream) {
-  const std::string& name = image.color_names[number(stream.color)];
-  return diagnostic.code == "route-open" &&
-         diagnostic.message.starts_with(fmt::format("color `{}`", name));
+void drop_answered_warnings(std::vector<Diagnostic>& diagnostics, const Image& image, Color color) {
+  const auto is_painted_at = [&](const Span& place) {
+    return std::ranges::any_of(image.kinds, [&](const TileKind& kind) {
+      const Route* route = kind.route(color);
+      return route != nullptr && route->span.file == place.file &&
+             route->span.offset == place.offset;
+    });
+  };
+  std::erase_if(diagnostics, [&](const Diagnostic& said) {
+    return said.code == "route-open" && is_painted_at(said.span);
+  });
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "fabric/setup.hpp"
 #include "image/image.hpp"
@@ -14,7 +15,8 @@ enum class StreamWay : std::uint8_t { in, out };
 /// COLOR is a name or a number. Throws Error unless exactly one link fits.
 StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay way);
 
-/// Whether this is the linker's warning that the stream's color leads out of the fabric.
-bool is_answered_by(const Diagnostic& diagnostic, const Image& image, const StreamPort& stream);
+/// Removes the linker's warnings that the routes of `color` lead out of the fabric, now that a
+/// stream takes what leaves there.
+void drop_answered_warnings(std::vector<Diagnostic>& diagnostics, const Image& image, Color color);
 
 }  // namespace weft

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "arrays/array.hpp"
+#include "arrays/elements.hpp"
 #include "image/image.hpp"
 
 namespace weft {

@@ -8,7 +8,9 @@
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <stdexcept>
 
+#include "arrays/elements.hpp"
 #include "arrays/number_text.hpp"
 
 namespace weft {
@@ -124,7 +126,19 @@ std::string shape_text(const Shape& shape) {
   return fmt::format("({}{})", text, shape.size() == 1 ? "," : "");
 }
 
-double Array::at(std::size_t index) const { return static_cast<double>(exact_at(*this, index)); }
+std::size_t Array::size() const { return bytes.size() / size_of(type); }
+
+double Array::at(std::size_t index) const {
+  if (index >= size()) {
+    throw std::out_of_range(fmt::format("element {} of an array of {}", index, size()));
+  }
+  return static_cast<double>(exact_at(*this, index));
+}
+
+Array Array::converted(ElementType wanted) const {
+  std::vector<Diagnostic> roundings;  // Whoever names the type expects them.
+  return convert(*this, wanted, "the array", roundings);
+}
 
 std::string element_text(const Array& array, std::size_t index) {
   const Exact value = exact_at(array, index);

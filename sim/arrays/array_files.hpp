@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "arrays/array.hpp"
+#include "arrays/elements.hpp"
 
 namespace weft {
 

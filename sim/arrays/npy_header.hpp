@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "arrays/array.hpp"
+#include "arrays/elements.hpp"
 
 namespace weft {
 

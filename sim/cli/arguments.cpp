@@ -1,11 +1,14 @@
 #include "cli/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "base/diagnostic.hpp"
 #include "base/excerpt.hpp"
+#include "base/strings.hpp"
 #include "report/text.hpp"
 
 namespace weft::cli {
@@ -13,7 +16,8 @@ namespace {
 
 template <class Number>
 std::optional<Number> parse(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
   const char* const last = text.data() + text.size();
   const auto [end, problem] = std::from_chars(text.data(), last, value);
@@ -41,10 +45,6 @@ std::vector<std::string> split_at_times(std::string_view text) {
       parts.back() += text[0];
     }
     text.remove_prefix(sign ? times.size() : 1);
-  }
-  for (std::string& part : parts) {
-    part.erase(0, part.find_first_not_of(' '));
-    part.erase(part.find_last_not_of(' ') + 1);
   }
   return parts;
 }
@@ -76,6 +76,15 @@ std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64
     fail_value(name, *given, "a whole number from " + report::from_to(least, most));
   }
   return value;
+}
+
+std::size_t Arguments::position(std::string_view name,
+                                std::span<const std::string_view> names) const {
+  const std::string given = text(name).value_or("");
+  const auto found = std::ranges::find(names, given);
+  if (found != names.end()) return found - names.begin();
+  const auto all_but_last = names.first(names.size() - 1);
+  fail_value(name, given, fmt::format("{} or {}", fmt::join(all_but_last, ", "), names.back()));
 }
 
 std::optional<double> Arguments::number(std::string_view name) const {

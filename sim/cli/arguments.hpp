@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "study/solve.hpp"
+#include "study/extent.hpp"
 
 namespace weft::cli {
 
@@ -27,6 +28,13 @@ struct Arguments {
   /// Also written as "1e6".
   std::optional<std::int64_t> integer(std::string_view name, std::int64_t least,
                                       std::int64_t most) const;
+  /// The position of the value among `names`, as a Choice, whose enumerators are in their order.
+  template <class Choice>
+  std::optional<Choice> choice(std::string_view name,
+                               std::span<const std::string_view> names) const {
+    return has(name) ? std::optional(static_cast<Choice>(position(name, names))) : std::nullopt;
+  }
+  std::size_t position(std::string_view name, std::span<const std::string_view> names) const;
   /// Finite.
   std::optional<double> number(std::string_view name) const;
   /// The positive numbers of "4x3x2", "4X3" or "4×3"; `form` shows the user what is wanted.

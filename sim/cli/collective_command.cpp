@@ -1,9 +1,5 @@
 // weft collective
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <limits>
-#include <span>
 
 #include "cli/observer_options.hpp"
 #include "cli/shared_options.hpp"
@@ -15,19 +11,6 @@ namespace {
 
 constexpr study::Extent default_grid{16, 1};
 
-/// `names` are in the order of the enumerators.
-template <class Choice>
-Choice read_choice(const Arguments& arguments, std::string_view option,
-                   std::span<const std::string_view> names, Choice otherwise) {
-  const std::optional<std::string> given = arguments.text(option);
-  if (!given) return otherwise;
-  const auto found = std::ranges::find(names, *given);
-  if (found == names.end()) {
-    fail_value(option, *given, fmt::format("one of {}", fmt::join(names, ", ")));
-  }
-  return static_cast<Choice>(found - names.begin());
-}
-
 std::optional<int> read_count(const Arguments& arguments, std::string_view option) {
   const auto count = arguments.integer(option, 1, std::numeric_limits<int>::max());
   return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
@@ -35,10 +18,10 @@ std::optional<int> read_count(const Arguments& arguments, std::string_view optio
 
 Answer collective(const Arguments& arguments, Console& console) {
   study::CollectiveRequest request{
-      .operation =
-          read_choice(arguments, "OPERATION", study::operation_names, study::Operation::allreduce),
-      .algorithm = read_choice(arguments, "--algorithm", study::algorithm_names,
-                               study::Algorithm::automatic),
+      .operation = arguments.choice<study::Operation>("OPERATION", study::operation_names)
+                       .value_or(study::Operation::allreduce),
+      .algorithm = arguments.choice<study::Algorithm>("--algorithm", study::algorithm_names)
+                       .value_or(study::Algorithm::automatic),
       .grid = arguments.extent("--grid").value_or(default_grid),
       .length = read_count(arguments, "--length").value_or(1),
       .group = read_count(arguments, "--group")};

@@ -30,6 +30,8 @@ struct Option {
   std::string_view help;
   bool repeats = false;  ///< Every value counts, not only the last.
   bool output = false;   ///< It names a file, which is checked for writing before the command runs.
+  bool input = false;    ///< It may name a file that the command reads.
+  bool data = false;     ///< That file holds an array.
 };
 using Options = std::vector<Option>;
 
@@ -62,6 +64,7 @@ Command check_command();
 Command collective_command();
 Command validate_command();
 Command compare_command();
+Command init_command();
 Command serve_command();
 
 }  // namespace weft::cli

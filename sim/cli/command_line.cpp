@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <new>
 #include <ostream>
 
 #include "arrays/safe_file.hpp"
+#include "cli/files.hpp"
 #include "cli/parser.hpp"
 #include "engine/ranks.hpp"
 
@@ -15,8 +17,6 @@ namespace weft::cli {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr std::string_view standard_output = "-";
 
 /// Found without the parser, so that a command line that it refuses still gets its report.
 std::optional<std::string> json_destination(const Words& words) {
@@ -29,63 +29,37 @@ std::optional<std::string> json_destination(const Words& words) {
   return destination;
 }
 
-/// A value that looks like an option means that the file's name was forgotten.
-void check_output(std::string_view option, const std::string& file) {
-  if (file.starts_with('-')) fail_value(option, file, "a file's name");
-  check_writable(file);
-}
-
 Verbosity verbosity_of(const Arguments& arguments) {
   if (arguments.has("--verbose")) return Verbosity::verbose;
   return arguments.has("--quiet") ? Verbosity::quiet : Verbosity::normal;
 }
 
-/// A wrong result is worth looking at, but never worth the loss of an earlier one.
-void write_files(Answer& answer, Console& console) {
-  StagedFiles staged;
-  for (const auto& [path, bytes] : answer.files) {
-    std::error_code problem;
-    if (answer.exit_code != ExitCode::finished && std::filesystem::is_regular_file(path, problem)) {
-      answer.report.diagnostics.push_back(
-          warning(Code{"output-kept"}, {},
-                  fmt::format("`{}` is left as it was, since the run failed", path.string())));
-      continue;
-    }
-    console.log(fmt::format("writing {} bytes to {}", bytes.size(), path.string()));
-    staged.stage(path, bytes);
-  }
-  for (const auto& [path, bytes] : answer.views) staged.stage(path, bytes);
-  staged.commit();
+Answer refusal(std::vector<Diagnostic> diagnostics) {
+  return {ExitCode::bad_input, report::invalid_report(std::move(diagnostics))};
 }
 
-/// The report is written after the data, and would take its place.
-void check_apart_from_report(const Answer& answer, const std::string& report) {
-  const auto real = [](const std::filesystem::path& path) {
-    std::error_code problem;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
-  };
-  for (const auto* files : {&answer.files, &answer.views}) {
-    for (const study::OutputFile& file : *files) {
-      if (real(file.path) != real(report) || real(report) == "/dev/null") continue;
-      fail(Code{"bad-option"}, {}, fmt::format("`{}` is named for both data and --json", report));
-    }
-  }
-}
-
-Answer run(const Command& command, const Arguments& arguments, Console& console) {
-  for (const Option& option : command.options) {
-    const std::optional<std::string> file = arguments.text(option.name);
-    if (option.output && file) check_output(option.name, *file);
-  }
-  Answer answer = command.run(arguments, console);
-  console.log(fmt::format("{} is done", command.name));
-  if (const auto report = arguments.text("--json")) check_apart_from_report(answer, *report);
-  write_files(answer, console);
+/// Where its files cannot be written, a command still says what it found.
+Answer refusal_after(report::Report found, const Error& problem) {
+  std::ranges::copy(problem.diagnostics(), std::back_inserter(found.diagnostics));
+  Answer answer = refusal(std::move(found.diagnostics));
+  answer.report.text = std::move(found.text);
   return answer;
 }
 
-Answer refusal(std::vector<Diagnostic> diagnostics) {
-  return {ExitCode::bad_input, report::invalid_report(std::move(diagnostics))};
+Answer run(const Invocation& invocation, Console& console) {
+  const std::vector<NamedFile> files = named_files(invocation.options, invocation.arguments);
+  check_apart(files);
+  for (const NamedFile& file : files) {
+    if (file.output) check_output(file.named_for, file.path);
+  }
+  Answer answer = invocation.command->run(invocation.arguments, console);
+  console.log(fmt::format("{} is done", invocation.command->name));
+  try {
+    write_files(answer, console);
+  } catch (const Error& problem) {
+    return refusal_after(std::move(answer.report), problem);
+  }
+  return answer;
 }
 
 /// Clears `json` unless it is a place that a report should go to.
@@ -103,8 +77,11 @@ Answer answer_to(const Words& words, std::optional<std::string>& json, Console& 
     }
     console.set_verbosity(verbosity_of(invocation.arguments));
     console.log(fmt::format("weft {}: {}", version(), fmt::join(words, " ")));
-    return run(*invocation.command, invocation.arguments, console);
+    return run(invocation, console);
   } catch (const Error& problem) {
+    if (problem.diagnostics().front().code == file_clash.name && json != standard_output) {
+      json.reset();
+    }
     return refusal(problem.diagnostics());
   } catch (const std::bad_alloc&) {
     return refusal({error(Code{"host-memory"}, {}, "this computer has run out of memory")});
@@ -146,13 +123,17 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
 
   std::vector<Diagnostic> diagnostics = answer.report.diagnostics;
   ExitCode code = answer.exit_code;
-  try {
-    if (json && json != standard_output) write_file(*json, answer.report.json_text());
-    print(out, json == standard_output ? answer.report.json_text() : answer.report.text);
-  } catch (const Error& problem) {
-    std::ranges::copy(problem.diagnostics(), std::back_inserter(diagnostics));
-    if (code == ExitCode::finished) code = ExitCode::bad_input;
-  }
+  const auto attempt = [&](const auto& write) {
+    try {
+      write();
+    } catch (const Error& problem) {
+      std::ranges::copy(problem.diagnostics(), std::back_inserter(diagnostics));
+      if (code == ExitCode::finished) code = ExitCode::bad_input;
+    }
+  };
+  const report::Report& report = answer.report;
+  if (json && json != standard_output) attempt([&] { write_file(*json, report.json_text()); });
+  attempt([&] { print(out, json == standard_output ? report.json_text() : report.text); });
   // Last, so that they are what is left on the screen.
   for (const Diagnostic& diagnostic : diagnostics) console.show(diagnostic);
   return static_cast<int>(code);

@@ -1,5 +1,4 @@
 #include "cli/command.hpp"
-#include "cli/init_command.hpp"
 
 namespace weft::cli {
 

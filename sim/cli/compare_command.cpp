@@ -14,13 +14,16 @@ Answer compare(const Arguments& arguments, Console& /*console*/) {
 }  // namespace
 
 Command compare_command() {
-  return {
-      .name = "compare",
-      .summary = "Set two runs side by side, by phase and by line",
-      .example = "weft compare before.json after.json",
-      .options = {{"A.json", "", "The report of a run, as --json wrote it"},
-                  {"B.json", "", "That of another. With --profile on both, lines are compared"}},
-      .run = compare};
+  return {.name = "compare",
+          .summary = "Set two runs side by side, by phase and by line",
+          .example = "weft compare before.json after.json",
+          .options = {{.name = "A.json",
+                       .help = "The report of a run, as --json wrote it",
+                       .input = true},
+                      {.name = "B.json",
+                       .help = "That of another. With --profile on both, lines are compared",
+                       .input = true}},
+          .run = compare};
 }
 
 }  // namespace weft::cli

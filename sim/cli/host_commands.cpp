@@ -1,10 +1,10 @@
 // weft host and weft roofline
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "arrays/array_files.hpp"
-#include "cli/command.hpp"
+#include "cli/poisson_options.hpp"
+#include "cli/shared_options.hpp"
 #include "report/host_report.hpp"
 #include "report/roofline_report.hpp"
 
@@ -19,27 +19,12 @@ std::optional<host::Size> read_size(const Arguments& arguments) {
   return host::Size{sides.front(), sides.back()};
 }
 
-host::Method read_method(const Arguments& arguments) {
-  const std::string name = arguments.text("--method").value_or("jacobi");
-  for (const auto method : {host::Method::jacobi, host::Method::rbgs, host::Method::sor}) {
-    if (name == to_string(method)) return method;
-  }
-  fail_value("--method", name, "jacobi, rbgs or sor");
-}
-
 host::Precision read_precision(const Arguments& arguments, host::Precision otherwise) {
-  const std::optional<std::string> name = arguments.text("--precision");
-  if (!name) return otherwise;
-  if (name != "f32" && name != "f64") fail_value("--precision", *name, "f32 or f64");
-  return name == "f32" ? host::Precision::f32 : host::Precision::f64;
-}
-
-int read_threads(const Arguments& arguments) {
-  return static_cast<int>(arguments.integer("--threads", 0, host::max_threads).value_or(0));
+  const std::array names{to_string(host::Precision::f32), to_string(host::Precision::f64)};
+  return arguments.choice<host::Precision>("--precision", names).value_or(otherwise);
 }
 
 study::HostRequest read_request(const Arguments& arguments) {
-  constexpr std::int64_t most_sweeps = std::numeric_limits<std::uint32_t>::max();
   study::HostRequest request{.size = read_size(arguments)};
   if (const auto start = arguments.text("--u0")) request.start = study::parse_data(*start);
   if (const auto source = arguments.text("--f")) request.source = study::parse_data(*source);
@@ -49,7 +34,7 @@ study::HostRequest read_request(const Arguments& arguments) {
   settings.precision = read_precision(arguments, settings.precision);
   if (const auto tol2 = arguments.number("--tol2")) settings.tol2 = tol2;
   settings.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(settings.maxit);
-  settings.check_every = arguments.integer("--check-every", 1, most_sweeps).value_or(1);
+  settings.check_every = read_check_every(arguments);
   settings.plain = arguments.has("--plain");
   settings.threads = read_threads(arguments);
   return request;
@@ -108,23 +93,17 @@ Answer roofline(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command host_command() {
+  const Options own{
+      {"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
+      {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
+      {"--plain", "", "Use the textbook loop: slower, with the same answer"},
+      threads_option,
+  };
   return {
       .name = "host",
       .summary = "Solve a Poisson problem natively, on this computer",
       .example = "weft host --size 1024x1024 --method sor --precision f64 --tol2 1e-6 --maxit 1e5",
-      .options =
-          {{"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
-           {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or SOR (jacobi)"},
-           {"--omega", "X", "SOR's factor, between 0 and 2 (the optimal one)"},
-           {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
-           {"--plain", "", "Use the textbook loop: slower, with the same answer"},
-           {"--u0", "FILE|NUMBER", "The starting field, as .npy or CSV (seeded random values)"},
-           {"--f", "FILE|NUMBER", "The source term (1)"},
-           {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
-           {"--maxit", "N", "Stop after this many sweeps (50)"},
-           {"--check-every", "K", "Test convergence every K sweeps (1)"},
-           {"--threads", "N", "Threads; they change no result (one for each core)"},
-           {.name = "--out", .value = "FILE", .help = "Save the final field", .output = true}},
+      .options = join({own, poisson_options()}),
       .run = solve_on_host};
 }
 

@@ -1,9 +1,9 @@
-#include "cli/init_command.hpp"
-
+// weft init
 #include <fmt/core.h>
 
 #include <map>
 
+#include "cli/command.hpp"
 #include "sources/sources.hpp"
 #include "study/experiment.hpp"
 
@@ -16,11 +16,10 @@ using Files = std::map<fs::path, std::string>;  ///< Bytes, by the name within t
 
 /// The place of the example's experiment in the embedded library.
 fs::path find_experiment(const std::string& name) {
-  const Span span = study::open_experiment(name).layout_span;
-  if (!span || !span.file->name.starts_with(bundled_prefix)) {
+  if (fs::path(name).has_extension()) {
     fail_value("--example", name, "the name of a bundled example, not of a file");
   }
-  return span.file->name.substr(bundled_prefix.size());
+  return study::find_example(name)->name.substr(bundled_prefix.size());
 }
 
 /// Brings along what an experiment borrows from another folder as "../other/file".

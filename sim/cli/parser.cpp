@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/excerpt.hpp"
+#include "cli/files.hpp"
 #include "cli/shared_options.hpp"
 #include "report/text.hpp"
 
@@ -72,10 +73,13 @@ const Command& find_command(const std::string& name) {
     if (command.name == name) return command;
     names.emplace_back(command.name);
   }
-  throw Error(
-      error(Code{"unknown-command"}, {},
-            fmt::format("there is no command {}{}", backquoted(name), did_you_mean(name, names)))
-          .with_note(fmt::format("the commands are {}", fmt::join(names, ", "))));
+  const std::string hint = name.starts_with('-') ? "; options follow the command"
+                           : std::filesystem::path(name).has_extension()
+                               ? fmt::format("; did you mean `weft run {}`?", name)
+                               : did_you_mean(name, names);
+  throw Error(error(Code{"unknown-command"}, {},
+                    fmt::format("there is no command {}{}", backquoted(name), hint))
+                  .with_note(fmt::format("the commands are {}", fmt::join(names, ", "))));
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
@@ -96,6 +100,16 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
                                   did_you_mean(name, names)));
 }
 
+/// Someone who takes --json for a flag gives it the operand, which no report may then replace.
+[[noreturn]] void fail_missing(const Command& command, const Option& operand,
+                               const Arguments& arguments) {
+  const std::string message = fmt::format("`weft {}` needs its {}", command.name, operand.name);
+  const std::string report = arguments.text("--json").value_or("");
+  std::error_code problem;
+  if (!std::filesystem::is_regular_file(report, problem)) fail_usage(command, message);
+  fail(file_clash, {}, fmt::format("{}; `{}` was taken as the file of --json", message, report));
+}
+
 Arguments parse_arguments(const Command& command, std::vector<std::string> reversed_words) {
   CLI::App app;
   app.set_help_flag();
@@ -107,22 +121,31 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> rever
   try {
     app.parse(reversed_words);
   } catch (const CLI::ArgumentMismatch& problem) {
-    const std::string_view text = problem.what();  // "--grid: 1 required  missing"
-    if (!text.ends_with("missing")) fail_usage(command, problem.what());
-    fail_usage(command, fmt::format("{} needs a value", text.substr(0, text.find(':'))));
+    // "--grid: 1 required  missing", or "strict was given a disallowed flag override".
+    const std::string_view text = problem.what();
+    const std::string_view name = text.substr(0, text.find_first_of(": "));
+    if (text.ends_with("missing")) fail_usage(command, fmt::format("{} needs a value", name));
+    if (text.ends_with("override")) fail_usage(command, fmt::format("--{} takes no value", name));
+    fail_usage(command, problem.what());
   } catch (const CLI::ParseError& problem) {
     fail_usage(command, problem.what());
-  }
-  for (const std::string& word : app.remaining()) {
-    if (word != "--") fail_extra(command, word);
   }
 
   Arguments arguments;
   for (const auto& [option, parsed] : declared) {
-    if (parsed->count() > 0) {
-      arguments.values[std::string(option.name)] = parsed->results();
-    } else if (is_positional(option) && !option.repeats) {
-      fail_usage(command, fmt::format("`weft {}` needs its {}", command.name, option.name));
+    if (parsed->count() == 0) continue;
+    const auto is_option = [](const std::string& value) { return value.starts_with("--"); };
+    if (!is_positional(option) && std::ranges::any_of(parsed->results(), is_option)) {
+      fail_usage(command, fmt::format("{} needs a value", option.name));
+    }
+    arguments.values[std::string(option.name)] = parsed->results();
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") fail_extra(command, word);
+  }
+  for (const Option& option : command.options) {
+    if (is_positional(option) && !option.repeats && !arguments.has(option.name)) {
+      fail_missing(command, option, arguments);
     }
   }
   return arguments;
@@ -143,11 +166,13 @@ Invocation parse_command_line(const std::vector<std::string>& words) {
   if (words.empty() || asks_for_help(words[0])) return {.reply = overview()};
   if (words[0] == "--version") return {.reply = fmt::format("weft {}\n", version())};
   if (words[0] == "help") {
-    return {.reply = words.size() > 1 ? help(find_command(words[1])) : overview()};
+    const bool of_command = words.size() > 1 && !asks_for_help(words[1]);
+    return {.reply = of_command ? help(find_command(words[1])) : overview()};
   }
   const Command& command = find_command(words[0]);
-  if (std::ranges::any_of(words, asks_for_help)) return {.reply = help(completed(command, words))};
-  return {&command, parse_arguments(completed(command, words), {words.rbegin(), words.rend() - 1})};
+  const Command whole = completed(command, words);
+  if (std::ranges::any_of(words, asks_for_help)) return {.reply = help(whole)};
+  return {&command, whole.options, parse_arguments(whole, {words.rbegin(), words.rend() - 1})};
 }
 
 }  // namespace weft::cli

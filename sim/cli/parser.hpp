@@ -10,6 +10,7 @@ namespace weft::cli {
 
 struct Invocation {
   const Command* command = nullptr;  ///< Null for --help and --version.
+  Options options;                   ///< Those that the command has on this line.
   Arguments arguments;
   std::string reply;  ///< What those two print.
 };

@@ -1,4 +1,7 @@
 // weft run
+#include <fmt/core.h>
+
+#include "cli/files.hpp"
 #include "cli/observer_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/viewing.hpp"
@@ -32,19 +35,38 @@ void read_inputs(const Arguments& arguments, study::Experiment& experiment) {
 
 void read_outputs(const Arguments& arguments, study::Experiment& experiment) {
   for (const auto& [symbol, file] : arguments.pairs("--get", "SYMBOL=FILE")) {
+    if (file == standard_output) fail_value("--get", file, "a file's name after the `=`");
     drop_from_file(experiment.outputs, Kind::symbol, symbol);
     experiment.outputs.push_back({{Kind::symbol, symbol}, file});
   }
   for (const auto& [port, file] : arguments.pairs("--stream-out", "COLOR=FILE")) {
+    if (file == standard_output) fail_value("--stream-out", file, "a file's name after the `=`");
     drop_from_file(experiment.outputs, Kind::stream, port);
     experiment.outputs.push_back({{Kind::stream, port}, file});
   }
+}
+
+/// Which data files a run reads and writes is known only once its experiment is.
+void check_data_files(const Arguments& arguments, const study::Experiment& experiment) {
+  std::vector<NamedFile> files = named_files(run_command().options, arguments);
+  const auto add = [&](const study::Data& data, std::string_view role,
+                       const study::Target& target) {
+    if (const auto* path = std::get_if<std::filesystem::path>(&data)) {
+      files.push_back(
+          {*path, fmt::format("the {} `{}`", role, target.name), role == "output", true});
+    }
+  };
+  for (const auto& input : experiment.inputs) add(input.data, "input", input.target);
+  for (const auto& wanted : experiment.expectations) add(wanted.data, "expectation", wanted.target);
+  for (const auto& output : experiment.outputs) add(output.path, "output", output.target);
+  check_apart(files);
 }
 
 Answer run(const Arguments& arguments, Console& console) {
   study::Experiment experiment = read_program(arguments);
   read_inputs(arguments, experiment);
   read_outputs(arguments, experiment);
+  check_data_files(arguments, experiment);
   read_run_options(arguments, console, experiment.settings);
   read_observer_options(arguments, experiment.settings);
   Viewing viewing(arguments, experiment.settings);

@@ -2,10 +2,11 @@
 
 #include <limits>
 
+#include "api/state.hpp"
+
 namespace weft::cli {
 namespace {
 
-constexpr int most_threads = 1024;
 constexpr int most_shakes = 1'000'000;
 
 }  // namespace
@@ -19,7 +20,10 @@ Options join(std::initializer_list<Options> groups) {
 Options compile_options() {
   return {
       {"-I", "DIR", "Look here too for kernels and included files", true},
-      {"--machine", "wse3|wse2|FILE", "The machine's profile (wse3)"},
+      {.name = "--machine",
+       .value = "wse3|wse2|FILE",
+       .help = "The machine's profile (wse3)",
+       .input = true},
       {"--tune", "KEY=VALUE", "Change one number of the profile", true},
   };
 }
@@ -35,9 +39,13 @@ void read_compile_options(const Arguments& arguments, CompileOptions& options) {
   for (const std::string& tuning : arguments.all("--tune")) options.tunings.push_back(tuning);
 }
 
+int read_threads(const Arguments& arguments) {
+  return static_cast<int>(arguments.integer("--threads", 0, max_run_threads).value_or(0));
+}
+
 Options run_options() {
   return {
-      {"--threads", "N", "Host threads; they change no result (one for each core)"},
+      threads_option,
       {"--max-cycles", "N", "Stop after this many cycles"},
       {"--strict", "", "Make a fault of wavelets that are left over or lost"},
       {"--shake", "N", "Rerun N times with seeded delays and shallow queues; report any change"},
@@ -46,7 +54,7 @@ Options run_options() {
 
 void read_run_options(const Arguments& arguments, Console& console, study::Settings& settings) {
   RunOptions& run = settings.run;
-  run.threads = static_cast<int>(arguments.integer("--threads", 0, most_threads).value_or(0));
+  run.threads = read_threads(arguments);
   if (const auto limit = arguments.integer("--max-cycles", 0, std::numeric_limits<Cycle>::max())) {
     run.max_cycles = limit;
   }
@@ -57,13 +65,21 @@ void read_run_options(const Arguments& arguments, Console& console, study::Setti
 }
 
 Options program_options() {
-  return join({{{"PROGRAM", "", "A .paint layout, a .toml experiment, or a bundled example's name"},
+  return join({{{.name = "PROGRAM",
+                 .help = "A .paint layout, a .toml experiment, or a bundled example's name",
+                 .input = true},
                 {"parameters", "NAME=VALUE", "The layout's parameters", true}},
                compile_options()});
 }
 
 study::Experiment read_program(const Arguments& arguments) {
-  study::Experiment experiment = study::open_experiment(arguments.text("PROGRAM").value_or(""));
+  const std::string program = arguments.text("PROGRAM").value_or("");
+  std::error_code problem;
+  if (program.find('=') != std::string::npos && program.find('/') == std::string::npos &&
+      !std::filesystem::exists(program, problem)) {
+    fail_value("PROGRAM", program, "the program before its parameters");
+  }
+  study::Experiment experiment = study::open_experiment(program);
   CompileOptions& options = experiment.settings.compile;
   for (const auto& [name, value] : arguments.pairs("parameters", "NAME=VALUE")) {
     options.parameters[name] = value;

@@ -14,6 +14,10 @@ Options join(std::initializer_list<Options> groups);
 Options compile_options();
 void read_compile_options(const Arguments& arguments, CompileOptions& options);
 
+inline constexpr Option threads_option{"--threads", "N",
+                                       "Host threads; they change no result (one for each core)"};
+int read_threads(const Arguments& arguments);
+
 /// --threads, --max-cycles, --strict and --shake. Also connects progress and Ctrl-C.
 Options run_options();
 void read_run_options(const Arguments& arguments, Console& console, study::Settings& settings);

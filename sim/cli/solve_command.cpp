@@ -1,10 +1,11 @@
 // weft solve
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "arrays/array_files.hpp"
+#include "base/strings.hpp"
 #include "cli/observer_options.hpp"
+#include "cli/poisson_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/viewing.hpp"
 #include "report/solve_report.hpp"
@@ -26,23 +27,16 @@ study::SolveRequest read_problem(const Arguments& arguments) {
   if (const auto start = arguments.text("--u0")) request.start = study::parse_data(*start);
   if (const auto source = arguments.text("--f")) request.source = study::parse_data(*source);
   request.tol2 = arguments.number("--tol2").value_or(request.tol2);
-  request.maxit = arguments.integer("--maxit", 0, std::numeric_limits<std::uint32_t>::max())
-                      .value_or(request.maxit);
+  request.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(request.maxit);
   return request;
 }
 
-void read_method(const Arguments& arguments, study::SolveRequest& request) {
-  if (const auto name = arguments.text("--method")) {
-    constexpr std::array methods{host::Method::jacobi, host::Method::rbgs, host::Method::sor};
-    const auto* method =
-        std::ranges::find(methods, *name, [](host::Method m) { return to_string(m); });
-    if (method == methods.end()) fail_value("--method", *name, "`jacobi`, `rbgs` or `sor`");
-    request.method = *method;
-  }
-  request.omega = arguments.number("--omega");
-  if (request.omega && (*request.omega <= 0 || *request.omega >= 2)) {
+std::optional<double> read_omega(const Arguments& arguments) {
+  const std::optional<double> omega = arguments.number("--omega");
+  if (omega && (*omega <= 0 || *omega >= 2)) {
     fail_value("--omega", arguments.text("--omega").value_or(""), "a number above 0 and below 2");
   }
+  return omega;
 }
 
 void read_kernel(const Arguments& arguments, study::SolveRequest& request) {
@@ -52,7 +46,7 @@ void read_kernel(const Arguments& arguments, study::SolveRequest& request) {
     request.style = study::KernelStyle::lesson;
   } else if (kernel == "fast") {
     request.style = study::KernelStyle::fast;
-  } else if (kernel->ends_with(".w")) {
+  } else if (lower_case(*kernel).ends_with(".w")) {
     request.kernel = *kernel;
   } else {
     fail_value("--kernel", *kernel, "`lesson`, `fast` or a .w file");
@@ -60,21 +54,17 @@ void read_kernel(const Arguments& arguments, study::SolveRequest& request) {
 }
 
 std::optional<study::Algorithm> read_allreduce(const Arguments& arguments) {
-  const std::string name = arguments.text("--allreduce").value_or("scalar");
-  if (name == "scalar") return std::nullopt;
-  const auto* found = std::ranges::find(study::algorithm_names, name);
-  if (found == study::algorithm_names.end()) {
-    fail_value("--allreduce", name,
-               "one of scalar, chain, star, tree, two-phase, auto, ring, snake");
-  }
-  return static_cast<study::Algorithm>(found - study::algorithm_names.begin());
+  std::vector<std::string_view> names(study::algorithm_names.begin(), study::algorithm_names.end());
+  names.emplace_back("scalar");
+  if (arguments.text("--allreduce") == names.back()) return std::nullopt;
+  return arguments.choice<study::Algorithm>("--allreduce", names);
 }
 
 study::SolveRequest read_request(const Arguments& arguments, Console& console) {
   study::SolveRequest request = read_problem(arguments);
-  request.check_every =
-      arguments.integer("--check-every", 1, std::numeric_limits<std::int32_t>::max()).value_or(1);
-  read_method(arguments, request);
+  request.check_every = read_check_every(arguments);
+  request.method = read_method(arguments);
+  request.omega = read_omega(arguments);
   read_kernel(arguments, request);
   request.allreduce = read_allreduce(arguments);
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
@@ -98,27 +88,24 @@ Answer solve(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command solve_command() {
-  const Options own{
+  const Options sizes{
       {"--grid", "WxH", "Columns and rows of PEs (3x3)"},
       {"--block", "B|BXxBY", "Columns and rows of points on each PE (4, or as a file implies)"},
-      {"--u0", "FILE|NUMBER", "The starting field, as .npy or CSV (seeded random values)"},
-      {"--f", "FILE|NUMBER", "The source term (1)"},
-      {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
-      {"--maxit", "N", "Stop after this many sweeps (50)"},
-      {"--check-every", "K", "Test convergence every K sweeps (1)"},
+  };
+  const Options program{
+      {"--kernel", "lesson|fast|FILE.w", "The solver's kernel (lesson)"},
+      {.name = "--layout",
+       .value = "NAME|FILE.paint",
+       .help = "A bundled layout, such as corner, or your own variant",
+       .input = true},
       {"--allreduce", "ALGORITHM",
        "Sum the residual by an algorithm of `weft collective` (scalar)"},
-      {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or over-relaxation (jacobi)"},
-      {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
-      {"--kernel", "lesson|fast|FILE.w", "The solver's kernel (lesson)"},
-      {"--layout", "NAME|FILE.paint", "A bundled layout, such as corner, or your own variant"},
-      {.name = "--out", .value = "FILE", .help = "Save the final field", .output = true},
   };
   return {.name = "solve",
           .summary = "Solve a Poisson problem on the fabric, and check it against the host",
           .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
-          .options =
-              join({own, compile_options(), run_options(), observer_options(), viewing_options()}),
+          .options = join({sizes, poisson_options(), program, compile_options(), run_options(),
+                           observer_options(), viewing_options()}),
           .run = solve};
 }
 

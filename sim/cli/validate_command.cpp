@@ -20,7 +20,7 @@ Command validate_command() {
           .summary = "Compare the cost model with published cycle counts",
           .example = "weft validate --tune scalar.branch=3",
           .options = {{"--tune", "KEY=VALUE", "Change one number of both machines' profiles", true},
-                      {"--threads", "N", "Host threads; they change no result (one for each core)"},
+                      threads_option,
                       {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
           .run = validate};
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "study/job.hpp"
 
 namespace weft::cli {
 

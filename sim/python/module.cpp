@@ -129,7 +129,7 @@ void bind_simulation(py::module_& module) {
             return result.get_field(symbol, {columns, rows});
           })
       .def("stream", [](const Result& result, std::string_view port) {
-        const std::vector<std::uint32_t>& words = result.stream(port);
+        const std::vector<std::uint32_t> words = result.stream(port);
         return Array::of(words, {words.size()});
       });
   py::class_<Job>(module, "Simulation")

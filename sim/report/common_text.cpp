@@ -24,7 +24,7 @@ std::string ending_text(const study::RunSummary& run) {
                                  ending_words(run.status), counted(run.cycles, "cycle"),
                                  program.width, program.height, machine_text(program),
                                  counted(run.wavelet_hops, "wavelet hop"), duration(run.seconds));
-  if (run.shake) {
+  if (run.shake && run.shake->runs > 0) {
     text += fmt::format("Shaken {}: the result {}.\n", counted(run.shake->runs, "time"),
                         run.shake->changed_by ? "CHANGED" : "did not change");
   }

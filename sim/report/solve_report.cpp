@@ -21,6 +21,11 @@ std::string_view stop_words(host::Stop stop) {
   return stop == host::Stop::maxit ? "stopped at maxit" : to_string(stop);
 }
 
+std::string verdict_words(const study::FabricAnswer& fabric) {
+  if (fabric.stop == host::Stop::diverged) return "not compared";
+  return fabric.matches_host ? "agrees bit for bit" : "DOES NOT AGREE";
+}
+
 std::string method_text(const study::SolveResult& solved) {
   const std::string name(to_string(solved.method));
   return solved.omega ? fmt::format("{}, with omega {}", name, *solved.omega) : name;
@@ -30,8 +35,8 @@ std::string answer_text(const study::SolveResult& solved, const study::FabricAns
   return table("<<",
                {{"method", method_text(solved)},
                 {"sweeps", fmt::format("{}, {}", grouped(fabric.sweeps), stop_words(fabric.stop))},
-                {"residual", fmt::format("{:.6g}", fabric.residual)},
-                {"host solver", fabric.matches_host ? "agrees bit for bit" : "DOES NOT AGREE"}});
+                {"residual", fabric.sweeps == 0 ? "none" : fmt::format("{:.6g}", fabric.residual)},
+                {"host solver", verdict_words(fabric)}});
 }
 
 std::string times_text(const study::SolveResult& solved, const study::FabricAnswer& fabric,

@@ -51,8 +51,9 @@ class Tracer {
   bool is_reading(const Operand& operand) const {
     const std::int64_t counter = machine_.registers.counter;
     for (const std::int64_t word : reach(operand)) {
-      if (marked_.contains(word) || (word >= counter && word < counter + counter_words))
+      if (marked_.contains(word) || (word >= counter && word < counter + counter_words)) {
         return true;
+      }
     }
     return false;
   }

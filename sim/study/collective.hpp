@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "study/extent.hpp"
 #include "study/job.hpp"
-#include "study/solve.hpp"
 
 namespace weft::study {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "arrays/array.hpp"
+#include "arrays/elements.hpp"
 
 namespace weft::study {
 

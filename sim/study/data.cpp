@@ -4,6 +4,7 @@
 #include "sources/sources.hpp"
 
 namespace weft::study {
+
 Data parse_data(std::string_view text) {
   if (std::optional<Array> number = parse_number_array(text)) return std::move(*number);
   return std::filesystem::path(text);
@@ -36,7 +37,9 @@ ElementType word_type_of(const Array& values) {
 
 std::vector<std::uint32_t> load_stream(const Data& data, std::vector<Diagnostic>& notes) {
   const Array values = load(data, ElementType::u32, notes);
-  return convert(values, word_type_of(values), "the stream", notes).values<std::uint32_t>();
+  Array words = convert(values, word_type_of(values), "the stream", notes);
+  words.type = ElementType::u32;  // Just bits.
+  return words.values<std::uint32_t>();
 }
 
 }  // namespace weft::study

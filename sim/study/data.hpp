@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "arrays/array.hpp"
+#include "arrays/elements.hpp"
 
 namespace weft::study {
 

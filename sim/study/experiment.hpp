@@ -49,6 +49,7 @@ struct Experiment {
   std::vector<Output> outputs;
   std::vector<Expectation> expectations;
   std::optional<Status> expected_status;
+  std::vector<Diagnostic> warnings;  ///< From opening it.
 };
 
 struct ExpectationResult {
@@ -62,6 +63,9 @@ struct ExperimentResult {
   bool ended_as_expected = false;  ///< The experiment names a status, and the run had it.
   std::vector<OutputFile> files;   ///< None unless the run finished.
 };
+
+/// The experiment file of a bundled example, by its name. Throws Error.
+Source find_example(std::string_view name);
 
 /// Opens a `.paint` file, an experiment file, or a bundled example by its name. Throws Error.
 Experiment open_experiment(std::string_view program);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "sources/sources.hpp"
 #include "sources/toml_source.hpp"
@@ -22,6 +21,21 @@ struct Entry {
   const toml::node* value = nullptr;
 };
 
+/// Whether a table says more about one symbol by some of these keys, as `{ field = "u.npy" }` does,
+/// rather than hold several symbols. One of those may be called `field`, so outside braces it takes
+/// two such keys and no other.
+bool holds_details(const toml::table& table, const Names& keys) {
+  const auto details = static_cast<std::size_t>(
+      std::ranges::count_if(keys, [&](const std::string& key) { return table.contains(key); }));
+  if (table.is_inline()) return details > 0 || table.empty();
+  return details == table.size() && details > 1 &&
+         table.contains("field") != table.contains("value");
+}
+
+const Names input_details{"field"};
+const Names output_details{"field", "block_columns", "block_rows"};
+const Names expectation_details{"field", "value", "tolerance"};
+
 class Reader {
  public:
   explicit Reader(Source source) : source_(std::move(source)), root_(parse_toml(source_)) {}
@@ -32,9 +46,11 @@ class Reader {
                        "max_cycles", "inputs", "outputs", "streams", "expect", "expect_status"});
     read_program();
     read_run();
-    for (const Entry& entry : entries(root_, "inputs")) read_input(entry);
-    for (const Entry& entry : entries(root_, "outputs")) read_output(entry);
-    for (const Entry& entry : entries(root_, "expect")) read_expectation(entry, Kind::symbol);
+    for (const Entry& entry : entries(root_, "inputs", input_details)) read_input(entry);
+    for (const Entry& entry : entries(root_, "outputs", output_details)) read_output(entry);
+    for (const Entry& entry : entries(root_, "expect", expectation_details)) {
+      read_expectation(entry, Kind::symbol);
+    }
     if (const toml::node* streams = root_.get("streams")) read_streams(table(*streams));
     return std::move(experiment_);
   }
@@ -56,9 +72,9 @@ class Reader {
   }
 
   std::int64_t count(const toml::node& node) const {
-    const auto value = exactly<std::int64_t>(node, "a whole number");
-    if (value < 1) expected(node, "a number above 0");
-    return value;
+    const std::optional<std::int64_t> value = node.value<std::int64_t>();  // Also takes 1e6.
+    if (!node.is_number() || value.value_or(0) < 1) expected(node, "a whole number above 0");
+    return value.value_or(0);
   }
 
   const toml::table& table(const toml::node& node) const {
@@ -92,11 +108,12 @@ class Reader {
     }
   }
 
-  void flatten(const toml::table& in, const std::string& prefix, std::vector<Entry>& found) const {
+  void flatten(const toml::table& in, const std::string& prefix, const Names& details,
+               std::vector<Entry>& found) const {
     for (const auto& [key, value] : in) {
       const std::string name = prefix + std::string(key.str());
-      if (value.is_table() && !value.as_table()->is_inline()) {
-        flatten(*value.as_table(), name + ".", found);
+      if (value.is_table() && !holds_details(*value.as_table(), details)) {
+        flatten(*value.as_table(), name + ".", details, found);
       } else {
         found.push_back({name, span_of(source_, key.source()), &value});
       }
@@ -104,9 +121,10 @@ class Reader {
   }
 
   /// In the order of the file, since a later input is written over an earlier one.
-  std::vector<Entry> entries(const toml::table& in, std::string_view section) const {
+  std::vector<Entry> entries(const toml::table& in, std::string_view section,
+                             const Names& details = {}) const {
     std::vector<Entry> found;
-    if (const toml::node* node = in.get(section)) flatten(table(*node), "", found);
+    if (const toml::node* node = in.get(section)) flatten(table(*node), "", details, found);
     std::ranges::sort(found, {}, [](const Entry& entry) { return entry.span.offset; });
     return found;
   }
@@ -212,7 +230,7 @@ class Reader {
     Target target{Kind::symbol, entry.name, entry.span};
     const toml::node* value = entry.value;
     if (const toml::table* details = value->as_table()) {
-      check_keys(*details, {"field"});
+      check_keys(*details, input_details);
       target.kind = Kind::field;
       value = &required(*details, "field", entry.span);
     }
@@ -228,7 +246,7 @@ class Reader {
     Output output{.target = {Kind::symbol, entry.name, entry.span}};
     const toml::node* file = entry.value;
     if (const toml::table* details = file->as_table()) {
-      check_keys(*details, {"field", "block_columns", "block_rows"});
+      check_keys(*details, output_details);
       output.target.kind = Kind::field;
       output.block.columns = count(required(*details, "block_columns", entry.span));
       output.block.rows = count(required(*details, "block_rows", entry.span));
@@ -266,7 +284,10 @@ class Reader {
       experiment_.outputs.push_back(
           {{Kind::stream, entry.name, entry.span}, output_path(*entry.value)});
     }
-    for (const Entry& entry : entries(streams, "expect")) read_expectation(entry, Kind::stream);
+    for (Entry entry : entries(streams, "expect", expectation_details)) {
+      if (entry.name.ends_with(".value")) entry.name.erase(entry.name.rfind('.'));
+      read_expectation(entry, Kind::stream);
+    }
   }
 
   Source source_;

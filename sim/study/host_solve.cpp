@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "study/solve.hpp"
+
 namespace weft::study {
 namespace {
 
 constexpr host::Size default_size{512, 512};
-constexpr host::Random default_start{.seed = 1};
 
 Shape shape_of(const host::Size& size) {
   Shape shape{static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns)};

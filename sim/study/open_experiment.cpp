@@ -1,8 +1,8 @@
 // From what a user calls a program to an Experiment.
 #include <fmt/format.h>
-#include <strings.h>
 
 #include "api/state.hpp"
+#include "base/strings.hpp"
 #include "study/experiment.hpp"
 #include "study/experiment_file.hpp"
 
@@ -37,6 +37,41 @@ std::vector<std::string> examples_called(std::string_view name) {
   return by_file.empty() ? by_folder : by_file;
 }
 
+/// What someone who typed `name` may have meant instead of a bundled example.
+std::optional<std::string> namesake_on_disk(const fs::path& name) {
+  std::error_code problem;
+  for (const std::string ending : {".toml", ".paint"}) {
+    for (const fs::path& stem : {name, name / (name / "").parent_path().filename()}) {
+      if (fs::is_regular_file(stem.string() + ending, problem)) return stem.string() + ending;
+    }
+  }
+  return std::nullopt;
+}
+
+Experiment open_example(std::string_view name) {
+  const std::optional<std::string> namesake = namesake_on_disk(name);
+  if (examples_called(name).empty()) {
+    std::error_code problem;
+    if (namesake) {
+      fail(Code{"unknown-program"}, {},
+           fmt::format("`{}` is not a program; did you mean `{}`?", name, *namesake));
+    }
+    if (fs::is_directory(name, problem)) {
+      fail(Code{"unknown-program"}, {},
+           fmt::format("`{}` is a folder; name a `.paint` or `.toml` file in it", name));
+    }
+  }
+  Experiment experiment = read_experiment(find_example(name));
+  if (namesake) {
+    experiment.warnings.push_back(warning(
+        Code{"bundled-namesake"}, {},
+        fmt::format("`{}` is the bundled example; for your own, give `{}`", name, *namesake)));
+  }
+  return experiment;
+}
+
+}  // namespace
+
 Source find_example(std::string_view name) {
   const std::vector<std::string> found = examples_called(name);
   if (found.size() == 1) {
@@ -49,8 +84,9 @@ Source find_example(std::string_view name) {
   std::vector<std::string> short_names;
   std::vector<std::string> spellings = example_names();
   for (const fs::path example : spellings) {
-    if (examples_called(example.filename().string()).size() == 1)
+    if (examples_called(example.filename().string()).size() == 1) {
       short_names.push_back(example.filename());
+    }
   }
   spellings.insert(spellings.end(), short_names.begin(), short_names.end());
   throw Error(error(Code{"unknown-program"}, {},
@@ -59,19 +95,18 @@ Source find_example(std::string_view name) {
                   .with_note(fmt::format("the examples are {}", fmt::join(short_names, ", "))));
 }
 
-}  // namespace
-
 Experiment open_experiment(std::string_view program) {
   const fs::path path(program);
-  if (strcasecmp(path.extension().c_str(), ".toml") == 0) return read_experiment(read_source(path));
-  if (path.extension() == ".w") {
+  const std::string ending = lower_case(path.extension().string());
+  if (ending == extension) return read_experiment(read_source(path));
+  if (ending == ".w") {
     fail(Code{"unknown-program"}, {},
          fmt::format("`{}` is a kernel; give the `.paint` layout that puts it on PEs", program));
   }
   std::error_code problem;
   const bool is_file = fs::exists(path, problem) && !fs::is_directory(path, problem);
   if (is_file || path.has_extension()) return {.layout = std::string(program)};
-  return read_experiment(find_example(program));
+  return open_example(program);
 }
 
 Program compile(const Experiment& experiment) {

@@ -35,21 +35,35 @@ void on_behalf_of(const Target& target, Step step) {
   }
 }
 
+/// Programs that write TOML spell `u = { field = … }` as `u.field = …`, and `value` likewise. Only
+/// the image tells that from a symbol of such a name.
+Target resolved(const Image& image, Target target) {
+  const std::size_t dot = target.name.rfind('.');
+  if (!target.span || target.kind != Kind::symbol || dot == std::string::npos) return target;
+  const std::string symbol = target.name.substr(0, dot);
+  const std::string key = target.name.substr(dot + 1);
+  if ((key != "field" && key != "value") || has_symbol(image, target.name) ||
+      !has_symbol(image, symbol)) {
+    return target;
+  }
+  return {key == "field" ? Kind::field : Kind::symbol, symbol, target.span};
+}
+
 /// A raw file comes as flat bytes, unless it proves to be an .npy file under another name.
 bool came_raw(const Data& data, const Array& values) {
   return is_raw(data) && values.type == ElementType::u8 && values.shape.size() == 1;
 }
 
 void set_input(Simulation& simulation, const Input& input, std::vector<Diagnostic>& notes) {
-  const std::string& name = input.target.name;
-  if (input.target.kind == Kind::stream) {
+  const auto [kind, name, span] = resolved(image_of(simulation), input.target);
+  if (kind == Kind::stream) {
     return simulation.stream_in(name, load_stream(input.data, notes));
   }
-  if (input.target.kind == Kind::field) {
+  if (kind == Kind::field) {
     return simulation.set_field(name, load(input.data, std::nullopt, notes));
   }
   Array values = load(input.data, ElementType::u8, notes);
-  if (came_raw(input.data, values)) return simulation.set_raw(name, std::move(values.bytes));
+  if (came_raw(input.data, values)) return set_raw(simulation, name, std::move(values.bytes));
   simulation.set(name, std::move(values));
 }
 
@@ -78,7 +92,7 @@ void attach_output_streams(Simulation& simulation, const Image& image,
 }
 
 Array stream_as(const Result& result, const std::string& port, ElementType type) {
-  const std::vector<std::uint32_t>& words = result.stream(port);
+  const std::vector<std::uint32_t> words = result.stream(port);
   Array array = Array::of(words, {words.size()});
   array.type = type;
   return array;
@@ -92,20 +106,22 @@ std::string contents(const Result& result, const Output& output) {
     case Kind::field: return format_array(result.get_field(name, output.block), format);
     case Kind::symbol: break;
   }
-  return format == ArrayFormat::raw ? result.get_raw(name) : format_array(result.get(name), format);
+  return format == ArrayFormat::raw ? get_raw(result, name)
+                                    : format_array(result.get(name), format);
 }
 
 /// An expectation whose values have been read and found to fit.
 struct Check {
-  const Expectation* expectation = nullptr;
+  Target target;
+  double tolerance = 0;
   Array values;
   bool raw = false;
   Block block;
 };
 
 Check prepare(const Image& image, const Expectation& expectation, std::vector<Diagnostic>& notes) {
-  const auto& [kind, name, span] = expectation.target;
-  Check check{&expectation};
+  Check check{resolved(image, expectation.target), expectation.tolerance};
+  const auto& [kind, name, span] = check.target;
   ElementType type{};
   if (kind == Kind::stream) {
     check.values = load(expectation.data, ElementType::u32, notes);
@@ -126,7 +142,8 @@ Check prepare(const Image& image, const Expectation& expectation, std::vector<Di
 }
 
 std::optional<std::string> shortfall(const Result& result, const Check& check) {
-  const auto& [target, data, tolerance] = *check.expectation;
+  const Target& target = check.target;
+  const double tolerance = check.tolerance;
   if (target.kind == Kind::field) {
     return difference(result.get_field(target.name, check.block), check.values, tolerance);
   }
@@ -136,12 +153,12 @@ std::optional<std::string> shortfall(const Result& result, const Check& check) {
     return fmt::format(" carried {} words, not {}", words.size(), check.values.size());
   }
   if (!check.raw) return difference(result.get(target.name), check.values, tolerance);
-  std::string bytes = result.get_raw(target.name);
+  std::string bytes = get_raw(result, target.name);
   return difference({ElementType::u8, {bytes.size()}, std::move(bytes)}, check.values, 0);
 }
 
 void judge(const Result& result, const Check& check, ExperimentResult& verdict) {
-  const Target& target = check.expectation->target;
+  const Target& target = check.target;
   const std::optional<std::string> differs = shortfall(result, check);
   verdict.expectations.push_back({target.name, !differs});
   if (differs) {
@@ -169,7 +186,7 @@ struct Prepared {
 
 Prepared prepare(const Program& program, const Experiment& experiment) {
   const Image& image = image_of(program);
-  Prepared ready{Simulation(program)};
+  Prepared ready{.simulation = Simulation(program), .notes = experiment.warnings};
   for (const Input& input : experiment.inputs) {
     on_behalf_of(input.target, [&] { set_input(ready.simulation, input, ready.notes); });
   }

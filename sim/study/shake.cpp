@@ -7,6 +7,7 @@
 
 #include "api/state.hpp"
 #include "api/symbols.hpp"
+#include "base/counting.hpp"
 #include "study/clock_readings.hpp"
 
 namespace weft::study {
@@ -63,7 +64,7 @@ std::optional<Note> changed_stream(const Result& plain, const Result& shaken) {
   const auto& before = outcome_of(plain).outputs;
   const auto changed = std::ranges::mismatch(before, outcome_of(shaken).outputs).in1;
   if (changed == before.end()) return std::nullopt;
-  const StreamPort& port = plain.state().output_ports[changed - before.begin()];
+  const StreamPort& port = state_of(plain).output_ports[changed - before.begin()];
   return Note{fmt::format("the stream on color `{}` at PE {} carries other words",
                           image_of(plain).color_names[number(port.color)], to_string(port.pe))};
 }
@@ -77,6 +78,15 @@ std::optional<Note> change(const Result& plain, const Result& shaken,
   if (plain.status() != Status::finished) return std::nullopt;
   if (auto symbol = changed_symbol(plain, shaken, watches)) return symbol;
   return changed_stream(plain, shaken);
+}
+
+/// Delays make a run longer, so meeting the limit says nothing of its result.
+Diagnostic cut_short(int seed, const Result& plain, const Result& shaken) {
+  return warning(Code{"shake-cut-short"}, {},
+                 fmt::format("shaking stopped at seed {}, whose run reached the limit of {}; "
+                             "unshaken, it takes {}",
+                             seed, counted(shaken.cycles(), "cycle"), grouped(plain.cycles())))
+      .with_note("raise --max-cycles; if no limit is enough, the ending depends on timing");
 }
 
 void add_errors_of(const Result& shaken, RunSummary& summary) {
@@ -101,6 +111,9 @@ void shake(const Simulation& simulation, const Result& plain, const Settings& se
     if (shaken.status() == Status::interrupted) {
       summary.status = Status::interrupted;
       return add_errors_of(shaken, summary);
+    }
+    if (shaken.status() == Status::cycle_limit) {
+      return summary.diagnostics.push_back(cut_short(seed, plain, shaken));
     }
     ++shaking.runs;
     if (const std::optional<Note> changed = change(plain, shaken, watches)) {

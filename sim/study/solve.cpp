@@ -14,7 +14,6 @@ namespace {
 
 constexpr Extent default_grid{3, 3};
 constexpr Extent default_block{4, 4};
-constexpr host::Random default_start{.seed = 1};
 
 /// The start and the source term in f32: each a field, or a single number.
 struct Fields {
@@ -115,12 +114,7 @@ SolveResult solve(const SolveRequest& request) {
     if (solved.run.status == Status::finished) answers = solver.read(run.result);
   }
   solved.run.diagnostics.insert(solved.run.diagnostics.begin(), notes.begin(), notes.end());
-  if (answers) {
-    // A grid one PE wide or high has no use for some sockets, and the run has shown as much.
-    std::erase_if(solved.run.diagnostics,
-                  [](const Diagnostic& said) { return said.code == "socket-unserved"; });
-    check_against_host(problem, std::move(*answers), solved);
-  }
+  if (answers) check_against_host(problem, std::move(*answers), solved);
   return solved;
 }
 

@@ -7,23 +7,18 @@
 #include <vector>
 
 #include "host/solver.hpp"
+#include "study/collective.hpp"
 #include "study/data.hpp"
+#include "study/extent.hpp"
 #include "study/job.hpp"
 
 namespace weft::study {
 
-/// Columns by rows, as in "4x3".
-struct Extent {
-  int columns = 0;
-  int rows = 0;
-
-  std::int64_t area() const { return std::int64_t{columns} * rows; }
-};
-
 /// The bundled kernels: the plain ones to learn from, or the one that takes the fewest cycles.
 enum class KernelStyle : std::uint8_t { lesson, fast };
 
-enum class Algorithm : std::uint8_t;  // Of a collective.
+/// What both solvers start from, unless they are given a field.
+inline constexpr host::Random default_start{.seed = 1};
 
 struct SolveRequest {
   /// Where a field comes from a file, a missing block follows from the grid, or a missing grid

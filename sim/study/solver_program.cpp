@@ -6,6 +6,7 @@
 
 #include "api/mapping.hpp"
 #include "api/state.hpp"
+#include "base/unicode.hpp"
 #include "study/collective_program.hpp"
 #include "study/solver_choice.hpp"
 
@@ -40,20 +41,39 @@ bool replace_word(std::string& text, const std::string& word, const std::string&
   return found;
 }
 
-/// The layout, with the user's file named wherever it puts a bundled solver. Naming the file,
-/// rather than lending its text, keeps its own name in messages and its own folder for imports.
-Source with_kernel(const Source& layout, const fs::path& kernel) {
-  const std::string file = read_source(kernel)->name;
-  if (!file.ends_with(".w") || file.find('"') != std::string::npos) {
-    fail(Code{"solver-contract"}, {},
-         fmt::format("`{}`: a kernel's name ends in `.w` and has no double quote", file));
+/// The text, less what could not stand between a layout's double quotes.
+std::string quotable(std::string_view text) {
+  std::string kept;
+  while (!text.empty()) {
+    const CodePoint next = decode_utf8(text);
+    const bool fits = next.valid && next.value >= ' ' && !is_double_quote(next.value);
+    kept += fits ? text.substr(0, next.length) : "?";
+    text.remove_prefix(next.length);
   }
-  const std::string name = '"' + fs::absolute(file).string() + '"';
+  return kept;
+}
+
+/// Lets a layout reach the user's kernel, and gives the name by which it does. That is the file's
+/// own, for the sake of messages; only a file that no layout could name is lent as a text.
+std::string offer_kernel(const fs::path& kernel, CompileOptions& options) {
+  const Source source = read_source(kernel);
+  std::error_code problem;
+  const std::string file = fs::absolute(source->name, problem);
+  std::string name = quotable(fs::path(file).replace_extension(".w").string());
+  if (name != file) options.texts[name] = source->text;
+  options.folders.push_back(kernel.parent_path());
+  return name;
+}
+
+/// The layout, with that name wherever it puts a bundled solver.
+Source with_kernel(const Source& layout, const std::string& kernel) {
   std::string text = layout->text;
   for (const std::string_view bundled : solver_kernels) {
-    if (replace_word(text, fmt::format("'{}", bundled), name)) break;
+    if (replace_word(text, fmt::format("'{}", bundled), '"' + kernel + '"')) {
+      return make_source(layout->name, text);
+    }
   }
-  return make_source(layout->name, text);
+  return layout;
 }
 
 std::map<std::string, std::string> parameters_for(Extent grid, Extent block, std::int64_t every) {
@@ -66,23 +86,34 @@ std::map<std::string, std::string> parameters_for(Extent grid, Extent block, std
   return parameters;
 }
 
-/// Removes the parameters that the linker refused as unused, and says whether there were any.
-bool withdraw_unused(const Error& refusal, std::map<std::string, std::string>& parameters) {
-  return std::erase_if(parameters, [&](const auto& parameter) {
-           return std::ranges::any_of(refusal.diagnostics(), [&](const Diagnostic& said) {
-             return said.code == "unused-parameter" &&
-                    said.message.starts_with("`" + parameter.first + "`");
-           });
-         }) > 0;
+/// A solver's layout need not take every parameter.
+Program compile_offering(const Source& layout, CompileOptions options) {
+  try {
+    return compile(layout, options);
+  } catch (const Error& refusal) {
+    if (refusal.diagnostics().front().code != "unused-parameter") throw;
+  }
+  drop_unused_parameters(layout, options);
+  return compile(layout, options);
+}
+
+void check_kernel_is_used(const Image& image, const std::string& name, const fs::path& kernel) {
+  const std::string on_disk = read_source(kernel)->name;
+  const auto is_it = [&](const Kernel& k) {
+    return k.source->name == name || k.source->name == on_disk;
+  };
+  if (std::ranges::any_of(image.kernels, is_it)) return;
+  fail(
+      Code{"solver-contract"}, {},
+      fmt::format("the layout has no kernel `'jacobi`, `'red_black` or `'fast` for `{}` to replace",
+                  on_disk));
 }
 
 Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
   Source layout = choose_layout(request);
   CompileOptions options = request.settings.compile;
-  if (request.kernel) {
-    layout = with_kernel(layout, *request.kernel);
-    options.folders.push_back(request.kernel->parent_path());  // Lets a bundled layout reach it.
-  }
+  const std::string kernel = request.kernel ? offer_kernel(*request.kernel, options) : "";
+  if (request.kernel) layout = with_kernel(layout, kernel);
   options.parameters = parameters_for(grid, block, request.check_every);
   if (request.method != host::Method::jacobi) {
     options.parameters["METHOD"] = to_string(request.method);
@@ -91,24 +122,9 @@ Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
     options.parameters["OMEGA"] = fmt::format("{}", double{omega_for(request, grid, block)});
   }
   if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options);
-  for (;;) {
-    try {
-      return compile(layout, options);
-    } catch (const Error& refusal) {
-      if (!withdraw_unused(refusal, options.parameters)) throw;
-    }
-  }
-}
-
-void check_kernel_is_used(const Image& image, const fs::path& kernel) {
-  const std::string name = read_source(kernel)->name;
-  if (std::ranges::none_of(image.kernels,
-                           [&](const Kernel& k) { return k.source->name == name; })) {
-    fail(Code{"solver-contract"}, {},
-         fmt::format(
-             "the layout has no kernel `'jacobi`, `'red_black` or `'fast` for `{}` to replace",
-             name));
-  }
+  Program program = compile_offering(layout, std::move(options));
+  if (request.kernel) check_kernel_is_used(image_of(program), kernel, *request.kernel);
+  return program;
 }
 
 Array to_field(const host::Values& values, const host::Size& size) {
@@ -127,7 +143,6 @@ Array to_field(const host::Values& values, const host::Size& size) {
 SolverProgram::SolverProgram(const SolveRequest& request, Extent grid, Extent block)
     : program_(compile_solver(request, grid, block)),
       block_{static_cast<std::size_t>(block.columns), static_cast<std::size_t>(block.rows)} {
-  if (request.kernel) check_kernel_is_used(image_of(program_), *request.kernel);
   check_choice(request, image_of(program_));
   check_contract(grid);
 }

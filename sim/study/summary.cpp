@@ -50,7 +50,7 @@ ProgramSummary summarize(const Program& program, const CompileOptions& options) 
 }
 
 RunSummary summarize(const Result& result, const CompileOptions& options) {
-  return {.program = summarize(result.state().program, options),
+  return {.program = summarize(state_of(result).program, options),
           .status = result.status(),
           .cycles = result.cycles(),
           .wavelet_hops = result.wavelet_hops(),

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "weft/weft.hpp"
+#include "api/state.hpp"
 
 namespace weft {
 namespace {
@@ -13,6 +13,7 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::SizeIs;
 using testing::ThrowsMessage;
 
 constexpr const char* cell = R"(
@@ -89,9 +90,9 @@ TEST(Symbols, AsRawWordsIncludeAStructsPadding) {
   Simulation simulation(program("code(tile() 'cell [])"));
   simulation.set("p.tol", 1.0);
   simulation.set("p.limit", -2);
-  simulation.set_raw("many", std::string("\0\0\0\0\3\0\0\0\0\0\0\0\4\0\0\0", 16));
+  set_raw(simulation, "many", std::string("\0\0\0\0\3\0\0\0\0\0\0\0\4\0\0\0", 16));
   const Result result = simulation.run();
-  EXPECT_EQ(result.get_raw("p"), std::string("\0\0\x80\x3f\xfe\xff\0\0", 8));
+  EXPECT_EQ(get_raw(result, "p"), std::string("\0\0\x80\x3f\xfe\xff\0\0", 8));
   EXPECT_THAT(result.get("p").values<std::uint16_t>(), ElementsAre(0, 0x3f80, 0xfffe, 0));
   EXPECT_THAT(result.get("many.limit").values<std::int16_t>(), ElementsAre(3, 4));
 }
@@ -132,7 +133,7 @@ TEST(Symbols, RefuseWhatDoesNotFitWithBothShapes) {
       },
       refuses("wrong-shape"));
   EXPECT_THAT([&] { simulation.set("v", Array::of(counting(1), {2})); }, refuses("wrong-shape"));
-  EXPECT_THAT([&] { simulation.set_raw("v", "12345"); }, refuses("48 raw bytes", "given 5"));
+  EXPECT_THAT([&] { set_raw(simulation, "v", "12345"); }, refuses("48 raw bytes", "given 5"));
   EXPECT_THAT([&] { simulation.set("p", 1); }, refuses("is a struct"));
   EXPECT_THAT([&] { simulation.set("after", 1.5); }, refuses("1.5"));
   EXPECT_THAT([&] { simulation.set("after", 70000); }, refuses("70000"));
@@ -146,6 +147,43 @@ TEST(Symbols, AreConvertedSilentlyOnlyWhereNothingIsLost) {
   simulation.set("v", Array::of(std::vector{0.1, 0.2}, {2}));
   EXPECT_THAT(simulation.run().diagnostics(),
               ElementsAre(Field(&Diagnostic::severity, Severity::warning)));
+}
+
+TEST(Symbols, ForgetAValueThatIsWrittenOver) {
+  Simulation simulation = grid();
+  simulation.set("v", Array::of(std::vector{0.1, 0.2}, {2}));
+  simulation.set("padded", 7);
+  simulation.set_field("padded", Array::of(counting(12), {2, 6}));
+  simulation.set("v", 1);
+  EXPECT_THAT(simulation.diagnostics(), IsEmpty());
+  EXPECT_EQ(simulation.run().get("padded").at(0), 7);  // The field left its halo alone.
+}
+
+TEST(Symbols, TakeNoTypedListWithItsDimensionsExchanged) {
+  Array typed = Array::of(counting(12), {3, 2, 2});
+  typed.from_text = true;
+  EXPECT_THAT([&] { grid().set("v", typed); }, refuses("wrong-shape"));
+}
+
+TEST(Symbols, AreNoFieldOfEmptyOrHugeBlocks) {
+  const Result result = grid().run();
+  for (const Block block : {Block{1, 0}, Block{2, 1ULL << 63}, Block{~0ULL, ~0ULL}}) {
+    EXPECT_THAT([&] { result.get_field("padded", block); }, refuses("wrong-shape"));
+  }
+}
+
+TEST(Arrays, GiveTheirValuesInAnyTypeThatHoldsThem) {
+  EXPECT_THAT(grid().run().get("after").values<float>(), AllOf(SizeIs(6), Each(7)));
+  const Array half = Array::of(std::vector{0.5F}, {});
+  EXPECT_THAT([&] { half.values<int>(); }, refuses("0.5"));
+  EXPECT_THROW(half.at(1), std::out_of_range);
+}
+
+TEST(Runs, TakeThreadsUpToTheLimitAndNoNegativeCount) {
+  EXPECT_EQ(grid().run({.threads = 1024}).status(), Status::finished);
+  EXPECT_THAT([] { grid().run({.threads = 1025}); }, refuses("1024 threads"));
+  EXPECT_THAT([] { grid().run({.threads = -1}); }, refuses("threads"));
+  EXPECT_THAT([] { grid().run({.max_cycles = -1}); }, refuses("max_cycles"));
 }
 
 TEST(Symbols, MustBeKnownUniqueAndEven) {
@@ -178,6 +216,15 @@ TEST(Streams, PassThroughTheOneOpenPortWithNoWarning) {
   EXPECT_EQ(result.status(), Status::finished);
   EXPECT_THAT(result.stream("drain"), ElementsAre(0x40000000, 0x40800000));
   EXPECT_THAT(result.diagnostics(), IsEmpty());
+}
+
+TEST(Streams, AnswerOnlyTheWarningAboutTheirOwnWayOut) {
+  Simulation simulation(program(R"(let a = color()  let b = color()
+    code(paint(paint(tile() a [L>R]) b [D>U]) 'other []))"));
+  simulation.stream_in("a", {1});
+  EXPECT_THAT(simulation.diagnostics(), SizeIs(2));
+  simulation.stream_out("a");
+  EXPECT_THAT(simulation.diagnostics(), ElementsAre(Field(&Diagnostic::message, HasSubstr("`b`"))));
 }
 
 TEST(Streams, NeedAPlaceWhereThereAreSeveral) {

@@ -32,12 +32,12 @@ TEST_F(Collective, RefusesWhatCannotBeRun) {
            {"collective reduce --algorithm ring", "bad-collective"},
            {"collective broadcast --algorithm ring", "ask for `allreduce`"},
            {"collective reduce --algorithm tree --group 4", "only `two-phase` has groups"},
-           {"collective gather", "reduce, broadcast, allreduce"},
+           {"collective gather", "reduce, broadcast or allreduce"},
            {"collective reduce --algorithm trees", "two-phase, auto"},
            {"collective reduce --length 0", "--length"},
            {"collective reduce --length 2000000000", "collective-length"},
            {"collective reduce --grid 763x1", "fabric-too-large"},
-           {"solve --allreduce trees", "scalar, chain"},
+           {"solve --allreduce trees", "snake or scalar"},
            {"solve --allreduce tree --kernel fast", "the fast kernel has its own allreduce"},
            {"solve --allreduce tree --layout corner", "a layout has its own allreduce"}}) {
     const Reply reply = weft(line);

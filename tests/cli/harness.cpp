@@ -17,13 +17,16 @@ std::string Reply::at(const std::string& pointer) const {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-Reply weft(const std::string& line, const Terminal& terminal) {
-  std::istringstream words(line);
+Reply weft_words(const std::vector<std::string>& words, const Terminal& terminal) {
   std::ostringstream out;
   std::ostringstream err;
-  const int code =
-      run_command_line({std::istream_iterator<std::string>(words), {}}, out, err, terminal);
+  const int code = run_command_line(words, out, err, terminal);
   return {code, out.str(), err.str()};
+}
+
+Reply weft(const std::string& line, const Terminal& terminal) {
+  std::istringstream words(line);
+  return weft_words({std::istream_iterator<std::string>(words), {}}, terminal);
 }
 
 std::string contents(const fs::path& file) {

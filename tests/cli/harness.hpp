@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/command_line.hpp"
 
@@ -21,6 +22,7 @@ struct Reply {
   double number(const std::string& pointer) const { return std::stod(at(pointer)); }
 };
 
+Reply weft_words(const std::vector<std::string>& words, const Terminal& terminal = {});
 /// `line` is split at spaces.
 Reply weft(const std::string& line, const Terminal& terminal = {});
 

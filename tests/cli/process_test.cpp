@@ -1,16 +1,21 @@
 // What depends on the surroundings: terminals, signals and streams that fail.
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <array>
 #include <cstdlib>
+#include <iterator>
+#include <sstream>
 
-#include "cli/command.hpp"
 #include "cli/harness.hpp"
+#include "cli/parser.hpp"
 
 namespace weft::cli {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
+using testing::StartsWith;
 using Process = InScratchFolder;
 
 const std::string executable = "'" WEFT_EXECUTABLE "'";
@@ -18,6 +23,17 @@ const std::string executable = "'" WEFT_EXECUTABLE "'";
 int shell(const std::string& line) {
   const int status = std::system(line.c_str());
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+/// What a command line shows on a terminal that is its standard error.
+std::string on_a_terminal(const std::string& line) {
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0) return "no terminal";
+  shell(line + " 2>" + ptsname(terminal));
+  std::array<char, 4096> shown{};
+  const ssize_t count = read(terminal, shown.data(), shown.size());
+  close(terminal);
+  return {shown.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 
 TEST_F(Process, ShowsProgressOnlyOnATerminal) {
@@ -28,9 +44,13 @@ TEST_F(Process, ShowsProgressOnlyOnATerminal) {
   EXPECT_EQ(weft("solve", {.progress_interval = at_once}).err, "");
 }
 
-TEST_F(Process, UsesColorOnlyWhereItIsAllowed) {
-  EXPECT_THAT(weft("slove", {.color = true}).err, HasSubstr("\x1b[1;31merror"));
-  EXPECT_THAT(weft("slove", {.interactive = true}).err, Not(HasSubstr("\x1b")));
+TEST_F(Process, UsesColorOnlyOnATerminalAndNeverWithNoColor) {
+  const std::string line = executable + " slove";
+  EXPECT_THAT(on_a_terminal("NO_COLOR= TERM=xterm " + line), HasSubstr("\x1b[1;31merror"));
+  EXPECT_THAT(on_a_terminal("NO_COLOR=1 TERM=xterm " + line), StartsWith("error["));
+  EXPECT_THAT(on_a_terminal("NO_COLOR= TERM=dumb " + line), StartsWith("error["));
+  shell("NO_COLOR= TERM=xterm " + line + " 2>err");
+  EXPECT_THAT(contents("err"), StartsWith("error["));
 }
 
 TEST_F(Process, SaysWhereThePesStandOnCtrlC) {
@@ -58,6 +78,9 @@ TEST_F(Process, HasHelpWithAnExampleForEveryCommand) {
     const std::string name(command.name);
     EXPECT_THAT(weft("--help").out, HasSubstr(name));
     EXPECT_THAT(weft(name + " --help").out, says("--json", "Example:\n  weft " + name));
+    std::istringstream example(std::string(command.example.substr(command.example.find(' '))));
+    EXPECT_EQ(parse_command_line({std::istream_iterator<std::string>(example), {}}).command,
+              &command);
   }
   EXPECT_EQ(weft("--version").out, "weft " + std::string(version()) + "\n");
 }
@@ -73,6 +96,29 @@ TEST_F(Process, ReportsBadOptionsInJsonToo) {
     EXPECT_EQ(reply.at("/diagnostics/0/code"), "bad-option") << line;
   }
   EXPECT_THAT(weft("solve --grid").err, HasSubstr("--grid needs a value"));
+  EXPECT_THAT(weft("solve --grid --block 3").err, HasSubstr("--grid needs a value"));
+  EXPECT_THAT(weft("solve --strict=1").err, HasSubstr("--strict takes no value"));
+  EXPECT_THAT(weft("run W=3 tutorial").err, HasSubstr("the program before its parameters"));
+  EXPECT_THAT(weft("-q solve").err, HasSubstr("options follow the command"));
+}
+
+TEST_F(Process, TakesEachCountUpToItsLimitAndNoFurther) {
+  const std::string solve = "solve --grid 1x1 --block 1 --tol2 1e30 ";
+  const std::string host = "host --size 1 --tol2 1e30 ";
+  for (const auto& [line, most] : std::vector<std::pair<std::string, std::int64_t>>{
+           {solve + "--maxit ", 4'294'967'295},
+           {host + "--maxit ", 4'294'967'295},
+           {solve + "--check-every ", 2'147'483'647},
+           {host + "--check-every ", 2'147'483'647},
+           {solve + "--threads ", 1024},
+           {host + "--threads ", 1024},
+           {"solve --max-cycles 1 --shake ", 1'000'000}}) {
+    const Reply within = weft(line + std::to_string(most));
+    EXPECT_NE(within.code, 2) << line << within.err;
+    const Reply beyond = weft(line + std::to_string(most + 1));
+    EXPECT_EQ(beyond.code, 2) << line;
+    EXPECT_THAT(beyond.err, says("error[bad-option]", "a whole number from"));
+  }
 }
 
 TEST_F(Process, NamesTheTuningsThatChangedItsCycles) {

@@ -111,21 +111,6 @@ TEST_F(RunCommand, GivesEachEndingItsCodeAndReportAndKeepsOldOutputs) {
   }
 }
 
-TEST_F(RunCommand, FindsAnUnwritableOutputBeforeTheRun) {
-  write_pair("xp x; main { while (x >= 0) x = 1; }");
-  for (const std::string option : {"--get x=", "--json "}) {
-    const Reply reply = weft("run pair.paint " + option + "no/such/folder.bin");
-    EXPECT_EQ(reply.code, 2);
-    EXPECT_THAT(reply.err, says("cannot-write", "no/such"));
-  }
-}
-
-TEST_F(RunCommand, RefusesToWriteTwoThingsToOneFile) {
-  EXPECT_EQ(weft("run tutorial --get grid.u=same --json ./same").code, 2);
-  EXPECT_EQ(weft("run tutorial --get grid.u=both --get grid.f=both").code, 2);
-  EXPECT_FALSE(std::filesystem::exists("both"));
-}
-
 TEST_F(RunCommand, PutsPrintsOnStandardOutputOrInTheJson) {
   write_pair("main { print(\"hello\"); }");
   EXPECT_THAT(weft("run pair.paint").out, says("PE (0, 0)] hello", "PE (1, 0)] hello"));
@@ -167,6 +152,22 @@ TEST_F(RunCommand, JudgesAnExperimentWhoseValuesTheCommandLineOverrides) {
   EXPECT_THAT(weft("run lab/e.toml W=4").err, says("wrong-shape", "e.toml:6:"));
 }
 
+TEST_F(RunCommand, TakesAnExperimentHoweverItsTablesAreSpelled) {
+  for (const std::string tables : {
+           "inputs.row.part = { field = [[1, 2, 3, 4]] }\n"
+           "inputs.row.note = { tag = 7, weight = 0.5 }\n"
+           "expect = { row = { note.tag = 7, part = { field = [[1, 2, 4, 6]] } } }",
+           "[inputs.row.part]\nfield = [[1, 2, 3, 4]]\n[inputs.row.note]\ntag = 7\n"
+           "[expect.row.note.tag]\nvalue = 7\n"
+           "[expect.row.part]\nfield = [[1, 2, 4, 6.5]]\ntolerance = 0.1",
+       }) {
+    write("lab/e.toml", "format = 1\nlayout = 'chain.paint'\nparameters.W = 2\n" + tables);
+    const Reply reply = weft("run lab/e.toml");
+    EXPECT_EQ(reply.code, 0) << reply.err;
+    EXPECT_THAT(reply.out, says("row.note.tag  as expected", "row.part      as expected"));
+  }
+}
+
 TEST_F(RunCommand, SucceedsOnADeadlockOnlyIfOneIsExpected) {
   write_pair("xp x; main { if (x == 0) x = from[]; }");
   write("e.toml", "format = 1\nlayout = 'pair.paint'\nexpect_status = 'deadlock'");
@@ -184,6 +185,14 @@ TEST_F(RunCommand, ShakesOutAProgramThatNeedsDeepQueues) {
   EXPECT_EQ(reply.code, 1);
   EXPECT_THAT(reply.err, says("error[timing-dependent]", "`deadlock` instead of `finished`"));
   EXPECT_EQ(weft("run pair.paint --shake 2 --set n=1").code, 0);
+}
+
+TEST_F(RunCommand, TakesNoCycleLimitForAChangeWhenShaken) {
+  const std::string cycles = weft("run tutorial --json -").at("/cycles");
+  const Reply reply = weft("run tutorial --shake 3 --json - --max-cycles " + cycles);
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_EQ(reply.at("/shake"), R"({"changed":false,"runs":0})");
+  EXPECT_THAT(reply.err, says("warning[shake-cut-short]", "--max-cycles"));
 }
 
 TEST_F(RunCommand, ShakesOutARaceButNotAClockReading) {

@@ -92,6 +92,13 @@ TEST_F(Solve, RunsOnThinAndOddGridsAndNamesTheRuleForOthers) {
   EXPECT_THAT(weft("solve --grid 0x3").err, says("error[bad-option]", "each from 1"));
 }
 
+TEST_F(Solve, HasALayoutThatRunsOnALonePeWithNoWarning) {
+  write("e.toml", "format = 1\nlayout = 'jacobi.paint'\ninputs.grid.params.maxit = 2");
+  const Reply reply = weft("run e.toml W=1 H=1");
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_EQ(reply.err, "");
+}
+
 TEST_F(Solve, CountsMoreSweepsThanSixteenBitsHold) {
   const Reply reply = weft("solve --grid 1x1 --block 1 --tol2 -1 --maxit 66000 --json -");
   expect_clean_match(reply);

@@ -140,7 +140,7 @@ TEST_F(Solvers, RefuseChoicesThatDoNotGoTogether) {
            {"--layout red_black", "solver-choice", "cannot do the method jacobi"},
            {"--layout center", "solver-choice", "with_shore, centre"},
            {"--layout strips --grid 2x2", "layout-assert", "one column"},
-           {"--method gauss", "bad-option", "`rbgs`"},
+           {"--method gauss", "bad-option", "jacobi, rbgs or sor"},
            {"--kernel faster", "bad-option", "`fast`"},
            {"--method sor --omega 2", "bad-option", "below 2"},
            {"--method sor --omega 0", "bad-option", "above 0"},

@@ -69,8 +69,7 @@ class Routes(unittest.TestCase):
         self.assert_consumer_works(self.folder / "consumer", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.assertEqual(
             sorted(str(file.relative_to(prefix / "include")) for file in prefix.rglob("*.hpp")),
-            ["weft/arrays/array.hpp", "weft/base/diagnostic.hpp", "weft/base/ids.hpp",
-             "weft/weft.hpp"])
+            ["weft/arrays/array.hpp", "weft/base/diagnostic.hpp", "weft/weft.hpp"])
         for file in prefix.rglob("*.cmake"):
             self.assertNotIn(str(ROOT), file.read_text())
 

@@ -147,5 +147,7 @@ class Runs(Case):
         self.assertEqual(simulation.run(strict=True, check=False).status, "fault")
         with self.refused("cycle-limit"):
             simulation.run(max_cycles=0)
-        for options in ({"threads": 1025}, {"threads": -1}, {"max_cycles": -1}):
+        self.assertEqual(simulation.run(max_cycles=1e6).status, "finished")
+        for options in ({"threads": 1025}, {"threads": -1}, {"max_cycles": -1},
+                        {"max_cycles": 1.5}, {"max_cycles": 2**63}):
             self.assertRaises(ValueError, simulation.run, **options)

@@ -65,6 +65,41 @@ TEST(ExperimentFile, ReadsEveryKeyWithPathsFromItsOwnFolder) {
   EXPECT_EQ(experiment.expectations.at(0).tolerance, 0.5);
 }
 
+TEST(ExperimentFile, IsTheSameHoweverItWasSaved) {
+  const std::string clean = "format = 1\nlayout = \"é a.paint\"\nmax_cycles = 1e6\ninputs.x = -2\n";
+  std::string utf16 = "\xff\xfe";
+  for (const char16_t unit : std::u16string_view(
+           u"format = 1\r\nlayout = 'é a.paint'\r\nmax_cycles = 1_000_000\r\ninputs.x = -2")) {
+    utf16 += {static_cast<char>(unit & 0xff), static_cast<char>(unit >> 8)};
+  }
+  for (const std::string& saved : std::vector<std::string>{
+           clean, "\xef\xbb\xbf" + clean, utf16,
+           "\tformat\t=\t1\r\tlayout='é a.paint'\rmax_cycles=1000000\r[inputs]\r\"x\"=-2",
+           "format\u00a0=\u00a01\nlayout = “é a.paint”\nmax_cycles = 1e6\ninputs.‘x’ = −2"}) {
+    const Experiment experiment = read(saved);
+    EXPECT_EQ(experiment.layout, "é a.paint");
+    EXPECT_EQ(experiment.settings.run.max_cycles, 1'000'000);
+    EXPECT_EQ(experiment.inputs.at(0).target.name, "x");
+    EXPECT_EQ(std::get<Array>(experiment.inputs.at(0).data).at(0), -2);
+  }
+}
+
+TEST(ExperimentFile, TellsASymbolsDetailsFromSymbolsOfTheSameNames) {
+  const Experiment experiment = read(heading + R"(
+    inputs.g.value = 1
+    inputs.g.tolerance = 2
+    [outputs.g.u]
+    field = "u.npy"
+    block_columns = 4
+    block_rows = 2
+    [streams.expect.drain]
+    value = [1, 2])");
+  EXPECT_EQ(experiment.inputs.at(1).target.name, "g.tolerance");
+  EXPECT_EQ(experiment.outputs.at(0).target.name, "g.u");
+  EXPECT_EQ(experiment.outputs.at(0).block.rows, 2);
+  EXPECT_EQ(experiment.expectations.at(0).target.name, "drain");
+}
+
 TEST(ExperimentFile, NamesEachMistakeAtItsLine) {
   const std::vector<std::array<std::string, 3>> cases{
       {"layout = 'a.paint'", "experiment-format", "format = 1"},
@@ -77,6 +112,8 @@ TEST(ExperimentFile, NamesEachMistakeAtItsLine) {
       {heading + "[inputs]\nx = true", "experiment-value", "a number"},
       {heading + "inputs = 3", "experiment-value", "a table"},
       {heading + "max_cycles = 0", "experiment-value", "above 0"},
+      {heading + "max_cycles = 1.5", "experiment-value", "a whole number"},
+      {heading + "max_cycles = 1e300", "experiment-value", "a whole number"},
       {heading + "expect_status = 'done'", "experiment-value", "deadlock"},
   };
   for (const auto& mistake : cases) {

@@ -1,11 +1,13 @@
 // Weft from C++: compile a program, set its symbols, run it, and read the result.
 //
-//   weft::Simulation simulation(weft::Program::from_file("chain.paint", {{{"W", "8"}}}));
+//   const auto program = weft::Program::from_file("chain.paint", {.parameters = {{"W", "8"}}});
+//   weft::Simulation simulation(program);
 //   simulation.set("row.part", 1.5);
 //   const weft::Result result = simulation.run();
 //   const std::vector<float> sums = result.get("row.part").values<float>();
 //
 // Bad input throws weft::Error. A deadlock or a fault is not bad input: it is a Result's status.
+// Include this header alone. What lies in `weft::detail` is Weft's own, and may change.
 #pragma once
 
 #include <atomic>
@@ -18,16 +20,26 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "arrays/array.hpp"
 #include "base/diagnostic.hpp"
-#include "base/ids.hpp"
 
 namespace weft {
 
-/// "0.1.0"
+namespace detail {
+struct Access;
+struct ProgramState;
+struct ResultState;
+struct SimulationState;
+}  // namespace detail
+
+/// Such as "0.1.0".
 std::string_view version();
+
+/// A moment on the global clock, or a number of cycles.
+using Cycle = std::int64_t;
 
 struct CompileOptions {
   std::map<std::string, std::string> parameters;  ///< The layout's NAME=VALUE pairs.
@@ -46,14 +58,13 @@ class Program {
   static Program from_text(std::string_view layout, const CompileOptions& options = {});
 
   /// Warnings and notes.
-  const std::vector<Diagnostic>& diagnostics() const;
-
-  struct State;
-  explicit Program(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  const State& state() const { return *state_; }
+  std::vector<Diagnostic> diagnostics() const;
 
  private:
-  std::shared_ptr<const State> state_;
+  friend detail::Access;
+  explicit Program(std::shared_ptr<const detail::ProgramState> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const detail::ProgramState> state_;
 };
 
 enum class Status : std::uint8_t { finished, deadlock, fault, cycle_limit, interrupted };
@@ -87,28 +98,26 @@ class Result {
   double seconds() const;  ///< Wall time of the engine alone.
   std::vector<Phase> phases() const;
   /// All that there is to say, from compiling to the reason for a deadlock.
-  const std::vector<Diagnostic>& diagnostics() const;
+  std::vector<Diagnostic> diagnostics() const;
 
   /// Of shape (rows of PEs, columns of PEs, the symbol's own dimensions). A whole struct is given
   /// as 16-bit words, in one more dimension.
   Array get(std::string_view symbol) const;
-  /// The symbol's words as they lie in memory, PE by PE, little-endian.
-  std::string get_raw(std::string_view symbol) const;
   /// The PEs' blocks joined into one field, without their halos.
   Array get_field(std::string_view symbol, Block block) const;
-  /// The words that left through a port given to Simulation::stream_out().
-  const std::vector<std::uint32_t>& stream(std::string_view port) const;
-
-  struct State;
-  explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  const State& state() const { return *state_; }
+  /// The words that left through a port given to Simulation::stream_out(). std::bit_cast makes
+  /// floats of them.
+  std::vector<std::uint32_t> stream(std::string_view port) const;
 
  private:
-  std::shared_ptr<const State> state_;
+  friend detail::Access;
+  explicit Result(std::shared_ptr<const detail::ResultState> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const detail::ResultState> state_;
 };
 
 struct RunOptions {
-  int threads = 0;  ///< 0 takes every core. It changes no bit and no cycle.
+  int threads = 0;  ///< Up to 1,024; 0 takes every core. It changes no bit and no cycle.
   std::optional<Cycle> max_cycles;
   bool strict = false;  ///< Wavelets that are left over or lost make the run a fault.
   /// Seeds random delays in every core, and makes every queue as shallow as the shallowest.
@@ -130,10 +139,8 @@ class Simulation {
   void set(std::string_view symbol, Array values);
   /// The same number in every element, on every PE.
   void set(std::string_view symbol, double number);
-  /// Words as Result::get_raw() gives them, or those of one PE for all.
-  void set_raw(std::string_view symbol, std::string bytes);
   /// Cuts a two-dimensional field into a block for each PE, with row 0 on the lowest y. The
-  /// symbol may be larger than the block by a halo of even width, which is left alone.
+  /// symbol may be larger than the block by a halo of one width all round, which is left alone.
   void set_field(std::string_view symbol, Array field);
 
   /// `port` is "COLOR", or "COLOR@X,Y" where the color meets the outside in several places.
@@ -141,16 +148,15 @@ class Simulation {
   void stream_out(std::string_view port);
 
   /// The program's warnings and notes, less those that a stream answers, and those about values.
-  const std::vector<Diagnostic>& diagnostics() const;
+  std::vector<Diagnostic> diagnostics() const;
 
   /// Each run starts afresh.
   Result run(const RunOptions& options = {}) const;
 
-  struct State;
-  const State& state() const { return *state_; }
-
  private:
-  std::unique_ptr<State> state_;
+  friend detail::Access;
+
+  std::unique_ptr<detail::SimulationState> state_;
 };
 
 }  // namespace weft

@@ -95,7 +95,8 @@ def solve(*, grid: Extent | None = None, block: Extent | None = None,
                        u0=field_option(u0, Path(folder, "u0.npy")),
                        f=field_option(f, Path(folder, "f.npy")))
         report = run_command(["solve", f"--out={out}"], options, scratch=folder + os.sep)
-        report["field"] = np.load(out)
+        if out.exists():  # Not where `at` stopped the run.
+            report["field"] = np.load(out)
     return report
 
 

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Diagnostic, Report, error_of, report_of
-from ._values import File, Scalar, bytes_of, folders_of, from_native, texts_of, to_native
+from ._values import File, Scalar, bytes_of, folders_of, from_native, texts_of, to_native, whole
 
 MOST_THREADS = 1024
+MOST_POINTS = 2**31 - 1
+MOST_CYCLES = 2**63 - 1
 
 
 class Program:
@@ -44,6 +46,8 @@ class Program:
                   machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
                   read_disk: bool = True) -> "Program":
         """As `from_file`, given the layout's source."""
+        if not isinstance(layout, str):
+            raise TypeError(f"a layout's source is a string, not {type(layout).__name__}")
         return compile_layout(layout.encode(), False, parameters, texts, folders, machine, tune,
                               read_disk)
 
@@ -76,9 +80,8 @@ class Result:
 
     def get_field(self, symbol: str, block: int | tuple[int, int]) -> NDArray[Any]:
         """The PEs' blocks, each of (columns, rows), joined into one field without their halos."""
-        columns, rows = block if isinstance(block, Iterable) else (block, block)
-        if min(columns, rows) < 1:
-            raise ValueError(f"a block's sides must be 1 or more, not {block}")
+        sides = block if isinstance(block, Iterable) else (block, block)
+        columns, rows = (whole("a block's side", side, 1, MOST_POINTS) for side in sides)
         return from_native(self._native.get_field(symbol, columns, rows))
 
     def stream(self, port: str) -> NDArray[np.uint32]:
@@ -122,13 +125,10 @@ class Simulation:
     def run(self, *, threads: int = 0, max_cycles: int | None = None, strict: bool = False,
             check: bool = True) -> Result:
         """Runs afresh from the inputs. With `check`, raises Error unless the run finishes."""
-        if not 0 <= threads <= MOST_THREADS:
-            raise ValueError(f"threads must be from 0 to {MOST_THREADS}, not {threads}")
-        if max_cycles is not None and max_cycles < 0:
-            raise ValueError(f"max_cycles must be 0 or more, not {max_cycles}")
+        count = whole("threads", threads, 0, MOST_THREADS)
+        limit = None if max_cycles is None else whole("max_cycles", max_cycles, 0, MOST_CYCLES)
         with self._lock:
-            result, reply = interruptibly(
-                lambda stop: self._native.run(threads, max_cycles, strict, stop))
+            result, reply = interruptibly(lambda stop: self._native.run(count, limit, strict, stop))
         if check and reply.failed:
             raise error_of(reply)
         return Result(result, report_of(reply))

@@ -39,6 +39,13 @@ def from_native(array: _native.Array) -> NDArray[Any]:
     return np.frombuffer(array.data, ELEMENT_TYPES[array.type]).reshape(array.shape)
 
 
+def whole(name: str, value: float, least: int, most: int) -> int:
+    """Also from a float, since people write a million as 1e6."""
+    if not least <= value <= most or value != int(value):
+        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value}")
+    return int(value)
+
+
 def text_of(value: object) -> str:
     if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
@@ -57,6 +64,8 @@ def bytes_of(name: File) -> bytes:
 
 
 def texts_of(settings: Mapping[str, Scalar] | None) -> dict[str, str]:
+    if not isinstance(settings or {}, Mapping):
+        raise TypeError(f"expected a dictionary, not {type(settings).__name__}")
     return {name: text_of(value) for name, value in (settings or {}).items()}
 
 

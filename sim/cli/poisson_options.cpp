@@ -1,0 +1,42 @@
+#include "cli/poisson_options.hpp"
+
+#include <array>
+
+namespace weft::cli {
+namespace {
+
+Option field_option(std::string_view name, std::string_view help) {
+  return {.name = name, .value = "FILE|NUMBER", .help = help, .input = true, .data = true};
+}
+
+}  // namespace
+
+Options poisson_options() {
+  return {
+      field_option("--u0", "The starting field, as .npy or CSV (seeded random values)"),
+      field_option("--f", "The source term (1)"),
+      {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
+      {"--maxit", "N", "Stop after this many sweeps (50)"},
+      {"--check-every", "K", "Test convergence every K sweeps (1)"},
+      {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or over-relaxation (jacobi)"},
+      {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
+      {.name = "--out",
+       .value = "FILE",
+       .help = "Save the final field",
+       .output = true,
+       .data = true},
+  };
+}
+
+host::Method read_method(const Arguments& arguments) {
+  using enum host::Method;
+  const std::array names{to_string(jacobi), to_string(rbgs), to_string(sor)};
+  return arguments.choice<host::Method>("--method", names).value_or(jacobi);
+}
+
+std::int64_t read_check_every(const Arguments& arguments) {
+  constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();  // A kernel's param.
+  return arguments.integer("--check-every", 1, most).value_or(1);
+}
+
+}  // namespace weft::cli
