@@ -2,10 +2,12 @@
 // stores what they share once.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace weft::linker {
@@ -26,7 +28,8 @@ struct OwnHash {
   }
 };
 
-/// Numbers run from 0 in order of first sight. References to values stay valid.
+/// Numbers run from 0 in order of first sight. References to values stay valid. With millions of
+/// values, std::unordered_map is several times slower.
 template <class T, class Hash = OwnHash>
 class Interner {
  public:
@@ -34,21 +37,49 @@ class Interner {
   ~Interner() = default;
   Interner(Interner&&) noexcept = default;
   Interner& operator=(Interner&&) noexcept = default;
-  Interner(const Interner&) = delete;  // A copy would point into the original.
+  Interner(const Interner&) = delete;  // What points into the original would not follow.
   Interner& operator=(const Interner&) = delete;
 
   std::uint32_t intern(const T& value) {
-    const auto [entry, is_new] = numbers_.try_emplace(value, size());
-    if (is_new) values_.push_back(&entry->first);
-    return entry->second;
+    if (2 * values_.size() >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(hash_of(Hash{}(value)) >> 32);
+    Slot& slot =
+        probe(hash, [&](Slot at) { return at.hash == hash && values_[at.number] == value; });
+    if (slot.number == vacant) {
+      slot = {hash, size()};
+      values_.push_back(value);
+    }
+    return slot.number;
   }
 
-  const T& operator[](std::uint32_t number) const { return *values_[number]; }
+  const T& operator[](std::uint32_t number) const { return values_[number]; }
   std::uint32_t size() const { return static_cast<std::uint32_t>(values_.size()); }
 
  private:
-  std::unordered_map<T, std::uint32_t, Hash> numbers_;
-  std::vector<const T*> values_;
+  static constexpr std::uint32_t vacant = UINT32_MAX;
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = vacant;
+  };
+
+  /// The first slot from the hash's own that matches or is vacant.
+  template <class Test>
+  Slot& probe(std::uint32_t hash, Test matches) {
+    for (std::size_t at = hash;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.number == vacant || matches(slot)) return slot;
+    }
+  }
+
+  void grow() {
+    const std::size_t count = std::max<std::size_t>(2 * slots_.size(), 16);
+    for (const Slot old : std::exchange(slots_, std::vector<Slot>(count))) {
+      if (old.number != vacant) probe(old.hash, [](Slot /*taken*/) { return false; }) = old;
+    }
+  }
+
+  std::deque<T> values_;
+  std::vector<Slot> slots_;  ///< A power of two of them, at most half taken.
 };
 
 }  // namespace weft::linker

@@ -129,12 +129,15 @@ class Binder {
 
   void warn_of_undeclared(const CodeMark& code, const KernelFile& file) {
     for (const Binding& binding : layout_.bindings_of(code)) {
-      if (is_declared(binding, file) || !warned_.emplace(binding.written, &file).second) continue;
+      if (is_declared(binding, file)) continue;
+      const Span& span = binding.written->span;
+      if (!warned_.emplace(span.file.get(), span.line(), binding.written->word, &file).second)
+        continue;
       std::vector<std::string> declared;
       for (const auto& param : file.names.params) declared.push_back(param.name);
       for (const auto& socket : file.names.sockets) declared.push_back(socket.name);
       image_.diagnostics.push_back(
-          warning(Code{"unknown-binding"}, binding.written->span,
+          warning(Code{"unknown-binding"}, span,
                   fmt::format("{} declares no socket or param `{}`{}", file.source->name,
                               name_of(binding), did_you_mean(name_of(binding), declared))));
     }
@@ -225,7 +228,7 @@ class Binder {
   std::map<std::tuple<const SourceFile*, const SourceFile*, const std::string*>, KernelFile*>
       found_;
   std::vector<Variant> variants_;
-  std::set<std::pair<const Expr*, const KernelFile*>> warned_;
+  std::set<std::tuple<const SourceFile*, int, Spelling, const KernelFile*>> warned_;  ///< By line.
   std::set<std::tuple<std::string, std::string, std::uint32_t>> reported_;
 };
 

@@ -352,11 +352,17 @@ class Parser {
     return add(Kind::binding, name, {parse_infix()}, spelling(name));
   }
 
+  /// A block ends at its brace, so a `: f(a)` after it applies to the whole `if` or `for`.
+  const Expr* parse_body() {
+    if (!tokens_.peek().is("{")) return parse_assignment();
+    return nested([&] { return parse_block(); });
+  }
+
   const Expr* parse_choice() {
     const Token& keyword = tokens_.take();
     Exprs operands{tokens_.peek().is("(") ? parse_parenthesised() : parse_infix()};
-    operands.push_back(parse_assignment());
-    if (tokens_.accept("else")) operands.push_back(parse_assignment());
+    operands.push_back(parse_body());
+    if (tokens_.accept("else")) operands.push_back(parse_body());
     return add(Kind::choice, keyword, std::move(operands));
   }
 
@@ -369,7 +375,7 @@ class Parser {
     tokens_.accept(",");
     const Expr* const high = parse_infix();
     if (!tokens_.accept(")")) tokens_.unexpected("`)`, since a range leaves out its upper end");
-    return add(Kind::loop, keyword, {low, high, parse_assignment()}, spelling(index));
+    return add(Kind::loop, keyword, {low, high, parse_body()}, spelling(index));
   }
 
   Tokens tokens_;

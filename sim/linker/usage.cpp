@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <utility>
 
 namespace weft::linker {
 namespace {
@@ -71,11 +72,14 @@ bool is_parameter(const Program& program, Spelling name) {
 std::vector<Diagnostic> find_discarded_regions(const Program& program) {
   const std::set<std::string_view> builders = builders_of(program);
   std::vector<Diagnostic> warnings;
+  std::set<std::pair<const SourceFile*, int>> lines;
   const auto check = [&](std::span<const Expr* const> statements) {
     for (; statements.size() > 1; statements = statements.subspan(1)) {
       for (const Expr* call : last_calls(*statements.front())) {
         const std::string& function = program.spellings[call->word];
-        if (!builders.contains(function)) continue;
+        if (!builders.contains(function) ||
+            !lines.emplace(call->span.file.get(), call->span.line()).second)
+          continue;
         warnings.push_back(warning(
             Code{"region-discarded"}, call->span,
             fmt::format("`{}` gives a new region, and nothing takes it: only the last statement "

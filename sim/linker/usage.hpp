@@ -10,7 +10,7 @@ namespace weft::linker {
 /// Whether the program mentions `name` at a place where nothing binds it.
 bool is_parameter(const Program& program, Spelling name);
 
-/// Warns of each statement that only builds a region, which nothing then takes.
+/// Warns, once for a line, of statements that only build a region, which nothing then takes.
 std::vector<Diagnostic> find_discarded_regions(const Program& program);
 
 }  // namespace weft::linker

@@ -101,7 +101,7 @@ TEST_F(WorkLimit, OnExpressions) {
 }
 
 TEST_F(WorkLimit, OnRegions) {
-  // One shape of a tile, and a union of all the rest.
+  // The shape of a tile, and the parts of a union; then 2,000 by 2,000 sizes of rectangle.
   expect_limit(max_pieces, "4,000,000 distinct regions",
                [](int n) { return fmt::format("for i in [1, {0}) tile(i % 700 i % 1100)", n); });
   expect_limit(max_pieces, "4,000,000 distinct regions", [](int n) {

@@ -84,6 +84,8 @@ TEST(Bars, DropPortsOnTheLastPeOfEachRowAndColumn) {
 TEST(Bars, SeeTheRegionAsItWasWhenPainted) {
   EXPECT_EQ(routes("hstackrep(paint(rect(0 0 2 1) c [C>R|R]) 2)"), "[C>R][C>][C>R][C>]");
   EXPECT_EQ(routes("hflip(paint(rect(0 0 2 1) c [C>R|R]))"), "[C>][C>L]");
+  EXPECT_EQ(routes("for x in [0, 2) { tile(x 0) } : paint(c [C>R|R])"), "[C>R][C>]");
+  EXPECT_EQ(routes("if (1) { rect(0 0 2 1) } else { tile() } : paint(c [C>R|R])"), "[C>R][C>]");
 }
 
 /// A random region, as text and as the plain set of PEs that the manual says it is.
@@ -299,6 +301,8 @@ TEST(Warnings, ComeOnceForALineAndColor) {
           HasSubstr("2 route-open: color `c` leads off the fabric from 40 PEs at (49, 0..39)")));
   EXPECT_THAT(warnings("let c = color() code(rect(0 0 3 3) 'relay [s:c])"),
               ElementsAre(HasSubstr("socket `s` sends on color `c`, but on PEs (0..2, 0..2)")));
+  EXPECT_THAT(warnings("hstack(code(tile() 'idle [N:1]) code(tile() 'idle [N:2]))"),
+              ElementsAre(HasSubstr("unknown-binding")));
   EXPECT_THAT(warnings("paint(tile() color() [L>C])"),
               ElementsAre(HasSubstr("no socket is bound")));
 }
