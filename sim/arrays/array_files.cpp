@@ -14,6 +14,19 @@ namespace weft {
 
 static_assert(std::endian::native == std::endian::little, "Array::bytes are read in place");
 
+namespace {
+
+/// Raw values all but never consist of these bytes alone.
+bool reads_as_table(std::string_view bytes) {
+  constexpr std::size_t too_long_for_chance = 8;
+  constexpr auto npos = std::string_view::npos;
+  return bytes.size() >= too_long_for_chance &&
+         bytes.find_first_not_of("0123456789+-.eE,; \t\r\n") == npos &&
+         bytes.find_first_of("0123456789") != npos && bytes.find_first_of(",; \t\n") != npos;
+}
+
+}  // namespace
+
 ArrayFormat array_format(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".npy") return ArrayFormat::npy;
@@ -31,10 +44,6 @@ Array parse_raw(std::string_view name, std::string_view bytes, ElementType type)
   return {type, {bytes.size() / size_of(type)}, std::string(bytes)};
 }
 
-std::string read_array_bytes(const std::filesystem::path& path) {
-  return read_file(path, array_format(path) == ArrayFormat::csv ? max_csv_bytes : max_array_bytes);
-}
-
 Array parse_array(const std::filesystem::path& path, std::string_view bytes,
                   std::optional<ElementType> raw_type, std::vector<Diagnostic>* notes) {
   const std::string name = path.string();
@@ -49,12 +58,21 @@ Array parse_array(const std::filesystem::path& path, std::string_view bytes,
                      name));
   }
   if (format == ArrayFormat::npy) return parse_npy(name, bytes);
-  return as_raw ? parse_raw(name, bytes, *raw_type) : parse_csv(name, bytes, notes);
+  if (!as_raw) return parse_csv(name, bytes, notes);
+  if (notes != nullptr && reads_as_table(bytes)) {
+    notes->push_back(warning(Code{"raw-text"}, {},
+                             fmt::format("`{}` is read as raw bytes, but looks like text; for a "
+                                         "table of numbers, end its name in .csv",
+                                         name)));
+  }
+  return parse_raw(name, bytes, *raw_type);
 }
 
 Array read_array(const std::filesystem::path& path, std::optional<ElementType> raw_type,
                  std::vector<Diagnostic>* notes) {
-  return parse_array(path, read_array_bytes(path), raw_type, notes);
+  const std::size_t limit =
+      array_format(path) == ArrayFormat::csv ? max_csv_bytes : max_array_bytes;
+  return parse_array(path, read_file(path, limit), raw_type, notes);
 }
 
 std::string format_array(const Array& array, ArrayFormat format) {

@@ -39,14 +39,12 @@ std::string format_csv(const Array& array);
 /// Little-endian elements of `type`, in one dimension. Array::bytes is the way back.
 Array parse_raw(std::string_view name, std::string_view bytes, ElementType type);
 
-/// The bytes of a file, which may be a pipe, up to max_array_bytes.
-std::string read_array_bytes(const std::filesystem::path& path);
-
 /// Parses bytes as their file's extension says; but an .npy file is known by its first bytes under
 /// any name. A raw file is taken as elements of `raw_type`; with none given, it is read as CSV.
 Array parse_array(const std::filesystem::path& path, std::string_view bytes,
                   std::optional<ElementType> raw_type = {},
                   std::vector<Diagnostic>* notes = nullptr);
+/// The same for a file or a pipe, up to the limit of its format.
 Array read_array(const std::filesystem::path& path, std::optional<ElementType> raw_type = {},
                  std::vector<Diagnostic>* notes = nullptr);
 

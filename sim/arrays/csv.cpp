@@ -37,6 +37,7 @@ bool is_prose(const CsvRow& row, std::size_t columns) {
   }
   // With numbers among the words, it must not look like a row with a slip or a label in it.
   const std::size_t others = filled_cells(row) - labels;
+  if (labels > others && labels > 1) return true;
   return filled_cells(row) != columns && others != columns && labels > 0 &&
          (is_label(row.front()) || labels > 1);
 }
@@ -152,7 +153,8 @@ class TableReader {
       for (std::size_t x = 0; x < row.size(); ++x) used[x] = used[x] || !row[x].empty();
     }
     const auto columns = static_cast<std::size_t>(std::count(used.begin(), used.end(), true));
-    if (header_.size() >= used.size() && filled_cells(header_) > columns) {
+    // Between blanks no cell can be empty, and a title has any number of words.
+    if (separator_ != ' ' && header_.size() >= used.size() && filled_cells(header_) > columns) {
       notes_.push_back(warning(Code{"csv-ambiguous"}, place(header_),
                                fmt::format("this line names {} columns, but only {} hold numbers",
                                            filled_cells(header_), columns)));
@@ -167,9 +169,13 @@ class TableReader {
   }
 
   [[noreturn]] void not_a_number(std::string_view cell) const {
-    fail(Code{"csv-not-a-number"}, place(cell),
-         cell.empty() ? "this cell is empty, but every cell of the table needs a number"
-                      : fmt::format("expected a number, but found {}", backquoted(cell)));
+    Diagnostic problem =
+        error(Code{"csv-not-a-number"}, place(cell),
+              cell.empty() ? "this cell is empty, but every cell of the table needs a number"
+                           : fmt::format("expected a number, but found {}", backquoted(cell)));
+    if (is_label(cell) || place(cell).line() == place(rows_.front()).line())
+      problem.notes.push_back({"if this line is no part of the table, start it with `#`"});
+    throw Error(std::move(problem));
   }
 
   void check_length(const CsvRow& row) const {
@@ -187,6 +193,7 @@ class TableReader {
         const std::optional<LocalNumber> number = parse_local_number(cell);
         if (!number) not_a_number(cell);
         values.push_back(number->value);
+        has_whole_numbers_ = has_whole_numbers_ || number->mark == 0;
         if (number->mark == 0) continue;
         MarkUse& use = number->mark == '.' ? points_ : commas_;
         use.certain = use.certain || !number->doubtful;
@@ -200,15 +207,26 @@ class TableReader {
   }
 
   /// "1,234" is taken as a fraction only where the rest of the file speaks for that.
-  void check_marks() const {
+  void check_marks() {
     const bool commas_are_decimal = !points_.any() && (commas_.certain || separator_ == ';');
-    std::string_view cell = commas_are_decimal ? "" : commas_.doubtful;
-    if (cell.empty() && commas_.certain) cell = points_.doubtful;
-    if (cell.empty()) return;
-    fail(Code{"csv-ambiguous"}, place(cell),
-         fmt::format("{} may be a fraction or thousands; save the numbers with a decimal point and "
-                     "no thousands separator",
-                     backquoted(cell)));
+    if (!commas_are_decimal && !commas_.doubtful.empty())
+      throw Error(doubt_about(commas_.doubtful));
+    if (points_.doubtful.empty()) return;
+    if (commas_.certain) throw Error(doubt_about(points_.doubtful));
+    // "20;1.234" is how a spreadsheet writes two whole numbers where the comma is the decimal mark.
+    if (points_.certain || !has_whole_numbers_) return;
+    if (separator_ == ';') throw Error(doubt_about(points_.doubtful));
+    if (separator_ != '\t') return;
+    notes_.push_back(warning(Code{"csv-ambiguous"}, place(points_.doubtful),
+                             "read this as a fraction; if it is thousands, leave out the point"));
+  }
+
+  Diagnostic doubt_about(std::string_view cell) const {
+    return error(
+        Code{"csv-ambiguous"}, place(cell),
+        fmt::format("{} may be a fraction or thousands; save the numbers with commas between "
+                    "them, a decimal point and no thousands separator",
+                    backquoted(cell)));
   }
 
   /// Whole numbers between commas may be the halves of numbers with a decimal comma.
@@ -247,6 +265,7 @@ class TableReader {
   std::vector<CsvRow> rows_;
   MarkUse points_;
   MarkUse commas_;
+  bool has_whole_numbers_ = false;
   std::vector<Diagnostic> notes_;
 };
 

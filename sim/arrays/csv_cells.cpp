@@ -18,7 +18,10 @@ bool marks_missing(std::string_view text) {
   constexpr std::array<std::string_view, 16> marks{
       "na",     "n/a",  "<na>", "null",  "none",   "missing", "?",   "#n/a",
       "#div/0", "#ref", "#num", "#null", "#value", "#name",   "#nv", R"("")"};
-  if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;\t"));
+  constexpr std::size_t longer_than_any = 8;
+  text = text.substr(0, longer_than_any);
+  if (text.starts_with("#N/A") || text.starts_with("#NV ")) return true;  // Also before a blank.
+  if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;|\t"));
   return std::find(marks.begin(), marks.end(), lower_case(text)) != marks.end();
 }
 
@@ -28,6 +31,7 @@ bool is_quote(char32_t character) {
 
 std::string_view without_comment(std::string_view line) {
   if (trim(line).starts_with('%') || trim(line).starts_with("//")) return {};
+  line = line.substr(0, std::min(line.find(" //"), line.find("\t//")));
   const std::size_t hash = line.find('#');
   if (hash == npos || marks_missing(line.substr(hash))) return line;
   const bool starts_word = hash == 0 || line[hash - 1] == ' ' || line[hash - 1] == '\t';
@@ -155,6 +159,7 @@ char choose_separator(const std::vector<std::string_view>& lines) {
 }  // namespace
 
 bool is_label(std::string_view cell) {
+  if (cell.starts_with("---")) return true;  // The rule under a header.
   const char32_t first = decode_utf8(cell).value;
   const bool is_digit = (first >= '0' && first <= '9') || (first >= U'０' && first <= U'９');
   const bool starts_as_number = is_digit || first == '.' || first == '+' || is_minus(first);

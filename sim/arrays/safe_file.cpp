@@ -64,6 +64,7 @@ Destination find_destination(const fs::path& path) {
     const bool read_only = (::fcntl(*destination.descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY;
     if (read_only) cannot_write(path, "it is open for reading only");
   } else {
+    if (exists && S_ISSOCK(status.st_mode)) cannot_write(path, "it is a socket");
     require(!exists || ::access(path.c_str(), W_OK) == 0, path);
     destination.replaceable = !exists || S_ISREG(status.st_mode);
   }
@@ -141,6 +142,9 @@ fs::path write_beside(const fs::path& target, std::string_view bytes, const fs::
     temporary = target.parent_path() / fmt::format(".weft-{}-{}.tmp", ::getpid(), serial++);
     descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } while (descriptor < 0 && errno == EEXIST);
+  if (descriptor < 0 && errno == EACCES)
+    cannot_write(path,
+                 fmt::format("the folder `{}` is not writable", target.parent_path().string()));
 
   const Output output(descriptor, path);
   try {

@@ -6,13 +6,14 @@ namespace weft {
 
 std::string_view trim(std::string_view text) {
   while (is_space(decode_utf8(text).value)) text.remove_prefix(decode_utf8(text).length);
-  std::size_t end = 0;
-  for (std::size_t offset = 0; offset < text.size();) {
-    const CodePoint character = decode_utf8(text, offset);
-    offset += character.length;
-    if (!is_space(character.value)) end = offset;
+  while (!text.empty()) {
+    std::size_t last = text.size() - 1;
+    while (last > 0 && !decode_utf8(text, last).valid) --last;  // Back to a character's start.
+    const CodePoint character = decode_utf8(text, last);
+    if (!is_space(character.value) || last + character.length != text.size()) break;
+    text.remove_suffix(character.length);
   }
-  return text.substr(0, end);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {

@@ -31,13 +31,20 @@ bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 /// The first character that needs a sequence of each length.
 constexpr std::array<char32_t, 5> first_of_length{0, 0, 0x80, 0x800, 0x10000};
 
+/// Copying one of these is several times faster than building it field by field.
+constexpr auto ascii = [] {
+  std::array<CodePoint, 0x80> characters;
+  for (char32_t value = 0; value < characters.size(); ++value) characters[value] = {value, 1};
+  return characters;
+}();
+
 }  // namespace
 
 CodePoint decode_utf8(std::string_view text, std::size_t offset) {
   constexpr CodePoint invalid{.value = 0xfffd, .length = 1, .valid = false};
   if (offset >= text.size()) return {};
   const auto lead = static_cast<unsigned char>(text[offset]);
-  if (lead < 0x80) return {lead, 1};
+  if (lead < 0x80) return ascii[lead];
   const int length = std::countl_one(lead);
   if (length < 2 || length > 4 || offset + length > text.size()) return invalid;
   char32_t value = lead & (0x7f >> length);

@@ -93,6 +93,7 @@ TEST(Csv, GivesTheCleanTableHoweverItIsSaved) {
            "\"0,5\",\"-1,25\",3\n“4”,\"1234,5\",6\n",
            "0.5,-1.25,3\n4,\"1,234.5\",6\n",
            "# a, b; c\n\n0.5,-1.25,3 # top\n% 7,8,9\n// x\n \n4,1234.5,6\n\n",
+           "0.5,-1.25,3 // top\n4,1234.5,6\t// bottom\n",
            ",,,\n,0.5,-1.25,3\n,4,1234.5,6\n",
        }) {
     EXPECT_EQ(cleaned(csv), clean_table) << csv;
@@ -120,6 +121,11 @@ TEST(Csv, SaysWhatItPassesOver) {
                             "2026-01-31\n", "temp\xe9rature\n", "sep=,\n"}) {
     EXPECT_EQ(cleaned(above + clean_table), clean_table + "[csv-skipped]") << above;
   }
+  for (const char* above : {"The field at the start\n", "After step 7\n", "a b c\n--- --- ---\n"}) {
+    EXPECT_EQ(cleaned(above + replaced(clean_table, ",", " ")), clean_table + "[csv-skipped]")
+        << above;
+  }
+  EXPECT_EQ(cleaned("|a|b|\n|---|---|\n|1|2|\n"), "1.0,2.0\n[csv-skipped]");
   EXPECT_EQ(cleaned(clean_table + "Source: a run\n"), clean_table + "[csv-skipped]");
   EXPECT_EQ(cleaned(",0,1,2\n0,0.5,-1.25,3\n1,4,1234.5,6\n"), clean_table + "[csv-skipped]");
   EXPECT_EQ(cleaned("\"\",\"V1\"\n\"1\",7\n\"2\",8\n"), "7.0\n8.0\n[csv-skipped][csv-skipped]");
@@ -130,6 +136,9 @@ TEST(Csv, TellsWhichWayItTookADoubtfulLine) {
       {"1,2\n3,4\n", "1.0,2.0\n3.0,4.0\n"},
       {"1,5\n0,05\n", "1.5\n0.05\n"},
       {"1,234;2,345\n", "1.234,2.345\n"},
+      {"1.234;2.345\n", "1.234,2.345\n"},
+      {"20;1.234;0.5\n", "20.0,1.234,0.5\n"},
+      {"20\t1.234\n", "20.0,1.234\n[csv-ambiguous]"},
       {"0,123456\n", "0.0,123456.0\n[csv-ambiguous]"},
       {"0,1,2,3\n.5,.5,.5,.5\n", "0.5,0.5,0.5,0.5\n[csv-ambiguous]"},
       {"0,1\n.5,.5\n", "0.0,1.0\n0.5,0.5\n[csv-ambiguous]"},
@@ -144,6 +153,7 @@ TEST(Csv, NeverDropsADamagedRow) {
       {"x,2,3\n4,5,6\n", "1:1: error[csv-not-a-number]"},
       {"NA,NA\n4,5\n", "1:1: error[csv-not-a-number]"},
       {"1,2\n#N/A,5\n", "2:1: error[csv-not-a-number]"},
+      {"1 2\n#N/A 5\n", "2:1: error[csv-not-a-number]"},
       {"1,2\nnext\n3,4\n", "2:1: error[csv-not-a-number]"},
       {"1,2\nTotal,5\n", "2:1: error[csv-not-a-number]"},
       {"1,2\n3e", "2:1: error[csv-not-a-number]"},
@@ -154,6 +164,8 @@ TEST(Csv, NeverDropsADamagedRow) {
       {"1,2,3\n4,5\n", "2:1: error[csv-ragged]"},
       {"\"1,234\",5\n", "1:2: error[csv-ambiguous]"},
       {"1.234;0,5\n", "1:1: error[csv-ambiguous]"},
+      {"20;4.000\n", "1:4: error[csv-ambiguous]"},
+      {"Field 1\n1 2\n", "start it with `#`"},
       {"0,5,1,05\n", "1:5: error[csv-ambiguous]"},
       {"# nothing\n", "error[csv-empty]"},
   };
@@ -271,6 +283,15 @@ TEST(ArrayFile, TakesItsFormatFromItsName) {
   EXPECT_REFUSED(parse_array("a.npz", "PK\3\4", u32), "error[array-archive]");
 }
 
+TEST(ArrayFile, ThatIsReadAsRawButLooksLikeTextDrawsAWarning) {
+  std::vector<Diagnostic> said;
+  parse_array("a.dat", Array::of<std::int32_t>({49, 10}, {2}).bytes, i32, &said);
+  EXPECT_TRUE(said.empty());
+  EXPECT_EQ(parse_array("a.dat", "1,2\n3,4\n", f32, &said).size(), 2U);
+  ASSERT_EQ(said.size(), 1U);
+  EXPECT_EQ(said[0].code, "raw-text");
+}
+
 TEST(ArrayFile, IsRefusedUnreadPastTheSizeLimit) {
   const ScratchFolder folder;
   std::filesystem::resize_file(folder.write("a.npy", ""), max_array_bytes + 1);
@@ -307,8 +328,12 @@ TEST_F(LargestFile, OfBytesIsReadToItsEnd) {
 TEST_F(LargestFile, OfTextIsReadToItsEnd) {
   const ScratchFolder folder;
   // Zeros are no text, so a comment takes the place of a sparse file's hole.
-  folder.write("a.csv", "1,2\n#" + std::string(max_csv_bytes - 9, '-') + "\n3,4");
-  ASSERT_EQ(std::filesystem::file_size(folder / "a.csv"), max_csv_bytes);
+  const std::string filler(1 << 20, '#');
+  std::ofstream file(folder.write("a.csv", "1,2\n"), std::ios::app);
+  for (std::size_t size = 0; size < max_csv_bytes; size += filler.size()) file << filler;
+  file.close();
+  std::filesystem::resize_file(folder / "a.csv", max_csv_bytes - 4);
+  std::ofstream(folder / "a.csv", std::ios::app) << "\n3,4";
   EXPECT_EQ(format_csv(read_array(folder / "a.csv")), "1.0,2.0\n3.0,4.0\n");
 }
 

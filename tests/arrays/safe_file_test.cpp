@@ -93,6 +93,37 @@ TEST(SafeFile, ChecksEarlyAndChangesNothing) {
   EXPECT_EQ(folder.entries(), 2);
 }
 
+TEST(SafeFile, FindsEarlyThatASocketCannotBeOpened) {
+  const ScratchFolder folder;
+  ASSERT_EQ(mknod((folder / "socket").c_str(), S_IFSOCK | 0600, 0), 0);
+  EXPECT_REFUSED(check_writable(folder / "socket"), "it is a socket");
+}
+
+TEST(SafeFile, BlamesTheFolderOfAFileThatIsItselfWritable) {
+  if (geteuid() == 0) GTEST_SKIP() << "root may write anywhere";
+  const ScratchFolder folder;
+  const fs::path file = folder.write("locked/file", "old");
+  fs::permissions(file.parent_path(), fs::perms{0500});
+  EXPECT_REFUSED(check_writable(file), "locked` is not writable");
+  fs::permissions(file.parent_path(), fs::perms{0700});
+}
+
+TEST(StagedFiles, ReplaceNothingIfAPipeAmongThemIsClosed) {
+  const ScratchFolder folder;
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  close(ends[0]);
+  {
+    StagedFiles files;
+    files.stage(folder.write("file", "old"), "new");
+    files.stage(path_of(ends[1]), "lost");
+    EXPECT_REFUSED(files.commit(), "Broken pipe");
+  }
+  close(ends[1]);
+  EXPECT_EQ(contents(folder / "file"), "old");
+  EXPECT_EQ(folder.entries(), 1);
+}
+
 TEST(StagedFiles, AppearTogetherOrNotAtAll) {
   const ScratchFolder folder;
   {

@@ -138,6 +138,8 @@ TEST(Unicode, ClassesWhatPeoplePaste) {
   EXPECT_FALSE(is_letter(U'∞') || is_letter(U'×') || is_letter('_') || is_space(0));
   EXPECT_EQ(describe_character(U'§') + describe_character(7), "`§` (U+00A7)U+0007");
   EXPECT_EQ(trim("\u00a0 a b\t"), "a b");
+  EXPECT_EQ(trim("é\u00a0 \u2009"), "é");
+  EXPECT_EQ(trim("a \xa0"), "a \xa0") << "a stray byte is no blank";
 }
 
 TEST(DecodeText, GivesOneTextForEveryWayOfSaving) {
