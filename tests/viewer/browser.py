@@ -10,7 +10,7 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1366,900"""
 
 
-def start():
+def start() -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):

@@ -23,7 +23,8 @@ class Caps(InScratchFolder):
         (self.folder / "work.w").write_text(kernel)
         (self.folder / "work.paint").write_text(
             f"union(rect(0 0 {width} {height}) code({with_code} 'work []))")
-        self.weft("run", "work.paint", "--max-cycles", cycles, "--html", "page.html", *words, code=5)
+        run = ("run", "work.paint", "--max-cycles", cycles, "--html", "page.html")
+        self.weft(*run, *words, code=5)
         data = re.search(r'id="data">(.*?)</script>', (self.folder / "page.html").read_text(), re.S)
         assert data
         return json.loads(data[1])

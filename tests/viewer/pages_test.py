@@ -2,8 +2,10 @@
 
 import tarfile
 import unittest
+from collections.abc import Callable
 
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import browser
@@ -31,36 +33,36 @@ RUN_EVERY_EXAMPLE = r"""
 
 class Pages(InScratchFolder):
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         cls.page = cls.enterClassContext(browser.start())
 
-    def tearDown(self):
+    def tearDown(self) -> None:
         self.assertEqual(self.page.get_log("browser"), [])
 
-    def find(self, selector):
+    def find(self, selector: str) -> WebElement:
         return self.page.find_element("css selector", selector)
 
-    def press(self, *keys):
+    def press(self, *keys: str) -> None:
         ActionChains(self.page).send_keys(*keys).perform()
 
-    def until(self, condition):
+    def until(self, condition: Callable[[], bool]) -> None:
         WebDriverWait(self.page, 100, poll_frequency=0.05).until(lambda _: condition())
 
-    def cycle(self):
+    def cycle(self) -> int:
         return int(self.find("#cycle").get_property("value"))
 
-    def go_to(self, cycle):
+    def go_to(self, cycle: int) -> None:
         self.find("#cycle").send_keys(Keys.CONTROL, "a", Keys.NULL, str(cycle), Keys.ENTER)
 
-    def replay(self, *words, code=0):
+    def replay(self, *words: str, code: int = 0) -> None:
         self.weft(*words, "--html", "page.html", code=code)
         self.page.get((self.folder / "page.html").as_uri())
 
-    def assert_state_is_that_of(self, *words):
+    def assert_state_is_that_of(self, *words: str) -> None:
         cycle, pes = self.page.execute_script(SHOWN_STATE)
         self.assertEqual(pes, self.report(*words, "--at", cycle)["at"]["pes"])
 
-    def test_stepping_playing_and_picking_a_pe(self):
+    def test_stepping_playing_and_picking_a_pe(self) -> None:
         self.replay("run", "pair.paint")
         first = self.cycle()
         self.assertIn("items output 1 of", " ".join(self.find("#queues").text.split()))
@@ -82,13 +84,13 @@ class Pages(InScratchFolder):
         self.press(Keys.ARROW_RIGHT, Keys.END)
         self.assertEqual(self.find("#memory").text.split(), ["total", "800", "countdown", "-3"])
 
-    def test_the_state_is_that_of_at(self):
+    def test_the_state_is_that_of_at(self) -> None:
         self.replay("solve")
         for cycle in [0, 37, 90, 333, 1234, 10**9]:
             self.go_to(cycle)
             self.assert_state_is_that_of("solve")
 
-    def test_the_critical_path_leads_to_its_pes(self):
+    def test_the_critical_path_leads_to_its_pes(self) -> None:
         self.replay("run", "pair.paint")
         self.find(".path summary").click()
         report = self.report("run", "pair.paint", "--profile")
@@ -98,7 +100,7 @@ class Pages(InScratchFolder):
         self.assertEqual(self.find("#pe-name").text, f"PE ({step['x']}, {step['y']})")
         self.assertEqual(self.cycle(), report["cycles"] - step["cycles"])
 
-    def test_a_large_run_says_what_it_left_out(self):
+    def test_a_large_run_says_what_it_left_out(self) -> None:
         words = ("solve", "--grid", "40x40", "--maxit", "4")
         self.replay(*words)
         self.assertRegex(self.find("#omissions").text, r"Only PEs \(0\.\.15, 0\.\.15\).*After")
@@ -118,7 +120,7 @@ class Pages(InScratchFolder):
         self.replay("solve", "--grid", "1", "--u0", "3e38", code=1)
         self.assertEqual(self.find("#status").text, "wrong result")
 
-    def test_markup_stays_text(self):
+    def test_markup_stays_text(self) -> None:
         name = "<img src=x id=injected>.paint"
         (self.folder / "pair.paint").rename(self.folder / name)
         self.replay("run", name)
@@ -126,16 +128,16 @@ class Pages(InScratchFolder):
         for text in [name, "</script><img", "<b id=injected>send</b>", "<i id=injected>sent</i>"]:
             self.assertIn(text, self.find("main").get_property("textContent"))
 
-    def edit(self, old, new):
+    def edit(self, old: str, new: str) -> None:
         self.page.execute_script(
             "const editor = document.querySelector('.CodeMirror').CodeMirror;"
             "editor.setValue(editor.getValue().replace(...arguments));", old, new)
 
-    def await_status(self, status):
+    def await_status(self, status: str) -> None:
         self.until(lambda: self.find("#status").text != "running")
         self.assertEqual(self.find("#status").text, status, self.find("main").text)
 
-    def test_the_playground_sends_all_the_sources_of_every_example(self):
+    def test_the_playground_sends_all_the_sources_of_every_example(self) -> None:
         self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")
         self.await_status("finished")
         self.page.set_script_timeout(300)
@@ -155,7 +157,7 @@ class Pages(InScratchFolder):
         self.page.get(f"http://127.0.0.1:{self.serve('runs/up.toml')}/")
         self.await_status("finished")
 
-    def test_the_playground(self):
+    def test_the_playground(self) -> None:
         self.page.get(f"http://127.0.0.1:{self.serve('pair.paint')}/")
         self.await_status("finished")
         self.edit("next += 1", "nxet += 1")

@@ -4,20 +4,21 @@ import os
 import shutil
 import subprocess
 import unittest
+from typing import Any
 
 from harness import WEFT, InScratchFolder
 
 
 class At(InScratchFolder):
-    def at(self, cycle, *words, code=0):
+    def at(self, cycle: int, *words: object, code: int = 0) -> Any:
         return self.report("run", "pair.paint", "--at", cycle, *words, code=code)["at"]
 
-    def test_cycle_0_is_the_state_before_the_run(self):
+    def test_cycle_0_is_the_state_before_the_run(self) -> None:
         left, middle, _ = self.at(0)["pes"]
         self.assertEqual((left["regions"], left["memory"]), (["left"], {"next": [0.5]}))
         self.assertEqual((middle["activity"], middle["queues"]), ("no code", []))
 
-    def test_back_pressure_holds_consecutive_values_in_order(self):
+    def test_back_pressure_holds_consecutive_values_in_order(self) -> None:
         left, middle, right = self.at(300)["pes"]
         self.assertEqual(left["activity"], "waiting for room")
         [thread] = left["threads"]
@@ -29,16 +30,16 @@ class At(InScratchFolder):
         self.assertEqual(values, [values[0] + i for i in range(len(values))])
         self.assertEqual(values[-1] + 1, left["memory"]["next"][0])
 
-    def test_a_cycle_past_the_end_gives_the_end(self):
+    def test_a_cycle_past_the_end_gives_the_end(self) -> None:
         state = self.at(10**9)
         self.assertEqual(state["cycle"], self.report("run", "pair.paint")["cycles"])
         self.assertEqual(state["pes"][2]["memory"], {"total": [800], "countdown": [-3]})
         self.assertEqual(self.at(10**9, "WANTED=41", code=3)["activities"]["waiting for data"], 1)
 
-    def test_a_lower_cycle_limit_is_still_a_failure(self):
+    def test_a_lower_cycle_limit_is_still_a_failure(self) -> None:
         self.assertEqual(self.at(50, "--max-cycles", 20, code=5)["cycle"], 20)
 
-    def test_text(self):
+    def test_text(self) -> None:
         done = self.weft("run", "pair.paint", "--at", 300)
         self.assertEqual(done.stderr, "")
         self.assertIn("PE (0, 0) of left: waiting for room", done.stdout)
@@ -56,8 +57,8 @@ class At(InScratchFolder):
         for queue in links:
             self.assertNotIn("0x", "".join(queue["wavelets"]))
 
-    def test_a_large_fabric_is_shown_around_the_focus(self):
-        def shown(grid, *focus):
+    def test_a_large_fabric_is_shown_around_the_focus(self) -> None:
+        def shown(grid: str, *focus: str) -> list[tuple[int, int]]:
             words = ("collective", "broadcast", "--grid", grid, "--at", 5, *focus)
             return [(pe["x"], pe["y"]) for pe in self.report(*words)["at"]["pes"]]
 
@@ -65,14 +66,14 @@ class At(InScratchFolder):
         self.assertEqual(shown("1x1025", "--focus", "0,500"), [(0, y) for y in range(372, 628)])
         self.assertEqual(shown("1x1025", "--focus", "(0, 500)")[0], (0, 372))
 
-    def test_bad_options(self):
+    def test_bad_options(self) -> None:
         for words in ["--at -1", "--focus 0,0", "--at 1 --focus 3,0", "--at 1 --focus 0"]:
             report = self.report("run", "pair.paint", *words.split(), code=2)
             self.assertEqual(report["diagnostics"][0]["code"], "bad-option", words)
 
 
 class Html(InScratchFolder):
-    def test_recording_changes_nothing(self):
+    def test_recording_changes_nothing(self) -> None:
         plain = self.report("solve", "--out", "plain.npy")
         recorded = self.report("solve", "--out", "recorded.npy", "--html", "page.html")
         for key in ["cycles", "wavelet_hops", "phases", "usage", "solve"]:
@@ -80,14 +81,14 @@ class Html(InScratchFolder):
         fields = [(self.folder / name).read_bytes() for name in ["plain.npy", "recorded.npy"]]
         self.assertEqual(*fields)
 
-    def test_a_hang_replaces_an_earlier_page(self):
+    def test_a_hang_replaces_an_earlier_page(self) -> None:
         page = self.folder / "page.html"
         page.write_text("earlier")
         self.weft("run", "pair.paint", "WANTED=41", "--html", page, code=3)
         self.assertIn('"deadlock"', page.read_text())
 
     @unittest.skipUnless(shutil.which("mpirun"), "needs Open MPI")
-    def test_several_ranks_are_refused(self):
+    def test_several_ranks_are_refused(self) -> None:
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
         done = subprocess.run(
             ["mpirun", *root, "--oversubscribe", "-n", "2", WEFT, "solve", "--html", "page.html"],
