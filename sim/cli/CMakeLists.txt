@@ -1,13 +1,12 @@
-find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 weft_library(weft_viewer)
-target_link_libraries(weft_cli PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
+target_link_libraries(weft_cli PRIVATE CLI11::CLI11 spdlog::spdlog Threads::Threads)
 
-# These two are slow to optimise and take no time to run.
-set_source_files_properties(parser.cpp interrupt.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# It is slow to optimise and takes no time to run.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The library holds all but main(), so that tests can run a command line.
 get_target_property(sources weft_cli SOURCES)

@@ -38,6 +38,12 @@ Answer refusal(std::vector<Diagnostic> diagnostics) {
   return {ExitCode::bad_input, report::invalid_report(std::move(diagnostics))};
 }
 
+/// Ctrl-C breaks a read that is waiting on a pipe or a terminal.
+Answer interruption(const Error& problem) {
+  return {ExitCode::interrupted,
+          {.json = report::json_heading("interrupted"), .diagnostics = problem.diagnostics()}};
+}
+
 /// Where its files cannot be written, a command still says what it found.
 Answer refusal_after(report::Report found, const Error& problem) {
   std::ranges::copy(problem.diagnostics(), std::back_inserter(found.diagnostics));
@@ -81,6 +87,9 @@ Answer answer_to(const Words& words, std::optional<std::string>& json, Console& 
   } catch (const Error& problem) {
     if (problem.diagnostics().front().code == file_clash.name && json != standard_output) {
       json.reset();
+    }
+    if (const std::atomic<bool>* stop = console.stop_request(); stop != nullptr && *stop) {
+      return interruption(problem);
     }
     return refusal(problem.diagnostics());
   } catch (const std::bad_alloc&) {

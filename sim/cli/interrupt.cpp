@@ -1,51 +1,48 @@
 #include "cli/interrupt.hpp"
 
-// Boost 1.74's Asio uses std::exchange without including this.
-#include <utility>
-//
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/signal_set.hpp>
+#include <unistd.h>
+
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
-#include <thread>
 
 #include "cli/command.hpp"
 
 namespace weft::cli {
+namespace {
 
-struct InterruptWatch::Listener {
-  using Clock = std::chrono::steady_clock;
+using Clock = std::chrono::steady_clock;
 
-  boost::asio::io_context context;
-  boost::asio::signal_set signals{context, SIGINT, SIGTERM};
-  std::atomic<bool> requested = false;
-  Clock::time_point first;
-  std::thread thread;
+constexpr unsigned seconds_after_sigterm = 10;
 
-  void listen() {
-    signals.async_wait([this](const boost::system::error_code& cancelled, int) {
-      if (cancelled) return;
-      if (!requested.exchange(true)) first = Clock::now();
-      // Launchers often pass on a signal that the whole process group has had already.
-      if (Clock::now() - first >= std::chrono::seconds(1)) {
-        std::_Exit(static_cast<int>(ExitCode::interrupted));
-      }
-      listen();
-    });
-  }
-};
+std::atomic<bool> requested = false;
+std::atomic<Clock::time_point> first_request = Clock::time_point::max();
 
-InterruptWatch::InterruptWatch() : listener_(std::make_unique<Listener>()) {
-  listener_->listen();
-  listener_->thread = std::thread([this] { listener_->context.run(); });
+void end_at_once(int /*signal*/) { std::_Exit(static_cast<int>(ExitCode::interrupted)); }
+
+void request_stop(int signal) {
+  const Clock::time_point now = Clock::now();
+  if (!requested.exchange(true)) first_request = now;
+  // Launchers often pass on a signal that the whole process group has had already.
+  if (now - first_request.load() >= std::chrono::seconds(1)) end_at_once(signal);
+  // Whatever sends SIGTERM seldom sends another, and compiling and writing heed no request.
+  if (signal == SIGTERM) ::alarm(seconds_after_sigterm);
 }
 
-InterruptWatch::~InterruptWatch() {
-  listener_->context.stop();
-  listener_->thread.join();
+/// Without SA_RESTART, so that a read that is waiting gives up.
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  ::sigaction(signal, &action, nullptr);
 }
 
-const std::atomic<bool>& InterruptWatch::requested() const { return listener_->requested; }
+}  // namespace
+
+const std::atomic<bool>& watch_for_interrupts() {
+  handle(SIGALRM, end_at_once);
+  handle(SIGINT, request_stop);
+  handle(SIGTERM, request_stop);
+  return requested;
+}
 
 }  // namespace weft::cli

@@ -2,24 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 
 namespace weft::cli {
 
-/// Catches SIGINT and SIGTERM while it lives. If the work has not stopped and another comes a
-/// second or more later, the process ends at once.
-class InterruptWatch {
- public:
-  InterruptWatch();
-  InterruptWatch(const InterruptWatch&) = delete;
-  InterruptWatch& operator=(const InterruptWatch&) = delete;
-  ~InterruptWatch();
-
-  const std::atomic<bool>& requested() const;
-
- private:
-  struct Listener;
-  std::unique_ptr<Listener> listener_;
-};
+/// Catches SIGINT and SIGTERM from now on, and gives the flag that they raise. If the work has not
+/// stopped, the process ends at once on another a second or more later, or ten seconds after a
+/// SIGTERM.
+const std::atomic<bool>& watch_for_interrupts();
 
 }  // namespace weft::cli

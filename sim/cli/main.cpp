@@ -27,11 +27,11 @@ int main(int argc, char** argv) try {
   const bool interactive = isatty(STDERR_FILENO) != 0;
   const bool color =
       interactive && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-  const weft::cli::InterruptWatch interrupt;
+  const std::atomic<bool>& interrupted = weft::cli::watch_for_interrupts();
   const weft::engine::Launch launch;
   return weft::cli::run_command_line(
       {argv + 1, argv + argc}, std::cout, std::cerr,
-      {.interactive = interactive, .color = color, .stop_request = &interrupt.requested()});
+      {.interactive = interactive, .color = color, .stop_request = &interrupted});
 } catch (const weft::Error& problem) {
   std::cerr << problem.what();
   return static_cast<int>(weft::cli::ExitCode::bad_input);

@@ -66,6 +66,20 @@ TEST_F(Process, SaysWhereThePesStandOnCtrlC) {
   EXPECT_EQ(contents("u.bin"), "precious");
 }
 
+TEST_F(Process, TakesAReadThatCtrlCBreaksForNoBadInput) {
+  const std::atomic<bool> pressed = true;
+  const Reply reply = weft("run unread.paint --json -", {.stop_request = &pressed});
+  EXPECT_EQ(reply.code, 130);
+  EXPECT_EQ(reply.at("/status"), "interrupted");
+}
+
+TEST_F(Process, EndsAfterSigtermEvenWhileNobodyReadsItsOutput) {
+  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  EXPECT_EQ(shell("mkfifo pipe; " + executable +
+                  " host --maxit 1 --out pipe & exec 3<pipe; kill -TERM $!; wait $!"),
+            130);
+}
+
 TEST_F(Process, ReportsAFullDiskAndAClosedPipe) {
   EXPECT_EQ(shell(executable + " solve >/dev/full 2>err"), 2);
   EXPECT_THAT(contents("err"), says("cannot-write", "No space left"));
