@@ -1,7 +1,10 @@
 // From what a user calls a program to an Experiment.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "api/state.hpp"
+#include "base/input.hpp"
 #include "base/strings.hpp"
 #include "study/experiment.hpp"
 #include "study/experiment_file.hpp"
@@ -48,6 +51,18 @@ std::optional<std::string> namesake_on_disk(const fs::path& name) {
   return std::nullopt;
 }
 
+/// Whether `folder` holds the files of the example's own folder, unchanged. Pages do not count.
+bool is_copy_of(const Source& example, const fs::path& folder) {
+  const fs::path home = fs::path(example->name.substr(bundled_prefix.size())).parent_path();
+  return std::ranges::all_of(bundled_paths((home / "").string()), [&](const fs::path& path) {
+    if (path.extension() == ".md") return true;
+    const std::string_view bytes = bundled_bytes(path.native()).value_or("");
+    const fs::path copy = folder / path.lexically_relative(home);
+    std::error_code problem;
+    return fs::file_size(copy, problem) == bytes.size() && read_file(copy, bytes.size()) == bytes;
+  });
+}
+
 Experiment open_example(std::string_view name) {
   const std::optional<std::string> namesake = namesake_on_disk(name);
   if (examples_called(name).empty()) {
@@ -61,8 +76,9 @@ Experiment open_example(std::string_view name) {
            fmt::format("`{}` is a folder; name a `.paint` or `.toml` file in it", name));
     }
   }
-  Experiment experiment = read_experiment(find_example(name));
-  if (namesake) {
+  const Source example = find_example(name);
+  Experiment experiment = read_experiment(example);
+  if (namesake && !is_copy_of(example, fs::path(*namesake).parent_path())) {
     experiment.warnings.push_back(warning(
         Code{"bundled-namesake"}, {},
         fmt::format("`{}` is the bundled example; for your own, give `{}`", name, *namesake)));

@@ -118,6 +118,8 @@ TEST_F(Files, MayHaveSpacesAccentsAndOddBytesInTheirNames) {
 
 TEST_F(Files, AreNotTakenForBundledExamplesInSilence) {
   ASSERT_EQ(weft("init starter").code, 0);
+  EXPECT_EQ(weft("run starter").err, "");
+  write("starter/starter.w", "main {}");
   EXPECT_THAT(weft("run starter").err, says("warning[bundled-namesake]", "starter/starter.toml"));
   EXPECT_THAT(weft("run spin").err, says("error[unknown-program]", "`spin.paint`?"));
   EXPECT_THAT(weft("spin.paint").err, says("`weft run spin.paint`?"));
