@@ -58,7 +58,6 @@ struct PortSet {
   constexpr bool empty() const { return bits == 0; }
   constexpr bool has(Port port) const { return (bits >> number(port) & 1) != 0; }
   constexpr void add(Port port) { bits |= 1U << number(port); }
-  constexpr void remove(Port port) { bits &= ~(1U << number(port)); }
   friend auto operator<=>(PortSet, PortSet) = default;
 };
 

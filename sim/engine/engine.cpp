@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <utility>
 
 #include "base/computer.hpp"
 #include "engine/outcome.hpp"
@@ -15,19 +14,6 @@
 namespace weft::engine {
 namespace {
 
-class Stopwatch {
- public:
-  /// Seconds since the last lap.
-  double lap() {
-    const Clock::time_point start = std::exchange(start_, Clock::now());
-    return std::chrono::duration<double>(start_ - start).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
-
 void load(Part& part, Workers& workers) {
   fabric::Fabric& fabric = part.fabric;
   const auto needed = static_cast<std::int64_t>(fabric.bytes());
@@ -37,17 +23,23 @@ void load(Part& part, Workers& workers) {
   const auto [all_fit, least_usable, negated_most] = part.ranks.least({fits, usable, -needed});
   if (all_fit == 0) {
     const Grid<std::uint32_t>& kinds = fabric.image().kind_of;
-    throw Error(error(Code{"fabric-memory"}, {},
-                      fmt::format("this {} × {} fabric needs {} of memory{}, which is more than is "
-                                  "free of the {} here",
-                                  kinds.width, kinds.height,
-                                  format_bytes(static_cast<double>(-negated_most)),
-                                  part.ranks.count() > 1 ? " on each rank" : "",
-                                  format_bytes(static_cast<double>(least_usable))))
-                    .with_note("use fewer PEs or smaller arrays, or split the run over more "
-                               "computers with mpirun"));
+    throw Error(
+        error(
+            Code{"fabric-memory"}, {},
+            fmt::format("this {} × {} fabric needs {} of memory{}, and Weft cannot get that "
+                        "much of the {} that it may use here",
+                        kinds.width, kinds.height, format_bytes(static_cast<double>(-negated_most)),
+                        part.ranks.count() > 1 ? " on each rank" : "",
+                        format_bytes(static_cast<double>(least_usable))))
+            .with_note("use fewer PEs or smaller arrays, or split the run over more "
+                       "computers with mpirun"));
   }
   workers.run(fabric.rows().size(), [&](int row) { fabric.load_row(fabric.rows().begin + row); });
+}
+
+/// Threads share out rows, so a single row has no use for a second.
+int useful_threads(const Image& image, const Options& options) {
+  return image.kind_of.height > 1 ? options.threads : 1;
 }
 
 /// How far a core may work ahead of its router: far enough to make a visit worthwhile, and near
@@ -84,23 +76,21 @@ bool advance(Scheduler& scheduler, const Part& part, Tick& now, Cycle limit,
 }
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
-  Stopwatch stopwatch;
-  Workers workers(image.kind_of.height > 1 ? options.threads : 1);  // Threads share out rows.
+  Workers workers(useful_threads(image, options));
   const auto part = std::make_shared<Part>(
       image, setup, options.ranks != nullptr ? *options.ranks : default_ranks());
   load(*part, workers);
   std::optional<fabric::Probe> probe;
   if (!setup.observers.empty()) probe.emplace(part->fabric);
   Scheduler scheduler(*part, workers, options.grain);
-  const double load_seconds = stopwatch.lap();
+  const auto start = std::chrono::steady_clock::now();
   Tick now = 0;
   const bool completed = advance(scheduler, *part, now, limit, options);
-  const double seconds = stopwatch.lap();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
   Outcome outcome = read_outcome(part, scheduler.journal(), limit, !completed);
   if (probe) probe->finish(outcome.cycles);
-  outcome.load_seconds = load_seconds;
-  outcome.seconds = seconds;
+  outcome.seconds = elapsed.count();
   return outcome;
 }
 
@@ -132,7 +122,7 @@ Outcome run(const Image& image, const Setup& setup, const Options& wanted) {
 
 bool sample(const Image& image, const Setup& setup, const Options& options, Cycle first,
             const Sampler& sampler) {
-  Workers workers(image.kind_of.height > 1 ? options.threads : 1);
+  Workers workers(useful_threads(image, options));
   Ranks alone;
   Part part(image, setup, alone);
   load(part, workers);

@@ -50,8 +50,7 @@ class Memories {
 struct Outcome {
   Ending ending = Ending::finished;
   Cycle cycles = 0;
-  std::int64_t wavelet_hops = 0;  ///< Over links, not ramps.
-  double load_seconds = 0;
+  std::int64_t wavelet_hops = 0;   ///< Over links, not ramps.
   double seconds = 0;              ///< Of stepping alone.
   std::vector<PhaseTimes> phases;  ///< In the order of the kernels' own lists.
   std::optional<Fault> fault;

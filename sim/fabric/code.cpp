@@ -9,7 +9,6 @@ namespace {
 
 using Form = Decoded::Form;
 
-bool is_socket(const Operand& operand) { return operand.kind == Operand::Kind::socket; }
 bool in_memory(const Operand& operand) {
   return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
 }

@@ -15,6 +15,8 @@
 
 namespace weft::fabric {
 
+inline bool is_socket(const Operand& operand) { return operand.kind == Operand::Kind::socket; }
+
 /// What is known of a vector instruction whose bounds and indices read no variable.
 struct FixedVector {
   Shape shape;

@@ -8,7 +8,6 @@
 namespace weft::fabric {
 
 using LaneSet = std::uint64_t;
-constexpr LaneSet lane_bit(int lane) { return LaneSet{1} << lane; }
 
 inline const Fanout& fanout_of(const Lane& lane, Switches switches) {
   return lane.fanouts[switches.pair_position(lane.color) & lane.switch_mask];

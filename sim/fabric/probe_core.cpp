@@ -14,8 +14,6 @@ namespace {
 
 constexpr Cycle not_yet = std::numeric_limits<Cycle>::max();
 
-bool is_socket(const Operand& operand) { return operand.kind == Operand::Kind::socket; }
-
 const Decoded& instruction_of(Tile& tile, int thread) {
   return tile.plan->code->instructions[tile.threads()[thread].pc];
 }
