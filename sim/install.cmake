@@ -15,7 +15,7 @@ install(TARGETS ${libraries} EXPORT weft ARCHIVE DESTINATION ${CMAKE_INSTALL_LIB
 
 # The public headers all go under weft/, and their includes follow, so that a name such as
 # "arrays/array.hpp" never meets one of the user's.
-foreach(header IN ITEMS api/weft/weft.hpp arrays/array.hpp base/diagnostic.hpp)
+foreach(header IN ITEMS api/weft/weft.hpp arrays/array.hpp base/error.hpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${header})
   file(READ ${CMAKE_CURRENT_LIST_DIR}/${header} text)
   string(REPLACE "#include \"" "#include \"weft/" text "${text}")

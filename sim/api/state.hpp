@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "engine/engine.hpp"
 #include "image/image.hpp"
 #include "sources/sources.hpp"

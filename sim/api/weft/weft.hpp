@@ -24,7 +24,7 @@
 #include <vector>
 
 #include "arrays/array.hpp"
-#include "base/diagnostic.hpp"
+#include "base/error.hpp"
 
 namespace weft {
 
