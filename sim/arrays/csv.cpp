@@ -48,6 +48,15 @@ bool counts_from(std::size_t first, std::span<const std::string_view> cells) {
                      [&](std::string_view cell) { return cell == std::to_string(first++); });
 }
 
+/// Whether only every other comma has a blank after it, as in "1,5, 2,5".
+bool is_spaced_in_pairs(const CsvRow& row) {
+  for (std::size_t x = 1; x < row.size(); ++x) {
+    const bool touches = row[x].data() == row[x - 1].data() + row[x - 1].size() + 1;
+    if (touches != (x % 2 == 1)) return false;
+  }
+  return row.size() >= 4 && row.size() % 2 == 0;
+}
+
 class TableReader {
  public:
   explicit TableReader(Source source) : source_(std::move(source)) {
@@ -229,19 +238,23 @@ class TableReader {
                     backquoted(cell)));
   }
 
+  [[noreturn]] void doubt_comma(std::string_view before, std::string_view after) const {
+    fail(Code{"csv-ambiguous"}, place(before).through(place(after)),
+         "this comma may lie within a number or between two; use decimal points, or semicolons "
+         "between the numbers");
+  }
+
   /// Whole numbers between commas may be the halves of numbers with a decimal comma.
   void check_split_numbers() {
     const auto padded = [](std::string_view cell) {
       return cell.size() > 1 && cell.front() == '0' && is_digits(cell);
     };
     const auto any_row = [&](auto test) { return std::find_if(rows_.begin(), rows_.end(), test); };
+    if (std::ranges::all_of(rows_, is_spaced_in_pairs)) doubt_comma(rows_[0][0], rows_[0][1]);
     if (any_row([&](const CsvRow& row) { return padded(row[0]); }) != rows_.end()) return;
     for (const CsvRow& row : rows_) {
       const auto cell = std::find_if(row.begin(), row.end(), padded);
-      if (cell == row.end()) continue;
-      fail(Code{"csv-ambiguous"}, place(*std::prev(cell)).through(place(*cell)),
-           "this comma may lie within a number or between two; use decimal points, or semicolons "
-           "between the numbers");
+      if (cell != row.end()) doubt_comma(*std::prev(cell), *cell);
     }
     const auto lopsided = any_row([](const CsvRow& row) {
       return row.size() == 2 && is_digits(row[1]) && row[1].size() > row[0].size() + 3;

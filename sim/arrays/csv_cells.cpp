@@ -126,7 +126,7 @@ bool needs_decimal_comma(std::string_view line) {
   const CsvRow parts = split_line(line, ',');
   return parts.size() == 2 && parse_local_number(trim(line)) &&
          (parts[0] == "-0" || (parts[1].size() > 1 && parts[1].front() == '0' &&
-                               (parts[0].size() == 1 || parts[0].front() != '0')));
+                               (parts[0].size() == 1 || !parts[0].starts_with('0'))));
 }
 
 char choose_separator(const std::vector<std::string_view>& lines) {

@@ -135,6 +135,8 @@ TEST(Csv, TellsWhichWayItTookADoubtfulLine) {
   const Cases cases{
       {"1,2\n3,4\n", "1.0,2.0\n3.0,4.0\n"},
       {"1,5\n0,05\n", "1.5\n0.05\n"},
+      {",05\n,35\n", "0.05\n0.35\n"},
+      {"1, 5, 2, 5\n", "1.0,5.0,2.0,5.0\n"},
       {"1,234;2,345\n", "1.234,2.345\n"},
       {"1.234;2.345\n", "1.234,2.345\n"},
       {"20;1.234;0.5\n", "20.0,1.234,0.5\n"},
@@ -167,6 +169,7 @@ TEST(Csv, NeverDropsADamagedRow) {
       {"20;4.000\n", "1:4: error[csv-ambiguous]"},
       {"Field 1\n1 2\n", "start it with `#`"},
       {"0,5,1,05\n", "1:5: error[csv-ambiguous]"},
+      {"1,5, 2,5\n", "1:1: error[csv-ambiguous]"},
       {"# nothing\n", "error[csv-empty]"},
   };
   for (const auto& [csv, part] : cases) EXPECT_REFUSED(cleaned(csv), part) << csv;
