@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "arrays/safe_file.hpp"
@@ -40,6 +42,12 @@ void check_is_no_source(const fs::path& output) {
        fmt::format("`{}` is named for an output, but Weft replaces no source", output.string()));
 }
 
+void check_is_no_other_picture(std::string_view option, const fs::path& output) {
+  constexpr std::array others{".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
+  if (std::ranges::count(others, lower_case(output.extension().string())) > 0)
+    fail_value(option, output.string(), "an `.svg` file, the only kind of picture that Weft draws");
+}
+
 }  // namespace
 
 std::vector<NamedFile> named_files(const Options& options, const Arguments& arguments) {
@@ -47,6 +55,7 @@ std::vector<NamedFile> named_files(const Options& options, const Arguments& argu
   for (const Option& option : options) {
     const std::optional<std::string> file = arguments.text(option.name);
     if (!file || !(option.input || option.output)) continue;
+    if (option.value == "FILE.svg") check_is_no_other_picture(option.name, *file);
     files.push_back({*file, std::string(option.name), option.output, option.data});
   }
   if (const auto report = arguments.text("--json"); report && report != standard_output) {

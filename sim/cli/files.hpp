@@ -23,7 +23,8 @@ struct NamedFile {
   bool data = false;
 };
 
-/// Those of --json, and of the options that are marked as inputs or outputs.
+/// Those of --json, and of the options that are marked as inputs or outputs. Throws Error
+/// for a picture that is named as another kind than it will be.
 std::vector<NamedFile> named_files(const Options& options, const Arguments& arguments);
 
 /// Throws Error unless the file could be written now, and is no source.

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "cli/files.hpp"
 #include "cli/shared_options.hpp"
 #include "report/sweep_figures.hpp"
 #include "report/sweep_report.hpp"
@@ -79,34 +80,16 @@ Arguments arguments_of(const study::SweepPoint& point, const Command& command) {
   return arguments;
 }
 
-/// The CSV file is written while the sweep runs, and the others after it. None may take the place
-/// of another, or of a file that the sweep is given to read.
+/// No output may take the place of a file that a list or a row gives the sweep to read.
 void check_files_apart(const Arguments& arguments, const study::SweepPlan& plan) {
-  const auto real = [](const std::string& file) {
-    std::error_code problem;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, problem), problem);
-  };
-  std::map<std::filesystem::path, std::string_view> named;
-  const auto check = [&](const std::string& file, std::string_view option) {
-    const auto found = named.find(real(file));
-    if (found == named.end()) return;
-    fail(Code{"bad-option"}, {},
-         fmt::format("`{}` is named for both {} and {}", file, found->second, option));
-  };
-  for (const std::string_view option : {"--rows", "--csv", "--plot", "--json"}) {
-    const std::optional<std::string> file = arguments.text(option);
-    if (!file || file->starts_with("/dev/")) continue;
-    check(*file, option);
-    named.emplace(real(*file), option);
-  }
+  std::vector<NamedFile> files = named_files(sweep_command().options, arguments);
   std::set<std::string_view> seen;
   for (const study::SweepPoint& point : plan.points) {
     for (const auto& [option, key, value] : point.settings) {
-      std::error_code problem;
-      if (seen.insert(value).second && std::filesystem::exists(value, problem))
-        check(value, option);
+      if (seen.insert(value).second) files.push_back({value, option});
     }
   }
+  check_apart(files);
 }
 
 study::SweepOptions read_options(const Arguments& arguments, const Command& command) {
@@ -221,7 +204,10 @@ Command sweep_command() {
           {{"COMMAND", "",
             "solve, collective, run or host. Any value of its may be a list a,b or a range: "
             "2x2..64x64 doubles, 1..16:3 steps"},
-           {"--rows", "FILE", "Also vary by its lines, each `label NAME=VALUE ...`"},
+           {.name = "--rows",
+            .value = "FILE",
+            .help = "Also vary by its lines, each `label NAME=VALUE ...`",
+            .input = true},
            {.name = "--csv",
             .value = "FILE",
             .help = "Save the rows, each as it finishes",

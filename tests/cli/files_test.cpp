@@ -1,6 +1,9 @@
 // Nothing is lost: what commands do with the files that they are given.
 #include "arrays/array_files.hpp"
 #include "cli/harness.hpp"
+#include "report/saved_run.hpp"
+#include "study/sweep_csv.hpp"
+#include "study/sweep_rows_file.hpp"
 
 namespace weft::cli {
 namespace {
@@ -40,6 +43,40 @@ TEST_F(Files, OnAFullDiskAreReportedBesideTheResult) {
     EXPECT_THAT(reply.out, says("8, converged"));
   }
   EXPECT_EQ(weft("solve --out /dev/full --json -").at("/status"), "invalid");
+}
+
+TEST_F(Files, AreNotGivenAPictureOfAnotherKindThanTheirName) {
+  EXPECT_THAT(weft("check tutorial --routes r.PNG").err, says("error[bad-option]", "`.svg`"));
+  EXPECT_FALSE(fs::exists("r.PNG"));
+  EXPECT_EQ(weft("check tutorial --routes r.svg").code, 0);
+}
+
+TEST_F(Files, ThatASweepReadsAreNotReplacedByItsReport) {
+  for (const std::string option : {"--rows r", "--u0 0,r"}) {
+    write("r", "precious");
+    EXPECT_THAT(weft("sweep solve --json r " + option).err, says("error[file-clash]"));
+    EXPECT_EQ(contents("r"), "precious");
+  }
+}
+
+TEST_F(Files, OfRowsReportsAndSweepsAreReadUpToTheirLimits) {
+  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  const auto expect_limit = [](const std::string& file, std::size_t limit,
+                               const std::string& line) {
+    std::string padded = contents(file);
+    padded.resize(limit, ' ');
+    write(file, padded);
+    EXPECT_EQ(weft(line).code, 0) << line;
+    write(file, padded + ' ');
+    EXPECT_THAT(weft(line).err, says("error[", "too-large]")) << line;
+  };
+  const std::string sweep = "sweep collective reduce --rows rows.txt --csv sweep.csv";
+  write("rows.txt", "short length=1\n");
+  ASSERT_EQ(weft(sweep).code, 0);
+  ASSERT_EQ(weft("solve --json run.json").code, 0);
+  expect_limit("sweep.csv", study::max_sweep_file_bytes, sweep + " --resume");
+  expect_limit("rows.txt", study::max_rows_file_bytes, sweep);
+  expect_limit("run.json", report::max_report_bytes, "compare run.json run.json");
 }
 
 TEST_F(Files, AreWrittenAllOrNone) {

@@ -80,6 +80,7 @@ TEST_F(Host, RefusesBadInput) {
            {"host --size 2x3 --u0 wide.csv", "has shape (2, 3), but a field of 2x3 needs (3, 2)"},
            {"host --f line.npy", "has shape (4,)"},
            {"roofline --size 64,", "--size takes"},
+           {"roofline --seconds 60.1", "bad-problem"},
            {"roofline --seconds 0", "bad-problem"}}) {
     const Reply reply = weft(line);
     EXPECT_EQ(reply.code, 2) << line;
@@ -101,6 +102,11 @@ TEST_F(Roofline, RunsEachSolverBesideItsPredictionAndDrawsBothPlots) {
               std::min(fed, peak) / (8 * 32 * 32), 1);
   EXPECT_THAT(contents("roofs.svg"), says("flops a byte", "memory roof", "sor 8x8x8"));
   EXPECT_THAT(contents("threads.svg"), says("Threads", "sor, blocked", "32x32"));
+}
+
+TEST_F(Roofline, AllowsAMinuteForEachMeasurement) {
+  const std::atomic<bool> stop = true;
+  EXPECT_EQ(weft("roofline --size 32 --seconds 60", {.stop_request = &stop}).code, 130);
 }
 
 }  // namespace
