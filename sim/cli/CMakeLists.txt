@@ -6,7 +6,7 @@ weft_library(weft_viewer)
 target_link_libraries(weft_cli PRIVATE CLI11::CLI11 spdlog::spdlog Threads::Threads)
 
 # It is slow to optimise and takes no time to run.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # The library holds all but main(), so that tests can run a command line.
 get_target_property(sources weft_cli SOURCES)

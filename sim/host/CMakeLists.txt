@@ -3,3 +3,4 @@ find_package(hwy REQUIRED)
 
 weft_library(weft_base)
 target_link_libraries(weft_host PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
+set_target_properties(weft_host PROPERTIES DISABLE_PRECOMPILE_HEADERS ON) # OpenMP's flag differs.

@@ -5,7 +5,7 @@ weft_library(weft_report)
 target_link_libraries(weft_viewer PRIVATE Boost::headers Threads::Threads)
 
 # Beast is slow to optimise, and the time goes to the runs.
-set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # Compiles the files, which are in page/ unless their paths are absolute, in as assets::<name>.
 function(embed name)

@@ -87,6 +87,9 @@ TEST(Engine, KeepsTheEarliestPrintsAndCountsTheRest) {
 }
 
 TEST(Engine, RefusesAFabricLargerThanMemoryBeforeLoadingIt) {
+#ifdef WEFT_SANITIZED
+  GTEST_SKIP() << "AddressSanitizer cannot work under a cap on address space";
+#endif
   const Image image = on_grid(762, 1172, "sp a[12000]; main { a[0] = 1; }");
   rlimit usual{};
   getrlimit(RLIMIT_AS, &usual);

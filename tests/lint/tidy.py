@@ -35,7 +35,7 @@ class Unit:
 
 def flags_of(command: str) -> tuple[str, ...]:
     """The flags of a compiler command that bear on how its source reads."""
-    words = shlex.split(command)
+    words = shlex.split(re.sub(r' -include (".*?"|\S+)', "", command))  # The precompiled header.
     flags = words[1:words.index("-o")]
     kept = [flag for flag in flags if not flag.startswith(("-W", "-O"))]
     return (*kept, *(f"-idirafter{folder}" for folder in OPENMP_HEADERS))

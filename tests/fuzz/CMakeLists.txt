@@ -1,0 +1,20 @@
+option(WEFT_FUZZERS "Link the fuzzers, which needs Clang's libFuzzer" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+if(NOT WEFT_FUZZERS)
+  # They are still compiled and linted.
+  add_library(fuzzer_objects OBJECT ${sources})
+  target_link_libraries(fuzzer_objects PRIVATE weft_test_support weft_arrays)
+  target_compile_options(fuzzer_objects PRIVATE -O0)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  get_filename_component(fuzzer ${source} NAME_WE)
+  add_executable(${fuzzer} ${source})
+  target_link_libraries(${fuzzer} PRIVATE weft_test_support weft_arrays)
+  target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${fuzzer})
+endforeach()
+add_test(NAME fuzz COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.py --seconds 0)
