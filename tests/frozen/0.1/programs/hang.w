@@ -1,0 +1,2 @@
+socket s;
+sp x = s[];

@@ -1,0 +1,1 @@
+function twice(sp x) { return 2 * x; }

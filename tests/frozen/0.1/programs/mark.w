@@ -1,0 +1,2 @@
+xp param MARK;
+xp mark = MARK;
