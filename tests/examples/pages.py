@@ -1,9 +1,12 @@
 """Checks that Markdown pages show what really happens, or rewrites them so that they do.
 
   ```console            Each `$ ` line is run, and must print the lines under it.
-  ```console slow       The same, but only when WEFT_FULL=1.
-  ```console unchecked  Not run: a benchmark, a server, an installation.
+  ```sh                 The lines are run, and must succeed.
+  ```console|sh slow    The same, but only when WEFT_FULL=1.
+  ```sh checkout        Needs a whole checkout: tests/install runs it.
   ```LANGUAGE from=FILE The lines must stand in that file, however they are indented.
+  ```LANGUAGE file=NAME The lines are saved under that name, for later commands.
+  `weft solve --grid 4` A command in the text must succeed too, unless it has a PLACEHOLDER.
 
 A line `...` stands for any lines, and ` ...` at the end of a line for the rest of it. Times and
 the widths of gaps are not compared. A command that fails must show its `error[...]` line, or be
@@ -11,7 +14,7 @@ followed by `$ echo $?`.
 
 A page's commands run in order in one scratch copy of the checkout's programs: in the page's own
 folder if it is an example's, and otherwise at the top. $WEFT names the program; by default it
-is build/weft.
+is build/weft. The commands in bin/ stand in for those of their names.
 """
 
 import argparse
@@ -29,10 +32,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WEFT = Path(os.environ.get("WEFT", ROOT / "build/weft")).resolve()
 PROGRAM_FOLDERS = ["examples", "kernels", "layouts"]
-PATIENCE = 3600  # Seconds, so that a server in a block that is not marked ends the check.
+PATH = f"{ROOT / 'tests/examples/bin'}:{os.environ['PATH']}"
+PATIENCE = 3600  # Seconds, so that a command that never ends still ends the check.
 
 GAP = "..."
 BLOCK = re.compile(r"^```(?P<info>.*)\n(?P<body>(?:.*\n)*?)```$", re.MULTILINE)
+CODE = re.compile(BLOCK.pattern + r"|`(?P<inline>weft (?:--[^`]+|[a-z]+ [^`]+))`", re.MULTILINE)
+PLACEHOLDER = re.compile(r"[ \[][A-Z]+\b(?!=)")
 COMMAND = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*)\n(?P<shown>(?:(?!\$ ).*\n)*)", re.MULTILINE)
 NUMBER = r"\d+(?:[,.]\d+)*(?:e[-+]?\d+)?"
 TIME = re.compile(NUMBER + r" ?(?:ns|µs|us|ms|s)\b")
@@ -81,18 +87,36 @@ class Review:
     problems: list[str]
     last_status: int = 0
 
-    def block(self, block: re.Match[str]) -> str:
-        """The block as it should be."""
-        words, body = block["info"].split(), block["body"]
-        if words == ["console"] or (words == ["console", "slow"] and os.environ.get("WEFT_FULL")):
-            if not body.startswith("$ "):
-                self.problems.append(f"{self.page}: a console block must open with `$ `:\n{body}")
-            body = COMMAND.sub(self.command, body)
-        elif words[:1] == ["console"] and words[1:] not in (["slow"], ["unchecked"]):
-            self.problems.append(f"{self.page}: unknown kind of block `{block['info']}`")
-        elif words and words[-1].startswith("from="):
-            self.excerpt(words[-1].removeprefix("from="), body)
-        return f"```{block['info']}\n{body}```"
+    def code(self, found: re.Match[str]) -> str:
+        """The block, or the command in the text, as it should be."""
+        if not found["inline"]:
+            return f"```{found['info']}\n{self.block(found['info'], found['body'])}```"
+        if not PLACEHOLDER.search(found["inline"]):
+            self.script(found["inline"].replace("\n", " "))
+        return found[0]
+
+    def block(self, info: str, body: str) -> str:
+        match info.split():
+            case ["console" | "sh" as kind, "slow"] if os.environ.get("WEFT_FULL"):
+                return self.block(kind, body)
+            case ["console" | "sh", "slow"] | ["sh", "checkout"]:
+                pass
+            case ["console"] if body.startswith("$ "):
+                return COMMAND.sub(self.command, body)
+            case ["sh"]:
+                self.script(body)
+            case ["console" | "sh" | "bash" | "shell", *_]:
+                self.problems.append(f"{self.page}: cannot run this `{info}` block:\n{body}")
+            case [_, source] if source.startswith("from="):
+                self.excerpt(source.removeprefix("from="), body)
+            case [_, name] if name.startswith("file="):
+                (self.folder / name.removeprefix("file=")).write_text(body)
+        return body
+
+    def script(self, lines: str) -> None:
+        printed = self.run(f"set -e -o pipefail; {lines}")
+        if self.last_status != 0:
+            self.problems.append("\n".join([f"{self.page}: this fails: {lines}", *printed]))
 
     def excerpt(self, file: str, body: str) -> None:
         real = (self.folder / file).read_text().splitlines()
@@ -114,10 +138,11 @@ class Review:
         return "".join(f"{line}\n" for line in [f"$ {command}", *shown])
 
     def run(self, command: str) -> list[str]:
-        script = f'weft() {{ "$WEFT" "$@"; }}; (exit {self.last_status}); {command}'
+        script = f"(exit {self.last_status}); {command}"
         done = subprocess.run(["bash", "-c", script], cwd=self.folder, encoding="utf-8",
-                              env=os.environ | {"WEFT": str(WEFT)}, stdin=subprocess.DEVNULL,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=PATIENCE)
+                              env=os.environ | {"WEFT": str(WEFT), "PATH": PATH}, timeout=PATIENCE,
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT)
         self.last_status = done.returncode
         return [line.rstrip() for line in done.stdout.splitlines()]
 
@@ -130,12 +155,21 @@ def review(page: Path) -> tuple[list[str], str]:
             shutil.copytree(ROOT / name, Path(scratch, name))
         is_example = home.is_relative_to(ROOT / "examples")
         found = Review(page, Path(scratch, home.relative_to(ROOT) if is_example else ""), [])
-        return found.problems, BLOCK.sub(found.block, page.read_text())
+        return found.problems, CODE.sub(found.code, page.read_text())
+
+
+def checkout_scripts(page: Path) -> list[str]:
+    return [block["body"] for block in BLOCK.finditer(page.read_text())
+            if block["info"] == "sh checkout"]
 
 
 def pages_under(paths: list[Path]) -> list[Path]:
     return [page for path in paths
             for page in (sorted(path.rglob("*.md")) if path.is_dir() else [path])]
+
+
+def all_pages() -> list[Path]:
+    return pages_under([ROOT / "README.md", ROOT / "docs", ROOT / "examples"])
 
 
 def main() -> int:

@@ -8,25 +8,29 @@ from unittest import mock
 
 import pages
 
-CHECKED = ["README.md", "docs", "examples"]
-
 
 class Pages(unittest.TestCase):
     def test_every_page_shows_the_real_output(self):
-        for page in pages.pages_under([pages.ROOT / name for name in CHECKED]):
+        for page in pages.all_pages():
             with self.subTest(page=str(page)):
                 problems, _ = pages.review(page)
                 if problems:
                     self.fail("\n\n".join([*problems, "See tests/examples/pages.py --help."]))
 
 
-def review(body, info="console"):
-    """How many problems a page of one block has, and the block's body when rewritten."""
+def review_text(text):
+    """How many problems a page has, and its text when rewritten."""
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "page.md")
-        page.write_text(f"```{info}\n{body}```\n")
+        page.write_text(text)
         problems, text = pages.review(page)
-    return len(problems), text.removeprefix(f"```{info}\n").removesuffix("```\n")
+    return len(problems), text
+
+
+def review(body, info="console"):
+    """The same for a page of one block, and its body."""
+    count, text = review_text(f"```{info}\n{body}```\n")
+    return count, text.removeprefix(f"```{info}\n").removesuffix("```\n")
 
 
 class Checker(unittest.TestCase):
@@ -58,8 +62,19 @@ class Checker(unittest.TestCase):
         self.assert_passes("$ echo kept \\\n  > scratch.txt\n$ cat scratch.txt\nkept\n")
         self.assertFalse((pages.ROOT / "scratch.txt").exists())
 
-    def test_marked_blocks_are_left_alone(self):
-        self.assert_passes("$ false\n", "console unchecked")
+    def test_every_line_of_a_script_must_succeed(self):
+        self.assert_passes("true\nweft --version\n", "sh")
+        self.assertEqual(review("false | cat\ntrue\n", "sh")[0], 1)
+
+    def test_a_command_in_the_text_is_run_unless_it_is_a_pattern(self):
+        self.assertEqual(review_text("`weft run` and `weft run FILE.toml`, `weft run\nw2h2`")[0], 0)
+        self.assertEqual(review_text("Try `weft run w2h2 W=0`.")[0], 1)
+
+    def test_a_block_may_be_a_file_for_later_commands(self):
+        page = "```text file=a.txt\nhello\n```\n```console\n$ cat a.txt\nhello\n```\n"
+        self.assertEqual(review_text(page), (0, page))
+
+    def test_slow_blocks_wait_for_a_full_run(self):
         with mock.patch.dict(os.environ, WEFT_FULL=""):
             self.assert_passes("$ false\n", "console slow")
         with mock.patch.dict(os.environ, WEFT_FULL="1"):

@@ -13,8 +13,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("WEFT", ROOT / "build/weft")).parent
+import pages
+from pages import ROOT
+
+BUILD = pages.WEFT.parent
 CONSUMER = ROOT / "tests/install/consumer"
 PRESET = json.loads((ROOT / "CMakePresets.json").read_text())["configurePresets"][0]
 FLAGS = [f"-G{PRESET['generator']}",
@@ -34,9 +36,9 @@ class Routes(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name).resolve()
 
-    def call(self, *words):
+    def call(self, *words, **variables):
         environment = os.environ | {"CCACHE_BASEDIR": str(self.folder), "TMPDIR": str(self.folder),
-                                    "CMAKE_ARGS": " ".join(FLAGS), "PYTHONPATH": ""}
+                                    "CMAKE_ARGS": " ".join(FLAGS), "PYTHONPATH": ""} | variables
         done = subprocess.run(words, cwd=self.folder, env=environment, capture_output=True,
                               text=True)
         self.assertEqual(done.returncode, 0, f"{words}\n{done.stdout}\n{done.stderr}")
@@ -57,6 +59,7 @@ class Routes(unittest.TestCase):
         self.assertEqual((solved["sweeps"], solved["matches_host"]), (8, True))
         self.call(weft, "init", "project")
         self.assertIn("as expected", self.call(weft, "run", "project/starter.toml"))
+        shutil.rmtree(self.folder / "project")
 
     def assert_consumer_works(self, build, *options):
         self.call("cmake", "-S", CONSUMER, "-B", build, *FLAGS, *options)
@@ -69,7 +72,7 @@ class Routes(unittest.TestCase):
         self.assert_consumer_works(self.folder / "consumer", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.assertEqual(
             sorted(str(file.relative_to(prefix / "include")) for file in prefix.rglob("*.hpp")),
-            ["weft/arrays/array.hpp", "weft/base/diagnostic.hpp", "weft/weft.hpp"])
+            ["weft/arrays/array.hpp", "weft/base/error.hpp", "weft/weft.hpp"])
         for file in prefix.rglob("*.cmake"):
             self.assertNotIn(str(ROOT), file.read_text())
 
@@ -80,13 +83,24 @@ class Routes(unittest.TestCase):
     def make_venv(self):
         self.call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
 
-    def assert_package_works(self):
-        python = self.folder / "venv/bin/python"
+    def assert_package_works(self, venv):
+        python = venv / "bin/python"
         package = Path(self.call(python, "-c", "import weft; print(weft.__file__)").strip()).parent
-        self.assertTrue(package.is_relative_to(self.folder / "venv"), package)
+        self.assertTrue(package.is_relative_to(venv), package)
         self.assertLess({"py.typed", "_native.pyi"}, set(os.listdir(package)))
         self.assertIn("match NumPy", self.call(python, ROOT / "examples/python/check_solver.py"))
-        self.assert_command_works(self.folder / "venv")
+        self.assert_command_works(venv)
+
+    def test_the_manual_word_for_word_in_a_fresh_checkout(self):
+        checkout = self.repository()
+        cache = self.call("ccache", "--get-config", "cache_dir").strip()
+        for page in pages.all_pages():
+            for script in pages.checkout_scripts(page):
+                self.call("env", "--unset=WEFT_FULL", "--chdir", checkout, "bash", "-ec", script,
+                          HOME=str(self.folder), PATH=pages.PATH, CCACHE_DIR=cache,
+                          PIP_NO_INDEX="1")
+        self.assert_command_works(self.folder / ".local")
+        self.assert_package_works(self.folder / "weft-env")
 
     def test_cmake_install_moved_elsewhere(self):
         self.call("cmake", "--install", BUILD, "--prefix", "first")
@@ -113,12 +127,12 @@ class Routes(unittest.TestCase):
         self.pip("wheel", "--no-deps", sources)
         shutil.rmtree(sources)
         self.pip("install", *self.folder.glob("weft-*.whl"))
-        self.assert_package_works()
+        self.assert_package_works(self.folder / "venv")
 
     def test_pip_from_git(self):
         self.make_venv()
         self.pip("install", f"git+{self.repository().as_uri()}")
-        self.assert_package_works()
+        self.assert_package_works(self.folder / "venv")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ def reach(folder, uses):
 
 class Dependencies(unittest.TestCase):
     def setUp(self):
-        rows = ROW.findall((ROOT / "docs/contributing.md").read_text())
+        page = (ROOT / "docs/contributing.md").read_text()
+        rows = ROW.findall(page.split("## The shape of the code")[1].split("\n## ")[0])
         self.uses = {folder: re.findall(r"\w+", used) for folder, used in rows}
 
     def test_the_table_lists_every_folder_after_those_that_it_uses(self):
@@ -26,8 +27,8 @@ class Dependencies(unittest.TestCase):
     def test_no_file_includes_what_its_folder_may_not_use(self):
         for folder in self.uses:
             for path in (ROOT / "sim" / folder).rglob("*.[ch]pp"):
-                included = set(re.findall(r'#include "(\w+)/', path.read_text()))
-                folders = {"api" if name == "weft" else name for name in included}
+                included = re.findall(r'#include ["<](?:\.\./)*(\w+)/', path.read_text())
+                folders = {"api" if name == "weft" else name for name in included} & set(self.uses)
                 self.assertEqual(folders - reach(folder, self.uses), set(), path)
 
 
