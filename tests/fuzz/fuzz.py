@@ -22,7 +22,8 @@ def survives(name, seconds, flags):
         (seeds / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
 
     effort = [f"-max_total_time={seconds}", corpus] if seconds else ["-runs=0"]
-    command = [FUZZERS / f"{name}_fuzzer", "-max_len=8192", *effort, *flags, seeds]
+    command = [FUZZERS / f"{name}_fuzzer", "-max_len=8192", "-mutate_depth=2", *effort, *flags,
+               seeds]
     return subprocess.run(command, cwd=folder).returncode == 0
 
 
