@@ -1,4 +1,9 @@
 #include <gmock/gmock.h>
+#include <pty.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <thread>
 
 #include <algorithm>
 #include <random>
@@ -172,6 +177,29 @@ TEST(ReadFile, TakesTheLimitAndNoMore) {
   EXPECT_EQ(read_file(file, 4), "1234");
   EXPECT_REFUSED(read_file(file, 3), "error[file-too-large]");
   EXPECT_REFUSED(read_file("/dev/zero", std::size_t{1} << 40), "limit of 16 MiB");
+}
+
+/// Reads a terminal at which 16 MiB are typed, then `more`, and then Ctrl-D.
+std::string read_typed(const std::string& more) {
+  termios lines_without_echo{.c_lflag = ICANON};
+  lines_without_echo.c_cc[VEOF] = '\x04';
+  int keyboard = -1;
+  int terminal = -1;
+  EXPECT_EQ(openpty(&keyboard, &terminal, nullptr, &lines_without_echo, nullptr), 0);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> keys(fdopen(keyboard, "w"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> held(fdopen(terminal, "r"), std::fclose);
+  const std::jthread typist([&] {
+    const std::string line = std::string(1023, 'x') + '\n';
+    for (int i = 0; i < 16 << 10; ++i) std::fputs(line.c_str(), keys.get());
+    std::fputs((more + '\x04').c_str(), keys.get());
+    std::fflush(keys.get());
+  });
+  return read_file(ttyname(terminal), std::size_t{1} << 40);
+}
+
+TEST(ReadFile, TakesSixteenMebibytesFromATerminal) {
+  EXPECT_EQ(read_typed("").size(), 16 << 20);
+  EXPECT_REFUSED(read_typed("\n"), "limit of 16 MiB");
 }
 
 TEST(ReadFile, SaysWhyItCannot) {
