@@ -7,6 +7,7 @@
 #include "analysis/path_finder.hpp"
 #include "analysis/profile.hpp"
 #include "analysis/timeline.hpp"
+#include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"
 #include "support/thread_ranks.hpp"
@@ -118,7 +119,7 @@ void check_stints(const Timeline& timeline) {
 TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
   std::set<engine::Ending> endings;
   std::set<StepKind> kinds;
-  for (unsigned seed = 1; seed <= (std::getenv("WEFT_FULL") != nullptr ? 1500 : 150); ++seed) {
+  for (unsigned seed = 1; seed <= (is_full_run() ? 1500 : 150); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Image image = test::build(test::random_program(seed));
     const engine::Options options{.threads = 1,

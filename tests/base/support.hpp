@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/diagnostic.hpp"
+#include "support/full_run.hpp"
 
 namespace weft {
 
@@ -31,9 +32,7 @@ std::string refusal_of(Action action) {
 /// The fixture of tests that are slow or big, which only `./dev test --full` runs.
 class FullTest : public testing::Test {
  protected:
-  void SetUp() override {
-    if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
-  }
+  void SetUp() override { SKIP_UNLESS_FULL_RUN(); }
 };
 
 /// A folder that lasts as long as the test. Its name has a space and an accent, as users' do.

@@ -4,6 +4,7 @@
 #include "report/saved_run.hpp"
 #include "study/sweep_csv.hpp"
 #include "study/sweep_rows_file.hpp"
+#include "support/full_run.hpp"
 
 namespace weft::cli {
 namespace {
@@ -60,7 +61,7 @@ TEST_F(Files, ThatASweepReadsAreNotReplacedByItsReport) {
 }
 
 TEST_F(Files, OfRowsReportsAndSweepsAreReadUpToTheirLimits) {
-  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  SKIP_UNLESS_FULL_RUN();
   const auto expect_limit = [](const std::string& file, std::size_t limit,
                                const std::string& line) {
     std::string padded = contents(file);

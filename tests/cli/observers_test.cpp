@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "cli/harness.hpp"
+#include "support/full_run.hpp"
 
 namespace weft::cli {
 namespace {
@@ -95,7 +96,7 @@ TEST_F(Observing, TracesUpToTheLimitThatItIsGiven) {
 class ObservingALongRun : public InScratchFolder {
  protected:
   void SetUp() override {
-    if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+    SKIP_UNLESS_FULL_RUN();
     write("long.paint", "param N code(tile() 'long [N:N])");
     write("long.w",
           "i32 param N; sp x;\nmain { forall k in [0, N) {\nx = 1;\nif (x > 2) x = 2;\n} }");

@@ -10,6 +10,7 @@
 
 #include "cli/harness.hpp"
 #include "cli/parser.hpp"
+#include "support/full_run.hpp"
 
 namespace weft::cli {
 namespace {
@@ -74,7 +75,7 @@ TEST_F(Process, TakesAReadThatCtrlCBreaksForNoBadInput) {
 }
 
 TEST_F(Process, EndsAfterSigtermEvenWhileNobodyReadsItsOutput) {
-  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  SKIP_UNLESS_FULL_RUN();
   EXPECT_EQ(shell("mkfifo pipe; " + executable +
                   " host --maxit 1 --out pipe & exec 3<pipe; kill -TERM $!; wait $!"),
             130);

@@ -12,6 +12,7 @@
 #include "compiler/limits.hpp"
 #include "compiler/listing.hpp"
 #include "machine/profile.hpp"
+#include "support/full_run.hpp"
 
 namespace weft::compiler {
 namespace {
@@ -340,14 +341,14 @@ TEST(Limits, OfNotesOfOneKind) {
 }
 
 TEST(Limits, OfAFile) {
-  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  SKIP_UNLESS_FULL_RUN();
   // Eight tokens stand round the attribute's arguments.
   expect_limit(max_tokens, "too-large",
                [](int n) { return "[[hint(" + repeat("1 ", n - 8) + ")]];"; });
 }
 
 TEST(Limits, TensOfThousandsOfEverythingFit) {
-  if (std::getenv("WEFT_FULL") == nullptr) GTEST_SKIP() << "needs WEFT_FULL=1";
+  SKIP_UNLESS_FULL_RUN();
   constexpr int count = 20'000;
   EXPECT_EQ(compile(repeat("xp v{0}; function f{0}() {{ v{0} = 1; }}", count)).symbols.size(),
             count);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/dice.hpp"
+#include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 using test::Dice;
 
-unsigned seeds(unsigned usual) { return std::getenv("WEFT_FULL") != nullptr ? 10 * usual : usual; }
+unsigned seeds(unsigned usual) { return is_full_run() ? 10 * usual : usual; }
 
 TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
   std::map<engine::Ending, unsigned> endings;
