@@ -18,7 +18,6 @@ namespace {
 
 using study::Extent;
 
-constexpr int block = 6;
 constexpr Extent wafer{760, 1170};
 
 void require(bool holds, const char* what) {
@@ -49,7 +48,7 @@ Contender solver(Extent grid, int sweeps, int threads) {
 Contender systemc(int side, int sweeps) {
   const float residual = solve({side, side}, sweeps, 0).fabric->residual;
   return [=] {
-    const SystemcRun run = run_systemc(side, block, sweeps);
+    const SystemcRun run = run_systemc(side, sweeps);
     require(std::fabs(run.residual / residual - 1) < 1e-4, "the SystemC model is wrong");
     return microseconds_per_pe_sweep(run.seconds, {side, side}, sweeps);
   };

@@ -6,10 +6,8 @@
 #include <array>
 #include <chrono>
 #include <cstdlib>
-#include <memory>
 #include <stdexcept>
 #include <systemc>
-#include <vector>
 
 #include "base/geometry.hpp"
 
@@ -21,90 +19,115 @@ namespace {
 
 using Link = sc_core::sc_fifo<float>;
 
+/// A PE's two ends of one kind of link. Each is null where there is no such neighbor.
+struct Ends {
+  Link* in = nullptr;
+  Link* out = nullptr;
+};
+
 class Pe : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Pe);
-  Pe(const sc_core::sc_module_name& name, int block, int sweeps)
-      : sc_module(name), block_(block), sweeps_(sweeps), u_(block + 2, block + 2), next_(u_) {
+  Pe(const sc_core::sc_module_name& name, int sweeps) : sc_module(name), sweeps_(sweeps) {
     SC_THREAD(run);
     set_stack_size(32 << 10);
   }
 
-  std::array<Link, link_ports.size()> inputs{Link(4), Link(4), Link(4), Link(4)};
-  std::array<Link*, link_ports.size()> outputs{};  ///< Null at the edge.
+  std::array<Ends, 4> halo;  ///< Left, right, down and up.
+  Ends row;                  ///< Partial sums, to the right.
+  Ends column;               ///< Partial sums, up the last column.
+  Link* total_in = nullptr;
+  Link* total_left = nullptr;
+  Link* total_down = nullptr;
   float residual = 0;
 
  private:
   void run() {
-    wait(sc_core::SC_ZERO_TIME);
     for (int sweep = 0; sweep < sweeps_; ++sweep) {
       exchange();
       residual = allreduce(update());
     }
+    wait();  // For good: ending N threads costs SystemC N² steps, which would swamp the timing.
+  }
+
+  /// Point `k` along a side: of the block itself, or with `ghost` 1 of the halo beyond it.
+  float& edge(int side, int k, int ghost) {
+    const int across = side % 2 == 0 ? 1 - ghost : block + ghost;
+    return side < 2 ? u_[k][across] : u_[across][k];
   }
 
   void exchange() {
-    for (int k = 1; k <= block_; ++k) {
-      const std::array<Coord, 4> edge{{{1, k}, {block_, k}, {k, block_}, {k, 1}}};
-      for (const Port port : link_ports) send(port, u_[edge[number(port)]]);
-      for (const Port port : link_ports) {
-        wait(cycle_);
-        u_[neighbor(edge[number(port)], port)] = receive(port);
+    for (int k = 1; k <= block; ++k) {
+      for (int side = 0; side < 4; ++side) {
+        if (halo[side].out) halo[side].out->write(edge(side, k, 0));
+      }
+      wait(cycle_);
+      for (int side = 0; side < 4; ++side) {
+        if (halo[side].in) edge(side, k, 1) = halo[side].in->read();
       }
     }
   }
 
   float update() {
-    float change = 0;
-    for (int y = 1; y <= block_; ++y) {
-      for (int x = 1; x <= block_; ++x) {
-        next_[{x, y}] =
-            0.25F * (u_[{x, y - 1}] + u_[{x, y + 1}] + u_[{x - 1, y}] + u_[{x + 1, y}] + 1);
-        const float step = next_[{x, y}] - u_[{x, y}];
-        change += step * step;
+    std::array<std::array<float, block>, block> next;
+    for (int y = 1; y <= block; ++y) {
+      for (int x = 1; x <= block; ++x) {
+        next[y - 1][x - 1] =
+            0.25F * (u_[y - 1][x] + u_[y + 1][x] + u_[y][x - 1] + u_[y][x + 1] + 1);
       }
     }
-    std::swap(u_, next_);
-    wait(cycle_ * 322);
+    float change = 0;
+    for (int y = 1; y <= block; ++y) {
+      for (int x = 1; x <= block; ++x) {
+        const float step = next[y - 1][x - 1] - u_[y][x];
+        change += step * step;
+        u_[y][x] = next[y - 1][x - 1];
+      }
+    }
+    wait(322 * cycle_);
     return change;
   }
 
   float allreduce(float sum) {
-    sum += receive(Port::left);
-    send(Port::right, sum);
-    if (outputs[number(Port::right)] != nullptr) {
-      sum = receive(Port::right);
-    } else {
-      sum += receive(Port::down);
-      send(Port::up, sum);
-      if (outputs[number(Port::up)] != nullptr) sum = receive(Port::up);
-      send(Port::down, sum);
+    if (row.in) sum += row.in->read();
+    if (column.in) sum += column.in->read();
+    wait(20 * cycle_);  // To receive, add and send.
+    if (Link* onward = row.out ? row.out : column.out) onward->write(sum);
+    if (total_in) {
+      sum = total_in->read();
+      wait(cycle_);  // A hop of the multicast.
     }
-    send(Port::left, sum);
+    if (total_left) total_left->write(sum);
+    if (total_down) total_down->write(sum);
     return sum;
   }
 
-  void send(Port port, float value) {
-    if (Link* link = outputs[number(port)]) link->write(value);
-  }
-  float receive(Port port) {
-    return outputs[number(port)] != nullptr ? inputs[number(port)].read() : 0;
-  }
-
   sc_core::sc_time cycle_{1, sc_core::SC_NS};
-  int block_;
   int sweeps_;
-  Grid<float> u_;
-  Grid<float> next_;
+  std::array<std::array<float, block + 2>, block + 2> u_{};
 };
 
-SystemcRun simulate(int side, int block, int sweeps) {
-  Grid<Pe*> pes(side, side);  // They last until the process ends.
-  for (Pe*& pe : pes.cells) pe = new Pe(sc_core::sc_gen_unique_name("pe"), block, sweeps);
+void connect(Link*& out, Link*& in) { out = in = new Link(4); }
+
+SystemcRun simulate(int side, int sweeps) {
+  Grid<Pe*> pes(side, side);  // They and their links last until the process ends.
+  for (Pe*& pe : pes.cells) pe = new Pe(sc_core::sc_gen_unique_name("pe"), sweeps);
   for_each_coord(pes, [&](Coord at) {
-    for (const Port port : link_ports) {
-      if (!pes.contains(neighbor(at, port))) continue;
-      pes[at]->outputs[number(port)] = &pes[neighbor(at, port)]->inputs[number(opposite(port))];
+    Pe& pe = *pes[at];
+    if (at.x + 1 < side) {
+      Pe& right = *pes[{at.x + 1, at.y}];
+      connect(pe.halo[1].out, right.halo[0].in);
+      connect(right.halo[0].out, pe.halo[1].in);
+      connect(pe.row.out, right.row.in);
+      connect(right.total_left, pe.total_in);
+    }
+    if (at.y + 1 < side) {
+      Pe& above = *pes[{at.x, at.y + 1}];
+      connect(pe.halo[3].out, above.halo[2].in);
+      connect(above.halo[2].out, pe.halo[3].in);
+      if (at.x + 1 < side) return;
+      connect(pe.column.out, above.column.in);
+      connect(above.total_down, pe.total_in);
     }
   });
   sc_core::sc_start(sc_core::SC_ZERO_TIME);  // Makes the threads' stacks.
@@ -116,14 +139,14 @@ SystemcRun simulate(int side, int block, int sweeps) {
 
 }  // namespace
 
-SystemcRun run_systemc(int side, int block, int sweeps) {
+SystemcRun run_systemc(int side, int sweeps) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::runtime_error("no pipe");
   SystemcRun run;
   const pid_t child = fork();
   if (child == 0) {
     setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
-    run = simulate(side, block, sweeps);
+    run = simulate(side, sweeps);
     std::_Exit(write(ends[1], &run, sizeof run) == sizeof run ? 0 : 1);
   }
   close(ends[1]);
