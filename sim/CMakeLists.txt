@@ -1,5 +1,5 @@
-# Makes the target `name` precompile the common headers and the given ones. Reading them takes a
-# third of the time of a build. A file with flags of its own must SKIP_PRECOMPILE_HEADERS.
+# Makes the target `name` precompile the common headers and the given ones. A file with flags of its
+# own must SKIP_PRECOMPILE_HEADERS.
 function(weft_precompile name)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
@@ -11,18 +11,36 @@ endfunction()
 
 weft_precompile(weft_headers)
 
-# Makes the current folder the library weft_<folder>, linked to the given libraries.
+# Compiles the sources of each folder of a target as one file, so that the templates which they share
+# are instantiated and optimised once. Names that are local to a file must so differ within a folder.
+function(weft_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Makes the current folder and those below it the library weft_<folder>, linked to the given libraries.
 function(weft_library)
-  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim>)
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
   target_precompile_headers(weft_${folder} REUSE_FROM weft_headers)
+  weft_unite(weft_${folder} ${sources})
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(folder IN LISTS folders)
-  get_filename_component(folder ${folder} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+# Adds each folder that has a CMakeLists.txt, one or two levels down.
+function(weft_add_folders)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+  list(FILTER lists EXCLUDE REGEX "/install/consumer/CMakeLists.txt$") # A project of its own.
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+weft_add_folders()

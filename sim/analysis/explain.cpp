@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/hang.hpp"
-#include "analysis/standing.hpp"
-#include "analysis/strays.hpp"
+#include "analysis/hang/hang.hpp"
+#include "analysis/hang/standing.hpp"
+#include "analysis/hang/strays.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "fabric/observer.hpp"
+#include "fabric/observe/observer.hpp"
 
 namespace weft::analysis {
 

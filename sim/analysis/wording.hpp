@@ -7,7 +7,7 @@
 
 #include "base/counting.hpp"
 #include "base/pe_names.hpp"
-#include "fabric/snapshot.hpp"
+#include "fabric/observe/snapshot.hpp"
 #include "image/image.hpp"
 
 namespace weft::analysis {

@@ -1,7 +1,7 @@
 #include "api/state.hpp"
-#include "linker/linker.hpp"
-#include "linker/parser.hpp"
-#include "linker/usage.hpp"
+#include "languages/paint/linker.hpp"
+#include "languages/paint/parser.hpp"
+#include "languages/paint/usage.hpp"
 #include "machine/profile.hpp"
 
 namespace weft {

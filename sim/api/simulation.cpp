@@ -10,12 +10,6 @@
 namespace weft {
 namespace {
 
-struct Input {
-  Mapping mapping;
-  Array values;                      ///< Of the mapping's type.
-  std::vector<Diagnostic> warnings;  ///< About the conversion to that type.
-};
-
 Status status_of(engine::Ending ending) {
   switch (ending) {
     case engine::Ending::finished: return Status::finished;
@@ -50,6 +44,12 @@ void check_options(const RunOptions& options) {
 }  // namespace
 
 struct detail::SimulationState {
+  struct Input {
+    Mapping mapping;
+    Array values;                      ///< Of the mapping's type.
+    std::vector<Diagnostic> warnings;  ///< About the conversion to that type.
+  };
+
   Program program;
   std::vector<Input> inputs;
   Setup setup;
@@ -91,7 +91,7 @@ Simulation::Simulation(Program program)
           std::make_unique<detail::SimulationState>(detail::SimulationState{std::move(program)})) {
   state_->diagnostics = state_->program.diagnostics();
   state_->setup.load = [state = state_.get()](Coord pe, std::span<Word> memory) {
-    for (const Input& input : state->inputs) {
+    for (const auto& input : state->inputs) {
       scatter(state->image(), input.mapping, input.values, pe, memory);
     }
   };
@@ -137,7 +137,7 @@ void Simulation::stream_out(std::string_view port) {
 
 std::vector<Diagnostic> Simulation::diagnostics() const {
   std::vector<Diagnostic> all = state_->diagnostics;
-  for (const Input& input : state_->inputs) {
+  for (const auto& input : state_->inputs) {
     all.insert(all.end(), input.warnings.begin(), input.warnings.end());
   }
   return all;

@@ -10,8 +10,6 @@
 namespace weft {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Removes a sign from the text, and returns 1 or -1.
 double take_sign(std::string_view& text) {
   const CodePoint first = decode_utf8(text);
@@ -33,7 +31,8 @@ std::optional<double> parse_decimal(std::string_view text) {
   const auto read = std::from_chars(text.data(), end, value);
   if (text.empty() || text.front() == '-' || read.ptr != end) return {};
   if (read.ec == std::errc{}) return value;
-  const bool underflow = text.find("e-") != npos || text.find("E-") != npos;
+  const bool underflow =
+      text.find("e-") != std::string_view::npos || text.find("E-") != std::string_view::npos;
   return underflow ? std::optional(0.0) : std::nullopt;
 }
 
@@ -41,7 +40,7 @@ std::optional<double> parse_magnitude(std::string_view text) {
   if (text.starts_with("0x") || text.starts_with("0X")) return parse_hexadecimal(text.substr(2));
   if (const auto value = parse_decimal(text)) return value;
   const std::size_t letter = text.find_first_of("eEdD");  // Fortran writes a D.
-  if (letter == npos) return {};
+  if (letter == std::string_view::npos) return {};
   std::string_view exponent = text.substr(letter + 1);
   const char* sign = take_sign(exponent) < 0 ? "e-" : "e+";
   return parse_decimal(std::string(text.substr(0, letter)).append(sign).append(exponent));
@@ -49,7 +48,7 @@ std::optional<double> parse_magnitude(std::string_view text) {
 
 /// Whether this is digits in threes, such as "12,345,678".
 bool is_grouped(std::string_view text, char mark) {
-  if (text.find(mark) == npos) return false;
+  if (text.find(mark) == std::string_view::npos) return false;
   while (text.size() > 4 && text[text.size() - 4] == mark) {
     if (!is_digits(text.substr(text.size() - 3))) return false;
     text.remove_suffix(4);
@@ -60,7 +59,7 @@ bool is_grouped(std::string_view text, char mark) {
 }  // namespace
 
 bool is_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == npos;
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -73,14 +72,14 @@ std::optional<LocalNumber> parse_local_number(std::string_view text) {
   const double sign = take_sign(text);
   std::string plain(text);
   LocalNumber number;
-  if (const std::size_t last = text.find_last_of(".,"); last != npos) {
+  if (const std::size_t last = text.find_last_of(".,"); last != std::string_view::npos) {
     const char other = text[last] == '.' ? ',' : '.';
     const bool repeated = text.find(text[last]) != last;
     number.mark = repeated ? other : text[last];
     const char thousands = repeated ? text[last] : other;
-    if (text.find(thousands) != npos) {
+    if (text.find(thousands) != std::string_view::npos) {
       if (!is_grouped(text.substr(0, text.find(number.mark)), thousands)) return {};
-      if (repeated && text.find(number.mark) != npos) return {};
+      if (repeated && text.find(number.mark) != std::string_view::npos) return {};
       std::erase(plain, thousands);
     }
     std::replace(plain.begin(), plain.end(), ',', '.');

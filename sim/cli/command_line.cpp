@@ -11,7 +11,7 @@
 #include "arrays/safe_file.hpp"
 #include "cli/files.hpp"
 #include "cli/parser.hpp"
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
 
 namespace weft::cli {
 namespace {

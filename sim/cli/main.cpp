@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "cli/command.hpp"
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
 #include "viewer/server.hpp"
 
 namespace weft::cli {

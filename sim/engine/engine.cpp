@@ -9,7 +9,7 @@
 #include "engine/outcome.hpp"
 #include "engine/sampling.hpp"
 #include "engine/scheduler.hpp"
-#include "fabric/probe.hpp"
+#include "fabric/observe/probe.hpp"
 
 namespace weft::engine {
 namespace {

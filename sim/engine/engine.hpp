@@ -10,9 +10,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
+#include "fabric/observe/snapshot.hpp"
 #include "fabric/setup.hpp"
-#include "fabric/snapshot.hpp"
 #include "image/image.hpp"
 
 namespace weft::engine {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/findings.hpp"
-#include "fabric/inspect.hpp"
+#include "fabric/observe/inspect.hpp"
 
 namespace weft::engine {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/engine.hpp"
-#include "engine/part.hpp"
+#include "engine/ranks/part.hpp"
 
 namespace weft::engine {
 

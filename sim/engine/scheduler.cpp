@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/prefetch.hpp"
-#include "fabric/router.hpp"
+#include "fabric/router/router.hpp"
 
 namespace weft::engine {
 namespace {

@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "engine/agenda.hpp"
-#include "engine/part.hpp"
+#include "engine/ranks/part.hpp"
 #include "engine/workers.hpp"
 
 namespace weft::engine {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "fabric/router.hpp"
-#include "fabric/shake.hpp"
+#include "fabric/core/shake.hpp"
+#include "fabric/router/router.hpp"
 
 namespace weft::fabric {
 

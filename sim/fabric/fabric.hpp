@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "fabric/planner.hpp"
+#include "fabric/plan/planner.hpp"
 #include "fabric/step.hpp"
 
 namespace weft::fabric {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "fabric/snapshot.hpp"
+#include "fabric/observe/snapshot.hpp"
 
 namespace weft::fabric {
 

@@ -8,9 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "fabric/control.hpp"
-#include "fabric/plan.hpp"
+#include "fabric/plan/plan.hpp"
 #include "fabric/queue.hpp"
+#include "fabric/router/control.hpp"
 
 namespace weft::fabric {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/profile.hpp"
+#include "analysis/profile/profile.hpp"
 #include "report/json.hpp"
 
 namespace weft::report {

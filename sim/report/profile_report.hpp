@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/critical_path.hpp"
-#include "analysis/profile.hpp"
+#include "analysis/critical_path/critical_path.hpp"
+#include "analysis/profile/profile.hpp"
 #include "report/json.hpp"
 
 namespace weft::report {

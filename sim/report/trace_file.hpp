@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "analysis/timeline.hpp"
+#include "analysis/timeline/timeline.hpp"
 #include "report/json.hpp"
 
 namespace weft::report {

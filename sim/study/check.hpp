@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/listing.hpp"
+#include "languages/tungsten/listing.hpp"
 #include "study/experiment.hpp"
 
 namespace weft::study {

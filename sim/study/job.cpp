@@ -1,8 +1,8 @@
 #include "study/job.hpp"
 
-#include "analysis/path_finder.hpp"
-#include "analysis/profile.hpp"
-#include "analysis/timeline.hpp"
+#include "analysis/critical_path/path_finder.hpp"
+#include "analysis/profile/profile.hpp"
+#include "analysis/timeline/timeline.hpp"
 #include "api/state.hpp"
 #include "study/shake.hpp"
 

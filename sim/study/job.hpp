@@ -1,7 +1,7 @@
 // The part that every job on the fabric shares: how to compile, how to run, and the run itself.
 #pragma once
 
-#include "analysis/trace_filter.hpp"
+#include "analysis/timeline/trace_filter.hpp"
 #include "study/summary.hpp"
 #include "weft/weft.hpp"
 

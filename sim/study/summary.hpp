@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "fabric/snapshot.hpp"
+#include "fabric/observe/snapshot.hpp"
 #include "image/kernel.hpp"
 #include "weft/weft.hpp"
 

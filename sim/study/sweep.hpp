@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
 #include "study/sweep_plan.hpp"
 
 namespace weft::study {

@@ -3,7 +3,7 @@
 
 #include "api/state.hpp"
 #include "engine/sampling.hpp"
-#include "fabric/frame.hpp"
+#include "fabric/core/frame.hpp"
 #include "report/text.hpp"
 #include "viewer/narrator.hpp"
 #include "viewer/watch.hpp"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "analysis/wording.hpp"
-#include "fabric/inspect.hpp"
+#include "fabric/observe/inspect.hpp"
 
 namespace weft::viewer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fabric/frame.hpp"
-#include "fabric/inspect.hpp"
+#include "fabric/core/frame.hpp"
+#include "fabric/observe/inspect.hpp"
 
 namespace weft::viewer {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "fabric/fabric.hpp"
-#include "fabric/snapshot.hpp"
+#include "fabric/observe/snapshot.hpp"
 
 namespace weft::viewer {
 

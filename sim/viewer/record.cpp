@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/path_finder.hpp"
+#include "analysis/critical_path/path_finder.hpp"
 #include "api/state.hpp"
 #include "engine/sampling.hpp"
 #include "report/profile_report.hpp"

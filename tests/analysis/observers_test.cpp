@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <set>
 
-#include "analysis/path_finder.hpp"
-#include "analysis/profile.hpp"
-#include "analysis/timeline.hpp"
+#include "analysis/critical_path/path_finder.hpp"
+#include "analysis/profile/profile.hpp"
+#include "analysis/timeline/timeline.hpp"
 #include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "base/support.hpp"
-#include "fabric/control.hpp"
 #include "fabric/queue.hpp"
+#include "fabric/router/control.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/toolchain.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "linker/linker.hpp"
+#include "languages/paint/linker.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::fuzz {

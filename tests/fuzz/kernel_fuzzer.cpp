@@ -1,7 +1,7 @@
 // Compiles and lists a kernel.
-#include "compiler/compiler.hpp"
-#include "compiler/listing.hpp"
 #include "fuzz/fuzzing.hpp"
+#include "languages/tungsten/compiler.hpp"
+#include "languages/tungsten/listing.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::fuzz {

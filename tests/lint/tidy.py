@@ -55,16 +55,22 @@ def with_includes(root: Path, file: Path) -> set[Path]:
     return found
 
 
+def sources_of(root: Path, file: Path) -> list[Path]:
+    """The files of ours that compiling this one compiles: itself, or those of a united folder."""
+    if "Unity" in file.parts:
+        return [Path(name) for name in re.findall(r'#include "(.+)"', file.read_text())]
+    return [file] if file.is_file() and not file.is_relative_to(root / "build") else []
+
+
 def units_for(root: Path, files: list[Path]) -> list[Unit]:
     """The units among the files, and for a header those of its folder that include it."""
     units = []
-    for entry in json.loads((root / "build" / "compile_commands.json").read_text()):
-        file = Path(entry["file"])
-        if not file.is_file() or file.is_relative_to(root / "build"):
-            continue
+    entries = json.loads((root / "build" / "compile_commands.json").read_text())
+    for file, command in [(file, entry["command"]) for entry in entries
+                          for file in sources_of(root, Path(entry["file"]))]:
         inputs = with_includes(root, file)
         if any(wanted in inputs and wanted.parent == file.parent for wanted in files):
-            flags = flags_of(entry["command"])
+            flags = flags_of(command)
             digest = hashlib.sha256(repr((CLANG_TIDY, file, flags)).replace(str(root), "").encode())
             for path in [root / ".clang-tidy", *sorted(inputs)]:
                 digest.update(path.read_bytes())

@@ -16,8 +16,8 @@
 
 #include "analysis/explain.hpp"
 #include "base/strings.hpp"
-#include "compiler/compiler.hpp"
-#include "linker/linker.hpp"
+#include "languages/paint/linker.hpp"
+#include "languages/tungsten/compiler.hpp"
 #include "machine/profile.hpp"
 #include "support/plain_stepper.hpp"
 

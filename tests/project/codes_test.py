@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # The folders whose diagnostics are about programs.
-ABOUT_PROGRAMS = {"compiler", "linker", "fabric", "analysis"}
+ABOUT_PROGRAMS = {"languages", "fabric", "analysis"}
 
 # What no tiny program can provoke on its own.
 NEEDS_MORE = {

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
+ROW = re.compile(r"^\| `([\w/]+)` \|[^|]*\|([\w/, ]*)\|$", re.MULTILINE)
 
 
 def reach(folder, uses):
@@ -16,10 +16,11 @@ class Dependencies(unittest.TestCase):
     def setUp(self):
         page = (ROOT / "docs/contributing.md").read_text()
         rows = ROW.findall(page.split("## The shape of the code")[1].split("\n## ")[0])
-        self.uses = {folder: re.findall(r"\w+", used) for folder, used in rows}
+        self.uses = {folder: re.findall(r"[\w/]+", used) for folder, used in rows}
 
     def test_the_table_lists_every_folder_after_those_that_it_uses(self):
-        folders = {path.parent.name for path in ROOT.glob("sim/*/CMakeLists.txt")}
+        folders = {str(path.parent.relative_to(ROOT / "sim"))
+                   for path in ROOT.glob("sim/*/**/CMakeLists.txt")}
         self.assertEqual(set(self.uses), folders)
         for place, used in enumerate(self.uses.values()):
             self.assertLessEqual(set(used), set(list(self.uses)[:place]))
@@ -27,8 +28,9 @@ class Dependencies(unittest.TestCase):
     def test_no_file_includes_what_its_folder_may_not_use(self):
         for folder in self.uses:
             for path in (ROOT / "sim" / folder).rglob("*.[ch]pp"):
-                included = re.findall(r'#include ["<](?:\.\./)*(\w+)/', path.read_text())
-                folders = {"api" if name == "weft" else name for name in included} & set(self.uses)
+                text = path.read_text().replace('#include "weft/', '#include "api/')
+                folders = {other for other in self.uses
+                           if re.search(rf'#include ["<](\.\./)*{other}/', text)}
                 self.assertEqual(folders - reach(folder, self.uses), set(), path)
 
 

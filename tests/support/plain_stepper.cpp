@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/outcome.hpp"
-#include "fabric/inspect.hpp"
-#include "fabric/router.hpp"
+#include "fabric/observe/inspect.hpp"
+#include "fabric/router/router.hpp"
 #include "support/thread_ranks.hpp"
 
 namespace weft::test {

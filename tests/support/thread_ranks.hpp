@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "engine/ranks.hpp"
+#include "engine/ranks/ranks.hpp"
 
 namespace weft::test {
 

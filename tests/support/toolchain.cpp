@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "linker/linker.hpp"
+#include "languages/paint/linker.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::test {

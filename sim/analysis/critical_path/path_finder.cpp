@@ -1,0 +1,234 @@
+#include "analysis/critical_path/path_finder.hpp"
+
+#include <algorithm>
+
+namespace weft::analysis {
+namespace {
+
+std::uint8_t deeds_of(const Instruction& instruction, const Turn& turn) {
+  const bool received = std::ranges::any_of(turn.received, &Turn::Transfer::wavelets);
+  const bool computed = is_arithmetic(instruction.op) && instruction.op != Op::move;
+  return (received ? receives : 0) | (computed ? computes : 0) |
+         (turn.sent.wavelets > 0 ? sends : 0);
+}
+
+/// Lines of one file that a PE runs in a row make one step. What lies past the end is cut off.
+void add_steps(const std::vector<Link>& links, Cycle end, CriticalPath& path) {
+  std::vector<PathStep> steps;
+  for (const Link& link : links) {
+    const Cycle cycles = link.cycles - std::max<Cycle>(link.end - end, 0);
+    if (cycles <= 0) break;
+    const bool is_code = link.kind == StepKind::code;
+    if (is_code) path.by_line[link.line] += cycles;
+    if (!is_code || steps.empty() || steps.back().shape.kind != StepKind::code ||
+        path.lines[steps.back().shape.first_line].file != path.lines[link.line].file) {
+      steps.push_back({{link.kind, link.port, link.color, 0, link.line, link.line}, link.pe});
+    }
+    StepShape& shape = steps.back().shape;
+    shape.deeds |= link.deeds;
+    shape.first_line = std::min(shape.first_line, link.line);
+    shape.last_line = std::max(shape.last_line, link.line);
+    steps.back().cycles += cycles;
+  }
+  path.steps = fold(std::move(steps));
+}
+
+}  // namespace
+
+void PathFinder::begin(std::span<const BufferSite> buffers) {
+  sites_ = buffers;
+  state_ = {.slots = ShadowSlots<Chain>(buffers),
+            .tiles = {image_.kind_of.width, image_.kind_of.height},
+            .buffers = std::vector<BufferChains>(buffers.size())};
+  next_sweep_ = 0;
+  path_ = {.computed = true,
+           .most_steps = most_links_,
+           .by_line = std::vector<Cycle>(lines_.all().size()),
+           .lines = lines_.all(),
+           .color_names = image_.color_names,
+           .hop_cycles = image_.machine.fabric.hop_cycles};
+}
+
+/// One cycle of waiting that ends at `cycle`, if the event was in the cycle before.
+Chain PathFinder::wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer, Port port) {
+  if (state_.chains.end(event) != cycle - 1) return Chain::none;
+  const BufferSite& site = sites_[buffer];
+  return state_.chains.extend(
+      event,
+      {.pe = site.pe, .cycles = 1, .end = cycle, .kind = kind, .port = port, .color = site.color});
+}
+
+Chain PathFinder::used_before(const Uses& uses, Cycle cycle) const {
+  return state_.chains.end(uses[0]) < cycle ? uses[0] : uses[1];
+}
+
+void PathFinder::note_use(Uses& uses, Chain cause) const {
+  if (state_.chains.end(uses[0]) < state_.chains.end(cause)) uses = {cause, uses[0]};
+}
+
+std::pair<Coord, int> PathFinder::switch_of(BufferId buffer) const {
+  return {sites_[buffer].pe, number(sites_[buffer].color) / 2};
+}
+
+void PathFinder::reach(Furthest& furthest, const Furthest& other) {
+  if (other.end > furthest.end || (other.end == furthest.end && other.pe < furthest.pe)) {
+    furthest = other;
+  }
+}
+
+void PathFinder::send(BufferId to, Chain cause, const Link& flight, int wavelets) {
+  const Chain arrival = state_.chains.extend(cause, flight);
+  for (int i = 0; i < wavelets; ++i) state_.slots.push(to, arrival);
+  reach(state_.flight, {arrival, flight.end, flight.pe});
+}
+
+/// A FIFO, a join and a launch all wait for a turn of the same core, so they need no case here.
+Chain PathFinder::cause_of(const Turn& turn) {
+  const Chain pipeline = state_.tiles[turn.pe].pipeline;
+  if (state_.chains.end(pipeline) == turn.start) return pipeline;
+  for (const auto& [buffer, wavelets, needed] : turn.received) {
+    if (wavelets == 0) continue;
+    const Chain arrival = state_.slots.head(buffer, needed - 1);
+    if (state_.chains.end(arrival) == turn.start) return arrival;
+  }
+  if (turn.sent.wavelets == 0) return Chain::none;
+  const BufferId output = turn.sent.buffer;
+  return wait_after(state_.slots.tail(output), turn.start, StepKind::room, output);
+}
+
+void PathFinder::on_turn(const Turn& turn) {
+  if (!has_room()) return;
+  const Chain cause = cause_of(turn);
+  const Chain done = state_.chains.extend(
+      cause, {.pe = turn.pe,
+              .cycles = turn.end - turn.start,
+              .end = turn.end,
+              .line = lines_.at(turn.pe, turn.pc),
+              .deeds = deeds_of(image_.kernel_at(turn.pe)->code[turn.pc], turn)});
+  state_.tiles[turn.pe].pipeline = done;
+  reach(state_.turn, {done, turn.end, turn.pe});
+  for (const Turn::Transfer& read : turn.received) {
+    for (int i = 0; i < read.wavelets; ++i) state_.slots.pop(read.buffer, cause);
+  }
+  if (turn.sent.wavelets == 0) return;
+  const Cycle latency = image_.machine.ramp.latency;
+  send(turn.sent.buffer, done,
+       {.pe = turn.pe, .cycles = latency, .end = turn.end + latency, .kind = StepKind::ramp},
+       turn.sent.wavelets);
+}
+
+/// None if the wavelet lacked nothing in the cycle before, unless it was a port.
+Chain PathFinder::cause_of_move(BufferId from, BufferId to, Cycle cycle) {
+  const Chain arrival = state_.slots.head(from);
+  if (state_.chains.end(arrival) == cycle) return arrival;
+  Chain cause = wait_after(state_.buffers[from].released, cycle, StepKind::queue, from);
+  if (cause == Chain::none && to != no_buffer) {
+    cause = wait_after(state_.slots.tail(to), cycle, StepKind::room, to);
+  }
+  if (cause != Chain::none) return cause;
+  const auto turns = state_.switches.find(switch_of(from));
+  if (turns == state_.switches.end()) return Chain::none;
+  return wait_after(used_before(turns->second, cycle), cycle, StepKind::turning, from);
+}
+
+Chain PathFinder::wait_for_port(const Copy& copy) {
+  const TileChains& tile = state_.tiles[copy.pe];
+  const auto wait_for = [&](const Uses& uses, Port port) {
+    return wait_after(used_before(uses, copy.cycle), copy.cycle, StepKind::port, copy.from, port);
+  };
+  const Chain cause = wait_for(tile.ports[number(copy.port)], copy.port);
+  return cause != Chain::none ? cause : wait_for(tile.ramp, Port::core);
+}
+
+void PathFinder::on_copy(const Copy& copy) {
+  if (!has_room()) return;
+  Chain cause = cause_of_move(copy.from, copy.to, copy.cycle);
+  if (cause == Chain::none) cause = wait_for_port(copy);
+  TileChains& tile = state_.tiles[copy.pe];
+  note_use(tile.ports[number(copy.port)], cause);
+  if (sites_[copy.from].kind == BufferState::Kind::output) note_use(tile.ramp, cause);
+  state_.buffers[copy.from].copied = cause;
+  reach(state_.move, {cause, copy.cycle + 1, copy.pe});
+  if (copy.to == no_buffer) return;
+
+  const bool to_core = copy.port == Port::core;
+  const Cycle latency = to_core ? image_.machine.ramp.latency : image_.machine.fabric.hop_cycles;
+  send(copy.to, cause,
+       {.pe = copy.pe,
+        .cycles = latency,
+        .end = copy.cycle + latency,
+        .kind = to_core ? StepKind::ramp : StepKind::hop,
+        .port = copy.port});
+}
+
+void PathFinder::on_release(const Release& release) {
+  if (!has_room()) return;
+  BufferChains& buffer = state_.buffers[release.buffer];
+  const bool was_copied = state_.chains.end(buffer.copied) == release.cycle;
+  const Chain cause =
+      was_copied ? buffer.copied : cause_of_move(release.buffer, no_buffer, release.cycle);
+  buffer.released = cause;
+  state_.slots.pop(release.buffer, cause);
+  if (release.turned_switch) note_use(state_.switches[switch_of(release.buffer)], cause);
+  reach(state_.move, {cause, release.cycle + 1, sites_[release.buffer].pe});
+}
+
+/// The host sends a word as soon as there is a slot for it.
+void PathFinder::on_feed(const Feed& feed) {
+  if (!has_room()) return;
+  const Chain cause = std::max(state_.slots.tail(feed.buffer), Chain::origin);
+  send(feed.buffer, cause,
+       {.pe = sites_[feed.buffer].pe,
+        .cycles = feed.arrival - state_.chains.end(cause),
+        .end = feed.arrival,
+        .kind = StepKind::stream,
+        .color = sites_[feed.buffer].color});
+}
+
+void PathFinder::for_each_chain(const Chains::Visit& visit) {
+  const auto visit_all = [&](std::span<Chain> chains) {
+    for (Chain& chain : chains) visit(chain);
+  };
+  visit_all(state_.slots.all());
+  for (TileChains& tile : state_.tiles.cells) {
+    visit(tile.pipeline);
+    visit_all(tile.ramp);
+    for (Uses& uses : tile.ports) visit_all(uses);
+  }
+  for (auto& [copied, released] : state_.buffers) {
+    visit(copied);
+    visit(released);
+  }
+  for (auto& [where, uses] : state_.switches) visit_all(uses);
+  for (Furthest* furthest : {&state_.turn, &state_.move, &state_.flight}) visit(furthest->chain);
+}
+
+/// Sweeps when that is worth its time, and gives up for good if too much is left.
+bool PathFinder::has_room() {
+  if (path_.computed && state_.chains.size() >= next_sweep_) {
+    state_.chains.sweep([this](const Chains::Visit& visit) { for_each_chain(visit); });
+    const std::size_t left = state_.chains.size();
+    next_sweep_ = left + std::min(left + 2 * state_.slots.all().size(), most_links_ / 2);
+    path_.computed = left <= most_links_;
+    if (!path_.computed) state_ = {};
+  }
+  return path_.computed;
+}
+
+/// Only in a run that was cut short can a wavelet on its way be all that reaches the end.
+Chain PathFinder::chain_to(Cycle cycles) {
+  if (state_.turn.end >= cycles) return state_.turn.chain;
+  const Furthest& move = state_.move;
+  if (move.end < cycles) return state_.flight.chain;
+  return state_.chains.extend(
+      move.chain, {.pe = move.pe, .cycles = 1, .end = move.end, .kind = StepKind::last_move});
+}
+
+void PathFinder::end(Cycle cycles) {
+  if (!path_.computed) return;
+  const std::vector<Link> links = state_.chains.links(chain_to(cycles));
+  state_ = {};
+  add_steps(links, cycles, path_);
+}
+
+}  // namespace weft::analysis

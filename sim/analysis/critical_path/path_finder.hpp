@@ -1,0 +1,90 @@
+// Finds the critical path as the run goes. Whatever a core or a router does, it does in the first
+// cycle that it can, so one of the things that it needed came about in just that cycle: its cause.
+// Each slot, port and pipeline holds the chain of causes that made it what it is.
+#pragma once
+
+#include <array>
+#include <map>
+#include <utility>
+
+#include "analysis/critical_path/chains.hpp"
+#include "analysis/shadow_slots.hpp"
+
+namespace weft::analysis {
+
+/// The most links, of all chains together, that may be left after a sweep: 320 MiB.
+inline constexpr std::size_t max_path_links = std::size_t{1} << 23;
+
+class PathFinder final : public Observer {
+ public:
+  explicit PathFinder(const Image& image, std::size_t most_links = max_path_links)
+      : image_(image), lines_(image), most_links_(most_links) {}
+
+  /// Once, after the run.
+  CriticalPath take() { return std::move(path_); }
+
+  void begin(std::span<const BufferSite> buffers) override;
+  void end(Cycle cycles) override;
+  void on_turn(const Turn& turn) override;
+  void on_copy(const Copy& copy) override;
+  void on_release(const Release& release) override;
+  void on_feed(const Feed& feed) override;
+
+ private:
+  /// The causes of the uses of a port or a switch, in the last two cycles that had any.
+  using Uses = std::array<Chain, 2>;
+
+  struct TileChains {
+    Chain pipeline = Chain::origin;
+    std::array<Uses, all_ports.size()> ports{};
+    Uses ramp{};  ///< From the core.
+  };
+
+  struct BufferChains {
+    Chain copied = Chain::none;
+    Chain released = Chain::none;
+  };
+
+  /// The chain that reaches furthest. Of several, that of the first PE.
+  struct Furthest {
+    Chain chain = Chain::none;
+    Cycle end = 0;
+    Coord pe;
+  };
+
+  struct State {
+    Chains chains;
+    ShadowSlots<Chain> slots;  ///< The arrival of a slot's wavelet, or the cause of its leaving.
+    Grid<TileChains> tiles;
+    std::vector<BufferChains> buffers;
+    std::map<std::pair<Coord, int>, Uses> switches;  ///< By PE and pair of colors.
+    Furthest turn;
+    Furthest move;
+    Furthest flight;
+  };
+
+  Chain cause_of(const Turn& turn);
+  Chain cause_of_move(BufferId from, BufferId to, Cycle cycle);
+  Chain wait_for_port(const Copy& copy);
+  Chain wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer,
+                   Port port = Port::core);
+  Chain used_before(const Uses& uses, Cycle cycle) const;
+  void note_use(Uses& uses, Chain cause) const;
+  void send(BufferId to, Chain cause, const Link& flight, int wavelets = 1);
+  static void reach(Furthest& furthest, const Furthest& other);
+  std::pair<Coord, int> switch_of(BufferId buffer) const;
+
+  bool has_room();
+  void for_each_chain(const Chains::Visit& visit);
+  Chain chain_to(Cycle cycles);
+
+  const Image& image_;
+  SourceLines lines_;
+  std::size_t most_links_;
+  std::span<const BufferSite> sites_;
+  State state_;
+  std::size_t next_sweep_ = 0;
+  CriticalPath path_;
+};
+
+}  // namespace weft::analysis

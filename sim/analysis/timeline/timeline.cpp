@@ -1,0 +1,163 @@
+#include "analysis/timeline/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/excerpt.hpp"
+
+namespace weft::analysis {
+namespace {
+
+using Kind = TimelineEvent::Kind;
+
+Rect whole_fabric(const Image& image) { return {0, 0, image.kind_of.width, image.kind_of.height}; }
+
+Rect traced_pes(const Image& image, const TraceFilter& filter) {
+  const Rect fabric = whole_fabric(image);
+  Rect pes = filter.pes.value_or(fabric);
+  if (!fabric.contains({pes.x, pes.y})) {
+    fail(Code{"trace-filter"}, {},
+         fmt::format("the PEs to trace, {}, lie outside the fabric, which is {}", to_string(pes),
+                     to_string(fabric)));
+  }
+  pes.width = std::min(pes.width, fabric.width - pes.x);
+  pes.height = std::min(pes.height, fabric.height - pes.y);
+  return pes;
+}
+
+std::size_t find_color(const Image& image, const std::string& name) {
+  const std::vector<std::string>& names = image.color_names;
+  const auto found = std::ranges::find(names, name);
+  if (name.empty() || found == names.end()) {
+    fail(Code{"trace-filter"}, {},
+         fmt::format("the layout has no color {} to trace{}", backquoted(name),
+                     did_you_mean(name, names)));
+  }
+  return found - names.begin();
+}
+
+}  // namespace
+
+Tracer::Tracer(const Image& image, TraceFilter filter)
+    : image_(image), lines_(image), filter_(std::move(filter)), pes_(traced_pes(image, filter_)) {
+  filter_.pes = pes_;
+  follows_.fill(filter_.colors.empty());
+  for (const std::string& name : filter_.colors) follows_.at(find_color(image, name)) = true;
+}
+
+void Tracer::begin(std::span<const BufferSite> buffers) {
+  buffers_ = buffers;
+  origins_ = ShadowSlots<Origin>(buffers);
+  latest_.clear();
+  timeline_ = {.filter = filter_,
+               .fabric = whole_fabric(image_),
+               .lines = lines_.all(),
+               .color_names = image_.color_names};
+  for (const Kernel& kernel : image_.kernels) {
+    for (const std::string& name : kernel.phases) {
+      if (std::ranges::count(timeline_.phases, name) == 0) timeline_.phases.push_back(name);
+    }
+  }
+}
+
+void Tracer::record(TimelineEvent event) {
+  const TraceFilter& filter = timeline_.filter;
+  event.start = std::max(event.start, filter.first);
+  if (event.start >= std::min(event.end, filter.end)) return;
+  timeline_.events.push_back(event);
+  if (std::ssize(timeline_.events) / 2 > filter.most_events) trim();
+}
+
+/// Brings the end forward until few enough events start before it. So what is kept is complete,
+/// and does not depend on the order in which it came.
+void Tracer::trim() {
+  std::vector<TimelineEvent>& events = timeline_.events;
+  TraceFilter& filter = timeline_.filter;
+  if (std::ssize(events) <= filter.most_events) return;
+  const auto one_too_many = events.begin() + filter.most_events;
+  std::ranges::nth_element(events, one_too_many, {}, &TimelineEvent::start);
+  filter.end = one_too_many->start;
+  timeline_.capped = true;
+  std::erase_if(events, [&](const TimelineEvent& event) { return event.start >= filter.end; });
+}
+
+void Tracer::on_stint(const Stint& stint) {
+  if (!pes_.contains(stint.pe)) return;
+  const TimelineEvent next{stint.start,    {stint.pe, stint.thread},      Kind::stint,
+                           stint.activity, lines_.at(stint.pe, stint.pc), stint.end};
+  TimelineEvent& latest = latest_[next.track];
+  if (latest.track == next.track && latest.end == next.start && latest.activity == next.activity &&
+      latest.what == next.what) {
+    latest.end = next.end;
+  } else {
+    record(std::exchange(latest, next));
+  }
+}
+
+void Tracer::on_phase(const PhasePass& pass) {
+  if (!pes_.contains(pass.pe)) return;
+  const std::vector<std::string>& names = timeline_.phases;
+  const auto name = std::ranges::find(names, image_.kernel_at(pass.pe)->phases[pass.phase]);
+  record({.start = pass.start,
+          .track = {pass.pe, pass.thread},
+          .kind = Kind::phase,
+          .what = static_cast<std::int32_t>(name - names.begin()),
+          .end = pass.end});
+}
+
+/// Wavelets that are sent in one turn and received in one turn make one flow.
+void Tracer::receive(const Turn& turn, const Turn::Transfer& transfer) {
+  for (int left = transfer.wavelets; left > 0;) {
+    const Origin origin = origins_.head(transfer.buffer);
+    int wavelets = 0;
+    for (; left > 0 && origins_.head(transfer.buffer) == origin; --left, ++wavelets) {
+      origins_.pop(transfer.buffer);
+    }
+    const bool traced = origin.track.thread >= 0 && origin.cycle >= filter_.first &&
+                        pes_.contains(origin.track.pe) && pes_.contains(turn.pe);
+    const Color color = buffers_[transfer.buffer].color;
+    if (!traced || !(follows_[number(color)] || follows_[number(origin.color)])) continue;
+    record({turn.start,
+            {turn.pe, turn.thread},
+            Kind::flow,
+            Activity::running,
+            number(color),
+            turn.end,
+            origin.track,
+            origin.cycle,
+            wavelets});
+  }
+}
+
+void Tracer::on_turn(const Turn& turn) {
+  for (const Turn::Transfer& transfer : turn.received) receive(turn, transfer);
+  const BufferId buffer = turn.sent.buffer;
+  for (int i = 0; i < turn.sent.wavelets; ++i) {
+    origins_.push(buffer, {{turn.pe, turn.thread}, buffers_[buffer].color, turn.start});
+  }
+}
+
+void Tracer::on_copy(const Copy& copy) {
+  if (copy.to != no_buffer) origins_.push(copy.to, origins_.head(copy.from));
+}
+
+void Tracer::on_release(const Release& release) { origins_.pop(release.buffer); }
+
+void Tracer::on_feed(const Feed& feed) { origins_.push(feed.buffer, {}); }
+
+void Tracer::end(Cycle cycles) {
+  TraceFilter& filter = timeline_.filter;
+  for (const auto& [track, stint] : latest_) record(stint);
+  std::erase_if(timeline_.events,
+                [&](const TimelineEvent& event) { return event.start >= cycles; });
+  trim();
+  timeline_.cycles = cycles;
+  timeline_.capped = timeline_.capped && filter.end < cycles;
+  filter.end = std::min(filter.end, cycles);
+  filter.first = std::min(filter.first, filter.end);
+  for (TimelineEvent& event : timeline_.events) event.end = std::min(event.end, filter.end);
+  std::ranges::sort(timeline_.events);
+}
+
+}  // namespace weft::analysis

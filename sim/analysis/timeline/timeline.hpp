@@ -1,0 +1,93 @@
+// What each thread did when, and which wavelets went between threads: the stuff of a trace.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/shadow_slots.hpp"
+#include "analysis/source_lines.hpp"
+#include "analysis/timeline/trace_filter.hpp"
+
+namespace weft::analysis {
+
+struct Track {
+  Coord pe;
+  int thread = -1;  ///< None for the host.
+
+  friend auto operator<=>(const Track&, const Track&) = default;
+};
+
+struct TimelineEvent {
+  enum class Kind : std::uint8_t {
+    stint,  ///< `what` indexes Timeline::lines.
+    phase,  ///< `what` indexes Timeline::phases.
+    flow,   ///< Wavelets of the color `what`, sent at `sent` and received at `start`.
+  };
+  Cycle start = 0;
+  Track track;
+  Kind kind = Kind::stint;
+  Activity activity = Activity::running;
+  std::int32_t what = 0;
+  Cycle end = 0;
+  Track sender;
+  Cycle sent = 0;
+  int wavelets = 0;
+
+  friend auto operator<=>(const TimelineEvent&, const TimelineEvent&) = default;
+};
+
+struct Timeline {
+  TraceFilter filter;  ///< With the PEs and the cycles that it does cover.
+  Rect fabric;
+  Cycle cycles = 0;     ///< Of the run.
+  bool capped = false;  ///< It ends early, so as not to have more events than the filter allows.
+  std::vector<TimelineEvent> events;  ///< Sorted, and cut to the filter's cycles.
+  std::vector<SourceLine> lines;
+  std::vector<std::string> phases;
+  std::vector<std::string> color_names;
+};
+
+class Tracer final : public Observer {
+ public:
+  /// Throws Error if the filter names a color, or only PEs, that the image does not have.
+  Tracer(const Image& image, TraceFilter filter);
+
+  /// Once, after the run.
+  Timeline take() { return std::move(timeline_); }
+
+  void begin(std::span<const BufferSite> buffers) override;
+  void end(Cycle cycles) override;
+  void on_stint(const Stint& stint) override;
+  void on_turn(const Turn& turn) override;
+  void on_copy(const Copy& copy) override;
+  void on_release(const Release& release) override;
+  void on_feed(const Feed& feed) override;
+  void on_phase(const PhasePass& pass) override;
+
+ private:
+  struct Origin {
+    Track track;
+    Color color{};
+    Cycle cycle = 0;
+
+    friend bool operator==(const Origin&, const Origin&) = default;
+  };
+
+  void receive(const Turn& turn, const Turn::Transfer& transfer);
+  void record(TimelineEvent event);
+  void trim();
+
+  const Image& image_;
+  SourceLines lines_;
+  TraceFilter filter_;
+  Rect pes_;
+  std::array<bool, max_colors> follows_{};
+  std::span<const BufferSite> buffers_;
+  ShadowSlots<Origin> origins_;
+  std::map<Track, TimelineEvent> latest_;  ///< Each thread's last stint, which may yet grow.
+  Timeline timeline_;
+};
+
+}  // namespace weft::analysis

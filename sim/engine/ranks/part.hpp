@@ -1,0 +1,40 @@
+// One rank's share of a fabric.
+#pragma once
+
+#include <algorithm>
+
+#include "engine/ranks/ranks.hpp"
+#include "fabric/fabric.hpp"
+
+namespace weft::engine {
+
+using fabric::Rows;
+
+struct Part {
+  /// Plans the tiles, and takes no memory for them yet.
+  Part(const Image& image, const Setup& setup, Ranks& all)
+      : ranks(all),
+        own(share(image.kind_of.height, all)),
+        fabric(image, setup, with_borders(own, image.kind_of.height)) {}
+
+  /// Whether another rank holds the row beyond the lowest, or the highest, of this one's.
+  bool borders_below() const { return fabric.rows().begin < own.begin; }
+  bool borders_above() const { return fabric.rows().end > own.end; }
+
+  Ranks& ranks;
+  Rows own;               ///< The rows that this rank steps; none if there are too few to go round.
+  fabric::Fabric fabric;  ///< Those, and a copy of the row beyond each border.
+
+ private:
+  static Rows share(int height, const Ranks& all) {
+    const int parts = std::min(all.count(), height);
+    const auto edge = [&](int rank) { return std::min(rank, parts) * height / parts; };
+    return {edge(all.rank()), edge(all.rank() + 1)};
+  }
+  static Rows with_borders(Rows rows, int height) {
+    if (rows.size() == 0) return rows;
+    return {std::max(rows.begin - 1, 0), std::min(rows.end + 1, height)};
+  }
+};
+
+}  // namespace weft::engine

@@ -1,0 +1,87 @@
+// A PE's memory and registers, as its instructions see them.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "base/ids.hpp"
+#include "fabric/observe/snapshot.hpp"
+#include "image/arithmetic.hpp"
+#include "image/kernel.hpp"
+
+namespace weft::fabric {
+
+inline Bits load(const Word* place, Type type) {
+  if (words_of(type) == 1) return wrap(type, *place);
+  Bits bits = 0;
+  std::memcpy(&bits, place, sizeof bits);
+  return bits;
+}
+
+inline void store(Word* place, Type type, Bits bits) {
+  if (words_of(type) == 1) {
+    *place = static_cast<Word>(bits);
+  } else {
+    std::memcpy(place, &bits, sizeof bits);
+  }
+}
+
+[[noreturn]] void throw_division_by_zero();
+
+inline Bits checked_compute(Op op, Type type, Bits a, Bits b, Bits c) {
+  if (divides_by_zero(op, type, b)) throw_division_by_zero();
+  return compute(op, type, a, b, c);
+}
+
+/// An access out of bounds throws a Fault, to which the core adds the time and the place.
+class Frame {
+ public:
+  Frame(Word* memory, const Kernel& kernel) : memory_(memory), kernel_(&kernel) {}
+
+  const Kernel& kernel() const { return *kernel_; }
+  Word* at(std::int64_t address) const { return memory_ + address; }
+
+  /// Of any operand but a socket or FIFO. None reads as 0.
+  Bits read(const Operand& operand) const {
+    if (operand.kind == Operand::Kind::direct) return load(at(operand.value), operand.type);
+    if (operand.kind == Operand::Kind::element) return load(element(operand), operand.type);
+    return static_cast<Bits>(operand.value);
+  }
+
+  void write(const Operand& operand, Bits bits) const {
+    const bool direct = operand.kind == Operand::Kind::direct;
+    store(direct ? at(operand.value) : element(operand), operand.type, bits);
+  }
+
+  /// Of a direct or immediate operand.
+  std::int64_t integer(const Operand& operand) const {
+    const bool direct = operand.kind == Operand::Kind::direct;
+    return as_integer(operand.type, direct ? load(at(operand.value), operand.type) : operand.value);
+  }
+
+  /// Checks the subscripts, but not that there is memory at the address.
+  std::int64_t address(const Access& access) const;
+
+  std::int32_t fifo_size(const Fifo& fifo) const { return counter(fifo.counters + 2); }
+  void push(const Fifo& fifo, Bits bits) const;
+  Bits pop(const Fifo& fifo) const;
+
+ private:
+  Word* element(const Operand& operand) const;
+  std::int32_t counter(std::int32_t address) const {
+    return static_cast<std::int32_t>(load(at(address), Type::i32));
+  }
+
+  Word* memory_;
+  const Kernel* kernel_;
+};
+
+/// Index arithmetic wraps only at 64 bits, far outside any array.
+inline std::int64_t times(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
+}
+inline std::int64_t plus(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
+}  // namespace weft::fabric

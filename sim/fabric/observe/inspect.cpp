@@ -1,0 +1,179 @@
+#include "fabric/observe/inspect.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "fabric/core/gates.hpp"
+#include "fabric/router/router.hpp"
+
+namespace weft::fabric {
+namespace {
+
+void count_elements(const Decoded& instruction, const Thread& thread, const Frame& frame,
+                    ThreadState& state) {
+  const Shape shape = resolve(instruction, frame, 1);
+  state.total = shape.empty ? 0 : 1;
+  for (int range = shape.depth - 1; range >= 0; --range) {
+    const std::int64_t extent = shape.extent(range);
+    const Bits index = load(frame.at(shape.index_registers[range]), Type::i32);
+    const Bits done = thread.stage == Thread::Stage::start ? 0 : index - shape.low[range];
+    state.done = plus(times(state.done, extent), done);
+    state.total = times(state.total, extent);
+  }
+  if (thread.stage == Thread::Stage::cursor) state.done = state.total - thread.left;
+  if (shape.endless) state.total = -1;
+}
+
+/// A scalar transfer is counted by the range loop round it, if each pass makes it exactly once.
+void count_passes(const Frame& frame, ThreadState& state) {
+  const std::vector<Instruction>& code = frame.kernel().code;
+  const auto here = code.begin() + state.pc;
+  const auto step = std::find_if(here, code.end(), [&](const Instruction& later) {
+    return later.op == Op::step_range && later.target <= state.pc;
+  });
+  if (step == code.end() || step->target == 0 || step->b.kind == Operand::Kind::none) return;
+  const auto body = code.begin() + step->target;
+  const Instruction& enter = body[-1];
+  const auto spoils_count = [&](const Instruction& other) {
+    const Operand& channel = here->a.is_channel() ? here->a : here->destination;
+    const Operand& like = here->a.is_channel() ? other.a : other.destination;
+    return other.op == Op::jump || other.op == Op::jump_if_zero ||
+           (&other != &*here && like == channel);
+  };
+  if (enter.op != Op::enter_range || enter.a.kind != Operand::Kind::immediate ||
+      std::any_of(body, step, spoils_count))
+    return;
+  state.done = frame.integer(step->destination) - frame.integer(enter.a);
+  state.total = frame.integer(step->b) - frame.integer(enter.a);
+}
+
+void find_wait(const Decoded& instruction, const Gates& gates, ThreadState& state) {
+  const auto waits = [&](const Operand& channel, Wait on_socket, Wait on_fifo) {
+    state.wait = channel.kind == Operand::Kind::socket ? on_socket : on_fifo;
+    state.channel = channel.value;
+  };
+  for (int i = 0; i < instruction.source_count; ++i) {
+    if (!is_horizon(gates.data_ready(instruction, i, 0))) continue;
+    waits(instruction.sources[i], Wait::wavelet, Wait::fifo_data);
+    return;
+  }
+  if (is_horizon(gates.room_ready(instruction, 0))) {
+    waits(instruction.destination, Wait::room, Wait::fifo_room);
+  }
+}
+
+ThreadState describe_thread(Tile& tile, int id) {
+  const Thread& thread = tile.threads()[id];
+  const Decoded& instruction = tile.plan->code->instructions[thread.pc];
+  const Frame frame(tile.memory(), *tile.plan->code->kernel);
+  const Gates gates(tile, frame, 0, 0);
+  ThreadState state{.pc = thread.pc};
+  if (thread.parent >= 0) {
+    state.parent = std::popcount(tile.core().alive & ((ThreadSet{1} << thread.parent) - 1));
+  }
+  if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
+  if (instruction.form == Decoded::Form::transfer) count_passes(frame, state);
+  if (instruction.op == Op::join && thread.children > 0) {
+    state.wait = Wait::join;
+    state.at_rest = true;
+    for (ThreadSet left = tile.core().alive; left != 0; left &= left - 1) {
+      const int other = std::countr_zero(left);
+      if (tile.threads()[other].parent == id) state.at_rest &= describe_thread(tile, other).at_rest;
+    }
+  } else if (instruction.gated(thread.in_elements())) {
+    find_wait(instruction, gates, state);
+    state.at_rest = gates.at_rest(id, instruction, never);
+  }
+  return state;
+}
+
+}  // namespace
+
+void describe(Tile* tile, TileState& state) {
+  state.threads.clear();
+  state.buffers.clear();
+  state.switches.clear();
+  state.ended_pc = -1;
+  if (tile == nullptr) return;
+
+  const Floorplan& floor = *tile->plan->floor;
+  for (const Buffer& buffer : floor.buffers) {
+    const Queue& queue = tile->queue(buffer.queue);
+    if (queue.size() == 0) continue;
+    BufferState& held = state.buffers.emplace_back(buffer.empty);
+    held.count = queue.size();
+    held.sender_pc = queue.sender_pc;
+  }
+  for (const Route& route : floor.kind->routes) {
+    if (route.positions.size() == 1) continue;
+    state.switches.push_back(
+        {route.color, static_cast<std::uint8_t>(tile->switches.position(route.color))});
+  }
+  if (floor.code == nullptr) return;
+  const ThreadSet alive = tile->core().alive;
+  if ((alive & 1U) == 0) state.ended_pc = tile->threads()[0].pc;
+  for (ThreadSet left = alive; left != 0; left &= left - 1) {
+    state.threads.push_back(describe_thread(*tile, std::countr_zero(left)));
+  }
+}
+
+bool can_move(Tile& tile) {
+  if (router_can_move(tile)) return true;
+  if (tile.plan->code == nullptr) return false;
+  for (ThreadSet left = tile.core().runnable; left != 0; left &= left - 1) {
+    if (describe_thread(tile, std::countr_zero(left)).wait == Wait::nothing) return true;
+  }
+  return false;
+}
+
+bool at_rest(const TileState& state) {
+  return std::ranges::all_of(state.threads, &ThreadState::at_rest);
+}
+
+Cycle busy_until(Tile& tile, Cycle epoch) {
+  return tile.plan->code == nullptr ? 0 : epoch + tile.core().free_at;
+}
+
+Usage usage_of(Tile* tile, const TileState& state, Cycle epoch, Cycle cycles) {
+  if (tile == nullptr || tile->plan->code == nullptr) return {.idle = cycles};
+  const Core& core = tile->core();
+  Usage usage{core.busy, core.stalled, core.idle};
+  const Cycle rest = cycles - busy_until(*tile, epoch);
+  // A run that was cut short may end in the middle of a turn.
+  (rest < 0 ? usage.busy : at_rest(state) ? usage.idle : usage.stalled) += rest;
+  return usage;
+}
+
+std::vector<PhaseTimes> empty_phases(const Image& image) {
+  std::vector<PhaseTimes> phases;
+  for (const Kernel& kernel : image.kernels) {
+    for (const std::string& name : kernel.phases) {
+      if (std::ranges::count(phases, name, &PhaseTimes::name) == 0) phases.push_back({name});
+    }
+  }
+  return phases;
+}
+
+void merge_phase(std::vector<PhaseTimes>& phases, const std::string& name,
+                 const PhaseTimes& times) {
+  if (times.count == 0) return;
+  PhaseTimes& phase = *std::ranges::find(phases, name, &PhaseTimes::name);
+  const auto widen = [&](PhaseTimes::Range& range, const PhaseTimes::Range& by) {
+    range.min = phase.count == 0 ? by.min : std::min(range.min, by.min);
+    range.max = std::max(range.max, by.max);
+  };
+  widen(phase.last, times.last);
+  widen(phase.total, times.total);
+  phase.count = std::max(phase.count, times.count);
+}
+
+void add_phases(Tile& tile, std::vector<PhaseTimes>& phases) {
+  if (tile.plan->code == nullptr) return;
+  const std::vector<std::string>& names = tile.plan->code->kernel->phases;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto [passes, last, total] = tile.phases()[i];
+    merge_phase(phases, names[i], {.count = passes, .last = {last, last}, .total = {total, total}});
+  }
+}
+
+}  // namespace weft::fabric

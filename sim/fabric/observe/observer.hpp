@@ -1,0 +1,126 @@
+// What the fabric tells those who watch a run. They can change nothing in it.
+//
+// An event comes after those that caused it, and the events of one core or one router come in the
+// order of their cycles. Beyond that there is no order, since cores work ahead of their routers.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "fabric/observe/snapshot.hpp"
+
+namespace weft {
+
+/// What a live thread does in a cycle: it runs, or waits for one thing.
+enum class Activity : std::uint8_t {
+  running,
+  wavelet,
+  room,
+  fifo,
+  join,
+  pipeline,  ///< It is ready, and another thread has the turn.
+  rest,      ///< It waits at the first read of a pass of an endless loop.
+};
+inline constexpr int activity_count = 7;
+
+/// Indexes the list that Observer::begin is given.
+using BufferId = std::int32_t;
+inline constexpr BufferId no_buffer = -1;
+
+struct BufferSite {
+  Coord pe;
+  BufferState::Kind kind = BufferState::Kind::link;
+  Color color{};
+  std::int16_t capacity = 0;
+};
+
+/// Cycles that a thread spent in one way at one instruction. A thread's stints cover its life, and
+/// none goes past the end of the run.
+struct Stint {
+  Coord pe;
+  int thread = 0;
+  std::int32_t pc = 0;
+  Activity activity = Activity::running;
+  Cycle start = 0;
+  Cycle end = 0;
+};
+
+/// Cycles in which no thread of a PE ran. With the running stints they cover the run.
+struct Gap {
+  Coord pe;
+  Activity cause = Activity::rest;  ///< Or `wavelet`, `room` or `fifo`, if the PE was stalled.
+  Cycle cycles = 0;
+};
+
+/// One turn on the pipeline. In a run that is cut short, the last may go past the end.
+struct Turn {
+  struct Transfer {
+    BufferId buffer = no_buffer;
+    int wavelets = 0;
+    int needed = 1;  ///< Before the turn could start: more if sockets that it reads share a color.
+  };
+  Coord pe;
+  int thread = 0;
+  std::int32_t pc = 0;
+  Cycle start = 0;
+  Cycle end = 0;
+  std::array<Transfer, 3> received;
+  Transfer sent;
+};
+
+/// A router has sent the head wavelet of a buffer out through a port.
+struct Copy {
+  Coord pe;
+  Cycle cycle = 0;
+  Port port = Port::core;
+  BufferId from = no_buffer;
+  BufferId to = no_buffer;  ///< None if it left the fabric or was dropped.
+};
+
+/// The head wavelet of a router's buffer has gone everywhere that it should, and frees its slot.
+struct Release {
+  Cycle cycle = 0;
+  BufferId buffer = no_buffer;
+  bool turned_switch = false;
+};
+
+/// The host has put a word of a stream on a link.
+struct Feed {
+  Cycle arrival = 0;
+  BufferId buffer = no_buffer;
+};
+
+/// How many slots of an input or output queue were taken, at a moment when that may be the most.
+struct Level {
+  BufferId buffer = no_buffer;
+  int wavelets = 0;
+};
+
+struct PhasePass {
+  Coord pe;
+  int thread = 0;
+  int phase = 0;  ///< Indexes Kernel::phases.
+  Cycle start = 0;
+  Cycle end = 0;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// Forget all: a run with a fault is made twice. The buffers are there until end() returns.
+  virtual void begin(std::span<const BufferSite> buffers) = 0;
+  virtual void end(Cycle cycles) = 0;
+
+  virtual void on_stint(const Stint& /*stint*/) {}
+  virtual void on_gap(const Gap& /*gap*/) {}
+  virtual void on_turn(const Turn& /*turn*/) {}
+  virtual void on_copy(const Copy& /*copy*/) {}
+  virtual void on_release(const Release& /*release*/) {}
+  virtual void on_feed(const Feed& /*feed*/) {}
+  virtual void on_level(const Level& /*level*/) {}
+  virtual void on_phase(const PhasePass& /*pass*/) {}
+};
+
+}  // namespace weft

@@ -1,0 +1,173 @@
+// The cores' events. A thread's wait is told when it is over, and split by what it lacked: first a
+// FIFO or its children, then a wavelet, then room, and at last only the pipeline.
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "fabric/core/gates.hpp"
+#include "fabric/observe/inspect.hpp"
+#include "fabric/observe/probe.hpp"
+
+namespace weft::fabric {
+namespace {
+
+constexpr Cycle not_yet = std::numeric_limits<Cycle>::max();
+
+const Decoded& instruction_of(Tile& tile, int thread) {
+  return tile.plan->code->instructions[tile.threads()[thread].pc];
+}
+
+template <class Visit>
+void for_each_thread(ThreadSet threads, const Visit& visit) {
+  for (; threads != 0; threads &= threads - 1) visit(std::countr_zero(threads));
+}
+
+}  // namespace
+
+Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
+  const Decoded& instruction = instruction_of(tile, thread);
+  Readiness ready{.joins = instruction.op == Op::join};
+  if (!instruction.gated(tile.threads()[thread].in_elements())) return ready;
+
+  const Gates gates(tile, Frame(tile.memory(), *tile.plan->code->kernel), 0, 0);
+  const auto note = [&](const Operand& channel, Tick tick, Cycle& cycle) {
+    if (is_socket(channel)) {
+      cycle = std::max(cycle, is_horizon(tick) ? not_yet : world_.epoch + tick);
+    } else {
+      ready.on_fifo |= is_horizon(tick);
+    }
+  };
+  for (int source = 0; source < instruction.source_count; ++source) {
+    note(instruction.sources[source], gates.data_ready(instruction, source, 0), ready.wavelet);
+  }
+  note(instruction.destination, gates.room_ready(instruction, 0), ready.room);
+  if (tile.threads()[tile.threads()[thread].pass].fresh && instruction.source_count > 0) {
+    ready.rests_on = is_socket(instruction.sources[0]) ? Activity::wavelet : Activity::fifo;
+  }
+  return ready;
+}
+
+void Probe::offer_turn(Coord pe, int thread) {
+  Tile& tile = *fabric_.tile(pe);
+  const Decoded& instruction = instruction_of(tile, thread);
+  offer_ = {.pe = pe, .thread = thread, .pc = tile.threads()[thread].pc};
+  offer_ready_ = readiness(tile, thread);
+
+  const auto before = [&](const Operand& operand, Offset SocketQueues::*side) -> Turn::Transfer {
+    if (!is_socket(operand)) return {};
+    const Offset queue = tile.plan->sockets[operand.value].*side;
+    return {buffer_at(pe, queue), tile.queue(queue).size()};
+  };
+  for (int i = 0; i < instruction.source_count; ++i) {
+    const Turn::Transfer read = before(instruction.sources[i], &SocketQueues::input);
+    auto* same = std::ranges::find(offer_.received, read.buffer, &Turn::Transfer::buffer);
+    if (same == offer_.received.end()) {
+      offer_.received[i] = read;
+    } else if (read.buffer != no_buffer) {
+      ++same->needed;
+    }
+  }
+  offer_.sent = before(instruction.destination, &SocketQueues::output);
+}
+
+void Probe::end_turn(Tick start, Tick end) {
+  Turn& turn = offer_;
+  turn.start = world_.epoch + start;
+  turn.end = world_.epoch + end;
+  const auto count_moved = [&](Turn::Transfer& transfer) {
+    if (transfer.buffer == no_buffer) return;
+    transfer.wavelets = std::abs(queue_of(transfer.buffer).size() - transfer.wavelets);
+  };
+  std::ranges::for_each(turn.received, count_moved);
+  count_moved(turn.sent);
+
+  Stint& running = tiles_[turn.pe].running;
+  if (running.end != turn.start || running.thread != turn.thread || running.pc != turn.pc ||
+      running.end == running.start) {
+    tell_stint(running);
+    tell_waits({.pe = turn.pe, .thread = turn.thread, .pc = turn.pc, .end = turn.start},
+               offer_ready_);
+    running = {turn.pe, turn.thread, turn.pc, Activity::running, turn.start};
+  }
+  running.end = turn.end;
+  watch_of(turn.pe, turn.thread).since = turn.end;
+  watch_threads(turn.pe, turn.end);
+  tell(&Observer::on_turn, turn);
+}
+
+/// Notes the threads that a turn has started, and those that only another turn can set free.
+void Probe::watch_threads(Coord pe, Cycle now) {
+  Tile& tile = *fabric_.tile(pe);
+  TileWatch& watch = tiles_[pe];
+  for_each_thread(watch.held, [&](int thread) { watch_of(pe, thread).held_until = now; });
+  for_each_thread(tile.core().alive & ~watch.alive,
+                  [&](int thread) { watch_of(pe, thread).since = now; });
+  watch.alive = tile.core().alive;
+  watch.held = 0;
+  for_each_thread(watch.alive, [&](int thread) {
+    const Readiness ready = readiness(tile, thread);
+    const bool is_held = ready.joins ? tile.threads()[thread].children > 0 : ready.on_fifo;
+    if (is_held) watch.held |= ThreadSet{1} << thread;
+  });
+}
+
+void Probe::tell_stint(const Stint& stint) const {
+  if (stint.end > stint.start) tell(&Observer::on_stint, stint);
+}
+
+/// From the thread's last turn up to `wait.end`.
+void Probe::tell_waits(Stint wait, const Readiness& ready) {
+  const ThreadWatch& watch = watch_of(wait.pe, wait.thread);
+  const Cycle last = std::exchange(wait.end, watch.since);
+  const auto waits = [&](Activity cause, Cycle until) {
+    wait.activity = cause == ready.rests_on ? Activity::rest : cause;
+    wait.start = wait.end;
+    wait.end = std::max(wait.start, std::min(until, last));
+    tell_stint(wait);
+  };
+  waits(ready.joins ? Activity::join : Activity::fifo, ready.on_fifo ? last : watch.held_until);
+  waits(Activity::wavelet, ready.wavelet);
+  waits(Activity::room, ready.room);
+  waits(Activity::pipeline, last);
+}
+
+/// Of the threads that are not at rest, one that lacks a wavelet is blamed first, and one that
+/// waits on a FIFO last.
+Activity Probe::cause_of_stall(Tile& tile, Cycle until) const {
+  Activity first = Activity::rest;
+  for_each_thread(tile.core().runnable, [&](int thread) {
+    const Readiness ready = readiness(tile, thread);
+    Activity cause = ready.wavelet >= until ? Activity::wavelet : Activity::room;
+    if (ready.on_fifo) cause = Activity::fifo;
+    if (cause != ready.rests_on && !ready.joins) first = std::min(first, cause);
+  });
+  return first == Activity::rest ? Activity::wavelet : first;
+}
+
+void Probe::wait_until(Coord pe, Tick tick, bool at_rest) {
+  Tile& tile = *fabric_.tile(pe);
+  const Activity cause = at_rest ? Activity::rest : cause_of_stall(tile, world_.epoch + tick);
+  tell(&Observer::on_gap, {pe, cause, tick - tile.core().free_at});
+}
+
+void Probe::finish_core(Coord pe, Cycle cycles) {
+  Tile& tile = *fabric_.tile(pe);
+  TileWatch& watch = tiles_[pe];
+  watch.running.end = std::min(watch.running.end, cycles);
+  tell_stint(watch.running);
+  watch_threads(pe, cycles);
+  for_each_thread(watch.alive, [&](int thread) {
+    tell_waits({.pe = pe, .thread = thread, .pc = tile.threads()[thread].pc, .end = cycles},
+               readiness(tile, thread));
+  });
+
+  if (const Cycle left = cycles - busy_until(tile, world_.epoch); left > 0) {
+    TileState state;
+    describe(&tile, state);
+    tell(&Observer::on_gap,
+         {pe, at_rest(state) ? Activity::rest : cause_of_stall(tile, cycles), left});
+  }
+}
+
+}  // namespace weft::fabric

@@ -1,0 +1,115 @@
+// What like tiles share: where each part of their state lies, and where each wavelet goes.
+//
+// A tile has a buffer only for what can really arrive, and a thread only if its kernel can start
+// one, so its storage is laid out by a plan rather than by a struct.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "fabric/observe/snapshot.hpp"
+#include "fabric/plan/code.hpp"
+#include "image/image.hpp"
+
+namespace weft::fabric {
+
+/// Bytes from the start of a tile.
+using Offset = std::uint32_t;
+
+/// What a router may still move in this cycle: a byte for each output port and one for the ramp
+/// from the core. Subtracting a cost takes all that it needs in one step. The top byte counts down
+/// the hops made.
+using Bandwidth = std::uint64_t;
+constexpr Bandwidth through(Port port) { return Bandwidth{1} << 8 * number(port); }
+inline constexpr Bandwidth from_core = Bandwidth{1} << 8 * all_ports.size();
+inline constexpr Bandwidth one_hop = Bandwidth{1} << 56;
+constexpr bool overdrawn(Bandwidth left) { return (left & 0x8080'8080'8080U) != 0; }
+constexpr int hops_in(Bandwidth used) { return static_cast<int>(used / one_hop); }
+
+/// One copy that a router makes of a wavelet.
+struct Branch {
+  enum class Kind : std::uint8_t {
+    link,    ///< Into the lane `lane` of the neighbor.
+    core,    ///< Into an input queue.
+    stream,  ///< Out to the host's stream `stream`.
+    lost,    ///< Off the edge; or, if `port` is the core, dropped by a rule with no output.
+  };
+  Bandwidth cost = 0;
+  std::uint64_t lane = 0;  ///< For a link, the bit of the neighbor's Tile::pending.
+  Offset queue = 0;        ///< In the tile that takes it.
+  std::int32_t latency = 0;
+  Kind kind = Kind::lost;
+  Port port = Port::core;
+  PortSet link;           ///< `port`, if a tile lies behind it.
+  std::uint16_t bit = 0;  ///< In Queue::branches_done.
+  std::int32_t stream = -1;
+  const Route* route = nullptr;  ///< The one that accepted the wavelet; it leaves in that color.
+};
+
+/// Where the wavelets of a lane go, with the switches in one position.
+struct Fanout {
+  std::vector<Branch> branches;  ///< None if the route does not accept the lane now.
+  bool simple = false;  ///< It has one branch, to a neighbor or the core, and no stream feeds it.
+
+  const Branch* only() const { return simple ? branches.data() : nullptr; }
+};
+
+/// A buffer that the router drains: one input port and one arriving color.
+struct alignas(64) Lane {
+  const Branch* only = nullptr;  ///< That of its fanout, if no switch can change it.
+  std::uint64_t bit = 0;         ///< In Tile::pending.
+  Bandwidth cost = 0;            ///< Of the ramp, for an output queue.
+  Offset queue = 0;
+  Port port = Port::core;
+  Color color{};
+  std::uint8_t switch_mask = 0;  ///< The bits of Switches::pair_position that pick its fanout.
+  std::int16_t stream = -1;      ///< The host's stream that feeds it.
+  std::unique_ptr<Fanout[]>
+      fanouts;                     // NOLINT(*-avoid-c-arrays): a vector would take two cache lines.
+  const Route* flipped = nullptr;  ///< The switch that a `flip` in this lane advances.
+};
+
+/// A tile's pending lanes are a 64-bit mask.
+inline constexpr int max_lanes = 64;
+
+/// A buffer and what it stands for.
+struct Buffer {
+  Offset queue = 0;
+  BufferState empty;  ///< Its description while it holds nothing.
+};
+
+struct SocketQueues {
+  Offset input = 0;
+  Offset output = 0;
+  std::uint64_t output_lane = 0;  ///< As a bit of Tile::pending.
+};
+
+/// The places in a tile's storage. It follows from the tile's kind and what its neighbors send.
+struct Floorplan {
+  const TileKind* kind = nullptr;
+  const DecodedKernel* code = nullptr;  ///< Null without a kernel.
+  std::vector<Buffer> buffers;          ///< The lanes in order, and then the input queues.
+  int lanes = 0;
+  Offset phases = 0;
+  Offset memory = 0;  ///< Of address 0; the registers lie below it.
+  Offset bytes = 0;   ///< 0 for a tile that nothing ever reaches.
+
+  /// The index in `buffers`, or -1.
+  int find(BufferState::Kind buffer, Port port, Color color) const;
+};
+
+/// A floorplan, wired to those of the four neighbors.
+struct Plan {
+  std::vector<Lane> lanes;
+  std::vector<SocketQueues> sockets;
+  const DecodedKernel* code = nullptr;
+  Offset memory = 0;
+  Bandwidth bandwidth = 0;
+  bool merges = false;  ///< Some rule accepts several ports, so wavelets may collide.
+  const Floorplan* floor = nullptr;
+};
+
+}  // namespace weft::fabric

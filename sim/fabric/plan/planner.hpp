@@ -1,0 +1,45 @@
+// Draws up the plans of a fabric's tiles, one for each set of like tiles.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "fabric/plan/plan.hpp"
+#include "fabric/setup.hpp"
+
+namespace weft::fabric {
+
+class Planner {
+ public:
+  /// Both must outlive the planner, and it the plans.
+  Planner(const Image& image, const Setup& setup);
+
+  /// Null off the edge. Throws Error for a router with more lanes than Weft can hold.
+  const Floorplan* floorplan_at(Coord at);
+
+  /// The plan for a tile with this floorplan and these neighbors, by port.
+  const Plan& plan_at(Coord at, const Floorplan& floor,
+                      const std::array<const Floorplan*, link_ports.size()>& neighbors);
+
+ private:
+  using ColorSet = std::uint32_t;
+  using LinkColors = std::array<ColorSet, link_ports.size()>;
+
+  Floorplan draw_floorplan(Coord at, const TileKind& kind, const LinkColors& arriving);
+  const DecodedKernel* code_of(const TileKind& kind);
+
+  const Image& image_;
+  const Setup& setup_;
+  std::map<std::pair<int, bool>, DecodedKernel> codes_;
+  std::vector<LinkColors> sent_by_kind_;
+  std::set<Coord> stream_tiles_;
+  std::map<std::pair<std::uint32_t, LinkColors>, Floorplan> floorplans_;
+  std::map<std::array<const Floorplan*, all_ports.size()>, Plan> plans_;
+  std::deque<Plan> stream_plans_;  ///< A tile with a stream shares its plan with no other.
+};
+
+}  // namespace weft::fabric

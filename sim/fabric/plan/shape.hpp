@@ -1,0 +1,52 @@
+// Where a vector instruction reads and writes: its operands' addresses as functions of its indices.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "fabric/core/frame.hpp"
+#include "image/kernel.hpp"
+
+namespace weft::fabric {
+
+/// One value for each range of a vector instruction, innermost first.
+using Indices = std::array<std::int32_t, max_vector_ranges>;
+
+/// The address of an operand is `first` + Σ stride × (index − low).
+struct Walk {
+  std::int32_t first = 0;
+  Indices strides{};
+
+  friend bool operator==(const Walk&, const Walk&) = default;
+};
+
+struct Shape {
+  int depth = 0;
+  Indices low{};
+  Indices high{};
+  Indices index_registers{};
+  bool endless = false;
+  bool empty = false;
+  /// No element is out of bounds. Otherwise the walks mean nothing, and each element is checked.
+  bool safe = false;
+  std::int32_t group_cycles = 1;
+  std::array<Walk, 4> walks;  ///< Of the destination, a, b and c.
+
+  std::int64_t extent(int range) const { return std::int64_t{high[range]} - low[range]; }
+
+  std::int32_t address(const Walk& walk, const Indices& at) const {
+    std::int32_t place = walk.first + walk.strides[0] * (at[0] - low[0]);
+    for (int range = 1; range < depth; ++range) {
+      place += walk.strides[range] * (at[range] - low[range]);
+    }
+    return place;
+  }
+};
+
+/// The shape of a vector instruction, given the values that its bounds and indices read now.
+Shape resolve(const Instruction& instruction, const Frame& frame, int banks);
+
+/// Whether `resolve` reads nothing from the frame, and so always gives the same answer.
+bool has_fixed_shape(const Instruction& instruction, const Kernel& kernel);
+
+}  // namespace weft::fabric

@@ -1,0 +1,27 @@
+// Gives a queue to each socket that the code uses.
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "image/kernel.hpp"
+#include "languages/tungsten/check/tree.hpp"
+#include "machine/machine_spec.hpp"
+
+namespace weft::compiler {
+
+/// One direction of one socket.
+struct QueueUse {
+  int socket = 0;
+  bool sends = false;
+
+  friend auto operator<=>(const QueueUse&, const QueueUse&) = default;
+};
+std::vector<QueueUse> queue_uses(const Instruction& instruction);
+
+/// Fills in the kernel's sockets and its budget of queues. Pinned sockets are served first, and
+/// then the rest in order of declaration. Throws Error.
+void assign_queues(const std::vector<SocketDeclaration>& sockets, const MachineSpec& machine,
+                   Kernel& kernel);
+
+}  // namespace weft::compiler

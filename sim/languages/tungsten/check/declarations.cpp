@@ -1,0 +1,246 @@
+// What a declaration makes: a constant, a param, a socket, a FIFO or a variable.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/check/values.hpp"
+
+namespace weft::compiler {
+namespace {
+
+using Role = ast::Declaration::Role;
+
+constexpr std::int64_t address_space_words = 0x10000;
+
+void require_plain_name(const ast::Declarator& declarator, std::string_view noun) {
+  if (declarator.dimensions.empty() && !declarator.address && !declarator.bank) return;
+  fail(Code{"bad-declaration"}, declarator.span,
+       fmt::format("{} has no dimensions, address or bank", noun));
+}
+
+/// 16-bit arithmetic in a const is worked out without wrapping, so that it can serve as a size.
+ExprPtr convert_constant(const ExprPtr& value, Type type) {
+  if (value->loose) return type == Type::i16 ? convert(value, type) : cast(value, type);
+  if (!value->exact || words_of(value->type) == 2 || type == Type::raw) return cast(value, type);
+  const bool keeps_sign = is_signed(value->type) && (is_signed(type) || type == Type::f32);
+  return *value->exact >= 0 || keeps_sign ? convert(bare_number(*value->exact, value->span), type)
+                                          : cast(value, type);
+}
+
+ExprPtr given_value(const ParamValue& given, std::optional<Type> declared,
+                    const Span& declared_at) {
+  const auto* whole = std::get_if<std::int64_t>(&given.value);
+  const double real =
+      whole != nullptr ? static_cast<double>(*whole) : std::get<double>(given.value);
+  const Type type = declared.value_or(whole != nullptr ? Type::i32 : Type::f32);
+  if (type == Type::f32) {
+    const auto rounded = static_cast<float>(real);
+    if (std::isfinite(rounded) || !std::isfinite(real)) return float_constant(rounded, declared_at);
+  } else if (real == std::trunc(real) && std::abs(real) < 0x1p32 &&
+             fits(static_cast<std::int64_t>(real), type)) {
+    return integer_constant(type, static_cast<std::int64_t>(real), declared_at);
+  }
+  throw Error(
+      error(Code{"bad-param"}, given.span ? given.span : declared_at,
+            fmt::format("{} does not fit `{}`, which is of type `{}`",
+                        whole != nullptr ? fmt::format("{}", *whole) : fmt::format("{}", real),
+                        given.name, ast::type_name(type)))
+          .with_note("the param is declared here", declared_at));
+}
+
+/// Reads `&m + constant` and `constant`; false for anything else.
+bool split_address(const Expr& address, Variable*& host, std::int64_t& offset) {
+  if (address.is_constant() && address.exact) {
+    offset += std::clamp(*address.exact, -address_space_words * 2, address_space_words * 2);
+    return true;
+  }
+  if (address.kind == Expr::Kind::base)
+    return std::exchange(host, address.place.variable) == nullptr;
+  if (address.kind == Expr::Kind::recast) return split_address(*address.operands[0], host, offset);
+  if (address.op == Op::subtract && address.operands[1]->exact) {
+    return split_address(*unary(Op::negate, address.operands[1], address.span), host, offset) &&
+           split_address(*address.operands[0], host, offset);
+  }
+  return address.op == Op::add && split_address(*address.operands[0], host, offset) &&
+         split_address(*address.operands[1], host, offset);
+}
+
+}  // namespace
+
+void Checker::declare_locals(const ast::Declaration& declaration, Statements& out) {
+  announce_tags(declaration);
+  if (declaration.type.definition) base_type(declaration.type);
+  for (const ast::Declarator& declarator : declaration.declarators) {
+    const Nesting nesting = descend(declarator.span);
+    const Meaning meaning = define(declaration, declarator);
+    if (const auto* object = std::get_if<Object>(&meaning)) {
+      Variable& variable = *object->place.variable;
+      const bool zeroed = !declarator.initializer && variable.type.is_scalar() && !variable.address;
+      out.push_back(declaration_of(
+          variable, zeroed ? integer_constant(variable.type.scalar, 0, declarator.span) : nullptr));
+      if (declarator.initializer) initialize(*object, declarator, out);
+    }
+    bind(declaration.role == Role::alias ? Space::alias : Space::value, declarator.name,
+         declarator.span, meaning);
+  }
+}
+
+Checker::Meaning Checker::define(const ast::Declaration& declaration,
+                                 const ast::Declarator& declarator) {
+  switch (declaration.role) {
+    case Role::alias: return define_alias(declaration, declarator);
+    case Role::param: return define_param(declaration, declarator);
+    case Role::socket: return define_socket(declaration, declarator);
+    case Role::fifo: return define_fifo(declaration, declarator);
+    case Role::constant:
+      if (ExprPtr value = define_constant(declaration, declarator)) return value;
+      break;
+    case Role::variable: break;
+  }
+  const DataType type = declared_type(declaration, declarator);
+  return Object{
+      {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
+}
+
+DataType Checker::define_alias(const ast::Declaration& declaration,
+                               const ast::Declarator& declarator) {
+  if (declarator.initializer || declarator.address || declarator.bank)
+    fail(Code{"bad-declaration"}, declarator.span, "a `typedef` has no value, address or bank");
+  DataType type = declared_type(declaration, declarator);
+  if (const std::optional<Type> builtin = ast::builtin_type(declarator.name);
+      builtin && type != DataType{*builtin}) {
+    fail(Code{"duplicate-name"}, declarator.span,
+         fmt::format("`{}` is a built-in type", declarator.name));
+  }
+  return type;
+}
+
+/// Null for a const that is only a variable which cannot be assigned.
+ExprPtr Checker::define_constant(const ast::Declaration& declaration,
+                                 const ast::Declarator& declarator) {
+  if (declarator.address) return nullptr;
+  if (!declarator.initializer) {
+    fail(Code{"bad-declaration"}, declarator.span,
+         fmt::format("const `{}` needs a value", declarator.name));
+  }
+  std::optional<DataType> type;
+  if (declaration.type.given()) type = declared_type(declaration, declarator);
+  if (type && !type->is_scalar()) return nullptr;
+  const ast::Expr* written = declarator.initializer.get();
+  if (written->kind == ast::Expr::Kind::braces && written->operands.size() == 1)
+    written = written->operands[0].get();
+  ExprPtr value = value_of(*written);
+  const std::string& sign = declarator.initializer_operator;
+  if (!sign.empty()) value = apply(sign, bare_number(0, value->span), value, value->span);
+  value = type ? convert_constant(value, type->scalar) : settle(value);
+  return value->is_constant() ? value : nullptr;
+}
+
+ExprPtr Checker::define_param(const ast::Declaration& declaration,
+                              const ast::Declarator& declarator) {
+  require_plain_name(declarator, "a param");
+  std::optional<Type> type;
+  if (declaration.type.given()) type = scalar_type(declaration.type.name, declaration.type.span);
+  const auto given = params_.find(declarator.name);
+  if (given != params_.end()) return given_value(*given->second, type, declarator.span);
+  if (!declarator.initializer) {
+    fail(Code{"bad-param"}, declarator.span,
+         fmt::format("param `{}` is given no value", declarator.name));
+  }
+  if (ExprPtr value = define_constant(declaration, declarator)) return value;
+  fail(Code{"not-constant"}, declarator.initializer->span,
+       "a param's default must be known at compile time");
+}
+
+Checker::Channel Checker::define_socket(const ast::Declaration& declaration,
+                                        const ast::Declarator& declarator) {
+  require_plain_name(declarator, "a socket");
+  if (declarator.initializer) {
+    fail(Code{"bad-declaration"}, declarator.span,
+         "a socket takes no value; the layout binds it to a color");
+  }
+  const std::int32_t number = socket_numbers_.at(declarator.name);
+  SocketDeclaration* socket = &tree_.sockets[number];
+  const ast::SocketAttributes& attributes = declarator.socket;
+  socket->may_receive = attributes.may_receive;
+  socket->may_send = attributes.may_send;
+  if (attributes.queue)
+    socket->input_queue = socket->output_queue = constant_integer(*attributes.queue);
+  if (attributes.input_queue) socket->input_queue = constant_integer(*attributes.input_queue);
+  Channel channel{{Operand::Kind::socket, Type::raw, number}};
+  if (declaration.type.given())
+    channel.type = scalar_type(declaration.type.name, declaration.type.span);
+  return channel;
+}
+
+Checker::Channel Checker::define_fifo(const ast::Declaration& declaration,
+                                      const ast::Declarator& declarator) {
+  require_plain_name(declarator, "a FIFO");
+  const ast::Expr* store = declarator.initializer.get();
+  if (store != nullptr && store->kind == ast::Expr::Kind::braces && store->operands.size() == 1) {
+    store = store->operands[0].get();
+  }
+  if (store == nullptr || store->kind != ast::Expr::Kind::designated || store->text != "mem") {
+    fail(Code{"bad-declaration"}, declarator.span,
+         fmt::format("a FIFO needs an array to live in, as in `{} = {{.mem=store}}`",
+                     declarator.name));
+  }
+  const Object array = object_of(*store->operands[0]);
+  const Type type = declaration.type.given()
+                        ? scalar_type(declaration.type.name, declaration.type.span)
+                        : array.type.scalar;
+  const std::int32_t capacity = array.type.words() / words_of(type);
+  if (array.type.shape.empty() || !array.place.indices.empty() || array.first || array.call ||
+      capacity == 0) {
+    fail(Code{"bad-declaration"}, store->span,
+         "a FIFO lives in an array at a fixed place, with room for a value");
+  }
+  array.place.variable->hosts_wide_values |= words_of(type) == 2;
+  tree_.fifos.push_back({declarator.name, type, array.place, capacity, declarator.span});
+  return {{Operand::Kind::fifo, type, static_cast<std::int32_t>(tree_.fifos.size() - 1)}, type};
+}
+
+Variable& Checker::define_variable(const ast::Declarator& declarator, const DataType& type) {
+  const bool file_level = scope_ == file_scope_;
+  const bool shares = !file_level && !type.is_scalar() && !declarator.address;
+  const std::tuple key{&declarator, thread_path_, type.words()};
+  if (const auto earlier = locals_.find(key); earlier != locals_.end()) return *earlier->second;
+  Variable& variable = new_variable(declarator.name, declarator.span, type);
+  variable.file_level = file_level;
+  variable.in_memory |= file_level || declarator.address || declarator.bank;
+  place_variable(variable, declarator);
+  if (shares) locals_[key] = &variable;
+  return variable;
+}
+
+void Checker::place_variable(Variable& variable, const ast::Declarator& declarator) {
+  if (declarator.bank) {
+    const std::int64_t bank = constant_integer(*declarator.bank);
+    if (bank < 0 || bank >= machine_.core.banks) {
+      fail(
+          Code{"bad-address"}, declarator.bank->span,
+          fmt::format("there is no bank {}; the banks are 0 to {}", bank, machine_.core.banks - 1));
+    }
+    variable.bank = static_cast<int>(bank);
+  }
+  if (!declarator.address) return;
+  const Span& span = declarator.address->span;
+  Variable* host = nullptr;
+  std::int64_t offset = 0;
+  if (!split_address(*as_whole_number(value_of(*declarator.address)), host, offset)) {
+    fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
+  }
+  if (host != nullptr && host->address) offset += *host->address;
+  variable.host = host != nullptr && host->address ? host->host : host;
+  if (offset >= address_space_words ||
+      offset < (variable.host != nullptr ? -address_space_words : 0)) {
+    fail(Code{"bad-address"}, span, "an address lies between 0 and 0xffff");
+  }
+  if (variable.host != nullptr) variable.host->hosts_wide_values |= variable.type.alignment() == 2;
+  variable.address = static_cast<std::int32_t>(offset);
+}
+
+}  // namespace weft::compiler

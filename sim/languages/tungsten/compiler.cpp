@@ -1,0 +1,65 @@
+#include "languages/tungsten/compiler.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "languages/tungsten/assign/memory.hpp"
+#include "languages/tungsten/assign/queues.hpp"
+#include "languages/tungsten/assign/threads.hpp"
+#include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/lower/lowering.hpp"
+#include "languages/tungsten/parse/parser.hpp"
+
+namespace weft::compiler {
+namespace {
+
+constexpr std::size_t max_remarks_of_a_kind = 100;
+
+/// Adds each warning or note once, though a function gives it again at every call.
+void add_remarks(const std::vector<Diagnostic>& remarks, std::vector<Diagnostic>& diagnostics) {
+  std::map<std::string, std::set<std::pair<const SourceFile*, std::uint32_t>>> places_by_code;
+  for (const Diagnostic& remark : remarks) {
+    auto& places = places_by_code[remark.code];
+    if (places.size() == max_remarks_of_a_kind) continue;
+    if (!places.emplace(remark.span.file.get(), remark.span.offset).second) continue;
+    diagnostics.push_back(remark);
+    if (places.size() == max_remarks_of_a_kind)
+      diagnostics.back().notes.push_back({"any more of this kind are left out"});
+  }
+}
+
+}  // namespace
+
+struct ParsedKernel {
+  ast::Program program;
+};
+
+std::shared_ptr<const ParsedKernel> parse_kernel(const Source& source, const SourceSearch& search) {
+  return std::make_shared<ParsedKernel>(ParsedKernel{parse(source, search)});
+}
+
+KernelInterface interface_of(const ParsedKernel& parsed) { return parsed.program.interface; }
+
+Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>& params,
+                      const MachineSpec& machine, std::vector<Diagnostic>& diagnostics) {
+  const ast::Program& program = parsed.program;
+  add_remarks(program.notes, diagnostics);
+  const Tree tree = check(program, params, machine);
+  add_remarks(tree.remarks, diagnostics);
+  const MemoryMap memory(tree, machine);
+
+  Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
+                .source = program.source};
+  std::vector<Diagnostic> loop_notes;
+  const ThreadPlan threads = Lowering(memory, machine, kernel, loop_notes).run(tree);
+  add_remarks(loop_notes, diagnostics);
+  assign_queues(tree.sockets, machine, kernel);
+  assign_threads(threads, machine, kernel);
+  memory.load(kernel);
+  remove_idle_instructions(kernel.code);
+  return kernel;
+}
+
+}  // namespace weft::compiler

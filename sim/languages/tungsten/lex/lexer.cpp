@@ -1,0 +1,215 @@
+#include "languages/tungsten/lex/lexer.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string_view>
+
+#include "base/unicode.hpp"
+#include "languages/tungsten/limits.hpp"
+
+namespace weft::compiler {
+namespace {
+
+struct Spelling {
+  std::string_view written;
+  std::string_view usual = written;
+};
+
+/// A longer spelling stands before any that it starts with.
+constexpr auto spellings = std::to_array<Spelling>({{"←\u031f", "+="},
+                                                    {"<+-", "+="},
+                                                    {"<<="},
+                                                    {">>="},
+                                                    {"<-"},
+                                                    {"->"},
+                                                    {"<<"},
+                                                    {">>"},
+                                                    {"<="},
+                                                    {">="},
+                                                    {"=="},
+                                                    {"!="},
+                                                    {"&&"},
+                                                    {"||"},
+                                                    {"++"},
+                                                    {"--"},
+                                                    {"+="},
+                                                    {"-="},
+                                                    {"*="},
+                                                    {"/="},
+                                                    {"%="},
+                                                    {"&="},
+                                                    {"|="},
+                                                    {"^="},
+                                                    {"←"},
+                                                    {"∀"},
+                                                    {"∈"},
+                                                    {"∞"},
+                                                    {"∑"},
+                                                    {"→", "->"},
+                                                    {"≤", "<="},
+                                                    {"≥", ">="},
+                                                    {"≠", "!="},
+                                                    {"×", "*"}});
+constexpr std::string_view single_symbols = "()[]{},;:.?+-*/%&|^~!<>=";
+
+bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
+bool is_word_character(char32_t character) {
+  return is_letter(character) || is_digit(character) || character == '_';
+}
+
+class Lexer {
+ public:
+  explicit Lexer(const Source& source) : source_(source), text_(source->text) {}
+
+  Token next() {
+    skip_blanks();
+    start_ = at_;
+    const char32_t first = peek();
+    if (at_ == text_.size()) return token(Token::Kind::end, "");
+    if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return number();
+    if (is_double_quote(first)) return string();
+    if (first == '#') return pragma();
+    if (!is_word_character(first)) return symbol();
+    while (is_word_character(peek())) advance();
+    return token(Token::Kind::word, taken());
+  }
+
+ private:
+  char32_t peek(std::size_t bytes = 0) const { return decode_utf8(text_, at_ + bytes).value; }
+  void advance() { at_ += decode_utf8(text_, at_).length; }
+  bool looking_at(std::string_view text) const { return text_.substr(at_).starts_with(text); }
+  void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
+  std::string_view taken() const { return text_.substr(start_, at_ - start_); }
+  Span span() const {
+    return {source_, static_cast<std::uint32_t>(start_), static_cast<std::uint32_t>(at_ - start_)};
+  }
+  Token token(Token::Kind kind, std::string_view text) const {
+    return {kind, std::string(text), span()};
+  }
+
+  void skip_blanks() {
+    while (true) {
+      if (looking_at("//")) {
+        skip_line();
+      } else if (looking_at("/*")) {
+        start_ = at_;
+        at_ += 2;
+        const std::size_t close = text_.find("*/", at_);
+        if (close == std::string_view::npos)
+          fail(Code{"syntax"}, span(), "this comment is never closed");
+        at_ = close + 2;
+      } else if (at_ < text_.size() && is_space(peek())) {
+        advance();
+      } else {
+        return;
+      }
+    }
+  }
+
+  Token symbol() {
+    for (const auto& [written, usual] : spellings) {
+      if (!looking_at(written)) continue;
+      at_ += written.size();
+      return token(Token::Kind::symbol, usual);
+    }
+    const char32_t character = peek();
+    advance();
+    if (is_minus(character)) return token(Token::Kind::symbol, "-");
+    if (single_symbols.find(taken()) != std::string_view::npos)
+      return token(Token::Kind::symbol, taken());
+    fail(Code{"syntax"}, span(),
+         fmt::format("{} has no meaning in a kernel", describe_character(character)));
+  }
+
+  Token number() {
+    const bool hex = looking_at("0x") || looking_at("0X");
+    const bool binary = looking_at("0b") || looking_at("0B");
+    while (is_word_character(peek()) || peek() == '.') {
+      const bool signed_exponent =
+          !hex && (peek() == 'e' || peek() == 'E') && (peek(1) == '+' || peek(1) == '-');
+      advance();
+      if (signed_exponent) advance();
+    }
+    std::string_view digits = taken();
+    Token result = token(Token::Kind::integer, digits);
+    if (!hex && digits.find_first_of(".eEfF") != std::string_view::npos) {
+      if (digits.ends_with('f') || digits.ends_with('F')) digits.remove_suffix(1);
+      result.kind = Token::Kind::real;
+      result.real = static_cast<float>(read<double>(digits));
+      if (std::isinf(result.real))
+        fail(Code{"bad-number"}, span(), fmt::format("`{}` is too large for an `sp`", taken()));
+      return result;
+    }
+    if (digits.ends_with('u') || digits.ends_with('U')) digits.remove_suffix(1);
+    if (hex || binary) digits.remove_prefix(2);
+    result.integer = read<std::int64_t>(digits, hex ? 16 : binary ? 2 : 10);
+    return result;
+  }
+
+  template <class Number, class... Base>
+  Number read(std::string_view digits, Base... base) const {
+    Number value{};
+    const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value, base...);
+    if (problem == std::errc{} && end == digits.end()) return value;
+    fail(Code{"bad-number"}, span(),
+         fmt::format("`{}` is {}", taken(),
+                     problem == std::errc::result_out_of_range ? "out of range" : "not a number"));
+  }
+
+  Token string() {
+    std::string contents;
+    for (advance(); !is_double_quote(peek()); advance()) {
+      const bool escaped = peek() == '\\';
+      if (escaped) advance();
+      if (at_ == text_.size() || peek() == '\n')
+        fail(Code{"syntax"}, span(), "this string is never closed");
+      append_utf8(contents, escaped && peek() == 'n'   ? '\n'
+                            : escaped && peek() == 't' ? '\t'
+                                                       : peek());
+    }
+    advance();
+    return token(Token::Kind::string, contents);
+  }
+
+  Token pragma() {
+    skip_line();
+    std::string_view words = taken().substr(1, taken().find("//") - 1);
+    const auto trim = [&] {
+      words.remove_prefix(std::min(words.find_first_not_of(" \t"), words.size()));
+      words = words.substr(0, words.find_last_not_of(" \t") + 1);
+    };
+    trim();
+    constexpr std::string_view keyword = "pragma";
+    if (!words.starts_with(keyword)) {
+      fail(Code{"syntax"}, span(), "there is no preprocessor; use `import name;` and `const`");
+    }
+    words.remove_prefix(keyword.size());
+    trim();
+    return token(Token::Kind::pragma, words);
+  }
+
+  const Source& source_;
+  std::string_view text_;
+  std::size_t start_ = 0;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+std::vector<Token> lex(const Source& source) {
+  Lexer lexer(source);
+  std::vector<Token> tokens{lexer.next()};
+  while (tokens.back().kind != Token::Kind::end) {
+    if (std::ssize(tokens) > max_tokens) {
+      fail(Code{"too-large"}, tokens.back().span,
+           fmt::format("the file has more than {} words, numbers and symbols", max_tokens));
+    }
+    tokens.push_back(lexer.next());
+  }
+  return tokens;
+}
+
+}  // namespace weft::compiler

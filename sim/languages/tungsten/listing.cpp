@@ -1,0 +1,197 @@
+#include "languages/tungsten/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "image/arithmetic.hpp"
+#include "languages/tungsten/parse/ast.hpp"
+
+namespace weft::compiler {
+namespace {
+
+/// In the order of Op.
+constexpr auto mnemonics = std::to_array<std::string_view>({"move",
+                                                            "to_float",
+                                                            "to_integer",
+                                                            "negate",
+                                                            "complement",
+                                                            "abs",
+                                                            "sqrt",
+                                                            "add",
+                                                            "subtract",
+                                                            "multiply",
+                                                            "divide",
+                                                            "remainder",
+                                                            "min",
+                                                            "max",
+                                                            "and",
+                                                            "or",
+                                                            "xor",
+                                                            "shift_left",
+                                                            "shift_right",
+                                                            "logical_and",
+                                                            "logical_or",
+                                                            "equal",
+                                                            "not_equal",
+                                                            "less",
+                                                            "less_equal",
+                                                            "multiply_add",
+                                                            "multiply_subtract",
+                                                            "subtract_product",
+                                                            "read_register",
+                                                            "write_register",
+                                                            "send_control",
+                                                            "flip",
+                                                            "call",
+                                                            "jump",
+                                                            "jump_if_zero",
+                                                            "enter_range",
+                                                            "step_range",
+                                                            "begin_pass",
+                                                            "leave_endless",
+                                                            "fork",
+                                                            "spawn",
+                                                            "join",
+                                                            "end",
+                                                            "begin_phase",
+                                                            "end_phase",
+                                                            "print",
+                                                            "assert"});
+static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) + 1);
+
+/// Shows a register by its depth, and memory by the first symbol that holds it.
+class AddressNames {
+ public:
+  explicit AddressNames(const Kernel& kernel) {
+    for (const Symbol& symbol : kernel.symbols) {
+      if (symbol.type) add(symbol, 0, symbol.address, symbol.name);
+    }
+  }
+
+  std::string operator()(std::int32_t address) const {
+    if (address < 0) return fmt::format("r{}", -address);
+    const auto found = names_.find(address);
+    return found != names_.end() ? found->second : fmt::format("[{:#x}]", address);
+  }
+
+ private:
+  void add(const Symbol& symbol, std::size_t dimension, std::int32_t address,
+           const std::string& name) {
+    if (dimension == symbol.shape.size()) {
+      names_.try_emplace(address, name);
+      return;
+    }
+    const std::int32_t stride = symbol.strides[dimension];
+    for (std::int32_t i = 0; stride > 0 && i < symbol.shape[dimension]; ++i)
+      add(symbol, dimension + 1, address + i * stride, fmt::format("{}[{}]", name, i));
+  }
+
+  std::unordered_map<std::int32_t, std::string> names_;
+};
+
+std::string subscript_text(const AddressNames& names, const Subscript& subscript) {
+  std::string text;
+  const auto add_sign = [&](std::int64_t number) {
+    if (!text.empty())
+      text += number < 0 ? " - " : " + ";
+    else if (number < 0)
+      text += "-";
+  };
+  for (const Term& term : subscript.terms) {
+    add_sign(term.coefficient);
+    if (std::abs(term.coefficient) != 1) text += fmt::format("{}*", std::abs(term.coefficient));
+    text += names(term.first.value);
+    if (term.second.kind != Operand::Kind::none) text += "*" + names(term.second.value);
+  }
+  if (text.empty()) return std::to_string(subscript.constant);
+  if (subscript.constant == 0) return text;
+  add_sign(subscript.constant);
+  return text + std::to_string(std::abs(subscript.constant));
+}
+
+std::string operand_text(const Kernel& kernel, const AddressNames& names, const Operand& operand) {
+  const auto bits = static_cast<Bits>(operand.value);
+  switch (operand.kind) {
+    case Operand::Kind::none: return "";
+    case Operand::Kind::direct: return names(operand.value);
+    case Operand::Kind::socket: return kernel.sockets[operand.value].name + "[]";
+    case Operand::Kind::fifo: return kernel.fifos[operand.value].name + "[]";
+    case Operand::Kind::immediate:
+      if (operand.type == Type::f32) return fmt::format("{}", as_float(bits));
+      return operand.type == Type::raw ? fmt::format("{:#010x}", bits)
+                                       : std::to_string(as_integer(operand.type, bits));
+    case Operand::Kind::element: break;
+  }
+  const Access& access = kernel.accesses[operand.value];
+  std::string text =
+      access.offset == 0 ? access.name : fmt::format("({}+{})", access.name, access.offset);
+  for (const Subscript& subscript : access.subscripts)
+    text += "[" + subscript_text(names, subscript) + "]";
+  return text;
+}
+
+std::string instruction_text(const Kernel& kernel, const AddressNames& names,
+                             const Instruction& instruction) {
+  const Op op = instruction.op;
+  std::string text(mnemonics[static_cast<std::size_t>(op)]);
+  if (is_arithmetic(op)) text += fmt::format(".{}", ast::type_name(instruction.type));
+  if (op == Op::begin_phase || op == Op::end_phase)
+    return fmt::format("{} \"{}\"", text, kernel.phases[instruction.target]);
+  std::string_view separator = " ";
+  for (const Operand& operand :
+       {instruction.destination, instruction.a, instruction.b, instruction.c}) {
+    if (operand.kind == Operand::Kind::none) continue;
+    text += std::exchange(separator, ", ");
+    text += operand_text(kernel, names, operand);
+  }
+  if (instruction.target >= 0 && op < Op::begin_phase)
+    text += fmt::format("{}@{}", separator, instruction.target);
+  if (instruction.vector < 0) return text;
+  separator = " for ";
+  for (const VectorRange& range : kernel.vectors[instruction.vector].ranges) {
+    text += fmt::format(
+        "{}{} in [{}, {})", std::exchange(separator, ", "),
+        operand_text(kernel, names, range.index), operand_text(kernel, names, range.low),
+        range.high.kind == Operand::Kind::none ? "∞" : operand_text(kernel, names, range.high));
+  }
+  return text;
+}
+
+std::string cost_text(const Kernel& kernel, const Instruction& instruction) {
+  if (instruction.vector < 0)
+    return instruction.cycles == 0 ? "free" : std::to_string(instruction.cycles);
+  const VectorLoop& loop = kernel.vectors[instruction.vector];
+  return fmt::format("{} + {} per {}",
+                     loop.row_cycles > 0 ? fmt::format("{} per row", loop.row_cycles)
+                                         : std::to_string(instruction.cycles),
+                     loop.group_cycles,
+                     loop.group == 1 ? "element" : fmt::format("{} elements", loop.group));
+}
+
+}  // namespace
+
+std::vector<ListedLine> list_kernel(const Kernel& kernel) {
+  std::map<std::tuple<bool, std::string, int>, ListedLine> lines;
+  const AddressNames names(kernel);
+  for (int index = 0; index < std::ssize(kernel.code); ++index) {
+    const Instruction& instruction = kernel.code[index];
+    const Span& span = instruction.span;
+    const int number = span.line();
+    ListedLine& line = lines[{span.file != kernel.source, span.file->name, number}];
+    if (line.instructions.empty()) line = {span.file->name, number, std::string(span.line_text())};
+    line.instructions.push_back({index, instruction_text(kernel, names, instruction),
+                                 instruction.cycles, instruction.vector >= 0,
+                                 cost_text(kernel, instruction)});
+  }
+  std::vector<ListedLine> listing;
+  listing.reserve(lines.size());
+  for (auto& [key, line] : lines) listing.push_back(std::move(line));
+  return listing;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,163 @@
+// Operands for variables and elements, and what their addresses cost.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "languages/tungsten/lower/lowering.hpp"
+
+namespace weft::compiler {
+namespace {
+
+constexpr int counter_words = 3;
+/// A compiler has only so many registers to keep addresses in.
+constexpr std::size_t max_receipts = 64;
+
+bool is_id_register(const RegisterSpec& registers, std::int32_t address) {
+  return address == registers.row_id || address == registers.column_id;
+}
+
+bool is_usable(const RegisterSpec& registers, std::int32_t address, bool writes) {
+  // A zero follows the counter, so that it can be read as two 32-bit values.
+  const std::int32_t counter_end = registers.counter + counter_words + (writes ? 0 : 1);
+  return address == registers.counter_control || (!writes && is_id_register(registers, address)) ||
+         (address >= registers.counter && address < counter_end);
+}
+
+int count_products(const std::vector<Product>& terms) {
+  return static_cast<int>(
+      std::ranges::count_if(terms, [](const Product& term) { return term.second != nullptr; }));
+}
+
+}  // namespace
+
+bool Lowering::Receipts::is_new(const std::vector<Product>& form) {
+  if (std::ranges::find(forms_, form) != forms_.end()) return false;
+  if (forms_.size() < max_receipts) forms_.push_back(form);
+  return true;
+}
+
+void Lowering::reserve_static_registers(const Tree& tree) {
+  for (const FifoDeclaration& fifo : tree.fifos) {
+    Fifo placed{.name = fifo.name,
+                .type = fifo.type,
+                .capacity = fifo.capacity,
+                .counters = registers_.take_words(4)};
+    // The array of a FIFO in a dead branch has no place.
+    if (memory_.holds(*fifo.store.variable))
+      placed.address = memory_.address(*fifo.store.variable) + fifo.store.offset;
+    if (memory_.is_machine_register(*fifo.store.variable) ||
+        placed.address % words_of(fifo.type) != 0) {
+      fail(Code{"bad-address"}, fifo.span,
+           fmt::format("FIFO `{}` needs an aligned array in ordinary memory", fifo.name));
+    }
+    kernel_.fifos.push_back(std::move(placed));
+  }
+  for (const Variable* array : memory_.rebased()) {
+    if (memory_.is_machine_register(*array)) {
+      fail(Code{"bad-address"}, array->span,
+           fmt::format("`{}` lies on machine registers, so its `.base` cannot be assigned",
+                       array->name));
+    }
+    bases_[array] = registers_.take(Type::u16);
+  }
+}
+
+std::int32_t Lowering::address_of(const Variable& variable) const {
+  return variable.in_memory ? memory_.address(variable) : locals_.at(&variable);
+}
+
+Operand Lowering::base_of(const Variable& variable) const {
+  const auto moved = bases_.find(&variable);
+  return moved != bases_.end() ? moved->second : immediate(Type::u16, address_of(variable));
+}
+
+/// `vector` is what changes in a vector instruction, whose addresses are free.
+Operand Lowering::locate(const Expr& load, const Changes* vector) {
+  const Place& place = load.place;
+  const Variable& variable = *place.variable;
+  if (place.indices.empty() && !bases_.contains(&variable) &&
+      !memory_.is_machine_register(variable)) {
+    return direct(load.type, address_of(variable) + place.offset);
+  }
+  const Changes nothing;
+  const Changes& changes = vector != nullptr  ? *vector
+                           : loop_ != nullptr ? loop_->changes
+                                              : nothing;
+  Access access{variable.name, base_of(variable), place.offset};
+  std::vector<Product> in_words;
+  for (const Index& index : place.indices) {
+    const Affine form = affine_form(index.value, changes);
+    Subscript subscript{.constant = form.constant, .bound = index.bound, .stride = index.stride};
+    for (const Product& term : form.terms) {
+      Term lowered{static_cast<std::int32_t>(term.coefficient), factor(term.first),
+                   term.second ? factor(term.second) : Operand{}};
+      if (load.has_call) lowered.first = snapshot(lowered.first, lowered.first.type, load.span);
+      subscript.terms.push_back(lowered);
+      in_words.push_back({term.coefficient * index.stride, term.first, term.second});
+    }
+    access.subscripts.push_back(std::move(subscript));
+  }
+  return code_.element(std::move(access), load.type,
+                       vector != nullptr ? 0 : address_cycles(in_words));
+}
+
+Operand Lowering::locate_register(const Expr& load, bool writes) {
+  const Place& place = load.place;
+  const bool known = place.indices.empty();
+  const std::int32_t first = memory_.address(*place.variable) + (known ? place.offset : 0);
+  const std::int32_t words =
+      known ? words_of(load.type) : std::min(place.variable->type.words(), 0x10000);
+  int usable = 0;
+  for (std::int32_t i = 0; i < words; ++i)
+    usable += is_usable(machine_.registers, first + i, writes) ? 1 : 0;
+  if (known ? usable == words : usable > 0) return locate(load);
+  fail(Code{"unsupported"}, load.span,
+       writes && is_id_register(machine_.registers, first)
+           ? fmt::format("writing the id register at {:#x} is not supported", first)
+           : fmt::format("{} the machine register at {:#x} is not supported: Weft has the ids and "
+                         "the cycle counter of {}, but no router or queue registers",
+                         writes ? "writing" : "reading", first, machine_.name));
+}
+
+/// A direct integer that holds one factor of a term.
+Operand Lowering::factor(const ExprPtr& value) {
+  const std::vector<Product> form{{0, value}};
+  int payer = code_.payer;
+  if (payer == Emitter::itself && !value->has_effects()) {
+    if (loop_ != nullptr && !loop_->changes.affect(*value)) {
+      payer = loop_->hoisted.is_new(form) ? loop_->entry : Emitter::nobody;
+    } else if (!receipts_.is_new(form)) {
+      payer = Emitter::nobody;
+    }
+  }
+  const Override billing(code_.payer, payer);
+  Operand operand = evaluate(value);
+  if (operand.kind != Operand::Kind::direct) {
+    const Operand copy = registers_.take(operand.type);
+    move(copy, operand, cost_.operation, value->span);
+    operand = copy;
+  }
+  // Terms do not wrap, so an index that counts down from 2^32 must read as negative.
+  if (operand.type == Type::u32) operand.type = Type::i32;
+  return operand;
+}
+
+/// One term is free. Each further one, and each product of two variables, is one operation.
+int Lowering::address_cycles(const std::vector<Product>& terms) {
+  if (terms.empty() || code_.payer == Emitter::nobody) return 0;
+  std::vector<Product> fixed;
+  std::vector<Product> varying;
+  for (const Product& term : terms) {
+    const bool varies = loop_ == nullptr || loop_->changes.affect(*term.first) ||
+                        (term.second && loop_->changes.affect(*term.second));
+    (varies ? varying : fixed).push_back(term);
+  }
+  if (!fixed.empty() && terms.size() + count_products(terms) > 1 && loop_->hoisted.is_new(fixed)) {
+    kernel_.code[loop_->entry].cycles += static_cast<int>(fixed.size()) * cost_.operation;
+  }
+  const int parts = static_cast<int>(varying.size()) + (fixed.empty() ? 0 : 1);
+  const int steps = std::max(parts - 1, count_products(varying));
+  return steps > 0 && receipts_.is_new(terms) ? steps * cost_.operation : 0;
+}
+
+}  // namespace weft::compiler

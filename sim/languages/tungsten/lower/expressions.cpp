@@ -1,0 +1,182 @@
+// Scalar code for expressions and assignments.
+#include <array>
+
+#include "languages/tungsten/lower/lowering.hpp"
+
+namespace weft::compiler {
+
+void Lowering::assign(const Stmt& assignment) {
+  const Expr& target = *assignment.target;
+  const Span& span = assignment.span;
+  if (target.kind == Expr::Kind::channel)
+    return move(target.channel, evaluate(assignment.value), cost_.transfer, span);
+  if (target.kind == Expr::Kind::base)
+    return evaluate_into(assignment.value, base_of(*target.place.variable), false, span);
+  if (memory_.is_machine_register(*target.place.variable)) {
+    code_.emit({.op = Op::write_register,
+                .type = target.type,
+                .cycles = cost_.operation,
+                .destination = locate_register(target, true),
+                .a = evaluate(assignment.value),
+                .span = span});
+    return;
+  }
+  // A call may change what the target's indices read, and the value comes first.
+  if (assignment.value->has_call && !target.place.indices.empty() && !target.has_effects()) {
+    const Operand value = evaluate(assignment.value);
+    return move(locate(target), value, cost_.operation, span);
+  }
+  evaluate_into(assignment.value, locate(target), assignment.renames, span);
+}
+
+/// Gives an immediate, a direct or an element, which may lie in registers that it takes.
+Operand Lowering::evaluate(const ExprPtr& value) {
+  switch (value->kind) {
+    case Expr::Kind::constant: return immediate(value->type, value->bits);
+    case Expr::Kind::base: return base_of(*value->place.variable);
+    case Expr::Kind::recast: return evaluate_recast(*value);
+    case Expr::Kind::call: return evaluate_call(*value);
+    case Expr::Kind::operation: {
+      const int mark = registers_.mark();
+      Instruction instruction = instruction_for(value);
+      registers_.release(mark);
+      const Operand result = instruction.destination = registers_.take(value->type);
+      code_.emit(std::move(instruction));
+      return result;
+    }
+    case Expr::Kind::load:
+      if (!value->place.in_struct && !memory_.is_machine_register(*value->place.variable))
+        return locate(*value);
+      break;
+    default: break;
+  }
+  const Operand result = registers_.take(value->type);
+  evaluate_into(value, result, false, value->span);
+  return result;
+}
+
+/// If it `renames`, a plain copy of a scalar is free.
+void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, bool renames,
+                             const Span& span) {
+  const int mark = registers_.mark();
+  // The destination keeps the low words of a result, which is all that a recast does.
+  const bool peels = value->kind == Expr::Kind::recast && destination.type == value->type;
+  const ExprPtr& source = peels ? value->operands[0] : value;
+  if (source->kind == Expr::Kind::operation) {
+    Instruction instruction = instruction_for(source);
+    instruction.destination = destination;
+    code_.emit(std::move(instruction));
+  } else if (source->kind == Expr::Kind::select) {
+    evaluate_select(*source, destination);
+  } else if (source->kind == Expr::Kind::channel) {
+    move(destination, source->channel, receive_cycles_, source->span);
+  } else if (source->kind == Expr::Kind::load &&
+             memory_.is_machine_register(*source->place.variable)) {
+    code_.emit({.op = Op::read_register,
+                .type = source->type,
+                .cycles = cost_.operation,
+                .destination = destination,
+                .a = locate_register(*source, false),
+                .span = source->span});
+  } else {
+    const Operand operand = source->kind == Expr::Kind::load ? locate(*source) : evaluate(source);
+    const bool loads = operand.kind == Operand::Kind::element || source->place.in_struct;
+    // A function leaves its result where its caller wants it.
+    const bool is_free = (renames && !loads) || source->kind == Expr::Kind::call;
+    move(destination, operand, is_free ? 0 : cost_.operation, span);
+  }
+  registers_.release(mark);
+}
+
+/// Emits the code for the sources, and gives the instruction without its destination.
+Instruction Lowering::instruction_for(const ExprPtr& operation) {
+  const Step step = step_of(operation);
+  Instruction instruction{.op = step.op,
+                          .type = step.type,
+                          .cycles = is_slow(step) ? cost_.divide : cost_.operation,
+                          .span = operation->span};
+  const std::array operands{&instruction.a, &instruction.b, &instruction.c};
+  const std::size_t count = step.sources.size();
+  for (std::size_t turn = 0; turn < count; ++turn) {
+    const std::size_t i = (step.first + turn) % count;
+    *operands[i] = evaluate(step.sources[i]);
+    // A call in a later source may change the variable that this one names.
+    if (operation->has_call && turn + 1 < count)
+      *operands[i] = snapshot(*operands[i], operands[i]->type, operation->span);
+  }
+  return instruction;
+}
+
+Operand Lowering::evaluate_recast(const Expr& recast) {
+  Operand operand = evaluate(recast.operands[0]);
+  const std::optional<Type> view = view_as(operand.type, recast.type, false);
+  if (!view) return snapshot(operand, recast.type, recast.span);
+  operand.type = *view;
+  if (operand.kind == Operand::Kind::immediate)
+    return immediate(*view, wrap(*view, static_cast<Bits>(operand.value)));
+  return operand;
+}
+
+Operand Lowering::evaluate_call(const Expr& call) {
+  Operand result;
+  if (call.place.variable != nullptr) {
+    result = registers_.take(call.type);
+    locals_[call.place.variable] = result.value;
+  }
+  const int mark = registers_.mark();
+  const Override payer(code_.payer, Emitter::itself);
+  const Override receipts(receipts_, {});
+  for (const StmtPtr& argument : call.arguments) lower(*argument);
+  const Instruction crossing{
+      .op = Op::call, .cycles = call.is_inline ? 0 : cost_.call, .span = call.span};
+  code_.emit(crossing);
+  const bool seen = call.function != nullptr && !expanded_.insert(call.function).second;
+  const Override repeats(code_.repeats, code_.repeats || seen);
+  if (call.function != nullptr && result.kind != Operand::Kind::none &&
+      !always_leaves(*call.body)) {
+    move(result, immediate(call.type, 0), 0, call.span);
+  }
+  frames_.push_back({Frame::Kind::function});
+  lower(*call.body);
+  close_frame();
+  code_.emit(crossing);
+  registers_.release(mark);
+  return result;
+}
+
+void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
+  const Span& span = select.span;
+  const ExprPtr& condition = select.operands[0];
+  const int skip = code_.emit({.op = Op::jump_if_zero,
+                               .type = condition->type,
+                               .cycles = cost_.branch,
+                               .a = evaluate(condition),
+                               .span = span});
+  const Override doubt(code_.doubt, code_.doubt + 1);
+  evaluate_into(select.operands[1], destination, false, span);
+  const int over = jump(cost_.jump, span);
+  code_.land(skip);
+  evaluate_into(select.operands[2], destination, false, span);
+  code_.land(over);
+}
+
+/// A free copy of the operand's present value.
+Operand Lowering::snapshot(const Operand& operand, Type type, const Span& span) {
+  if (operand.kind == Operand::Kind::immediate)
+    return immediate(type, wrap(type, static_cast<Bits>(operand.value)));
+  const Operand copy = registers_.take(type);
+  move(copy, operand, 0, span);
+  return copy;
+}
+
+void Lowering::move(const Operand& destination, const Operand& source, int cycles,
+                    const Span& span) {
+  code_.emit({.op = Op::move,
+              .type = source.type,
+              .cycles = cycles,
+              .destination = destination,
+              .a = source,
+              .span = span});
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,140 @@
+// Loops, as scalar code or as one vector instruction.
+#include <array>
+
+#include "languages/tungsten/lower/lowering.hpp"
+
+namespace weft::compiler {
+
+/// `while` and `forever`.
+void Lowering::lower_repeat(const Stmt& repeat) {
+  const Span& span = repeat.value ? repeat.value->span : repeat.span;
+  Loop loop{Changes(repeat, memory_), code_.emit({.op = Op::call, .span = span})};
+  const Override innermost(loop_, &loop);
+  const int top = code_.here();
+  frames_.emplace_back();
+  std::optional<int> done;
+  if (repeat.value) {
+    const int mark = registers_.mark();
+    done = code_.emit({.op = Op::jump_if_zero,
+                       .type = repeat.value->type,
+                       .cycles = cost_.branch,
+                       .a = evaluate(repeat.value),
+                       .span = span});
+    registers_.release(mark);
+  } else {
+    code_.emit({.op = Op::begin_pass, .span = span});
+    frames_.back().on_leaving = {.op = Op::leave_endless, .span = span};
+  }
+  const Override doubt(code_.doubt, code_.doubt + (done ? 1 : 0));
+  lower(*repeat.body[0]);
+  code_.emit({.op = Op::jump,
+              .cycles = repeat.dispatches ? cost_.operation : cost_.jump,
+              .target = top,
+              .span = span});
+  if (done) code_.land(*done);
+  close_frame();
+}
+
+void Lowering::lower_range(const Stmt& range) {
+  const VectorPlan plan(range, memory_, machine_);
+  if (range.scalar || !plan.has_one_assignment()) return lower_scalar_range(range);
+  if (plan.obstacle().empty()) return lower_vector(plan);
+  const Span& span = plan.body().span;
+  if (plan.loops().size() == 1 && !code_.repeats &&
+      noted_lines_.emplace(span.file.get(), span.line()).second) {
+    notes_.push_back(note(Code{"scalar-loop"}, span,
+                          "this loop is not a vector instruction, because " + plan.obstacle()));
+  }
+  lower_scalar_range(range);
+}
+
+void Lowering::lower_scalar_range(const Stmt& range) {
+  const Span& span = range.span;
+  const Operand index = registers_.take(Type::i32);
+  const Operand low = bound(range.value);
+  const Operand high = range.high ? bound(range.high) : Operand{};
+  locals_[range.variable] = index.value;
+  Instruction step{.op = range.high ? Op::enter_range : Op::move,
+                   .type = Type::i32,
+                   .cycles = cost_.loop,
+                   .destination = index,
+                   .a = low,
+                   .b = high,
+                   .span = span};
+  Loop loop{Changes(range, memory_), code_.emit(step)};
+  const Override innermost(loop_, &loop);
+  const bool certain = !range.high || (range.value->is_constant() && range.high->is_constant());
+  const Override doubt(code_.doubt, code_.doubt + (certain ? 0 : 1));
+
+  step.op = Op::step_range;
+  step.a = {};
+  step.target = code_.here();
+  frames_.emplace_back();
+  if (!range.high) {
+    code_.emit({.op = Op::begin_pass, .span = span});
+    frames_.back().on_leaving = {.op = Op::leave_endless, .span = span};
+  }
+  lower(*range.body[0]);
+  code_.emit(step);
+  if (range.high) code_.land(loop.entry);
+  close_frame();
+}
+
+void Lowering::lower_vector(const VectorPlan& plan) {
+  const Span& span = plan.body().span;
+  VectorLoop loop;
+  std::vector<int> guards;
+  bool certain = true;
+  for (const Stmt* range : plan.loops()) {
+    const VectorRange bounds{registers_.take(Type::i32), bound(range->value),
+                             range->high ? bound(range->high) : Operand{}};
+    locals_[range->variable] = bounds.index.value;
+    loop.ranges.push_back(bounds);
+    if (!range->high || (range->value->is_constant() && range->high->is_constant())) continue;
+    certain = false;
+    if (!plan.prelude_may_fault()) continue;
+    guards.push_back(code_.emit({.op = Op::enter_range,
+                                 .type = Type::i32,
+                                 .destination = bounds.index,
+                                 .a = bounds.low,
+                                 .b = bounds.high,
+                                 .span = span}));
+  }
+
+  const Step& step = plan.step();
+  Instruction instruction{.op = step.op,
+                          .type = step.type,
+                          .destination = vector_operand(*plan.body().target, plan),
+                          .span = span};
+  const std::array sources{&instruction.a, &instruction.b, &instruction.c};
+  for (std::size_t i = 0; i < step.sources.size(); ++i) {
+    const ExprPtr& source = step.sources[i];
+    *sources[i] = plan.is_scalar(*source) ? evaluate(source) : vector_operand(*source, plan);
+  }
+  plan.price(instruction, loop);
+  instruction.vector = static_cast<std::int32_t>(kernel_.vectors.size());
+  kernel_.vectors.push_back(std::move(loop));
+  const Override doubt(code_.doubt, code_.doubt + (certain ? 0 : 1));
+  code_.emit(std::move(instruction));
+  for (const int guard : guards) code_.land(guard);
+}
+
+Operand Lowering::vector_operand(const Expr& value, const VectorPlan& plan) {
+  if (value.kind == Expr::Kind::channel) return value.channel;
+  if (value.kind == Expr::Kind::load) return locate(value, &plan.changes());
+  Operand operand = vector_operand(*value.operands[0], plan);
+  operand.type = view_as(operand.type, value.type, false).value_or(operand.type);
+  return operand;
+}
+
+/// An i32 that nothing changes while the loop runs.
+Operand Lowering::bound(const ExprPtr& value) {
+  const bool stable =
+      value->is_constant() || (value->kind == Expr::Kind::load && value->place.variable->is_index);
+  if (stable) return evaluate(value);
+  const Operand copy = registers_.take(Type::i32);
+  evaluate_into(value, copy, true, value->span);
+  return copy;
+}
+
+}  // namespace weft::compiler

@@ -1,0 +1,228 @@
+// Statements other than loops: blocks, conditions, phases, messages, jumps and threads.
+#include "languages/tungsten/lower/lowering.hpp"
+
+#include <algorithm>
+
+namespace weft::compiler {
+namespace {
+
+constexpr int clock_words = 4;
+
+/// Whether the statement does nothing but print and assert.
+bool only_reports(const Stmt& statement) {
+  if (statement.kind == Stmt::Kind::print || statement.kind == Stmt::Kind::assertion) return true;
+  return (statement.kind == Stmt::Kind::block || statement.kind == Stmt::Kind::branch) &&
+         std::ranges::all_of(statement.body,
+                             [](const StmtPtr& inner) { return only_reports(*inner); });
+}
+
+}  // namespace
+
+Lowering::Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
+                   std::vector<Diagnostic>& notes)
+    : memory_(memory),
+      machine_(machine),
+      cost_(machine.scalar),
+      kernel_(kernel),
+      notes_(notes),
+      code_(kernel) {}
+
+ThreadPlan Lowering::run(const Tree& tree) && {
+  reserve_static_registers(tree);
+  lower(*tree.main);
+  code_.emit({.op = Op::end, .span = tree.end});
+
+  kernel_.code_words = code_.stored_count() * machine_.core.instruction_words;
+  kernel_.registers.resize(registers_.words());
+  for (const auto& [array, base] : bases_)
+    kernel_.registers.end()[base.value] = static_cast<Word>(memory_.address(*array));
+  threads_.microthreads += microthreads_;
+  threads_.doubts = code_.doubts();
+  return std::move(threads_);
+}
+
+void Lowering::lower(const Stmt& statement) {
+  // These two keep their registers.
+  if (statement.kind == Stmt::Kind::declare) return declare(statement);
+  if (statement.kind == Stmt::Kind::spawn) return lower_spawn(statement);
+  const int mark = registers_.mark();
+  receipts_ = {};
+  const Override receive(receive_cycles_, statement.wakes ? cost_.operation : cost_.transfer);
+  switch (statement.kind) {
+    case Stmt::Kind::block: lower_block(statement); break;
+    case Stmt::Kind::assign: assign(statement); break;
+    case Stmt::Kind::branch: lower_branch(statement); break;
+    case Stmt::Kind::repeat:
+    case Stmt::Kind::forever: lower_repeat(statement); break;
+    case Stmt::Kind::range: lower_range(statement); break;
+    case Stmt::Kind::parallel: lower_parallel(statement); break;
+    case Stmt::Kind::phase: lower_phase(statement); break;
+    case Stmt::Kind::leave_loop:
+    case Stmt::Kind::leave_function: lower_exit(statement); break;
+    case Stmt::Kind::print:
+    case Stmt::Kind::assertion: lower_message(statement); break;
+    default: lower_simple(statement);
+  }
+  registers_.release(mark);
+}
+
+/// An `evaluate`, a `send_control` or a `flip`.
+void Lowering::lower_simple(const Stmt& statement) {
+  const Operand value = statement.value ? evaluate(statement.value) : Operand{};
+  if (statement.kind == Stmt::Kind::evaluate) return;
+  code_.emit({.op = statement.kind == Stmt::Kind::flip ? Op::flip : Op::send_control,
+              .cycles = cost_.transfer,
+              .destination = statement.target->channel,
+              .a = value,
+              .span = statement.span});
+}
+
+void Lowering::lower_block(const Stmt& block) {
+  const int doubt = code_.doubt;
+  const std::size_t exits = open_exits_;
+  for (const StmtPtr& statement : block.body) {
+    lower(*statement);
+    if (open_exits_ > exits) code_.doubt = doubt + 1;
+  }
+  code_.doubt = doubt;
+}
+
+void Lowering::declare(const Stmt& declaration) {
+  const Variable& variable = *declaration.variable;
+  if (!variable.in_memory) locals_[&variable] = registers_.take(variable.type.scalar).value;
+  if (variable.host != nullptr && memory_.moves(variable)) {
+    code_.emit({.op = Op::add,
+                .type = Type::u16,
+                .destination = base_of(variable),
+                .a = base_of(*variable.host),
+                .b = immediate(Type::u16, wrap(Type::u16, static_cast<Bits>(*variable.address))),
+                .span = declaration.span});
+  }
+  if (!declaration.value) return;
+  move(direct(variable.type.scalar, address_of(variable)), evaluate(declaration.value), 0,
+       declaration.span);
+}
+
+void Lowering::lower_branch(const Stmt& branch) {
+  const Stmt& chosen = *branch.body[0];
+  const Stmt& other = *branch.body[1];
+  const bool reports = only_reports(branch) && !(chosen.is_empty() && other.is_empty());
+  const Override payer(code_.payer, reports ? Emitter::nobody : code_.payer);
+  const Span& span = branch.value->span;
+  const int mark = registers_.mark();
+  const int skip = code_.emit({.op = Op::jump_if_zero,
+                               .type = branch.value->type,
+                               .cycles = cost_.branch,
+                               .a = evaluate(branch.value),
+                               .span = span});
+  registers_.release(mark);
+  const Override doubt(code_.doubt, code_.doubt + 1);
+  lower(chosen);
+  if (other.is_empty()) return code_.land(skip);
+  const int over = jump(cost_.jump, span);
+  code_.land(skip);
+  lower(other);
+  code_.land(over);
+}
+
+void Lowering::lower_phase(const Stmt& phase) {
+  const auto [number, added] =
+      phase_numbers_.try_emplace(phase.text, static_cast<std::int32_t>(kernel_.phases.size()));
+  if (added) kernel_.phases.push_back(phase.text);
+  Instruction mark{.op = Op::begin_phase,
+                   .a = direct(Type::u32, registers_.take_words(clock_words)),
+                   .target = number->second,
+                   .span = phase.span};
+  code_.emit(mark);
+  mark.op = Op::end_phase;
+  frames_.push_back({Frame::Kind::phase, mark});
+  lower(*phase.body[0]);
+  close_frame();
+  code_.emit(mark);
+}
+
+void Lowering::lower_message(const Stmt& statement) {
+  const Override payer(code_.payer, Emitter::nobody);
+  // Each value is copied, so that it has the type to show, and no later call changes it.
+  const auto value_now = [&](const ExprPtr& value) {
+    return value ? snapshot(evaluate(value), value->type, statement.span) : Operand{};
+  };
+  const Operand condition =
+      statement.value && statement.parts.size() == 1 && !statement.parts[0].value
+          ? evaluate(statement.value)
+          : value_now(statement.value);
+  Message message;
+  for (const Stmt::Part& part : statement.parts)
+    message.parts.push_back({part.text, value_now(part.value)});
+  code_.emit({.op = statement.value ? Op::assert_nonzero : Op::print,
+              .type = condition.type,
+              .a = condition,
+              .target = static_cast<std::int32_t>(kernel_.messages.size()),
+              .span = statement.span});
+  kernel_.messages.push_back(std::move(message));
+}
+
+void Lowering::lower_exit(const Stmt& exit) {
+  if (exit.value) assign(exit);
+  const Frame::Kind goal =
+      exit.kind == Stmt::Kind::leave_loop ? Frame::Kind::loop : Frame::Kind::function;
+  auto frame = frames_.rbegin();
+  for (;; ++frame) {
+    if (frame->on_leaving) code_.emit(*frame->on_leaving);
+    if (frame->kind == goal) break;
+  }
+  frame->exits.push_back(jump(cost_.jump, exit.span));
+  ++open_exits_;
+}
+
+void Lowering::close_frame() {
+  for (const int exit : frames_.back().exits) {
+    if (exit + 1 == code_.here()) code_.waive(exit);
+    code_.land(exit);
+  }
+  open_exits_ -= frames_.back().exits.size();
+  frames_.pop_back();
+}
+
+void Lowering::lower_parallel(const Stmt& parallel) {
+  ThreadPlan::Parallel plan{parallel.span, code_.doubt, enclosing_branches_};
+  int fork = code_.here();
+  for (const StmtPtr& branch : parallel.body)
+    code_.emit({.op = Op::fork, .cycles = cost_.launch, .span = branch->span});
+  code_.emit({.op = Op::join, .cycles = cost_.join, .span = parallel.span});
+  const int over = jump(0, parallel.span);
+  const Override depth(enclosing_branches_, enclosing_branches_ + 1);
+  int microthreads = static_cast<int>(parallel.body.size());
+  for (const StmtPtr& branch : parallel.body) {
+    code_.land(fork++);
+    plan.branches.push_back(lower_thread(*branch, branch->span, microthreads));
+  }
+  code_.land(over);
+  microthreads_ = std::max(microthreads_, microthreads);
+  threads_.parallels.push_back(std::move(plan));
+}
+
+void Lowering::lower_spawn(const Stmt& spawn) {
+  const int start = code_.emit({.op = Op::spawn, .cycles = cost_.launch, .span = spawn.span});
+  const int over = jump(0, spawn.span);
+  code_.land(start);
+  threads_.spawned.push_back(lower_thread(*spawn.body[0], spawn.span, threads_.microthreads));
+  code_.land(over);
+}
+
+/// Adds to `microthreads` those that the thread's descendants take.
+ThreadPlan::Thread Lowering::lower_thread(const Stmt& body, const Span& span, int& microthreads) {
+  const Override<Loop*> loop(loop_, nullptr);
+  const Override descendants(microthreads_, 0);
+  const int begin = code_.here();
+  registers_.keep_apart([&] { lower(body); });
+  code_.emit({.op = Op::end, .span = span});
+  microthreads += microthreads_;
+  return {begin, code_.here(), span};
+}
+
+int Lowering::jump(int cycles, const Span& span) {
+  return code_.emit({.op = Op::jump, .cycles = cycles, .span = span});
+}
+
+}  // namespace weft::compiler

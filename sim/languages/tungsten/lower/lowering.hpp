@@ -1,0 +1,119 @@
+// Turns the typed tree into instructions, each with the cost that a good compiler's code would
+// have.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "image/kernel.hpp"
+#include "languages/tungsten/assign/memory.hpp"
+#include "languages/tungsten/assign/threads.hpp"
+#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/lower/emitter.hpp"
+#include "languages/tungsten/lower/forms.hpp"
+#include "languages/tungsten/lower/vector_plan.hpp"
+#include "machine/machine_spec.hpp"
+
+namespace weft::compiler {
+
+/// Fills in the kernel's code and all that the code refers to. Throws Error.
+class Lowering {
+ public:
+  Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
+           std::vector<Diagnostic>& notes);
+  ThreadPlan run(const Tree& tree) &&;
+
+ private:
+  /// The parts of addresses that have been paid for already.
+  class Receipts {
+   public:
+    bool is_new(const std::vector<Product>& form);
+
+   private:
+    std::vector<std::vector<Product>> forms_;
+  };
+  /// A scalar loop. What does not vary in it is paid for once, by the instruction before it.
+  struct Loop {
+    Changes changes;
+    int entry = 0;
+    Receipts hoisted;
+  };
+  /// Something that a `break` or `return` may have to leave.
+  struct Frame {
+    enum class Kind : std::uint8_t { loop, function, phase };
+    Kind kind = Kind::loop;
+    std::optional<Instruction> on_leaving;
+    std::vector<int> exits;
+  };
+
+  // lowering.cpp: statements.
+  void lower(const Stmt& statement);
+  void lower_simple(const Stmt& statement);
+  void lower_block(const Stmt& block);
+  void declare(const Stmt& declaration);
+  void lower_branch(const Stmt& branch);
+  void lower_phase(const Stmt& phase);
+  void lower_message(const Stmt& statement);
+  void lower_exit(const Stmt& exit);
+  void close_frame();
+  void lower_parallel(const Stmt& parallel);
+  void lower_spawn(const Stmt& spawn);
+  ThreadPlan::Thread lower_thread(const Stmt& body, const Span& span, int& microthreads);
+  int jump(int cycles, const Span& span);
+
+  // loops.cpp
+  void lower_repeat(const Stmt& repeat);
+  void lower_range(const Stmt& range);
+  void lower_scalar_range(const Stmt& range);
+  void lower_vector(const VectorPlan& plan);
+  Operand vector_operand(const Expr& value, const VectorPlan& plan);
+  Operand bound(const ExprPtr& value);
+
+  // expressions.cpp
+  void assign(const Stmt& assignment);
+  Operand evaluate(const ExprPtr& value);
+  void evaluate_into(const ExprPtr& value, const Operand& destination, bool renames,
+                     const Span& span);
+  Instruction instruction_for(const ExprPtr& operation);
+  Operand evaluate_recast(const Expr& recast);
+  Operand evaluate_call(const Expr& call);
+  void evaluate_select(const Expr& select, const Operand& destination);
+  Operand snapshot(const Operand& operand, Type type, const Span& span);
+  void move(const Operand& destination, const Operand& source, int cycles, const Span& span);
+
+  // addresses.cpp
+  std::int32_t address_of(const Variable& variable) const;
+  Operand base_of(const Variable& variable) const;
+  Operand locate(const Expr& load, const Changes* vector = nullptr);
+  Operand locate_register(const Expr& load, bool writes);
+  Operand factor(const ExprPtr& value);
+  int address_cycles(const std::vector<Product>& terms);
+  void reserve_static_registers(const Tree& tree);
+
+  const MemoryMap& memory_;
+  const MachineSpec& machine_;
+  const ScalarSpec& cost_;
+  Kernel& kernel_;
+  std::vector<Diagnostic>& notes_;
+  Emitter code_;
+  Registers registers_;
+  ThreadPlan threads_;
+
+  std::unordered_map<const Variable*, std::int32_t> locals_;
+  std::unordered_map<const Variable*, Operand> bases_;  ///< Of the arrays that move.
+  std::unordered_map<std::string, std::int32_t> phase_numbers_;
+  std::vector<Frame> frames_;
+  std::size_t open_exits_ = 0;  ///< In all frames.
+  Loop* loop_ = nullptr;        ///< The innermost.
+  Receipts receipts_;           ///< Of the current statement.
+  int receive_cycles_ = 0;      ///< Likewise.
+  int microthreads_ = 0;        ///< The most that the current thread's descendants take at once.
+  int enclosing_branches_ = 0;
+  std::set<const void*> expanded_;
+  std::set<std::pair<const SourceFile*, int>> noted_lines_;
+};
+
+}  // namespace weft::compiler

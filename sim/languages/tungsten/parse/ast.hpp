@@ -1,0 +1,155 @@
+// A kernel as it is written. Names are not resolved, and nothing here depends on params.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "image/instruction.hpp"
+#include "languages/tungsten/compiler.hpp"
+
+namespace weft::compiler::ast {
+
+struct Expr;
+struct Stmt;
+struct Record;
+using ExprPtr = std::shared_ptr<const Expr>;
+using StmtPtr = std::shared_ptr<const Stmt>;
+
+struct Expr {
+  enum class Kind : std::uint8_t {
+    integer,
+    real,
+    string,       ///< text
+    name,         ///< text
+    unary,        ///< text a
+    binary,       ///< a text b
+    conditional,  ///< a ? b : c
+    cast,         ///< (text) a
+    index,        ///< a[b]
+    channel,      ///< a[]
+    member,       ///< a.text
+    call,         ///< text(a, b, …)
+    braces,       ///< {a, b, …}
+    designated,   ///< .text = a, within braces
+    sum,          ///< ∑ a
+    assign,       ///< a text= b, where text is an operator or nothing. Also `++a`.
+    post_step,    ///< a++ or a--, where text is `+` or `-`
+  };
+  Kind kind = Kind::integer;
+  Span span;
+  std::string text;
+  std::vector<ExprPtr> operands;
+  std::int64_t integer = 0;
+  float real = 0;
+  int depth = 0;
+};
+
+struct TypeName {
+  std::string name;  ///< Empty if no type is written, or for a record without a tag.
+  Span span;
+  bool is_tag = false;  ///< Written after `struct` or `union`.
+  std::shared_ptr<const Record> definition;
+
+  bool given() const { return !name.empty() || definition; }
+};
+
+struct SocketAttributes {
+  bool may_receive = true;
+  bool may_send = true;
+  ExprPtr queue;
+  ExprPtr input_queue;
+};
+
+struct Declarator {
+  std::string name;
+  Span span;
+  std::vector<ExprPtr> dimensions;  ///< Null for `[]`.
+  ExprPtr address;
+  ExprPtr bank;
+  SocketAttributes socket;
+  ExprPtr initializer;
+  std::string initializer_operator;  ///< `+` for `+=`, and so on.
+};
+
+struct Declaration {
+  enum class Role : std::uint8_t { variable, constant, param, socket, fifo, alias };
+  Role role = Role::variable;
+  TypeName type;
+  std::vector<Declarator> declarators;
+};
+
+struct Record {
+  bool is_union = false;
+  std::vector<Declaration> fields;
+};
+
+/// `name in [low, high)`. A loop over a named range has no bounds of its own.
+struct Range {
+  std::string name;
+  Span span;
+  ExprPtr low;
+  ExprPtr high;
+};
+
+struct Function {
+  std::string name;
+  Span span;
+  bool is_inline = false;
+  std::vector<Declaration> parameters;  ///< Each has one declarator.
+  TypeName result;
+  StmtPtr body;
+  std::set<std::string> assigned;  ///< Every name that the body assigns to.
+};
+
+struct Stmt {
+  enum class Kind : std::uint8_t {
+    block,        ///< body
+    declaration,  ///< declaration
+    let,          ///< ranges
+    function,     ///< function; `main` is one too.
+    expression,   ///< value
+    branch,       ///< if (value) body[0] else body[1]
+    repeat,       ///< while (value) body[0]
+    forever,      ///< body[0]
+    loop,         ///< ranges, body[0]
+    parallel,     ///< body
+    dispatch,     ///< dispatch(value) { wavelet(declaration) body[0] }
+    phase,        ///< text, body[0]
+    leave_loop,
+    leave_function,  ///< value, if any
+  };
+  Kind kind = Kind::block;
+  Span span;
+  ExprPtr value;
+  std::vector<StmtPtr> body;
+  Declaration declaration;
+  std::vector<Range> ranges;
+  std::shared_ptr<const Function> function;
+  std::string text;
+  bool scalar = false;  ///< Marked `[[scalar]]`.
+};
+
+/// A kernel with its imports in their places.
+struct Program {
+  Source source;
+  std::vector<StmtPtr> statements;
+  KernelInterface interface;
+  bool imports_arch_header = false;
+  bool moves_arrays = false;  ///< Some `.base` is assigned.
+  std::vector<Diagnostic> notes;
+};
+
+/// The type that a word such as `sp` names.
+std::optional<Type> builtin_type(std::string_view word);
+std::string_view type_name(Type type);
+
+/// Throws the `unsupported` error if the word names a feature that Weft lacks.
+void refuse_unsupported(std::string_view word, const Span& span);
+
+}  // namespace weft::compiler::ast

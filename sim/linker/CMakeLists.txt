@@ -1,1 +1,0 @@
-weft_library(weft_compiler weft_image)
