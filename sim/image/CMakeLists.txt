@@ -1,1 +1,1 @@
-weft_library(weft_machine)
+weft_library(weft_machine fmt::fmt)

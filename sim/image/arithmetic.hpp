@@ -11,29 +11,11 @@
 
 namespace weft {
 
-/// A value in its held form: see Type.
-using Bits = std::uint32_t;
-
-inline float as_float(Bits bits) { return std::bit_cast<float>(bits); }
-
 /// Every NaN that arithmetic makes is this one, whichever the host would have chosen.
 inline constexpr Bits quiet_nan = 0x7fc00000;
 
 inline Bits float_result(float value) {
   return std::isnan(value) ? quiet_nan : std::bit_cast<Bits>(value);
-}
-
-/// Wraps an integer to the held form of `type`.
-constexpr Bits wrap(Type type, Bits bits) {
-  if (type == Type::i16) return static_cast<Bits>(static_cast<std::int16_t>(bits));
-  return type == Type::u16 ? bits & 0xffffU : bits;
-}
-
-/// The number that the bits stand for, as an integer of `type`.
-constexpr std::int64_t as_integer(Type type, Bits bits) {
-  const bool is_signed = type == Type::i16 || type == Type::i32;
-  bits = wrap(type, bits);
-  return is_signed ? std::int64_t{static_cast<std::int32_t>(bits)} : std::int64_t{bits};
 }
 
 /// Drops the fraction and wraps. NaN gives 0.
@@ -103,7 +85,7 @@ inline Bits compute_integer(Op op, Type type, Bits a, Bits b, Bits c) {
 
 /// The one way in which arithmetic faults. Ask before `compute`.
 constexpr bool divides_by_zero(Op op, Type type, Bits b) {
-  return (op == Op::divide || op == Op::remainder) && type != Type::f32 && wrap(type, b) == 0;
+  return (op == Op::divide || op == Op::remainder) && !is_float(type) && wrap(type, b) == 0;
 }
 
 /// Integer sources of another integer type are converted to `type` on the way in.
@@ -111,7 +93,14 @@ inline Bits compute(Op op, Type type, Bits a, Bits b = 0, Bits c = 0) {
   if (op == Op::move) return wrap(type, a);
   if (op == Op::to_float) return float_result(static_cast<float>(as_integer(type, a)));
   if (op == Op::to_integer) return float_to_integer(type, as_float(a));
-  if (type == Type::f32) return compute_float(op, as_float(a), as_float(b), as_float(c));
+  switch (type) {
+    case Type::f32: return compute_float(op, as_float(a), as_float(b), as_float(c));
+    case Type::i16:
+    case Type::u16:
+    case Type::i32:
+    case Type::u32:
+    case Type::raw: break;
+  }
   return wrap(type, compute_integer(op, type, a, b, c));
 }
 

@@ -11,13 +11,9 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "image/types.hpp"
 
 namespace weft {
-
-/// A value is held in 32 bits: an i16 sign-extended, a u16 zero-extended, an f32 as its bits.
-enum class Type : std::uint8_t { f32, i16, u16, i32, u32, raw };
-
-constexpr int words_of(Type type) { return type == Type::i16 || type == Type::u16 ? 1 : 2; }
 
 /// A place to read or write. Reading gives the held form of `type`; writing keeps its low words.
 /// No operand converts between integer and float.

@@ -22,7 +22,7 @@ struct Socket {
 
 struct Fifo {
   std::string name;
-  Type type = Type::f32;
+  Type type = Type::raw;
   std::int32_t address = 0;   ///< Of its array.
   std::int32_t capacity = 0;  ///< Elements.
   std::int32_t counters = 0;  ///< Address of two registers, both i32: the head, then the count.

@@ -59,10 +59,10 @@ std::string map_text(const KernelSummary& kernel) {
 
 std::string listing_text(const KernelSummary& kernel) {
   std::string text;
-  for (const compiler::ListedLine& line : kernel.listing) {
+  for (const tungsten::ListedLine& line : kernel.listing) {
     const std::size_t indent = std::min(line.source.find_first_not_of(" \t"), line.source.size());
     text += fmt::format("{}:{}: {}\n", line.file, line.line, line.source.substr(indent));
-    for (const compiler::ListedInstruction& listed : line.instructions) {
+    for (const tungsten::ListedInstruction& listed : line.instructions) {
       text += fmt::format("{:>7}  {:<30}  {}\n", fmt::format("@{}", listed.index), listed.cost,
                           listed.text);
     }
@@ -70,8 +70,8 @@ std::string listing_text(const KernelSummary& kernel) {
   return text;
 }
 
-Json line_json(const compiler::ListedLine& line) {
-  const auto instruction_json = [](const compiler::ListedInstruction& listed) {
+Json line_json(const tungsten::ListedLine& line) {
+  const auto instruction_json = [](const tungsten::ListedInstruction& listed) {
     return Json::Object{{"index", listed.index},
                         {"text", listed.text},
                         {"vector", listed.is_vector},

@@ -34,7 +34,7 @@ CheckResult check(const CheckRequest& request) {
     KernelSummary summary{
         .name = kernel.name, .file = kernel.source->name, .budget = kernel.budget};
     if (request.map) summary.symbols = kernel.symbols;
-    if (request.listing) summary.listing = compiler::list_kernel(kernel);
+    if (request.listing) summary.listing = tungsten::list_kernel(kernel);
     checked.kernels.push_back(std::move(summary));
   }
   add_places(image_of(program), checked.kernels);

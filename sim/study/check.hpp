@@ -23,7 +23,7 @@ struct KernelSummary {
   std::vector<std::string> regions;  ///< Those through which the host can address it.
   Budget budget;
   std::vector<Symbol> symbols;                ///< If the map was asked for.
-  std::vector<compiler::ListedLine> listing;  ///< Likewise.
+  std::vector<tungsten::ListedLine> listing;  ///< Likewise.
 };
 
 struct CheckResult {

@@ -62,8 +62,8 @@ Json memory_json(const Kernel& kernel, std::span<const Word> memory, std::string
     std::vector<std::string> printed;
     for (const std::int32_t address : addresses_of(*variable, memory.size())) {
       const Bits bits = fabric::load(&memory[address], type);
-      if (type == Type::f32) {
-        values.emplace_back(double{as_float(bits)});
+      if (is_float(type)) {
+        values.emplace_back(as_number(type, bits));
       } else {
         values.emplace_back(as_integer(type, bits));
       }

@@ -173,10 +173,4 @@ std::vector<std::int32_t> addresses_of(const Symbol& variable, std::size_t words
   return addresses;
 }
 
-std::string value_text(Type type, Bits bits) {
-  if (type == Type::raw) return fmt::format("{:#010x}", bits);
-  return type == Type::f32 ? fmt::format("{}", as_float(bits))
-                           : std::to_string(as_integer(type, bits));
-}
-
 }  // namespace weft::viewer

@@ -45,7 +45,4 @@ std::vector<const Symbol*> variables_of(const Kernel& kernel);
 /// The addresses of a variable's elements in order, for as long as they lie within `words`.
 std::vector<std::int32_t> addresses_of(const Symbol& variable, std::size_t words);
 
-/// "1.5", "-3"; and for `raw`, "0x3fc00000".
-std::string value_text(Type type, Bits bits);
-
 }  // namespace weft::viewer

@@ -26,8 +26,6 @@ constexpr std::int64_t dense_visits = 4'000'000;
 /// Tiles times cycles, up to which the critical path is worth a further run.
 constexpr double most_traced_tile_cycles = 20e6;
 
-constexpr std::array type_names{"f32", "i16", "u16", "i32", "u32", "raw"};
-
 std::string letters_of(PortSet ports) {
   std::string letters;
   for (const Port port : all_ports) {
@@ -47,7 +45,7 @@ Json route_json(const Narrator& narrator, const Route& route) {
 
 Json variable_json(const Symbol* variable) {
   return Object{{"name", variable->name},
-                {"type", type_names.at(static_cast<int>(variable->type.value_or(Type::raw)))},
+                {"type", std::string(traits_of(variable->type.value_or(Type::raw)).name)},
                 {"address", variable->address},
                 {"shape", list_of(variable->shape)},
                 {"strides", list_of(variable->strides)}};

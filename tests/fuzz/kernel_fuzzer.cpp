@@ -9,16 +9,16 @@ namespace {
 
 void compile(std::string_view text) {
   static const MachineSpec machine = load_machine();
-  const auto parsed = compiler::parse_kernel(make_source("fuzz.w", text), {.read_disk = false});
-  std::vector<compiler::ParamValue> params;
-  for (const auto& param : compiler::interface_of(*parsed).params) {
+  const auto parsed = tungsten::parse_kernel(make_source("fuzz.w", text), {.read_disk = false});
+  std::vector<tungsten::ParamValue> params;
+  for (const auto& param : tungsten::interface_of(*parsed).params) {
     if (!param.has_default) params.push_back({param.name, std::int64_t{4}, param.span});
   }
 
   std::vector<Diagnostic> diagnostics;
-  const Kernel kernel = compiler::compile_kernel(*parsed, params, machine, diagnostics);
+  const Kernel kernel = tungsten::compile_kernel(*parsed, params, machine, diagnostics);
   check(diagnostics);
-  for (const compiler::ListedLine& line : compiler::list_kernel(kernel)) {
+  for (const tungsten::ListedLine& line : tungsten::list_kernel(kernel)) {
     require(!line.instructions.empty(), "a listed line has instructions");
   }
 }

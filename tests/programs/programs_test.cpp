@@ -82,8 +82,8 @@ std::map<std::string, std::string> parameters_of(const Remarks& remarks) {
 Source loopback_layout(const Source& kernel, const std::map<std::string, std::string>& parameters) {
   std::string text = "let pe = tile()\n";
   std::string bindings;
-  const auto parsed = compiler::parse_kernel(kernel, {});
-  const compiler::KernelInterface interface = compiler::interface_of(*parsed);
+  const auto parsed = tungsten::parse_kernel(kernel, {});
+  const tungsten::KernelInterface interface = tungsten::interface_of(*parsed);
   for (int i = 0; const auto& socket : interface.sockets) {
     text += fmt::format("let c{0} = color()  pe : paint(c{0} [C>C])\n", i);
     bindings += fmt::format("{}:c{} ", socket.name, i++);

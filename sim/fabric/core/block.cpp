@@ -164,7 +164,7 @@ bool is_dot(const Block& block, const Instruction& instruction) {
 
 Loop quickest_loop(const Block& block, const Instruction& instruction) {
   const Cursor& to = block.cursors[0];
-  if (instruction.type != Type::f32 || words_of(instruction.destination.type) == 1)
+  if (instruction.type != Type::f32 || words_of(instruction.destination.type) != float_words)
     return one_by_one;
   if (is_dot(block, instruction)) return dot;
   if (to.step != float_words) return one_by_one;

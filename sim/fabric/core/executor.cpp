@@ -10,18 +10,12 @@
 namespace weft::fabric {
 namespace {
 
-std::string format_value(Type type, Bits bits) {
-  if (type == Type::f32) return fmt::format("{}", as_float(bits));
-  if (type == Type::raw) return fmt::format("{:#010x}", bits);
-  return std::to_string(as_integer(type, bits));
-}
-
 std::string format_message(const Message& message, const Frame& frame) {
   std::string text;
   for (const Message::Part& part : message.parts) {
     text += part.text;
     if (part.value.kind == Operand::Kind::none) continue;
-    text += format_value(part.value.type, frame.read(part.value));
+    text += value_text(part.value.type, frame.read(part.value));
   }
   return text;
 }

@@ -12,18 +12,29 @@
 namespace weft::fabric {
 
 inline Bits load(const Word* place, Type type) {
-  if (words_of(type) == 1) return wrap(type, *place);
+  switch (type) {
+    case Type::i16:
+    case Type::u16: return wrap(type, *place);
+    case Type::f32:
+    case Type::i32:
+    case Type::u32:
+    case Type::raw: break;
+  }
   Bits bits = 0;
   std::memcpy(&bits, place, sizeof bits);
   return bits;
 }
 
 inline void store(Word* place, Type type, Bits bits) {
-  if (words_of(type) == 1) {
-    *place = static_cast<Word>(bits);
-  } else {
-    std::memcpy(place, &bits, sizeof bits);
+  switch (type) {
+    case Type::i16:
+    case Type::u16: *place = static_cast<Word>(bits); return;
+    case Type::f32:
+    case Type::i32:
+    case Type::u32:
+    case Type::raw: break;
   }
+  std::memcpy(place, &bits, sizeof bits);
 }
 
 [[noreturn]] void throw_division_by_zero();

@@ -25,7 +25,7 @@ template <Op op, Operands known>
   const Bits b = read(instruction.b, 1);
   const Bits c = read(instruction.c, 2);
   const Type type = known == Operands::floats ? Type::f32 : instruction.type;
-  if (known == Operands::integers && type == Type::f32) __builtin_unreachable();
+  if (known == Operands::integers && is_float(type)) __builtin_unreachable();
   const Bits result = checked_compute(op, type, a, b, c);
 
   const Operand& destination = instruction.destination;
@@ -43,13 +43,14 @@ constexpr auto routines_for(std::index_sequence<ops...> /*ops*/) {
 }
 
 Operands operands_of(const Instruction& instruction) {
-  const bool is_float = instruction.type == Type::f32;
+  const bool floats = is_float(instruction.type);
+  if (floats && instruction.type != Type::f32) return Operands::any;
   for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
     if (source.kind == Operand::Kind::element) return Operands::any;
-    if (is_float && words_of(source.type) == 1) return Operands::any;
+    if (floats && words_of(source.type) != words_of(Type::f32)) return Operands::any;
   }
   if (instruction.destination.kind == Operand::Kind::element) return Operands::any;
-  return is_float ? Operands::floats : Operands::integers;
+  return floats ? Operands::floats : Operands::integers;
 }
 
 }  // namespace

@@ -12,8 +12,8 @@
 namespace weft::linker {
 namespace {
 
-using compiler::KernelInterface;
-using compiler::ParamValue;
+using tungsten::KernelInterface;
+using tungsten::ParamValue;
 using Entries = std::vector<KernelInterface::Entry>;
 
 bool declares(const Entries& entries, const std::string& name) {
@@ -24,7 +24,7 @@ bool is_bundled(const Source& source) { return source->name.starts_with(bundled_
 
 struct KernelFile {
   Source source;
-  std::shared_ptr<const compiler::ParsedKernel> parsed;
+  std::shared_ptr<const tungsten::ParsedKernel> parsed;
   KernelInterface names;
   /// For each set of params that is placed, its index among the variants.
   std::map<std::vector<std::pair<std::string, Number>>, int> variants;
@@ -116,8 +116,8 @@ class Binder {
     found = &files_[source->name];
     if (!found->parsed) {
       found->source = source;
-      found->parsed = compiler::parse_kernel(source, search_);
-      found->names = compiler::interface_of(*found->parsed);
+      found->parsed = tungsten::parse_kernel(source, search_);
+      found->names = tungsten::interface_of(*found->parsed);
     }
     return *found;
   }
@@ -197,7 +197,7 @@ class Binder {
 
   Kernel compile(const Variant& variant, std::vector<Diagnostic>& diagnostics) const {
     try {
-      return compiler::compile_kernel(*variant.file->parsed, variant.params, image_.machine,
+      return tungsten::compile_kernel(*variant.file->parsed, variant.params, image_.machine,
                                       diagnostics);
     } catch (const Error& failure) {
       if (variant.params.empty()) throw;

@@ -12,7 +12,7 @@
 #include "languages/tungsten/lower/lowering.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 constexpr std::size_t max_remarks_of_a_kind = 100;
@@ -62,4 +62,4 @@ Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>&
   return kernel;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

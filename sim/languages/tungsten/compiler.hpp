@@ -12,7 +12,7 @@
 #include "machine/machine_spec.hpp"
 #include "sources/sources.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// A kernel's text with its imports, parsed once and compiled for each set of params.
 struct ParsedKernel;
@@ -43,4 +43,4 @@ struct ParamValue {
 Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>& params,
                       const MachineSpec& machine, std::vector<Diagnostic>& diagnostics);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -5,7 +5,7 @@
 
 #include "base/diagnostic.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Words, numbers and symbols in one file.
 inline constexpr int max_tokens = 1'000'000;
@@ -38,4 +38,4 @@ class Nesting {
   int& depth_;
 };
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

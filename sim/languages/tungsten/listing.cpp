@@ -11,7 +11,7 @@
 #include "image/arithmetic.hpp"
 #include "languages/tungsten/parse/ast.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 /// In the order of Op.
@@ -121,10 +121,7 @@ std::string operand_text(const Kernel& kernel, const AddressNames& names, const 
     case Operand::Kind::direct: return names(operand.value);
     case Operand::Kind::socket: return kernel.sockets[operand.value].name + "[]";
     case Operand::Kind::fifo: return kernel.fifos[operand.value].name + "[]";
-    case Operand::Kind::immediate:
-      if (operand.type == Type::f32) return fmt::format("{}", as_float(bits));
-      return operand.type == Type::raw ? fmt::format("{:#010x}", bits)
-                                       : std::to_string(as_integer(operand.type, bits));
+    case Operand::Kind::immediate: return value_text(operand.type, bits);
     case Operand::Kind::element: break;
   }
   const Access& access = kernel.accesses[operand.value];
@@ -194,4 +191,4 @@ std::vector<ListedLine> list_kernel(const Kernel& kernel) {
   return listing;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

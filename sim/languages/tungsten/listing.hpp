@@ -6,7 +6,7 @@
 
 #include "image/kernel.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 struct ListedInstruction {
   int index = 0;     ///< In Kernel::code; jumps name it as `@index`.
@@ -27,4 +27,4 @@ struct ListedLine {
 /// the instructions of all its expansions.
 std::vector<ListedLine> list_kernel(const Kernel& kernel);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -43,8 +43,8 @@ std::string linked(const std::string& main, const std::string& other, const std:
     const Route& route = image.kinds[kind].routes.at(0);
     text += fmt::format("\n{}: {}", route.span.line(), to_string(route));
   }
-  for (const compiler::ListedLine& line : compiler::list_kernel(image.kernels.at(0))) {
-    for (const compiler::ListedInstruction& instruction : line.instructions)
+  for (const tungsten::ListedLine& line : tungsten::list_kernel(image.kernels.at(0))) {
+    for (const tungsten::ListedInstruction& instruction : line.instructions)
       text += fmt::format("\n{}: {}", line.line, instruction.text);
   }
   return text;

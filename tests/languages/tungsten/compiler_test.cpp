@@ -14,7 +14,7 @@
 #include "machine/profile.hpp"
 #include "support/full_run.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using testing::ElementsAre;
@@ -398,4 +398,4 @@ TEST(Listing, ShowsEachLineWithItsInstructionsAndCosts) {
 }
 
 }  // namespace
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 constexpr std::size_t largest_users_shown = 3;
@@ -159,4 +159,4 @@ void MemoryMap::load(Kernel& kernel) const {
   }
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -10,7 +10,7 @@
 #include "languages/tungsten/check/tree.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// File-level variables come first, then the locals of live code, each in order of declaration and
 /// clear of the ranges that `address(constant)` reserves.
@@ -47,4 +47,4 @@ class MemoryMap {
   std::int32_t extent_ = 0;
 };
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 /// The queues of one direction.
@@ -112,4 +112,4 @@ void assign_queues(const std::vector<SocketDeclaration>& sockets, const MachineS
   kernel.budget.output_queues = assign_direction(true, sockets, first_uses, machine, kernel);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -8,7 +8,7 @@
 #include "languages/tungsten/check/tree.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// One direction of one socket.
 struct QueueUse {
@@ -24,4 +24,4 @@ std::vector<QueueUse> queue_uses(const Instruction& instruction);
 void assign_queues(const std::vector<SocketDeclaration>& sockets, const MachineSpec& machine,
                    Kernel& kernel);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

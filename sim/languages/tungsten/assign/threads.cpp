@@ -7,7 +7,7 @@
 
 #include "languages/tungsten/assign/queues.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Thread = ThreadPlan::Thread;
@@ -82,4 +82,4 @@ void assign_threads(const ThreadPlan& plan, const MachineSpec& machine, Kernel& 
   }
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 #include "image/kernel.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Which instructions belong to which thread.
 struct ThreadPlan {
@@ -34,4 +34,4 @@ struct ThreadPlan {
 /// certain to go wrong; the core finds the rest.
 void assign_threads(const ThreadPlan& plan, const MachineSpec& machine, Kernel& kernel);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -7,7 +7,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Form = ast::Expr::Kind;
@@ -161,4 +161,4 @@ StmtPtr Checker::send_control(const ast::Expr& assignment) {
                .value = convert(value, Type::raw)});
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

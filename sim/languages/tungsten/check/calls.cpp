@@ -7,7 +7,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Form = ast::Expr::Kind;
@@ -164,7 +164,7 @@ Checker::Meaning Checker::pass(const ast::Function& function, const ast::Declara
     copy.read_only = read_only;
     return copy;
   }
-  if (type.scalar == Type::f32 && span.text().starts_with('&'))
+  if (is_float(type.scalar) && span.text().starts_with('&'))
     refuse_argument(declarator, span, "a value, not an address; scalars are copied");
   const ExprPtr value = convert(value_of(argument, span), type.scalar);
   if (value->is_constant() && !function.assigned.contains(declarator.name))
@@ -283,4 +283,4 @@ StmtPtr Checker::message(const ast::Expr& call) {
   return make(std::move(statement));
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -9,7 +9,7 @@
 
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
            const MachineSpec& machine) {
@@ -167,7 +167,7 @@ void Checker::unknown(Space space, const std::string& name, const Span& span) co
   ast::refuse_unsupported(name, span);
   std::vector<std::string> known;
   if (space == Space::function) known = {"min", "max", "abs", "sqrt", "bitcast", "print", "assert"};
-  if (space == Space::alias) known = {"sp", "xp", "u16", "u32", "i32", "wv"};
+  if (space == Space::alias) known = ast::builtin_type_names();
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->outer) {
     for (const auto& [key, binding] : scope->names) {
       if (key.first == space) known.push_back(key.second);
@@ -177,8 +177,13 @@ void Checker::unknown(Space space, const std::string& name, const Span& span) co
   std::string hint = name.starts_with("CE_") && !program_.imports_arch_header
                          ? "; is `import arch_hdr;` missing?"
                          : did_you_mean(name, known);
-  if (hint.empty() && space == Space::alias)
-    hint = "; the scalar types are `sp` (a float), `xp`, `u16`, `i32`, `u32` and `wv`";
+  if (hint.empty() && space == Space::alias) {
+    for (int i = 0; i < type_count; ++i) {
+      const auto type = static_cast<Type>(i);
+      hint += i == 0 ? "; the scalar types are " : i + 1 < type_count ? ", " : " and ";
+      hint += fmt::format("`{}`{}", ast::type_name(type), is_float(type) ? " (a float)" : "");
+    }
+  }
   fail(Code{"unknown-name"}, span,
        fmt::format("unknown {} `{}`{}", nouns[static_cast<std::size_t>(space)], name, hint));
 }
@@ -204,4 +209,4 @@ Checker::Object Checker::new_object(std::string name, const Span& span, const Da
   return {{.variable = &new_variable(std::move(name), span, type)}, type};
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -18,7 +18,7 @@
 #include "languages/tungsten/parse/ast.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Throws Error.
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
@@ -316,4 +316,4 @@ class Checker {
   int size_ = 0;
 };
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

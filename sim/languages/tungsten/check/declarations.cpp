@@ -8,7 +8,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Role = ast::Declaration::Role;
@@ -25,7 +25,7 @@ void require_plain_name(const ast::Declarator& declarator, std::string_view noun
 ExprPtr convert_constant(const ExprPtr& value, Type type) {
   if (value->loose) return type == Type::i16 ? convert(value, type) : cast(value, type);
   if (!value->exact || words_of(value->type) == 2 || type == Type::raw) return cast(value, type);
-  const bool keeps_sign = is_signed(value->type) && (is_signed(type) || type == Type::f32);
+  const bool keeps_sign = is_signed(value->type) && (is_signed(type) || is_float(type));
   return *value->exact >= 0 || keeps_sign ? convert(bare_number(*value->exact, value->span), type)
                                           : cast(value, type);
 }
@@ -35,10 +35,10 @@ ExprPtr given_value(const ParamValue& given, std::optional<Type> declared,
   const auto* whole = std::get_if<std::int64_t>(&given.value);
   const double real =
       whole != nullptr ? static_cast<double>(*whole) : std::get<double>(given.value);
-  const Type type = declared.value_or(whole != nullptr ? Type::i32 : Type::f32);
-  if (type == Type::f32) {
-    const auto rounded = static_cast<float>(real);
-    if (std::isfinite(rounded) || !std::isfinite(real)) return float_constant(rounded, declared_at);
+  const Type type = declared.value_or(whole != nullptr ? Type::i32 : default_float);
+  if (is_float(type)) {
+    ExprPtr rounded = convert(float_constant(static_cast<float>(real), declared_at), type);
+    if (std::isfinite(as_number(type, rounded->bits)) || !std::isfinite(real)) return rounded;
   } else if (real == std::trunc(real) && std::abs(real) < 0x1p32 &&
              fits(static_cast<std::int64_t>(real), type)) {
     return integer_constant(type, static_cast<std::int64_t>(real), declared_at);
@@ -243,4 +243,4 @@ void Checker::place_variable(Variable& variable, const ast::Declarator& declarat
   variable.address = static_cast<std::int32_t>(offset);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -8,7 +8,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Form = ast::Expr::Kind;
@@ -216,4 +216,4 @@ ExprPtr Checker::assignment_value(const ast::Expr& expression) {
   return value_after(std::move(steps), result, span);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -4,7 +4,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Form = ast::Expr::Kind;
@@ -243,4 +243,4 @@ StmtPtr Checker::copy_words(const Object& to, const Object* from, const Span& sp
                .body = {assign(word_of(to.place), value, span)}});
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -8,7 +8,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Written = ast::Stmt::Kind;
@@ -33,8 +33,8 @@ ExprPtr as_bound(const ExprPtr& value) {
 }
 
 bool is_infinity(const Expr& value) {
-  return value.is_constant() && value.type == Type::f32 &&
-         as_float(value.bits) == std::numeric_limits<float>::infinity();
+  return value.is_constant() &&
+         as_number(value.type, value.bits) == std::numeric_limits<double>::infinity();
 }
 
 }  // namespace
@@ -111,4 +111,4 @@ void Checker::open_range(const ast::Range& range, Nest& nest) {
   nest.braced.push_back(false);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -7,7 +7,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 using Form = ast::Expr::Kind;
 
@@ -202,4 +202,4 @@ ExprPtr Checker::keep(const ExprPtr& value, Statements& out) {
   return load(kept, span);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

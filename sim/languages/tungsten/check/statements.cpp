@@ -6,7 +6,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 using Written = ast::Stmt::Kind;
 StmtPtr Checker::check_scoped(const ast::Stmt& statement) {
@@ -162,4 +162,4 @@ StmtPtr Checker::check_jump(const ast::Stmt& statement) {
                 : check_return(statement);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -7,7 +7,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Written = ast::Stmt::Kind;
@@ -277,4 +277,4 @@ ExprPtr Checker::add_up(const ExprPtr& term, Type type, const Span& span, Postpo
   return load(total, span);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

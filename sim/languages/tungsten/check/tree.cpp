@@ -6,7 +6,7 @@
 
 #include "languages/tungsten/parse/ast.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 /// Whether a `break` or `return` of this kind leads out of the statement.
@@ -151,4 +151,4 @@ bool never_ends(const Stmt& statement) {
   }
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -16,7 +16,7 @@
 #include "image/arithmetic.hpp"
 #include "image/instruction.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 struct Expr;
 struct Stmt;
@@ -24,8 +24,8 @@ struct Record;
 using ExprPtr = std::shared_ptr<const Expr>;
 using StmtPtr = std::shared_ptr<Stmt>;
 
-constexpr bool is_integer(Type type) { return type != Type::f32 && type != Type::raw; }
-constexpr bool is_signed(Type type) { return type == Type::i16 || type == Type::i32; }
+/// The type of a number with a point, and of an untyped read that nothing else gives a type.
+inline constexpr Type default_float = Type::f32;
 
 /// A scalar or a record, or an array of either.
 struct DataType {
@@ -198,7 +198,7 @@ struct SocketDeclaration {
 
 struct FifoDeclaration {
   std::string name;
-  Type type = Type::f32;
+  Type type = Type::raw;
   Place store;
   std::int32_t capacity = 0;
   Span span;
@@ -239,4 +239,4 @@ bool always_leaves(const Stmt& statement);
 /// Whether the statement, once it is under way, runs for ever.
 bool never_ends(const Stmt& statement);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 /// Keeps sizes and offsets well within 32 bits. The machine's own budget is checked later.
@@ -151,4 +151,4 @@ std::int64_t Checker::constant_integer(const ast::Expr& expression) {
              : "this must be known at compile time, but it divides by zero");
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 
 #include "languages/tungsten/check/checker.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Role = ast::Declaration::Role;
@@ -94,4 +94,4 @@ Checker::Meaning Checker::stand_in(const ast::Declaration& parameter) {
   return object;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

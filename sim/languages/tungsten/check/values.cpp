@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Exact = std::optional<std::int64_t>;
@@ -81,7 +81,7 @@ ExprPtr operation(Op op, Type domain, std::vector<ExprPtr> operands, const Span&
   const Expr& last = *operands.back();
   const bool divides = op == Op::divide || op == Op::remainder;
   const bool faults =
-      last.is_constant() ? divides_by_zero(op, domain, last.bits) : divides && domain != Type::f32;
+      last.is_constant() ? divides_by_zero(op, domain, last.bits) : divides && !is_float(domain);
   if (first.is_constant() && last.is_constant() && !faults) {
     const Exact exact = follows_exact(op, domain, operands) ? exact_result(op, operands) : Exact{};
     return constant(type, compute(op, domain, first.bits, last.bits), span, exact);
@@ -165,11 +165,11 @@ ExprPtr arithmetic(Op op, Type type, const std::vector<ExprPtr>& operands, const
   };
   const bool undecided = is_integer(type) && !is_test(op) && !is_bitwise(op) &&
                          op != Op::remainder && std::ranges::any_of(operands, may_read_real);
-  return undecided ? with_real_reading(worked_in(type), worked_in(Type::f32)) : worked_in(type);
+  return undecided ? with_real_reading(worked_in(type), worked_in(default_float)) : worked_in(type);
 }
 
 Type default_type(const Expr& value) {
-  return rests_on_read(value) ? Type::f32 : integer_type_for(value, Type::i32);
+  return rests_on_read(value) ? default_float : integer_type_for(value, Type::i32);
 }
 
 /// Gives a loose value the wanted type, or the nearest that it can have.
@@ -177,9 +177,9 @@ ExprPtr settle_as(const ExprPtr& value, Type type) {
   if (!value->loose) return value;
   if (value->kind == Expr::Kind::channel) return read_as(value, type);
   if (type == Type::raw) type = default_type(*value);
-  if (type == Type::f32 && needs_integers(*value)) type = Type::i32;
-  if (type != Type::f32) type = integer_type_for(*value, type);
-  if (type != Type::f32 && value->exact) return integer_constant(type, *value->exact, value->span);
+  if (is_float(type) && needs_integers(*value)) type = Type::i32;
+  if (!is_float(type)) type = integer_type_for(*value, type);
+  if (!is_float(type) && value->exact) return integer_constant(type, *value->exact, value->span);
   if (value->is_constant()) return float_constant(static_cast<float>(*value->exact), value->span);
   std::vector<ExprPtr> operands = value->operands;
   if (value->kind == Expr::Kind::select) {
@@ -192,7 +192,7 @@ ExprPtr settle_as(const ExprPtr& value, Type type) {
 }
 
 void require_integer(const Expr& operand) {
-  if (operand.loose || operand.type != Type::f32) return;
+  if (operand.loose || !is_float(operand.type)) return;
   fail(Code{"type-mismatch"}, operand.span,
        "bit operators need integers, but this is an `sp`; `bitcast(u32, …)` gives its bits");
 }
@@ -263,15 +263,16 @@ bool fits(std::int64_t value, Type type) {
 
 Type common_type(const Expr& left, const Expr& right) {
   if (left.loose && right.loose) {
-    return rests_on_read(left)    ? Type::f32
-           : rests_on_read(right) ? Type::f32
-                                  : integer_type_for(right, default_type(left));
+    return rests_on_read(left) || rests_on_read(right)
+               ? default_float
+               : integer_type_for(right, default_type(left));
   }
   if (left.loose) return common_type(right, left);
-  if (left.type == Type::f32 || (!right.loose && right.type == Type::f32)) return Type::f32;
-  if (left.type == Type::raw) return Type::u32;
-  if (right.loose) return integer_type_for(right, left.type);
-  if (right.type == Type::raw) return Type::u32;
+  if (right.loose && left.type != Type::raw)
+    return is_float(left.type) ? left.type : integer_type_for(right, left.type);
+  if (!right.loose && is_float(left.type) != is_float(right.type))
+    return is_float(left.type) ? left.type : right.type;
+  if (left.type == Type::raw || right.type == Type::raw) return Type::u32;
   if (words_of(left.type) != words_of(right.type)) {
     return words_of(left.type) > words_of(right.type) ? left.type : right.type;
   }
@@ -279,13 +280,19 @@ Type common_type(const Expr& left, const Expr& right) {
 }
 
 ExprPtr convert(const ExprPtr& value, Type type) {
-  if (type == Type::f32 && value->as_real) return value->as_real;
+  if (is_float(type) && value->as_real) return value->as_real;
   const ExprPtr typed = settle_as(value, type);
-  if (type == Type::f32 && is_integer(typed->type)) {
-    return operation(Op::to_float, typed->type, {typed}, typed->span);
-  }
-  if (typed->type == Type::f32 && is_integer(type)) {
-    return operation(Op::to_integer, type, {typed}, typed->span);
+  switch (type) {
+    case Type::f32:
+      if (!is_integer(typed->type)) break;
+      return operation(Op::to_float, typed->type, {typed}, typed->span);
+    case Type::i16:
+    case Type::u16:
+    case Type::i32:
+    case Type::u32:
+      if (!is_float(typed->type)) break;
+      return operation(Op::to_integer, type, {typed}, typed->span);
+    case Type::raw: break;
   }
   return recast(typed, type);
 }
@@ -307,9 +314,9 @@ ExprPtr settle(const ExprPtr& value) { return settle_as(value, Type::raw); }
 ExprPtr as_whole_number(const ExprPtr& value) {
   ExprPtr typed = settle_as(value, Type::i32);
   if (typed->type == Type::raw) return recast(typed, Type::u32);
-  if (typed->type != Type::f32) return typed;
+  if (!is_float(typed->type)) return typed;
   ExprPtr whole = convert(typed, Type::i32);
-  if (whole->is_constant() && convert(whole, Type::f32)->bits == typed->bits) return whole;
+  if (whole->is_constant() && convert(whole, default_float)->bits == typed->bits) return whole;
   fail(Code{"type-mismatch"}, typed->span,
        "an integer is needed here, but this is an `sp`; a cast such as `(i32)` drops the fraction");
 }
@@ -320,13 +327,14 @@ ExprPtr as_index(const ExprPtr& value) {
 }
 
 ExprPtr as_condition(const ExprPtr& value) {
-  if (value->loose || value->type != Type::f32) return as_whole_number(value);
+  if (value->loose || !is_float(value->type)) return as_whole_number(value);
   return binary(Op::not_equal, value, float_constant(0, value->span), value->span);
 }
 
 ExprPtr unary(Op op, const ExprPtr& operand, const Span& span) {
   if (is_bitwise(op)) require_integer(*operand);
-  if (op == Op::square_root) return operation(op, Type::f32, {convert(operand, Type::f32)}, span);
+  if (op == Op::square_root)
+    return operation(op, default_float, {convert(operand, default_float)}, span);
   if (operand->loose) return loose_operation(op, {operand}, span);
   return arithmetic(op, common_type(*operand, *operand), {operand}, span);
 }
@@ -357,8 +365,8 @@ ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& o
                                                         .operands = std::move(operands),
                                                         .loose = loose});
   if (loose || !is_integer(type) || !(may_read_real(chosen) || may_read_real(other))) return result;
-  return with_real_reading(
-      result, select(condition, convert(chosen, Type::f32), convert(other, Type::f32), span));
+  return with_real_reading(result, select(condition, convert(chosen, default_float),
+                                          convert(other, default_float), span));
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -9,7 +9,7 @@
 
 #include "languages/tungsten/check/tree.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Works out the flags that cover an expression's parts.
 ExprPtr finish(Expr expression);
@@ -44,4 +44,4 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,
                const Span& span);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -10,7 +10,7 @@
 #include "base/unicode.hpp"
 #include "languages/tungsten/limits.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 struct Spelling {
@@ -212,4 +212,4 @@ std::vector<Token> lex(const Source& source) {
   return tokens;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

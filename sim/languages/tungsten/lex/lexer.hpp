@@ -8,7 +8,7 @@
 
 #include "base/diagnostic.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 struct Token {
   enum class Kind : std::uint8_t { word, integer, real, string, symbol, pragma, end };
@@ -23,4 +23,4 @@ struct Token {
 /// The last token is the end. Throws Error.
 std::vector<Token> lex(const Source& source);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -5,7 +5,7 @@
 
 #include "languages/tungsten/lower/lowering.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 constexpr int counter_words = 3;
@@ -160,4 +160,4 @@ int Lowering::address_cycles(const std::vector<Product>& terms) {
   return steps > 0 && receipts_.is_new(terms) ? steps * cost_.operation : 0;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

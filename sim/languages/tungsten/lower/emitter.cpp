@@ -1,6 +1,6 @@
 #include "languages/tungsten/lower/emitter.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 bool has_code_target(Op op) {
@@ -55,4 +55,4 @@ void remove_idle_instructions(std::vector<Instruction>& code) {
   code = std::move(kept);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

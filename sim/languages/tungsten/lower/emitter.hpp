@@ -10,7 +10,7 @@
 #include "image/arithmetic.hpp"
 #include "image/kernel.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Gives a variable a value for as long as it lives.
 template <class T>
@@ -97,4 +97,4 @@ class Emitter {
 /// Drops the instructions that neither cost nor do anything.
 void remove_idle_instructions(std::vector<Instruction>& code);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

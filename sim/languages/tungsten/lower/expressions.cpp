@@ -3,7 +3,7 @@
 
 #include "languages/tungsten/lower/lowering.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 void Lowering::assign(const Stmt& assignment) {
   const Expr& target = *assignment.target;
@@ -179,4 +179,4 @@ void Lowering::move(const Operand& destination, const Operand& source, int cycle
               .span = span});
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -5,7 +5,7 @@
 
 #include "languages/tungsten/check/values.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 /// Larger constants and longer sums are left to real instructions, so that no form can overflow.
@@ -189,4 +189,4 @@ Affine affine_form(const ExprPtr& index, const Changes& changes) {
   return split(index, changes);
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -11,7 +11,7 @@
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/check/tree.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// What a loop may change from one pass to the next.
 class Changes {
@@ -71,4 +71,4 @@ struct Affine {
 /// varies, it is multiplied out, and the varying factor of each term comes first.
 Affine affine_form(const ExprPtr& index, const Changes& changes);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -3,7 +3,7 @@
 
 #include "languages/tungsten/lower/lowering.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// `while` and `forever`.
 void Lowering::lower_repeat(const Stmt& repeat) {
@@ -137,4 +137,4 @@ Operand Lowering::bound(const ExprPtr& value) {
   return copy;
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

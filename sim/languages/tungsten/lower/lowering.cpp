@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 constexpr int clock_words = 4;
@@ -225,4 +225,4 @@ int Lowering::jump(int cycles, const Span& span) {
   return code_.emit({.op = Op::jump, .cycles = cycles, .span = span});
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -17,7 +17,7 @@
 #include "languages/tungsten/lower/vector_plan.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Fills in the kernel's code and all that the code refers to. Throws Error.
 class Lowering {
@@ -116,4 +116,4 @@ class Lowering {
   std::set<std::pair<const SourceFile*, int>> noted_lines_;
 };
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

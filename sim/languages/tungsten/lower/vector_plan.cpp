@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 constexpr int short_row_groups = 2;
@@ -34,11 +34,8 @@ bool reads_struct_field(const Expr& value) {
 
 bool is_power_of_two(const ExprPtr& value) {
   if (!value->is_constant()) return false;
-  const double number = value->type == Type::f32
-                            ? as_float(value->bits)
-                            : static_cast<double>(as_integer(value->type, value->bits));
   int exponent = 0;
-  return std::abs(std::frexp(number, &exponent)) == 0.5;
+  return std::abs(std::frexp(as_number(value->type, value->bits), &exponent)) == 0.5;
 }
 
 bool is_multiply_add(Op op) { return op >= Op::multiply_add && op <= Op::subtract_product; }
@@ -218,4 +215,4 @@ void VectorPlan::price(Instruction& instruction, VectorLoop& loop) const {
   }
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -9,7 +9,7 @@
 #include "languages/tungsten/lower/forms.hpp"
 #include "machine/machine_spec.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 class VectorPlan {
  public:
@@ -54,4 +54,4 @@ class VectorPlan {
 /// Whether the operation costs `scalar.divide`. Dividing by a constant is a multiplication.
 bool is_slow(const Step& step);
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

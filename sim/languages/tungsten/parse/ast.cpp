@@ -2,24 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <array>
+namespace weft::tungsten::ast {
 
-namespace weft::compiler::ast {
-namespace {
+std::string_view type_name(Type type) {
+  switch (type) {
+    case Type::f32: return "sp";
+    case Type::i16: return "xp";
+    case Type::raw: return "wv";
+    case Type::u16:
+    case Type::i32:
+    case Type::u32: break;
+  }
+  return traits_of(type).name;
+}
 
-/// In the order of Type.
-constexpr std::array<std::string_view, 6> type_names{"sp", "xp", "u16", "i32", "u32", "wv"};
-
-}  // namespace
+std::vector<std::string> builtin_type_names() {
+  std::vector<std::string> names(type_count);
+  for (int i = 0; i < type_count; ++i) names[i] = type_name(static_cast<Type>(i));
+  return names;
+}
 
 std::optional<Type> builtin_type(std::string_view word) {
-  for (std::size_t i = 0; i < type_names.size(); ++i) {
-    if (type_names[i] == word) return static_cast<Type>(i);
+  for (int i = 0; i < type_count; ++i) {
+    if (type_name(static_cast<Type>(i)) == word) return static_cast<Type>(i);
   }
   return std::nullopt;
 }
-
-std::string_view type_name(Type type) { return type_names[static_cast<std::size_t>(type)]; }
 
 void refuse_unsupported(std::string_view word, const Span& span) {
   for (const std::string_view feature : {"iterator", "stream", "filter"}) {
@@ -33,4 +41,4 @@ void refuse_unsupported(std::string_view word, const Span& span) {
   }
 }
 
-}  // namespace weft::compiler::ast
+}  // namespace weft::tungsten::ast

@@ -13,7 +13,7 @@
 #include "image/instruction.hpp"
 #include "languages/tungsten/compiler.hpp"
 
-namespace weft::compiler::ast {
+namespace weft::tungsten::ast {
 
 struct Expr;
 struct Stmt;
@@ -148,8 +148,9 @@ struct Program {
 /// The type that a word such as `sp` names.
 std::optional<Type> builtin_type(std::string_view word);
 std::string_view type_name(Type type);
+std::vector<std::string> builtin_type_names();
 
 /// Throws the `unsupported` error if the word names a feature that Weft lacks.
 void refuse_unsupported(std::string_view word, const Span& span);
 
-}  // namespace weft::compiler::ast
+}  // namespace weft::tungsten::ast

@@ -7,7 +7,7 @@
 #include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 using Role = ast::Declaration::Role;
@@ -207,4 +207,4 @@ ast::Stmt Parser::parse_function() {
   return {.kind = ast::Stmt::Kind::function, .function = std::move(function)};
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

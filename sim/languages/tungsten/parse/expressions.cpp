@@ -8,7 +8,7 @@
 #include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 namespace {
 
 struct BinaryOperator {
@@ -269,4 +269,4 @@ ast::ExprPtr Parser::one() const {
   return std::make_shared<ast::Expr>(ast::Expr{.span = tokens_[next_ - 1].span, .integer = 1});
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

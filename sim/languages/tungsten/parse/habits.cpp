@@ -1,7 +1,7 @@
 // Errors for what people bring from C, each with what to write instead.
 #include "languages/tungsten/parse/parser.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// None of these words is reserved, so each is known by what follows it.
 void Parser::refuse_foreign_statement() const {
@@ -33,4 +33,4 @@ void Parser::refuse_pointer() const {
        "there are no pointers; an array passes by reference, as in `function f(sp a[])`");
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -6,7 +6,7 @@
 
 #include "languages/tungsten/limits.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 ast::Program parse(const Source& source, const SourceSearch& search) {
   ParseState state{.search = search, .program = {.source = source}, .files = {source->name}};
@@ -158,4 +158,4 @@ void Parser::parse_import() {
   expect(";");
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

@@ -10,7 +10,7 @@
 #include "languages/tungsten/parse/ast.hpp"
 #include "sources/sources.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 /// Throws Error.
 ast::Program parse(const Source& source, const SourceSearch& search);
@@ -117,4 +117,4 @@ class Parser {
   std::set<std::string> assigned_;  ///< In the function that is being parsed.
 };
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten

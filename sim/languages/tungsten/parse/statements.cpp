@@ -2,7 +2,7 @@
 #include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
-namespace weft::compiler {
+namespace weft::tungsten {
 
 ast::StmtPtr Parser::parse_statement() {
   const Nesting nesting(state_.depth, max_nesting, peek().span);
@@ -185,4 +185,4 @@ ast::Stmt Parser::parse_simple_statement() {
       .kind = ast::Stmt::Kind::expression, .value = std::move(value), .scalar = attributes.scalar};
 }
 
-}  // namespace weft::compiler
+}  // namespace weft::tungsten
