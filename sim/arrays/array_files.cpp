@@ -6,8 +6,8 @@
 
 #include "arrays/npy_header.hpp"
 #include "arrays/number_text.hpp"
-#include "arrays/safe_file.hpp"
 #include "base/input.hpp"
+#include "base/safe_file.hpp"
 #include "base/strings.hpp"
 
 namespace weft {

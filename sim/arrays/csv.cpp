@@ -78,10 +78,7 @@ class TableReader {
   const std::vector<Diagnostic>& notes() const { return notes_; }
 
  private:
-  Span place(std::string_view cell) const {
-    return {source_, static_cast<std::uint32_t>(cell.data() - source_->text.data()),
-            static_cast<std::uint32_t>(cell.size())};
-  }
+  Span place(std::string_view cell) const { return span_of(source_, cell); }
   Span place(const CsvRow& row) const { return place(row.front()).through(place(row.back())); }
 
   void passed_over(Span where, std::string_view what) {
@@ -205,8 +202,8 @@ class TableReader {
         has_whole_numbers_ = has_whole_numbers_ || number->mark == 0;
         if (number->mark == 0) continue;
         MarkUse& use = number->mark == '.' ? points_ : commas_;
-        use.certain = use.certain || !number->doubtful;
-        if (number->doubtful && use.doubtful.empty()) use.doubtful = cell;
+        use.certain = use.certain || !number->ambiguous;
+        if (number->ambiguous && use.ambiguous.empty()) use.ambiguous = cell;
       }
       check_length(row);
     }
@@ -218,19 +215,19 @@ class TableReader {
   /// "1,234" is taken as a fraction only where the rest of the file speaks for that.
   void check_marks() {
     const bool commas_are_decimal = !points_.any() && (commas_.certain || separator_ == ';');
-    if (!commas_are_decimal && !commas_.doubtful.empty())
-      throw Error(doubt_about(commas_.doubtful));
-    if (points_.doubtful.empty()) return;
-    if (commas_.certain) throw Error(doubt_about(points_.doubtful));
+    if (!commas_are_decimal && !commas_.ambiguous.empty())
+      throw Error(ambiguous_mark(commas_.ambiguous));
+    if (points_.ambiguous.empty()) return;
+    if (commas_.certain) throw Error(ambiguous_mark(points_.ambiguous));
     // "20;1.234" is how a spreadsheet writes two whole numbers where the comma is the decimal mark.
     if (points_.certain || !has_whole_numbers_) return;
-    if (separator_ == ';') throw Error(doubt_about(points_.doubtful));
+    if (separator_ == ';') throw Error(ambiguous_mark(points_.ambiguous));
     if (separator_ != '\t') return;
-    notes_.push_back(warning(Code{"csv-ambiguous"}, place(points_.doubtful),
+    notes_.push_back(warning(Code{"csv-ambiguous"}, place(points_.ambiguous),
                              "read this as a fraction; if it is thousands, leave out the point"));
   }
 
-  Diagnostic doubt_about(std::string_view cell) const {
+  Diagnostic ambiguous_mark(std::string_view cell) const {
     return error(
         Code{"csv-ambiguous"}, place(cell),
         fmt::format("{} may be a fraction or thousands; save the numbers with commas between "
@@ -238,7 +235,7 @@ class TableReader {
                     backquoted(cell)));
   }
 
-  [[noreturn]] void doubt_comma(std::string_view before, std::string_view after) const {
+  [[noreturn]] void refuse_comma(std::string_view before, std::string_view after) const {
     fail(Code{"csv-ambiguous"}, place(before).through(place(after)),
          "this comma may lie within a number or between two; use decimal points, or semicolons "
          "between the numbers");
@@ -250,11 +247,11 @@ class TableReader {
       return cell.size() > 1 && cell.front() == '0' && is_digits(cell);
     };
     const auto any_row = [&](auto test) { return std::find_if(rows_.begin(), rows_.end(), test); };
-    if (std::ranges::all_of(rows_, is_spaced_in_pairs)) doubt_comma(rows_[0][0], rows_[0][1]);
+    if (std::ranges::all_of(rows_, is_spaced_in_pairs)) refuse_comma(rows_[0][0], rows_[0][1]);
     if (any_row([&](const CsvRow& row) { return padded(row[0]); }) != rows_.end()) return;
     for (const CsvRow& row : rows_) {
       const auto cell = std::find_if(row.begin(), row.end(), padded);
-      if (cell != row.end()) doubt_comma(*std::prev(cell), *cell);
+      if (cell != row.end()) refuse_comma(*std::prev(cell), *cell);
     }
     const auto lopsided = any_row([](const CsvRow& row) {
       return row.size() == 2 && is_digits(row[1]) && row[1].size() > row[0].size() + 3;
@@ -267,9 +264,9 @@ class TableReader {
   /// How one decimal mark appears in the table.
   struct MarkUse {
     bool certain = false;
-    std::string_view doubtful;  ///< The first cell in which it might separate thousands.
+    std::string_view ambiguous;  ///< The first cell in which it might separate thousands.
 
-    bool any() const { return certain || !doubtful.empty(); }
+    bool any() const { return certain || !ambiguous.empty(); }
   };
 
   Source source_;
@@ -297,7 +294,7 @@ std::string cell_text(const Array& array, std::size_t index) {
 
 Array parse_csv(std::string_view name, std::string_view bytes, std::vector<Diagnostic>* notes) {
   check_size(name, bytes.size(), max_csv_bytes);
-  TableReader reader(decode_text(std::string(name), bytes, LegacyBytes::read_as_windows_1252));
+  TableReader reader(decode_text(std::string(name), bytes));
   Array table = reader.read();
   if (notes != nullptr) notes->insert(notes->end(), reader.notes().begin(), reader.notes().end());
   return table;

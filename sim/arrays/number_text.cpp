@@ -83,7 +83,7 @@ std::optional<LocalNumber> parse_local_number(std::string_view text) {
       std::erase(plain, thousands);
     }
     std::replace(plain.begin(), plain.end(), ',', '.');
-    number.doubtful = is_grouped(text, number.mark);
+    number.ambiguous = is_grouped(text, number.mark);
   }
   const auto magnitude = parse_magnitude(plain);
   if (!magnitude) return {};

@@ -14,7 +14,7 @@ struct LocalNumber {
   double value = 0;
   char mark = 0;  ///< What was taken as the decimal mark: '.', ',', or 0 if nothing shows it.
   /// True of "1,234" and "1.234": in another country, that mark separates thousands.
-  bool doubtful = false;
+  bool ambiguous = false;
 };
 
 /// Also "0,5", and thousands where the number itself shows which mark is which: "1.234,5".

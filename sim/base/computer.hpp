@@ -1,13 +1,38 @@
-// The memory of the computer that Weft runs on.
+// What the computer that Weft runs on offers this process.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <limits>
 #include <string>
 
 namespace weft {
 
-/// Bytes installed, or fewer if this process or its container is limited.
+/// How many threads can run at once: the cores that this process is bound to, by a cpuset or a
+/// launcher, or fewer if its cgroup has a quota. Every default number of threads comes from here.
+int usable_cores();
+
+/// Bytes installed, or fewer if this process or its cgroup is limited.
 std::uint64_t usable_memory();
+
+struct Processor {
+  std::string name;                         ///< Its maker's name for it, if known.
+  int installed_cores = 1;                  ///< Whether this process may use them or not.
+  std::int64_t l2_bytes = 512 << 10;        ///< For one core. Typical, if the system tells none.
+  std::int64_t last_level_bytes = 8 << 20;  ///< Shared. Likewise.
+};
+
+/// The first call explores the hardware, which takes milliseconds.
+const Processor& this_processor();
+
+/// The tightest limits on the process's own cgroup, of version 1 or 2, and on those that hold it.
+struct CgroupLimits {
+  int cores = std::numeric_limits<int>::max();  ///< The quota of processor time, rounded up.
+  std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// `root` is the folder that holds `proc` and `sys`.
+CgroupLimits read_cgroup_limits(const std::filesystem::path& root = "/");
 
 /// "3.2 GiB"
 std::string format_bytes(double bytes);

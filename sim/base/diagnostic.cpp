@@ -86,6 +86,11 @@ Span Span::through(const Span& last) const {
   return {file, offset, std::max(offset + length, last.offset + last.length) - offset};
 }
 
+Span span_of(const Source& source, std::string_view part) {
+  return {source, static_cast<std::uint32_t>(part.data() - source->text.data()),
+          static_cast<std::uint32_t>(part.size())};
+}
+
 std::string file_and_line(const Span& span) {
   return span ? fmt::format("{}:{}", span.file->name, span.line()) : "an unknown line";
 }

@@ -10,6 +10,9 @@
 
 namespace weft {
 
+/// The place of `part`, which is a view into the text of `source`.
+Span span_of(const Source& source, std::string_view part);
+
 /// "jacobi.w:58"
 std::string file_and_line(const Span& span);
 

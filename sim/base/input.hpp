@@ -17,11 +17,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// Throws Error if `size` bytes are more than `limit`.
 void check_size(std::string_view name, std::uintmax_t size, std::size_t limit);
 
-/// What becomes of bytes that are not UTF-8.
-enum class LegacyBytes : std::uint8_t { refuse, read_as_windows_1252 };
-
 /// Text from UTF-8, UTF-16 or UTF-32, less its byte order mark, with '\n' for every kind of line
-/// end. Throws Error at the first place that is not text.
-Source decode_text(std::string name, std::string_view bytes, LegacyBytes legacy);
+/// end. Stray bytes in UTF-8 are read as Windows-1252, which covers Latin-1. Throws Error at the
+/// first place that is not text.
+Source decode_text(std::string name, std::string_view bytes);
 
 }  // namespace weft

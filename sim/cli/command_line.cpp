@@ -8,7 +8,7 @@
 #include <new>
 #include <ostream>
 
-#include "arrays/safe_file.hpp"
+#include "base/safe_file.hpp"
 #include "cli/files.hpp"
 #include "cli/parser.hpp"
 #include "engine/ranks/ranks.hpp"

@@ -6,7 +6,7 @@
 #include <array>
 #include <map>
 
-#include "arrays/safe_file.hpp"
+#include "base/safe_file.hpp"
 #include "base/strings.hpp"
 
 namespace weft::cli {

@@ -10,6 +10,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/computer.hpp"
+
 namespace weft::engine {
 
 struct Workers::Arena {
@@ -17,7 +19,7 @@ struct Workers::Arena {
   tbb::task_arena arena;
 };
 
-Workers::Workers(int threads) : count_(threads > 0 ? threads : tbb::info::default_concurrency()) {
+Workers::Workers(int threads) : count_(threads > 0 ? threads : usable_cores()) {
   if (count_ == 1) return;
   arena_ = std::make_unique<Arena>();
   if (count_ > tbb::info::default_concurrency()) {

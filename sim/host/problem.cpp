@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/computer.hpp"
 #include "base/diagnostic.hpp"
-#include "host/computer.hpp"
-#include "host/random.hpp"
+#include "host/field/random.hpp"
 #include "host/solver.hpp"
 
 namespace weft::host {
@@ -24,7 +24,7 @@ void check_sides(const Size& size) {
 
 void check_fits(const Size& size, double bytes) {
   constexpr double gib = 1 << 30;
-  const auto memory = static_cast<double>(this_computer().memory_bytes);
+  const auto memory = static_cast<double>(usable_memory());
   if (bytes <= memory) return;
   fail(Code{"host-memory"}, {},
        fmt::format("a field of {} needs about {:.1f} GiB on the host, which has {:.1f} GiB",

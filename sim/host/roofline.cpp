@@ -6,8 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "base/computer.hpp"
 #include "base/diagnostic.hpp"
-#include "host/tiling.hpp"
+#include "host/sweepers/tiling.hpp"
+#include "host/threads.hpp"
 
 namespace weft::host {
 namespace {
@@ -27,12 +29,13 @@ double values_per_cell(const Layout& layout, bool plain) {
 }
 
 std::vector<int> thread_counts(const RooflineRequest& request) {
+  const int cores = default_threads();
   std::vector<int> counts = request.threads;
   if (counts.empty()) {
-    for (int count = 1; count < this_computer().cores; count *= 2) counts.push_back(count);
-    counts.push_back(this_computer().cores);
+    for (int count = 1; count < cores; count *= 2) counts.push_back(count);
+    counts.push_back(cores);
   }
-  std::ranges::replace(counts, 0, this_computer().cores);
+  std::ranges::replace(counts, 0, cores);
   std::ranges::sort(counts);
   counts.erase(std::ranges::unique(counts).begin(), counts.end());
   return counts;
@@ -115,7 +118,11 @@ Roofline measure_roofline(const RooflineRequest& request) {
     check({.size = {1, 1}, .threads = threads});
     std::ranges::for_each(problems_for(request, threads), check);
   }
-  Roofline roofline{.computer = this_computer(), .precision = request.precision};
+  const Processor& processor = this_processor();
+  Roofline roofline{
+      .computer = {processor.name, vector_instruction_set(), default_threads(), processor.l2_bytes,
+                   processor.last_level_bytes, static_cast<std::int64_t>(usable_memory())},
+      .precision = request.precision};
   const auto interrupted = [&] {
     roofline.interrupted = request.interrupt != nullptr && *request.interrupt;
     return roofline.interrupted;

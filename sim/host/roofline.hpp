@@ -4,10 +4,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "host/computer.hpp"
 #include "host/solver.hpp"
 
 namespace weft::host {
@@ -70,6 +70,16 @@ struct RooflinePoint {
   double updates_per_second() const {
     return sweeps_per_second * static_cast<double>(size.cells());
   }
+};
+
+/// Where a roofline was measured.
+struct Computer {
+  std::string processor;
+  std::string vectors;  ///< The instruction set.
+  int cores = 1;
+  std::int64_t l2_bytes = 0;
+  std::int64_t last_level_bytes = 0;
+  std::int64_t memory_bytes = 0;
 };
 
 struct Roofline {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/blocked.hpp"
-#include "host/computer.hpp"
-#include "host/plain.hpp"
 #include "host/stopwatch.hpp"
+#include "host/sweepers/blocked.hpp"
+#include "host/sweepers/plain.hpp"
+#include "host/threads.hpp"
 
 namespace weft::host {
 namespace {
@@ -103,7 +103,7 @@ int useful_threads(const Problem& problem) {
   constexpr Index cells_worth_a_thread = 8192;
   const Layout layout{problem};
   const Index shares = problem.plain ? layout.slabs * layout.rows : choose_tiling(layout).tiles();
-  const Index offered = problem.threads == 0 ? this_computer().cores : problem.threads;
+  const Index offered = problem.threads == 0 ? default_threads() : problem.threads;
   return static_cast<int>(
       std::min({offered, shares, divide_up(problem.size.cells(), cells_worth_a_thread)}));
 }

@@ -97,6 +97,9 @@ void check(const Problem& problem);
 /// Checks the problem, then solves it.
 Solution solve(const Problem& problem);
 
+/// The instruction set that the solver uses on this computer, such as "AVX2".
+const char* vector_instruction_set();
+
 /// The omega with which SOR converges fastest on a field of this size.
 double optimal_omega(const Size& size);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "host/computer.hpp"
 #include "report/text.hpp"
 
 namespace weft::report {
@@ -35,7 +34,7 @@ std::string answer_text(const study::HostResult& result) {
   rows.push_back({"residual", fmt::format("{:.6g}", solution.residuals.back())});
   rows.push_back(
       {"time", fmt::format("{}, measured on {} with {}", duration(solution.seconds),
-                           counted(solution.threads, "thread"), host::this_computer().vectors)});
+                           counted(solution.threads, "thread"), host::vector_instruction_set())});
   rows.push_back({"point updates a second", magnitude(updates / solution.seconds)});
   return table("<<", rows);
 }

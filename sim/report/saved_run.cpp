@@ -104,8 +104,7 @@ SavedRun::Line read_line(const Field& field) {
 
 SavedRun read_saved_run(const std::filesystem::path& path) {
   SavedRun run{.name = path.string()};
-  const Document document =
-      parse(decode_text(run.name, read_file(path, max_report_bytes), LegacyBytes::refuse));
+  const Document document = parse(decode_text(run.name, read_file(path, max_report_bytes)));
   const Field report{run.name, document, ""};
   check_format(report);
   run.version = report["version"].text();

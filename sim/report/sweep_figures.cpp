@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "host/computer.hpp"
+#include "base/computer.hpp"
 
 namespace weft::report {
 namespace {
@@ -114,7 +114,7 @@ std::string cell_of(const Figure& figure, const Json& json) {
 }
 
 std::string profile_of(std::string_view command, const Json& json) {
-  if (command == "host") return host::this_computer().processor;
+  if (command == "host") return this_processor().name;
   study::ProgramSummary program{.machine = cell_of(find(json, "machine"))};
   for (const Json& tuning : items_of(find(json, "tunings")))
     program.tunings.push_back(cell_of(tuning));

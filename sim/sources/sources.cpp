@@ -25,7 +25,7 @@ std::string name_on_disk(const fs::path& path) {
 
 Source make_source(std::string name, std::string_view bytes) {
   check_size(name, bytes.size(), max_source_bytes);
-  return decode_text(std::move(name), bytes, LegacyBytes::refuse);
+  return decode_text(std::move(name), bytes);
 }
 
 Source read_source(const fs::path& path) {

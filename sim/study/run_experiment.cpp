@@ -8,7 +8,7 @@
 #include "api/state.hpp"
 #include "api/streams.hpp"
 #include "arrays/array_files.hpp"
-#include "arrays/safe_file.hpp"
+#include "base/safe_file.hpp"
 #include "study/comparison.hpp"
 #include "study/experiment.hpp"
 

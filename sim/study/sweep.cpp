@@ -9,7 +9,6 @@
 #include <sstream>
 
 #include "base/computer.hpp"
-#include "host/computer.hpp"
 #include "study/sweep_file.hpp"
 #include "study/sweep_pool.hpp"
 #include "study/sweep_values.hpp"
@@ -111,7 +110,7 @@ class Sweep {
 
   SweepPool::Limits pool_limits() const {
     const int neighbors = ranks_.count_here();
-    const int own = host::this_computer().cores;
+    const int own = usable_cores();
     const int cores = options_.timed ? own : std::max(1, own / neighbors);
     const int wanted = options_.jobs > 0 ? options_.jobs : cores;
     const auto left = static_cast<int>(result_.rows.size() - done_);

@@ -108,7 +108,7 @@ std::string plain_figure(const std::string& cell, char separator, const Span& li
   if (std::string word = lower_case(cell); word == "true" || word == "false") return word;
   const std::optional<LocalNumber> number = parse_local_number(cell);
   if (!number) return cell;
-  if (number->doubtful && (number->mark == ',' || separator != ',')) {
+  if (number->ambiguous && (number->mark == ',' || separator != ',')) {
     refuse_to_resume(line, fmt::format("the mark in {} may stand before decimals or between "
                                        "thousands; save the file with commas and decimal points",
                                        backquoted(cell)));
@@ -140,8 +140,7 @@ std::string csv_line(const Cells& cells) {
 
 std::vector<SavedRow> read_sweep_csv(const std::filesystem::path& path,
                                      const Cells& point_columns) {
-  const Source source =
-      decode_text(path, read_file(path, max_sweep_file_bytes), LegacyBytes::read_as_windows_1252);
+  const Source source = decode_text(path, read_file(path, max_sweep_file_bytes));
   const std::vector<Span> lines = lines_of(source);
   if (lines.empty()) return {};
   const Header header = header_of(lines.front());

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "arrays/safe_file.hpp"
+#include "base/safe_file.hpp"
 #include "study/sweep_csv.hpp"
 #include "study/sweep_identity.hpp"
 #include "weft/weft.hpp"

@@ -9,8 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include "base/computer.hpp"
 #include "base/strings.hpp"
-#include "host/computer.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::study {
@@ -145,7 +145,7 @@ Folders folders_of(const SweepPlan& plan, const SweepPoint& point) {
 
 std::string processor_part() {
   Hash hash;
-  hash.add(host::this_computer().processor);
+  hash.add(this_processor().name);
   return fmt::format("-{:08x}", hash.value >> 32);
 }
 

@@ -126,8 +126,7 @@ Setting SweepOption::setting(std::string_view text, const Span& span) const {
 
 std::vector<LabelledRow> read_rows(const std::filesystem::path& file,
                                    const std::vector<SweepOption>& options) {
-  const Source source =
-      decode_text(file, read_file(file, max_rows_file_bytes), LegacyBytes::read_as_windows_1252);
+  const Source source = decode_text(file, read_file(file, max_rows_file_bytes));
   std::vector<LabelledRow> rows;
   for (const std::uint32_t start : source->line_starts) {
     const std::vector<Word> words = words_of_line(source, start);

@@ -32,9 +32,7 @@ std::string shown(const std::string& text, std::string_view part) {
   return render({.code = "c", .message = "m", .span = span_in(source_of(text), part)});
 }
 
-std::string decoded(std::string_view bytes, LegacyBytes legacy = LegacyBytes::refuse) {
-  return decode_text("a.w", bytes, legacy)->text;
-}
+std::string decoded(std::string_view bytes) { return decode_text("a.w", bytes)->text; }
 
 TEST(Render, ShowsTheLineAMarkAndTheNotes) {
   const Source source = source_of("one\n  two three\n");
@@ -139,6 +137,7 @@ TEST(Unicode, RejectsBrokenSequences) {
 
 TEST(Unicode, ClassesWhatPeoplePaste) {
   EXPECT_TRUE(is_space(0xa0) && is_letter(U'é') && is_letter(U'π') && is_minus(U'−'));
+  EXPECT_TRUE(is_letter(U'₀') && is_letter(U'²') && is_letter(U'℃') && is_letter(U'ｱ'));
   EXPECT_TRUE(is_single_quote(U'’') && is_double_quote(U'“'));
   EXPECT_FALSE(is_letter(U'∞') || is_letter(U'×') || is_letter('_') || is_space(0));
   EXPECT_EQ(describe_character(U'§') + describe_character(7), "`§` (U+00A7)U+0007");
@@ -160,11 +159,32 @@ TEST(DecodeText, GivesOneTextForEveryWayOfSaving) {
   }
   EXPECT_EQ(decoded("\xff\xfe\0\0a\0\0\0"s), "a");
   EXPECT_EQ(decoded("\xff\xfe\x35\xd8\x65\xdc"), "𝑥");
-  EXPECT_EQ(decoded("\x93\xe9\x9f", LegacyBytes::read_as_windows_1252), "“éŸ");
+  EXPECT_EQ(decoded("\x93\xe9\x9f"), "“éŸ");
+}
+
+TEST(DecodeText, NeedsNoLengthAndNoLanguage) {
+  EXPECT_EQ(decoded("") + decoded("\xff\xfe") + decoded("\ufeff\ufeff"), "");
+  EXPECT_EQ(decoded("7\0\n\0"s), "7\n");
+  EXPECT_EQ(decoded("température"), "température");
+  EXPECT_EQ(decoded("1\u00a02"), "1\u00a02");
+  EXPECT_EQ(decoded("1\xa0"
+                    "2\u00a03 \xe2\x88"),
+            "1\u00a02\u00a03 âˆ");
+}
+
+TEST(DecodeText, LosesNothingOfALongText) {
+  std::string bytes;
+  std::string text;
+  for (int line = 0; line < 50'000; ++line) {
+    bytes += "𝑥\x80é\r\n";
+    text += "𝑥€é\n";
+  }
+  EXPECT_TRUE(decoded(bytes) == text);
 }
 
 TEST(DecodeText, SaysWhereTheTextStops) {
-  EXPECT_REFUSED(decoded("a\n// caf\xe9\n"), "a.w:2:7: error[not-text]: this character");
+  EXPECT_REFUSED(decoded("\xfe\xff\0\n\0a\xd8\x35\0b"s),
+                 "a.w:2:2: error[not-text]: this character");
   EXPECT_REFUSED(decoded("\177ELF\2\1\1\0\0\0\0"s), "a.w:1:8: error[not-text]: this is binary");
   EXPECT_REFUSED(decoded("\xff\xfe"
                          "a\0b"s),

@@ -6,9 +6,11 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "base/computer.hpp"
 #include "benchmarks/host_bench_halide.hpp"
 #include "benchmarks/interleaved.hpp"
 #include "host/roofline.hpp"
+#include "host/threads.hpp"
 
 namespace weft::bench {
 namespace {
@@ -104,9 +106,8 @@ void against_roofline(Problem problem, double tolerance) {
 }
 
 void run() {
-  const host::Computer& computer = host::this_computer();
   fmt::print("{}, {}, {} threads, f64; medians, in billions of updates a second\n\n",
-             computer.processor, computer.vectors, threads);
+             this_processor().name, host::vector_instruction_set(), threads);
   fmt::print("{:<7}{:<13}{:>8}  {:<24}{:>6}{:>8}{:>6}\n", "method", "size", "blocked", "peer",
              "rate", "ratio", "aim");
   const host::Size large{8192, 8192};

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "host/buffer.hpp"
-#include "host/random.hpp"
+#include "host/field/buffer.hpp"
+#include "host/field/random.hpp"
 #include "host/stopwatch.hpp"
 
 namespace weft::bench {

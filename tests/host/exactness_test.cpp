@@ -8,8 +8,8 @@
 #include <limits>
 #include <random>
 
-#include "host/blocked.hpp"
 #include "host/reference.hpp"
+#include "host/sweepers/blocked.hpp"
 
 namespace weft::host {
 namespace {

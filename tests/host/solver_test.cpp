@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "base/diagnostic.hpp"
-#include "host/buffer.hpp"
+#include "host/field/buffer.hpp"
 #include "host/roofline.hpp"
 
 namespace weft::host {

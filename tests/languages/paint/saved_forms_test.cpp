@@ -64,10 +64,9 @@ TEST(SavedKernel, CompilesAsTheCleanOne) {
     EXPECT_EQ(linked(layout, included, bytes), clean) << form;
 }
 
-TEST(SavedSource, InLatin1IsRefusedAtItsFirstAccent) {
-  EXPECT_REFUSED(linked(replaced(layout, "é", "\xe9"), included, kernel),
-                 "my row.paint:1:33: error[not-text]");
-  EXPECT_REFUSED(linked(layout, included, "// caf\xe9\n" + kernel), "pièce.w:1:7: error[not-text]");
+TEST(SavedSource, InLatin1IsReadAsTheCleanOne) {
+  const std::string clean = linked(layout, included, kernel);
+  EXPECT_EQ(linked(layout, included, "/* caf\xe9 */ " + kernel), clean);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "arrays/safe_file.hpp"
+#include "base/safe_file.hpp"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>

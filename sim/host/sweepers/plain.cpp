@@ -1,4 +1,4 @@
-#include "host/plain.hpp"
+#include "host/sweepers/plain.hpp"
 
 #include <numeric>
 
@@ -23,16 +23,13 @@ template <class T>
 double PlainSweeper<T>::pass(Index color) {
   const Layout& layout = fields_.layout();
   const bool in_place = fields_.stencil().method != Method::jacobi;
-#pragma omp parallel for collapse(2) schedule(static) num_threads(threads_)
-  for (Index slab = 0; slab < layout.slabs; ++slab) {
-    for (Index row = 0; row < layout.rows; ++row) {
-      const PlainRow<T> job{.from = fields_.current(slab, row),
-                            .to = in_place ? fields_.current(slab, row) : fields_.next(slab, row),
-                            .source = fields_.source(slab, row),
-                            .first = in_place ? (slab + row + color) % 2 : 0};
-      row_residuals_[slab * layout.rows + row] = kernels_.plain(job, layout, fields_.terms());
-    }
-  }
+  for_each_row(layout, threads_, [&](Index slab, Index row) {
+    const PlainRow<T> job{.from = fields_.current(slab, row),
+                          .to = in_place ? fields_.current(slab, row) : fields_.next(slab, row),
+                          .source = fields_.source(slab, row),
+                          .first = in_place ? (slab + row + color) % 2 : 0};
+    row_residuals_[slab * layout.rows + row] = kernels_.plain(job, layout, fields_.terms());
+  });
   return std::accumulate(row_residuals_.begin(), row_residuals_.end(), 0.0);
 }
 

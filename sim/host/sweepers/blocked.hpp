@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "host/fields.hpp"
-#include "host/tiling.hpp"
+#include "host/field/fields.hpp"
+#include "host/sweepers/tiling.hpp"
 
 namespace weft::host {
 

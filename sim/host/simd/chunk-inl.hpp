@@ -14,7 +14,7 @@
 #include <array>
 #include <type_traits>
 
-#include "host/kernels.hpp"
+#include "host/simd/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::host::HWY_NAMESPACE {

@@ -1,11 +1,12 @@
-#include "host/blocked.hpp"
-
-#include <omp.h>
+#include "host/sweepers/blocked.hpp"
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <numeric>
 #include <span>
+
+#include "host/threads.hpp"
 
 namespace weft::host {
 namespace {
@@ -181,16 +182,14 @@ std::vector<double> BlockedSweeper<T>::look_ahead(Index sweeps) {
   const Index levels = sweeps * tiling_.levels_per_sweep;
 
   const Index cells = Workspace{fields_.layout(), tiling_}.cells;
-#pragma omp parallel num_threads(threads_)
-  {
-    TileRunner<T> runner{fields_, tiling_, levels,
-                         workspaces_.as<T>() + omp_get_thread_num() * cells};
-#pragma omp for schedule(dynamic) nowait
-    for (Index tile = 0; tile < tiling_.tiles(); ++tile) {
+  std::atomic<Index> taken = 0;
+  on_each_thread(threads_, [&](int thread) {
+    TileRunner<T> runner{fields_, tiling_, levels, workspaces_.as<T>() + thread * cells};
+    for (Index tile = taken++; tile < tiling_.tiles(); tile = taken++) {
       runner.run(tiling_.tile(tile), std::span{tile_residuals_}.subspan(tile * levels, levels));
     }
     finish_stores();
-  }
+  });
   std::vector<double> residuals(sweeps);
   for (Index at = 0; at < tiling_.tiles() * levels; ++at) {
     residuals[at % levels / tiling_.levels_per_sweep] += tile_residuals_[at];

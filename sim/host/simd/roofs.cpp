@@ -1,15 +1,18 @@
 // Measures the roofs. Highway compiles this file once for each instruction set.
 #include <algorithm>
 #include <array>
+#include <atomic>
 
-#include "host/buffer.hpp"
-#include "host/layout.hpp"
+#include "base/computer.hpp"
+#include "host/field/buffer.hpp"
+#include "host/field/layout.hpp"
 #include "host/roofline.hpp"
+#include "host/simd/targets.hpp"
 #include "host/stopwatch.hpp"
-#include "host/targets.hpp"
+#include "host/threads.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "host/roofs.cpp"
+#define HWY_TARGET_INCLUDE "host/simd/roofs.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -71,9 +74,8 @@ double best_rate(int threads, double seconds, Work work) {
   const Stopwatch all;
   for (int trial = 0; trial < fewest_trials || all.seconds() < seconds; ++trial) {
     const Stopwatch one;
-    double done = 0;
-#pragma omp parallel for schedule(static) num_threads(threads) reduction(+ : done)
-    for (int thread = 0; thread < threads; ++thread) done += work(thread);
+    std::atomic<double> done = 0;
+    on_each_thread(threads, [&](int thread) { done += work(thread); });
     best = std::max(best, done / one.seconds());
   }
   return best;
@@ -87,8 +89,7 @@ double bandwidth(int threads, double seconds, Index working_set, int passes) {
   const Index count = bytes / Index{sizeof(double)};
   const Buffer memory(threads * arrays * bytes);
   const auto share = [&](int thread) { return memory.as<double>() + thread * arrays * count; };
-#pragma omp parallel for schedule(static) num_threads(threads)
-  for (int thread = 0; thread < threads; ++thread) std::fill_n(share(thread), arrays * count, 1.0);
+  on_each_thread(threads, [&](int thread) { std::fill_n(share(thread), arrays * count, 1.0); });
   return best_rate(threads, seconds, [&](int thread) {
     for (int pass = 0; pass < passes; ++pass) HWY_DYNAMIC_DISPATCH(triad)(share(thread), count);
     return static_cast<double>(passes * transfers * bytes);
@@ -98,11 +99,11 @@ double bandwidth(int threads, double seconds, Index working_set, int passes) {
 }  // namespace
 
 Roofs measure_roofs(int threads, Precision precision, double seconds) {
-  const Computer& computer = this_computer();
-  const Index cache = computer.last_level_bytes;
-  const Index in_cache = std::clamp(4 * threads * computer.l2_bytes, cache / 8, cache / 2);
+  const Processor& processor = this_processor();
+  const Index cache = processor.last_level_bytes;
+  const Index in_cache = std::clamp(4 * threads * processor.l2_bytes, cache / 8, cache / 2);
   const Index in_memory =
-      std::min(std::max<Index>(16 * cache, 512 << 20), computer.memory_bytes / 4);
+      std::min(std::max<Index>(16 * cache, 512 << 20), static_cast<Index>(usable_memory() / 4));
   return {.threads = threads,
           .peak_flops = best_rate(threads, seconds,
                                   [&](int) { return HWY_DYNAMIC_DISPATCH(compute)(precision); }),

@@ -1,7 +1,7 @@
 // The innermost loops, in the widest vectors that this processor has.
 #pragma once
 
-#include "host/layout.hpp"
+#include "host/field/layout.hpp"
 
 namespace weft::host {
 
@@ -76,7 +76,6 @@ template <class T>
 Kernels<T> kernels_for(const Stencil& stencil);
 
 Index vector_lanes(Precision precision);
-const char* vector_instruction_set();
 
 /// Orders this thread's stores that bypassed the cache before whatever it does next.
 void finish_stores();

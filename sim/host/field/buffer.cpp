@@ -1,4 +1,4 @@
-#include "host/buffer.hpp"
+#include "host/field/buffer.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

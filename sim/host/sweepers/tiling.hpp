@@ -4,7 +4,7 @@
 // order in which the residual is summed.
 #pragma once
 
-#include "host/layout.hpp"
+#include "host/field/layout.hpp"
 
 namespace weft::host {
 
@@ -14,17 +14,6 @@ struct Tile {
   Range slabs;
   Range rows;
   Range chunks;
-};
-
-/// One axis, cut into nearly equal parts.
-struct Cut {
-  Index length = 1;
-  Index parts = 1;
-
-  Range part(Index number) const {
-    return {length * number / parts, length * (number + 1) / parts};
-  }
-  Index longest() const { return divide_up(length, parts); }
 };
 
 struct Tiling {

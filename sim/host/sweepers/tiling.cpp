@@ -1,10 +1,8 @@
-#include "host/tiling.hpp"
-
-#include <unistd.h>
+#include "host/sweepers/tiling.hpp"
 
 #include <algorithm>
 
-#include "host/computer.hpp"
+#include "base/computer.hpp"
 
 namespace weft::host {
 namespace {
@@ -26,14 +24,14 @@ Cut cut_chunks(const Layout& layout, const Tiling& tiling) {
   const Index rows = layout.stencil.solid ? tiling.wave + 3 : 2;
   const Index source_rows = layout.stencil.source_varies ? tiling.levels() : 0;
   const Index bytes = (rows * tiling.sweeps + source_rows) * layout.chunk_cells * layout.cell_size;
-  return cut(layout.chunks, std::max(this_computer().l2_bytes * 3 / 8 / bytes, narrowest));
+  return cut(layout.chunks, std::max(this_processor().l2_bytes * 3 / 8 / bytes, narrowest));
 }
 
 /// The cut that all the computer's cores would finish soonest: more tiles share the work more
 /// evenly, but each adds a fringe. Counting the cores installed, rather than those that the process
 /// may use, keeps the cut the same for every run here.
 Cut cut_slabs(const Layout& layout, const Tiling& tiling) {
-  static const Index cores = std::max<Index>(sysconf(_SC_NPROCESSORS_CONF), 2);
+  const Index cores = std::max(this_processor().installed_cores, 2);
   const auto duration = [&](Index parts) {
     const Index turns = divide_up(parts * tiling.rows.parts * tiling.chunks.parts, cores);
     return turns * (divide_up(layout.slabs, parts) + tiling.levels());
@@ -58,7 +56,7 @@ Tiling choose_tiling(const Layout& layout) {
   Tiling tiling{.sweeps = stencil.solid ? solid_sweeps : flat_sweeps,
                 .levels_per_sweep = stencil.colors(),
                 .wave = stencil.solid ? solid_wave : 1,
-                .bypass_cache = 2 * layout.bytes() > this_computer().last_level_bytes};
+                .bypass_cache = 2 * layout.bytes() > this_processor().last_level_bytes};
   tiling.rows = cut(layout.rows, solid_rows);
   tiling.chunks = cut_chunks(layout, tiling);
   tiling.slabs = cut_slabs(layout, tiling);

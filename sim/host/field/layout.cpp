@@ -1,8 +1,8 @@
-#include "host/layout.hpp"
+#include "host/field/layout.hpp"
 
 #include <cmath>
 
-#include "host/kernels.hpp"
+#include "host/simd/kernels.hpp"
 
 namespace weft::host {
 namespace {

@@ -36,6 +36,17 @@ struct Range {
   bool contains(Index at) const { return at >= begin && at < end; }
 };
 
+/// One axis, cut into nearly equal parts.
+struct Cut {
+  Index length = 1;
+  Index parts = 1;
+
+  Range part(Index number) const {
+    return {length * number / parts, length * (number + 1) / parts};
+  }
+  Index longest() const { return divide_up(length, parts); }
+};
+
 /// What a kernel is specialised for.
 struct Stencil {
   bool solid = false;  ///< Whether the field is 3-D.

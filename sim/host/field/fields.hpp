@@ -3,10 +3,22 @@
 
 #include <utility>
 
-#include "host/buffer.hpp"
-#include "host/kernels.hpp"
+#include "host/field/buffer.hpp"
+#include "host/simd/kernels.hpp"
+#include "host/threads.hpp"
 
 namespace weft::host {
+
+/// Calls `visit` with the slab and row of each row of a field. Each thread takes an equal run.
+template <class Visit>
+void for_each_row(const Layout& layout, int threads, Visit visit) {
+  on_each_thread(threads, [&](int thread) {
+    const Range lines = Cut{layout.slabs * layout.rows, threads}.part(thread);
+    for (Index line = lines.begin; line < lines.end; ++line) {
+      visit(line / layout.rows, line % layout.rows);
+    }
+  });
+}
 
 template <class T>
 class Fields {

@@ -1,8 +1,8 @@
-#include "host/fields.hpp"
+#include "host/field/fields.hpp"
 
 #include <algorithm>
 
-#include "host/random.hpp"
+#include "host/field/random.hpp"
 
 namespace weft::host {
 namespace {
@@ -46,16 +46,16 @@ Fields<T>::Fields(const Problem& problem, int threads)
 
 template <class T>
 void Fields<T>::fill(T* field, const Values& values, int threads) const {
-#pragma omp parallel for schedule(static) num_threads(threads)
-  for (Index line = 0; line < layout_.slabs * layout_.rows; ++line) {
-    T* row = field + layout_.offset(line / layout_.rows, line % layout_.rows);
+  for_each_row(layout_, threads, [&](Index slab, Index row) {
+    T* cells = field + layout_.offset(slab, row);
+    const Index first = (slab * layout_.rows + row) * layout_.columns;
     const auto fill_row = [&](const auto& kind) {
       for (Index column = 0; column < layout_.columns; ++column) {
-        row[place(column)] = static_cast<T>(value_at(kind, line * layout_.columns + column));
+        cells[place(column)] = static_cast<T>(value_at(kind, first + column));
       }
     };
     std::visit(fill_row, values);
-  }
+  });
 }
 
 template <class T>
@@ -70,9 +70,8 @@ void Fields<T>::arrange(Order order) {
   };
   for (Index array = 0; array < arrays_; ++array) {
     T* field = memory_.as<T>() + array * spaced_bytes(layout_) / layout_.cell_size;
-    for (Index line = 0; line < layout_.slabs * layout_.rows; ++line) {
-      arrange_row(field + layout_.offset(line / layout_.rows, line % layout_.rows));
-    }
+    for_each_row(layout_, 1,
+                 [&](Index slab, Index row) { arrange_row(field + layout_.offset(slab, row)); });
   }
 }
 
@@ -80,13 +79,10 @@ template <class T>
 std::vector<T> Fields<T>::values() const {
   std::vector<T> cells;
   cells.reserve(layout_.slabs * layout_.rows * layout_.columns);
-  for (Index slab = 0; slab < layout_.slabs; ++slab) {
-    for (Index row = 0; row < layout_.rows; ++row) {
-      const T* from = current(slab, row);
-      for (Index column = 0; column < layout_.columns; ++column)
-        cells.push_back(from[place(column)]);
-    }
-  }
+  for_each_row(layout_, 1, [&](Index slab, Index row) {
+    const T* from = current(slab, row);
+    for (Index column = 0; column < layout_.columns; ++column) cells.push_back(from[place(column)]);
+  });
   return cells;
 }
 

@@ -1,16 +1,16 @@
 // Highway compiles this file once for each instruction set, by including it again.
-#include "host/kernels.hpp"
+#include "host/simd/kernels.hpp"
 
-#include "host/targets.hpp"
+#include "host/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "host/kernels.cpp"
+#define HWY_TARGET_INCLUDE "host/simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "host/chunk-inl.hpp"
+#include "host/simd/chunk-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::host::HWY_NAMESPACE {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "host/fields.hpp"
+#include "host/field/fields.hpp"
 
 namespace weft::host {
 
