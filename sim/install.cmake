@@ -7,7 +7,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
         PATTERN __pycache__ EXCLUDE)
 
-set(libraries base sources machine image tungsten paint fabric engine analysis arrays api)
+set(libraries base sources machine image link tungsten paint fabric engine analysis arrays api)
 list(TRANSFORM libraries PREPEND weft_)
 set_target_properties(weft_api PROPERTIES EXPORT_NAME weft)
 install(TARGETS ${libraries} EXPORT weft ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft

@@ -1,7 +1,5 @@
 #include "api/state.hpp"
-#include "languages/paint/linker.hpp"
-#include "languages/paint/parser.hpp"
-#include "languages/paint/usage.hpp"
+#include "languages/paint/paint.hpp"
 #include "machine/profile.hpp"
 
 namespace weft {
@@ -18,14 +16,11 @@ std::string_view version() { return WEFT_VERSION; }
 Program compile(const Source& layout, const CompileOptions& options) {
   const MachineSpec machine = load_machine(options.machine, options.tunings);
   return detail::Access::make<Program>(
-      detail::ProgramState{linker::link(layout, options.parameters, machine, search_of(options))});
+      detail::ProgramState{paint::link(layout, options.parameters, machine, search_of(options))});
 }
 
 void drop_unused_parameters(const Source& layout, CompileOptions& options) {
-  linker::Program parsed = linker::parse_layout(layout, search_of(options));
-  std::erase_if(options.parameters, [&](const auto& given) {
-    return !linker::is_parameter(parsed, parsed.spellings.intern(given.first));
-  });
+  options.parameters = paint::accepted_parameters(layout, options.parameters, search_of(options));
 }
 
 Program Program::from_file(const std::filesystem::path& layout, const CompileOptions& options) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::fuzz {
@@ -24,7 +24,7 @@ inline Image link_bundle(std::string_view text) {
     const std::string name = take_until("\n");
     search.strings[name] = take_until("\n@@ ");
   }
-  return linker::link(layout, {}, machine, search);
+  return paint::link(layout, {}, machine, search);
 }
 
 }  // namespace weft::fuzz

@@ -16,7 +16,7 @@
 
 #include "analysis/explain.hpp"
 #include "base/strings.hpp"
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 #include "languages/tungsten/compiler.hpp"
 #include "machine/profile.hpp"
 #include "support/plain_stepper.hpp"
@@ -147,8 +147,8 @@ void check_diagnostics(const Remarks& remarks, const std::vector<Diagnostic>& di
 std::vector<Diagnostic> link_and_run(const Source& source, Remarks& remarks) {
   const auto parameters = parameters_of(remarks);
   const bool alone = source->name.ends_with(".w");
-  const Image image = linker::link(alone ? loopback_layout(source, parameters) : source, parameters,
-                                   load_machine(remarks.one("machine", "wse3")), {});
+  const Image image = paint::link(alone ? loopback_layout(source, parameters) : source, parameters,
+                                  load_machine(remarks.one("machine", "wse3")), {});
   for (const Kernel& kernel : image.kernels) remarks.read(kernel.source);
   const engine::Outcome outcome = engine::run(image, {}, {.threads = 1, .max_cycles = max_cycles});
   check_outcome(remarks, outcome);

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::test {
 
 Image build(const Sources& sources) {
-  return linker::link(make_source("test.paint", sources.layout), sources.parameters,
-                      load_machine(sources.machine, sources.tunings),
-                      {.strings = sources.files, .read_disk = false});
+  return paint::link(make_source("test.paint", sources.layout), sources.parameters,
+                     load_machine(sources.machine, sources.tunings),
+                     {.strings = sources.files, .read_disk = false});
 }
 
 std::vector<Word> read_symbol(const Image& image, const engine::Outcome& outcome, Coord pe,

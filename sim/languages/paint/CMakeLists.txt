@@ -1,1 +1,1 @@
-weft_library(weft_tungsten weft_image)
+weft_library(weft_tungsten weft_link)

@@ -5,10 +5,14 @@
 #include <gmock/gmock.h>
 
 #include "base/support.hpp"
+#include "languages/link/limits.hpp"
 #include "languages/paint/support.hpp"
 
-namespace weft::linker {
+namespace weft::paint {
 namespace {
+
+using linking::max_coordinate, linking::max_kernel_variants, linking::max_pieces,
+    linking::max_placement_steps;
 
 using testing::HasSubstr;
 
@@ -136,4 +140,4 @@ TEST_F(WorkLimit, OnKernels) {
 }
 
 }  // namespace
-}  // namespace weft::linker
+}  // namespace weft::paint

@@ -1,4 +1,4 @@
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -11,7 +11,7 @@
 #include "image/route_graph.hpp"
 #include "languages/paint/support.hpp"
 
-namespace weft::linker {
+namespace weft::paint {
 namespace {
 
 using testing::ElementsAre;
@@ -358,4 +358,4 @@ TEST(Wafer, AsACheckerboardHasTwoKindsHoweverItIsBuilt) {
 }
 
 }  // namespace
-}  // namespace weft::linker
+}  // namespace weft::paint

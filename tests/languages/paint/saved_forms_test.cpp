@@ -5,11 +5,11 @@
 #include <gmock/gmock.h>
 
 #include "base/support.hpp"
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 #include "languages/tungsten/listing.hpp"
 #include "machine/profile.hpp"
 
-namespace weft::linker {
+namespace weft::paint {
 namespace {
 
 const std::string layout = R"((* A row, with a note in the café's own words. *)
@@ -70,4 +70,4 @@ TEST(SavedSource, InLatin1IsReadAsTheCleanOne) {
 }
 
 }  // namespace
-}  // namespace weft::linker
+}  // namespace weft::paint

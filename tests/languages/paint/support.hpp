@@ -4,12 +4,10 @@
 #include <map>
 #include <string>
 
-#include "languages/paint/linker.hpp"
+#include "languages/paint/paint.hpp"
 #include "machine/profile.hpp"
 
-namespace weft::linker {
-
-using Parameters = std::map<std::string, std::string>;
+namespace weft::paint {
 
 inline SourceSearch kernels() {
   return {.strings = {{"idle.w", "main {}"},
@@ -37,4 +35,4 @@ inline std::string refusal(const std::string& text, const Parameters& parameters
   }
 }
 
-}  // namespace weft::linker
+}  // namespace weft::paint

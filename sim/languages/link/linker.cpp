@@ -1,0 +1,80 @@
+#include "languages/link/linker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "languages/link/checks.hpp"
+#include "languages/link/placement.hpp"
+
+namespace weft::linking {
+namespace {
+
+void check_extent(const Layout& layout, const MachineSpec& machine) {
+  const Rect box = layout.regions.bounds(layout.whole);
+  if (box.x < 0 || box.y < 0) {
+    fail(Code{"negative-coordinate"}, layout.span,
+         fmt::format("the layout spans {}, but the fabric starts at (0, 0); move it with "
+                     "`place(… {} {})`",
+                     to_string(box), std::max(-box.x, 0), std::max(-box.y, 0)));
+  }
+  if (box.x + box.width > machine.fabric.width || box.y + box.height > machine.fabric.height) {
+    fail(Code{"fabric-too-large"}, layout.span,
+         fmt::format("the layout needs a fabric of {} × {}, and the largest that {} has is {} × {}",
+                     box.x + box.width, box.y + box.height, machine.name, machine.fabric.width,
+                     machine.fabric.height));
+  }
+}
+
+void check_switch(const RouteMark& mark, const MachineSpec& machine) {
+  const int most = std::min(machine.fabric.switch_positions, max_switch_positions);
+  if (std::ssize(mark.route->positions) <= most) return;
+  fail(Code{"too-many-positions"}, *mark.span,
+       fmt::format("this route has {} switch positions, and a router of {} holds {}",
+                   mark.route->positions.size(), machine.name, most));
+}
+
+Budget largest_budget(const Image& image) {
+  Budget most;
+  for (const TileKind& kind : image.kinds)
+    most.colors = std::max(most.colors, static_cast<int>(kind.routes.size()));
+  for (const Kernel& kernel : image.kernels) {
+    for (const auto part : {&Budget::input_queues, &Budget::output_queues, &Budget::microthreads,
+                            &Budget::memory_words})
+      most.*part = std::max(most.*part, kernel.budget.*part);
+  }
+  return most;
+}
+
+}  // namespace
+
+Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& machine) {
+  check_extent(layout, machine);
+  ColorUses uses;
+  std::vector<std::uint32_t> code_marks;
+  for (const auto [kind, index] : layout.regions.marks_in(layout.whole)) {
+    if (kind == Mark::Kind::route) {
+      const RouteMark& mark = layout.routes[index];
+      check_switch(mark, machine);
+      Span& swap = uses[mark.color];
+      if (!swap && mark.route->has_swap()) swap = *mark.span;
+    } else if (kind == Mark::Kind::code) {
+      code_marks.push_back(index);
+      for (const ColorId color : kernels.colors_of(index)) uses.try_emplace(color);
+    }
+  }
+  const ColorNumbers colors = layout.colors.number(uses, machine);
+  CompiledCode code = kernels.compile(code_marks);
+
+  Image image{.machine = machine, .color_names = colors.names, .diagnostics = code.diagnostics};
+  place(layout, colors, code, image);
+  image.kernels = std::move(code.kernels);
+  image.budget = largest_budget(image);
+
+  refuse_routing_loops(image);
+  std::ranges::move(find_loose_ends(image), std::back_inserter(image.diagnostics));
+  return image;
+}
+
+}  // namespace weft::linking

@@ -1,0 +1,47 @@
+#include "languages/paint/paint.hpp"
+
+#include "languages/link/linker.hpp"
+#include "languages/paint/binder.hpp"
+#include "languages/paint/evaluate/evaluator.hpp"
+#include "languages/paint/parse/parser.hpp"
+#include "languages/paint/parse/usage.hpp"
+
+namespace weft::paint {
+namespace {
+
+/// Runs a step that reads the layout's text, and so may stumble over a comment in a wrong form.
+template <class Step>
+auto with_comment_hint(Step step) {
+  try {
+    return step();
+  } catch (const Error& failure) {
+    std::vector<Diagnostic> diagnostics = failure.diagnostics();
+    suspect_foreign_comment(diagnostics.front());
+    throw Error{std::move(diagnostics)};
+  }
+}
+
+}  // namespace
+
+Image link(const Source& layout, const Parameters& parameters, const MachineSpec& machine,
+           const SourceSearch& search) {
+  Program program = with_comment_hint([&] { return parse_layout(layout, search); });
+  const EvaluatedLayout evaluated =
+      with_comment_hint([&] { return evaluate(program, parameters); });
+  Image image =
+      linking::link(evaluated, *make_binder(program, evaluated, machine, search), machine);
+  const std::vector<Diagnostic> discarded = find_discarded_regions(program);
+  image.diagnostics.insert(image.diagnostics.begin(), discarded.begin(), discarded.end());
+  return image;
+}
+
+Parameters accepted_parameters(const Source& layout, Parameters offered,
+                               const SourceSearch& search) {
+  Program program = parse_layout(layout, search);
+  std::erase_if(offered, [&](const auto& given) {
+    return !is_parameter(program, program.spellings.intern(given.first));
+  });
+  return offered;
+}
+
+}  // namespace weft::paint
