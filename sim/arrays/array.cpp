@@ -1,6 +1,6 @@
 #include "arrays/array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -120,10 +120,7 @@ std::size_t element_count(const Shape& shape) {
 }
 
 std::string shape_text(const Shape& shape) {
-  std::string text;
-  for (const std::size_t length : shape)
-    text += (text.empty() ? "" : ", ") + std::to_string(length);
-  return fmt::format("({}{})", text, shape.size() == 1 ? "," : "");
+  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
 std::size_t Array::size() const { return bytes.size() / size_of(type); }

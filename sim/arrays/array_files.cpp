@@ -4,7 +4,6 @@
 
 #include <bit>
 
-#include "arrays/npy_header.hpp"
 #include "arrays/number_text.hpp"
 #include "base/input.hpp"
 #include "base/safe_file.hpp"

@@ -18,6 +18,8 @@ inline constexpr std::size_t max_array_bytes = std::size_t{4} << 30;
 inline constexpr std::size_t max_csv_bytes = std::size_t{1} << 30;
 inline constexpr std::size_t max_array_dimensions = 32;
 
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
 enum class ArrayFormat : std::uint8_t { npy, csv, raw };
 
 /// By extension, in any case: .npy; .csv, .tsv and .txt; and raw for anything else.

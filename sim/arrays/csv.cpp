@@ -23,8 +23,7 @@ std::size_t filled_cells(const CsvRow& row) {
 }
 
 bool all_numbers(const CsvRow& row) {
-  return std::all_of(row.begin(), row.end(),
-                     [](std::string_view cell) { return cell.empty() || is_number(cell); });
+  return std::ranges::all_of(row, [](auto cell) { return cell.empty() || is_number(cell); });
 }
 
 /// Whether a line is a title, a header or a footer of a table with this many columns.
@@ -44,8 +43,7 @@ bool is_prose(const CsvRow& row, std::size_t columns) {
 
 /// Whether the cells are 0, 1, 2, ... or, if `first` is 1, from there.
 bool counts_from(std::size_t first, std::span<const std::string_view> cells) {
-  return std::all_of(cells.begin(), cells.end(),
-                     [&](std::string_view cell) { return cell == std::to_string(first++); });
+  return std::ranges::all_of(cells, [&](auto cell) { return cell == std::to_string(first++); });
 }
 
 /// Whether only every other comma has a blank after it, as in "1,5, 2,5".

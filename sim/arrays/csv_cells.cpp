@@ -5,6 +5,7 @@
 #include <string>
 
 #include "arrays/number_text.hpp"
+#include "base/csv.hpp"
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
 
@@ -23,10 +24,6 @@ bool marks_missing(std::string_view text) {
   if (text.starts_with("#N/A") || text.starts_with("#NV ")) return true;  // Also before a blank.
   if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;|\t"));
   return std::find(marks.begin(), marks.end(), lower_case(text)) != marks.end();
-}
-
-bool is_quote(char32_t character) {
-  return is_double_quote(character) || is_single_quote(character);
 }
 
 std::string_view without_comment(std::string_view line) {
@@ -49,39 +46,36 @@ std::vector<std::string_view> content_lines(std::string_view text) {
   return lines;
 }
 
-/// Removes the first cell from a line, and the separator behind it.
-std::string_view take_cell(std::string_view& line, char separator) {
-  while (separator == ' ' && is_space(decode_utf8(line).value)) {
-    line.remove_prefix(decode_utf8(line).length);
-  }
-  std::size_t end = 0;
-  std::size_t first_quote_end = 0;
-  std::size_t last_quote = 0;
-  bool in_quotes = false;
-  bool started = false;
-  CodePoint next = decode_utf8(line);
-  for (; end < line.size(); end += next.length, next = decode_utf8(line, end)) {
-    const bool blank = is_space(next.value);
-    if (!in_quotes && (separator == ' ' ? blank : line[end] == separator)) break;
-    if (is_quote(next.value) && (in_quotes || !started)) {
-      if (in_quotes) last_quote = end;
-      if (!started) first_quote_end = end + next.length;
-      in_quotes = !in_quotes;
-    }
-    started = started || !blank;
-  }
-  std::string_view cell = line.substr(0, end);
-  line.remove_prefix(end + next.length);
-  if (last_quote != 0 && count_characters(trim(cell.substr(last_quote))) == 1) {
-    cell = cell.substr(first_quote_end, last_quote - first_quote_end);
-  }
-  return trim(cell);
-}
-
+/// The splitter knows only `"` and the ASCII blanks. So it is given a copy of the line with one
+/// such byte for each character, and the cells are cut from the line itself where it says.
 CsvRow split_line(std::string_view line, char separator) {
   if (line == R"("")") return {line};  // A missing value in a single column, not a blank line.
+  std::string plain(line);
+  std::vector<std::uint32_t> offsets(line.size() + 1, line.size());
+  std::size_t count = 0;
+  bool in_double_quotes = false;
+  for (std::uint32_t at = 0; at < line.size(); ++at) {
+    offsets[count] = at;
+    char& byte = plain[count++] = line[at];
+    if (byte == separator || (byte > '\'' && byte <= '~')) continue;
+    const CodePoint next = decode_utf8(line, at);
+    at += next.length - 1;
+    in_double_quotes = in_double_quotes != is_double_quote(next.value);
+    if (is_double_quote(next.value) || (!in_double_quotes && is_single_quote(next.value)))
+      byte = '"';
+    if (is_space(next.value)) byte = ' ';
+  }
+  plain.resize(count);
   CsvRow row;
-  while (!line.empty()) row.push_back(take_cell(line, separator));
+  for_each_csv_field(plain, separator, [&](auto /*text*/, std::string_view field, bool /*last*/) {
+    if (separator == ' ' && field.empty()) return;
+    if (field.find('"') != npos) field = trim(field);
+    if (field.size() > 1 && field.front() == '"' && field.back() == '"') {
+      field = field.substr(1, field.size() - 2);
+    }
+    const std::uint32_t* start = &offsets[field.data() - plain.data()];
+    row.push_back(trim(line.substr(*start, start[field.size()] - *start)));
+  });
   while (!row.empty() && row.back().empty()) row.pop_back();
   return row;
 }
@@ -104,12 +98,14 @@ std::string separators_in(std::string_view line) {
   std::string gap;
   bool in_quotes = false;
   for (line = trim(line); !line.empty(); line.remove_prefix(decode_utf8(line).length)) {
+    while (gap.empty() && line.size() > 1 && line[0] >= '-' && line[0] <= '9')
+      line.remove_prefix(1);  // For speed.
     const char32_t character = decode_utf8(line).value;
     if (!in_quotes && (is_space(character) || std::string_view(",;|").find(line[0]) != npos)) {
       gap += is_space(character) && character != '\t' ? ' ' : line[0];
       continue;
     }
-    if (is_quote(character)) in_quotes = !in_quotes;
+    if (is_double_quote(character) || is_single_quote(character)) in_quotes = !in_quotes;
     if (gap.empty()) continue;
     for (const char separator : std::string_view(";|,\t ")) {
       if (gap.find(separator) == npos) continue;
@@ -147,12 +143,11 @@ char choose_separator(const std::vector<std::string_view>& lines) {
   if (has('\t') && (!has(' ') || has(','))) return '\t';
   if (has(' ')) return ' ';
   if (found.empty()) return numeric[0].find(';') != npos ? ';' : ',';
-  const bool one_column =
-      std::all_of(numeric.begin(), numeric.end(),
-                  [](std::string_view line) {
-                    return line.find('.') == npos && parse_local_number(trim(line));
-                  }) &&
-      std::any_of(numeric.begin(), numeric.end(), needs_decimal_comma);
+  const auto is_one_number = [](std::string_view line) {
+    return line.find('.') == npos && parse_local_number(trim(line));
+  };
+  const bool one_column = std::ranges::all_of(numeric, is_one_number) &&
+                          std::ranges::any_of(numeric, needs_decimal_comma);
   return one_column ? ';' : ',';
 }
 

@@ -22,19 +22,29 @@ void for_each_csv_field(std::string_view csv, char separator, const CsvVisitor& 
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
   csv_set_delim(&parser, separator);
 
-  for (std::size_t start = 0, fed = 0; fed <= csv.size();) {
-    std::size_t end = fed;
-    while (end < csv.size() && csv[end] != separator && csv[end] != '\n') ++end;
-    const std::string_view piece = csv.substr(fed, end + 1 - fed);
-    Field field;
+  Field field;
+  const auto feed = [&](std::string_view piece) {
     csv_set_blk_size(&parser, csv_get_buffer_size(&parser) + 128);  // Doubles as it grows.
     csv_parse(&parser, piece.data(), piece.size(), keep, nullptr, &field);
     if (csv_error(&parser) != CSV_SUCCESS) throw std::bad_alloc();
+  };
+  for (std::size_t start = 0, end = 0, quotes = 0; end <= csv.size(); ++end) {
+    const std::size_t fed = end;
+    for (; end < csv.size() && csv[end] != separator && csv[end] != '\n'; ++end) {
+      quotes += csv[end] == '"';
+    }
+    feed(csv.substr(fed, end + 1 - fed));
     if (end == csv.size()) csv_fini(&parser, keep, nullptr, &field);
-    const std::string_view written = csv.substr(start, end - start);
-    if (field) visit(*field, written, end == csv.size() || csv[end] == '\n');
-    fed = end + 1;
-    if (field || written.find_first_not_of(" \t") == std::string_view::npos) start = fed;
+    // In `"u" (K),v` libcsv would read on to another quote. Spreadsheets stop at the comma.
+    if (!field && quotes > 0 && quotes % 2 == 0) {
+      feed(std::string{'"', csv[end]});
+      if (field && field->ends_with(csv[end])) field->remove_suffix(1);
+    }
+    if (!field && quotes > 0) continue;
+    if (field) visit(*field, csv.substr(start, end - start), end == csv.size() || csv[end] == '\n');
+    field.reset();
+    start = end + 1;
+    quotes = 0;
   }
 }
 

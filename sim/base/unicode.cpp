@@ -16,8 +16,10 @@ bool in_category(char32_t character, std::uint32_t categories) {
   return (U_GET_GC_MASK(static_cast<UChar32>(character)) & categories) != 0;
 }
 
+/// `set` starts with its one ASCII character, if it has one.
 bool among(char32_t character, std::u32string_view set) {
-  return set.find(character) != std::u32string_view::npos;
+  return character < 0x80 ? character == set.front()
+                          : set.find(character) != std::u32string_view::npos;
 }
 
 }  // namespace
@@ -54,13 +56,14 @@ bool is_letter(char32_t character) {
   if (among(character, U"×÷") || is_space(character) || is_single_quote(character)) return false;
   // Accents and subscripts count, for names such as u₀ and Δx². So do the signs that Unicode keeps
   // among the letters of a script, such as ℃ and ・, which released programs may have in names.
-  constexpr std::array<std::pair<char32_t, char32_t>, 7> scripts{{{0xc0, 0x1fff},
+  constexpr std::array<std::pair<char32_t, char32_t>, 8> scripts{{{0xc0, 0x1fff},
                                                                   {0x2102, 0x2139},
                                                                   {0x2c00, 0x2dff},
                                                                   {0x3040, 0xd7ff},
                                                                   {0xf900, 0xfdfb},
                                                                   {0x10000, 0x1bfff},
-                                                                  {0x1d400, 0x1d7cb}}};
+                                                                  {0x1d400, 0x1d7cb},
+                                                                  {0x20000, 0x323af}}};
   return in_category(character, U_GC_L_MASK | U_GC_M_MASK | U_GC_NO_MASK) ||
          std::ranges::any_of(scripts, [&](auto block) {
            return character >= block.first && character <= block.second;

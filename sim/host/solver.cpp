@@ -70,7 +70,7 @@ class BlockStepper {
 
   double sweep_plainly() {
     fields_.arrange(Order::natural);
-    const double residual = PlainSweeper<T>{fields_, threads_}.sweep();
+    const double residual = plain_sweep(fields_, threads_);
     fields_.arrange(Order::transposed);
     return residual;
   }
@@ -114,8 +114,8 @@ Solution solve_in(const Problem& problem) {
   Fields<T> fields{problem, threads};
   Solution solution;
   if (problem.plain) {
-    PlainSweeper<T> sweeper{fields, threads};
-    solution = iterate(problem, [&](auto& residuals) { residuals.push_back(sweeper.sweep()); });
+    solution = iterate(problem,
+                       [&](auto& residuals) { residuals.push_back(plain_sweep(fields, threads)); });
   } else {
     BlockStepper<T> stepper{problem, fields, threads};
     solution = iterate(problem, [&](auto& residuals) { stepper.step(residuals); });

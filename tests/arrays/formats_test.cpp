@@ -5,7 +5,6 @@
 #include <random>
 
 #include "arrays/array_files.hpp"
-#include "arrays/npy_header.hpp"
 #include "base/computer.hpp"
 #include "base/saved_forms.hpp"
 #include "base/support.hpp"
@@ -128,10 +127,11 @@ TEST(Csv, SaysWhatItPassesOver) {
   EXPECT_EQ(cleaned("|a|b|\n|---|---|\n|1|2|\n"), "1.0,2.0\n[csv-skipped]");
   EXPECT_EQ(cleaned(clean_table + "Source: a run\n"), clean_table + "[csv-skipped]");
   EXPECT_EQ(cleaned(",0,1,2\n0,0.5,-1.25,3\n1,4,1234.5,6\n"), clean_table + "[csv-skipped]");
+  EXPECT_EQ(cleaned("\"\",\"u'\",\"v, w\"\n1,7,8\n"), "7.0,8.0\n[csv-skipped][csv-skipped]");
   EXPECT_EQ(cleaned("\"\",\"V1\"\n\"1\",7\n\"2\",8\n"), "7.0\n8.0\n[csv-skipped][csv-skipped]");
 }
 
-TEST(Csv, TellsWhichWayItTookADoubtfulLine) {
+TEST(Csv, TellsWhichWayItTookAnAmbiguousLine) {
   const Cases cases{
       {"1,2\n3,4\n", "1.0,2.0\n3.0,4.0\n"},
       {"1,5\n0,05\n", "1.5\n0.05\n"},
@@ -319,8 +319,7 @@ TEST_F(LargestFile, OfBytesIsReadToItsEnd) {
   if (usable_memory() < 3 * max_array_bytes) GTEST_SKIP() << "needs 12 GiB of memory";
   const ScratchFolder folder;
   constexpr std::size_t header_size = 128;
-  const std::string header =
-      format_npy_header({.descr = "|u1", .shape = {max_array_bytes - header_size}});
+  const std::string header = format_npy({.type = u8, .shape = {max_array_bytes - header_size}});
   for (const auto& [name, start] : Cases{{"a.bin", ""}, {"a.npy", header}}) {
     const Array array = read_array(sparse_file(folder, name, start, max_array_bytes), u8);
     ASSERT_EQ(array.shape, Shape{max_array_bytes - start.size()});

@@ -28,6 +28,10 @@ TEST(SplitCsv, KeepsEmptyFieldsAndDropsBlankLines) {
 
 TEST(SplitCsv, RunsAnOpenQuoteToTheEnd) { EXPECT_EQ(texts("a,\"b,\nc"), (Rows{{"a", "b,\nc"}})); }
 
+TEST(SplitCsv, EndsAFieldThatGoesOnAfterItsQuotes) {
+  EXPECT_EQ(texts("\"u\" K,\"v\"w\n5\",1"), (Rows{{"u\" K", "v\"w"}, {"5\"", "1"}}));
+}
+
 TEST(SplitCsv, GivesThePlaceOfEachField) {
   const auto rows = split_csv(decode_text("a.csv", "a\n\n  \né; \"x;\ny\" ;z"), ';');
   ASSERT_EQ(rows.size(), 2U);

@@ -36,7 +36,7 @@ Fields<T>::Fields(const Problem& problem, int threads)
     next_ += spacing;
     fill(next_, 0.0, threads);
   }
-  if (stencil().source_varies) {
+  if (layout_.stencil.source_varies) {
     source_ = next_ + spacing;
     fill(source_, problem.source, threads);
   } else {

@@ -28,7 +28,6 @@ class Fields {
   Fields(const Problem& problem, int threads);
 
   const Layout& layout() const { return layout_; }
-  const Stencil& stencil() const { return layout_.stencil; }
   Terms<T> terms() const { return terms_; }
 
   /// The start of a row. `next` exists unless the problem is a plain red-black one, and `source`
