@@ -6,6 +6,7 @@
 #include <array>
 
 namespace weft::analysis {
+
 std::string name_color(const Image& image, Color color) {
   const std::size_t index = number(color);
   const bool named = index < image.color_names.size() && !image.color_names[index].empty();
@@ -32,34 +33,30 @@ std::string name_route(const TileKind& kind, Color color) {
 std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,
                           bool plural) {
   const Kernel& kernel = image.kernels[kind.kernel];
-  const char* verb = thread.wait == Wait::nothing ? "run" : thread.at_rest ? "rest" : "wait";
+  const char* verb = thread.activity == Activity::running ? "run"
+                     : thread.at_rest                     ? "rest"
+                                                          : "wait";
   std::string text = fmt::format("{}{} at {}", verb, plural ? "" : "s",
                                  file_and_line(kernel.code[thread.pc].span));
-  switch (thread.wait) {
-    case Wait::wavelet:
-    case Wait::room:
-      return fmt::format("{} to {} on socket `{}` ({})", text,
-                         thread.wait == Wait::room ? "send" : "receive",
+  switch (thread.activity) {
+    case Activity::wavelet:
+    case Activity::room:
+      return fmt::format("{} to {} on socket `{}` ({})", text, thread.sends ? "send" : "receive",
                          kernel.sockets[thread.channel].name,
                          name_color(image, kind.socket_colors[thread.channel]));
-    case Wait::fifo_data:
-    case Wait::fifo_room:
-      return fmt::format("{} on the {} FIFO `{}`", text,
-                         thread.wait == Wait::fifo_data ? "empty" : "full",
+    case Activity::fifo:
+      return fmt::format("{} on the {} FIFO `{}`", text, thread.sends ? "full" : "empty",
                          kernel.fifos[thread.channel].name);
-    case Wait::join: return text + " for the branches to end";
+    case Activity::join: return text + " for the branches to end";
     default: return text;
   }
 }
 
 std::string name_progress(const ThreadState& thread) {
-  if (thread.wait == Wait::nothing || thread.wait == Wait::join || thread.at_rest) return "";
-  const bool on_socket = thread.wait == Wait::wavelet || thread.wait == Wait::room;
-  const char* noun = on_socket ? "wavelet" : "value";
-  const char* verb = thread.wait == Wait::wavelet     ? "received"
-                     : thread.wait == Wait::room      ? "sent"
-                     : thread.wait == Wait::fifo_data ? "popped"
-                                                      : "pushed";
+  if (thread.channel < 0 || thread.at_rest) return "";
+  const bool on_fifo = thread.activity == Activity::fifo;
+  const char* noun = on_fifo ? "value" : "wavelet";
+  const char* verb = thread.sends ? (on_fifo ? "pushed" : "sent") : on_fifo ? "popped" : "received";
   if (thread.total < 0) return fmt::format(": {} {}", counted(thread.done, noun), verb);
   return fmt::format(": {} of {} {}", grouped(thread.done), counted(thread.total, noun), verb);
 }

@@ -45,8 +45,8 @@ class alignas(fabric::cache_line) Agenda {
   std::vector<int> tiles_at(Tick tick) const {
     std::vector<int> tiles;
     for (int word = 0; word < words_; ++word) {
-      for (std::uint64_t left = wheel_[slot(tick) * words_ + word]; left != 0; left &= left - 1) {
-        tiles.push_back(word * word_bits + std::countr_zero(left));
+      for (const int x : fabric::SetBits{wheel_[slot(tick) * words_ + word]}) {
+        tiles.push_back(word * word_bits + x);
       }
     }
     return tiles;

@@ -21,8 +21,8 @@ namespace weft::engine {
 /// each move that its router may make, and all that its core may touch if that is due.
 [[gnu::always_inline]] inline void prefetch_step(fabric::Tile& tile, fabric::Tick now) {
   const fabric::Lane* lanes = tile.plan->lanes.data();
-  for (std::uint64_t left = tile.pending; left != 0; left &= left - 1) {
-    const fabric::Lane& lane = lanes[std::countr_zero(left)];
+  for (const int pending : fabric::SetBits{tile.pending}) {
+    const fabric::Lane& lane = lanes[pending];
     prefetch_lines(&tile.queue(lane.queue), 0, 2);
     if (lane.only == nullptr) continue;
     fabric::Tile& taker = tile.neighbor(lane.only->port);

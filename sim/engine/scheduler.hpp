@@ -1,11 +1,17 @@
 // Steps the tiles that have something to do, a window of cycles at a time.
 //
-// Nothing travels more than a hop a cycle, so a row can take its cycle t as soon as the two rows
-// beside it have taken t − 1. Within a window the scheduler therefore works along diagonals of
-// (row, cycle), which keeps a few rows in the host's cache for all the window's cycles. Threads
-// each take a band of rows that shrinks by a row a cycle; the wedges left between the bands are
-// filled in afterwards. No two threads ever touch one row, so the tiles need no locks. A wedge
-// between two ranks is filled by both together, a cycle at a time.
+// Stepping the whole fabric once a cycle would push every tile out of the host's cache before its
+// next step. But nothing travels more than a hop a cycle, so a row can take its cycle t as soon as
+// the two rows beside it have taken t − 1. The scheduler therefore works along diagonals of (row,
+// cycle), and a few rows stay in the cache for all the cycles of a window. The order of steps is:
+//
+//     cycle 2    6  9  12
+//     cycle 1    3  5  8  11
+//     cycle 0    1  2  4  7  10     for the rows 0, 1, 2, 3 and 4
+//
+// The same fact lets threads work without locks. Each takes a band of rows that shrinks by a row a
+// cycle, so it never needs what another thread is doing. The wedges left between the bands are
+// filled in afterwards. Those between two ranks are the job of ranks/borders.cpp.
 //
 //     cycle ^        \  wedge  /
 //           |  band   \       /   band

@@ -1,4 +1,5 @@
-// The engine's one parallel loop.
+// The engine's one parallel loop. Only workers.cpp knows how threads are made, so a platform
+// without TBB needs only another version of that file.
 #pragma once
 
 #include <functional>

@@ -14,11 +14,10 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
       rows_(rows),
       planner_(image, setup),
       plans_(width(), rows.size()),
-      tiles_(width(), rows.size()),
-      block_(nullptr, Unmap{0}) {
+      tiles_(width(), rows.size()) {
   world_.machine = &image.machine;
   world_.setup = &setup;
-  world_.turn_by_turn = setup.shake.has_value();
+  world_.turn_by_turn = setup.shake || !setup.observers.empty() || !setup.fast_paths;
   world_.words_sent.resize(setup.inputs.size());
   world_.words_received.resize(setup.outputs.size());
 
@@ -31,28 +30,25 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
   }
   for (int y = 0; y < rows.size(); ++y) {
     for (int x = 0; x < width(); ++x) {
-      const Coord here{x + 1, y + 1};
-      const Floorplan& floor = *floors[here];
-      if (floor.bytes == 0) continue;
-      std::array<const Floorplan*, link_ports.size()> neighbors{};
-      for (const Port port : link_ports) neighbors[number(port)] = floors[neighbor(here, port)];
-      plans_[{x, y}] = &planner_.plan_at({x, y + rows.begin}, floor, neighbors);
-      bytes_ += floor.bytes;
+      Site site{{x, y + rows.begin}, &image.machine, &setup};
+      for (const Port port : all_ports) {
+        site.floors[number(port)] = floors[neighbor({x + 1, y + 1}, port)];
+      }
+      if (site.floor().bytes > 0) plans_[{x, y}] = &planner_.plan_at(site);
+      bytes_ += site.floor().bytes;
     }
   }
 }
-
-void Fabric::Unmap::operator()(std::byte* block) const { munmap(block, bytes); }
 
 bool Fabric::allocate() {
   if (bytes_ == 0) return true;
   void* block = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (block == MAP_FAILED) return false;
-  block_ = {static_cast<std::byte*>(block), Unmap{bytes_}};
+  block_.reset(block, [bytes = bytes_](void* mapped) { munmap(mapped, bytes); });
   // Each cycle touches a few lines of many tiles, which small pages would turn into TLB misses.
   madvise(block, bytes_, MADV_HUGEPAGE);
 
-  std::byte* next = block_.get();
+  auto* next = static_cast<std::byte*>(block);
   for (std::size_t i = 0; i < plans_.cells.size(); ++i) {
     if (plans_.cells[i] == nullptr) continue;
     tiles_.cells[i] = reinterpret_cast<Tile*>(next);
@@ -68,7 +64,7 @@ void Fabric::load_row(int y) {
 }
 
 void Fabric::load_tile(Coord at, const Plan& plan) {
-  Tile& loaded = *new (tile(at)) Tile{.plan = &plan};
+  Tile& loaded = *new (tile(at)) Tile{.plan = &plan, .general = plan.general};
   for (const Port port : link_ports) {
     const Coord other = neighbor(at, port);
     if (!tiles_.contains({other.x, other.y - rows_.begin}) || tile(other) == nullptr) continue;
@@ -78,7 +74,6 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
   for (const Buffer& buffer : plan.floor->buffers) {
     new (&loaded.queue(buffer.queue)) Queue(buffer.empty.capacity);
   }
-  loaded.contended = plan.merges;
   for (const Lane& lane : plan.lanes) {
     if (lane.stream < 0) continue;
     for (int i = 0; i < loaded.queue(lane.queue).capacity(); ++i) {
@@ -87,7 +82,7 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
   }
   if (plan.code == nullptr) return;
 
-  const Kernel& kernel = *plan.code->kernel;
+  const Kernel& kernel = loaded.kernel();
   const Setup& setup = *world_.setup;
   const int delay = setup.shake ? shake_delay(*setup.shake, at, 0) : 0;
   new (&loaded.core()) Core{.free_at = delay, .busy = delay};

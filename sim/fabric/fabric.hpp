@@ -48,11 +48,6 @@ class Fabric {
   void shift_epoch(Tick ticks);
 
  private:
-  struct Unmap {
-    std::size_t bytes;
-    void operator()(std::byte* block) const;
-  };
-
   void load_tile(Coord at, const Plan& plan);
 
   const Image& image_;
@@ -61,7 +56,7 @@ class Fabric {
   Grid<const Plan*> plans_;
   Grid<Tile*> tiles_;
   std::size_t bytes_ = 0;
-  std::unique_ptr<std::byte, Unmap> block_;
+  std::shared_ptr<void> block_;
   Surroundings world_;
 };
 

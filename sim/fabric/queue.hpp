@@ -1,8 +1,15 @@
 // A bounded buffer of wavelets: a router's buffer, or a core's queue with the ramp's slots.
 //
-// Every slot is stamped. A full one says when its wavelet arrives, and an empty one when its room
-// shows to the producer. Both moments lie after the cycle that wrote them, so producer and consumer
-// may step in either order within a cycle, and a core may fill or drain slots ahead of its router.
+// In hardware every tile acts at once, so a simulator must keep one tile from seeing what another
+// did in the same cycle. The usual cure is two copies of all state. Here, every slot is stamped
+// instead: a full one says when its wavelet arrives, and an empty one when its room shows to the
+// producer. A stamp always lies after the cycle that wrote it, so it does not matter whether the
+// producer or the consumer is stepped first, and a core may fill or drain slots far ahead of its
+// router. One slot of a link, with a hop of one cycle:
+//
+//     cycle 7   the sender pushes    full, stamped 8    the receiver, in its cycle 7, sees nothing
+//     cycle 8   the receiver pops    empty, stamped 9   the sender, in its cycle 8, sees no room
+//     cycle 9   the sender may push again
 #pragma once
 
 #include <cstddef>
@@ -111,7 +118,7 @@ class Queue {
   std::int32_t sender_pc = -1;  ///< For an output queue, the last instruction that sent.
   // The router's memory of the head wavelet.
   std::uint16_t branches_done = 0;  ///< Of a multicast: a bit for each branch that has taken it.
-  std::uint8_t turns_lost = 0;      ///< Cycles in a row in which another color took its port.
+  std::uint8_t cycles_lost = 0;     ///< Cycles in a row in which another color took its port.
   // Set by a side that found it full or empty, so that the other side wakes it.
   bool producer_waits = false;
   bool consumer_waits = false;

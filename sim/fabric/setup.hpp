@@ -38,6 +38,8 @@ struct Setup {
   std::optional<std::uint64_t> shake;
   /// With any, the run is made on one thread, and whole on each rank. Not together with `shake`.
   std::vector<Observer*> observers;
+  /// False makes routers and cores do everything by their general rules. It changes only the speed.
+  bool fast_paths = true;
 };
 
 }  // namespace weft

@@ -22,8 +22,9 @@ struct Surroundings {
   Cycle epoch = 0;                      ///< The cycle of tick 0.
   std::vector<std::size_t> words_sent;  ///< Of each input stream.
   std::vector<std::vector<std::uint32_t>> words_received;
-  Probe* probe = nullptr;     ///< If the run has observers.
-  bool turn_by_turn = false;  ///< Each turn is shaken or observed, so no two may be run as one.
+  Probe* probe = nullptr;  ///< If the run has observers.
+  /// No two turns may be run as one: each is shaken or observed, or the fast paths are off.
+  bool turn_by_turn = false;
 };
 
 struct Moment {

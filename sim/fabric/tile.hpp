@@ -7,14 +7,25 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 #include "fabric/plan/plan.hpp"
 #include "fabric/queue.hpp"
-#include "fabric/router/control.hpp"
 
 namespace weft::fabric {
 
 inline constexpr std::size_t cache_line = 64;
+
+/// The positions of the ones in a word, lowest first, for a range `for`.
+struct SetBits {
+  std::uint64_t left;
+
+  SetBits begin() const { return *this; }
+  static std::default_sentinel_t end() { return {}; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return left == 0; }
+  int operator*() const { return __builtin_ctzll(left); }
+  void operator++() { left &= left - 1; }
+};
 
 struct Thread {
   /// How far the vector instruction at `pc` has got.
@@ -40,6 +51,7 @@ struct Thread {
 
 /// A bit for each of a core's threads.
 using ThreadSet = std::uint32_t;
+constexpr ThreadSet thread_bit(int id) { return ThreadSet{1} << id; }
 
 struct Core {
   Cycle free_at = 0;  ///< When the pipeline is free, from the epoch; perhaps long before it.
@@ -67,7 +79,7 @@ struct alignas(cache_line) Tile {
   std::uint64_t losers = 0;   ///< The lanes that lost a port in the last cycle, and now go first.
   Switches switches;
   std::array<std::int32_t, all_ports.size()> neighbors{};  ///< In cache lines from here.
-  bool contended = false;                                  ///< It has losers, or routes that merge.
+  bool general = false;  ///< Its router may take no fast path: it has losers, or its plan says so.
   std::uint16_t visited = 0;  ///< The engine's note of the low bits of its last visit.
   Tick core_due = never;      ///< The core need not run before this.
   Tick booked = -1;           ///< The engine's note of the last far-off visit that it booked.
@@ -81,6 +93,8 @@ struct alignas(cache_line) Tile {
   Tile& neighbor(Port port) { return this[neighbors[number(port)]]; }
 
   // Only for a tile with code.
+  const Kernel& kernel() const { return *plan->code->kernel; }
+  Frame frame() { return {memory(), kernel()}; }
   Core& core() { return at<Core>(sizeof(Tile)); }
   Thread* threads() { return &at<Thread>(sizeof(Tile) + sizeof(Core)); }
   PhaseClock* phases() { return &at<PhaseClock>(plan->floor->phases); }

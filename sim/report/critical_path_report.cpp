@@ -12,8 +12,8 @@ namespace {
 using analysis::CriticalPath;
 using analysis::PathStep;
 using analysis::step_kind_count;
+using analysis::StepKey;
 using analysis::StepKind;
-using analysis::StepShape;
 using Object = Json::Object;
 
 constexpr std::size_t rows_shown = 60;
@@ -36,16 +36,16 @@ constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
 constexpr std::array<std::string_view, all_ports.size()> directions{"left", "right", "up", "down",
                                                                     "of the ramp"};
 
-std::string code_text(const CriticalPath& path, const StepShape& shape) {
-  std::vector<std::string_view> deeds;
-  if ((shape.deeds & analysis::receives) != 0) deeds.emplace_back("receive");
-  if ((shape.deeds & analysis::computes) != 0) deeds.emplace_back("compute");
-  if ((shape.deeds & analysis::sends) != 0) deeds.emplace_back("send");
-  if (deeds.empty()) deeds.emplace_back("run");
+std::string code_text(const CriticalPath& path, const StepKey& key) {
+  std::vector<std::string_view> actions;
+  if ((key.actions & analysis::receives) != 0) actions.emplace_back("receive");
+  if ((key.actions & analysis::computes) != 0) actions.emplace_back("compute");
+  if ((key.actions & analysis::sends) != 0) actions.emplace_back("send");
+  if (actions.empty()) actions.emplace_back("run");
   std::string text =
-      fmt::format("{} at {}", fmt::join(deeds, ", "), to_string(path.lines[shape.first_line]));
-  if (shape.first_line == shape.last_line) return text;
-  return fmt::format("{}–{}", text, path.lines[shape.last_line].line);
+      fmt::format("{} at {}", fmt::join(actions, ", "), to_string(path.lines[key.first_line]));
+  if (key.first_line == key.last_line) return text;
+  return fmt::format("{}–{}", text, path.lines[key.last_line].line);
 }
 
 /// `passes` is how often the step is taken, which may differ in length each time.
@@ -60,13 +60,13 @@ bool fits_in_a_row(const PathStep& repeat) {
 }
 
 std::string step_text(const CriticalPath& path, const PathStep& step, std::int64_t passes) {
-  const StepShape& shape = step.shape;
+  const StepKey& key = step.key;
   const auto on_color = [&](std::string_view what) {
-    return fmt::format("{} on `{}`", what, path.color_names[number(shape.color)]);
+    return fmt::format("{} on `{}`", what, path.color_names[number(key.color)]);
   };
-  const std::string_view direction = directions.at(number(shape.port));
-  switch (shape.kind) {
-    case StepKind::code: return code_text(path, shape);
+  const std::string_view direction = directions.at(number(key.port));
+  switch (key.kind) {
+    case StepKind::code: return code_text(path, key);
     case StepKind::ramp: return "ramp";
     case StepKind::hop:
       return fmt::format("{} {}", hops_text(step.cycles / path.hop_cycles, passes), direction);
@@ -140,7 +140,7 @@ using ByKind = std::array<Cycle, step_kind_count>;
 
 ByKind cycles_by_kind(const std::vector<PathStep>& steps, ByKind sums = {}) {
   for (const PathStep& step : steps) {
-    if (step.body.empty()) sums.at(static_cast<std::size_t>(step.shape.kind)) += step.cycles;
+    if (step.body.empty()) sums.at(static_cast<std::size_t>(step.key.kind)) += step.cycles;
     sums = cycles_by_kind(step.body, sums);
   }
   return sums;
@@ -174,17 +174,17 @@ std::string shares_text(const CriticalPath& path) {
 }
 
 Json step_json(const CriticalPath& path, const PathStep& step, std::int64_t passes) {
-  const StepShape& shape = step.shape;
-  Json json = Object{{"kind", kind_names.at(static_cast<std::size_t>(shape.kind))},
+  const StepKey& key = step.key;
+  Json json = Object{{"kind", kind_names.at(static_cast<std::size_t>(key.kind))},
                      {"cycles", step.cycles},
                      {"x", step.pe.x},
                      {"y", step.pe.y},
                      {"text", step_text(path, step, passes)}};
-  if (shape.kind == StepKind::code) {
-    json.add("file", path.lines[shape.first_line].file);
-    json.add("line", path.lines[shape.first_line].line);
-    json.add("last_line", path.lines[shape.last_line].line);
-  } else if (shape.kind == StepKind::repeat) {
+  if (key.kind == StepKind::code) {
+    json.add("file", path.lines[key.first_line].file);
+    json.add("line", path.lines[key.first_line].line);
+    json.add("last_line", path.lines[key.last_line].line);
+  } else if (key.kind == StepKind::repeat) {
     json.add("times", step.times);
     json.add("steps", list_of(step.body, [&](const PathStep& part) {
                return step_json(path, part, passes * step.times);

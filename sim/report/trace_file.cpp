@@ -17,13 +17,13 @@ using analysis::Track;
 using Kind = TimelineEvent::Kind;
 
 /// In the order of Activity.
-constexpr std::array<std::string_view, activity_count> stint_names{"",
-                                                                   "wait for a wavelet",
-                                                                   "wait for room",
-                                                                   "wait on a FIFO",
-                                                                   "wait to join",
-                                                                   "wait for the pipeline",
-                                                                   "at rest"};
+constexpr std::array<std::string_view, activity_count> interval_names{"",
+                                                                      "wait for a wavelet",
+                                                                      "wait for room",
+                                                                      "wait on a FIFO",
+                                                                      "wait to join",
+                                                                      "wait for the pipeline",
+                                                                      "at rest"};
 
 std::string json_string(const std::string& text) { return Json(text).compact_text(); }
 
@@ -113,14 +113,14 @@ class TraceWriter {
     return place;
   }
 
-  void write_stint(const TimelineEvent& stint) {
-    const Place& place = place_of(stint.track);
-    const std::string& line = places_[stint.what];
-    if (stint.activity == Activity::running)
-      return slice(place, "running", line, stint.start, stint.end);
-    slice(place, to_string(stint.activity),
-          fmt::format(R"("{}")", stint_names.at(static_cast<std::size_t>(stint.activity))),
-          stint.start, stint.end, fmt::format(R"(,"args":{{"line":{}}})", line));
+  void write_interval(const TimelineEvent& interval) {
+    const Place& place = place_of(interval.track);
+    const std::string& line = places_[interval.what];
+    if (interval.activity == Activity::running)
+      return slice(place, "running", line, interval.start, interval.end);
+    slice(place, to_string(interval.activity),
+          fmt::format(R"("{}")", interval_names.at(static_cast<std::size_t>(interval.activity))),
+          interval.start, interval.end, fmt::format(R"(,"args":{{"line":{}}})", line));
   }
 
   /// Its ends lie in the middle of a cycle, so that each is within one slice.
@@ -134,7 +134,7 @@ class TraceWriter {
 
   void write(const TimelineEvent& event) {
     switch (event.kind) {
-      case Kind::stint: return write_stint(event);
+      case Kind::interval: return write_interval(event);
       case Kind::flow: return write_flow(event);
       case Kind::phase:
         return slice(place_of(event.track, true), "phase", phases_[event.what], event.start,

@@ -9,15 +9,14 @@ namespace weft::viewer {
 namespace {
 
 Activity activity_of(const TileState& tile, bool pipeline_is_busy) {
-  const auto needs_room = [](const ThreadState& thread) {
-    return thread.wait == Wait::room || thread.wait == Wait::fifo_room;
-  };
-  if (pipeline_is_busy || std::ranges::count(tile.threads, Wait::nothing, &ThreadState::wait) > 0) {
+  if (pipeline_is_busy ||
+      std::ranges::count(tile.threads, weft::Activity::running, &ThreadState::activity) > 0) {
     return Activity::running;
   }
   if (tile.threads.empty()) return Activity::ended;
   if (fabric::at_rest(tile)) return Activity::at_rest;
-  return std::ranges::any_of(tile.threads, needs_room) ? Activity::blocked : Activity::starved;
+  return std::ranges::any_of(tile.threads, &ThreadState::sends) ? Activity::blocked
+                                                                : Activity::starved;
 }
 
 }  // namespace

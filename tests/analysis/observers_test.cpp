@@ -30,12 +30,12 @@ struct Request {
   weft::Setup setup;
   engine::Options options;
   TraceFilter filter;
-  std::size_t most_links = max_path_links;
+  std::size_t most_segments = max_path_segments;
 };
 
 Observed observe(const Image& image, Request request = {}) {
   Profiler profiler(image);
-  PathFinder finder(image, request.most_links);
+  PathFinder finder(image, request.most_segments);
   Tracer tracer(image, request.filter);
   request.setup.observers = {&profiler, &finder, &tracer};
   return {engine::run(image, request.setup, request.options), profiler.take(), finder.take(),
@@ -67,7 +67,7 @@ Split line_of(const Profile& profile, const std::string& place) {
 std::map<StepKind, Cycle> by_kind(const std::vector<PathStep>& steps) {
   std::map<StepKind, Cycle> sums;
   for (const PathStep& step : steps) {
-    if (step.body.empty()) sums[step.shape.kind] += step.cycles;
+    if (step.body.empty()) sums[step.key.kind] += step.cycles;
     for (const auto& [kind, cycles] : by_kind(step.body)) sums[kind] += cycles;
   }
   return sums;
@@ -76,7 +76,7 @@ std::map<StepKind, Cycle> by_kind(const std::vector<PathStep>& steps) {
 std::vector<std::pair<StepKind, Cycle>> outline(const std::vector<PathStep>& steps) {
   std::vector<std::pair<StepKind, Cycle>> kinds;
   kinds.reserve(steps.size());
-  for (const PathStep& step : steps) kinds.emplace_back(step.shape.kind, step.cycles);
+  for (const PathStep& step : steps) kinds.emplace_back(step.key.kind, step.cycles);
   return kinds;
 }
 
@@ -95,13 +95,13 @@ void check_profile(const Observed& run) {
   for (const QueueLoad& queue : run.profile.queues) EXPECT_LE(queue.peak, queue.site.capacity);
 }
 
-/// The main thread's stints leave no gap, and a thread waits for the pipeline only while it is
+/// The main thread's intervals leave no gap, and a thread waits for the pipeline only while it is
 /// held.
-void check_stints(const Timeline& timeline) {
+void check_intervals(const Timeline& timeline) {
   std::map<Coord, Cycle> main_until;
   std::map<Coord, std::vector<bool>> held;
   for (const Event& event : timeline.events) {
-    if (event.kind != Event::Kind::stint) continue;
+    if (event.kind != Event::Kind::interval) continue;
     if (event.track.thread == 0) {
       ASSERT_EQ(std::exchange(main_until[event.track.pe], event.end), event.start);
     }
@@ -110,7 +110,7 @@ void check_stints(const Timeline& timeline) {
     std::fill(cycles.begin() + event.start, cycles.begin() + event.end, true);
   }
   for (const Event& event : timeline.events) {
-    if (event.kind != Event::Kind::stint || event.activity != Activity::pipeline) continue;
+    if (event.kind != Event::Kind::interval || event.activity != Activity::pipeline) continue;
     const auto cycles = held[event.track.pe].begin();
     ASSERT_EQ(std::count(cycles + event.start, cycles + event.end, false), 0);
   }
@@ -128,7 +128,7 @@ TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
     ASSERT_EQ(test::differences(image, run.outcome, engine::run(image, {}, options)), "");
     ASSERT_EQ(run.path.cycles(), run.outcome.cycles);
     check_profile(run);
-    check_stints(run.timeline);
+    check_intervals(run.timeline);
     ASSERT_FALSE(HasFailure());
     endings.insert(run.outcome.ending);
     for (const auto& [kind, cycles] : by_kind(run.path.steps)) kinds.insert(kind);
@@ -230,7 +230,7 @@ TEST(CriticalPath, WaitsForTheSecondWaveletIfTwoSocketsShareAColor) {
        .files = {{"from.w", "sp socket a; main { ∀i in [0, 4) { a[] <- 1; a[] <- 2; } }"},
                  {"to.w", "sp socket a, b; sp v[4]; main { ∀i in [0, 4) v[i] = a[] + b[]; }"}}}));
   EXPECT_EQ(run.path.cycles(), run.outcome.cycles);
-  check_stints(run.timeline);
+  check_intervals(run.timeline);
 }
 
 TEST(CriticalPath, RunsFromAStreamInToAStreamOut) {
@@ -250,8 +250,8 @@ TEST(CriticalPath, RunsFromAStreamInToAStreamOut) {
 TEST(CriticalPath, IsGivenUpOnceMoreLinksAreLeftThanAllowed) {
   // Two links that stand for the start, and one for each line but the one that is being run.
   const Image image = link("\nx = 1;\nx = 2;\nx = 3;\nx = 4;\nx = 5;", "");
-  EXPECT_TRUE(observe(image, {.most_links = 6}).path.computed);
-  const Observed run = observe(image, {.most_links = 5});
+  EXPECT_TRUE(observe(image, {.most_segments = 6}).path.computed);
+  const Observed run = observe(image, {.most_segments = 5});
   EXPECT_FALSE(run.path.computed);
   check_profile(run);
 }
@@ -259,10 +259,10 @@ TEST(CriticalPath, IsGivenUpOnceMoreLinksAreLeftThanAllowed) {
 TEST(CriticalPath, FoldsRepeatsWithinRepeats) {
   std::vector<PathStep> steps;
   for (int sweep = 1; sweep <= 4; ++sweep) {
-    steps.push_back({.shape = {StepKind::code}, .cycles = sweep});
+    steps.push_back({.key = {StepKind::code}, .cycles = sweep});
     for (int pe = 0; pe < 99; ++pe) {
-      steps.push_back({.shape = {StepKind::ramp}, .cycles = 20});
-      steps.push_back({.shape = {StepKind::hop}, .cycles = 1});
+      steps.push_back({.key = {StepKind::ramp}, .cycles = 20});
+      steps.push_back({.key = {StepKind::hop}, .cycles = 1});
     }
   }
   const std::vector<PathStep> folded = fold(steps);

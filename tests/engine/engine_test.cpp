@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
+#include <filesystem>
+#include <fstream>
+
 #include "base/support.hpp"
 #include "fabric/journal.hpp"
 #include "support/plain_stepper.hpp"
@@ -125,6 +128,20 @@ TEST(Engine, CarriesHostStreamsThroughBackPressure) {
   EXPECT_EQ(outcome.ending, Ending::finished);
   EXPECT_EQ(outcome.outputs[0], tripled);
   EXPECT_EQ(test::differences_from_plain(image, setup), "");
+}
+
+TEST(Engine, KeepsTbbAndMpiInOneFileEach) {
+  const auto includers = [](const std::string& header) {
+    std::vector<std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator("sim")) {
+      std::string text;
+      if (entry.is_regular_file()) std::getline(std::ifstream(entry.path()), text, '\0');
+      if (text.find("#include <" + header) != std::string::npos) files.push_back(entry.path());
+    }
+    return files;
+  };
+  EXPECT_THAT(includers("tbb/"), testing::ElementsAre("sim/engine/workers.cpp"));
+  EXPECT_THAT(includers("mpi.h"), testing::ElementsAre("sim/engine/ranks/mpi_ranks.cpp"));
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "base/support.hpp"
+#include "fabric/fabric.hpp"
 #include "fabric/queue.hpp"
 #include "fabric/router/control.hpp"
 #include "support/plain_stepper.hpp"
@@ -135,6 +138,35 @@ TEST(Fabric, AccountsForEveryCycleOfEveryPe) {
   EXPECT_EQ((outcome.usage[{0, 0}]), (Usage{.busy = 5, .idle = outcome.cycles - 5}));
   EXPECT_EQ((outcome.usage[{1, 0}]), (Usage{.idle = outcome.cycles}));
   EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - 11, .stalled = 11}));
+}
+
+/// The fast paths that a tile is set to take.
+std::set<std::string> fast_paths_of(const Image& image, const Setup& setup) {
+  Fabric fabric(image, setup, {0, 1});
+  EXPECT_TRUE(fabric.allocate());
+  fabric.load_row(0);
+  const Tile& tile = *fabric.tile({0, 0});
+  std::set<std::string> found;
+  if (!tile.general) found.insert("router");
+  if (tile.plan->lanes.at(0).fanouts) found.insert("fanouts");
+  if (!fabric.world().turn_by_turn) found.insert("turns");
+  for (const Decoded& instruction : tile.plan->code->instructions) {
+    if (instruction.form == Decoded::Form::routine) found.insert("routine");
+    if (instruction.form > Decoded::Form::channel_vector) found.insert("row");
+    if (instruction.may_walk) found.insert("walk");
+    if (instruction.fixed) found.insert("fixed");
+  }
+  return found;
+}
+
+TEST(Fabric, TakesNoFastPathWithTheSwitchOff) {
+  const Image image =
+      test::build({.layout = "let c = color() code(paint(tile() c [C>C]) 'main [a:c])",
+                   .files = {{"main.w", "sp socket a; sp v[4], x; x += 1; " + sends(4)}}});
+  EXPECT_THAT(fast_paths_of(image, {}),
+              testing::UnorderedElementsAre("router", "fanouts", "turns", "routine", "row", "walk",
+                                            "fixed"));
+  EXPECT_THAT(fast_paths_of(image, {.fast_paths = false}), testing::IsEmpty());
 }
 
 TEST(Fabric, RefusesARouterWithMoreLanesThanItHolds) {

@@ -20,7 +20,6 @@ bool step_every_tile(fabric::Fabric& fabric, fabric::Journal& journal, fabric::T
       if (tile == nullptr) continue;
       moving = moving || fabric::can_move(*tile);
       const fabric::Moment moment{&fabric.world(), &journal, now, now, now + 1, {x, y}};
-      tile->contended = true;  // Keeps the router off its fast path.
       fabric::step_router(*tile, moment);
       if (tile->plan->code != nullptr) fabric::step_core(*tile, moment);
     }
@@ -41,7 +40,8 @@ std::vector<Word> all_memory(const Image& image, const engine::Outcome& outcome)
 
 }  // namespace
 
-engine::Outcome run_plain(const Image& image, const Setup& setup, Cycle max_cycles) {
+engine::Outcome run_plain(const Image& image, Setup setup, Cycle max_cycles) {
+  setup.fast_paths = false;
   const auto part = std::make_shared<engine::Part>(image, setup, engine::default_ranks());
   if (!part->fabric.allocate()) throw std::bad_alloc();
   for (int y = 0; y < image.kind_of.height; ++y) part->fabric.load_row(y);

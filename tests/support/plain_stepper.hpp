@@ -1,5 +1,6 @@
 // The engine's oracle. It visits every tile in every cycle and advances it by that one cycle, so
-// it has no agenda, no windows, no threads, no wake-ups and no core that works ahead.
+// it has no agenda, no windows, no threads, no wake-ups and no core that works ahead. It also
+// turns off Setup::fast_paths, so routers and cores do everything by their general rules.
 #pragma once
 
 #include <string>
@@ -8,8 +9,7 @@
 
 namespace weft::test {
 
-engine::Outcome run_plain(const Image& image, const Setup& setup = {},
-                          Cycle max_cycles = 1'000'000);
+engine::Outcome run_plain(const Image& image, Setup setup = {}, Cycle max_cycles = 1'000'000);
 
 /// Says what differs between two outcomes of one image, in any cycle count or any bit of memory.
 /// Empty if nothing does.

@@ -22,16 +22,16 @@ struct Repeat {
 class RepeatFinder {
  public:
   explicit RepeatFinder(std::span<const PathStep> steps)
-      : shapes_(steps.size()), next_alike_(steps.size()) {
+      : keys_(steps.size()), next_alike_(steps.size()) {
     struct Seen {
       int number = 0;
       std::size_t at = 0;
     };
-    std::map<StepShape, Seen> seen;
+    std::map<StepKey, Seen> seen;
     for (std::size_t at = steps.size(); at-- > 0;) {
       const Seen none{static_cast<int>(seen.size()), steps.size()};
-      Seen& later = seen.try_emplace(steps[at].shape, none).first->second;
-      shapes_[at] = later.number;
+      Seen& later = seen.try_emplace(steps[at].key, none).first->second;
+      keys_[at] = later.number;
       next_alike_[at] = later.at;
       later.at = at;
     }
@@ -40,7 +40,7 @@ class RepeatFinder {
   Repeat longest_from(std::size_t start) const {
     Repeat best;
     std::size_t alike = next_alike_[start];
-    for (int tried = 0; tried < periods_tried && alike < shapes_.size(); ++tried) {
+    for (int tried = 0; tried < periods_tried && alike < keys_.size(); ++tried) {
       const std::size_t period = alike - start;
       if (period > longest_period) break;
       const Repeat repeat{period, times_from(start, period)};
@@ -52,22 +52,22 @@ class RepeatFinder {
 
  private:
   std::size_t times_from(std::size_t start, std::size_t period) const {
-    const std::span<const int> rest = std::span(shapes_).subspan(start);
+    const std::span<const int> rest = std::span(keys_).subspan(start);
     const auto differs = std::ranges::mismatch(rest, rest.subspan(period)).in2;
     return static_cast<std::size_t>(differs - rest.begin()) / period;
   }
 
-  std::vector<int> shapes_;  ///< Like steps have the same number.
+  std::vector<int> keys_;  ///< Like steps have the same number.
   std::vector<std::size_t> next_alike_;
 };
 
 PathStep repeat_of(std::span<const PathStep> steps, Repeat repeat) {
-  PathStep whole{.shape = {.kind = StepKind::repeat},
+  PathStep whole{.key = {.kind = StepKind::repeat},
                  .pe = steps.front().pe,
                  .times = static_cast<std::int64_t>(repeat.times)};
   std::vector<PathStep> body;
   for (std::size_t at = 0; at < repeat.length(); ++at) {
-    if (at < repeat.period) body.push_back({steps[at].shape, steps[at].pe});
+    if (at < repeat.period) body.push_back({steps[at].key, steps[at].pe});
     body[at % repeat.period].cycles += steps[at].cycles;
     whole.cycles += steps[at].cycles;
   }

@@ -24,22 +24,22 @@ enum class StepKind : std::uint8_t {
 inline constexpr int step_kind_count = 10;
 
 /// What some instructions do, as bits.
-enum Deeds : std::uint8_t { receives = 1, computes = 2, sends = 4 };
+enum Actions : std::uint8_t { receives = 1, computes = 2, sends = 4 };
 
 /// What makes two steps alike. They may be on different PEs, and take different times.
-struct StepShape {
+struct StepKey {
   StepKind kind = StepKind::code;
   Port port = Port::core;  ///< The direction of a hop, or the port that is waited for.
   Color color{};           ///< Of a wavelet that waits.
-  std::uint8_t deeds = 0;
+  std::uint8_t actions = 0;
   LineId first_line = 0;  ///< Code lies in one file, between these two.
   LineId last_line = 0;
 
-  friend auto operator<=>(const StepShape&, const StepShape&) = default;
+  friend auto operator<=>(const StepKey&, const StepKey&) = default;
 };
 
 struct PathStep {
-  StepShape shape;
+  StepKey key;
   Coord pe;                ///< Where it starts, the first time.
   Cycle cycles = 0;        ///< In all, over the repeats that it lies in.
   std::int64_t times = 1;  ///< Of a repeat.

@@ -5,7 +5,7 @@
 namespace weft::analysis {
 namespace {
 
-std::uint8_t deeds_of(const Instruction& instruction, const Turn& turn) {
+std::uint8_t actions_of(const Instruction& instruction, const Turn& turn) {
   const bool received = std::ranges::any_of(turn.received, &Turn::Transfer::wavelets);
   const bool computed = is_arithmetic(instruction.op) && instruction.op != Op::move;
   return (received ? receives : 0) | (computed ? computes : 0) |
@@ -13,21 +13,22 @@ std::uint8_t deeds_of(const Instruction& instruction, const Turn& turn) {
 }
 
 /// Lines of one file that a PE runs in a row make one step. What lies past the end is cut off.
-void add_steps(const std::vector<Link>& links, Cycle end, CriticalPath& path) {
+void add_steps(const std::vector<Segment>& segments, Cycle end, CriticalPath& path) {
   std::vector<PathStep> steps;
-  for (const Link& link : links) {
-    const Cycle cycles = link.cycles - std::max<Cycle>(link.end - end, 0);
+  for (const Segment& segment : segments) {
+    const Cycle cycles = segment.cycles - std::max<Cycle>(segment.end - end, 0);
     if (cycles <= 0) break;
-    const bool is_code = link.kind == StepKind::code;
-    if (is_code) path.by_line[link.line] += cycles;
-    if (!is_code || steps.empty() || steps.back().shape.kind != StepKind::code ||
-        path.lines[steps.back().shape.first_line].file != path.lines[link.line].file) {
-      steps.push_back({{link.kind, link.port, link.color, 0, link.line, link.line}, link.pe});
+    const bool is_code = segment.kind == StepKind::code;
+    if (is_code) path.by_line[segment.line] += cycles;
+    if (!is_code || steps.empty() || steps.back().key.kind != StepKind::code ||
+        path.lines[steps.back().key.first_line].file != path.lines[segment.line].file) {
+      steps.push_back(
+          {{segment.kind, segment.port, segment.color, 0, segment.line, segment.line}, segment.pe});
     }
-    StepShape& shape = steps.back().shape;
-    shape.deeds |= link.deeds;
-    shape.first_line = std::min(shape.first_line, link.line);
-    shape.last_line = std::max(shape.last_line, link.line);
+    StepKey& key = steps.back().key;
+    key.actions |= segment.actions;
+    key.first_line = std::min(key.first_line, segment.line);
+    key.last_line = std::max(key.last_line, segment.line);
     steps.back().cycles += cycles;
   }
   path.steps = fold(std::move(steps));
@@ -40,9 +41,9 @@ void PathFinder::begin(std::span<const BufferSite> buffers) {
   state_ = {.slots = ShadowSlots<Chain>(buffers),
             .tiles = {image_.kind_of.width, image_.kind_of.height},
             .buffers = std::vector<BufferChains>(buffers.size())};
-  next_sweep_ = 0;
+  next_collection_ = 0;
   path_ = {.computed = true,
-           .most_steps = most_links_,
+           .most_steps = most_segments_,
            .by_line = std::vector<Cycle>(lines_.all().size()),
            .lines = lines_.all(),
            .color_names = image_.color_names,
@@ -76,7 +77,7 @@ void PathFinder::reach(Furthest& furthest, const Furthest& other) {
   }
 }
 
-void PathFinder::send(BufferId to, Chain cause, const Link& flight, int wavelets) {
+void PathFinder::send(BufferId to, Chain cause, const Segment& flight, int wavelets) {
   const Chain arrival = state_.chains.extend(cause, flight);
   for (int i = 0; i < wavelets; ++i) state_.slots.push(to, arrival);
   reach(state_.flight, {arrival, flight.end, flight.pe});
@@ -104,7 +105,7 @@ void PathFinder::on_turn(const Turn& turn) {
               .cycles = turn.end - turn.start,
               .end = turn.end,
               .line = lines_.at(turn.pe, turn.pc),
-              .deeds = deeds_of(image_.kernel_at(turn.pe)->code[turn.pc], turn)});
+              .actions = actions_of(image_.kernel_at(turn.pe)->code[turn.pc], turn)});
   state_.tiles[turn.pe].pipeline = done;
   reach(state_.turn, {done, turn.end, turn.pe});
   for (const Turn::Transfer& read : turn.received) {
@@ -203,13 +204,13 @@ void PathFinder::for_each_chain(const Chains::Visit& visit) {
   for (Furthest* furthest : {&state_.turn, &state_.move, &state_.flight}) visit(furthest->chain);
 }
 
-/// Sweeps when that is worth its time, and gives up for good if too much is left.
+/// Collects when that is worth its time, and gives up for good if too much is left.
 bool PathFinder::has_room() {
-  if (path_.computed && state_.chains.size() >= next_sweep_) {
-    state_.chains.sweep([this](const Chains::Visit& visit) { for_each_chain(visit); });
+  if (path_.computed && state_.chains.size() >= next_collection_) {
+    state_.chains.collect([this](const Chains::Visit& visit) { for_each_chain(visit); });
     const std::size_t left = state_.chains.size();
-    next_sweep_ = left + std::min(left + 2 * state_.slots.all().size(), most_links_ / 2);
-    path_.computed = left <= most_links_;
+    next_collection_ = left + std::min(left + 2 * state_.slots.all().size(), most_segments_ / 2);
+    path_.computed = left <= most_segments_;
     if (!path_.computed) state_ = {};
   }
   return path_.computed;
@@ -226,9 +227,9 @@ Chain PathFinder::chain_to(Cycle cycles) {
 
 void PathFinder::end(Cycle cycles) {
   if (!path_.computed) return;
-  const std::vector<Link> links = state_.chains.links(chain_to(cycles));
+  const std::vector<Segment> segments = state_.chains.segments(chain_to(cycles));
   state_ = {};
-  add_steps(links, cycles, path_);
+  add_steps(segments, cycles, path_);
 }
 
 }  // namespace weft::analysis

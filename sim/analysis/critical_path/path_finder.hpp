@@ -1,6 +1,16 @@
-// Finds the critical path as the run goes. Whatever a core or a router does, it does in the first
-// cycle that it can, so one of the things that it needed came about in just that cycle: its cause.
-// Each slot, port and pipeline holds the chain of causes that made it what it is.
+// Finds the critical path as the run goes, with no trace to search afterwards.
+//
+// Whatever a core or a router does, it does in the first cycle that it can. So one of the things
+// that it needed came about in just that cycle, and that is its cause. Each slot, port and pipeline
+// holds the chain of causes that made it what it is. An event picks the chain that ends in its own
+// cycle, adds itself, and leaves the longer chain on whatever it changed. Take a receive
+// in cycle 12:
+//
+//     the pipeline's chain ends at 9       it has been free for three cycles: not the cause
+//     the wavelet's chain ends at 12       the cause: send 5, ramp 2, hops 3, ramp 2
+//     the pipeline now holds               send 5, ramp 2, hops 3, ramp 2, receive 2
+//
+// The chain that reaches the run's last cycle has no gap, so its cycles add up to the run's.
 #pragma once
 
 #include <array>
@@ -12,13 +22,13 @@
 
 namespace weft::analysis {
 
-/// The most links, of all chains together, that may be left after a sweep: 320 MiB.
-inline constexpr std::size_t max_path_links = std::size_t{1} << 23;
+/// The most segments, of all chains together, that may be left after a collection: 320 MiB.
+inline constexpr std::size_t max_path_segments = std::size_t{1} << 23;
 
 class PathFinder final : public Observer {
  public:
-  explicit PathFinder(const Image& image, std::size_t most_links = max_path_links)
-      : image_(image), lines_(image), most_links_(most_links) {}
+  explicit PathFinder(const Image& image, std::size_t most_segments = max_path_segments)
+      : image_(image), lines_(image), most_segments_(most_segments) {}
 
   /// Once, after the run.
   CriticalPath take() { return std::move(path_); }
@@ -70,7 +80,7 @@ class PathFinder final : public Observer {
                    Port port = Port::core);
   Chain used_before(const Uses& uses, Cycle cycle) const;
   void note_use(Uses& uses, Chain cause) const;
-  void send(BufferId to, Chain cause, const Link& flight, int wavelets = 1);
+  void send(BufferId to, Chain cause, const Segment& flight, int wavelets = 1);
   static void reach(Furthest& furthest, const Furthest& other);
   std::pair<Coord, int> switch_of(BufferId buffer) const;
 
@@ -80,10 +90,10 @@ class PathFinder final : public Observer {
 
   const Image& image_;
   SourceLines lines_;
-  std::size_t most_links_;
+  std::size_t most_segments_;
   std::span<const BufferSite> sites_;
   State state_;
-  std::size_t next_sweep_ = 0;
+  std::size_t next_collection_ = 0;
   CriticalPath path_;
 };
 

@@ -64,7 +64,8 @@ std::vector<Cause> find_causes(const Image& image, const Snapshot& snapshot) {
   Search search(image, snapshot);
   for_each_coord(image.kind_of, [&](Coord pe) {
     for (std::uint8_t index = 0; const ThreadState& thread : snapshot.at(pe).threads) {
-      if (!thread.at_rest && thread.wait != Wait::join) search.follow({.pe = pe, .thread = index});
+      if (!thread.at_rest && thread.activity != Activity::join)
+        search.follow({.pe = pe, .thread = index});
       ++index;
     }
   });

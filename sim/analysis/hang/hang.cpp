@@ -58,7 +58,8 @@ class HangReport {
   std::vector<Waiter> threads_of(const Cause& cause) const {
     std::vector<Waiter> threads;
     std::ranges::copy_if(cause.chain, std::back_inserter(threads), [&](const Waiter& waiter) {
-      return waiter.kind == Waiter::Kind::thread && waits_.thread_of(waiter).wait != Wait::join;
+      return waiter.kind == Waiter::Kind::thread &&
+             waits_.thread_of(waiter).activity != Activity::join;
     });
     return threads;
   }
@@ -159,7 +160,7 @@ class HangReport {
 
   /// The queues that are full between a sender, at `chain[from]`, and whoever should drain them.
   void add_full_queues(const std::vector<Waiter>& chain, std::size_t from) {
-    if (waits_.thread_of(chain[from]).wait != Wait::room) return;
+    if (waits_.thread_of(chain[from]).activity != Activity::room) return;
     std::size_t last = from + 1;
     const auto at = [&](std::size_t i) { return chain[i % chain.size()]; };
     while (at(last + 1).kind == Waiter::Kind::drain) ++last;
@@ -200,8 +201,9 @@ class HangReport {
       add_held(like, {});
       return;
     }
-    const bool all_send = std::ranges::all_of(
-        threads, [&](const Waiter& waiter) { return waits_.thread_of(waiter).wait == Wait::room; });
+    const bool all_send = std::ranges::all_of(threads, [&](const Waiter& waiter) {
+      return waits_.thread_of(waiter).activity == Activity::room;
+    });
     add(threads.size() == 1
             ? "cause: a circle of one wait: a thread waits for what only it could do later"
             : fmt::format("cause: a circle of {} waits, each for the next{}", threads.size(),

@@ -27,7 +27,7 @@ class Groups {
     std::vector<Group*> found;
     if (kind.kernel < 0) return found;
     for (const ThreadState& thread : state.threads) {
-      if (thread.wait == Wait::join) continue;
+      if (thread.activity == Activity::join) continue;
       Group* group =
           add({name_activity(image_, kind, thread), name_activity(image_, kind, thread, true),
                name_progress(thread), thread.at_rest});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "fabric/core/frame.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::analysis {
@@ -59,15 +60,15 @@ Waits::Next Waits::next(const Waiter& waiter) {
 
 Waits::Next Waits::after_thread(const Waiter& waiter) {
   const ThreadState& thread = thread_of(waiter);
-  if (thread.wait == Wait::wavelet || thread.wait == Wait::room) {
-    return Waiter{thread.wait == Wait::wavelet ? Waiter::Kind::supply : Waiter::Kind::drain,
-                  waiter.pe, Port::core, image_.kind_at(waiter.pe).socket_colors[thread.channel]};
+  if (thread.activity == Activity::wavelet || thread.activity == Activity::room) {
+    return Waiter{thread.sends ? Waiter::Kind::drain : Waiter::Kind::supply, waiter.pe, Port::core,
+                  image_.kind_at(waiter.pe).socket_colors[thread.channel]};
   }
-  if (thread.wait != Wait::join) {
-    return server({.kind = DeadEnd::Kind::fifo,
-                   .pe = waiter.pe,
-                   .supply = thread.wait == Wait::fifo_data,
-                   .fifo = thread.channel});
+  if (thread.activity == Activity::fifo) {
+    return thread_serving({.kind = DeadEnd::Kind::fifo,
+                           .pe = waiter.pe,
+                           .supply = !thread.sends,
+                           .fifo = thread.channel});
   }
   const std::vector<ThreadState>& threads = snapshot_.at(waiter.pe).threads;
   const auto child = std::ranges::min_element(threads, {}, [&](const ThreadState& other) {
@@ -94,7 +95,7 @@ Waits::Next Waits::after_supply(const Waiter& waiter) {
       }
       if (found && std::holds_alternative<Waiter>(*found)) continue;
       if (port == Port::core) {
-        found = server({DeadEnd::Kind::gone_past, waiter.pe, port, color, true});
+        found = thread_serving({DeadEnd::Kind::gone_past, waiter.pe, port, color, true});
       } else if (is_open(image_, waiter.pe, port)) {
         found = DeadEnd{DeadEnd::Kind::outside, waiter.pe, port, color, true};
       } else {
@@ -119,7 +120,7 @@ Waits::Next Waits::after_drain(const Waiter& waiter) {
       if (!rule.rule().outputs.has(port) || !image_.kind_of.contains(taker)) continue;
       if (port == Port::core) {
         if (is_full(buffer(taker, Buffer::input, port, color))) {
-          return server({DeadEnd::Kind::gone_past, taker, port, color, false});
+          return thread_serving({DeadEnd::Kind::gone_past, taker, port, color, false});
         }
       } else if (is_full(buffer(taker, Buffer::link, opposite(port), color))) {
         return Waiter{Waiter::Kind::drain, taker, opposite(port), color};
@@ -129,7 +130,7 @@ Waits::Next Waits::after_drain(const Waiter& waiter) {
   return end;
 }
 
-Waits::Next Waits::server(DeadEnd wanted) {
+Waits::Next Waits::thread_serving(DeadEnd wanted) {
   const TileKind& kind = image_.kind_at(wanted.pe);
   const auto reaches_a_use = [&](int pc) {
     return std::ranges::any_of(reachable_transfers(image_.kernels[kind.kernel], pc),
@@ -159,8 +160,7 @@ const std::vector<const Instruction*>& Waits::reachable_transfers(const Kernel& 
     if (at < 0 || at >= std::ssize(seen) || seen[at]) continue;
     seen[at] = true;
     const Instruction& instruction = kernel.code[at];
-    if (instruction.destination.is_channel() || instruction.a.is_channel() ||
-        instruction.b.is_channel() || instruction.c.is_channel()) {
+    if (std::ranges::any_of(fabric::operands_of(instruction), &Operand::is_channel)) {
       entry->second.push_back(&instruction);
     }
     if (may_jump(instruction.op)) open.push_back(instruction.target);

@@ -65,7 +65,7 @@ class Waits {
   Next after_supply(const Waiter& waiter);
   Next after_drain(const Waiter& waiter);
   /// The thread that could still use a socket or FIFO in the way that `wanted` says.
-  Next server(DeadEnd wanted);
+  Next thread_serving(DeadEnd wanted);
   const std::vector<const Instruction*>& reachable_transfers(const Kernel& kernel, int pc);
 
   const Image& image_;

@@ -25,11 +25,11 @@ void Profiler::begin(std::span<const BufferSite> buffers) {
                  [&](Coord pe) { profile_.tiles[pe].has_code = image_.kernel_at(pe) != nullptr; });
 }
 
-void Profiler::on_stint(const Stint& stint) {
-  const Cycle cycles = stint.end - stint.start;
-  profile_.lines[lines_.at(stint.pe, stint.pc)].cycles[stint.activity] += cycles;
-  if (stint.activity == Activity::running)
-    profile_.tiles[stint.pe].cycles[Activity::running] += cycles;
+void Profiler::on_interval(const Interval& interval) {
+  const Cycle cycles = interval.end - interval.start;
+  profile_.lines[lines_.at(interval.pe, interval.pc)].cycles[interval.activity] += cycles;
+  if (interval.activity == Activity::running)
+    profile_.tiles[interval.pe].cycles[Activity::running] += cycles;
 }
 
 void Profiler::on_gap(const Gap& gap) { profile_.tiles[gap.pe].cycles[gap.cause] += gap.cycles; }

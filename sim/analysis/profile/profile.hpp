@@ -65,7 +65,7 @@ class Profiler final : public Observer {
 
   void begin(std::span<const BufferSite> buffers) override;
   void end(Cycle cycles) override;
-  void on_stint(const Stint& stint) override;
+  void on_interval(const Interval& interval) override;
   void on_gap(const Gap& gap) override;
   void on_turn(const Turn& turn) override;
   void on_copy(const Copy& copy) override;

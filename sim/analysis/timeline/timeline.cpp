@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/excerpt.hpp"
+#include "fabric/observe/inspect.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -54,10 +55,8 @@ void Tracer::begin(std::span<const BufferSite> buffers) {
                .fabric = whole_fabric(image_),
                .lines = lines_.all(),
                .color_names = image_.color_names};
-  for (const Kernel& kernel : image_.kernels) {
-    for (const std::string& name : kernel.phases) {
-      if (std::ranges::count(timeline_.phases, name) == 0) timeline_.phases.push_back(name);
-    }
+  for (const PhaseTimes& phase : fabric::empty_phases(image_)) {
+    timeline_.phases.push_back(phase.name);
   }
 }
 
@@ -82,10 +81,10 @@ void Tracer::trim() {
   std::erase_if(events, [&](const TimelineEvent& event) { return event.start >= filter.end; });
 }
 
-void Tracer::on_stint(const Stint& stint) {
-  if (!pes_.contains(stint.pe)) return;
-  const TimelineEvent next{stint.start,    {stint.pe, stint.thread},      Kind::stint,
-                           stint.activity, lines_.at(stint.pe, stint.pc), stint.end};
+void Tracer::on_interval(const Interval& interval) {
+  if (!pes_.contains(interval.pe)) return;
+  const TimelineEvent next{interval.start,    {interval.pe, interval.thread},      Kind::interval,
+                           interval.activity, lines_.at(interval.pe, interval.pc), interval.end};
   TimelineEvent& latest = latest_[next.track];
   if (latest.track == next.track && latest.end == next.start && latest.activity == next.activity &&
       latest.what == next.what) {
@@ -148,7 +147,7 @@ void Tracer::on_feed(const Feed& feed) { origins_.push(feed.buffer, {}); }
 
 void Tracer::end(Cycle cycles) {
   TraceFilter& filter = timeline_.filter;
-  for (const auto& [track, stint] : latest_) record(stint);
+  for (const auto& [track, interval] : latest_) record(interval);
   std::erase_if(timeline_.events,
                 [&](const TimelineEvent& event) { return event.start >= cycles; });
   trim();

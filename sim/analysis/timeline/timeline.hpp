@@ -21,13 +21,13 @@ struct Track {
 
 struct TimelineEvent {
   enum class Kind : std::uint8_t {
-    stint,  ///< `what` indexes Timeline::lines.
-    phase,  ///< `what` indexes Timeline::phases.
-    flow,   ///< Wavelets of the color `what`, sent at `sent` and received at `start`.
+    interval,  ///< `what` indexes Timeline::lines.
+    phase,     ///< `what` indexes Timeline::phases.
+    flow,      ///< Wavelets of the color `what`, sent at `sent` and received at `start`.
   };
   Cycle start = 0;
   Track track;
-  Kind kind = Kind::stint;
+  Kind kind = Kind::interval;
   Activity activity = Activity::running;
   std::int32_t what = 0;
   Cycle end = 0;
@@ -59,7 +59,7 @@ class Tracer final : public Observer {
 
   void begin(std::span<const BufferSite> buffers) override;
   void end(Cycle cycles) override;
-  void on_stint(const Stint& stint) override;
+  void on_interval(const Interval& interval) override;
   void on_turn(const Turn& turn) override;
   void on_copy(const Copy& copy) override;
   void on_release(const Release& release) override;
@@ -86,7 +86,7 @@ class Tracer final : public Observer {
   std::array<bool, max_colors> follows_{};
   std::span<const BufferSite> buffers_;
   ShadowSlots<Origin> origins_;
-  std::map<Track, TimelineEvent> latest_;  ///< Each thread's last stint, which may yet grow.
+  std::map<Track, TimelineEvent> latest_;  ///< Each thread's last interval, which may yet grow.
   Timeline timeline_;
 };
 

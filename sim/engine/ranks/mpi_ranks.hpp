@@ -1,4 +1,4 @@
-// Ranks over MPI.
+// Ranks over MPI. Only mpi_ranks.cpp knows of MPI, and it also builds without it.
 #pragma once
 
 #include <memory>

@@ -15,14 +15,6 @@ using Doubles = double __attribute__((vector_size(16)));
 constexpr int lanes = 4;
 constexpr int float_words = 2;
 
-std::array<const Operand*, 3> sources_of(const Instruction& instruction) {
-  return {&instruction.a, &instruction.b, &instruction.c};
-}
-
-bool in_storage(const Operand& operand) {
-  return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
-}
-
 Word* place(Word* memory, const Cursor& cursor, int row, int column) {
   return memory + (cursor.first + row * cursor.row_step + column * cursor.step);
 }
@@ -95,8 +87,8 @@ template <Op op, int scalar>
   const auto [to, a, b, c] = block.cursors;
   Floats same{};
   if constexpr (scalar >= 0) {
-    const float value =
-        as_float(read(*sources_of(instruction)[scalar], memory, block.cursors[scalar + 1], 0, 0));
+    const float value = as_float(
+        read(*operands_of(instruction)[scalar + 1], memory, block.cursors[scalar + 1], 0, 0));
     same = Floats{value, value, value, value};
   }
   Word* out = memory + to.first;
@@ -171,7 +163,7 @@ Loop quickest_loop(const Block& block, const Instruction& instruction) {
 
   int scalar = -1;
   for (int i = 0; i < source_count(instruction.op); ++i) {
-    const Operand& operand = *sources_of(instruction)[i];
+    const Operand& operand = *operands_of(instruction)[i + 1];
     const Cursor& source = block.cursors[i + 1];
     const bool still = source.step == 0 && source.row_step == 0;
     if (scalar < 0 && still && (!in_storage(operand) || !overlap(block, source, to))) {
@@ -194,13 +186,13 @@ Loop quickest_loop(const Block& block, const Instruction& instruction) {
 
 }  // namespace
 
-Block::Block(const Instruction& of, const Shape& shape, const Indices& from, int column_count,
+Block::Block(const Instruction& of, const LoopNest& nest, const Indices& from, int column_count,
              int row_count)
     : columns(column_count), rows(row_count) {
   bool seamless = true;  // Each row goes on where the last one ended.
-  for (std::size_t i = 0; i < cursors.size(); ++i) {
-    const Walk& walk = shape.walks[i];
-    cursors[i] = {shape.address(walk, from), walk.strides[0], walk.strides[1]};
+  for (int i = 0; i < std::ssize(cursors); ++i) {
+    const Walk& walk = nest.walks[i];
+    cursors[i] = {nest.address(i, from), walk.strides[0], walk.strides[1]};
     seamless &= cursors[i].row_step == cursors[i].step * columns;
   }
   if (seamless) columns *= std::exchange(rows, 1);

@@ -1,10 +1,10 @@
-// Runs many elements of a vector instruction as one host loop.
+// A fast path that runs many elements of a vector instruction as one host loop.
 #pragma once
 
 #include <array>
 
 #include "fabric/core/frame.hpp"
-#include "fabric/plan/shape.hpp"
+#include "fabric/plan/loop_nest.hpp"
 
 namespace weft::fabric {
 
@@ -19,7 +19,7 @@ struct Block {
   };
 
   /// `rows` runs of `columns` elements, starting at the indices `from`.
-  Block(const Instruction& of, const Shape& shape, const Indices& from, int column_count,
+  Block(const Instruction& of, const LoopNest& nest, const Indices& from, int column_count,
         int row_count);
 
   void run(const Instruction& instruction, Word* memory) const { loop(*this, instruction, memory); }

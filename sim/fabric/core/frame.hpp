@@ -1,6 +1,7 @@
 // A PE's memory and registers, as its instructions see them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -10,6 +11,15 @@
 #include "image/kernel.hpp"
 
 namespace weft::fabric {
+
+inline bool is_socket(const Operand& operand) { return operand.kind == Operand::Kind::socket; }
+/// In memory or a register.
+inline bool in_storage(const Operand& operand) {
+  return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
+}
+inline std::array<const Operand*, 4> operands_of(const Instruction& instruction) {
+  return {&instruction.destination, &instruction.a, &instruction.b, &instruction.c};
+}
 
 inline Bits load(const Word* place, Type type) {
   switch (type) {

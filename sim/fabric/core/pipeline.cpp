@@ -2,173 +2,213 @@
 #include <bit>
 #include <utility>
 
-#include "fabric/core/executor.hpp"
+#include "fabric/core/datapath.hpp"
 #include "fabric/core/rows.hpp"
 #include "fabric/core/shake.hpp"
 #include "fabric/observe/probe.hpp"
 
 namespace weft::fabric {
-
-/// Runs the thread's turns that start before `until_`, and the free instructions after each.
-/// Returns when it could go on, as Gates::ready does.
-template <bool turn_by_turn>
-[[gnu::always_inline]] inline Tick Executor::run_thread() {
-  using Form = Decoded::Form;
-  Thread& self = thread();
-  const auto go_to = [&](const Decoded& from, bool jumps) {
-    time_ += from.cycles;
-    self.pc = jumps ? from.target : self.pc + 1;
-  };
-  for (;;) {
-    const Decoded& instruction = code_[self.pc];
-    if (time_ >= until_ && !instruction.free) return time_;
-    if (turn_by_turn && probe() != nullptr && time_ < until_)
-      probe()->offer_turn(moment_.pe, running_);
-    Tick outcome = goes_on;
-    switch (instruction.form) {
-      case Form::arithmetic:
-        instruction.routine(instruction, frame_);
-        go_to(instruction, false);
-        continue;
-      case Form::jump: go_to(instruction, true); continue;
-      case Form::jump_if_zero: go_to(instruction, frame_.integer(instruction.a) == 0); continue;
-      case Form::step_range: {
-        Word* index = frame_.at(instruction.destination.value);
-        const Bits next = load(index, Type::i32) + 1;
-        store(index, Type::i32, next);
-        go_to(instruction,
-              instruction.b.kind == Operand::Kind::none ||
-                  as_integer(Type::i32, next) < as_integer(Type::i32, frame_.read(instruction.b)));
-        continue;
-      }
-      case Form::fork: start_thread(instruction); continue;
-      case Form::end: end_thread(); return not_by_waiting;
-      case Form::other: run_other(instruction); continue;
-      case Form::join:
-        if (self.children > 0) {
-          core_.runnable &= ~running_bit();
-          return not_by_waiting;
-        }
-        go_to(instruction, false);
-        continue;
-      case Form::block:
-        if (const FixedVector* fixed = instruction.fixed.get();
-            fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
-            fixed->cycles <= until_ - time_) {
-          fixed->whole->run(instruction, frame_.at(0));
-          time_ += static_cast<Tick>(fixed->cycles);
-          ++self.pc;
-          continue;
-        }
-        [[fallthrough]];
-      case Form::stream: outcome = run_vector(instruction); break;
-      case Form::transfer: outcome = run_transfer(instruction); break;
-      case Form::send_row: outcome = run_row<Form::send_row>(instruction, self); break;
-      case Form::receive_row: outcome = run_row<Form::receive_row>(instruction, self); break;
-      case Form::accumulate_row: outcome = run_row<Form::accumulate_row>(instruction, self); break;
-      case Form::relay_row: outcome = run_row<Form::relay_row>(instruction, self); break;
-    }
-    if (outcome != goes_on) return outcome;
-  }
-}
-
-void Executor::run_free_instructions(int thread) {
-  running_ = thread;
-  run_thread<false>();
-}
-
-/// Returns when the core is next due.
-template <bool turn_by_turn>
-[[gnu::always_inline]] inline Tick Executor::take_turns() {
-  const Tick limit = moment_.limit;
-  while (core_.runnable != 0) {
-    const Tick start = time_;
-    if (start >= limit) return start;
-    const ThreadSet runnable = core_.runnable;
-    const bool alone = (runnable & (runnable - 1)) == 0;
-    until_ = alone && !turn_by_turn ? limit : start + 1;
-
-    // Offers the turn to each thread. If none takes it, they have said when they could.
-    Tick soonest = never;
-    Tick doubt = never;  // The earliest that one which waits for the unknown could be ready.
-    const unsigned first = core_.last_turn + 1;
-    for (ThreadSet left = std::rotr(runnable, static_cast<int>(first)); left != 0;
-         left &= left - 1) {
-      running_ = static_cast<int>((first + std::countr_zero(left)) % max_threads);
-      const Tick ready = run_thread<turn_by_turn>();
-      if (time_ != start) break;
-      if (is_horizon(ready)) {
-        doubt = std::min(doubt, earliest_of(ready));
-      } else {
-        soonest = std::min(soonest, ready);
-      }
-      if (ready == start || (doubt <= start && !alone)) return start;
-    }
-
-    if (time_ != start) {
-      end_turn<turn_by_turn>(start);
-    } else if (core_.runnable == runnable) {
-      if (soonest >= std::min(doubt, limit)) return soonest;
-      wait_until<turn_by_turn>(soonest);
-    }
-  }
-  return never;
-}
-
-template <bool turn_by_turn>
-[[gnu::always_inline]] inline void Executor::end_turn(Tick start) {
-  if constexpr (turn_by_turn) {
-    const auto& seed = moment_.world->setup->shake;
-    if (seed && core_.runnable != 0) time_ += shake_delay(*seed, moment_.pe, clock());
-    if (probe() != nullptr) probe()->end_turn(start, time_);
-  }
-  core_.last_turn = running_;
-  core_.busy += time_ - start;
-  core_.free_at = time_;
-}
-
-template <bool turn_by_turn>
-void Executor::wait_until(Tick tick) {
-  bool at_rest = true;
-  for (ThreadSet left = core_.runnable; left != 0 && at_rest; left &= left - 1) {
-    const int thread = std::countr_zero(left);
-    at_rest = gates_.at_rest(thread, instruction_of(thread), tick);
-  }
-  if (turn_by_turn && probe() != nullptr) probe()->wait_until(moment_.pe, tick, at_rest);
-  (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
-  core_.free_at = tick;
-  time_ = tick;
-}
-
-void Executor::halt(Fault fault) {
-  fault.cycle = clock();
-  fault.pe = moment_.pe;
-  fault.pc = thread().pc;
-  moment_.journal->record(std::move(fault));
-  if (probe() != nullptr && time_ > core_.free_at) {
-    probe()->end_turn(static_cast<Tick>(core_.free_at), time_);
-  }
-  core_.busy += time_ - core_.free_at;
-  core_.free_at = time_;
-  core_.runnable = 0;
-  tile_.core_due = never;
-}
-
-template <bool turn_by_turn>
-[[gnu::always_inline]] inline Tick Executor::run() {
-  time_ = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
-  try {
-    tile_.core_due = take_turns<turn_by_turn>();
-  } catch (Fault& fault) {
-    halt(std::move(fault));
-  }
-  return router_due_;
-}
-
 namespace {
 
+/// Decides whose turn it is, and accounts for every cycle as busy, stalled or idle. `turn_by_turn`
+/// is Surroundings::turn_by_turn, as a constant so that an ordinary run does not pay for it.
+class Pipeline {
+ public:
+  Pipeline(Tile& tile, const Moment& moment)
+      : path_{tile, moment}, core_(tile.core()), code_(tile.plan->code->instructions.data()) {}
+
+  template <bool turn_by_turn>
+  [[gnu::always_inline]] Tick step() {
+    path_.time = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
+    try {
+      path_.tile.core_due = take_turns<turn_by_turn>();
+    } catch (Fault& fault) {
+      halt(std::move(fault));
+    }
+    return path_.router_due;
+  }
+
+ private:
+  /// Hands out turns for as long as it is certain who gets them, and returns when the core is next
+  /// due.
+  ///
+  /// The hardware gives each turn to the first ready thread after the one that had the last. To do
+  /// the same ahead of the router, the core must be sure that each thread which it passes over is
+  /// really not ready. A thread that declines the turn says when it could run: either a tick, or a
+  /// horizon before which it cannot (gates.hpp). With the threads A and B, and a turn at 12:
+  ///
+  ///     A: "at 15"          B: "not before 20"   nobody can run before 15, so skip to there
+  ///     A: "not before 14"  B: ready             B runs, since A cannot be ready at 12
+  ///     A: "not before 11"  B: ready             stop: the turn may yet turn out to be A's
+  ///
+  /// A thread that is alone has no one to lose a turn to, so it runs on until it must wait.
+  template <bool turn_by_turn>
+  [[gnu::always_inline]] Tick take_turns() {
+    const Tick limit = path_.moment.limit;
+    while (core_.runnable != 0) {
+      const Tick start = path_.time;
+      if (start >= limit) return start;
+      const ThreadSet runnable = core_.runnable;
+      const bool alone = (runnable & (runnable - 1)) == 0;
+      path_.until = alone && !turn_by_turn ? limit : start + 1;
+
+      Tick soonest = never;  // The least of the ticks that the threads give,
+      Tick unknown = never;  // and of their horizons.
+      const unsigned first = core_.last_turn + 1;
+      for (const int after : SetBits{std::rotr(runnable, static_cast<int>(first))}) {
+        path_.running = static_cast<int>((first + after) % max_threads);
+        const Tick ready = run_thread<turn_by_turn>();
+        if (path_.time != start) break;
+        if (is_horizon(ready)) {
+          unknown = std::min(unknown, earliest_of(ready));
+        } else {
+          soonest = std::min(soonest, ready);
+        }
+        if (ready == start || (unknown <= start && !alone)) return start;
+      }
+
+      if (path_.time != start) {
+        end_turn<turn_by_turn>(start);
+      } else if (core_.runnable == runnable) {
+        if (soonest >= std::min(unknown, limit)) return soonest;
+        wait_until<turn_by_turn>(soonest);
+      }
+    }
+    return never;
+  }
+
+  /// Runs the thread's turns that start before Datapath::until, and the free instructions after
+  /// each. Returns when it could go on, as Gates::ready does.
+  template <bool turn_by_turn>
+  [[gnu::always_inline]] Tick run_thread() {
+    using Form = Decoded::Form;
+    Thread& self = path_.thread();
+    const Frame& frame = path_.frame;
+    const auto go_to = [&](const Decoded& from, bool jumps) {
+      path_.time += from.cycles;
+      self.pc = jumps ? from.target : self.pc + 1;
+    };
+    const auto in_range = [&](const Decoded& loop, Bits index) {
+      store(frame.at(loop.destination.value), Type::i32, index);
+      return loop.b.kind == Operand::Kind::none ||
+             as_integer(Type::i32, index) < as_integer(Type::i32, frame.read(loop.b));
+    };
+    for (;;) {
+      const Decoded& instruction = code_[self.pc];
+      if (path_.time >= path_.until && !instruction.free) return path_.time;
+      if (turn_by_turn && path_.probe() != nullptr && path_.time < path_.until) {
+        path_.probe()->offer_turn(path_.moment.pe, path_.running);
+      }
+      Tick result = advanced;
+      switch (instruction.form) {
+        case Form::routine:
+          instruction.routine(instruction, frame);
+          go_to(instruction, false);
+          continue;
+        case Form::jump: go_to(instruction, true); continue;
+        case Form::jump_if_zero: go_to(instruction, frame.read(instruction.a) == 0); continue;
+        case Form::enter_range:
+          go_to(instruction, !in_range(instruction, frame.read(instruction.a)));
+          continue;
+        case Form::step_range:
+          go_to(
+              instruction,
+              in_range(instruction, load(frame.at(instruction.destination.value), Type::i32) + 1));
+          continue;
+        case Form::launch: launch(instruction); continue;
+        case Form::end: path_.threads().end(path_.running); return not_by_waiting;
+        case Form::join:
+          if (!path_.threads().join(path_.running)) return not_by_waiting;
+          go_to(instruction, false);
+          continue;
+        case Form::other: run_other(path_, instruction); continue;
+        case Form::transfer: result = run_transfer(path_, instruction); break;
+        case Form::memory_vector:
+          if (const FixedVector* fixed = instruction.fixed.get();
+              fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
+              fixed->cycles <= path_.until - path_.time) {
+            fixed->whole->run(instruction, frame.at(0));
+            path_.time += static_cast<Tick>(fixed->cycles);
+            ++self.pc;
+            continue;
+          }
+          [[fallthrough]];
+        case Form::channel_vector: result = run_vector(path_, instruction); break;
+        case Form::send_row: result = run_row<Form::send_row>(path_, instruction, self); break;
+        case Form::receive_row:
+          result = run_row<Form::receive_row>(path_, instruction, self);
+          break;
+        case Form::add_row: result = run_row<Form::add_row>(path_, instruction, self); break;
+        case Form::relay_row: result = run_row<Form::relay_row>(path_, instruction, self); break;
+      }
+      if (result != advanced) return result;
+    }
+  }
+
+  /// The parent no longer has the pipeline to itself, and the child's first free instructions run
+  /// as the launch ends.
+  void launch(const Decoded& instruction) {
+    const int parent = path_.running;
+    const int child = path_.threads().start(parent, instruction, path_.machine.core.microthreads);
+    path_.retire(instruction.cycles);
+    path_.until = path_.time;
+    if (code_[instruction.target].free) run_free_instructions(child);
+    path_.running = parent;
+  }
+
+  [[gnu::noinline]] void run_free_instructions(int thread) {
+    path_.running = thread;
+    run_thread<false>();
+  }
+
+  template <bool turn_by_turn>
+  [[gnu::always_inline]] void end_turn(Tick start) {
+    if constexpr (turn_by_turn) {
+      if (const auto& seed = path_.moment.world->setup->shake; seed && core_.runnable != 0) {
+        path_.time += shake_delay(*seed, path_.moment.pe, path_.clock());
+      }
+      if (path_.probe() != nullptr) path_.probe()->end_turn(start, path_.time);
+    }
+    core_.last_turn = path_.running;
+    core_.busy += path_.time - start;
+    core_.free_at = path_.time;
+  }
+
+  template <bool turn_by_turn>
+  void wait_until(Tick tick) {
+    bool at_rest = true;
+    for (const int thread : SetBits{core_.runnable}) {
+      at_rest = path_.gates.at_rest(thread, tick);
+      if (!at_rest) break;
+    }
+    if (turn_by_turn && path_.probe() != nullptr) {
+      path_.probe()->wait_until(path_.moment.pe, tick, at_rest);
+    }
+    (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
+    core_.free_at = path_.time = tick;
+  }
+
+  void halt(Fault fault) {
+    fault.cycle = path_.clock();
+    fault.pe = path_.moment.pe;
+    fault.pc = path_.thread().pc;
+    path_.moment.journal->record(std::move(fault));
+    if (path_.probe() != nullptr && path_.time > core_.free_at) {
+      path_.probe()->end_turn(static_cast<Tick>(core_.free_at), path_.time);
+    }
+    core_.busy += path_.time - core_.free_at;
+    core_.free_at = path_.time;
+    core_.runnable = 0;
+    path_.tile.core_due = never;
+  }
+
+  Datapath path_;
+  Core& core_;
+  const Decoded* code_;
+};
+
 [[gnu::noinline]] Tick step_turn_by_turn(Tile& tile, const Moment& moment) {
-  return Executor(tile, moment).run<true>();
+  return Pipeline(tile, moment).step<true>();
 }
 
 }  // namespace
@@ -177,7 +217,7 @@ Tick step_core(Tile& tile, const Moment& moment) {
   if (moment.world->turn_by_turn) [[unlikely]] {
     return step_turn_by_turn(tile, moment);
   }
-  return Executor(tile, moment).run<false>();
+  return Pipeline(tile, moment).step<false>();
 }
 
 }  // namespace weft::fabric

@@ -1,44 +1,47 @@
-// The common streaming instructions, which keep a cursor in their thread rather than work out
-// addresses on every turn. They take the same turns as vector.cpp would give them.
+// A fast path for the commonest vector instructions on sockets. They keep a cursor in their thread
+// rather than work out addresses on every turn, and take the turns that vector.cpp would give them.
 #pragma once
 
 #include <utility>
 
-#include "fabric/core/executor.hpp"
+#include "fabric/core/datapath.hpp"
 
 namespace weft::fabric {
 
-inline Tick Executor::start_row(const Decoded& instruction, Thread& self, const Shape& shape) {
-  const Walk& walk = shape.walks[instruction.row_operand];
-  const bool in_place = instruction.form != Decoded::Form::accumulate_row || walk == shape.walks[0];
-  if (!shape.safe || !in_place || !std::in_range<std::int16_t>(walk.first))
-    return run_vector(instruction);
+inline Tick start_row(Datapath& path, const Decoded& instruction, Thread& self,
+                      const LoopNest& nest) {
+  const Walk& walk = nest.walks[instruction.row_operand];
+  const bool in_place = instruction.form != Decoded::Form::add_row || walk == nest.walks[0];
+  if (!nest.safe || !in_place || !std::in_range<std::int16_t>(walk.first))
+    return run_vector(path, instruction);
   self.stage = Thread::Stage::cursor;
   self.address = static_cast<std::int16_t>(walk.first);
   self.stride = static_cast<std::int16_t>(walk.strides[0]);
-  self.left = shape.extent(0);
-  time_ += instruction.cycles;
-  return goes_on;
+  self.left = nest.extent(0);
+  path.time += instruction.cycles;
+  return advanced;
 }
 
 template <Decoded::Form form>
-[[gnu::always_inline]] inline Tick Executor::run_row(const Decoded& instruction, Thread& self) {
+[[gnu::always_inline]] inline Tick run_row(Datapath& path, const Decoded& instruction,
+                                           Thread& self) {
   constexpr bool receives = form != Decoded::Form::send_row;
   constexpr bool sends = form == Decoded::Form::send_row || form == Decoded::Form::relay_row;
   if (self.stage != Thread::Stage::cursor) {
-    if (self.stage != Thread::Stage::start) return run_vector(instruction);
-    if (instruction.fixed) return start_row(instruction, self, instruction.fixed->shape);
-    return start_row(instruction, self, resolve(instruction, frame_, machine_.core.banks));
+    if (self.stage != Thread::Stage::start) return run_vector(path, instruction);
+    if (instruction.fixed) return start_row(path, instruction, self, instruction.fixed->nest);
+    return start_row(path, instruction, self,
+                     resolve(instruction, path.frame, path.machine.core.banks));
   }
 
-  const Tick time = time_;
+  const Tick time = path.time;
   // A form with one queue calls it by both names.
-  Queue& input =
-      receives ? gates_.input(instruction.sources[0]) : gates_.output(instruction.destination);
-  Queue& output = sends ? gates_.output(instruction.destination) : input;
+  Queue& input = receives ? path.gates.input(instruction.sources[0])
+                          : path.gates.output(instruction.destination);
+  Queue& output = sends ? path.gates.output(instruction.destination) : input;
   const auto ready = [&](const Slot& data, const Slot& room) {
-    return std::max(receives ? gates_.data_ready(input, data) : 0,
-                    sends ? gates_.room_ready(output, room) : 0);
+    return std::max(receives ? path.gates.data_ready(input, data) : 0,
+                    sends ? path.gates.room_ready(output, room) : 0);
   };
   if (const Tick first = ready(input.head(), output.tail()); first > time) return first;
 
@@ -46,16 +49,16 @@ template <Decoded::Form form>
   if (receives) most = std::min(most, input.capacity());
   if (sends) most = std::min(most, output.capacity());
   const Tick last = ready(input.behind_head(most - 1), output.behind_tail(most - 1));
-  if (in_doubt_at(time, last)) return time;
+  if (unknown_at(time, last)) return time;
 
   const int cycles = instruction.loop->group_cycles;
-  const Tick arrival = sends ? enter_ramp(instruction.destination, cycles) : 0;
+  const Tick arrival = sends ? path.enter_ramp(instruction.destination, cycles) : 0;
   const int stride = self.stride;
   int address = self.address;
   int count = 0;
   do {
-    Word* own = frame_.at(address);
-    Bits value = receives ? receive(input) : load(own, Type::raw);
+    Word* own = path.frame.at(address);
+    Bits value = receives ? path.receive(input) : load(own, Type::raw);
     if (receives && form != Decoded::Form::receive_row) {
       value = compute(Op::add, Type::f32, value, load(own, Type::f32));
     }
@@ -68,15 +71,15 @@ template <Decoded::Form form>
   } while (++count < most && (!receives || input.head().has_arrived_by(time)) &&
            (!sends || output.tail().has_room_by(time)));
 
-  if (receives) note_read();
-  time_ = time + cycles;
+  if (receives) path.threads().note_read(path.running);
+  path.time = time + cycles;
   self.address = static_cast<std::int16_t>(address);
   self.left -= count;
   if (self.left == 0) {
     self.stage = Thread::Stage::start;
     ++self.pc;
   }
-  return goes_on;
+  return advanced;
 }
 
 }  // namespace weft::fabric

@@ -42,7 +42,7 @@ constexpr auto routines_for(std::index_sequence<ops...> /*ops*/) {
                                &run<Op{ops}, Operands::any>}...};
 }
 
-Operands operands_of(const Instruction& instruction) {
+Operands known_of(const Instruction& instruction) {
   const bool floats = is_float(instruction.type);
   if (floats && instruction.type != Type::f32) return Operands::any;
   for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
@@ -58,7 +58,7 @@ Operands operands_of(const Instruction& instruction) {
 ScalarRoutine scalar_routine(const Instruction& instruction) {
   constexpr auto count = static_cast<std::size_t>(Op::subtract_product) + 1;
   static constexpr auto routines = routines_for(std::make_index_sequence<count>());
-  return routines[static_cast<int>(instruction.op)][static_cast<int>(operands_of(instruction))];
+  return routines[static_cast<int>(instruction.op)][static_cast<int>(known_of(instruction))];
 }
 
 }  // namespace weft::fabric

@@ -1,4 +1,4 @@
-// Scalar arithmetic, with a small host function for each operation and kind of operand.
+// A fast path for scalar arithmetic: a small host function for each operation and kind of operand.
 #pragma once
 
 #include "fabric/core/frame.hpp"

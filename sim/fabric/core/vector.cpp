@@ -1,190 +1,174 @@
-// Vector instructions, turn by turn: the start, each row, and each group of a row. A thread with
-// the pipeline to itself takes many such turns in one host loop.
+// Vector instructions, turn by turn: the start, each row, and each group of a row.
 #include <limits>
 
 #include "fabric/core/block.hpp"
-#include "fabric/core/executor.hpp"
+#include "fabric/core/datapath.hpp"
 
 namespace weft::fabric {
 namespace {
 
-using Stage = Thread::Stage;
+/// Takes up a vector instruction where its thread left it. Between turns, the place is kept in
+/// Thread::stage and the registers of the ranges' indices.
+class VectorUnit {
+  using Stage = Thread::Stage;
 
-std::int64_t left_in_row(const Shape& shape, const Indices& at) {
-  return shape.endless ? std::numeric_limits<std::int32_t>::max()
-                       : std::int64_t{shape.high[0]} - at[0];
-}
+ public:
+  VectorUnit(Datapath& path, const Decoded& instruction, const LoopNest& nest)
+      : path_(path), instruction_(instruction), nest_(nest), stage_(path.thread().stage) {}
 
-/// An endless range's index wraps.
-void advance(std::int32_t& index, int steps) {
-  index = static_cast<std::int32_t>(static_cast<Bits>(index) + steps);
-}
+  Tick run() {
+    const bool resumes = stage_ != Stage::start;
+    if (resumes) {
+      for (int range = 0; range < nest_.depth; ++range) {
+        at_[range] = static_cast<std::int32_t>(load(index_register(range), Type::i32));
+      }
+    } else {
+      if (nest_.empty) return path_.retire(instruction_.cycles);
+      if (nest_.endless) path_.threads().begin_pass(path_.running);
+      path_.time += instruction_.cycles;
+      stage_ = first_stage_of_row();
+    }
 
-void save_indices(const Frame& frame, const Shape& shape, const Indices& at) {
-  for (int range = 0; range < shape.depth; ++range) {
-    store(frame.at(shape.index_registers[range]), Type::i32, at[range]);
+    if (instruction_.form == Decoded::Form::memory_vector) {
+      while (path_.time < path_.until && stage_ != Stage::start) run_on_memory();
+    } else if (stage_ == Stage::elements) {
+      if (resumes && !run_on_channels()) return path_.time;
+    } else if (path_.time < path_.until) {
+      take_turn_of_row();
+    }
+    if (stage_ != Stage::start) save_indices();
+    return advanced;
   }
-}
 
-Stage first_stage_of_row(const VectorLoop& loop) {
-  return loop.row_cycles > 0 ? Stage::row : Stage::elements;
-}
+ private:
+  const VectorLoop& loop() const { return *instruction_.loop; }
+  Word* index_register(int range) const { return path_.frame.at(nest_.index_registers[range]); }
+  Stage first_stage_of_row() const { return loop().row_cycles > 0 ? Stage::row : Stage::elements; }
+
+  std::int64_t left_in_row() const {
+    return nest_.endless ? std::numeric_limits<std::int32_t>::max()
+                         : std::int64_t{nest_.high[0]} - at_[0];
+  }
+
+  /// An endless range's index wraps.
+  void advance(int steps) { at_[0] = static_cast<std::int32_t>(static_cast<Bits>(at_[0]) + steps); }
+
+  void save_indices() const {
+    for (int range = 0; range < nest_.depth; ++range) {
+      store(index_register(range), Type::i32, at_[range]);
+    }
+  }
+
+  void take_turn_of_row() {
+    path_.time += loop().row_cycles;
+    stage_ = Stage::elements;
+  }
+
+  /// One turn or, as a Block, all that fit before Datapath::until: whole rows, or else a part of
+  /// one.
+  void run_on_memory() {
+    const std::int64_t left = left_in_row();
+    const Tick room = path_.until - path_.time;
+    const bool as_block = runs_as_block(instruction_, nest_);
+    if (as_block && at_[0] == nest_.low[0] && stage_ == first_stage_of_row() && !nest_.endless) {
+      const std::int64_t each = row_cycles(loop(), nest_);
+      const std::int64_t rows_left = nest_.depth > 1 ? std::int64_t{nest_.high[1]} - at_[1] : 1;
+      if (const auto rows = static_cast<int>(std::min(rows_left, room / each)); rows > 0) {
+        run_block(static_cast<int>(left), rows);
+        path_.time += static_cast<Tick>(rows * each);
+        at_[1] += rows - 1;
+        return next_row();
+      }
+    }
+    if (stage_ == Stage::row) return take_turn_of_row();
+
+    const std::int64_t groups = as_block ? divide_up(room, nest_.group_cycles) : 1;
+    const auto count = static_cast<int>(std::min(left, groups * loop().group));
+    if (as_block) {
+      run_block(count, 1);
+      advance(count);
+    } else {
+      run_elements<true>(count);
+    }
+    path_.time += static_cast<Tick>(divide_up(count, loop().group) * nest_.group_cycles);
+    if (left_in_row() == 0) next_row();
+  }
+
+  void run_block(int columns, int rows) const {
+    Block(instruction_, nest_, at_, columns, rows).run(instruction_, path_.frame.at(0));
+  }
+
+  /// One group. Returns false, having done nothing, if its size is not known yet.
+  bool run_on_channels() {
+    const auto most = static_cast<int>(std::min<std::int64_t>(loop().group, left_in_row()));
+    const std::optional<int> count = path_.gates.group(instruction_, path_.time, most);
+    if (!count) return false;
+    instruction_.may_walk&& nest_.safe ? run_elements<false>(*count) : run_elements<true>(*count);
+    // Each element of an endless range is a pass of its own.
+    if (instruction_.source_count > 0 && !nest_.endless) path_.threads().note_read(path_.running);
+    path_.time += nest_.group_cycles;
+    if (left_in_row() == 0) next_row();
+    return true;
+  }
+
+  /// Runs elements of one row. If `checked`, it finds each as scalar code would, from its
+  /// subscripts; otherwise from the nest's walks.
+  template <bool checked>
+  void run_elements(int count) {
+    const Frame& frame = path_.frame;
+    const auto place = [&](int operand) { return frame.at(nest_.address(operand, at_)); };
+    const auto fetch = [&](const Operand& source, int operand) {
+      if (source.is_channel()) return path_.receive(source);
+      if (checked) return frame.read(source);
+      return in_storage(source) ? load(place(operand), source.type) : Bits(source.value);
+    };
+    const Operand& destination = instruction_.destination;
+    for (int i = 0; i < count; ++i, advance(1)) {
+      if (checked) save_indices();
+      Bits value = fetch(instruction_.a, 1);
+      if (!checked && instruction_.op == Op::move) {
+        value = wrap(instruction_.type, value);
+      } else {
+        const Bits b = fetch(instruction_.b, 2);
+        const Bits c = fetch(instruction_.c, 3);
+        value = checked_compute(instruction_.op, instruction_.type, value, b, c);
+      }
+      if (destination.is_channel()) {
+        path_.send(destination, {value}, nest_.group_cycles);
+      } else {
+        checked ? frame.write(destination, value) : store(place(0), destination.type, value);
+      }
+    }
+  }
+
+  /// Moves to the start of the next row, or past the instruction.
+  void next_row() {
+    at_[0] = nest_.low[0];
+    stage_ = first_stage_of_row();
+    for (int range = 1; range < nest_.depth; ++range) {
+      if (++at_[range] < nest_.high[range]) return;
+      at_[range] = nest_.low[range];
+    }
+    path_.retire(0);
+  }
+
+  Datapath& path_;
+  const Decoded& instruction_;
+  const LoopNest& nest_;
+  Stage& stage_;
+  Indices at_ = nest_.low;
+};
 
 }  // namespace
 
-Tick Executor::run_vector(const Decoded& instruction) {
-  if (instruction.gated(thread().in_elements())) {
-    if (const Tick ready = gates_.ready(instruction); ready > time_) return ready;
+Tick run_vector(Datapath& path, const Decoded& instruction) {
+  if (instruction.gated(path.thread().in_elements())) {
+    if (const Tick ready = path.gates.ready(instruction); ready > path.time) return ready;
   }
-  if (instruction.contested) check_queues_unshared(instruction);
-  if (instruction.fixed) return run_vector(instruction, instruction.fixed->shape);
-  return run_vector(instruction, resolve(instruction, frame_, machine_.core.banks));
-}
-
-Tick Executor::run_vector(const Decoded& instruction, const Shape& shape) {
-  Thread& self = thread();
-  Indices at = shape.low;
-  const bool resumes = self.stage != Stage::start;
-  if (resumes) {
-    for (int range = 0; range < shape.depth; ++range) {
-      at[range] =
-          static_cast<std::int32_t>(load(frame_.at(shape.index_registers[range]), Type::i32));
-    }
-  } else {
-    time_ += instruction.cycles;
-    if (shape.empty) {
-      ++self.pc;
-      return goes_on;
-    }
-    if (shape.endless) begin_pass();
-    self.stage = first_stage_of_row(*instruction.loop);
-  }
-
-  if (instruction.form == Decoded::Form::block) {
-    while (time_ < until_ && self.stage != Stage::start) run_on_memory(instruction, shape, at);
-  } else if (self.stage == Stage::elements) {
-    if (resumes && !run_on_queues(instruction, shape, at)) return time_;
-  } else if (time_ < until_) {
-    time_ += instruction.loop->row_cycles;
-    self.stage = Stage::elements;
-  }
-
-  if (self.stage != Stage::start) save_indices(frame_, shape, at);
-  return goes_on;
-}
-
-/// Takes whole rows if they fit before `until_`, and otherwise what does fit of one.
-void Executor::run_on_memory(const Decoded& instruction, const Shape& shape, Indices& at) {
-  const VectorLoop& loop = *instruction.loop;
-  const std::int64_t left = left_in_row(shape, at);
-  const Tick room = until_ - time_;
-  const bool at_row_start = at[0] == shape.low[0] && thread().stage == first_stage_of_row(loop);
-  const bool in_bulk = runs_in_bulk(instruction, shape);
-
-  if (in_bulk && at_row_start && !shape.endless) {
-    const std::int64_t each = row_cycles(loop, shape);
-    const std::int64_t rows_left = shape.depth > 1 ? std::int64_t{shape.high[1]} - at[1] : 1;
-    const auto rows = static_cast<int>(std::min(rows_left, room / each));
-    if (rows > 0) {
-      Block(instruction, shape, at, static_cast<int>(left), rows).run(instruction, frame_.at(0));
-      time_ += static_cast<Tick>(rows * each);
-      at[1] += rows - 1;
-      next_row(instruction, shape, at);
-      return;
-    }
-  }
-  if (thread().stage == Stage::row) {
-    time_ += loop.row_cycles;
-    thread().stage = Stage::elements;
-    return;
-  }
-
-  const std::int64_t groups = in_bulk ? divide_up(room, shape.group_cycles) : 1;
-  const auto count = static_cast<int>(std::min(left, groups * loop.group));
-  if (in_bulk) {
-    Block(instruction, shape, at, count, 1).run(instruction, frame_.at(0));
-    advance(at[0], count);
-  } else {
-    run_checked(instruction, shape, at, count, shape.group_cycles);
-  }
-  time_ += static_cast<Tick>(divide_up(count, loop.group) * shape.group_cycles);
-  if (left_in_row(shape, at) == 0) next_row(instruction, shape, at);
-}
-
-/// One group. Returns false, having done nothing, if its size is not known yet.
-bool Executor::run_on_queues(const Decoded& instruction, const Shape& shape, Indices& at) {
-  const auto most =
-      static_cast<int>(std::min<std::int64_t>(instruction.loop->group, left_in_row(shape, at)));
-  const std::optional<int> count = gates_.group(instruction, time_, most);
-  if (!count) return false;
-
-  if (shape.safe) {
-    const auto fetch = [&](const Operand& source, const Walk& walk) {
-      if (source.is_channel()) return receive(source);
-      if (source.kind == Operand::Kind::none || source.kind == Operand::Kind::immediate) {
-        return static_cast<Bits>(source.value);
-      }
-      return load(frame_.at(shape.address(walk, at)), source.type);
-    };
-    const Operand& destination = instruction.destination;
-    for (int i = 0; i < *count; ++i, advance(at[0], 1)) {
-      Bits value = fetch(instruction.a, shape.walks[1]);
-      if (instruction.op == Op::move) {
-        value = wrap(instruction.type, value);
-      } else {
-        const Bits b = fetch(instruction.b, shape.walks[2]);
-        value = checked_compute(instruction.op, instruction.type, value, b,
-                                fetch(instruction.c, shape.walks[3]));
-      }
-      if (destination.is_channel()) {
-        send(destination, {value}, shape.group_cycles);
-      } else {
-        store(frame_.at(shape.address(shape.walks[0], at)), destination.type, value);
-      }
-    }
-  } else {
-    run_checked(instruction, shape, at, *count, shape.group_cycles);
-  }
-
-  // Each element of an endless range is a pass of its own.
-  if (instruction.source_count > 0 && !shape.endless) note_read();
-  time_ += shape.group_cycles;
-  if (left_in_row(shape, at) == 0) next_row(instruction, shape, at);
-  return true;
-}
-
-/// Runs elements of one row as scalar code would, with every index checked.
-void Executor::run_checked(const Decoded& instruction, const Shape& shape, Indices& at, int count,
-                           int cycles) {
-  const auto fetch = [&](const Operand& source) {
-    return source.is_channel() ? receive(source) : frame_.read(source);
-  };
-  for (int i = 0; i < count; ++i, advance(at[0], 1)) {
-    save_indices(frame_, shape, at);
-    const Bits a = fetch(instruction.a);
-    const Bits b = fetch(instruction.b);
-    const Bits value =
-        checked_compute(instruction.op, instruction.type, a, b, fetch(instruction.c));
-    if (instruction.destination.is_channel()) {
-      send(instruction.destination, {value}, cycles);
-    } else {
-      frame_.write(instruction.destination, value);
-    }
-  }
-}
-
-/// Moves to the start of the next row, or past the instruction.
-void Executor::next_row(const Decoded& instruction, const Shape& shape, Indices& at) {
-  at[0] = shape.low[0];
-  for (int range = 1; range < shape.depth; ++range) {
-    if (++at[range] < shape.high[range]) {
-      thread().stage = first_stage_of_row(*instruction.loop);
-      return;
-    }
-    at[range] = shape.low[range];
-  }
-  thread().stage = Stage::start;
-  ++thread().pc;
+  if (instruction.contested) check_queues_unshared(path, instruction);
+  if (instruction.fixed) return VectorUnit(path, instruction, instruction.fixed->nest).run();
+  const LoopNest nest = resolve(instruction, path.frame, path.machine.core.banks);
+  return VectorUnit(path, instruction, nest).run();
 }
 
 }  // namespace weft::fabric

@@ -11,17 +11,17 @@ namespace {
 
 void count_elements(const Decoded& instruction, const Thread& thread, const Frame& frame,
                     ThreadState& state) {
-  const Shape shape = resolve(instruction, frame, 1);
-  state.total = shape.empty ? 0 : 1;
-  for (int range = shape.depth - 1; range >= 0; --range) {
-    const std::int64_t extent = shape.extent(range);
-    const Bits index = load(frame.at(shape.index_registers[range]), Type::i32);
-    const Bits done = thread.stage == Thread::Stage::start ? 0 : index - shape.low[range];
+  const LoopNest nest = resolve(instruction, frame, 1);
+  state.total = nest.empty ? 0 : 1;
+  for (int range = nest.depth - 1; range >= 0; --range) {
+    const std::int64_t extent = nest.extent(range);
+    const Bits index = load(frame.at(nest.index_registers[range]), Type::i32);
+    const Bits done = thread.stage == Thread::Stage::start ? 0 : index - nest.low[range];
     state.done = plus(times(state.done, extent), done);
     state.total = times(state.total, extent);
   }
   if (thread.stage == Thread::Stage::cursor) state.done = state.total - thread.left;
-  if (shape.endless) state.total = -1;
+  if (nest.endless) state.total = -1;
 }
 
 /// A scalar transfer is counted by the range loop round it, if each pass makes it exactly once.
@@ -47,42 +47,31 @@ void count_passes(const Frame& frame, ThreadState& state) {
   state.total = frame.integer(step->b) - frame.integer(enter.a);
 }
 
-void find_wait(const Decoded& instruction, const Gates& gates, ThreadState& state) {
-  const auto waits = [&](const Operand& channel, Wait on_socket, Wait on_fifo) {
-    state.wait = channel.kind == Operand::Kind::socket ? on_socket : on_fifo;
-    state.channel = channel.value;
-  };
-  for (int i = 0; i < instruction.source_count; ++i) {
-    if (!is_horizon(gates.data_ready(instruction, i, 0))) continue;
-    waits(instruction.sources[i], Wait::wavelet, Wait::fifo_data);
-    return;
-  }
-  if (is_horizon(gates.room_ready(instruction, 0))) {
-    waits(instruction.destination, Wait::room, Wait::fifo_room);
-  }
-}
-
 ThreadState describe_thread(Tile& tile, int id) {
   const Thread& thread = tile.threads()[id];
-  const Decoded& instruction = tile.plan->code->instructions[thread.pc];
-  const Frame frame(tile.memory(), *tile.plan->code->kernel);
-  const Gates gates(tile, frame, 0, 0);
+  const Decoded& instruction = Threads(tile).instruction(id);
+  const Frame frame = tile.frame();
   ThreadState state{.pc = thread.pc};
   if (thread.parent >= 0) {
-    state.parent = std::popcount(tile.core().alive & ((ThreadSet{1} << thread.parent) - 1));
+    state.parent = std::popcount(tile.core().alive & (thread_bit(thread.parent) - 1));
   }
   if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
   if (instruction.form == Decoded::Form::transfer) count_passes(frame, state);
   if (instruction.op == Op::join && thread.children > 0) {
-    state.wait = Wait::join;
+    state.activity = Activity::join;
     state.at_rest = true;
-    for (ThreadSet left = tile.core().alive; left != 0; left &= left - 1) {
-      const int other = std::countr_zero(left);
+    for (const int other : SetBits{tile.core().alive}) {
       if (tile.threads()[other].parent == id) state.at_rest &= describe_thread(tile, other).at_rest;
     }
   } else if (instruction.gated(thread.in_elements())) {
-    find_wait(instruction, gates, state);
-    state.at_rest = gates.at_rest(id, instruction, never);
+    const Gates gates(tile);
+    gates.for_each_need(instruction, 0, [&](const Need& need) {
+      if (state.activity != Activity::running || !is_horizon(need.ready)) return;
+      state.activity = need.wait();
+      state.sends = need.sends;
+      state.channel = need.channel.value;
+    });
+    state.at_rest = gates.at_rest(id, never);
   }
   return state;
 }
@@ -112,16 +101,14 @@ void describe(Tile* tile, TileState& state) {
   if (floor.code == nullptr) return;
   const ThreadSet alive = tile->core().alive;
   if ((alive & 1U) == 0) state.ended_pc = tile->threads()[0].pc;
-  for (ThreadSet left = alive; left != 0; left &= left - 1) {
-    state.threads.push_back(describe_thread(*tile, std::countr_zero(left)));
-  }
+  for (const int id : SetBits{alive}) state.threads.push_back(describe_thread(*tile, id));
 }
 
 bool can_move(Tile& tile) {
   if (router_can_move(tile)) return true;
   if (tile.plan->code == nullptr) return false;
-  for (ThreadSet left = tile.core().runnable; left != 0; left &= left - 1) {
-    if (describe_thread(tile, std::countr_zero(left)).wait == Wait::nothing) return true;
+  for (const int id : SetBits{tile.core().runnable}) {
+    if (describe_thread(tile, id).activity == Activity::running) return true;
   }
   return false;
 }
@@ -169,7 +156,7 @@ void merge_phase(std::vector<PhaseTimes>& phases, const std::string& name,
 
 void add_phases(Tile& tile, std::vector<PhaseTimes>& phases) {
   if (tile.plan->code == nullptr) return;
-  const std::vector<std::string>& names = tile.plan->code->kernel->phases;
+  const std::vector<std::string>& names = tile.kernel().phases;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto [passes, last, total] = tile.phases()[i];
     merge_phase(phases, names[i], {.count = passes, .last = {last, last}, .total = {total, total}});

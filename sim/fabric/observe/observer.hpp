@@ -12,18 +12,6 @@
 
 namespace weft {
 
-/// What a live thread does in a cycle: it runs, or waits for one thing.
-enum class Activity : std::uint8_t {
-  running,
-  wavelet,
-  room,
-  fifo,
-  join,
-  pipeline,  ///< It is ready, and another thread has the turn.
-  rest,      ///< It waits at the first read of a pass of an endless loop.
-};
-inline constexpr int activity_count = 7;
-
 /// Indexes the list that Observer::begin is given.
 using BufferId = std::int32_t;
 inline constexpr BufferId no_buffer = -1;
@@ -35,9 +23,9 @@ struct BufferSite {
   std::int16_t capacity = 0;
 };
 
-/// Cycles that a thread spent in one way at one instruction. A thread's stints cover its life, and
-/// none goes past the end of the run.
-struct Stint {
+/// Cycles that a thread spent in one way at one instruction. A thread's intervals cover its life,
+/// and none goes past the end of the run.
+struct Interval {
   Coord pe;
   int thread = 0;
   std::int32_t pc = 0;
@@ -46,7 +34,7 @@ struct Stint {
   Cycle end = 0;
 };
 
-/// Cycles in which no thread of a PE ran. With the running stints they cover the run.
+/// Cycles in which no thread of a PE ran. With the running intervals they cover the run.
 struct Gap {
   Coord pe;
   Activity cause = Activity::rest;  ///< Or `wavelet`, `room` or `fifo`, if the PE was stalled.
@@ -113,7 +101,7 @@ class Observer {
   virtual void begin(std::span<const BufferSite> buffers) = 0;
   virtual void end(Cycle cycles) = 0;
 
-  virtual void on_stint(const Stint& /*stint*/) {}
+  virtual void on_interval(const Interval& /*interval*/) {}
   virtual void on_gap(const Gap& /*gap*/) {}
   virtual void on_turn(const Turn& /*turn*/) {}
   virtual void on_copy(const Copy& /*copy*/) {}

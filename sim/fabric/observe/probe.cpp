@@ -20,13 +20,11 @@ Probe::Probe(Fabric& fabric)
   for_each_coord(tiles_, [&](Coord pe) {
     Tile* tile = fabric_.tile(pe);
     if (tile == nullptr) return;
-    tile->contended = true;
     tiles_[pe] = {static_cast<BufferId>(buffers_.size()), threads_.size()};
     for (const auto& [queue, empty] : tile->plan->floor->buffers) {
       buffers_.push_back({pe, empty.kind, empty.color, static_cast<std::int16_t>(empty.capacity)});
     }
-    if (const auto* code = tile->plan->code)
-      threads_.resize(threads_.size() + code->kernel->threads);
+    if (tile->plan->code != nullptr) threads_.resize(threads_.size() + tile->kernel().threads);
   });
   for (Observer* observer : world_.setup->observers) observer->begin(buffers_);
 
@@ -38,7 +36,6 @@ Probe::Probe(Fabric& fabric)
     }
   }
   world_.probe = this;
-  world_.turn_by_turn = true;
 }
 
 Probe::~Probe() { world_.probe = nullptr; }
@@ -71,7 +68,7 @@ Queue& Probe::queue_of(BufferId buffer) const {
 
 void Probe::copied(const Moment& moment, const Lane& lane, const Branch& branch) const {
   Copy copy{moment.pe, moment.cycle, branch.port, buffer_at(moment.pe, lane.queue)};
-  if (branch.kind == Branch::Kind::link || branch.kind == Branch::Kind::core) {
+  if (branch.needs_room()) {
     copy.to = buffer_at(neighbor(moment.pe, branch.port), branch.queue);
   }
   tell(&Observer::on_copy, copy);

@@ -11,8 +11,7 @@ namespace weft::fabric {
 
 class Probe {
  public:
-  /// Attaches itself to a whole fabric that is loaded, and will be stepped on one thread. Cores
-  /// then take one turn at a time, and routers no shortcut.
+  /// Attaches itself to a whole fabric that is loaded, and will be stepped on one thread.
   explicit Probe(Fabric& fabric);
   ~Probe();
   Probe(const Probe&) = delete;
@@ -56,7 +55,7 @@ class Probe {
     std::size_t first_thread = 0;
     ThreadSet alive = 1;
     ThreadSet held = 0;
-    Stint running;  ///< The latest, not yet told: it may grow, or be cut by the end of the run.
+    Interval running;  ///< The latest, not yet told: it may grow, or be cut by the end of the run.
   };
 
   template <class Event>
@@ -70,8 +69,8 @@ class Probe {
 
   Readiness readiness(Tile& tile, int thread) const;
   Activity cause_of_stall(Tile& tile, Cycle until) const;
-  void tell_stint(const Stint& stint) const;
-  void tell_waits(Stint wait, const Readiness& ready);
+  void tell_interval(const Interval& interval) const;
+  void tell_waits(Interval wait, const Readiness& ready);
   void watch_threads(Coord pe, Cycle now);
   void finish_core(Coord pe, Cycle cycles);
 

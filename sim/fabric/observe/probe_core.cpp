@@ -1,7 +1,6 @@
 // The cores' events. A thread's wait is told when it is over, and split by what it lacked: first a
 // FIFO or its children, then a wavelet, then room, and at last only the pipeline.
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <utility>
 
@@ -10,39 +9,22 @@
 #include "fabric/observe/probe.hpp"
 
 namespace weft::fabric {
-namespace {
-
-constexpr Cycle not_yet = std::numeric_limits<Cycle>::max();
-
-const Decoded& instruction_of(Tile& tile, int thread) {
-  return tile.plan->code->instructions[tile.threads()[thread].pc];
-}
-
-template <class Visit>
-void for_each_thread(ThreadSet threads, const Visit& visit) {
-  for (; threads != 0; threads &= threads - 1) visit(std::countr_zero(threads));
-}
-
-}  // namespace
 
 Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
-  const Decoded& instruction = instruction_of(tile, thread);
+  const Decoded& instruction = Threads(tile).instruction(thread);
   Readiness ready{.joins = instruction.op == Op::join};
   if (!instruction.gated(tile.threads()[thread].in_elements())) return ready;
 
-  const Gates gates(tile, Frame(tile.memory(), *tile.plan->code->kernel), 0, 0);
-  const auto note = [&](const Operand& channel, Tick tick, Cycle& cycle) {
-    if (is_socket(channel)) {
-      cycle = std::max(cycle, is_horizon(tick) ? not_yet : world_.epoch + tick);
-    } else {
-      ready.on_fifo |= is_horizon(tick);
+  Gates(tile).for_each_need(instruction, 0, [&](const Need& need) {
+    if (need.wait() == Activity::fifo) {
+      ready.on_fifo |= is_horizon(need.ready);
+      return;
     }
-  };
-  for (int source = 0; source < instruction.source_count; ++source) {
-    note(instruction.sources[source], gates.data_ready(instruction, source, 0), ready.wavelet);
-  }
-  note(instruction.destination, gates.room_ready(instruction, 0), ready.room);
-  if (tile.threads()[tile.threads()[thread].pass].fresh && instruction.source_count > 0) {
+    constexpr Cycle not_yet = std::numeric_limits<Cycle>::max();
+    Cycle& cycle = need.sends ? ready.room : ready.wavelet;
+    cycle = std::max(cycle, is_horizon(need.ready) ? not_yet : world_.epoch + need.ready);
+  });
+  if (Threads(tile).at_first_read(thread)) {
     ready.rests_on = is_socket(instruction.sources[0]) ? Activity::wavelet : Activity::fifo;
   }
   return ready;
@@ -50,7 +32,7 @@ Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
 
 void Probe::offer_turn(Coord pe, int thread) {
   Tile& tile = *fabric_.tile(pe);
-  const Decoded& instruction = instruction_of(tile, thread);
+  const Decoded& instruction = Threads(tile).instruction(thread);
   offer_ = {.pe = pe, .thread = thread, .pc = tile.threads()[thread].pc};
   offer_ready_ = readiness(tile, thread);
 
@@ -82,10 +64,10 @@ void Probe::end_turn(Tick start, Tick end) {
   std::ranges::for_each(turn.received, count_moved);
   count_moved(turn.sent);
 
-  Stint& running = tiles_[turn.pe].running;
+  Interval& running = tiles_[turn.pe].running;
   if (running.end != turn.start || running.thread != turn.thread || running.pc != turn.pc ||
       running.end == running.start) {
-    tell_stint(running);
+    tell_interval(running);
     tell_waits({.pe = turn.pe, .thread = turn.thread, .pc = turn.pc, .end = turn.start},
                offer_ready_);
     running = {turn.pe, turn.thread, turn.pc, Activity::running, turn.start};
@@ -100,31 +82,31 @@ void Probe::end_turn(Tick start, Tick end) {
 void Probe::watch_threads(Coord pe, Cycle now) {
   Tile& tile = *fabric_.tile(pe);
   TileWatch& watch = tiles_[pe];
-  for_each_thread(watch.held, [&](int thread) { watch_of(pe, thread).held_until = now; });
-  for_each_thread(tile.core().alive & ~watch.alive,
-                  [&](int thread) { watch_of(pe, thread).since = now; });
+  const ThreadSet started = tile.core().alive & ~watch.alive;
+  for (const int thread : SetBits{watch.held}) watch_of(pe, thread).held_until = now;
+  for (const int thread : SetBits{started}) watch_of(pe, thread).since = now;
   watch.alive = tile.core().alive;
   watch.held = 0;
-  for_each_thread(watch.alive, [&](int thread) {
+  for (const int thread : SetBits{watch.alive}) {
     const Readiness ready = readiness(tile, thread);
     const bool is_held = ready.joins ? tile.threads()[thread].children > 0 : ready.on_fifo;
-    if (is_held) watch.held |= ThreadSet{1} << thread;
-  });
+    if (is_held) watch.held |= thread_bit(thread);
+  }
 }
 
-void Probe::tell_stint(const Stint& stint) const {
-  if (stint.end > stint.start) tell(&Observer::on_stint, stint);
+void Probe::tell_interval(const Interval& interval) const {
+  if (interval.end > interval.start) tell(&Observer::on_interval, interval);
 }
 
 /// From the thread's last turn up to `wait.end`.
-void Probe::tell_waits(Stint wait, const Readiness& ready) {
+void Probe::tell_waits(Interval wait, const Readiness& ready) {
   const ThreadWatch& watch = watch_of(wait.pe, wait.thread);
   const Cycle last = std::exchange(wait.end, watch.since);
   const auto waits = [&](Activity cause, Cycle until) {
     wait.activity = cause == ready.rests_on ? Activity::rest : cause;
     wait.start = wait.end;
     wait.end = std::max(wait.start, std::min(until, last));
-    tell_stint(wait);
+    tell_interval(wait);
   };
   waits(ready.joins ? Activity::join : Activity::fifo, ready.on_fifo ? last : watch.held_until);
   waits(Activity::wavelet, ready.wavelet);
@@ -136,12 +118,12 @@ void Probe::tell_waits(Stint wait, const Readiness& ready) {
 /// waits on a FIFO last.
 Activity Probe::cause_of_stall(Tile& tile, Cycle until) const {
   Activity first = Activity::rest;
-  for_each_thread(tile.core().runnable, [&](int thread) {
+  for (const int thread : SetBits{tile.core().runnable}) {
     const Readiness ready = readiness(tile, thread);
     Activity cause = ready.wavelet >= until ? Activity::wavelet : Activity::room;
     if (ready.on_fifo) cause = Activity::fifo;
     if (cause != ready.rests_on && !ready.joins) first = std::min(first, cause);
-  });
+  }
   return first == Activity::rest ? Activity::wavelet : first;
 }
 
@@ -155,12 +137,12 @@ void Probe::finish_core(Coord pe, Cycle cycles) {
   Tile& tile = *fabric_.tile(pe);
   TileWatch& watch = tiles_[pe];
   watch.running.end = std::min(watch.running.end, cycles);
-  tell_stint(watch.running);
+  tell_interval(watch.running);
   watch_threads(pe, cycles);
-  for_each_thread(watch.alive, [&](int thread) {
+  for (const int thread : SetBits{watch.alive}) {
     tell_waits({.pe = pe, .thread = thread, .pc = tile.threads()[thread].pc, .end = cycles},
                readiness(tile, thread));
-  });
+  }
 
   if (const Cycle left = cycles - busy_until(tile, world_.epoch); left > 0) {
     TileState state;

@@ -10,20 +10,24 @@
 
 namespace weft {
 
-/// What keeps a thread from its next turn, other than the pipeline.
-enum class Wait : std::uint8_t {
-  nothing,
-  wavelet,    ///< An input queue is empty.
-  room,       ///< An output queue is full.
-  fifo_data,  ///< A FIFO is empty.
-  fifo_room,  ///< A FIFO is full.
-  join,       ///< Its children have not all ended.
+/// What a live thread does in a cycle: it runs, or waits for one thing.
+enum class Activity : std::uint8_t {
+  running,
+  wavelet,   ///< An input queue is empty.
+  room,      ///< An output queue is full.
+  fifo,      ///< A FIFO is empty or full.
+  join,      ///< Its children have not all ended.
+  pipeline,  ///< It is ready, and another thread has the turn.
+  rest,      ///< It waits at the first read of a pass of an endless loop.
 };
+inline constexpr int activity_count = 7;
 
 struct ThreadState {
   std::int32_t pc = 0;  ///< Indexes Kernel::code.
-  Wait wait = Wait::nothing;
+  /// Never `pipeline`, which shows as `running`, nor `rest`, which would hide what it rests on.
+  Activity activity = Activity::running;
   bool at_rest = false;
+  bool sends = false;         ///< It waits to put a value into `channel`, rather than to take one.
   std::int8_t parent = -1;    ///< Indexes TileState::threads, for a branch of a `parallel`.
   std::int32_t channel = -1;  ///< The socket or FIFO that it waits for, by its index in the Kernel.
   std::int64_t done = 0;      ///< Elements of the instruction at `pc`.

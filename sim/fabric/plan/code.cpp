@@ -9,64 +9,78 @@ namespace {
 
 using Form = Decoded::Form;
 
-bool in_memory(const Operand& operand) {
-  return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
-}
-
 /// Sets Decoded::row_operand too.
-Form stream_form(Decoded& decoded) {
+Form row_form(Decoded& decoded) {
   const auto& [to, a, b] = std::tie(decoded.destination, decoded.a, decoded.b);
   const VectorLoop& loop = *decoded.loop;
   const bool wide = std::ranges::all_of(std::array{decoded.type, to.type, a.type, b.type},
                                         [](Type type) { return words_of(type) == 2; });
   const bool one_row = loop.ranges.size() == 1 && loop.row_cycles == 0 &&
                        loop.ranges[0].high.kind != Operand::Kind::none;
-  if (!wide || !one_row || decoded.contested) return Form::stream;
+  if (!wide || !one_row || decoded.contested) return Form::channel_vector;
 
   if (decoded.op == Op::move) {
     decoded.row_operand = is_socket(to) ? 1 : 0;
-    if (is_socket(to) && in_memory(a)) return Form::send_row;
-    if (in_memory(to) && is_socket(a)) return Form::receive_row;
+    if (is_socket(to) && in_storage(a)) return Form::send_row;
+    if (in_storage(to) && is_socket(a)) return Form::receive_row;
   } else if (decoded.op == Op::add && decoded.type == Type::f32 && is_socket(a) != is_socket(b)) {
     const Operand& own = is_socket(a) ? b : a;
     decoded.row_operand = is_socket(a) ? 2 : 1;
-    if (is_socket(to) && in_memory(own)) return Form::relay_row;
-    if (in_memory(to) && in_memory(own)) return Form::accumulate_row;
+    if (is_socket(to) && in_storage(own)) return Form::relay_row;
+    if (in_storage(to) && in_storage(own)) return Form::add_row;
   }
-  return Form::stream;
+  return Form::channel_vector;
 }
 
-Form scalar_form(const Decoded& decoded) {
+Form general_form(const Decoded& decoded) {
+  const bool has_channel = decoded.source_count > 0 || decoded.destination.is_channel();
+  if (decoded.vector >= 0) return has_channel ? Form::channel_vector : Form::memory_vector;
+  if (has_channel) return Form::transfer;
   switch (decoded.op) {
     case Op::jump: return Form::jump;
-    case Op::jump_if_zero:
-      return decoded.a.kind == Operand::Kind::element ? Form::other : Form::jump_if_zero;
+    case Op::jump_if_zero: return Form::jump_if_zero;
+    case Op::enter_range: return Form::enter_range;
     case Op::step_range: return Form::step_range;
     case Op::fork:
-    case Op::spawn: return Form::fork;
+    case Op::spawn: return Form::launch;
     case Op::join: return Form::join;
     case Op::end: return Form::end;
-    default: return is_arithmetic(decoded.op) ? Form::arithmetic : Form::other;
+    default: return Form::other;
   }
 }
 
 FixedVector fix(const Decoded& decoded, const Kernel& kernel, const MachineSpec& machine) {
   FixedVector fixed{resolve(decoded, Frame{nullptr, kernel}, machine.core.banks)};
-  const Shape& shape = fixed.shape;
-  if (decoded.form != Form::block || !runs_in_bulk(decoded, shape) || shape.endless ||
-      shape.depth > 2) {
+  const LoopNest& nest = fixed.nest;
+  if (decoded.form != Form::memory_vector || !runs_as_block(decoded, nest) || nest.endless ||
+      nest.depth > 2) {
     return fixed;
   }
-  const std::int64_t rows = shape.depth > 1 ? shape.extent(1) : 1;
-  if (rows >= never || shape.extent(0) >= never / rows) return fixed;
-  fixed.whole.emplace(decoded, shape, shape.low, shape.extent(0), rows);
-  fixed.cycles = decoded.cycles + rows * row_cycles(*decoded.loop, shape);
+  const std::int64_t rows = nest.depth > 1 ? nest.extent(1) : 1;
+  if (rows >= never || nest.extent(0) >= never / rows) return fixed;
+  fixed.whole.emplace(decoded, nest, nest.low, nest.extent(0), rows);
+  fixed.cycles = decoded.cycles + rows * row_cycles(*decoded.loop, nest);
   return fixed;
+}
+
+/// Every fast path of an instruction is chosen here.
+void specialise(Decoded& decoded, const Kernel& kernel, const MachineSpec& machine) {
+  if (decoded.form == Form::other && is_arithmetic(decoded.op)) {
+    decoded.form = Form::routine;
+    decoded.routine = scalar_routine(decoded);
+  }
+  if (decoded.loop == nullptr) return;
+  decoded.may_walk = true;
+  if (decoded.form == Form::channel_vector) decoded.form = row_form(decoded);
+  if (has_fixed_nest(decoded, kernel)) {
+    decoded.fixed = std::make_unique<FixedVector>(fix(decoded, kernel, machine));
+  }
 }
 
 }  // namespace
 
-DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs) {
+DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
+                     bool fast_paths) {
   DecodedKernel code{.kernel = &kernel};
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {
@@ -75,18 +89,10 @@ DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shar
       if (source.is_channel()) decoded.sources[decoded.source_count++] = source;
     }
     decoded.contested |= shares_inputs && decoded.source_count > 0;
-    const bool has_channel = decoded.source_count > 0 || decoded.destination.is_channel();
-    if (instruction.vector < 0) {
-      decoded.form = has_channel ? Form::transfer : scalar_form(decoded);
-      decoded.free = instruction.cycles == 0;
-      if (decoded.form == Form::arithmetic) decoded.routine = scalar_routine(instruction);
-      continue;
-    }
-    decoded.loop = &kernel.vectors[instruction.vector];
-    decoded.form = has_channel ? stream_form(decoded) : Form::block;
-    if (has_fixed_shape(instruction, kernel)) {
-      decoded.fixed = std::make_unique<FixedVector>(fix(decoded, kernel, machine));
-    }
+    decoded.form = general_form(decoded);
+    decoded.free = instruction.vector < 0 && instruction.cycles == 0;
+    if (instruction.vector >= 0) decoded.loop = &kernel.vectors[instruction.vector];
+    if (fast_paths) specialise(decoded, kernel, machine);
   }
   return code;
 }

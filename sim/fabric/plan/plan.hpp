@@ -4,15 +4,15 @@
 // one, so its storage is laid out by a plan rather than by a struct.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
-#include "base/geometry.hpp"
-#include "fabric/observe/snapshot.hpp"
 #include "fabric/plan/code.hpp"
-#include "image/image.hpp"
+#include "fabric/router/control.hpp"
+#include "fabric/setup.hpp"
 
 namespace weft::fabric {
 
@@ -47,29 +47,38 @@ struct Branch {
   std::uint16_t bit = 0;  ///< In Queue::branches_done.
   std::int32_t stream = -1;
   const Route* route = nullptr;  ///< The one that accepted the wavelet; it leaves in that color.
+
+  bool needs_room() const { return kind == Kind::link || kind == Kind::core; }
 };
 
-/// Where the wavelets of a lane go, with the switches in one position.
-struct Fanout {
-  std::vector<Branch> branches;  ///< None if the route does not accept the lane now.
-  bool simple = false;  ///< It has one branch, to a neighbor or the core, and no stream feeds it.
+/// Where the wavelets of a lane go, with the switches in one position. It is empty if no rule
+/// accepts them there.
+using Fanout = std::vector<Branch>;
 
-  const Branch* only() const { return simple ? branches.data() : nullptr; }
+/// A fanout that was worked out in advance.
+struct KnownFanout {
+  Fanout branches;
+  /// Its one branch, if that leads to a neighbor or the core, and no stream feeds the lane.
+  const Branch* only = nullptr;
 };
 
 /// A buffer that the router drains: one input port and one arriving color.
 struct alignas(64) Lane {
-  const Branch* only = nullptr;  ///< That of its fanout, if no switch can change it.
+  const Branch* only = nullptr;  ///< That of its first known fanout, kept near for speed.
   std::uint64_t bit = 0;         ///< In Tile::pending.
   Bandwidth cost = 0;            ///< Of the ramp, for an output queue.
   Offset queue = 0;
   Port port = Port::core;
   Color color{};
-  std::uint8_t switch_mask = 0;  ///< The bits of Switches::pair_position that pick its fanout.
-  std::int16_t stream = -1;      ///< The host's stream that feeds it.
-  std::unique_ptr<Fanout[]>
-      fanouts;                     // NOLINT(*-avoid-c-arrays): a vector would take two cache lines.
+  std::uint8_t switch_mask = 0;    ///< The bits of Switches::pair_position that pick its fanout.
+  std::int16_t stream = -1;        ///< The host's stream that feeds it.
   const Route* flipped = nullptr;  ///< The switch that a `flip` in this lane advances.
+  /// Null with the fast paths off. A vector would make the lane two cache lines long.
+  std::unique_ptr<KnownFanout[]> fanouts;  // NOLINT(*-avoid-c-arrays)
+
+  const KnownFanout& known_fanout(Switches switches) const {
+    return fanouts[switches.pair_position(color) & switch_mask];
+  }
 };
 
 /// A tile's pending lanes are a 64-bit mask.
@@ -101,6 +110,17 @@ struct Floorplan {
   int find(BufferState::Kind buffer, Port port, Color color) const;
 };
 
+/// All that decides where a tile's wavelets go, apart from its switches.
+struct Site {
+  Coord at;  ///< It matters only to a tile with a host stream.
+  const MachineSpec* machine = nullptr;
+  const Setup* setup = nullptr;
+  /// Of the tile behind each port: null off the edge, and the tile's own for the core.
+  std::array<const Floorplan*, all_ports.size()> floors{};
+
+  const Floorplan& floor() const { return *floors[number(Port::core)]; }
+};
+
 /// A floorplan, wired to those of the four neighbors.
 struct Plan {
   std::vector<Lane> lanes;
@@ -109,7 +129,10 @@ struct Plan {
   Offset memory = 0;
   Bandwidth bandwidth = 0;
   bool merges = false;  ///< Some rule accepts several ports, so wavelets may collide.
+  bool general =
+      false;  ///< The router takes no fast path: it merges, is observed, or they are off.
   const Floorplan* floor = nullptr;
+  Site site;
 };
 
 }  // namespace weft::fabric

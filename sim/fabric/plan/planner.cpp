@@ -6,6 +6,7 @@
 
 #include "fabric/plan/wiring.hpp"
 #include "fabric/tile.hpp"
+#include "image/route_graph.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -24,12 +25,6 @@ int queue_depth(const TileKind& kind, const Kernel& kernel, Color color,
     if (id && kind.socket_colors[i] == color) return depths[number(*id)];
   }
   return 0;
-}
-
-bool delivers_to_core(const Route* route) {
-  return route != nullptr && std::ranges::any_of(route->positions, [](const Rule& rule) {
-           return rule.outputs.has(Port::core);
-         });
 }
 
 bool is_flipped(const TileKind& kind, const Kernel& kernel, Color color) {
@@ -51,8 +46,7 @@ std::vector<BufferState> core_queues(const TileKind& kind, const Kernel& kernel,
       int depth =
           queue_depth(kind, kernel, color, output ? &Socket::output : &Socket::input, depths);
       // What no socket reads still goes down the ramp, and waits in its slots.
-      const bool needed =
-          output ? is_flipped(kind, kernel, color) : delivers_to_core(kind.route(color));
+      const bool needed = output ? is_flipped(kind, kernel, color) : emits(kind, Port::core, color);
       if (depth == 0 && !needed) continue;
       if (shallow) depth = std::min(depth, std::ranges::min(depths));
       queues.push_back(
@@ -98,10 +92,9 @@ Planner::Planner(const Image& image, const Setup& setup) : image_(image), setup_
   for (const TileKind& kind : image.kinds) {
     LinkColors& sent = sent_by_kind_.emplace_back();
     for (const Route& route : kind.routes) {
-      for (const Rule& rule : route.positions) {
-        for (const Port port : link_ports) {
-          if (rule.outputs.has(port)) sent[number(port)] |= ColorSet{1} << number(route.color);
-        }
+      for (const Port port : link_ports) {
+        if (emits(kind, port, route.color))
+          sent[number(port)] |= ColorSet{1} << number(route.color);
       }
     }
   }
@@ -135,7 +128,7 @@ const DecodedKernel* Planner::code_of(const TileKind& kind) {
     shares_inputs |= kernel.sockets[i].input && !read.insert(kind.socket_colors[i]).second;
   }
   const auto [entry, is_new] = codes_.try_emplace({kind.kernel, shares_inputs});
-  if (is_new) entry->second = decode(kernel, image_.machine, shares_inputs);
+  if (is_new) entry->second = decode(kernel, image_.machine, shares_inputs, setup_.fast_paths);
   return &entry->second;
 }
 
@@ -143,8 +136,7 @@ Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind, const LinkColo
   const MachineSpec& machine = image_.machine;
   Floorplan floor{.kind = &kind, .code = code_of(kind)};
   for (const Port port : link_ports) {
-    for (int color = 0; color < max_colors; ++color) {
-      if ((arriving[number(port)] >> color & 1U) == 0) continue;
+    for (const int color : SetBits{arriving[number(port)]}) {
       // A link slower than one cycle has slots for what is on the wire.
       floor.buffers.push_back(
           {.empty = {.port = port,
@@ -169,14 +161,10 @@ Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind, const LinkColo
   return floor;
 }
 
-const Plan& Planner::plan_at(Coord at, const Floorplan& floor,
-                             const std::array<const Floorplan*, link_ports.size()>& neighbors) {
-  const Site site{at, {neighbors[0], neighbors[1], neighbors[2], neighbors[3], &floor}};
-  if (stream_tiles_.contains(at)) {
-    return stream_plans_.emplace_back(wire(site, image_.machine, setup_));
-  }
-  const auto [entry, is_new] = plans_.try_emplace(site.floors);
-  if (is_new) entry->second = wire(site, image_.machine, setup_);
+const Plan& Planner::plan_at(const Site& site) {
+  const auto place = stream_tiles_.contains(site.at) ? std::optional(site.at) : std::nullopt;
+  const auto [entry, is_new] = plans_.try_emplace({site.floors, place});
+  if (is_new) entry->second = wire(site);
   return entry->second;
 }
 

@@ -3,13 +3,12 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
 #include "fabric/plan/plan.hpp"
-#include "fabric/setup.hpp"
 
 namespace weft::fabric {
 
@@ -21,9 +20,7 @@ class Planner {
   /// Null off the edge. Throws Error for a router with more lanes than Weft can hold.
   const Floorplan* floorplan_at(Coord at);
 
-  /// The plan for a tile with this floorplan and these neighbors, by port.
-  const Plan& plan_at(Coord at, const Floorplan& floor,
-                      const std::array<const Floorplan*, link_ports.size()>& neighbors);
+  const Plan& plan_at(const Site& site);
 
  private:
   using ColorSet = std::uint32_t;
@@ -38,8 +35,8 @@ class Planner {
   std::vector<LinkColors> sent_by_kind_;
   std::set<Coord> stream_tiles_;
   std::map<std::pair<std::uint32_t, LinkColors>, Floorplan> floorplans_;
-  std::map<std::array<const Floorplan*, all_ports.size()>, Plan> plans_;
-  std::deque<Plan> stream_plans_;  ///< A tile with a stream shares its plan with no other.
+  /// A tile with a stream shares its plan with no other, so its place is part of the key.
+  std::map<std::pair<decltype(Site::floors), std::optional<Coord>>, Plan> plans_;
 };
 
 }  // namespace weft::fabric

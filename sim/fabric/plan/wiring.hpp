@@ -1,19 +1,14 @@
-// Turns a tile's routes into the fanouts of its lanes.
+// Where wavelets go. The rules of a route that accept a wavelet are those of image/route_graph.hpp,
+// which the linker and the hang report follow too. `find_fanout` turns them into branches, and is
+// the one place where the fabric decides on a wavelet's way: a plan only remembers its answers.
 #pragma once
 
-#include <array>
-
 #include "fabric/plan/plan.hpp"
-#include "fabric/setup.hpp"
 
 namespace weft::fabric {
 
-struct Site {
-  Coord at;
-  /// Of the tile behind each port: null off the edge, and the tile's own for the core.
-  std::array<const Floorplan*, all_ports.size()> floors{};
-};
+Fanout find_fanout(const Site& site, const Lane& lane, Switches switches);
 
-Plan wire(const Site& site, const MachineSpec& machine, const Setup& setup);
+Plan wire(const Site& site);
 
 }  // namespace weft::fabric

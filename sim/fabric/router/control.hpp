@@ -1,7 +1,6 @@
 // The commands in a control wavelet, and what they do to a switch.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "image/arithmetic.hpp"
@@ -49,6 +48,13 @@ class Switches {
   /// The positions of a color and its partner as one number below 16, the even color lowest.
   int pair_position(Color color) const {
     return static_cast<int>(bits_ >> 2 * (number(color) & ~1) & 15U);
+  }
+
+  /// The inverse of `pair_position`, with every other switch at 0.
+  static Switches of_pair(Color color, int pair) {
+    Switches switches;
+    switches.bits_ = static_cast<std::uint64_t>(pair) << 2 * (number(color) & ~1);
+    return switches;
   }
 
   void set(Color color, int position) {

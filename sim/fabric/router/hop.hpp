@@ -9,10 +9,6 @@ namespace weft::fabric {
 
 using LaneSet = std::uint64_t;
 
-inline const Fanout& fanout_of(const Lane& lane, Switches switches) {
-  return lane.fanouts[switches.pair_position(lane.color) & lane.switch_mask];
-}
-
 /// In rising order of what a multicast must report.
 enum class Progress : std::uint8_t { moved, waits, port_taken };
 

@@ -3,12 +3,15 @@
 #include <utility>
 
 #include "fabric/observe/probe.hpp"
+#include "fabric/plan/wiring.hpp"
 
 namespace weft::fabric {
 namespace {
 
-bool needs_room(const Branch& branch) {
-  return branch.kind == Branch::Kind::link || branch.kind == Branch::Kind::core;
+/// With the fast paths off, it is worked out afresh into `scratch`.
+const Fanout& fanout_of(const Tile& tile, const Lane& lane, Switches switches, Fanout& scratch) {
+  if (lane.fanouts) return lane.known_fanout(switches).branches;
+  return scratch = find_fanout(tile.plan->site, lane, switches);
 }
 
 /// Whether a branch has yet to take the head wavelet of a queue.
@@ -28,18 +31,18 @@ class Router {
 
   RouterCycle serve(LaneSet lanes) {
     if (tile_.plan->merges) check_collisions();
-    tile_.contended = tile_.plan->merges || probe() != nullptr;
+    tile_.general = tile_.plan->general;
     LaneSet losers = std::exchange(tile_.losers, 0);
     while (lanes != 0) {
       const Lane& lane = losers != 0 ? longest_waiting(losers) : first_of(lanes);
       Queue& queue = tile_.queue(lane.queue);
-      const int lost_before = losers != 0 ? queue.turns_lost : 0;
+      const int lost_before = losers != 0 ? queue.cycles_lost : 0;
       losers &= ~lane.bit;
       lanes &= ~lane.bit;
       if (serve(lane, queue) != Progress::port_taken) continue;
-      queue.turns_lost = lost_before + 1;
+      queue.cycles_lost = lost_before + 1;
       tile_.losers |= lane.bit;
-      tile_.contended = true;
+      tile_.general = true;
       cycle_.wake_at(cycle_.now + 1);
     }
     return cycle_;
@@ -53,7 +56,7 @@ class Router {
     const Lane* best = &first_of(lanes);
     for (lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1) {
       const Lane& lane = first_of(lanes);
-      if (tile_.queue(lane.queue).turns_lost > tile_.queue(best->queue).turns_lost) best = &lane;
+      if (tile_.queue(lane.queue).cycles_lost > tile_.queue(best->queue).cycles_lost) best = &lane;
     }
     return *best;
   }
@@ -65,12 +68,12 @@ class Router {
       return Progress::waits;
     }
     const Wavelet wavelet = queue.head().wavelet();
-    const Fanout& fanout = fanout_of(lane, switches_);
-    if (fanout.branches.empty() && wavelet.kind != Wavelet::Kind::flip) return Progress::waits;
+    const Fanout& fanout = fanout_of(tile_, lane, switches_, scratch_);
+    if (fanout.empty() && wavelet.kind != Wavelet::Kind::flip) return Progress::waits;
 
     Bandwidth ramp = lane.cost;
     Progress progress = Progress::moved;
-    for (const Branch& branch : fanout.branches) {
+    for (const Branch& branch : fanout) {
       if (!is_owed(branch, queue)) continue;
       const Progress outcome = copy(wavelet, branch, branch.cost + ramp);
       if (outcome == Progress::moved) {
@@ -99,7 +102,7 @@ class Router {
     if (wavelet.kind == Wavelet::Kind::control) {
       wavelet.payload = CommandList(wavelet.payload).passed_on(branch.route->pop);
     }
-    if (needs_room(branch)) return cycle_.deliver(branch, wavelet, cost);
+    if (branch.needs_room()) return cycle_.deliver(branch, wavelet, cost);
     if (overdrawn(cycle_.bandwidth - cost)) return Progress::port_taken;
     cycle_.bandwidth -= cost;
     if (branch.kind == Branch::Kind::stream) {
@@ -118,7 +121,7 @@ class Router {
       return;
     }
     const Route* done = nullptr;
-    for (const Branch& branch : fanout.branches) {
+    for (const Branch& branch : fanout) {
       if (std::exchange(done, branch.route) == branch.route) continue;
       tile_.switches.obey(*branch.route, CommandList(wavelet.payload).first());
     }
@@ -138,10 +141,10 @@ class Router {
 
   void check_collisions() {
     std::array<PortSet, max_colors> landed{};
-    for (LaneSet left = tile_.pending; left != 0; left &= left - 1) {
-      const Lane& lane = first_of(left);
+    for (const int pending : SetBits{tile_.pending}) {
+      const Lane& lane = tile_.plan->lanes[pending];
       if (!lands_now(lane)) continue;
-      for (const Branch& branch : fanout_of(lane, switches_).branches) {
+      for (const Branch& branch : fanout_of(tile_, lane, switches_, scratch_)) {
         landed[number(branch.route->color)].add(lane.port);
       }
     }
@@ -162,6 +165,7 @@ class Router {
   Tile& tile_;
   const Moment& moment_;
   Switches switches_;  ///< As the cycle began.
+  Fanout scratch_;
 };
 
 }  // namespace
@@ -180,19 +184,20 @@ void feed(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival) {
 }
 
 bool router_can_move(Tile& tile) {
-  for (LaneSet left = tile.pending; left != 0; left &= left - 1) {
-    const Lane& lane = tile.plan->lanes[std::countr_zero(left)];
+  Fanout scratch;
+  for (const int pending : SetBits{tile.pending}) {
+    const Lane& lane = tile.plan->lanes[pending];
     const Queue& queue = tile.queue(lane.queue);
     if (queue.head().wavelet().kind == Wavelet::Kind::flip) return true;
-    const std::vector<Branch>& branches = fanout_of(lane, tile.switches).branches;
+    const Fanout& fanout = fanout_of(tile, lane, tile.switches, scratch);
     bool any_owed = false;
-    for (const Branch& branch : branches) {
+    for (const Branch& branch : fanout) {
       if (!is_owed(branch, queue)) continue;
       any_owed = true;
-      if (!needs_room(branch)) return true;
+      if (!branch.needs_room()) return true;
       if (!tile.neighbor(branch.port).queue(branch.queue).tail().full()) return true;
     }
-    if (!branches.empty() && !any_owed) return true;
+    if (!fanout.empty() && !any_owed) return true;
   }
   return false;
 }

@@ -1,8 +1,9 @@
 // The router. In each cycle every lane may send its head wavelet down the branches of its route.
 // Lanes that want one port take turns: the one that has waited longest goes first.
 //
-// Nearly always a wavelet is plain data with one way to go. That case is here, to be compiled into
-// the engine's loop, and router.cpp has the rest.
+// The general router, in router.cpp, can do everything. But nearly always a wavelet is plain data
+// with one way to go and no rival for its port. That case has a fast path here, to be compiled into
+// the engine's loop, which hands over the lanes that are left as soon as it meets anything else.
 #pragma once
 
 #include <bit>
@@ -21,7 +22,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
   const Lane* lanes = plan.lanes.data();
   RouterCycle cycle{tile, moment.now, plan.bandwidth};
   LaneSet left = tile.pending;
-  if (!tile.contended) [[likely]] {
+  if (!tile.general) [[likely]] {
     for (; left != 0; left &= left - 1) {
       const Lane& lane = lanes[std::countr_zero(left)];
       Queue& queue = tile.queue(lane.queue);
@@ -31,7 +32,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
         continue;
       }
       const Branch* only =
-          lane.switch_mask == 0 ? lane.only : fanout_of(lane, tile.switches).only();
+          lane.switch_mask == 0 ? lane.only : lane.known_fanout(tile.switches).only;
       if (only == nullptr || head.wavelet().kind != Wavelet::Kind::data) break;
       // A switch may have turned while the wavelet was half way through a multicast.
       if (lane.switch_mask != 0 && queue.branches_done != 0) break;

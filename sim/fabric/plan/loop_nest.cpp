@@ -1,4 +1,4 @@
-#include "fabric/plan/shape.hpp"
+#include "fabric/plan/loop_nest.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -12,20 +12,20 @@ struct Affine {
   std::int64_t first = 0;  ///< With every index at its lowest.
   std::array<std::int64_t, max_vector_ranges> slopes{};
 
-  bool stays_within(const Shape& shape, std::int64_t bound) const {
+  bool stays_within(const LoopNest& nest, std::int64_t bound) const {
     std::int64_t least = first;
     std::int64_t most = first;
     if (first < 0 || first >= bound) return false;
-    for (int range = 0; range < shape.depth; ++range) {
+    for (int range = 0; range < nest.depth; ++range) {
       if (slopes[range] <= -bound || slopes[range] >= bound) return false;
-      const std::int64_t reach = slopes[range] * steps(shape, range);
+      const std::int64_t reach = slopes[range] * steps(nest, range);
       (reach < 0 ? least : most) += reach;
     }
     return least >= 0 && most < bound;
   }
 
-  static std::int64_t steps(const Shape& shape, int range) {
-    return shape.endless ? std::numeric_limits<std::uint32_t>::max() : shape.extent(range) - 1;
+  static std::int64_t steps(const LoopNest& nest, int range) {
+    return nest.endless ? std::numeric_limits<std::uint32_t>::max() : nest.extent(range) - 1;
   }
 };
 
@@ -36,7 +36,7 @@ std::optional<int> range_of(const Operand& operand, const VectorLoop& loop) {
   return static_cast<int>(loop.ranges.end() - found - 1);
 }
 
-Affine affine_of(const Subscript& subscript, const VectorLoop& loop, const Shape& shape,
+Affine affine_of(const Subscript& subscript, const VectorLoop& loop, const LoopNest& nest,
                  const Frame& frame) {
   Affine index{.first = subscript.constant};
   for (const Term& term : subscript.terms) {
@@ -44,8 +44,8 @@ Affine affine_of(const Subscript& subscript, const VectorLoop& loop, const Shape
     if (term.second.kind != Operand::Kind::none) factor = times(factor, frame.integer(term.second));
     const std::optional<int> range = range_of(term.first, loop);
     index.first =
-        plus(index.first, times(factor, range ? shape.low[*range] : frame.integer(term.first)));
-    if (range && Affine::steps(shape, *range) > 0) {
+        plus(index.first, times(factor, range ? nest.low[*range] : frame.integer(term.first)));
+    if (range && Affine::steps(nest, *range) > 0) {
       index.slopes[*range] = plus(index.slopes[*range], factor);
     }
   }
@@ -53,7 +53,7 @@ Affine affine_of(const Subscript& subscript, const VectorLoop& loop, const Shape
 }
 
 /// Nothing if some element is out of bounds.
-std::optional<Walk> walk_of(const Operand& operand, const VectorLoop& loop, const Shape& shape,
+std::optional<Walk> walk_of(const Operand& operand, const VectorLoop& loop, const LoopNest& nest,
                             const Frame& frame) {
   if (operand.kind == Operand::Kind::direct) {
     const std::optional<int> range = range_of(operand, loop);
@@ -65,31 +65,27 @@ std::optional<Walk> walk_of(const Operand& operand, const VectorLoop& loop, cons
   const Access& access = frame.kernel().accesses[operand.value];
   Affine address{.first = frame.integer(access.base) + access.offset};
   for (const Subscript& subscript : access.subscripts) {
-    const Affine index = affine_of(subscript, loop, shape, frame);
-    if (!index.stays_within(shape, subscript.bound)) return std::nullopt;
+    const Affine index = affine_of(subscript, loop, nest, frame);
+    if (!index.stays_within(nest, subscript.bound)) return std::nullopt;
     address.first += index.first * subscript.stride;
-    for (int range = 0; range < shape.depth; ++range) {
+    for (int range = 0; range < nest.depth; ++range) {
       address.slopes[range] += index.slopes[range] * subscript.stride;
     }
   }
   const std::int64_t starts = std::ssize(frame.kernel().memory) - words_of(operand.type) + 1;
-  if (!address.stays_within(shape, starts)) return std::nullopt;
+  if (!address.stays_within(nest, starts)) return std::nullopt;
 
   Walk walk{.first = static_cast<std::int32_t>(address.first)};
   std::ranges::copy(address.slopes, walk.strides.begin());
   return walk;
 }
 
-std::array<const Operand*, 4> operands_of(const Instruction& instruction) {
-  return {&instruction.destination, &instruction.a, &instruction.b, &instruction.c};
-}
-
-bool sources_clash(const Instruction& instruction, const Shape& shape, int banks) {
+bool sources_clash(const Instruction& instruction, const LoopNest& nest, int banks) {
   const auto operands = operands_of(instruction);
   std::optional<std::int32_t> other;
   for (std::size_t i = 1; i < operands.size(); ++i) {
     if (operands[i]->kind != Operand::Kind::element) continue;
-    const std::int32_t first = shape.walks[i].first;
+    const std::int32_t first = nest.walks[i].first;
     if (other && first != *other && (first - *other) % banks == 0) return true;
     if (!other) other = first;
   }
@@ -98,33 +94,33 @@ bool sources_clash(const Instruction& instruction, const Shape& shape, int banks
 
 }  // namespace
 
-Shape resolve(const Instruction& instruction, const Frame& frame, int banks) {
+LoopNest resolve(const Instruction& instruction, const Frame& frame, int banks) {
   const VectorLoop& loop = frame.kernel().vectors[instruction.vector];
-  Shape shape{.depth = static_cast<int>(loop.ranges.size()), .group_cycles = loop.group_cycles};
-  for (int range = 0; range < shape.depth; ++range) {
-    const VectorRange& bounds = loop.ranges[shape.depth - 1 - range];
-    shape.index_registers[range] = bounds.index.value;
-    shape.low[range] = static_cast<std::int32_t>(frame.read(bounds.low));
-    shape.high[range] = static_cast<std::int32_t>(frame.read(bounds.high));
-    shape.endless = bounds.high.kind == Operand::Kind::none;
-    shape.empty |= !shape.endless && shape.high[range] <= shape.low[range];
+  LoopNest nest{.depth = static_cast<int>(loop.ranges.size()), .group_cycles = loop.group_cycles};
+  for (int range = 0; range < nest.depth; ++range) {
+    const VectorRange& bounds = loop.ranges[nest.depth - 1 - range];
+    nest.index_registers[range] = bounds.index.value;
+    nest.low[range] = static_cast<std::int32_t>(frame.read(bounds.low));
+    nest.high[range] = static_cast<std::int32_t>(frame.read(bounds.high));
+    nest.endless = bounds.high.kind == Operand::Kind::none;
+    nest.empty |= !nest.endless && nest.high[range] <= nest.low[range];
   }
-  if (shape.empty) return shape;
+  if (nest.empty) return nest;
 
   const auto operands = operands_of(instruction);
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    const std::optional<Walk> walk = walk_of(*operands[i], loop, shape, frame);
-    if (!walk) return shape;
-    shape.walks[i] = *walk;
+    const std::optional<Walk> walk = walk_of(*operands[i], loop, nest, frame);
+    if (!walk) return nest;
+    nest.walks[i] = *walk;
   }
-  shape.safe = true;
-  if (loop.clash_group_cycles != 0 && sources_clash(instruction, shape, banks)) {
-    shape.group_cycles = loop.clash_group_cycles;
+  nest.safe = true;
+  if (loop.clash_group_cycles != 0 && sources_clash(instruction, nest, banks)) {
+    nest.group_cycles = loop.clash_group_cycles;
   }
-  return shape;
+  return nest;
 }
 
-bool has_fixed_shape(const Instruction& instruction, const Kernel& kernel) {
+bool has_fixed_nest(const Instruction& instruction, const Kernel& kernel) {
   const VectorLoop& loop = kernel.vectors[instruction.vector];
   const auto is_variable = [](const Operand& operand) {
     return operand.kind == Operand::Kind::direct;

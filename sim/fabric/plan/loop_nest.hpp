@@ -20,7 +20,8 @@ struct Walk {
   friend bool operator==(const Walk&, const Walk&) = default;
 };
 
-struct Shape {
+/// The ranges of a vector instruction, innermost first, and the way of each operand through them.
+struct LoopNest {
   int depth = 0;
   Indices low{};
   Indices high{};
@@ -30,11 +31,12 @@ struct Shape {
   /// No element is out of bounds. Otherwise the walks mean nothing, and each element is checked.
   bool safe = false;
   std::int32_t group_cycles = 1;
-  std::array<Walk, 4> walks;  ///< Of the destination, a, b and c.
+  std::array<Walk, 4> walks;  ///< In the order of `operands_of`.
 
   std::int64_t extent(int range) const { return std::int64_t{high[range]} - low[range]; }
 
-  std::int32_t address(const Walk& walk, const Indices& at) const {
+  std::int32_t address(int operand, const Indices& at) const {
+    const Walk& walk = walks[operand];
     std::int32_t place = walk.first + walk.strides[0] * (at[0] - low[0]);
     for (int range = 1; range < depth; ++range) {
       place += walk.strides[range] * (at[range] - low[range]);
@@ -43,10 +45,10 @@ struct Shape {
   }
 };
 
-/// The shape of a vector instruction, given the values that its bounds and indices read now.
-Shape resolve(const Instruction& instruction, const Frame& frame, int banks);
+/// The nest of a vector instruction, given the values that its bounds and indices read now.
+LoopNest resolve(const Instruction& instruction, const Frame& frame, int banks);
 
 /// Whether `resolve` reads nothing from the frame, and so always gives the same answer.
-bool has_fixed_shape(const Instruction& instruction, const Kernel& kernel);
+bool has_fixed_nest(const Instruction& instruction, const Kernel& kernel);
 
 }  // namespace weft::fabric
