@@ -9,8 +9,7 @@ xp param SHORE = 0;  // 1 if there is a shore after all, so that every side has 
 
 sp socket rightward, leftward, upward, downward;
 
-xp row_id[1] address(0x7c45);
-xp column_id[1] address(0x7c46);
+import id_registers;  // row_id and column_id
 
 // How many values cross each side. An empty range skips a transfer with no branch to pay for.
 xp left = SHORE ? BY : BY * (column_id[0] > 0);

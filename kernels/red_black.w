@@ -39,7 +39,7 @@ function relax(xp r, xp c) {
 }
 
 // With an odd block size, the color of the block's first point differs from PE to PE.
-// The ids count from the shore's corner, so the grid's first PE is (1, 1).
+// These are the id registers. They count from the shore's corner, so the grid's first PE is (1, 1).
 xp pe_y[1] address(0x7c45), pe_x[1] address(0x7c46);
 xp first_color = ((pe_x[0] - 1) * (BX % 2) + (pe_y[0] - 1) * (BY % 2)) % 2;
 

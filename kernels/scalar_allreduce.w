@@ -8,9 +8,9 @@ xp param X0 = 1, Y0 = 1;  // Where its bottom left PE lies in the whole layout.
 
 sp socket row_sum, column_sum, total;
 
-// The id registers count from the corner of the whole layout, not from that of the grid.
-xp row_id[1] address(0x7c45);
-xp column_id[1] address(0x7c46);
+// The id registers, row_id and column_id, count from the corner of the whole layout and not from
+// that of the grid. So the tests below compare them with X0 and Y0.
+import id_registers;
 
 function allreduce(sp value) -> sp {
   xp const last_x = X0 + W - 1, last_y = Y0 + H - 1;

@@ -1,14 +1,14 @@
 // What each PE runs: it squares its own values, and passes them to its right-hand neighbour.
 xp param W, N;              // The layout gives these.
 sp socket link;             // Receives from the left and sends to the right.
-xp column address(0x7c46);  // This PE's x.
+import id_registers;        // column_id[0] is this PE's x.
 
 sp own[N];
 sp received[N];
 
 main {
   forall k in [0, N) {
-    if (column < W - 1)  link[] <- own[k] * own[k];
-    if (column > 0)      received[k] <- link[];
+    if (column_id[0] < W - 1)  link[] <- own[k] * own[k];
+    if (column_id[0] > 0)      received[k] <- link[];
   }
 }

@@ -11,8 +11,7 @@ xp param SWEEPS = 8;
 xp const pitch = B + 2;
 
 sp socket rightward, leftward, upward, downward;
-xp row_id[1] address(0x7c45);
-xp column_id[1] address(0x7c46);
+import id_registers;
 
 sp u[pitch * pitch], next[pitch * pitch];
 u32 sent, received;

@@ -5,18 +5,17 @@
 xp param W, H;
 sp socket along_row, up_column, crest;
 
-// Where this PE is. The shore takes row and column 0, so the sea runs from 1 to W and H.
-xp pe_row address(0x7c45);
-xp pe_column address(0x7c46);
+// The shore takes row and column 0, so the ids of the sea run from 1 to W and H.
+import id_registers;
 
 function report_highest(sp highest) {
-  if (pe_column > 1) highest = max(highest, along_row[]);
-  if (pe_column < W) {
+  if (column_id[0] > 1) highest = max(highest, along_row[]);
+  if (column_id[0] < W) {
     along_row[] ← highest;
     return;
   }
 
-  if (pe_row > 1) highest = max(highest, up_column[]);
-  if (pe_row < H) up_column[] ← highest;
+  if (row_id[0] > 1) highest = max(highest, up_column[]);
+  if (row_id[0] < H) up_column[] ← highest;
   else crest[] ← highest;
 }

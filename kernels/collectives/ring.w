@@ -2,20 +2,29 @@
 //
 // The vector is cut into a chunk for each PE. Every chunk goes once round the ring to be summed,
 // and once more to be copied. Chunks differ in length by at most one, and may be empty.
+// With three PEs, these are the chunks that each one sends:
+//
+//             summing    copying
+//     PE 0     0  2       1  0
+//     PE 1     1  0       2  1
+//     PE 2     2  1       0  2
 
-// `place` need only grow by one from each PE to the next, so an id register serves wherever the
-// ring lies.
+// The ring has `pes` PEs, and this one is at `place`. Places need only grow by one from each PE to
+// the next, so an id register serves wherever the ring lies.
 inline function ring_sum(sp values[], i32 length, i32 pes, i32 place, socket from, socket onward) {
-  ring_lap(values, length, pes, place, 1, from, onward);
+  xp const summing = 1, copying = 0;
+
+  ring_lap(values, length, pes, place, summing, from, onward);
   // The chunk that this PE took last, and so holds summed, is the one after its own.
-  ring_lap(values, length, pes, place + 1, 0, from, onward);
+  ring_lap(values, length, pes, place + 1, copying, from, onward);
 }
 
-// In each step a PE sends the chunk that it took last, and takes the one before that.
+// A PE begins with chunk number `start`. In each step it sends the chunk that it took last, and
+// takes the one before that: it either `adds` that to its own values, or overwrites them.
 inline function ring_lap(sp values[], i32 length, i32 pes, i32 start, xp adds,
                          socket from, socket onward) {
   i32 chunk = start % pes;
-  i32 first = chunk * length / pes, end = (chunk + 1) * length / pes;
+  i32 first = chunk * length / pes, end = (chunk + 1) * length / pes;  // The chunk is [first, end).
 
   ∀step in [1, pes) {
     i32 sent_first = first, sent_end = end;

@@ -3,10 +3,11 @@
 
 import roles;
 
-// The children's vectors arrive one after another, nearest first. All but the last are added into
-// memory. The last is added as it streams through to the parent, so that a long vector is in many
-// PEs at once.
-inline function tree_sum(sp values[], i32 length, i32 children, i32 duty, socket below, socket above) {
+// The children's vectors arrive on `below`, one after another, nearest first. All but the last are
+// added into memory. The last is added as it streams through to the parent on `above`, so that a
+// long vector is in many PEs at once. The root has no parent, and adds them all into memory.
+inline function tree_sum(sp values[], i32 length, i32 children, i32 duty,
+                         socket below, socket above) {
   let k in [0, length);
   i32 const stored = duty == DUTY_ROOT ? children : children - 1;
 

@@ -1,7 +1,7 @@
 // Multiplies one block of the matrix by its piece of x, and adds that to the sums passing by.
 xp param ROWS, COLUMNS;
 sp socket x_values, sums;
-xp pe_column address(0x7c46);
+import id_registers;
 
 sp A[ROWS][COLUMNS];
 sp product[ROWS];
@@ -16,7 +16,7 @@ main {
   }
 
   phase "reduce" {
-    if (pe_column == 0) ∀r sums[] ← product[r];
-    else                ∀r sums[] ← sums[] + product[r];
+    if (column_id[0] == 0) ∀r sums[] ← product[r];
+    else                   ∀r sums[] ← sums[] + product[r];
   }
 }

@@ -5,7 +5,7 @@
 // The grid has no shore, so its outer halo is never written and stays zero.
 xp param W, H, BX, BY, STEPS;
 sp socket rightward, leftward, upward, downward;
-xp pe_row address(0x7c45), pe_column address(0x7c46);
+import id_registers;
 
 sp weights[3][3];
 sp u[BY + 2][BX + 2];
@@ -13,7 +13,7 @@ sp next[BY][BX];
 
 function trade_columns() {
   let y ∈ [1, BY + 1);
-  xp has_left = pe_column > 0, has_right = pe_column < W - 1;
+  xp has_left = column_id[0] > 0, has_right = column_id[0] < W - 1;
   parallel {
     if (has_left)  ∀y leftward[] ← u[y][1];
     if (has_right) ∀y rightward[] ← u[y][BX];
@@ -24,7 +24,7 @@ function trade_columns() {
 
 function trade_rows() {
   let x ∈ [0, BX + 2);
-  xp has_below = pe_row > 0, has_above = pe_row < H - 1;
+  xp has_below = row_id[0] > 0, has_above = row_id[0] < H - 1;
   parallel {
     if (has_below) ∀x downward[] ← u[1][x];
     if (has_above) ∀x upward[] ← u[BY][x];

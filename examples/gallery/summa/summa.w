@@ -4,7 +4,7 @@
 // block of B. Every PE adds the product of the two to its block of C.
 xp param P, N;
 sp socket rightward, leftward, upward, downward;
-xp pe_row address(0x7c45), pe_column address(0x7c46);
+import id_registers;
 
 sp A[N][N], B[N][N], C[N][N];
 sp shared_a[N][N], shared_b[N][N];
@@ -32,8 +32,8 @@ function broadcast(sp own[N][N], sp shared[N][N], xp turn, xp me, socket forward
 main {
   ∀turn ∈ [0, P) {
     phase "broadcast" parallel {
-      broadcast(A, shared_a, turn, pe_column, rightward, leftward);
-      broadcast(B, shared_b, turn, pe_row, upward, downward);
+      broadcast(A, shared_a, turn, column_id[0], rightward, leftward);
+      broadcast(B, shared_b, turn, row_id[0], upward, downward);
     }
     // With j innermost this is one vector instruction, and no dot product.
     phase "multiply" ∀i, k, j C[i][j] += shared_a[i][k] * shared_b[k][j];

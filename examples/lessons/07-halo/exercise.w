@@ -1,7 +1,7 @@
 // Add each point to two neighbours on each side. The halo is never filled: fill it.
 xp param W, B;
 sp socket rightward, leftward;
-xp column address(0x7c46);
+import id_registers;
 
 sp points[B], sums[B];
 sp u[B + 4];  // The points, with a halo of two on each side.

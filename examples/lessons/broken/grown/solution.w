@@ -1,16 +1,16 @@
 // The receives run beside the sends, so nothing depends on how much the queues hold.
 xp param W, N;
 sp socket rightward, leftward;
-xp column address(0x7c46);
+import id_registers;
 
 sp mine[N], from_left[N], from_right[N];
 
 main {
   let k in [0, N);
   parallel {
-    if (column < W - 1)  forall k rightward[] <- mine[k];
-    if (column > 0)      forall k leftward[] <- mine[k];
-    if (column > 0)      forall k from_left[k] <- rightward[];
-    if (column < W - 1)  forall k from_right[k] <- leftward[];
+    if (column_id[0] < W - 1)  forall k rightward[] <- mine[k];
+    if (column_id[0] > 0)      forall k leftward[] <- mine[k];
+    if (column_id[0] > 0)      forall k from_left[k] <- rightward[];
+    if (column_id[0] < W - 1)  forall k from_right[k] <- leftward[];
   }
 }
