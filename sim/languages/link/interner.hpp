@@ -33,36 +33,42 @@ struct Hash {
 template <class T>
 class Interner {
  public:
-  Interner() { numbers_.max_load_factor(0.8F); }
+  Interner() {
+    numbers_.max_load_factor(0.9F);
+  }  // At the default, the set would be twice as large.
 
   std::uint32_t intern(const T& value) {
-    if (const auto known = numbers_.find(value); known != numbers_.end()) return *known;
-    values_->push_back(value);
-    return *numbers_.insert(size() - 1).first;
+    store_->candidate = &value;
+    const auto [number, is_new] = numbers_.insert(size());
+    if (is_new) store_->values.push_back(value);
+    return *number;
   }
 
-  const T& operator[](std::uint32_t number) const { return (*values_)[number]; }
-  std::uint32_t size() const { return static_cast<std::uint32_t>(values_->size()); }
+  const T& operator[](std::uint32_t number) const { return store_->values[number]; }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(store_->values.size()); }
 
  private:
-  /// The set holds only numbers. These hash and compare each as the value that it stands for.
-  struct ValueHash {
-    const std::deque<T>* values;
+  /// The set holds only numbers, and hashes and compares the values that they stand for. The next
+  /// free number stands for the value that is being looked up, so that is copied only if it is new.
+  struct Store {
+    std::deque<T> values;
+    const T* candidate = nullptr;
 
-    std::size_t operator()(const T& value) const { return Hash{}(value); }
-    std::size_t operator()(std::uint32_t number) const { return Hash{}((*values)[number]); }
+    const T& at(std::uint32_t n) const { return n < values.size() ? values[n] : *candidate; }
+  };
+  struct HashOfValue {
+    const Store* store;
+    std::size_t operator()(std::uint32_t number) const { return Hash{}(store->at(number)); }
   };
   struct SameValue {
-    using is_transparent = void;
-    const std::deque<T>* values;
-
-    bool operator()(std::uint32_t a, const T& b) const { return (*values)[a] == b; }
-    bool operator()(std::uint32_t a, std::uint32_t b) const { return a == b; }
+    const Store* store;
+    bool operator()(std::uint32_t a, std::uint32_t b) const { return store->at(a) == store->at(b); }
   };
 
-  std::unique_ptr<std::deque<T>> values_ = std::make_unique<std::deque<T>>();
-  tsl::robin_set<std::uint32_t, ValueHash, SameValue, std::allocator<std::uint32_t>, true> numbers_{
-      0, {values_.get()}, {values_.get()}};
+  std::unique_ptr<Store> store_ = std::make_unique<Store>();
+  tsl::robin_set<std::uint32_t, HashOfValue, SameValue, std::allocator<std::uint32_t>,
+                 /*StoreHash=*/true>
+      numbers_{0, {store_.get()}, {store_.get()}};
 };
 
 }  // namespace weft::linking
