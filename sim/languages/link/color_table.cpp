@@ -22,7 +22,10 @@ class ColorTable::Numbering {
 
   ColorNumbers assign() && {
     for (const ColorId color : wanted_) {
-      if (const auto fixed = table_.entry(color).fixed) place_fixed(color, *fixed);
+      const auto fixed = table_.entry(color).fixed;
+      if (!fixed) continue;
+      give(color, *fixed);
+      if (const auto mate = wanted_partner(color)) give(*mate, *fixed ^ 1);
     }
     for (const ColorId color : wanted_) {
       if (const auto mate = wanted_partner(color); mate && !numbers_.of.contains(color)) {
@@ -49,11 +52,6 @@ class ColorTable::Numbering {
   std::optional<ColorId> wanted_partner(ColorId color) const {
     const auto mate = table_.entry(color).partner;
     return mate && wanted_.contains(*mate) ? mate : std::nullopt;
-  }
-
-  void place_fixed(ColorId color, std::int64_t fixed) {
-    give(color, fixed);
-    if (const auto mate = wanted_partner(color)) give(*mate, fixed ^ 1);
   }
 
   void give(ColorId color, std::int64_t number) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "languages/link/checks.hpp"
 #include "languages/link/placement.hpp"
@@ -73,7 +72,7 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
   image.budget = largest_budget(image);
 
   refuse_routing_loops(image);
-  std::ranges::move(find_loose_ends(image), std::back_inserter(image.diagnostics));
+  for (const Diagnostic& found : find_loose_ends(image)) image.diagnostics.push_back(found);
   return image;
 }
 

@@ -2,7 +2,6 @@
 // no role can explain what was found.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
