@@ -4,8 +4,11 @@
 // storage is one run of words: memory lies at addresses from 0 up, and the compiler's registers
 // (locals, temporaries, FIFO counters) at negative ones. No function recurses, so every thread
 // has registers of its own at fixed addresses. 32-bit values lie at even addresses.
+//
+// verifier.cpp checks the rules that are stated here.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -95,7 +98,7 @@ enum class Op : std::uint8_t {
   send_control,    ///< Sends `a` as a control wavelet on the socket `destination`.
   flip,            ///< Advances this router's switch for the socket `destination`.
 
-  call,            ///< Does nothing but cost: functions are expanded where they are called.
+  call,            ///< Only takes time: functions are expanded where they are called.
   jump,            ///< To `target`.
   jump_if_zero,    ///< To `target` if the integer `a` is 0.
   enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.
@@ -106,7 +109,7 @@ enum class Op : std::uint8_t {
   spawn,           ///< Starts a thread at `target` that takes no microthread and is never joined.
   join,            ///< Waits until this thread's children have ended.
   end,             ///< Ends this thread. Always free.
-  begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the four words of
+  begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the
                    ///< registers at the direct operand `a`.
   end_phase,       ///< With the `target` and `a` of its begin_phase.
   print,           ///< `target` indexes Kernel::messages.
@@ -114,6 +117,14 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
+constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
+constexpr bool is_bitwise(Op op) {
+  return op == Op::complement || (op >= Op::bit_and && op <= Op::shift_right);
+}
+/// Whether `target` indexes Kernel::code.
+constexpr bool has_code_target(Op op) {
+  return (op >= Op::jump && op <= Op::step_range) || op == Op::fork || op == Op::spawn;
+}
 /// Of an arithmetic instruction.
 constexpr int source_count(Op op) { return op < Op::add ? 1 : op < Op::multiply_add ? 2 : 3; }
 
@@ -133,7 +144,17 @@ struct Instruction {
   std::int32_t target = -1;
   std::int32_t vector = -1;  ///< Indexes Kernel::vectors, if this is a vector instruction.
   Span span;
+
+  std::array<Operand, 3> sources() const { return {a, b, c}; }
+  std::array<Operand, 4> operands() const { return {destination, a, b, c}; }
+  /// Whether it uses a socket or FIFO.
+  bool transfers() const {
+    return destination.is_channel() || a.is_channel() || b.is_channel() || c.is_channel();
+  }
 };
+
+/// The registers in which `begin_phase` saves the clock.
+inline constexpr int clock_words = 4;
 
 /// One range of a vector instruction. Its bounds are immediate, or direct and left alone while
 /// the instruction runs. Without `high` it is endless, and is then the only range.

@@ -49,6 +49,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"vector.start", &vector.start, 1, max_cost},
       {"vector.dot_row", &vector.dot_row, 1, max_cost},
       {"vector.group", &vector.group, 1, max_rate},
+      {"vector.short_row_groups", &vector.short_row_groups, 0, max_address, 2},
       {"vector.move_rate", &vector.move_rate, 1, max_rate},
       {"vector.scale_rate", &vector.scale_rate, 1, max_rate},
       {"vector.add_rate", &vector.add_rate, 1, max_rate},

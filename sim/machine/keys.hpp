@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -27,6 +28,8 @@ struct MachineKey {
   std::variant<int*, std::vector<int>*> field;
   int min = 0;  ///< Of the number, or of each in a list.
   int max = 0;
+  /// For a key that is younger than release 0.1: the value that a profile means by leaving it out.
+  std::optional<int> implied;
 
   bool takes_list() const { return std::holds_alternative<std::vector<int>*>(field); }
 

@@ -54,9 +54,10 @@ struct ScalarSpec {
 
 /// A vector instruction works through each row in groups; a part of a group costs a whole one.
 struct VectorSpec {
-  int start = 0;    ///< Cycles before the first element.
-  int dot_row = 0;  ///< Cycles for each row of a sum, in place of `start`.
-  int group = 0;    ///< Elements.
+  int start = 0;             ///< Cycles before the first element.
+  int dot_row = 0;           ///< Cycles for each row of a sum, in place of `start`.
+  int group = 0;             ///< Elements.
+  int short_row_groups = 0;  ///< A row of more groups costs an operation to step to the next.
   // 32-bit elements a cycle.
   int move_rate = 0;
   int scale_rate = 0;  ///< One memory source: times a power of two, or plus a scalar.

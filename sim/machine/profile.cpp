@@ -101,6 +101,7 @@ class ProfileReader {
 
   MachineSpec finish(const Source& profile) && {
     for (const MachineKey& key : keys_) {
+      if (key.implied) settings_.try_emplace(key.name, Setting{{*key.implied}, "assumed"});
       if (!settings_.contains(key.name)) {
         fail(Code{"machine-missing-key"}, {profile},
              fmt::format("the profile does not give `{}`; to take what it leaves out from a "

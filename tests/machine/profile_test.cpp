@@ -54,6 +54,12 @@ TEST(Profile, TakesWhatItLeavesOutFromItsBase) {
   EXPECT_EQ(fact(machine, "fabric.buffer"), "3, fitted");
 }
 
+TEST(Profile, MayLeaveOutTheKeysThatRelease01Lacked) {
+  const MachineSpec stored = load_machine("tests/frozen/0.1/programs/whole-machine.toml");
+  EXPECT_EQ(fact(stored, "vector.short_row_groups"), "2, assumed");
+  EXPECT_EQ(tuned("vector.short_row_groups=5").vector.short_row_groups, 5);
+}
+
 TEST(Profile, IsReadHoweverItIsSaved) {
   const std::string clean = R"(# A slower ramp, à la carte.
 base = "wse2"

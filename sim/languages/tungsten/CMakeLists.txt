@@ -1,1 +1,1 @@
-weft_library(weft_image weft_sources fmt::fmt)
+weft_library(weft_link weft_sources fmt::fmt)

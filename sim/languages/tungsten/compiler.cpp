@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "languages/link/pricing.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/queues.hpp"
 #include "languages/tungsten/assign/threads.hpp"
@@ -53,12 +54,12 @@ Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>&
   Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
                 .source = program.source};
   std::vector<Diagnostic> loop_notes;
-  const ThreadPlan threads = Lowering(memory, machine, kernel, loop_notes).run(tree);
+  const Lowered lowered = Lowering(memory, machine, kernel, loop_notes).run(tree);
   add_remarks(loop_notes, diagnostics);
   assign_queues(tree.sockets, machine, kernel);
-  assign_threads(threads, machine, kernel);
+  assign_threads(lowered.threads, machine, kernel);
+  linking::price(kernel, lowered.facts, machine);
   memory.load(kernel);
-  remove_idle_instructions(kernel.code);
   return kernel;
 }
 

@@ -1,4 +1,4 @@
-// From a `.w` source to a PE's code: lex, parse, check, lower, assign queues and memory.
+// From a `.w` source to a PE's code: lex, parse, check, lower, assign queues and memory, price.
 #pragma once
 
 #include <cstdint>

@@ -15,53 +15,17 @@ namespace weft::tungsten {
 namespace {
 
 /// In the order of Op.
-constexpr auto mnemonics = std::to_array<std::string_view>({"move",
-                                                            "to_float",
-                                                            "to_integer",
-                                                            "negate",
-                                                            "complement",
-                                                            "abs",
-                                                            "sqrt",
-                                                            "add",
-                                                            "subtract",
-                                                            "multiply",
-                                                            "divide",
-                                                            "remainder",
-                                                            "min",
-                                                            "max",
-                                                            "and",
-                                                            "or",
-                                                            "xor",
-                                                            "shift_left",
-                                                            "shift_right",
-                                                            "logical_and",
-                                                            "logical_or",
-                                                            "equal",
-                                                            "not_equal",
-                                                            "less",
-                                                            "less_equal",
-                                                            "multiply_add",
-                                                            "multiply_subtract",
-                                                            "subtract_product",
-                                                            "read_register",
-                                                            "write_register",
-                                                            "send_control",
-                                                            "flip",
-                                                            "call",
-                                                            "jump",
-                                                            "jump_if_zero",
-                                                            "enter_range",
-                                                            "step_range",
-                                                            "begin_pass",
-                                                            "leave_endless",
-                                                            "fork",
-                                                            "spawn",
-                                                            "join",
-                                                            "end",
-                                                            "begin_phase",
-                                                            "end_phase",
-                                                            "print",
-                                                            "assert"});
+// clang-format off
+constexpr auto mnemonics = std::to_array<std::string_view>({
+    "move", "to_float", "to_integer", "negate", "complement", "abs", "sqrt",
+    "add", "subtract", "multiply", "divide", "remainder", "min", "max",
+    "and", "or", "xor", "shift_left", "shift_right",
+    "logical_and", "logical_or", "equal", "not_equal", "less", "less_equal",
+    "multiply_add", "multiply_subtract", "subtract_product",
+    "read_register", "write_register", "send_control", "flip",
+    "call", "jump", "jump_if_zero", "enter_range", "step_range", "begin_pass", "leave_endless",
+    "fork", "spawn", "join", "end", "begin_phase", "end_phase", "print", "assert"});
+// clang-format on
 static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) + 1);
 
 /// Shows a register by its depth, and memory by the first symbol that holds it.
@@ -140,14 +104,12 @@ std::string instruction_text(const Kernel& kernel, const AddressNames& names,
   if (op == Op::begin_phase || op == Op::end_phase)
     return fmt::format("{} \"{}\"", text, kernel.phases[instruction.target]);
   std::string_view separator = " ";
-  for (const Operand& operand :
-       {instruction.destination, instruction.a, instruction.b, instruction.c}) {
+  for (const Operand& operand : instruction.operands()) {
     if (operand.kind == Operand::Kind::none) continue;
     text += std::exchange(separator, ", ");
     text += operand_text(kernel, names, operand);
   }
-  if (instruction.target >= 0 && op < Op::begin_phase)
-    text += fmt::format("{}@{}", separator, instruction.target);
+  if (has_code_target(op)) text += fmt::format("{}@{}", separator, instruction.target);
   if (instruction.vector < 0) return text;
   separator = " for ";
   for (const VectorRange& range : kernel.vectors[instruction.vector].ranges) {

@@ -90,7 +90,7 @@ int assign_direction(bool sends, const std::vector<SocketDeclaration>& sockets,
 
 std::vector<QueueUse> queue_uses(const Instruction& instruction) {
   std::vector<QueueUse> uses;
-  for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
+  for (const Operand& source : instruction.sources()) {
     if (source.kind == Operand::Kind::socket) uses.push_back({source.value, false});
   }
   if (instruction.destination.kind == Operand::Kind::socket && instruction.op != Op::flip) {

@@ -37,8 +37,9 @@ Users contest(const std::vector<Thread>& threads, Kernel& kernel) {
 
 void check_queues(const ThreadPlan::Parallel& parallel, const ThreadPlan& plan, Kernel& kernel) {
   for (auto& [use, users] : contest(parallel.branches, kernel)) {
-    std::erase_if(
-        users, [&](const User& user) { return plan.doubts[user.instruction] != parallel.doubt; });
+    std::erase_if(users, [&](const User& user) {
+      return plan.condition_depths[user.instruction] != parallel.condition_depth;
+    });
     if (users.empty() || users.front().thread == users.back().thread) continue;
     throw Error(error(Code{"shared-queue"}, kernel.code[users.back().instruction].span,
                       fmt::format("two branches of one `parallel` {} on `{}`, but a queue serves "

@@ -18,7 +18,7 @@ struct ThreadPlan {
   };
   struct Parallel {
     Span span;
-    int doubt = 0;
+    int condition_depth = 0;
     int enclosing_branches = 0;
     std::vector<Thread> branches;
   };
@@ -26,7 +26,7 @@ struct ThreadPlan {
   std::vector<Parallel> parallels;
   std::vector<Thread> spawned;
   /// For each instruction, the number of run-time conditions that it stands under.
-  std::vector<int> doubts;
+  std::vector<int> condition_depths;
   int microthreads = 0;  ///< The most that could be wanted at once.
 };
 

@@ -12,9 +12,6 @@ using Exact = std::optional<std::int64_t>;
 
 bool is_test(Op op) { return op >= Op::logical_and && op <= Op::less_equal; }
 bool is_shift(Op op) { return op == Op::shift_left || op == Op::shift_right; }
-bool is_bitwise(Op op) {
-  return op == Op::complement || (op >= Op::bit_and && op <= Op::shift_right);
-}
 
 /// The operation on unbounded integers; none if that has no answer in 64 bits.
 Exact compute_exact(Op op, std::int64_t a, std::int64_t b) {

@@ -1,4 +1,4 @@
-// Operands for variables and elements, and what their addresses cost.
+// Operands for variables and elements, and the steps that their addresses take.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace {
 
 constexpr int counter_words = 3;
 /// A compiler has only so many registers to keep addresses in.
-constexpr std::size_t max_receipts = 64;
+constexpr std::size_t max_available = 64;
 
 bool is_id_register(const RegisterSpec& registers, std::int32_t address) {
   return address == registers.row_id || address == registers.column_id;
@@ -30,9 +30,9 @@ int count_products(const std::vector<Product>& terms) {
 
 }  // namespace
 
-bool Lowering::Receipts::is_new(const std::vector<Product>& form) {
+bool Lowering::AvailableForms::is_new(const std::vector<Product>& form) {
   if (std::ranges::find(forms_, form) != forms_.end()) return false;
-  if (forms_.size() < max_receipts) forms_.push_back(form);
+  if (forms_.size() < max_available) forms_.push_back(form);
   return true;
 }
 
@@ -98,7 +98,7 @@ Operand Lowering::locate(const Expr& load, const Changes* vector) {
     access.subscripts.push_back(std::move(subscript));
   }
   return code_.element(std::move(access), load.type,
-                       vector != nullptr ? 0 : address_cycles(in_words));
+                       vector != nullptr ? 0 : address_steps(in_words));
 }
 
 Operand Lowering::locate_register(const Expr& load, bool writes) {
@@ -122,19 +122,19 @@ Operand Lowering::locate_register(const Expr& load, bool writes) {
 /// A direct integer that holds one factor of a term.
 Operand Lowering::factor(const ExprPtr& value) {
   const std::vector<Product> form{{0, value}};
-  int payer = code_.payer;
-  if (payer == Emitter::itself && !value->has_effects()) {
+  int placement = code_.placement;
+  if (placement == Emitter::in_place && !value->has_effects()) {
     if (loop_ != nullptr && !loop_->changes.affect(*value)) {
-      payer = loop_->hoisted.is_new(form) ? loop_->entry : Emitter::nobody;
-    } else if (!receipts_.is_new(form)) {
-      payer = Emitter::nobody;
+      placement = loop_->hoisted.is_new(form) ? loop_->entry : Emitter::elided;
+    } else if (!available_.is_new(form)) {
+      placement = Emitter::elided;
     }
   }
-  const Override billing(code_.payer, payer);
+  const Override placed(code_.placement, placement);
   Operand operand = evaluate(value);
   if (operand.kind != Operand::Kind::direct) {
     const Operand copy = registers_.take(operand.type);
-    move(copy, operand, cost_.operation, value->span);
+    move(copy, operand, value->span);
     operand = copy;
   }
   // Terms do not wrap, so an index that counts down from 2^32 must read as negative.
@@ -142,9 +142,9 @@ Operand Lowering::factor(const ExprPtr& value) {
   return operand;
 }
 
-/// One term is free. Each further one, and each product of two variables, is one operation.
-int Lowering::address_cycles(const std::vector<Product>& terms) {
-  if (terms.empty() || code_.payer == Emitter::nobody) return 0;
+/// One term is free. Each further one, and each product of two variables, is one step.
+int Lowering::address_steps(const std::vector<Product>& terms) {
+  if (terms.empty() || code_.placement == Emitter::elided) return 0;
   std::vector<Product> fixed;
   std::vector<Product> varying;
   for (const Product& term : terms) {
@@ -153,11 +153,11 @@ int Lowering::address_cycles(const std::vector<Product>& terms) {
     (varies ? varying : fixed).push_back(term);
   }
   if (!fixed.empty() && terms.size() + count_products(terms) > 1 && loop_->hoisted.is_new(fixed)) {
-    kernel_.code[loop_->entry].cycles += static_cast<int>(fixed.size()) * cost_.operation;
+    code_.facts()[loop_->entry].hoisted_address_steps += static_cast<int>(fixed.size());
   }
   const int parts = static_cast<int>(varying.size()) + (fixed.empty() ? 0 : 1);
   const int steps = std::max(parts - 1, count_products(varying));
-  return steps > 0 && receipts_.is_new(terms) ? steps * cost_.operation : 0;
+  return steps > 0 && available_.is_new(terms) ? steps : 0;
 }
 
 }  // namespace weft::tungsten

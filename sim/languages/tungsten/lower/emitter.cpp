@@ -1,58 +1,27 @@
 #include "languages/tungsten/lower/emitter.hpp"
 
 namespace weft::tungsten {
-namespace {
 
-bool has_code_target(Op op) {
-  return (op >= Op::jump && op <= Op::step_range) || op == Op::fork || op == Op::spawn;
-}
-
-}  // namespace
-
-int Emitter::emit(Instruction instruction) {
-  bool transfers = false;
-  for (const Operand& operand :
-       {instruction.destination, instruction.a, instruction.b, instruction.c}) {
-    transfers |= operand.is_channel();
+int Emitter::emit(Instruction instruction, linking::Facts facts) {
+  for (const Operand& operand : instruction.operands()) {
     if (operand.kind != Operand::Kind::element) continue;
-    if (const auto owed = unpaid_.extract(operand.value)) instruction.cycles += owed.mapped();
+    if (const auto steps = address_steps_.extract(operand.value))
+      facts.address_steps += steps.mapped();
   }
-  if (payer == nobody && !transfers) instruction.cycles = 0;
-  stored_.push_back(!repeats && (instruction.cycles > 0 || instruction.vector >= 0));
-  if (payer >= 0) kernel_.code[payer].cycles += std::exchange(instruction.cycles, 0);
-  doubts_.push_back(doubt);
+  if (placement == elided && !instruction.transfers()) facts = {linking::Purpose::elided};
+  if (placement >= 0) facts.hoisted_to = placement;
+  facts.duplicate = duplicates;
+  facts_.push_back(facts);
+  condition_depths_.push_back(condition_depth);
   kernel_.code.push_back(std::move(instruction));
   return here() - 1;
 }
 
-Operand Emitter::element(Access access, Type type, int cycles) {
+Operand Emitter::element(Access access, Type type, int address_steps) {
   const auto index = static_cast<std::int32_t>(kernel_.accesses.size());
   kernel_.accesses.push_back(std::move(access));
-  if (cycles > 0 && payer != nobody) unpaid_[index] = cycles;
+  if (address_steps > 0) address_steps_[index] = address_steps;
   return {Operand::Kind::element, type, index};
-}
-
-void Emitter::waive(int instruction) {
-  kernel_.code[instruction].cycles = 0;
-  stored_[instruction] = false;
-}
-
-int Emitter::stored_count() const { return static_cast<int>(std::ranges::count(stored_, true)); }
-
-void remove_idle_instructions(std::vector<Instruction>& code) {
-  std::vector<int> moved_to;
-  std::vector<Instruction> kept;
-  for (Instruction& instruction : code) {
-    moved_to.push_back(static_cast<int>(kept.size()));
-    const bool falls_through =
-        instruction.op == Op::jump && instruction.target == std::ssize(moved_to);
-    if (instruction.cycles > 0 || (instruction.op != Op::call && !falls_through))
-      kept.push_back(std::move(instruction));
-  }
-  for (Instruction& instruction : kept) {
-    if (has_code_target(instruction.op)) instruction.target = moved_to[instruction.target];
-  }
-  code = std::move(kept);
 }
 
 }  // namespace weft::tungsten

@@ -1,4 +1,4 @@
-// Appends instructions to a kernel, and hands out registers.
+// Appends instructions to a kernel with the facts that bear on their cost, and hands out registers.
 #pragma once
 
 #include <algorithm>
@@ -9,23 +9,9 @@
 
 #include "image/arithmetic.hpp"
 #include "image/kernel.hpp"
+#include "languages/link/pricing.hpp"
 
 namespace weft::tungsten {
-
-/// Gives a variable a value for as long as it lives.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value)
-      : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = std::move(before_); }
-
- private:
-  T& variable_;
-  T before_;
-};
 
 inline Operand immediate(Type type, Bits bits) {
   return {Operand::Kind::immediate, type, static_cast<std::int32_t>(bits)};
@@ -64,37 +50,32 @@ class Registers {
 
 class Emitter {
  public:
-  /// Who pays for an instruction: itself, nobody, or else the instruction with this index.
-  static constexpr int itself = -1;
-  static constexpr int nobody = -2;
+  /// Values of `placement`, beside the index of the loop entry to which code is hoisted.
+  static constexpr int in_place = -1;
+  static constexpr int elided = -2;
 
   explicit Emitter(Kernel& kernel) : kernel_(kernel) {}
 
-  /// Gives the instruction's index.
-  int emit(Instruction instruction);
+  /// Gives the instruction's index. Adds to its facts what the public members below say.
+  int emit(Instruction instruction, linking::Facts facts = {});
   int here() const { return static_cast<int>(kernel_.code.size()); }
   /// Makes the jump lead to the next instruction that is emitted.
   void land(int jump) { kernel_.code[jump].target = here(); }
-  /// The first instruction to use the element pays `cycles` for its address.
-  Operand element(Access access, Type type, int cycles);
-  void waive(int instruction);
+  /// The steps that work out its address go to the first instruction that uses the element.
+  Operand element(Access access, Type type, int address_steps);
 
-  /// Of the instructions that take memory.
-  int stored_count() const;
-  const std::vector<int>& doubts() const { return doubts_; }
+  std::vector<linking::Facts>& facts() { return facts_; }
+  const std::vector<int>& condition_depths() const { return condition_depths_; }
 
-  int payer = itself;
-  int doubt = 0;         ///< Run-time conditions round the code that is being emitted.
-  bool repeats = false;  ///< It is a second expansion of a function, and takes no memory.
+  int placement = in_place;  ///< Where a real compiler would put the code that is being emitted.
+  int condition_depth = 0;   ///< The run-time conditions that it stands under.
+  bool duplicates = false;   ///< It is a further expansion of a function.
 
  private:
   Kernel& kernel_;
-  std::map<std::int32_t, int> unpaid_;  ///< By access.
-  std::vector<int> doubts_;
-  std::vector<bool> stored_;
+  std::map<std::int32_t, int> address_steps_;  ///< Of the accesses that no instruction has used.
+  std::vector<linking::Facts> facts_;
+  std::vector<int> condition_depths_;
 };
-
-/// Drops the instructions that neither cost nor do anything.
-void remove_idle_instructions(std::vector<Instruction>& code);
 
 }  // namespace weft::tungsten

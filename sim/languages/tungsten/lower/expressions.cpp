@@ -9,13 +9,12 @@ void Lowering::assign(const Stmt& assignment) {
   const Expr& target = *assignment.target;
   const Span& span = assignment.span;
   if (target.kind == Expr::Kind::channel)
-    return move(target.channel, evaluate(assignment.value), cost_.transfer, span);
+    return move(target.channel, evaluate(assignment.value), span);
   if (target.kind == Expr::Kind::base)
     return evaluate_into(assignment.value, base_of(*target.place.variable), false, span);
   if (memory_.is_machine_register(*target.place.variable)) {
     code_.emit({.op = Op::write_register,
                 .type = target.type,
-                .cycles = cost_.operation,
                 .destination = locate_register(target, true),
                 .a = evaluate(assignment.value),
                 .span = span});
@@ -24,7 +23,7 @@ void Lowering::assign(const Stmt& assignment) {
   // A call may change what the target's indices read, and the value comes first.
   if (assignment.value->has_call && !target.place.indices.empty() && !target.has_effects()) {
     const Operand value = evaluate(assignment.value);
-    return move(locate(target), value, cost_.operation, span);
+    return move(locate(target), value, span);
   }
   evaluate_into(assignment.value, locate(target), assignment.renames, span);
 }
@@ -36,14 +35,7 @@ Operand Lowering::evaluate(const ExprPtr& value) {
     case Expr::Kind::base: return base_of(*value->place.variable);
     case Expr::Kind::recast: return evaluate_recast(*value);
     case Expr::Kind::call: return evaluate_call(*value);
-    case Expr::Kind::operation: {
-      const int mark = registers_.mark();
-      Instruction instruction = instruction_for(value);
-      registers_.release(mark);
-      const Operand result = instruction.destination = registers_.take(value->type);
-      code_.emit(std::move(instruction));
-      return result;
-    }
+    case Expr::Kind::operation: return operate(value, std::nullopt);
     case Expr::Kind::load:
       if (!value->place.in_struct && !memory_.is_machine_register(*value->place.variable))
         return locate(*value);
@@ -63,18 +55,15 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
   const bool peels = value->kind == Expr::Kind::recast && destination.type == value->type;
   const ExprPtr& source = peels ? value->operands[0] : value;
   if (source->kind == Expr::Kind::operation) {
-    Instruction instruction = instruction_for(source);
-    instruction.destination = destination;
-    code_.emit(std::move(instruction));
+    operate(source, destination);
   } else if (source->kind == Expr::Kind::select) {
     evaluate_select(*source, destination);
   } else if (source->kind == Expr::Kind::channel) {
-    move(destination, source->channel, receive_cycles_, source->span);
+    move(destination, source->channel, source->span, receives_);
   } else if (source->kind == Expr::Kind::load &&
              memory_.is_machine_register(*source->place.variable)) {
     code_.emit({.op = Op::read_register,
                 .type = source->type,
-                .cycles = cost_.operation,
                 .destination = destination,
                 .a = locate_register(*source, false),
                 .span = source->span});
@@ -83,28 +72,31 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
     const bool loads = operand.kind == Operand::Kind::element || source->place.in_struct;
     // A function leaves its result where its caller wants it.
     const bool is_free = (renames && !loads) || source->kind == Expr::Kind::call;
-    move(destination, operand, is_free ? 0 : cost_.operation, span);
+    move(destination, operand, span, is_free ? Purpose::elided : Purpose::ordinary);
   }
   registers_.release(mark);
 }
 
-/// Emits the code for the sources, and gives the instruction without its destination.
-Instruction Lowering::instruction_for(const ExprPtr& operation) {
-  const Step step = step_of(operation);
-  Instruction instruction{.op = step.op,
-                          .type = step.type,
-                          .cycles = is_slow(step) ? cost_.divide : cost_.operation,
-                          .span = operation->span};
+/// Emits one arithmetic instruction. Without a destination, its result takes a register.
+Operand Lowering::operate(const ExprPtr& value, std::optional<Operand> destination) {
+  const int mark = registers_.mark();
+  const Operation operation = operation_of(value);
+  Instruction instruction{.op = operation.op, .type = operation.type, .span = value->span};
+  linking::Facts facts;
   const std::array operands{&instruction.a, &instruction.b, &instruction.c};
-  const std::size_t count = step.sources.size();
+  const std::size_t count = operation.sources.size();
   for (std::size_t turn = 0; turn < count; ++turn) {
-    const std::size_t i = (step.first + turn) % count;
-    *operands[i] = evaluate(step.sources[i]);
+    const std::size_t i = (operation.first + turn) % count;
+    *operands[i] = evaluate(operation.sources[i]);
+    facts.sources[i].constant = operation.sources[i]->is_constant();
     // A call in a later source may change the variable that this one names.
-    if (operation->has_call && turn + 1 < count)
-      *operands[i] = snapshot(*operands[i], operands[i]->type, operation->span);
+    if (value->has_call && turn + 1 < count)
+      *operands[i] = snapshot(*operands[i], operands[i]->type, value->span);
   }
-  return instruction;
+  registers_.release(mark);
+  instruction.destination = destination ? *destination : registers_.take(value->type);
+  code_.emit(instruction, facts);
+  return instruction.destination;
 }
 
 Operand Lowering::evaluate_recast(const Expr& recast) {
@@ -124,37 +116,32 @@ Operand Lowering::evaluate_call(const Expr& call) {
     locals_[call.place.variable] = result.value;
   }
   const int mark = registers_.mark();
-  const Override payer(code_.payer, Emitter::itself);
-  const Override receipts(receipts_, {});
+  const Override placed(code_.placement, Emitter::in_place);
+  const Override available(available_, {});
   for (const StmtPtr& argument : call.arguments) lower(*argument);
-  const Instruction crossing{
-      .op = Op::call, .cycles = call.is_inline ? 0 : cost_.call, .span = call.span};
-  code_.emit(crossing);
+  const Instruction crossing{.op = Op::call, .span = call.span};
+  const linking::Facts inlined{call.is_inline ? Purpose::elided : Purpose::ordinary};
+  code_.emit(crossing, inlined);
   const bool seen = call.function != nullptr && !expanded_.insert(call.function).second;
-  const Override repeats(code_.repeats, code_.repeats || seen);
+  const Override duplicates(code_.duplicates, code_.duplicates || seen);
   if (call.function != nullptr && result.kind != Operand::Kind::none &&
       !always_leaves(*call.body)) {
-    move(result, immediate(call.type, 0), 0, call.span);
+    move(result, immediate(call.type, 0), call.span, Purpose::elided);
   }
-  frames_.push_back({Frame::Kind::function});
+  enclosures_.push_back({Enclosure::Kind::function});
   lower(*call.body);
-  close_frame();
-  code_.emit(crossing);
+  close_enclosure();
+  code_.emit(crossing, inlined);
   registers_.release(mark);
   return result;
 }
 
 void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
   const Span& span = select.span;
-  const ExprPtr& condition = select.operands[0];
-  const int skip = code_.emit({.op = Op::jump_if_zero,
-                               .type = condition->type,
-                               .cycles = cost_.branch,
-                               .a = evaluate(condition),
-                               .span = span});
-  const Override doubt(code_.doubt, code_.doubt + 1);
+  const int skip = jump_unless(select.operands[0], span);
+  const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   evaluate_into(select.operands[1], destination, false, span);
-  const int over = jump(cost_.jump, span);
+  const int over = jump(span);
   code_.land(skip);
   evaluate_into(select.operands[2], destination, false, span);
   code_.land(over);
@@ -165,18 +152,15 @@ Operand Lowering::snapshot(const Operand& operand, Type type, const Span& span) 
   if (operand.kind == Operand::Kind::immediate)
     return immediate(type, wrap(type, static_cast<Bits>(operand.value)));
   const Operand copy = registers_.take(type);
-  move(copy, operand, 0, span);
+  move(copy, operand, span, Purpose::elided);
   return copy;
 }
 
-void Lowering::move(const Operand& destination, const Operand& source, int cycles,
-                    const Span& span) {
-  code_.emit({.op = Op::move,
-              .type = source.type,
-              .cycles = cycles,
-              .destination = destination,
-              .a = source,
-              .span = span});
+void Lowering::move(const Operand& destination, const Operand& source, const Span& span,
+                    Purpose purpose) {
+  code_.emit(
+      {.op = Op::move, .type = source.type, .destination = destination, .a = source, .span = span},
+      {purpose});
 }
 
 }  // namespace weft::tungsten

@@ -131,7 +131,7 @@ bool Changes::affect(const Expr& expression) const {
          });
 }
 
-Step step_of(const ExprPtr& value) {
+Operation operation_of(const ExprPtr& value) {
   if (value->kind != Expr::Kind::operation) return {Op::move, value->type, {value}};
   const std::vector<ExprPtr>& operands = value->operands;
   const bool adds = value->op == Op::add;

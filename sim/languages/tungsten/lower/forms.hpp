@@ -1,5 +1,15 @@
-// The shapes of expressions that the instruction set takes whole: multiply-adds, free changes of
-// type, and indices that are sums of products.
+// The forms of expression that one instruction or one operand can take whole.
+//
+// The tree has a node for each operator, but an instruction can do more than one thing: it can
+// multiply and add, an operand can read a value as a narrower type, and an element's subscript is a
+// whole sum of products. This file finds those forms in a tree. The last is the subtle one. In a
+// loop over `j`, the index of
+//
+//     m[(i - 1) * pitch + j + 2]        has the affine form        2 + i × pitch − pitch + j
+//
+// which shows that only the term `j` varies, and by a fixed stride. That lets the loop be a vector
+// instruction, or else lets the other terms be worked out before it. A form is summed without
+// wrapping, so an index is taken apart only where wrapping could make no difference.
 #pragma once
 
 #include <cstdint>
@@ -36,14 +46,14 @@ class Changes {
 };
 
 /// One instruction's worth of an expression.
-struct Step {
+struct Operation {
   Op op = Op::move;
   Type type = Type::raw;
   std::vector<ExprPtr> sources;  ///< a, b and c.
   std::size_t first = 0;         ///< The source that is written first; the others follow in turn.
 };
 /// Anything but an operation is a move.
-Step step_of(const ExprPtr& value);
+Operation operation_of(const ExprPtr& value);
 
 /// The type to give an operand that holds `held` so that it reads as `wanted`, if one will do.
 std::optional<Type> view_as(Type held, Type wanted, bool is_fifo);

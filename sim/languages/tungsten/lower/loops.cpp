@@ -8,31 +8,27 @@ namespace weft::tungsten {
 /// `while` and `forever`.
 void Lowering::lower_repeat(const Stmt& repeat) {
   const Span& span = repeat.value ? repeat.value->span : repeat.span;
-  Loop loop{Changes(repeat, memory_), code_.emit({.op = Op::call, .span = span})};
+  // It has no instruction at its entry, so it is given an empty one for code to be hoisted to.
+  Loop loop{Changes(repeat, memory_),
+            code_.emit({.op = Op::call, .span = span}, {Purpose::elided})};
   const Override innermost(loop_, &loop);
   const int top = code_.here();
-  frames_.emplace_back();
+  enclosures_.emplace_back();
   std::optional<int> done;
   if (repeat.value) {
     const int mark = registers_.mark();
-    done = code_.emit({.op = Op::jump_if_zero,
-                       .type = repeat.value->type,
-                       .cycles = cost_.branch,
-                       .a = evaluate(repeat.value),
-                       .span = span});
+    done = jump_unless(repeat.value, span);
     registers_.release(mark);
   } else {
     code_.emit({.op = Op::begin_pass, .span = span});
-    frames_.back().on_leaving = {.op = Op::leave_endless, .span = span};
+    enclosures_.back().on_leaving = {.op = Op::leave_endless, .span = span};
   }
-  const Override doubt(code_.doubt, code_.doubt + (done ? 1 : 0));
+  const Override conditional(code_.condition_depth, code_.condition_depth + (done ? 1 : 0));
   lower(*repeat.body[0]);
-  code_.emit({.op = Op::jump,
-              .cycles = repeat.dispatches ? cost_.operation : cost_.jump,
-              .target = top,
-              .span = span});
+  code_.emit({.op = Op::jump, .target = top, .span = span},
+             {repeat.dispatches ? Purpose::dispatch : Purpose::ordinary});
   if (done) code_.land(*done);
-  close_frame();
+  close_enclosure();
 }
 
 void Lowering::lower_range(const Stmt& range) {
@@ -40,7 +36,7 @@ void Lowering::lower_range(const Stmt& range) {
   if (range.scalar || !plan.has_one_assignment()) return lower_scalar_range(range);
   if (plan.obstacle().empty()) return lower_vector(plan);
   const Span& span = plan.body().span;
-  if (plan.loops().size() == 1 && !code_.repeats &&
+  if (plan.loops().size() == 1 && !code_.duplicates &&
       noted_lines_.emplace(span.file.get(), span.line()).second) {
     notes_.push_back(note(Code{"scalar-loop"}, span,
                           "this loop is not a vector instruction, because " + plan.obstacle()));
@@ -56,28 +52,27 @@ void Lowering::lower_scalar_range(const Stmt& range) {
   locals_[range.variable] = index.value;
   Instruction step{.op = range.high ? Op::enter_range : Op::move,
                    .type = Type::i32,
-                   .cycles = cost_.loop,
                    .destination = index,
                    .a = low,
                    .b = high,
                    .span = span};
-  Loop loop{Changes(range, memory_), code_.emit(step)};
+  Loop loop{Changes(range, memory_), code_.emit(step, {Purpose::loop_entry})};
   const Override innermost(loop_, &loop);
   const bool certain = !range.high || (range.value->is_constant() && range.high->is_constant());
-  const Override doubt(code_.doubt, code_.doubt + (certain ? 0 : 1));
+  const Override conditional(code_.condition_depth, code_.condition_depth + (certain ? 0 : 1));
 
   step.op = Op::step_range;
   step.a = {};
   step.target = code_.here();
-  frames_.emplace_back();
+  enclosures_.emplace_back();
   if (!range.high) {
     code_.emit({.op = Op::begin_pass, .span = span});
-    frames_.back().on_leaving = {.op = Op::leave_endless, .span = span};
+    enclosures_.back().on_leaving = {.op = Op::leave_endless, .span = span};
   }
   lower(*range.body[0]);
   code_.emit(step);
   if (range.high) code_.land(loop.entry);
-  close_frame();
+  close_enclosure();
 }
 
 void Lowering::lower_vector(const VectorPlan& plan) {
@@ -98,24 +93,24 @@ void Lowering::lower_vector(const VectorPlan& plan) {
                                  .destination = bounds.index,
                                  .a = bounds.low,
                                  .b = bounds.high,
-                                 .span = span}));
+                                 .span = span},
+                                {Purpose::elided}));
   }
 
-  const Step& step = plan.step();
-  Instruction instruction{.op = step.op,
-                          .type = step.type,
+  const Operation& operation = plan.operation();
+  Instruction instruction{.op = operation.op,
+                          .type = operation.type,
                           .destination = vector_operand(*plan.body().target, plan),
                           .span = span};
   const std::array sources{&instruction.a, &instruction.b, &instruction.c};
-  for (std::size_t i = 0; i < step.sources.size(); ++i) {
-    const ExprPtr& source = step.sources[i];
+  for (std::size_t i = 0; i < operation.sources.size(); ++i) {
+    const ExprPtr& source = operation.sources[i];
     *sources[i] = plan.is_scalar(*source) ? evaluate(source) : vector_operand(*source, plan);
   }
-  plan.price(instruction, loop);
   instruction.vector = static_cast<std::int32_t>(kernel_.vectors.size());
   kernel_.vectors.push_back(std::move(loop));
-  const Override doubt(code_.doubt, code_.doubt + (certain ? 0 : 1));
-  code_.emit(std::move(instruction));
+  const Override conditional(code_.condition_depth, code_.condition_depth + (certain ? 0 : 1));
+  code_.emit(std::move(instruction), plan.facts());
   for (const int guard : guards) code_.land(guard);
 }
 

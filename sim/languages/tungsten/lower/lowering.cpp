@@ -6,8 +6,6 @@
 namespace weft::tungsten {
 namespace {
 
-constexpr int clock_words = 4;
-
 /// Whether the statement does nothing but print and assert.
 bool only_reports(const Stmt& statement) {
   if (statement.kind == Stmt::Kind::print || statement.kind == Stmt::Kind::assertion) return true;
@@ -20,25 +18,19 @@ bool only_reports(const Stmt& statement) {
 
 Lowering::Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
                    std::vector<Diagnostic>& notes)
-    : memory_(memory),
-      machine_(machine),
-      cost_(machine.scalar),
-      kernel_(kernel),
-      notes_(notes),
-      code_(kernel) {}
+    : memory_(memory), machine_(machine), kernel_(kernel), notes_(notes), code_(kernel) {}
 
-ThreadPlan Lowering::run(const Tree& tree) && {
+Lowered Lowering::run(const Tree& tree) && {
   reserve_static_registers(tree);
   lower(*tree.main);
   code_.emit({.op = Op::end, .span = tree.end});
 
-  kernel_.code_words = code_.stored_count() * machine_.core.instruction_words;
   kernel_.registers.resize(registers_.words());
   for (const auto& [array, base] : bases_)
     kernel_.registers.end()[base.value] = static_cast<Word>(memory_.address(*array));
   threads_.microthreads += microthreads_;
-  threads_.doubts = code_.doubts();
-  return std::move(threads_);
+  threads_.condition_depths = code_.condition_depths();
+  return {std::move(threads_), std::move(code_.facts())};
 }
 
 void Lowering::lower(const Stmt& statement) {
@@ -46,8 +38,8 @@ void Lowering::lower(const Stmt& statement) {
   if (statement.kind == Stmt::Kind::declare) return declare(statement);
   if (statement.kind == Stmt::Kind::spawn) return lower_spawn(statement);
   const int mark = registers_.mark();
-  receipts_ = {};
-  const Override receive(receive_cycles_, statement.wakes ? cost_.operation : cost_.transfer);
+  available_ = {};
+  const Override receive(receives_, statement.wakes ? Purpose::dispatch : Purpose::ordinary);
   switch (statement.kind) {
     case Stmt::Kind::block: lower_block(statement); break;
     case Stmt::Kind::assign: assign(statement); break;
@@ -71,20 +63,19 @@ void Lowering::lower_simple(const Stmt& statement) {
   const Operand value = statement.value ? evaluate(statement.value) : Operand{};
   if (statement.kind == Stmt::Kind::evaluate) return;
   code_.emit({.op = statement.kind == Stmt::Kind::flip ? Op::flip : Op::send_control,
-              .cycles = cost_.transfer,
               .destination = statement.target->channel,
               .a = value,
               .span = statement.span});
 }
 
 void Lowering::lower_block(const Stmt& block) {
-  const int doubt = code_.doubt;
+  const int condition_depth = code_.condition_depth;
   const std::size_t exits = open_exits_;
   for (const StmtPtr& statement : block.body) {
     lower(*statement);
-    if (open_exits_ > exits) code_.doubt = doubt + 1;
+    if (open_exits_ > exits) code_.condition_depth = condition_depth + 1;
   }
-  code_.doubt = doubt;
+  code_.condition_depth = condition_depth;
 }
 
 void Lowering::declare(const Stmt& declaration) {
@@ -96,30 +87,27 @@ void Lowering::declare(const Stmt& declaration) {
                 .destination = base_of(variable),
                 .a = base_of(*variable.host),
                 .b = immediate(Type::u16, wrap(Type::u16, static_cast<Bits>(*variable.address))),
-                .span = declaration.span});
+                .span = declaration.span},
+               {Purpose::elided});
   }
   if (!declaration.value) return;
-  move(direct(variable.type.scalar, address_of(variable)), evaluate(declaration.value), 0,
-       declaration.span);
+  move(direct(variable.type.scalar, address_of(variable)), evaluate(declaration.value),
+       declaration.span, Purpose::elided);
 }
 
 void Lowering::lower_branch(const Stmt& branch) {
   const Stmt& chosen = *branch.body[0];
   const Stmt& other = *branch.body[1];
   const bool reports = only_reports(branch) && !(chosen.is_empty() && other.is_empty());
-  const Override payer(code_.payer, reports ? Emitter::nobody : code_.payer);
+  const Override placed(code_.placement, reports ? Emitter::elided : code_.placement);
   const Span& span = branch.value->span;
   const int mark = registers_.mark();
-  const int skip = code_.emit({.op = Op::jump_if_zero,
-                               .type = branch.value->type,
-                               .cycles = cost_.branch,
-                               .a = evaluate(branch.value),
-                               .span = span});
+  const int skip = jump_unless(branch.value, span);
   registers_.release(mark);
-  const Override doubt(code_.doubt, code_.doubt + 1);
+  const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   lower(chosen);
   if (other.is_empty()) return code_.land(skip);
-  const int over = jump(cost_.jump, span);
+  const int over = jump(span);
   code_.land(skip);
   lower(other);
   code_.land(over);
@@ -135,14 +123,14 @@ void Lowering::lower_phase(const Stmt& phase) {
                    .span = phase.span};
   code_.emit(mark);
   mark.op = Op::end_phase;
-  frames_.push_back({Frame::Kind::phase, mark});
+  enclosures_.push_back({Enclosure::Kind::phase, mark});
   lower(*phase.body[0]);
-  close_frame();
+  close_enclosure();
   code_.emit(mark);
 }
 
 void Lowering::lower_message(const Stmt& statement) {
-  const Override payer(code_.payer, Emitter::nobody);
+  const Override placed(code_.placement, Emitter::elided);
   // Each value is copied, so that it has the type to show, and no later call changes it.
   const auto value_now = [&](const ExprPtr& value) {
     return value ? snapshot(evaluate(value), value->type, statement.span) : Operand{};
@@ -164,33 +152,32 @@ void Lowering::lower_message(const Stmt& statement) {
 
 void Lowering::lower_exit(const Stmt& exit) {
   if (exit.value) assign(exit);
-  const Frame::Kind goal =
-      exit.kind == Stmt::Kind::leave_loop ? Frame::Kind::loop : Frame::Kind::function;
-  auto frame = frames_.rbegin();
-  for (;; ++frame) {
-    if (frame->on_leaving) code_.emit(*frame->on_leaving);
-    if (frame->kind == goal) break;
+  const Enclosure::Kind goal =
+      exit.kind == Stmt::Kind::leave_loop ? Enclosure::Kind::loop : Enclosure::Kind::function;
+  auto enclosure = enclosures_.rbegin();
+  for (;; ++enclosure) {
+    if (enclosure->on_leaving) code_.emit(*enclosure->on_leaving);
+    if (enclosure->kind == goal) break;
   }
-  frame->exits.push_back(jump(cost_.jump, exit.span));
+  enclosure->exits.push_back(jump(exit.span));
   ++open_exits_;
 }
 
-void Lowering::close_frame() {
-  for (const int exit : frames_.back().exits) {
-    if (exit + 1 == code_.here()) code_.waive(exit);
+void Lowering::close_enclosure() {
+  for (const int exit : enclosures_.back().exits) {
+    if (exit + 1 == code_.here()) code_.facts()[exit].purpose = Purpose::elided;
     code_.land(exit);
   }
-  open_exits_ -= frames_.back().exits.size();
-  frames_.pop_back();
+  open_exits_ -= enclosures_.back().exits.size();
+  enclosures_.pop_back();
 }
 
 void Lowering::lower_parallel(const Stmt& parallel) {
-  ThreadPlan::Parallel plan{parallel.span, code_.doubt, enclosing_branches_};
+  ThreadPlan::Parallel plan{parallel.span, code_.condition_depth, enclosing_branches_};
   int fork = code_.here();
-  for (const StmtPtr& branch : parallel.body)
-    code_.emit({.op = Op::fork, .cycles = cost_.launch, .span = branch->span});
-  code_.emit({.op = Op::join, .cycles = cost_.join, .span = parallel.span});
-  const int over = jump(0, parallel.span);
+  for (const StmtPtr& branch : parallel.body) code_.emit({.op = Op::fork, .span = branch->span});
+  code_.emit({.op = Op::join, .span = parallel.span});
+  const int over = jump(parallel.span, Purpose::elided);
   const Override depth(enclosing_branches_, enclosing_branches_ + 1);
   int microthreads = static_cast<int>(parallel.body.size());
   for (const StmtPtr& branch : parallel.body) {
@@ -203,8 +190,8 @@ void Lowering::lower_parallel(const Stmt& parallel) {
 }
 
 void Lowering::lower_spawn(const Stmt& spawn) {
-  const int start = code_.emit({.op = Op::spawn, .cycles = cost_.launch, .span = spawn.span});
-  const int over = jump(0, spawn.span);
+  const int start = code_.emit({.op = Op::spawn, .span = spawn.span});
+  const int over = jump(spawn.span, Purpose::elided);
   code_.land(start);
   threads_.spawned.push_back(lower_thread(*spawn.body[0], spawn.span, threads_.microthreads));
   code_.land(over);
@@ -221,8 +208,13 @@ ThreadPlan::Thread Lowering::lower_thread(const Stmt& body, const Span& span, in
   return {begin, code_.here(), span};
 }
 
-int Lowering::jump(int cycles, const Span& span) {
-  return code_.emit({.op = Op::jump, .cycles = cycles, .span = span});
+int Lowering::jump(const Span& span, Purpose purpose) {
+  return code_.emit({.op = Op::jump, .span = span}, {purpose});
+}
+
+int Lowering::jump_unless(const ExprPtr& condition, const Span& span) {
+  return code_.emit(
+      {.op = Op::jump_if_zero, .type = condition->type, .a = evaluate(condition), .span = span});
 }
 
 }  // namespace weft::tungsten

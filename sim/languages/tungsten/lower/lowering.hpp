@@ -1,5 +1,8 @@
-// Turns the typed tree into instructions, each with the cost that a good compiler's code would
-// have.
+// Turns the typed tree into instructions.
+//
+// The code is kept simple, and is not optimised. Where a good compiler would do better (keep a
+// value in its register, reuse an address, hoist it out of a loop), lowering says so in the
+// instruction's facts, and the pricing pass (link/pricing.hpp) charges for that better code.
 #pragma once
 
 #include <optional>
@@ -15,34 +18,43 @@
 #include "languages/tungsten/lower/emitter.hpp"
 #include "languages/tungsten/lower/forms.hpp"
 #include "languages/tungsten/lower/vector_plan.hpp"
+#include "languages/tungsten/override.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft::tungsten {
+
+using linking::Purpose;
+
+/// What the later passes need to know of the code, beside the instructions themselves.
+struct Lowered {
+  ThreadPlan threads;
+  std::vector<linking::Facts> facts;
+};
 
 /// Fills in the kernel's code and all that the code refers to. Throws Error.
 class Lowering {
  public:
   Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
            std::vector<Diagnostic>& notes);
-  ThreadPlan run(const Tree& tree) &&;
+  Lowered run(const Tree& tree) &&;
 
  private:
-  /// The parts of addresses that have been paid for already.
-  class Receipts {
+  /// The parts of addresses that have been worked out already, and need not be again.
+  class AvailableForms {
    public:
     bool is_new(const std::vector<Product>& form);
 
    private:
     std::vector<std::vector<Product>> forms_;
   };
-  /// A scalar loop. What does not vary in it is paid for once, by the instruction before it.
+  /// A scalar loop. What does not vary in it is worked out once, at its entry.
   struct Loop {
     Changes changes;
     int entry = 0;
-    Receipts hoisted;
+    AvailableForms hoisted;
   };
   /// Something that a `break` or `return` may have to leave.
-  struct Frame {
+  struct Enclosure {
     enum class Kind : std::uint8_t { loop, function, phase };
     Kind kind = Kind::loop;
     std::optional<Instruction> on_leaving;
@@ -58,11 +70,12 @@ class Lowering {
   void lower_phase(const Stmt& phase);
   void lower_message(const Stmt& statement);
   void lower_exit(const Stmt& exit);
-  void close_frame();
+  void close_enclosure();
   void lower_parallel(const Stmt& parallel);
   void lower_spawn(const Stmt& spawn);
   ThreadPlan::Thread lower_thread(const Stmt& body, const Span& span, int& microthreads);
-  int jump(int cycles, const Span& span);
+  int jump(const Span& span, Purpose purpose = Purpose::ordinary);
+  int jump_unless(const ExprPtr& condition, const Span& span);
 
   // loops.cpp
   void lower_repeat(const Stmt& repeat);
@@ -77,12 +90,13 @@ class Lowering {
   Operand evaluate(const ExprPtr& value);
   void evaluate_into(const ExprPtr& value, const Operand& destination, bool renames,
                      const Span& span);
-  Instruction instruction_for(const ExprPtr& operation);
+  Operand operate(const ExprPtr& value, std::optional<Operand> destination);
   Operand evaluate_recast(const Expr& recast);
   Operand evaluate_call(const Expr& call);
   void evaluate_select(const Expr& select, const Operand& destination);
   Operand snapshot(const Operand& operand, Type type, const Span& span);
-  void move(const Operand& destination, const Operand& source, int cycles, const Span& span);
+  void move(const Operand& destination, const Operand& source, const Span& span,
+            Purpose purpose = Purpose::ordinary);
 
   // addresses.cpp
   std::int32_t address_of(const Variable& variable) const;
@@ -90,12 +104,11 @@ class Lowering {
   Operand locate(const Expr& load, const Changes* vector = nullptr);
   Operand locate_register(const Expr& load, bool writes);
   Operand factor(const ExprPtr& value);
-  int address_cycles(const std::vector<Product>& terms);
+  int address_steps(const std::vector<Product>& terms);
   void reserve_static_registers(const Tree& tree);
 
   const MemoryMap& memory_;
   const MachineSpec& machine_;
-  const ScalarSpec& cost_;
   Kernel& kernel_;
   std::vector<Diagnostic>& notes_;
   Emitter code_;
@@ -105,12 +118,12 @@ class Lowering {
   std::unordered_map<const Variable*, std::int32_t> locals_;
   std::unordered_map<const Variable*, Operand> bases_;  ///< Of the arrays that move.
   std::unordered_map<std::string, std::int32_t> phase_numbers_;
-  std::vector<Frame> frames_;
-  std::size_t open_exits_ = 0;  ///< In all frames.
-  Loop* loop_ = nullptr;        ///< The innermost.
-  Receipts receipts_;           ///< Of the current statement.
-  int receive_cycles_ = 0;      ///< Likewise.
-  int microthreads_ = 0;        ///< The most that the current thread's descendants take at once.
+  std::vector<Enclosure> enclosures_;
+  std::size_t open_exits_ = 0;            ///< In all enclosures.
+  Loop* loop_ = nullptr;                  ///< The innermost.
+  AvailableForms available_;              ///< Of the current statement.
+  Purpose receives_ = Purpose::ordinary;  ///< What the current statement receives for.
+  int microthreads_ = 0;  ///< The most that the current thread's descendants take at once.
   int enclosing_branches_ = 0;
   std::set<const void*> expanded_;
   std::set<std::pair<const SourceFile*, int>> noted_lines_;

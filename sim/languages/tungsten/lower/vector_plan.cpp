@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace weft::tungsten {
 namespace {
-
-constexpr int short_row_groups = 2;
 
 const ExprPtr& without_recasts(const ExprPtr& value) {
   return value->kind == Expr::Kind::recast ? without_recasts(value->operands[0]) : value;
@@ -32,20 +29,7 @@ bool reads_struct_field(const Expr& value) {
   return any_part(value, [](const Expr& part) { return part.place.in_struct; });
 }
 
-bool is_power_of_two(const ExprPtr& value) {
-  if (!value->is_constant()) return false;
-  int exponent = 0;
-  return std::abs(std::frexp(as_number(value->type, value->bits), &exponent)) == 0.5;
-}
-
-bool is_multiply_add(Op op) { return op >= Op::multiply_add && op <= Op::subtract_product; }
-
 }  // namespace
-
-bool is_slow(const Step& step) {
-  const bool divides = step.op == Op::divide || step.op == Op::remainder;
-  return step.op == Op::square_root || (divides && !step.sources[1]->is_constant());
-}
 
 VectorPlan::VectorPlan(const Stmt& loop, const MemoryMap& memory, const MachineSpec& machine)
     : memory_(memory), machine_(machine), body_(&loop) {
@@ -54,9 +38,9 @@ VectorPlan::VectorPlan(const Stmt& loop, const MemoryMap& memory, const MachineS
   changes_ = Changes(loop, memory);
   // The destination keeps the low words of a result, which is all that a recast does.
   const ExprPtr& value = body_->value;
-  step_ = is_scalar(*value)
-              ? Step{Op::move, value->type, {value}}
-              : step_of(value->kind == Expr::Kind::recast ? value->operands[0] : value);
+  operation_ = is_scalar(*value)
+                   ? Operation{Op::move, value->type, {value}}
+                   : operation_of(value->kind == Expr::Kind::recast ? value->operands[0] : value);
   obstacle_ = find_obstacle();
 }
 
@@ -74,7 +58,7 @@ std::string VectorPlan::find_obstacle() const {
     return "it reads a struct field; copy the field to a scalar variable first";
   if (target.kind == Expr::Kind::base) return "it assigns `.base`";
   std::vector<Operand> channels;
-  for (const ExprPtr& source : step_.sources) {
+  for (const ExprPtr& source : operation_.sources) {
     if (is_scalar(*source)) continue;
     const Expr& operand = *without_recasts(source);
     if (std::string reason = operand_obstacle(operand); !reason.empty()) return reason;
@@ -145,74 +129,20 @@ bool VectorPlan::prelude_may_fault() const {
          });
 }
 
-bool VectorPlan::is_dot() const {
+linking::Facts VectorPlan::facts() const {
+  linking::Facts facts;
   const ExprPtr& target = body_->target;
-  return step_.op != Op::move && !mentions(*target, loops_.back()->variable) &&
-         std::ranges::any_of(step_.sources, [&](const ExprPtr& source) {
-           return same(without_recasts(source), target);
-         });
-}
-
-/// Elements a cycle.
-int VectorPlan::rate() const {
-  const VectorSpec& vector = machine_.vector;
-  const Op op = step_.op;
-  if (is_dot() || is_multiply_add(op) || op == Op::remainder) return vector.multiply_rate;
-  if (op == Op::move) return vector.move_rate;
-  const auto streams = std::ranges::count_if(
-      step_.sources, [&](const ExprPtr& source) { return changes_.affect(*source); });
-  if (op == Op::multiply)
-    return std::ranges::any_of(step_.sources, is_power_of_two) ? vector.scale_rate
-                                                               : vector.multiply_rate;
-  if (op == Op::divide)
-    return is_power_of_two(step_.sources[1]) ? vector.scale_rate : vector.multiply_rate;
-  return (op == Op::add || op == Op::subtract) && streams <= 1 ? vector.scale_rate
-                                                               : vector.add_rate;
-}
-
-/// The compiler is taken to place arrays well, so only those that the user placed can clash.
-bool VectorPlan::may_clash() const {
-  int elements = 0;
-  for (const ExprPtr& source : step_.sources) {
-    const Place& place = without_recasts(source)->place;
-    if (place.indices.empty()) continue;
-    if (!place.variable->bank && !place.variable->address) return false;
-    ++elements;
+  const bool may_accumulate =
+      operation_.op != Op::move && !mentions(*target, loops_.back()->variable);
+  for (std::size_t i = 0; const ExprPtr& source : operation_.sources) {
+    const ExprPtr& read = without_recasts(source);
+    const Variable* array = read->place.variable;
+    facts.accumulates |= may_accumulate && same(read, target);
+    facts.sources[i++] = {.constant = source->is_constant(),
+                          .varies = changes_.affect(*source),
+                          .placed = array != nullptr && (array->bank || array->address)};
   }
-  return is_multiply_add(step_.op) && elements == 2;
-}
-
-/// The step to the next row shows in published figures for long rows, and not for short ones.
-bool VectorPlan::has_long_rows() const {
-  const Stmt& row = *loops_.back();
-  if (loops_.size() == 1 || !row.value->is_constant() || !row.high->is_constant()) return false;
-  const std::int64_t length =
-      as_integer(row.high->type, row.high->bits) - as_integer(row.value->type, row.value->bits);
-  return length > std::int64_t{short_row_groups} * machine_.vector.group;
-}
-
-void VectorPlan::price(Instruction& instruction, VectorLoop& loop) const {
-  const VectorSpec& vector = machine_.vector;
-  (is_dot() ? loop.row_cycles : instruction.cycles) = is_dot() ? vector.dot_row : vector.start;
-  const bool transfers = body_->target->has_channel || body_->value->has_channel;
-  if (is_slow(step_)) {
-    loop.group = 1;
-    loop.group_cycles = machine_.scalar.divide;
-  } else if (transfers) {
-    const int wavelets = std::min(vector.transfer_rate, rate());
-    // A copy to or from memory that is more than a wavelet wide works in groups, as memory does.
-    const bool streams = body_->target->has_channel && body_->value->has_channel;
-    const bool grouped = step_.op == Op::move && !streams && wavelets > 1;
-    const int group = std::min({vector.group, std::ranges::min(machine_.core.input_queues),
-                                std::ranges::min(machine_.core.output_queues)});
-    loop.group = grouped ? std::max(group, wavelets) : wavelets;
-    loop.group_cycles = (loop.group + wavelets - 1) / wavelets;
-  } else {
-    loop.group = vector.group;
-    loop.group_cycles = (vector.group + rate() - 1) / rate();
-    if (!is_dot() && has_long_rows()) loop.row_cycles = machine_.scalar.operation;
-    if (may_clash()) loop.clash_group_cycles = loop.group_cycles * vector.bank_clash;
-  }
+  return facts;
 }
 
 }  // namespace weft::tungsten

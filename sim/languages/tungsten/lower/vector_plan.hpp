@@ -1,9 +1,21 @@
-// Decides whether a nest of loops is one vector instruction, and what that instruction costs.
+// Decides whether a nest of loops is one vector instruction.
+//
+// The core can repeat one arithmetic instruction over up to four nested ranges, while each operand
+// stays put, walks through memory at fixed strides, or is a queue. Tungsten has no syntax for that:
+// a user writes loops, and the plan tests whether they have that pattern.
+//
+//     ∀i ∀j  a[i][j] = b[i][j + 1] * x + s[];    one multiply-add: two walks, a scalar, a queue
+//     ∀i     a[i] = b[i] + c[i] + x;             two operations, so a scalar loop
+//     ∀i     a[n[i]] = 0;                        no fixed stride, so a scalar loop
+//
+// The values are the same either way, but the cycles differ severalfold. So the plan also keeps the
+// first obstacle that it meets, in the user's words, for the `scalar-loop` note.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "languages/link/pricing.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/check/tree.hpp"
 #include "languages/tungsten/lower/forms.hpp"
@@ -22,36 +34,27 @@ class VectorPlan {
 
   const std::vector<const Stmt*>& loops() const { return loops_; }
   const Stmt& body() const { return *body_; }
-  const Step& step() const { return step_; }
+  const Operation& operation() const { return operation_; }
   const Changes& changes() const { return changes_; }
   /// Whether the source is one value for the whole loop, and can be worked out before it.
   bool is_scalar(const Expr& source) const;
   /// Whether something that is worked out before the loop may fault, although the loop is empty.
   bool prelude_may_fault() const;
-
-  /// Sets the instruction's cycles and those of its loop.
-  void price(Instruction& instruction, VectorLoop& loop) const;
+  linking::Facts facts() const;
 
  private:
   std::string find_obstacle() const;
   std::string operand_obstacle(const Expr& operand) const;
   std::string index_obstacle(const ExprPtr& index) const;
   bool is_own_index(const Expr& value) const;
-  bool is_dot() const;
-  int rate() const;
-  bool may_clash() const;
-  bool has_long_rows() const;
 
   const MemoryMap& memory_;
   const MachineSpec& machine_;
   std::vector<const Stmt*> loops_;  ///< Outermost first.
   const Stmt* body_;
   Changes changes_;
-  Step step_;
+  Operation operation_;
   std::string obstacle_;
 };
-
-/// Whether the operation costs `scalar.divide`. Dividing by a constant is a multiplication.
-bool is_slow(const Step& step);
 
 }  // namespace weft::tungsten

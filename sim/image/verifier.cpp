@@ -1,0 +1,212 @@
+#include "image/verifier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+namespace weft {
+namespace {
+
+using Kind = Operand::Kind;
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw std::logic_error(rule);
+}
+
+/// Runs the check on each item, and adds the item's place to a rule that it finds broken.
+template <class Item, class Check>
+void verify_each(const std::vector<Item>& items, std::string_view noun, Check check) {
+  for (int i = 0; i < std::ssize(items); ++i) {
+    try {
+      check(items[i], i);
+    } catch (const std::logic_error& broken) {
+      throw std::logic_error(fmt::format("{} {}: {}", noun, i, broken.what()));
+    }
+  }
+}
+
+template <class Item>
+const Item& entry(const std::vector<Item>& table, std::int64_t index) {
+  require(index >= 0 && index < std::ssize(table), "an index lies within its table");
+  return table[index];
+}
+
+bool is_plain(const Operand& operand) {
+  return operand.kind == Kind::immediate || operand.kind == Kind::direct;
+}
+
+void verify_storage(const Kernel& kernel, std::int64_t address, Type type, std::int64_t count = 1) {
+  require(address >= -std::ssize(kernel.registers) &&
+              address + count * words_of(type) <= std::ssize(kernel.memory),
+          "a fixed address lies in the registers or the memory");
+  require(address % words_of(type) == 0, "a value is aligned to its size");
+}
+
+void verify_operand(const Kernel& kernel, const Operand& operand);
+
+void verify_access(const Kernel& kernel, const Access& access) {
+  require(is_plain(access.base), "an array's base is immediate or direct");
+  verify_operand(kernel, access.base);
+  for (const Subscript& subscript : access.subscripts) {
+    for (const Term& term : subscript.terms) {
+      for (const Operand* factor : {&term.first, &term.second}) {
+        if (factor == &term.second && factor->kind == Kind::none) continue;
+        require(factor->kind == Kind::direct && is_integer(factor->type),
+                "a term's factors are direct integers");
+        verify_operand(kernel, *factor);
+      }
+    }
+  }
+}
+
+void verify_operand(const Kernel& kernel, const Operand& operand) {
+  const auto bits = static_cast<Bits>(operand.value);
+  switch (operand.kind) {
+    case Kind::none: return require(bits == 0, "an absent operand reads as 0");
+    case Kind::immediate:
+      return require(wrap(operand.type, bits) == bits, "an immediate is in its held form");
+    case Kind::direct: return verify_storage(kernel, operand.value, operand.type);
+    case Kind::element: return verify_access(kernel, entry(kernel.accesses, operand.value));
+    case Kind::socket: entry(kernel.sockets, operand.value); return;
+    case Kind::fifo: break;
+  }
+  const Fifo& fifo = entry(kernel.fifos, operand.value);
+  require(fifo.capacity > 0, "a FIFO has room for a value");
+  verify_storage(kernel, fifo.address, fifo.type, fifo.capacity);
+  verify_storage(kernel, fifo.counters, Type::i32, 2);
+}
+
+void verify_channels(const Kernel& kernel, const Instruction& instruction) {
+  std::set<std::pair<Kind, std::int32_t>> read;
+  for (const Operand& source : instruction.sources()) {
+    if (!source.is_channel()) continue;
+    require(read.emplace(source.kind, source.value).second, "each source is a different channel");
+    require(source.kind == Kind::fifo || kernel.sockets[source.value].input.has_value(),
+            "a socket that is read has an input queue");
+  }
+  const Operand& to = instruction.destination;
+  const bool controls = instruction.op == Op::flip || instruction.op == Op::send_control;
+  require(!controls || to.kind == Kind::socket, "a control wavelet or a flip goes to a socket");
+  if (to.kind == Kind::socket) {
+    const Socket& socket = kernel.sockets[to.value];
+    require(instruction.op == Op::flip ? socket.flipped : socket.output.has_value(),
+            "a socket that is written has an output queue, or is marked as flipped");
+  }
+  const std::size_t allowed = instruction.op == Op::move || controls ? 1 : 0;
+  require(instruction.vector >= 0 || read.size() + (to.is_channel() ? 1 : 0) <= allowed,
+          "scalar code uses one channel at a time, and does no arithmetic on it");
+}
+
+void verify_arithmetic(const Instruction& instruction) {
+  const Op op = instruction.op;
+  const Kind to = instruction.destination.kind;
+  require(to != Kind::none && to != Kind::immediate, "arithmetic has a place for its result");
+  for (int i = 0; const Operand& source : instruction.sources()) {
+    require((source.kind != Kind::none) == (i++ < source_count(op)),
+            "arithmetic has as many sources as its operation takes");
+  }
+  const bool needs_integer = is_bitwise(op) || op == Op::to_float || op == Op::to_integer;
+  require(is_float(instruction.type) ? !needs_integer : op != Op::square_root,
+          "the operation exists for its type");
+}
+
+void verify_vector(const Kernel& kernel, const Instruction& instruction) {
+  const VectorLoop& loop = entry(kernel.vectors, instruction.vector);
+  require(is_arithmetic(instruction.op), "only arithmetic is repeated over ranges");
+  require(!loop.ranges.empty() && loop.ranges.size() <= max_vector_ranges,
+          "a vector instruction has from one to four ranges");
+  require(loop.group > 0 && loop.group_cycles > 0, "a group has elements, and takes time");
+  require(instruction.cycles > 0 || loop.row_cycles > 0, "its start or its rows take time");
+  for (const auto& [index, low, high] : loop.ranges) {
+    require(index.kind == Kind::direct && index.type == Type::i32, "an index is a direct i32");
+    require(is_plain(low) && (is_plain(high) || high.kind == Kind::none),
+            "a bound is immediate or direct");
+    require(high.kind != Kind::none || loop.ranges.size() == 1, "an endless range stands alone");
+    for (const Operand& operand : {index, low, high}) verify_operand(kernel, operand);
+    for (const Operand& operand : instruction.operands()) {
+      if (operand.kind != Kind::element) continue;
+      for (const Subscript& subscript : kernel.accesses[operand.value].subscripts) {
+        require(std::ranges::count(subscript.terms, index, &Term::second) == 0,
+                "only a term's first factor is the index of a range");
+      }
+    }
+  }
+}
+
+void verify_instruction(const Kernel& kernel, const Instruction& instruction, int at) {
+  const Op op = instruction.op;
+  for (const Operand& operand : instruction.operands()) verify_operand(kernel, operand);
+  verify_channels(kernel, instruction);
+  if (is_arithmetic(op)) verify_arithmetic(instruction);
+  if (instruction.vector >= 0) return verify_vector(kernel, instruction);
+
+  if (has_code_target(op)) entry(kernel.code, instruction.target);
+  if (op == Op::print || op == Op::assert_nonzero) entry(kernel.messages, instruction.target);
+  if (op == Op::begin_phase || op == Op::end_phase) {
+    entry(kernel.phases, instruction.target);
+    require(instruction.a.kind == Kind::direct && instruction.a.value + clock_words <= 0,
+            "a phase keeps its clock in registers");
+  }
+  // A free instruction takes no turn, so it can neither wait nor be part of a loop without end.
+  const bool waits = instruction.transfers() || op == Op::fork || op == Op::spawn || op == Op::join;
+  const bool loops = has_code_target(op) && instruction.target <= at;
+  require(instruction.cycles >= (waits || loops ? 1 : 0), "what waits or jumps back takes time");
+  require(op != Op::end || instruction.cycles == 0, "the end of a thread is free");
+}
+
+void verify_kind(const Image& image, const TileKind& kind) {
+  const FabricSpec& fabric = image.machine.fabric;
+  int next_color = 0;
+  for (const Route& route : kind.routes) {
+    require(number(route.color) >= next_color && number(route.color) < fabric.colors,
+            "routes are of the machine's colors, in order");
+    next_color = number(route.color) + 1;
+    require(std::ssize(route.positions) <= fabric.switch_positions, "a route fits its switch");
+    entry(route.positions, route.start);
+  }
+  const auto sockets = kind.kernel < 0 ? 0 : entry(image.kernels, kind.kernel).sockets.size();
+  require(kind.socket_colors.size() == sockets, "each socket has a color");
+}
+
+}  // namespace
+
+void verify(const Kernel& kernel, const MachineSpec& machine) {
+  require(!kernel.code.empty() && kernel.code.back().op == Op::end, "the code closes with `end`");
+  require(kernel.registers.size() % 2 == 0, "the registers are an even number of words");
+  require(std::ssize(kernel.memory) <= machine.core.memory_words, "the memory fits a PE");
+  require(kernel.threads >= 1 && kernel.threads <= max_threads, "the threads fit a PE");
+  require(std::set(kernel.phases.begin(), kernel.phases.end()).size() == kernel.phases.size(),
+          "phases have distinct names");
+  std::set<QueueId> inputs;
+  std::set<QueueId> outputs;
+  verify_each(kernel.sockets, "socket", [&](const Socket& socket, int /*at*/) {
+    if (socket.input) entry(machine.core.input_queues, number(*socket.input));
+    if (socket.output) entry(machine.core.output_queues, number(*socket.output));
+    require((!socket.input || inputs.insert(*socket.input).second) &&
+                (!socket.output || outputs.insert(*socket.output).second),
+            "a queue serves one socket");
+  });
+  verify_each(kernel.messages, "message", [&](const Message& message, int /*at*/) {
+    for (const Message::Part& part : message.parts) {
+      require(!part.value.is_channel(), "a message reads no channel");
+      verify_operand(kernel, part.value);
+    }
+  });
+  verify_each(kernel.code, "instruction", [&](const Instruction& instruction, int at) {
+    verify_instruction(kernel, instruction, at);
+  });
+}
+
+void verify(const Image& image) {
+  require(!image.kinds.empty() && image.kinds[0].routes.empty() && image.kinds[0].kernel < 0,
+          "the first kind of tile is the idle one");
+  for (const std::uint32_t kind : image.kind_of) entry(image.kinds, kind);
+  verify_each(image.kinds, "kind of tile",
+              [&](const TileKind& kind, int /*at*/) { verify_kind(image, kind); });
+  verify_each(image.kernels, "kernel",
+              [&](const Kernel& kernel, int /*at*/) { verify(kernel, image.machine); });
+}
+
+}  // namespace weft
