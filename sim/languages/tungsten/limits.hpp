@@ -1,6 +1,7 @@
 // Limits that keep the compiler's stack and time bounded. Each lies far above real use.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "base/diagnostic.hpp"
@@ -24,18 +25,18 @@ inline constexpr int max_record_members = 4096;
 /// Counts one level of nesting for as long as it lives.
 class Nesting {
  public:
-  Nesting(int& depth, int limit, const Span& span) : depth_(depth) {
-    if (depth_ >= limit) {
+  Nesting(int& depth, int limit, const Span& span) {
+    if (depth >= limit) {
       fail(Code{"too-deep"}, span, "this is nested more than " + std::to_string(limit) + " deep");
     }
-    ++depth_;
+    depth_.reset(&++depth);
   }
-  Nesting(const Nesting&) = delete;
-  Nesting& operator=(const Nesting&) = delete;
-  ~Nesting() { --depth_; }
 
  private:
-  int& depth_;
+  struct Leave {
+    void operator()(int* depth) const { --*depth; }
+  };
+  std::unique_ptr<int, Leave> depth_;
 };
 
 }  // namespace weft::tungsten

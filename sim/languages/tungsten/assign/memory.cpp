@@ -146,7 +146,7 @@ void MemoryMap::check_budget(int code_words, const Span& fallback) const {
 void MemoryMap::load(Kernel& kernel) const {
   check_budget(kernel.code_words, tree_.end);
   kernel.budget.memory_words = static_cast<int>(data_words_) + kernel.code_words;
-  kernel.memory.resize(tree_.roams ? machine_.core.memory_words : extent_);
+  kernel.memory.resize(tree_.has_stray_base ? machine_.core.memory_words : extent_);
   for (const Variable* variable : tree_.file_variables) {
     if (is_machine_register(*variable)) continue;
     const std::int32_t start = address(*variable);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/kernel.hpp"
-#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/tree/tree.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft::tungsten {

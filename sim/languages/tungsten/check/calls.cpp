@@ -1,17 +1,35 @@
-// Calls: the built-in functions, and the expansion of a user's.
+#include "languages/tungsten/check/calls.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/initializers.hpp"
+#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/check/scopes.hpp"
+#include "languages/tungsten/check/statements.hpp"
+#include "languages/tungsten/check/types.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
+
 namespace {
 
-using Form = ast::Expr::Kind;
-using Role = ast::Declaration::Role;
+[[noreturn]] void refuse_argument(const ast::Declarator& parameter, const Span& span,
+                                  const std::string& wanted, Code code = Code{"type-mismatch"}) {
+  throw Error(error(code, span, fmt::format("parameter `{}` needs {}", parameter.name, wanted))
+                  .with_note("it is declared here", parameter.span));
+}
+
+/// Whether the right arguments might put the error right: constants, or arrays of another size.
+bool depends_on_arguments(const Error& problem) {
+  const std::string& code = problem.diagnostics()[0].code;
+  return code == "not-constant" || code == "bad-size";
+}
+
+}  // namespace
 
 void require_arguments(const ast::Expr& call, std::size_t count) {
   if (call.operands.size() == count) return;
@@ -20,18 +38,9 @@ void require_arguments(const ast::Expr& call, std::size_t count) {
                    count == 1 ? "" : "s", call.operands.size()));
 }
 
-[[noreturn]] void refuse_argument(const ast::Declarator& parameter, const Span& span,
-                                  const std::string& wanted, Code code = Code{"type-mismatch"}) {
-  throw Error(error(code, span, fmt::format("parameter `{}` needs {}", parameter.name, wanted))
-                  .with_note("it is declared here", parameter.span));
-}
-
-}  // namespace
-
-/// A value, or the object in which a function leaves its struct or array.
-Checker::Meaning Checker::call(const ast::Expr& expression) {
-  const Meaning* found = find(Space::function, expression.text);
-  if (found == nullptr) return call_builtin(expression);
+Meaning CallExpander::call(const ast::Expr& expression) {
+  const Entity* found = scopes_.find(Space::function, expression.text);
+  if (found == nullptr) return expressions_.call_builtin(expression);
   const Callable callee = std::get<Callable>(*found);
   const ast::Function& function = *callee.function;
   require_arguments(expression, function.parameters.size());
@@ -40,70 +49,76 @@ Checker::Meaning Checker::call(const ast::Expr& expression) {
     arguments.push_back(
         argument_for(function.parameters[i].declarators[0], *expression.operands[i]));
 
-  const Within within(*this, new_scope(callee.scope));
+  const auto scope = scopes_.enter(callee.scope);
   Statements steps;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ast::Declaration& parameter = function.parameters[i];
-    bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
-         pass(function, parameter, arguments[i], expression.operands[i]->span, steps));
+    scopes_.bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
+                 pass(function, parameter, arguments[i], expression.operands[i]->span, steps));
   }
   return expand(function, std::move(steps), expression.span);
 }
 
-ExprPtr Checker::call_builtin(const ast::Expr& expression) {
-  const std::string& name = expression.text;
-  const std::vector<ast::ExprPtr>& arguments = expression.operands;
-  const Span& span = expression.span;
-  if (name == "min" || name == "max") {
-    require_arguments(expression, 2);
-    const ExprPtr left = value_of(*arguments[0]);
-    return binary(name == "min" ? Op::minimum : Op::maximum, left, value_of(*arguments[1]), span);
+StmtPtr CallExpander::check_return(const ast::Stmt& statement) {
+  Returns& returns = *around_.returns;
+  const Span& span = statement.span;
+  const StmtPtr exit = make({.kind = Stmt::Kind::leave_function, .span = span, .renames = true});
+  Statements steps;
+  if (returns.aggregate) {
+    if (!statement.value) fail(Code{"bad-return"}, span, "this must return a value");
+    initializers_.assign_aggregate(*returns.aggregate, *statement.value, steps);
+  } else if (statement.value) {
+    const Meaning value = places_.resolve(*statement.value);
+    const auto* object = std::get_if<Object>(&value);
+    if (object != nullptr && !object->type.is_scalar() && returns.exits.empty() &&
+        !returns.function->result.given()) {
+      returns.aggregate = builder_.new_object(returns.function->name, span, object->type);
+      builder_.copy(*returns.aggregate, value, statement.value->span, steps);
+    } else {
+      exit->value = builder_.scalar_of(value, statement.value->span);
+    }
   }
-  if (name == "abs" || name == "sqrt") {
-    require_arguments(expression, 1);
-    return unary(name == "abs" ? Op::absolute : Op::square_root, value_of(*arguments[0]), span);
+  returns.exits.push_back(exit);
+  steps.push_back(exit);
+  return block_of(std::move(steps), span);
+}
+
+void CallExpander::dry_run(const Callable& callable) {
+  const ast::Function& function = *callable.function;
+  const auto scope = scopes_.enter(callable.scope);
+  try {
+    for (const ast::Declaration& parameter : function.parameters) {
+      const ast::Declarator& declarator = parameter.declarators[0];
+      scopes_.bind(Space::value, declarator.name, declarator.span, stand_in(parameter));
+    }
+    expand(function, {}, function.span);
+  } catch (const Error& problem) {
+    if (!depends_on_arguments(problem)) throw;
+    active_.clear();
   }
-  if (name == "bitcast") {
-    require_arguments(expression, 2);
-    if (arguments[0]->kind != Form::name)
-      fail(Code{"bad-call"}, arguments[0]->span, "`bitcast` takes a type first");
-    const Type type = scalar_type(arguments[0]->text, arguments[0]->span);
-    return bitcast(cast_operand(*arguments[1], type), type);
-  }
-  if (const std::optional<Type> type = ast::builtin_type(name)) {
-    require_arguments(expression, 1);
-    return cast_value(*arguments[0], *type);
-  }
-  if (name == "control")
-    fail(Code{"bad-call"}, span, "`control` can only be sent, as in `s[] <- control(advance);`");
-  if (name == "print" || name == "assert")
-    fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", name));
-  unknown(Space::function, name, span);
 }
 
 /// Checks the body in the current scope, which holds the parameters. `steps` fill them.
-Checker::Meaning Checker::expand(const ast::Function& function, Statements steps,
-                                 const Span& span) {
-  if (std::ranges::find(calls_, &function) != calls_.end()) {
+Meaning CallExpander::expand(const ast::Function& function, Statements steps, const Span& span) {
+  if (std::ranges::find(active_, &function) != active_.end()) {
     fail(Code{"recursion"}, span,
          fmt::format("`{}` is called from within itself; functions cannot recurse", function.name));
   }
-  used_.insert(&function);
+  usage_.use(&function);
   Returns returns{&function};
-  const Exits outer = std::exchange(exits_, {.returns = &returns});
-  calls_.push_back(&function);
+  const Override inside(around_, {.returns = &returns});
+  active_.push_back(&function);
   // The argument overrules a parameter's first dimension, but that must still make sense.
   for (const ast::Declaration& parameter : function.parameters) {
     const std::vector<ast::ExprPtr>& sizes = parameter.declarators[0].dimensions;
-    if (!sizes.empty() && sizes[0]) as_whole_number(value_of(*sizes[0]));
+    if (!sizes.empty() && sizes[0]) as_whole_number(expressions_.value_of(*sizes[0]));
   }
   if (function.result.given()) {
-    if (const DataType type = base_type(function.result); !type.is_scalar())
-      returns.aggregate = new_object(function.name, span, type);
+    if (const DataType type = types_.base_type(function.result); !type.is_scalar())
+      returns.aggregate = builder_.new_object(function.name, span, type);
   }
-  const StmtPtr body = check_scoped(*function.body);
-  calls_.pop_back();
-  exits_ = outer;
+  const StmtPtr body = statements_.check_scoped(*function.body);
+  active_.pop_back();
 
   if (function.result.given() && returns.exits.empty()) {
     fail(Code{"bad-return"}, function.span,
@@ -126,61 +141,58 @@ Checker::Meaning Checker::expand(const ast::Function& function, Statements steps
 }
 
 /// Where an array is wanted, `&` before it says nothing, and `&a[2]` is `a` from there on.
-Checker::Meaning Checker::argument_for(const ast::Declarator& parameter,
-                                       const ast::Expr& argument) {
-  const bool addressed = argument.kind == Form::unary && argument.text == "&";
-  if (!addressed || parameter.dimensions.empty()) return resolve(argument);
+Meaning CallExpander::argument_for(const ast::Declarator& parameter, const ast::Expr& argument) {
+  const bool addressed = argument.kind == AstExpr::unary && argument.text == "&";
+  if (!addressed || parameter.dimensions.empty()) return places_.resolve(argument);
   const ast::Expr& named = *argument.operands[0];
-  return named.kind == Form::index ? counted_from(named) : resolve(named);
+  return named.kind == AstExpr::index ? places_.counted_from(named) : places_.resolve(named);
 }
 
 /// What the parameter stands for in this call. Adds the statements that copy the argument.
-Checker::Meaning Checker::pass(const ast::Function& function, const ast::Declaration& parameter,
-                               const Meaning& argument, const Span& span, Statements& out) {
+Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration& parameter,
+                           const Meaning& argument, const Span& span, Statements& out) {
   const ast::Declarator& declarator = parameter.declarators[0];
   if (parameter.role == Role::socket || parameter.role == Role::fifo) {
     const auto* given = std::get_if<Channel>(&argument);
     if (given == nullptr) refuse_argument(declarator, span, "a socket or FIFO");
-    Channel channel = *given;
-    if (!channel.type && parameter.type.given())
-      channel.type = scalar_type(parameter.type.name, parameter.type.span);
-    return channel;
+    return Channel{given->operand,
+                   given->type ? given->type : types_.optional_scalar(parameter.type)};
   }
   const bool read_only = parameter.role == Role::constant;
   const auto* object = std::get_if<Object>(&argument);
   const DataType type =
-      declarator.dimensions.empty() ? declared_type(parameter, declarator) : DataType{};
+      declarator.dimensions.empty() ? types_.declared_type(parameter, declarator) : DataType{};
   if (!declarator.dimensions.empty() || !type.shape.empty()) {
     if (object == nullptr) refuse_argument(declarator, span, "an array");
     Object array = pass_array(parameter, *object, span);
-    pin(array, out);
+    builder_.pin(array, out);
     array.read_only |= read_only;
     return array;
   }
   if (!type.is_scalar()) {
     if (object == nullptr || object->type != type)
       refuse_argument(declarator, span, fmt::format("a `{}`", to_string(type)));
-    Object copy = copy_of(*object, declarator.name, span, out);
+    Object copy = builder_.copy_of(*object, declarator.name, span, out);
     copy.read_only = read_only;
     return copy;
   }
   if (is_float(type.scalar) && span.text().starts_with('&'))
     refuse_argument(declarator, span, "a value, not an address; scalars are copied");
-  const ExprPtr value = convert(value_of(argument, span), type.scalar);
+  const ExprPtr value = convert(builder_.scalar_of(argument, span), type.scalar);
   if (value->is_constant() && !function.assigned.contains(declarator.name))
     return cast(value, type.scalar);
   // Each call has a copy of its own, since another call may stand among the later arguments.
-  Object copy = new_object(declarator.name, declarator.span, type);
+  Object copy = builder_.new_object(declarator.name, declarator.span, type);
   copy.read_only = read_only;
   out.push_back(declaration_of(*copy.place.variable));
-  out.push_back(assign(value_of(copy, span), value, span));
+  out.push_back(builder_.assign(builder_.scalar_of(copy, span), value, span));
   out.back()->renames = function.is_inline;
   return copy;
 }
 
 /// As in C, the parameter's first dimension says nothing: the argument gives the number of rows.
-Checker::Object Checker::pass_array(const ast::Declaration& parameter, Object argument,
-                                    const Span& span) {
+Object CallExpander::pass_array(const ast::Declaration& parameter, Object argument,
+                                const Span& span) {
   ast::Declarator inner = parameter.declarators[0];
   const bool aliased = inner.dimensions.empty();
   if (!aliased) inner.dimensions.erase(inner.dimensions.begin());
@@ -193,7 +205,7 @@ Checker::Object Checker::pass_array(const ast::Declaration& parameter, Object ar
           std::make_shared<ast::Expr>(ast::Expr{.span = span, .integer = given.shape[i + 1]});
     }
   }
-  DataType row = declared_type(parameter, inner);
+  DataType row = types_.declared_type(parameter, inner);
   if (aliased) row = row.row();
   const bool same_rank = given.shape.size() == row.shape.size() + 1;
   const bool same_elements = !given.shape.empty() && given.has_elements_of(row);
@@ -208,47 +220,23 @@ Checker::Object Checker::pass_array(const ast::Declaration& parameter, Object ar
   return same_rank ? argument : with_rows(std::move(argument), row);
 }
 
-/// Without `->`, the first `return` says whether the result is a struct or an array.
-StmtPtr Checker::check_return(const ast::Stmt& statement) {
-  Returns& returns = *exits_.returns;
-  const Span& span = statement.span;
-  const StmtPtr exit = make({.kind = Stmt::Kind::leave_function, .span = span, .renames = true});
-  Statements steps;
-  if (returns.aggregate) {
-    if (!statement.value) fail(Code{"bad-return"}, span, "this must return a value");
-    assign_aggregate(*returns.aggregate, *statement.value, steps);
-  } else if (statement.value) {
-    const Meaning value = resolve(*statement.value);
-    const auto* object = std::get_if<Object>(&value);
-    if (object != nullptr && !object->type.is_scalar() && returns.exits.empty() &&
-        !returns.function->result.given()) {
-      returns.aggregate = new_object(returns.function->name, span, object->type);
-      copy(*returns.aggregate, value, statement.value->span, steps);
-    } else {
-      exit->value = value_of(value, statement.value->span);
-    }
-  }
-  returns.exits.push_back(exit);
-  steps.push_back(exit);
-  return block_of(std::move(steps), span);
-}
-
 /// Converts each `return` to the function's type. Null if the function gives no value.
-Variable* Checker::settle_result(const ast::Function& function, const Statements& returns) {
+Variable* CallExpander::settle_result(const ast::Function& function, const Statements& returns) {
   ExprPtr widest;
   for (const StmtPtr& exit : returns) {
     const ExprPtr& value = exit->value;
     if (!value) continue;
-    const bool differs = widest && (widest->loose || value->loose || widest->type != value->type);
-    widest = differs && !(widest->loose && value->loose)
+    const bool differs =
+        widest && (widest->untyped || value->untyped || widest->type != value->type);
+    widest = differs && !(widest->untyped && value->untyped)
                  ? convert(value, common_type(*widest, *value))
                  : value;
   }
   if (!function.result.given() && !widest) return nullptr;
   const Type type = function.result.given()
-                        ? scalar_type(function.result.name, function.result.span)
+                        ? types_.scalar_type(function.result.name, function.result.span)
                         : settle(widest)->type;
-  Variable& result = new_variable(function.name, function.span, {type});
+  Variable& result = builder_.new_variable(function.name, function.span, {type});
   for (const StmtPtr& exit : returns) {
     if (!exit->value)
       fail(Code{"bad-return"}, exit->span, fmt::format("`{}` must return a value", function.name));
@@ -259,28 +247,21 @@ Variable* Checker::settle_result(const ast::Function& function, const Statements
   return &result;
 }
 
-/// `print(…)` or `assert(condition, …)`. A space parts one argument from the next.
-StmtPtr Checker::message(const ast::Expr& call) {
-  Stmt statement{.kind = Stmt::Kind::print, .span = call.span};
-  std::span<const ast::ExprPtr> arguments(call.operands);
-  std::string text;
-  if (call.text == "assert") {
-    if (arguments.empty()) require_arguments(call, 1);
-    statement.kind = Stmt::Kind::assertion;
-    statement.value = as_condition(value_of(*arguments[0]));
-    if (arguments.size() == 1) text = arguments[0]->span.text();
-    arguments = arguments.subspan(1);
+/// An argument of which nothing is known but its type.
+Meaning CallExpander::stand_in(const ast::Declaration& parameter) {
+  ast::Declarator declarator = parameter.declarators[0];
+  if (parameter.role == Role::socket || parameter.role == Role::fifo)
+    return Channel{{Operand::Kind::socket}, types_.optional_scalar(parameter.type)};
+  // Two elements of any type have room for a FIFO.
+  const auto any_size =
+      std::make_shared<ast::Expr>(ast::Expr{.span = declarator.span, .integer = 2});
+  for (std::size_t i = 0; i < declarator.dimensions.size(); ++i) {
+    if (i == 0 || !declarator.dimensions[i]) declarator.dimensions[i] = any_size;
   }
-  for (const ast::ExprPtr& argument : arguments) {
-    if (&argument != &arguments.front() && !text.ends_with(' ')) text += ' ';
-    if (argument->kind == Form::string) {
-      text += argument->text;
-    } else {
-      statement.parts.push_back({std::exchange(text, ""), settle(value_of(*argument))});
-    }
-  }
-  if (!text.empty()) statement.parts.push_back({text, nullptr});
-  return make(std::move(statement));
+  Object object = builder_.new_object(declarator.name, declarator.span,
+                                      types_.declared_type(parameter, declarator));
+  object.read_only = parameter.role == Role::constant;
+  return object;
 }
 
 }  // namespace weft::tungsten

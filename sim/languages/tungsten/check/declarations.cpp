@@ -1,17 +1,22 @@
-// What a declaration makes: a constant, a param, a socket, a FIFO or a variable.
+#include "languages/tungsten/check/declarations.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/initializers.hpp"
+#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/check/scopes.hpp"
+#include "languages/tungsten/check/types.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
-namespace {
 
-using Role = ast::Declaration::Role;
+namespace {
 
 constexpr std::int64_t address_space_words = 0x10000;
 
@@ -23,7 +28,7 @@ void require_plain_name(const ast::Declarator& declarator, std::string_view noun
 
 /// 16-bit arithmetic in a const is worked out without wrapping, so that it can serve as a size.
 ExprPtr convert_constant(const ExprPtr& value, Type type) {
-  if (value->loose) return type == Type::i16 ? convert(value, type) : cast(value, type);
+  if (value->untyped) return type == Type::i16 ? convert(value, type) : cast(value, type);
   if (!value->exact || words_of(value->type) == 2 || type == Type::raw) return cast(value, type);
   const bool keeps_sign = is_signed(value->type) && (is_signed(type) || is_float(type));
   return *value->exact >= 0 || keeps_sign ? convert(bare_number(*value->exact, value->span), type)
@@ -68,28 +73,77 @@ bool split_address(const Expr& address, Variable*& host, std::int64_t& offset) {
          split_address(*address.operands[1], host, offset);
 }
 
+Space space_of(const ast::Declaration& declaration) {
+  return declaration.role == Role::alias ? Space::alias : Space::value;
+}
+
 }  // namespace
 
-void Checker::declare_locals(const ast::Declaration& declaration, Statements& out) {
+void DeclarationChecker::bind_params_and_sockets(const KernelInterface& interface,
+                                                 const std::vector<ParamValue>& params) {
+  for (const ParamValue& param : params) params_[param.name] = &param;
+  for (const KernelInterface::Entry& socket : interface.sockets) {
+    socket_numbers_[socket.name] = static_cast<std::int32_t>(builder_.tree().sockets.size());
+    builder_.tree().sockets.push_back({.name = socket.name, .span = socket.span});
+  }
+}
+
+void DeclarationChecker::announce(const ast::Declaration& declaration) {
   announce_tags(declaration);
-  if (declaration.type.definition) base_type(declaration.type);
+  for (const ast::Declarator& declarator : declaration.declarators)
+    scopes_.bind(space_of(declaration), declarator.name, declarator.span,
+                 Pending{&declaration, &declarator});
+}
+
+Entity DeclarationChecker::define_pending(const Pending& pending) {
+  if (pending.declarator == nullptr) return types_.base_type(pending.declaration->type);
+  return define(*pending.declaration, *pending.declarator);
+}
+
+void DeclarationChecker::start_file_variables(const ast::Declaration& declaration,
+                                              Statements& out) {
+  if (declaration.type.definition) types_.base_type(declaration.type);
   for (const ast::Declarator& declarator : declaration.declarators) {
-    const Nesting nesting = descend(declarator.span);
-    const Meaning meaning = define(declaration, declarator);
-    if (const auto* object = std::get_if<Object>(&meaning)) {
+    const auto* object = std::get_if<Object>(
+        std::get_if<Meaning>(scopes_.find(space_of(declaration), declarator.name)));
+    if (object == nullptr) continue;
+    builder_.tree().file_variables.push_back(object->place.variable);
+    if (declarator.initializer) initializers_.initialize(*object, declarator, out);
+  }
+}
+
+void DeclarationChecker::declare_locals(const ast::Declaration& declaration, Statements& out) {
+  announce_tags(declaration);
+  if (declaration.type.definition) types_.base_type(declaration.type);
+  for (const ast::Declarator& declarator : declaration.declarators) {
+    const Nesting nesting = builder_.descend(declarator.span);
+    const Entity entity = define(declaration, declarator);
+    if (const auto* object = std::get_if<Object>(std::get_if<Meaning>(&entity))) {
       Variable& variable = *object->place.variable;
       const bool zeroed = !declarator.initializer && variable.type.is_scalar() && !variable.address;
       out.push_back(declaration_of(
           variable, zeroed ? integer_constant(variable.type.scalar, 0, declarator.span) : nullptr));
-      if (declarator.initializer) initialize(*object, declarator, out);
+      if (declarator.initializer) initializers_.initialize(*object, declarator, out);
     }
-    bind(declaration.role == Role::alias ? Space::alias : Space::value, declarator.name,
-         declarator.span, meaning);
+    scopes_.bind(space_of(declaration), declarator.name, declarator.span, entity);
   }
 }
 
-Checker::Meaning Checker::define(const ast::Declaration& declaration,
-                                 const ast::Declarator& declarator) {
+Override<std::vector<int>> DeclarationChecker::enter_branch(int branch) {
+  std::vector<int> path = thread_path_;
+  path.push_back(branch);
+  return {thread_path_, std::move(path)};
+}
+
+void DeclarationChecker::announce_tags(const ast::Declaration& declaration) {
+  const ast::TypeName& type = declaration.type;
+  if (!type.definition) return;
+  if (!type.name.empty()) scopes_.bind(Space::tag, type.name, type.span, Pending{&declaration});
+  for (const ast::Declaration& field : type.definition->fields) announce_tags(field);
+}
+
+Entity DeclarationChecker::define(const ast::Declaration& declaration,
+                                  const ast::Declarator& declarator) {
   switch (declaration.role) {
     case Role::alias: return define_alias(declaration, declarator);
     case Role::param: return define_param(declaration, declarator);
@@ -100,16 +154,16 @@ Checker::Meaning Checker::define(const ast::Declaration& declaration,
       break;
     case Role::variable: break;
   }
-  const DataType type = declared_type(declaration, declarator);
+  const DataType type = types_.declared_type(declaration, declarator);
   return Object{
       {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
 }
 
-DataType Checker::define_alias(const ast::Declaration& declaration,
-                               const ast::Declarator& declarator) {
+DataType DeclarationChecker::define_alias(const ast::Declaration& declaration,
+                                          const ast::Declarator& declarator) {
   if (declarator.initializer || declarator.address || declarator.bank)
     fail(Code{"bad-declaration"}, declarator.span, "a `typedef` has no value, address or bank");
-  DataType type = declared_type(declaration, declarator);
+  DataType type = types_.declared_type(declaration, declarator);
   if (const std::optional<Type> builtin = ast::builtin_type(declarator.name);
       builtin && type != DataType{*builtin}) {
     fail(Code{"duplicate-name"}, declarator.span,
@@ -119,31 +173,30 @@ DataType Checker::define_alias(const ast::Declaration& declaration,
 }
 
 /// Null for a const that is only a variable which cannot be assigned.
-ExprPtr Checker::define_constant(const ast::Declaration& declaration,
-                                 const ast::Declarator& declarator) {
+ExprPtr DeclarationChecker::define_constant(const ast::Declaration& declaration,
+                                            const ast::Declarator& declarator) {
   if (declarator.address) return nullptr;
   if (!declarator.initializer) {
     fail(Code{"bad-declaration"}, declarator.span,
          fmt::format("const `{}` needs a value", declarator.name));
   }
   std::optional<DataType> type;
-  if (declaration.type.given()) type = declared_type(declaration, declarator);
+  if (declaration.type.given()) type = types_.declared_type(declaration, declarator);
   if (type && !type->is_scalar()) return nullptr;
   const ast::Expr* written = declarator.initializer.get();
   if (written->kind == ast::Expr::Kind::braces && written->operands.size() == 1)
     written = written->operands[0].get();
-  ExprPtr value = value_of(*written);
+  ExprPtr value = expressions_.value_of(*written);
   const std::string& sign = declarator.initializer_operator;
   if (!sign.empty()) value = apply(sign, bare_number(0, value->span), value, value->span);
   value = type ? convert_constant(value, type->scalar) : settle(value);
   return value->is_constant() ? value : nullptr;
 }
 
-ExprPtr Checker::define_param(const ast::Declaration& declaration,
-                              const ast::Declarator& declarator) {
+ExprPtr DeclarationChecker::define_param(const ast::Declaration& declaration,
+                                         const ast::Declarator& declarator) {
   require_plain_name(declarator, "a param");
-  std::optional<Type> type;
-  if (declaration.type.given()) type = scalar_type(declaration.type.name, declaration.type.span);
+  const std::optional<Type> type = types_.optional_scalar(declaration.type);
   const auto given = params_.find(declarator.name);
   if (given != params_.end()) return given_value(*given->second, type, declarator.span);
   if (!declarator.initializer) {
@@ -155,29 +208,27 @@ ExprPtr Checker::define_param(const ast::Declaration& declaration,
        "a param's default must be known at compile time");
 }
 
-Checker::Channel Checker::define_socket(const ast::Declaration& declaration,
-                                        const ast::Declarator& declarator) {
+Channel DeclarationChecker::define_socket(const ast::Declaration& declaration,
+                                          const ast::Declarator& declarator) {
   require_plain_name(declarator, "a socket");
   if (declarator.initializer) {
     fail(Code{"bad-declaration"}, declarator.span,
          "a socket takes no value; the layout binds it to a color");
   }
   const std::int32_t number = socket_numbers_.at(declarator.name);
-  SocketDeclaration* socket = &tree_.sockets[number];
+  SocketDeclaration* socket = &builder_.tree().sockets[number];
   const ast::SocketAttributes& attributes = declarator.socket;
   socket->may_receive = attributes.may_receive;
   socket->may_send = attributes.may_send;
   if (attributes.queue)
-    socket->input_queue = socket->output_queue = constant_integer(*attributes.queue);
-  if (attributes.input_queue) socket->input_queue = constant_integer(*attributes.input_queue);
-  Channel channel{{Operand::Kind::socket, Type::raw, number}};
-  if (declaration.type.given())
-    channel.type = scalar_type(declaration.type.name, declaration.type.span);
-  return channel;
+    socket->input_queue = socket->output_queue = expressions_.constant_integer(*attributes.queue);
+  if (attributes.input_queue)
+    socket->input_queue = expressions_.constant_integer(*attributes.input_queue);
+  return {{Operand::Kind::socket, Type::raw, number}, types_.optional_scalar(declaration.type)};
 }
 
-Checker::Channel Checker::define_fifo(const ast::Declaration& declaration,
-                                      const ast::Declarator& declarator) {
+Channel DeclarationChecker::define_fifo(const ast::Declaration& declaration,
+                                        const ast::Declarator& declarator) {
   require_plain_name(declarator, "a FIFO");
   const ast::Expr* store = declarator.initializer.get();
   if (store != nullptr && store->kind == ast::Expr::Kind::braces && store->operands.size() == 1) {
@@ -188,10 +239,8 @@ Checker::Channel Checker::define_fifo(const ast::Declaration& declaration,
          fmt::format("a FIFO needs an array to live in, as in `{} = {{.mem=store}}`",
                      declarator.name));
   }
-  const Object array = object_of(*store->operands[0]);
-  const Type type = declaration.type.given()
-                        ? scalar_type(declaration.type.name, declaration.type.span)
-                        : array.type.scalar;
+  const Object array = places_.object_of(*store->operands[0]);
+  const Type type = types_.optional_scalar(declaration.type).value_or(array.type.scalar);
   const std::int32_t capacity = array.type.words() / words_of(type);
   if (array.type.shape.empty() || !array.place.indices.empty() || array.first || array.call ||
       capacity == 0) {
@@ -199,16 +248,18 @@ Checker::Channel Checker::define_fifo(const ast::Declaration& declaration,
          "a FIFO lives in an array at a fixed place, with room for a value");
   }
   array.place.variable->hosts_wide_values |= words_of(type) == 2;
-  tree_.fifos.push_back({declarator.name, type, array.place, capacity, declarator.span});
-  return {{Operand::Kind::fifo, type, static_cast<std::int32_t>(tree_.fifos.size() - 1)}, type};
+  builder_.tree().fifos.push_back({declarator.name, type, array.place, capacity, declarator.span});
+  return {{Operand::Kind::fifo, type, static_cast<std::int32_t>(builder_.tree().fifos.size() - 1)},
+          type};
 }
 
-Variable& Checker::define_variable(const ast::Declarator& declarator, const DataType& type) {
-  const bool file_level = scope_ == file_scope_;
+Variable& DeclarationChecker::define_variable(const ast::Declarator& declarator,
+                                              const DataType& type) {
+  const bool file_level = scopes_.at_file_level();
   const bool shares = !file_level && !type.is_scalar() && !declarator.address;
   const std::tuple key{&declarator, thread_path_, type.words()};
   if (const auto earlier = locals_.find(key); earlier != locals_.end()) return *earlier->second;
-  Variable& variable = new_variable(declarator.name, declarator.span, type);
+  Variable& variable = builder_.new_variable(declarator.name, declarator.span, type);
   variable.file_level = file_level;
   variable.in_memory |= file_level || declarator.address || declarator.bank;
   place_variable(variable, declarator);
@@ -216,9 +267,9 @@ Variable& Checker::define_variable(const ast::Declarator& declarator, const Data
   return variable;
 }
 
-void Checker::place_variable(Variable& variable, const ast::Declarator& declarator) {
+void DeclarationChecker::place_variable(Variable& variable, const ast::Declarator& declarator) {
   if (declarator.bank) {
-    const std::int64_t bank = constant_integer(*declarator.bank);
+    const std::int64_t bank = expressions_.constant_integer(*declarator.bank);
     if (bank < 0 || bank >= machine_.core.banks) {
       fail(
           Code{"bad-address"}, declarator.bank->span,
@@ -230,7 +281,7 @@ void Checker::place_variable(Variable& variable, const ast::Declarator& declarat
   const Span& span = declarator.address->span;
   Variable* host = nullptr;
   std::int64_t offset = 0;
-  if (!split_address(*as_whole_number(value_of(*declarator.address)), host, offset)) {
+  if (!split_address(*as_whole_number(expressions_.value_of(*declarator.address)), host, offset)) {
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
   }
   if (host != nullptr && host->address) offset += *host->address;

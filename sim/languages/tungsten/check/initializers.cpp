@@ -1,33 +1,24 @@
-// Initialisers, and the assignment of whole arrays and records.
+#include "languages/tungsten/check/initializers.hpp"
+
 #include <fmt/core.h>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include <algorithm>
+
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
-namespace {
 
-using Form = ast::Expr::Kind;
-
-[[noreturn]] void refuse_whole_part(const Span& span) {
-  fail(Code{"bad-size"}, span,
-       "an array that is passed as `&a[i]` has no size; copy it with a loop");
-}
-
-}  // namespace
-
-bool Checker::Item::is_a(const DataType& type) const {
-  const Object* object = meaning ? std::get_if<Object>(&*meaning) : nullptr;
-  return object != nullptr && object->type == type;
-}
-
-void Checker::initialize(const Object& object, const ast::Declarator& declarator, Statements& out) {
+void InitializerChecker::initialize(const Object& object, const ast::Declarator& declarator,
+                                    Statements& out) {
   Variable& variable = *object.place.variable;
   const ast::Expr& written = *declarator.initializer;
   const bool on_register = variable.address && variable.host == nullptr &&
                            *variable.address >= machine_.core.memory_words;
   const bool preloaded = variable.file_level && !on_register;
-  if (!object.type.is_scalar() && written.kind != Form::braces)
+  if (!object.type.is_scalar() && written.kind != AstExpr::braces)
     return assign_aggregate(object, written, out);
 
   Leaves leaves = leaves_of(object, written, declarator.initializer_operator);
@@ -39,87 +30,36 @@ void Checker::initialize(const Object& object, const ast::Declarator& declarator
     if (preloaded && value != nullptr && (*value)->is_constant()) {
       variable.initial.push_back({leaf.object.place.offset, (*value)->type, (*value)->bits});
     } else {
-      copy(leaf.object, leaf.value, span, out);
+      builder_.copy(leaf.object, leaf.value, span, out);
     }
   }
 }
 
-void Checker::assign_aggregate(const Object& object, const ast::Expr& value, Statements& out) {
-  const Nesting nesting = descend(value.span);
+void InitializerChecker::assign_aggregate(const Object& object, const ast::Expr& value,
+                                          Statements& out) {
+  const Nesting nesting = builder_.descend(value.span);
   if (object.first) refuse_whole_part(value.span);
   Statements steps;
   Object target = object;
-  pin(target, steps);
-  if (value.kind == Form::braces) {
+  builder_.pin(target, steps);
+  if (value.kind == AstExpr::braces) {
     Leaves leaves = leaves_of(target, value, "");
     assign_leaves(target, leaves, value.span, steps);
-  } else if (value.kind == Form::conditional) {
-    const ExprPtr condition = as_condition(value_of(*value.operands[0]));
+  } else if (value.kind == AstExpr::conditional) {
+    const ExprPtr condition = as_condition(expressions_.value_of(*value.operands[0]));
     Statements arms;
     assign_aggregate(target, *value.operands[1], arms);
     assign_aggregate(target, *value.operands[2], arms);
     steps.push_back(branch_of(condition, std::move(arms), value.span));
   } else {
-    copy(target, resolve(value), value.span, steps);
+    builder_.copy(target, places_.resolve(value), value.span, steps);
   }
   out.push_back(block_of(std::move(steps), value.span));
 }
 
-/// What the leaves do not cover becomes zero.
-void Checker::assign_leaves(const Object& target, Leaves& leaves, const Span& span,
-                            Statements& out) {
-  // The values may read what is about to be overwritten, as in `p = {p.y, p.x}`.
-  const Variable* written = target.place.variable;
-  Statements steps;
-  std::int64_t covered = 0;
-  for (Leaf& leaf : leaves) {
-    covered += leaf.object.type.words();
-    if (auto* record = std::get_if<Object>(&leaf.value)) {
-      pin(*record, steps);
-      if (record->place.variable == written) *record = copy_of(*record, "", span, steps);
-    } else if (auto& value = std::get<ExprPtr>(leaf.value);
-               value->has_call || mentions(*value, written)) {
-      value = keep(value, steps);
-    }
-  }
-  if (covered != target.type.words()) steps.push_back(copy_words(target, nullptr, span));
-  for (const Leaf& leaf : leaves) copy(leaf.object, leaf.value, span, steps);
-  out.push_back(block_of(std::move(steps), span));
-}
-
-/// What a list, or a scalar's one value, sets. A compound `sign` works on zero.
-Checker::Leaves Checker::leaves_of(const Object& object, const ast::Expr& written,
-                                   const std::string& sign) {
-  Leaves leaves;
-  gather(object, item_of(written), leaves);
-  for (Leaf& leaf : leaves) {
-    auto* value = std::get_if<ExprPtr>(&leaf.value);
-    if (value == nullptr) continue;
-    const Type type = leaf.object.type.scalar;
-    const Span span = (*value)->span;
-    if (!sign.empty() && sign != "+")
-      *value = apply(sign, integer_constant(type, 0, span), *value, span);
-    warn_if_wrapped(**value, type);
-    *value = convert(*value, type);
-  }
-  return leaves;
-}
-
-Checker::Item Checker::item_of(const ast::Expr& written) {
-  if (written.kind == Form::braces || written.kind == Form::designated) return {&written};
-  return {&written, resolve(written)};
-}
-
-std::vector<Checker::Item> Checker::items_of(const ast::Expr& list) {
-  std::vector<Item> items;
-  items.reserve(list.operands.size());
-  for (const ast::ExprPtr& written : list.operands) items.push_back(item_of(*written));
-  return items;
-}
-
-/// The first dimension of `a[] = {…}`, whose rows are of type `row`.
-std::int64_t Checker::count_rows(const ast::Declarator& declarator, const DataType& row) {
-  if (!declarator.initializer || declarator.initializer->kind != Form::braces) {
+std::int64_t InitializerChecker::count_rows(const ast::Declarator& declarator,
+                                            const DataType& row) {
+  if (!declarator.initializer || declarator.initializer->kind != AstExpr::braces) {
     fail(Code{"bad-size"}, declarator.span,
          fmt::format("`{}` needs a size, or a list of values to count", declarator.name));
   }
@@ -132,14 +72,67 @@ std::int64_t Checker::count_rows(const ast::Declarator& declarator, const DataTy
   return rows;
 }
 
+/// What the leaves do not cover becomes zero.
+void InitializerChecker::assign_leaves(const Object& target, Leaves& leaves, const Span& span,
+                                       Statements& out) {
+  // The values may read what is about to be overwritten, as in `p = {p.y, p.x}`.
+  const Variable* written = target.place.variable;
+  Statements steps;
+  std::int64_t covered = 0;
+  for (Leaf& leaf : leaves) {
+    covered += leaf.object.type.words();
+    if (auto* record = std::get_if<Object>(&leaf.value)) {
+      builder_.pin(*record, steps);
+      if (record->place.variable == written) *record = builder_.copy_of(*record, "", span, steps);
+    } else if (auto& value = std::get<ExprPtr>(leaf.value);
+               value->has_call || mentions(*value, written)) {
+      value = builder_.keep(value, steps);
+    }
+  }
+  if (covered != target.type.words()) steps.push_back(builder_.copy_words(target, nullptr, span));
+  for (const Leaf& leaf : leaves) builder_.copy(leaf.object, leaf.value, span, steps);
+  out.push_back(block_of(std::move(steps), span));
+}
+
+/// What a list, or a scalar's one value, sets. A compound `sign` works on zero.
+InitializerChecker::Leaves InitializerChecker::leaves_of(const Object& object,
+                                                         const ast::Expr& written,
+                                                         const std::string& sign) {
+  Leaves leaves;
+  gather(object, item_of(written), leaves);
+  for (Leaf& leaf : leaves) {
+    auto* value = std::get_if<ExprPtr>(&leaf.value);
+    if (value == nullptr) continue;
+    const Type type = leaf.object.type.scalar;
+    const Span span = (*value)->span;
+    if (!sign.empty() && sign != "+")
+      *value = apply(sign, integer_constant(type, 0, span), *value, span);
+    builder_.warn_if_wrapped(**value, type);
+    *value = convert(*value, type);
+  }
+  return leaves;
+}
+
+InitializerChecker::Item InitializerChecker::item_of(const ast::Expr& written) {
+  if (written.kind == AstExpr::braces || written.kind == AstExpr::designated) return {&written};
+  return {&written, places_.resolve(written)};
+}
+
+std::vector<InitializerChecker::Item> InitializerChecker::items_of(const ast::Expr& list) {
+  std::vector<Item> items;
+  items.reserve(list.operands.size());
+  for (const ast::ExprPtr& written : list.operands) items.push_back(item_of(*written));
+  return items;
+}
+
 /// Sets the whole object from one item.
-void Checker::gather(const Object& object, const Item& item, Leaves& leaves) {
+void InitializerChecker::gather(const Object& object, const Item& item, Leaves& leaves) {
   const ast::Expr& written = *item.written;
-  const Nesting nesting = descend(written.span);
-  const bool listed = written.kind == Form::braces;
+  const Nesting nesting = builder_.descend(written.span);
+  const bool listed = written.kind == AstExpr::braces;
   if (object.type.is_scalar() && (!listed || object.type.scalar == Type::raw)) {
-    leaves.push_back(
-        {object, item.meaning ? value_of(*item.meaning, written.span) : value_of(written)});
+    leaves.push_back({object, item.meaning ? builder_.scalar_of(*item.meaning, written.span)
+                                           : expressions_.value_of(written)});
     return;
   }
   if (item.is_a(object.type)) return leaves.push_back({object, *item.meaning});
@@ -159,18 +152,18 @@ void Checker::gather(const Object& object, const Item& item, Leaves& leaves) {
 }
 
 /// Sets one part of an object from the front of `items`. As in C, its braces may be left out.
-void Checker::take(const Object& part, std::span<const Item>& items, Leaves& leaves) {
+void InitializerChecker::take(const Object& part, std::span<const Item>& items, Leaves& leaves) {
   const Item& item = items.front();
-  const Nesting nesting = descend(item.written->span);
-  if (item.written->kind != Form::braces && !part.type.is_scalar() && !item.is_a(part.type))
+  const Nesting nesting = builder_.descend(item.written->span);
+  if (item.written->kind != AstExpr::braces && !part.type.is_scalar() && !item.is_a(part.type))
     return gather_items(part, items, false, leaves);
   items = items.subspan(1);
   gather(part, item, leaves);
 }
 
 /// Takes from `items` as many as the object holds.
-void Checker::gather_items(const Object& object, std::span<const Item>& items, bool braced,
-                           Leaves& leaves) {
+void InitializerChecker::gather_items(const Object& object, std::span<const Item>& items,
+                                      bool braced, Leaves& leaves) {
   const DataType& type = object.type;
   if (type.is_scalar()) {
     if (!items.empty()) take(object, items, leaves);
@@ -185,62 +178,17 @@ void Checker::gather_items(const Object& object, std::span<const Item>& items, b
         type.record->is_union ? std::min<std::size_t>(fields.size(), 1) : fields.size();
     for (std::size_t next = 0; !items.empty(); ++next) {
       const ast::Expr& item = *items.front().written;
-      if (item.kind == Form::designated && braced) {
+      if (item.kind == AstExpr::designated && braced) {
         next = static_cast<std::size_t>(&field_named(*type.record, item) - fields.data());
         gather(field_of(object, fields[next]), item_of(*item.operands[0]), leaves);
         items = items.subspan(1);
-      } else if (item.kind != Form::designated && next < count) {
+      } else if (item.kind != AstExpr::designated && next < count) {
         take(field_of(object, fields[next]), items, leaves);
       } else {
         break;
       }
     }
   }
-}
-
-/// Assigns a value, or a whole object of the same type, to an object that is pinned.
-void Checker::copy(const Object& to, Meaning from, const Span& span, Statements& out) {
-  if (to.type.is_scalar())
-    return out.push_back(assign(value_of(to, span), value_of(from, span), span));
-  auto* source = std::get_if<Object>(&from);
-  if (source == nullptr || source->type != to.type) {
-    const bool differs_in_size = source != nullptr && source->type.has_elements_of(to.type) &&
-                                 source->type.shape.size() == to.type.shape.size();
-    fail(differs_in_size ? Code{"bad-size"} : Code{"type-mismatch"}, span,
-         fmt::format("a `{}` takes a list in braces, or another of the same type",
-                     to_string(to.type)));
-  }
-  if (source->first) refuse_whole_part(span);
-  pin(*source, out);
-  out.push_back(copy_words(to, source, span));
-}
-
-Checker::Object Checker::copy_of(const Object& object, const std::string& name, const Span& span,
-                                 Statements& out) {
-  Object twin = new_object(name, span, object.type);
-  out.push_back(declaration_of(*twin.place.variable));
-  copy(twin, object, span, out);
-  return twin;
-}
-
-/// A loop that copies an object, or without `from` fills it with zeros.
-StmtPtr Checker::copy_words(const Object& to, const Object* from, const Span& span) {
-  const Type unit = to.type.alignment() == 2 ? Type::u32 : Type::u16;
-  const std::int32_t count = to.type.words() / words_of(unit);
-  Variable& index = new_variable("", span, {Type::i32});
-  index.is_index = true;
-  const auto word_of = [&](Place place) {
-    place.indices.push_back({load(index, span), count, words_of(unit)});
-    place.in_struct = false;
-    return load(std::move(place), unit, span);
-  };
-  const ExprPtr value = from != nullptr ? word_of(from->place) : integer_constant(unit, 0, span);
-  return make({.kind = Stmt::Kind::range,
-               .span = span,
-               .value = integer_constant(Type::i32, 0, span),
-               .high = integer_constant(Type::i32, count, span),
-               .variable = &index,
-               .body = {assign(word_of(to.place), value, span)}});
 }
 
 }  // namespace weft::tungsten

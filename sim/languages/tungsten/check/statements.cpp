@@ -1,19 +1,56 @@
-// Blocks, conditions, threads and jumps.
+#include "languages/tungsten/check/statements.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/check/actions.hpp"
+#include "languages/tungsten/check/calls.hpp"
+#include "languages/tungsten/check/declarations.hpp"
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/check/scopes.hpp"
+#include "languages/tungsten/check/sums.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
 
-using Written = ast::Stmt::Kind;
-StmtPtr Checker::check_scoped(const ast::Stmt& statement) {
-  const Within within(*this, new_scope(scope_));
+namespace {
+
+const ast::Stmt* without_braces(const ast::Stmt* statement) {
+  const auto acts = [](const ast::StmtPtr& inner) {
+    return inner->kind != AstStmt::block || !inner->body.empty();
+  };
+  while (statement->kind == AstStmt::block && std::ranges::count_if(statement->body, acts) == 1) {
+    statement = std::ranges::find_if(statement->body, acts)->get();
+  }
+  return statement;
+}
+
+ExprPtr as_bound(const ExprPtr& value) {
+  const ExprPtr whole = as_whole_number(value);
+  if (!whole->is_constant()) return convert(whole, Type::i32);
+  if (fits(*whole->exact, Type::i32))
+    return integer_constant(Type::i32, *whole->exact, whole->span);
+  fail(Code{"bad-size"}, whole->span,
+       fmt::format("the bound {} does not fit a range's index, an `i32`", *whole->exact));
+}
+
+bool is_infinity(const Expr& value) {
+  return value.is_constant() &&
+         as_number(value.type, value.bits) == std::numeric_limits<double>::infinity();
+}
+
+}  // namespace
+
+StmtPtr StatementChecker::check_scoped(const ast::Stmt& statement) {
+  const auto scope = scopes_.enter();
   Statements out;
-  if (statement.kind == Written::block) {
-    const Nesting nesting = descend(statement.span);
+  if (statement.kind == AstStmt::block) {
+    const Nesting nesting = builder_.descend(statement.span);
     for (const ast::StmtPtr& inner : statement.body) check_statement(*inner, out);
   } else {
     check_statement(statement, out);
@@ -21,55 +58,66 @@ StmtPtr Checker::check_scoped(const ast::Stmt& statement) {
   return block_of(std::move(out), statement.span);
 }
 
-void Checker::check_statement(const ast::Stmt& statement, Statements& out) {
+void StatementChecker::check_statement(const ast::Stmt& statement, Statements& out) {
   const Span& span = statement.span;
-  const Nesting nesting = descend(span);
-  if (exits_.summing != nullptr && postpone_if_summing(statement, out)) return;
+  const Nesting nesting = builder_.descend(span);
+  if (sums_.postpone_if_summing(statement, out)) return;
   switch (statement.kind) {
-    case Written::declaration: return declare_locals(statement.declaration, out);
-    case Written::expression: return check_action(*statement.value, out);
-    case Written::let: return name_ranges(statement);
-    case Written::function: {
+    case AstStmt::declaration: return declarations_.declare_locals(statement.declaration, out);
+    case AstStmt::expression: return actions_.check_action(*statement.value, out);
+    case AstStmt::let: return name_ranges(statement);
+    case AstStmt::function: {
       const ast::Function& function = *statement.function;
-      if (function.name == "main" && scope_ != file_scope_)
+      if (function.name == "main" && !scopes_.at_file_level())
         fail(Code{"bad-declaration"}, function.span, "`main` must stand at file level");
-      offer(&function, function.span, Callable{&function, scope_});
-      return bind(Space::function, function.name, function.span, Callable{&function, scope_});
+      const Callable callable{&function, scopes_.current()};
+      usage_.declare(&function, function.span, callable);
+      return scopes_.bind(Space::function, function.name, function.span, callable);
     }
-    case Written::block: return out.push_back(check_scoped(statement));
-    case Written::branch: return out.push_back(check_branch(statement));
-    case Written::repeat:
-    case Written::forever: return out.push_back(check_repeat(statement));
-    case Written::loop: return out.push_back(check_loop(statement));
-    case Written::parallel: return out.push_back(check_parallel(statement));
-    case Written::dispatch: return out.push_back(check_dispatch(statement));
-    case Written::phase:
+    case AstStmt::block: return out.push_back(check_scoped(statement));
+    case AstStmt::branch: return out.push_back(check_branch(statement));
+    case AstStmt::repeat:
+    case AstStmt::forever: return out.push_back(check_repeat(statement));
+    case AstStmt::loop: return out.push_back(check_loop(statement));
+    case AstStmt::parallel: return out.push_back(check_parallel(statement));
+    case AstStmt::dispatch: return out.push_back(check_dispatch(statement));
+    case AstStmt::phase:
       return out.push_back(make({.kind = Stmt::Kind::phase,
                                  .span = span,
                                  .body = {check_scoped(*statement.body[0])},
                                  .text = statement.text}));
-    case Written::leave_loop:
-    case Written::leave_function: return out.push_back(check_jump(statement));
+    case AstStmt::leave_loop:
+    case AstStmt::leave_function: return out.push_back(check_jump(statement));
   }
 }
 
-/// A range may be given new bounds by a later `let`.
-void Checker::name_ranges(const ast::Stmt& let) {
+void StatementChecker::name_ranges(const ast::Stmt& let) {
   for (const ast::Range& range : let.ranges) {
-    const auto earlier = scope_->names.find({Space::value, range.name});
-    if (earlier != scope_->names.end() &&
-        std::holds_alternative<NamedRange>(earlier->second.meaning))
-      scope_->names.erase(earlier);
-    offer(&range, range.span, NamedRange{&range, scope_});
-    bind(Space::value, range.name, range.span, NamedRange{&range, scope_});
+    const NamedRange named{&range, scopes_.current()};
+    usage_.declare(&range, range.span, named);
+    scopes_.bind(Space::value, range.name, range.span, named);
   }
 }
 
-StmtPtr Checker::check_branch(const ast::Stmt& statement) {
-  const ExprPtr condition = as_condition(value_of(*statement.value));
+StmtPtr StatementChecker::check_loop_body(const ast::Stmt& body, Summing* summing) {
+  const Override inside(around_, around_);
+  around_.in_loop = true;
+  around_.summing = summing;
+  return check_scoped(body);
+}
+
+void StatementChecker::set_bounds(Stmt& loop, const NamedRange& bounds) {
+  const auto scope = scopes_.resume(bounds.scope);
+  loop.value = as_bound(expressions_.value_of(*bounds.range->low));
+  const ExprPtr high = expressions_.value_of(*bounds.range->high);
+  if (!is_infinity(*high)) loop.high = as_bound(high);
+}
+
+StmtPtr StatementChecker::check_branch(const ast::Stmt& statement) {
+  const ExprPtr condition = as_condition(expressions_.value_of(*statement.value));
   Statements arms{block_of({}, statement.span), block_of({}, statement.span)};
   for (std::size_t arm = 0; arm < statement.body.size(); ++arm) {
-    Summing* const summing = exits_.summing;
+    Summing* const summing = around_.summing;
     if (summing != nullptr) summing->guards.push_back({condition, arm == 0});
     arms[arm] = check_scoped(*statement.body[arm]);
     if (summing != nullptr) summing->guards.pop_back();
@@ -77,8 +125,9 @@ StmtPtr Checker::check_branch(const ast::Stmt& statement) {
   return branch_of(condition, std::move(arms), statement.span);
 }
 
-StmtPtr Checker::check_repeat(const ast::Stmt& statement) {
-  const ExprPtr condition = statement.value ? as_condition(value_of(*statement.value)) : nullptr;
+StmtPtr StatementChecker::check_repeat(const ast::Stmt& statement) {
+  const ExprPtr condition =
+      statement.value ? as_condition(expressions_.value_of(*statement.value)) : nullptr;
   const ast::Stmt* written = statement.body[0].get();
   const StmtPtr body = check_loop_body(*written);
   if (condition && !condition->is_constant()) {
@@ -86,39 +135,28 @@ StmtPtr Checker::check_repeat(const ast::Stmt& statement) {
         {.kind = Stmt::Kind::repeat, .span = statement.span, .value = condition, .body = {body}});
   }
   if (condition && condition->bits == 0) return block_of({}, statement.span);
-  while (written->kind == Written::block && written->body.size() == 1)
+  while (written->kind == AstStmt::block && written->body.size() == 1)
     written = written->body[0].get();
   return make({.kind = Stmt::Kind::forever,
                .span = statement.span,
                .body = {body},
-               .dispatches = written->kind == Written::dispatch});
-}
-
-StmtPtr Checker::check_loop_body(const ast::Stmt& body, Summing* summing) {
-  const Exits outer = exits_;
-  exits_.in_loop = true;
-  exits_.summing = summing;
-  StmtPtr checked = check_scoped(body);
-  exits_ = outer;
-  return checked;
+               .dispatches = written->kind == AstStmt::dispatch});
 }
 
 /// Declarations are not branches: they run first, and every branch below them sees them.
-StmtPtr Checker::check_parallel(const ast::Stmt& statement) {
-  const Within within(*this, new_scope(scope_));
+StmtPtr StatementChecker::check_parallel(const ast::Stmt& statement) {
+  const auto scope = scopes_.enter();
   Statements steps;
   Statements branches;
   for (const ast::StmtPtr& inner : statement.body) {
-    if (inner->kind == Written::declaration || inner->kind == Written::let ||
-        inner->kind == Written::function) {
+    if (inner->kind == AstStmt::declaration || inner->kind == AstStmt::let ||
+        inner->kind == AstStmt::function) {
       check_statement(*inner, steps);
       continue;
     }
-    const Exits outer = std::exchange(exits_, {.in_branch = true});
-    thread_path_.push_back(static_cast<int>(branches.size()));
+    const Override inside(around_, {.in_branch = true});
+    const auto thread = declarations_.enter_branch(static_cast<int>(branches.size()));
     StmtPtr branch = check_scoped(*inner);
-    thread_path_.pop_back();
-    exits_ = outer;
     if (!branch->is_empty())
       branches.push_back(make({.span = inner->span, .body = {std::move(branch)}}));
   }
@@ -129,19 +167,20 @@ StmtPtr Checker::check_parallel(const ast::Stmt& statement) {
 }
 
 /// Takes one wavelet and runs the handler.
-StmtPtr Checker::check_dispatch(const ast::Stmt& statement) {
+StmtPtr StatementChecker::check_dispatch(const ast::Stmt& statement) {
   const Span& span = statement.value->span;
-  const ExprPtr wavelet = read(channel_of(*statement.value), span);
-  const Within within(*this, new_scope(scope_));
+  const ExprPtr wavelet = read(places_.channel_of(*statement.value), span);
+  const auto scope = scopes_.enter();
   Statements steps;
   Stmt take;
   if (statement.declaration.declarators.empty()) {
     take = {.kind = Stmt::Kind::evaluate, .span = span, .value = settle(wavelet)};
   } else {
-    declare_locals(statement.declaration, steps);
+    declarations_.declare_locals(statement.declaration, steps);
     const ast::Declarator& payload = statement.declaration.declarators[0];
-    const ExprPtr target = value_of(*find(Space::value, payload.name), payload.span);
-    take = *assign(target, wavelet, span);
+    const ExprPtr target = builder_.scalar_of(
+        std::get<Meaning>(*scopes_.find(Space::value, payload.name)), payload.span);
+    take = *builder_.assign(target, wavelet, span);
   }
   take.wakes = true;
   steps.push_back(make(std::move(take)));
@@ -149,17 +188,66 @@ StmtPtr Checker::check_dispatch(const ast::Stmt& statement) {
   return block_of(std::move(steps), statement.span);
 }
 
-StmtPtr Checker::check_jump(const ast::Stmt& statement) {
-  const bool breaks = statement.kind == Written::leave_loop;
-  if (breaks ? !exits_.in_loop : exits_.returns == nullptr) {
+StmtPtr StatementChecker::check_jump(const ast::Stmt& statement) {
+  const bool breaks = statement.kind == AstStmt::leave_loop;
+  if (breaks ? !around_.in_loop : around_.returns == nullptr) {
     const std::string_view word = breaks ? "break" : "return";
     fail(Code{"misplaced-jump"}, statement.span,
-         exits_.in_branch
+         around_.in_branch
              ? fmt::format("`{}` cannot leave a branch of `parallel`", word)
              : fmt::format("`{}` stands outside any {}", word, breaks ? "loop" : "function"));
   }
   return breaks ? make({.kind = Stmt::Kind::leave_loop, .span = statement.span})
-                : check_return(statement);
+                : calls_.check_return(statement);
+}
+
+StmtPtr StatementChecker::check_loop(const ast::Stmt& statement) {
+  const auto scope = scopes_.resume(scopes_.current());
+  std::vector<Nesting> levels;
+  Nest nest;
+  bool scalar = false;
+  const ast::Stmt* body = &statement;
+  while (body->kind == AstStmt::loop) {
+    scalar |= body->scalar;
+    for (const ast::Range& range : body->ranges) {
+      levels.push_back(builder_.descend(range.span));
+      open_range(range, nest);
+      nest.loops.back()->span = range.span.through(body->span);
+    }
+    nest.braced.back() = body->body[0]->kind == AstStmt::block;
+    body = without_braces(body->body[0].get());
+  }
+  for (const StmtPtr& loop : nest.loops) loop->scalar = scalar || body->scalar;
+  StmtPtr checked = sums_.check_nest_body(*body, nest);
+  for (std::size_t i = nest.shadowed.size(); i-- > 0;)
+    nest.shadowed[i].first->index = nest.shadowed[i].second;
+  return checked;
+}
+
+/// Adds a loop to the nest, and gives the range's name a value.
+void StatementChecker::open_range(const ast::Range& range, Nest& nest) {
+  NamedRange* named = nullptr;
+  if (!range.low) {
+    named = std::get_if<NamedRange>(&scopes_.require(Space::value, range.name, range.span));
+    if (named == nullptr) {
+      fail(Code{"type-mismatch"}, range.span,
+           fmt::format("`{0}` is not a named range; give its bounds, as in `∀{0} in [0, N)`",
+                       range.name));
+    }
+    usage_.use(named->range);
+  }
+  Variable& index = builder_.new_index(range.name, range.span);
+  Stmt loop{.kind = Stmt::Kind::range, .variable = &index};
+  set_bounds(loop, named != nullptr ? *named : NamedRange{&range, scopes_.current()});
+  if (named != nullptr) {
+    nest.shadowed.emplace_back(named, std::exchange(named->index, &index));
+  } else {
+    scopes_.open();
+    scopes_.bind(Space::value, range.name, range.span,
+                 Object{{.variable = &index}, {Type::i32}, true});
+  }
+  nest.loops.push_back(make(std::move(loop)));
+  nest.braced.push_back(false);
 }
 
 }  // namespace weft::tungsten

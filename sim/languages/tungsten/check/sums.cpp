@@ -1,16 +1,19 @@
-// Sums, which span the loops round them.
+#include "languages/tungsten/check/sums.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/check/statements.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
-namespace {
 
-using Written = ast::Stmt::Kind;
+namespace {
 
 bool holds_sum(const ast::ExprPtr& expression) {
   return expression->kind == ast::Expr::Kind::sum ||
@@ -19,14 +22,14 @@ bool holds_sum(const ast::ExprPtr& expression) {
 
 /// Whether it is an assignment, a call or a `return` with a sum somewhere in it.
 bool uses_sum(const ast::Stmt& statement) {
-  return (statement.kind == Written::expression || statement.kind == Written::leave_function) &&
+  return (statement.kind == AstStmt::expression || statement.kind == AstStmt::leave_function) &&
          statement.value && holds_sum(statement.value);
 }
 
 /// Whether it or a statement within it uses a sum, short of any inner loop.
 bool reaches_sum(const ast::Stmt& statement) {
-  const bool transparent = statement.kind == Written::block || statement.kind == Written::branch ||
-                           statement.kind == Written::phase || statement.kind == Written::dispatch;
+  const bool transparent = statement.kind == AstStmt::block || statement.kind == AstStmt::branch ||
+                           statement.kind == AstStmt::phase || statement.kind == AstStmt::dispatch;
   return uses_sum(statement) ||
          (transparent && std::ranges::any_of(statement.body, [](const ast::StmtPtr& inner) {
             return reaches_sum(*inner);
@@ -34,7 +37,7 @@ bool reaches_sum(const ast::Stmt& statement) {
 }
 
 bool assigns_sum(const ast::Stmt& statement) {
-  return statement.kind == Written::expression &&
+  return statement.kind == AstStmt::expression &&
          statement.value->kind == ast::Expr::Kind::assign &&
          statement.value->operands[1]->kind == ast::Expr::Kind::sum;
 }
@@ -72,7 +75,7 @@ void add_declared(const Stmt& statement, Variables& declared) {
 }  // namespace
 
 /// What one pass of a loop with sums in it does.
-struct Checker::Pass {
+struct SumChecker::Pass {
   explicit Pass(const Stmt& body) : mentioned(variables_of(body)) {
     add_declared(body, declared);
     written = declared;
@@ -86,15 +89,65 @@ struct Checker::Pass {
   Variables written;
 };
 
-StmtPtr Checker::check_nest_body(const ast::Stmt& body, const Nest& nest) {
+StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
+  for (std::size_t i = loops.size(); i-- > 0;) {
+    Stmt loop = *loops[i];
+    const bool empty = loop.high && loop.high->is_constant() && loop.value->is_constant() &&
+                       *loop.high->exact <= *loop.value->exact;
+    loop.body = {body};
+    body = empty ? block_of({}, loop.span) : make(std::move(loop));
+  }
+  return body;
+}
+
+StmtPtr SumChecker::check_nest_body(const ast::Stmt& body, const Nest& nest) {
   if (assigns_sum(body)) return check_sum(*body.value, nest);
   if (reaches_sum(body)) return check_summing_body(body, nest);
-  return wrap_in(nest.loops, check_loop_body(body));
+  return wrap_in(nest.loops, statements_.check_loop_body(body));
+}
+
+bool SumChecker::postpone_if_summing(const ast::Stmt& statement, Statements& out) {
+  if (around_.summing == nullptr || !uses_sum(statement)) return false;
+  Summing* summing = std::exchange(around_.summing, nullptr);
+  Postponed use{.guards = summing->guards};
+  Statements steps;
+  if (assigns_sum(statement)) {
+    const ast::Expr& sum = *statement.value->operands[1];
+    const ExprPtr target = places_.scalar_target(*statement.value->operands[0]);
+    const ExprPtr term = expressions_.value_of(*sum.operands[0]);
+    const ExprPtr total = add_up(term, common_type(*target, *term), sum.span, use);
+    steps.push_back(builder_.update(target, statement.value->text, total, statement.value->span));
+  } else {
+    around_.postponed = &use;
+    statements_.check_statement(statement, steps);
+    around_.postponed = nullptr;
+  }
+  around_.summing = summing;
+  use.statement = make({.span = statement.span, .body = std::move(steps)});
+  out.insert(out.end(), use.additions.begin(), use.additions.end());
+  summing->postponed.push_back(std::move(use));
+  return true;
+}
+
+ExprPtr SumChecker::sum_value(const ast::Expr& sum) {
+  Postponed* use = std::exchange(around_.postponed, nullptr);
+  if (use == nullptr) {
+    throw Error(error(Code{"misplaced-sum"}, sum.span,
+                      "a sum must stand in an assignment inside a loop over a range, as "
+                      "in `∀i t = ∑ a[i];`")
+                    .with_note("a sum reaches to the end of its brackets, and cannot hold another")
+                    .with_note("anywhere else, clear a variable and add to it with `+=`"));
+  }
+  const ExprPtr term = expressions_.value_of(*sum.operands[0]);
+  around_.postponed = use;
+  const Type type = common_type(*term, *term);
+  return add_up(term, words_of(type) == 1 ? Type::i32 : type, sum.span, *use);
 }
 
 /// A sum spans the innermost loops whose indices are not `used` where its result is. Gives the
 /// outermost of them, or the count of loops if there is none.
-std::size_t Checker::first_summed(const Nest& nest, const Variables& used, const Variables& terms) {
+std::size_t SumChecker::first_summed(const Nest& nest, const Variables& used,
+                                     const Variables& terms) {
   const Statements& loops = nest.loops;
   std::size_t first = loops.size();
   for (; first > 0; --first) {
@@ -109,12 +162,26 @@ std::size_t Checker::first_summed(const Nest& nest, const Variables& used, const
   return first;
 }
 
+std::size_t SumChecker::first_summed(const Nest& nest, const Postponed& use, const Pass& pass) {
+  Variables terms = variables_of({.body = use.additions});
+  for (const StmtPtr& total : use.totals) terms.erase(total->variable);
+  for (const Guard& guard : use.guards) terms.merge(variables_of({.value = guard.condition}));
+  // What the pass works out for the terms may rest on any index that the pass uses.
+  const Variables& sources = intersect(terms, pass.written) ? pass.mentioned : terms;
+  const Variables used = variables_of(*use.statement);
+  const std::size_t first = first_summed(nest, used, sources);
+  const bool uses_local = intersect(used, pass.declared);
+  if (first < nest.loops.size() && !uses_local) return first;
+  fail(Code{"misplaced-sum"}, use.statement->span,
+       fmt::format("this runs once its sum is complete, so only the sum may use the loop's {}",
+                   uses_local ? "variables" : "index"));
+}
+
 /// `t = ∑ e`, alone in its loops. Where that is safe, it accumulates in the target itself.
-StmtPtr Checker::check_sum(const ast::Expr& assignment, const Nest& nest) {
+StmtPtr SumChecker::check_sum(const ast::Expr& assignment, const Nest& nest) {
   const Span& span = assignment.span;
-  const ast::Expr& left = *assignment.operands[0];
-  const ExprPtr target = target_of(resolve_target(left), left.span);
-  ExprPtr term = value_of(*assignment.operands[1]->operands[0]);
+  const ExprPtr target = places_.scalar_target(*assignment.operands[0]);
+  ExprPtr term = expressions_.value_of(*assignment.operands[1]->operands[0]);
   const Type type = common_type(*target, *term);
   term = convert(term, type);
 
@@ -132,21 +199,21 @@ StmtPtr Checker::check_sum(const ast::Expr& assignment, const Nest& nest) {
   Statements steps;
   ExprPtr total = target;
   if (!in_place) {
-    Variable& running = new_variable("", span, {type});
+    Variable& running = builder_.new_variable("", span, {type});
     steps.push_back(declaration_of(running, integer_constant(type, 0, span)));
     total = load(running, span);
   } else if (sign.empty()) {
-    steps.push_back(assign(target, bare_number(0, span), span));
+    steps.push_back(builder_.assign(target, bare_number(0, span), span));
     steps.back()->renames = true;
   }
-  steps.push_back(wrap_in(loops.subspan(first), update(total, "+", term, span)));
-  if (!in_place) steps.push_back(update(target, sign, total, span));
+  steps.push_back(wrap_in(loops.subspan(first), builder_.update(total, "+", term, span)));
+  if (!in_place) steps.push_back(builder_.update(target, sign, total, span));
   return wrap_in(loops.first(first), block_of(std::move(steps), span));
 }
 
 /// `∀j ∀i y[i] = ∑ …` sums over outer loops: it clears every target, and then accumulates.
-StmtPtr Checker::check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
-                                     const ast::Expr& assignment, const Nest& nest) {
+StmtPtr SumChecker::check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
+                                        const ast::Expr& assignment, const Nest& nest) {
   const Span& span = assignment.span;
   Statements kept;
   Statements summed;
@@ -167,16 +234,16 @@ StmtPtr Checker::check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
   }
   Statements steps;
   if (assignment.text.empty())
-    steps.push_back(wrap_in(kept, assign(target, bare_number(0, span), span)));
-  steps.push_back(wrap_in(nest.loops, update(target, "+", term, span)));
+    steps.push_back(wrap_in(kept, builder_.assign(target, bare_number(0, span), span)));
+  steps.push_back(wrap_in(nest.loops, builder_.update(target, "+", term, span)));
   return block_of(std::move(steps), span);
 }
 
 /// A statement with sums in it leaves only their terms in the loops. The rest runs after them.
-StmtPtr Checker::check_summing_body(const ast::Stmt& body, const Nest& nest) {
+StmtPtr SumChecker::check_summing_body(const ast::Stmt& body, const Nest& nest) {
   Summing summing;
-  StmtPtr checked = check_loop_body(body, &summing);
-  const Pass pass(*checked);
+  StmtPtr checked = statements_.check_loop_body(body, &summing);
+  const Pass pass{*checked};
   std::vector<Statements> before(nest.loops.size());
   std::vector<Statements> after(nest.loops.size());
   for (const Postponed& use : summing.postponed) {
@@ -193,25 +260,10 @@ StmtPtr Checker::check_summing_body(const ast::Stmt& body, const Nest& nest) {
   return checked;
 }
 
-std::size_t Checker::first_summed(const Nest& nest, const Postponed& use, const Pass& pass) {
-  Variables terms = variables_of({.body = use.additions});
-  for (const StmtPtr& total : use.totals) terms.erase(total->variable);
-  for (const Guard& guard : use.guards) terms.merge(variables_of({.value = guard.condition}));
-  // What the pass works out for the terms may rest on any index that the pass uses.
-  const Variables& sources = intersect(terms, pass.written) ? pass.mentioned : terms;
-  const Variables used = variables_of(*use.statement);
-  const std::size_t first = first_summed(nest, used, sources);
-  const bool uses_local = intersect(used, pass.declared);
-  if (first < nest.loops.size() && !uses_local) return first;
-  fail(Code{"misplaced-sum"}, use.statement->span,
-       fmt::format("this runs once its sum is complete, so only the sum may use the loop's {}",
-                   uses_local ? "variables" : "index"));
-}
-
 /// A condition that varies over the summed loops picks the terms. One that does not also decides
 /// whether the statement runs, and is worked out `before` them.
-StmtPtr Checker::guarded(const Postponed& use, std::span<const StmtPtr> summed, const Pass& pass,
-                         Statements& before) {
+StmtPtr SumChecker::guarded(const Postponed& use, std::span<const StmtPtr> summed, const Pass& pass,
+                            Statements& before) {
   const Span& span = use.statement->span;
   StmtPtr statement = use.statement;
   for (const auto& [condition, holds] : use.guards) {
@@ -223,57 +275,16 @@ StmtPtr Checker::guarded(const Postponed& use, std::span<const StmtPtr> summed, 
     if (varies) continue;
     Statements arms{statement, block_of({}, span)};
     if (!holds) std::swap(arms[0], arms[1]);
-    statement = branch_of(keep(condition, before), std::move(arms), span);
+    statement = branch_of(builder_.keep(condition, before), std::move(arms), span);
   }
   return statement;
 }
 
-/// If the statement uses sums, adds only the additions of their terms to `out`.
-bool Checker::postpone_if_summing(const ast::Stmt& statement, Statements& out) {
-  if (!uses_sum(statement)) return false;
-  Summing* summing = std::exchange(exits_.summing, nullptr);
-  Postponed use{.guards = summing->guards};
-  Statements steps;
-  if (assigns_sum(statement)) {
-    const ast::Expr& left = *statement.value->operands[0];
-    const ast::Expr& sum = *statement.value->operands[1];
-    const ExprPtr target = target_of(resolve_target(left), left.span);
-    const ExprPtr term = value_of(*sum.operands[0]);
-    const ExprPtr total = add_up(term, common_type(*target, *term), sum.span, use);
-    steps.push_back(update(target, statement.value->text, total, statement.value->span));
-  } else {
-    exits_.postponed = &use;
-    check_statement(statement, steps);
-    exits_.postponed = nullptr;
-  }
-  exits_.summing = summing;
-  use.statement = make({.span = statement.span, .body = std::move(steps)});
-  out.insert(out.end(), use.additions.begin(), use.additions.end());
-  summing->postponed.push_back(std::move(use));
-  return true;
-}
-
-/// A sum within an expression. With no target to give it a type, integers add up in 32 bits.
-ExprPtr Checker::sum_value(const ast::Expr& sum) {
-  Postponed* use = std::exchange(exits_.postponed, nullptr);
-  if (use == nullptr) {
-    throw Error(error(Code{"misplaced-sum"}, sum.span,
-                      "a sum must stand in an assignment inside a loop over a range, as "
-                      "in `∀i t = ∑ a[i];`")
-                    .with_note("a sum reaches to the end of its brackets, and cannot hold another")
-                    .with_note("anywhere else, clear a variable and add to it with `+=`"));
-  }
-  const ExprPtr term = value_of(*sum.operands[0]);
-  exits_.postponed = use;
-  const Type type = common_type(*term, *term);
-  return add_up(term, words_of(type) == 1 ? Type::i32 : type, sum.span, *use);
-}
-
 /// Adds the term to a total of its own on each pass, and gives that total.
-ExprPtr Checker::add_up(const ExprPtr& term, Type type, const Span& span, Postponed& use) {
-  Variable& total = new_variable("", span, {type});
+ExprPtr SumChecker::add_up(const ExprPtr& term, Type type, const Span& span, Postponed& use) {
+  Variable& total = builder_.new_variable("", span, {type});
   use.totals.push_back(declaration_of(total, integer_constant(type, 0, span)));
-  use.additions.push_back(update(load(total, span), "+", convert(term, type), span));
+  use.additions.push_back(builder_.update(load(total, span), "+", convert(term, type), span));
   return load(total, span);
 }
 

@@ -1,12 +1,17 @@
-// Types: their names, the sizes of arrays, and the layout of records.
+#include "languages/tungsten/check/types.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "languages/tungsten/check/checker.hpp"
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/check/expressions.hpp"
+#include "languages/tungsten/check/initializers.hpp"
+#include "languages/tungsten/check/scopes.hpp"
+#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
+
 namespace {
 
 /// Keeps sizes and offsets well within 32 bits. The machine's own budget is checked later.
@@ -52,32 +57,64 @@ std::int32_t reserve(Record& record, const DataType& type, const Span& span) {
 
 }  // namespace
 
-DataType Checker::named_type(const std::string& name, const Span& span, bool is_tag) {
-  const Space space = is_tag ? Space::tag : Space::alias;
-  if (const std::optional<Type> scalar = ast::builtin_type(name); scalar && !is_tag)
-    return {*scalar};
-  const Meaning* meaning = find(space, name);
-  if (meaning == nullptr) meaning = find(is_tag ? Space::alias : Space::tag, name);
-  if (meaning == nullptr) unknown(space, name, span);
-  return std::get<DataType>(*meaning);
-}
-
-Type Checker::scalar_type(const std::string& name, const Span& span) {
+Type TypeResolver::scalar_type(const std::string& name, const Span& span) {
   const DataType type = named_type(name, span);
   if (type.is_scalar()) return type.scalar;
   fail(Code{"type-mismatch"}, span,
        fmt::format("a scalar type is needed here, not `{}`", to_string(type)));
 }
 
-DataType Checker::base_type(const ast::TypeName& name) {
+std::optional<Type> TypeResolver::optional_scalar(const ast::TypeName& name) {
+  return name.given() ? std::optional(scalar_type(name.name, name.span)) : std::nullopt;
+}
+
+DataType TypeResolver::base_type(const ast::TypeName& name) {
   if (!name.definition) return named_type(name.name, name.span, name.is_tag);
-  const Record*& record = scope_->records[name.definition.get()];
+  const Record*& record = scopes_.current()->records[name.definition.get()];
   if (record == nullptr) record = &define_record(name);
   return {.record = record};
 }
 
-const Record& Checker::define_record(const ast::TypeName& name) {
-  const Nesting nesting = descend(name.span);
+DataType TypeResolver::declared_type(const ast::Declaration& declaration,
+                                     const ast::Declarator& declarator) {
+  if (!declaration.type.given()) {
+    fail(Code{"bad-declaration"}, declarator.span,
+         fmt::format("`{}` needs a type", declarator.name));
+  }
+  DataType type = base_type(declaration.type);
+  if (type.shape.size() + declarator.dimensions.size() > max_dimensions) {
+    fail(Code{"bad-size"}, declarator.span,
+         fmt::format("an array has at most {} dimensions", max_dimensions));
+  }
+  // An empty dimension counts as one here, so that no product of the others can overflow.
+  std::int64_t words = std::max(type.element_words(), 1);
+  for (const std::int32_t size : type.shape) words *= std::max(size, 1);
+  for (std::size_t i = declarator.dimensions.size(); i-- > 0;) {
+    const ast::ExprPtr& written = declarator.dimensions[i];
+    if (!written && i > 0) {
+      fail(Code{"bad-size"}, declarator.span, "only the first dimension may be left empty");
+    }
+    const std::int64_t size =
+        written ? dimension(*written) : initializers_.count_rows(declarator, type);
+    words *= std::max<std::int64_t>(size, 1);
+    check_words(words, declarator.name, declarator.span);
+    type.shape.insert(type.shape.begin(), static_cast<std::int32_t>(size));
+  }
+  return type;
+}
+
+DataType TypeResolver::named_type(const std::string& name, const Span& span, bool is_tag) {
+  const Space space = is_tag ? Space::tag : Space::alias;
+  if (const std::optional<Type> scalar = ast::builtin_type(name); scalar && !is_tag)
+    return {*scalar};
+  const Entity* entity = scopes_.find(space, name);
+  if (entity == nullptr) entity = scopes_.find(is_tag ? Space::alias : Space::tag, name);
+  if (entity == nullptr) scopes_.unknown(space, name, span);
+  return std::get<DataType>(*entity);
+}
+
+const Record& TypeResolver::define_record(const ast::TypeName& name) {
+  const Nesting nesting = builder_.descend(name.span);
   const bool is_union = name.definition->is_union;
   Record record{.name = std::string(is_union ? "union" : "struct") +
                         (name.name.empty() ? "" : " " + name.name),
@@ -104,51 +141,14 @@ const Record& Checker::define_record(const ast::TypeName& name) {
     }
   }
   record.words = round_up(record.words, record.alignment);
-  return tree_.records.emplace_back(std::move(record));
+  return builder_.tree().records.emplace_back(std::move(record));
 }
 
-DataType Checker::declared_type(const ast::Declaration& declaration,
-                                const ast::Declarator& declarator) {
-  if (!declaration.type.given()) {
-    fail(Code{"bad-declaration"}, declarator.span,
-         fmt::format("`{}` needs a type", declarator.name));
-  }
-  DataType type = base_type(declaration.type);
-  if (type.shape.size() + declarator.dimensions.size() > max_dimensions) {
-    fail(Code{"bad-size"}, declarator.span,
-         fmt::format("an array has at most {} dimensions", max_dimensions));
-  }
-  // An empty dimension counts as one here, so that no product of the others can overflow.
-  std::int64_t words = std::max(type.element_words(), 1);
-  for (const std::int32_t size : type.shape) words *= std::max(size, 1);
-  for (std::size_t i = declarator.dimensions.size(); i-- > 0;) {
-    const ast::ExprPtr& written = declarator.dimensions[i];
-    if (!written && i > 0) {
-      fail(Code{"bad-size"}, declarator.span, "only the first dimension may be left empty");
-    }
-    const std::int64_t size = written ? dimension(*written) : count_rows(declarator, type);
-    words *= std::max<std::int64_t>(size, 1);
-    check_words(words, declarator.name, declarator.span);
-    type.shape.insert(type.shape.begin(), static_cast<std::int32_t>(size));
-  }
-  return type;
-}
-
-std::int32_t Checker::dimension(const ast::Expr& size) {
-  const std::int64_t value = constant_integer(size);
+std::int32_t TypeResolver::dimension(const ast::Expr& size) {
+  const std::int64_t value = expressions_.constant_integer(size);
   if (value < 0)
     fail(Code{"bad-size"}, size.span, fmt::format("this size is {}, which is negative", value));
   return static_cast<std::int32_t>(std::min(value, max_object_words + 1));
-}
-
-std::int64_t Checker::constant_integer(const ast::Expr& expression) {
-  const ExprPtr value = as_whole_number(value_of(expression));
-  if (value->is_constant()) return *value->exact;
-  const bool reads = any_part(
-      *value, [](const Expr& part) { return part.operands.empty() && !part.is_constant(); });
-  fail(Code{"not-constant"}, expression.span,
-       reads ? "this must be known at compile time; only numbers, params and consts are"
-             : "this must be known at compile time, but it divides by zero");
 }
 
 }  // namespace weft::tungsten

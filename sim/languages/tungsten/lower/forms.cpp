@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
 namespace {

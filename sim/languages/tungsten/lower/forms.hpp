@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "languages/tungsten/assign/memory.hpp"
-#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/tree/tree.hpp"
 
 namespace weft::tungsten {
 

@@ -14,7 +14,7 @@
 #include "image/kernel.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/threads.hpp"
-#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/tree/tree.hpp"
 #include "languages/tungsten/lower/emitter.hpp"
 #include "languages/tungsten/lower/forms.hpp"
 #include "languages/tungsten/lower/vector_plan.hpp"

@@ -1,14 +1,38 @@
-#include "languages/tungsten/check/values.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace weft::tungsten {
 namespace {
 
 using Exact = std::optional<std::int64_t>;
+
+struct Sign {
+  std::string_view text;
+  Op op;
+};
+constexpr std::array<Sign, 18> signs{{{"+", Op::add},
+                                      {"-", Op::subtract},
+                                      {"*", Op::multiply},
+                                      {"/", Op::divide},
+                                      {"%", Op::remainder},
+                                      {"&", Op::bit_and},
+                                      {"|", Op::bit_or},
+                                      {"^", Op::bit_xor},
+                                      {"<<", Op::shift_left},
+                                      {">>", Op::shift_right},
+                                      {"&&", Op::logical_and},
+                                      {"||", Op::logical_or},
+                                      {"==", Op::equal},
+                                      {"!=", Op::not_equal},
+                                      {"<", Op::less},
+                                      {"<=", Op::less_equal},
+                                      {">", Op::less},
+                                      {">=", Op::less_equal}}};
 
 bool is_test(Op op) { return op >= Op::logical_and && op <= Op::less_equal; }
 bool is_shift(Op op) { return op == Op::shift_left || op == Op::shift_right; }
@@ -94,13 +118,13 @@ ExprPtr operation(Op op, Type domain, std::vector<ExprPtr> operands, const Span&
                  .may_fault = faults});
 }
 
-ExprPtr loose_operation(Op op, std::vector<ExprPtr> operands, const Span& span) {
+ExprPtr untyped_operation(Op op, std::vector<ExprPtr> operands, const Span& span) {
   return finish({.kind = Expr::Kind::operation,
                  .span = span,
                  .exact = exact_result(op, operands),
                  .op = op,
                  .operands = std::move(operands),
-                 .loose = true});
+                 .untyped = true});
 }
 
 ExprPtr recast(const ExprPtr& value, Type type) {
@@ -115,19 +139,19 @@ ExprPtr recast(const ExprPtr& value, Type type) {
 ExprPtr read_as(const ExprPtr& read, Type type) {
   Expr typed = *read;
   typed.type = typed.channel.type = type;
-  typed.loose = false;
+  typed.untyped = false;
   return finish(std::move(typed));
 }
 
-/// Whether every bare number in a loose value fits the type.
+/// Whether every bare number in an untyped value fits the type.
 bool numbers_fit(const Expr& value, Type type) {
-  if (!value.loose) return true;
+  if (!value.untyped) return true;
   if (value.exact) return fits(*value.exact, type);
   return std::ranges::all_of(value.operands,
                              [&](const ExprPtr& operand) { return numbers_fit(*operand, type); });
 }
 
-/// `type`, or a wider one if the loose value needs it.
+/// `type`, or a wider one if the untyped value needs it.
 Type integer_type_for(const Expr& value, Type type) {
   if (type == Type::u32 || numbers_fit(value, type)) return type;
   return numbers_fit(value, Type::i32) || !numbers_fit(value, Type::u32) ? Type::i32 : Type::u32;
@@ -137,9 +161,9 @@ bool needs_integers(const Expr& value) {
   return value.kind == Expr::Kind::operation && (is_bitwise(value.op) || value.op == Op::remainder);
 }
 
-/// Whether an untyped read decides a loose value's type.
+/// Whether an untyped read decides an untyped value's type.
 bool rests_on_read(const Expr& value) {
-  if (!value.loose || needs_integers(value)) return false;
+  if (!value.untyped || needs_integers(value)) return false;
   return value.kind == Expr::Kind::channel ||
          std::ranges::any_of(value.operands,
                              [](const ExprPtr& part) { return rests_on_read(*part); });
@@ -169,9 +193,9 @@ Type default_type(const Expr& value) {
   return rests_on_read(value) ? default_float : integer_type_for(value, Type::i32);
 }
 
-/// Gives a loose value the wanted type, or the nearest that it can have.
+/// Gives an untyped value the wanted type, or the nearest that it can have.
 ExprPtr settle_as(const ExprPtr& value, Type type) {
-  if (!value->loose) return value;
+  if (!value->untyped) return value;
   if (value->kind == Expr::Kind::channel) return read_as(value, type);
   if (type == Type::raw) type = default_type(*value);
   if (is_float(type) && needs_integers(*value)) type = Type::i32;
@@ -183,13 +207,13 @@ ExprPtr settle_as(const ExprPtr& value, Type type) {
     return select(operands[0], convert(operands[1], type), convert(operands[2], type), value->span);
   }
   for (ExprPtr& operand : operands) {
-    if (operand->loose) operand = convert(operand, type);
+    if (operand->untyped) operand = convert(operand, type);
   }
   return operation(value->op, type, std::move(operands), value->span);
 }
 
 void require_integer(const Expr& operand) {
-  if (operand.loose || !is_float(operand.type)) return;
+  if (operand.untyped || !is_float(operand.type)) return;
   fail(Code{"type-mismatch"}, operand.span,
        "bit operators need integers, but this is an `sp`; `bitcast(u32, …)` gives its bits");
 }
@@ -197,9 +221,9 @@ void require_integer(const Expr& operand) {
 /// The left operand gives a shift its sign; the count can only widen it.
 ExprPtr shift(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span) {
   const ExprPtr count = as_whole_number(right);
-  if (left->loose) return loose_operation(op, {left, count}, span);
+  if (left->untyped) return untyped_operation(op, {left, count}, span);
   Type type = left->type == Type::raw ? Type::u32 : left->type;
-  if (!right->loose && words_of(count->type) > words_of(type)) {
+  if (!right->untyped && words_of(count->type) > words_of(type)) {
     type = is_signed(type) ? Type::i32 : count->type;
   }
   return operation(op, type, {convert(left, type), count}, span);
@@ -235,7 +259,7 @@ ExprPtr finish(Expr expression) {
 }
 
 ExprPtr bare_number(std::int64_t value, const Span& span) {
-  return finish({.span = span, .exact = value, .loose = true});
+  return finish({.span = span, .exact = value, .untyped = true});
 }
 
 ExprPtr integer_constant(Type type, std::int64_t value, const Span& span) {
@@ -259,15 +283,15 @@ bool fits(std::int64_t value, Type type) {
 }
 
 Type common_type(const Expr& left, const Expr& right) {
-  if (left.loose && right.loose) {
+  if (left.untyped && right.untyped) {
     return rests_on_read(left) || rests_on_read(right)
                ? default_float
                : integer_type_for(right, default_type(left));
   }
-  if (left.loose) return common_type(right, left);
-  if (right.loose && left.type != Type::raw)
+  if (left.untyped) return common_type(right, left);
+  if (right.untyped && left.type != Type::raw)
     return is_float(left.type) ? left.type : integer_type_for(right, left.type);
-  if (!right.loose && is_float(left.type) != is_float(right.type))
+  if (!right.untyped && is_float(left.type) != is_float(right.type))
     return is_float(left.type) ? left.type : right.type;
   if (left.type == Type::raw || right.type == Type::raw) return Type::u32;
   if (words_of(left.type) != words_of(right.type)) {
@@ -324,7 +348,7 @@ ExprPtr as_index(const ExprPtr& value) {
 }
 
 ExprPtr as_condition(const ExprPtr& value) {
-  if (value->loose || !is_float(value->type)) return as_whole_number(value);
+  if (value->untyped || !is_float(value->type)) return as_whole_number(value);
   return binary(Op::not_equal, value, float_constant(0, value->span), value->span);
 }
 
@@ -332,7 +356,7 @@ ExprPtr unary(Op op, const ExprPtr& operand, const Span& span) {
   if (is_bitwise(op)) require_integer(*operand);
   if (op == Op::square_root)
     return operation(op, default_float, {convert(operand, default_float)}, span);
-  if (operand->loose) return loose_operation(op, {operand}, span);
+  if (operand->untyped) return untyped_operation(op, {operand}, span);
   return arithmetic(op, common_type(*operand, *operand), {operand}, span);
 }
 
@@ -343,25 +367,36 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
   }
   if (is_shift(op)) return shift(op, left, right, span);
   if (op == Op::logical_and || op == Op::logical_or) return logical(op, left, right, span);
-  if (left->loose && right->loose && !is_test(op)) return loose_operation(op, {left, right}, span);
+  if (left->untyped && right->untyped && !is_test(op))
+    return untyped_operation(op, {left, right}, span);
   return arithmetic(op, common_type(*left, *right), {left, right}, span);
+}
+
+ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
+              const Span& span) {
+  const Op op = std::ranges::find(signs, sign, &Sign::text)->op;
+  if (sign != ">" && sign != ">=") return binary(op, left, right, span);
+  Expr reversed = *binary(op, right, left, span);
+  reversed.reversed = true;
+  return finish(std::move(reversed));
 }
 
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,
                const Span& span) {
-  const bool loose = chosen->loose && other->loose;
-  const Type type = !chosen->loose && !other->loose && chosen->type == other->type
+  const bool untyped = chosen->untyped && other->untyped;
+  const Type type = !chosen->untyped && !other->untyped && chosen->type == other->type
                         ? chosen->type
                         : common_type(*chosen, *other);
-  std::vector<ExprPtr> operands{as_condition(condition), loose ? chosen : convert(chosen, type),
-                                loose ? other : convert(other, type)};
+  std::vector<ExprPtr> operands{as_condition(condition), untyped ? chosen : convert(chosen, type),
+                                untyped ? other : convert(other, type)};
   ExprPtr result = operands[0]->is_constant() ? operands[operands[0]->bits != 0 ? 1 : 2]
                                               : finish({.kind = Expr::Kind::select,
                                                         .type = type,
                                                         .span = span,
                                                         .operands = std::move(operands),
-                                                        .loose = loose});
-  if (loose || !is_integer(type) || !(may_read_real(chosen) || may_read_real(other))) return result;
+                                                        .untyped = untyped});
+  if (untyped || !is_integer(type) || !(may_read_real(chosen) || may_read_real(other)))
+    return result;
   return with_real_reading(result, select(condition, convert(chosen, default_float),
                                           convert(other, default_float), span));
 }

@@ -23,6 +23,7 @@ struct Stmt;
 struct Record;
 using ExprPtr = std::shared_ptr<const Expr>;
 using StmtPtr = std::shared_ptr<Stmt>;
+using Statements = std::vector<StmtPtr>;
 
 /// The type of a number with a point, and of an untyped read that nothing else gives a type.
 inline constexpr Type default_float = Type::f32;
@@ -133,7 +134,7 @@ struct Expr {
 
   /// Made only of bare numbers and untyped reads, and waiting for its place to give it a type.
   /// No such expression is left in a finished tree.
-  bool loose = false;
+  bool untyped = false;
   /// Integer arithmetic on an untyped read, as it is in a place that needs an `sp`: `s[] / N`.
   ExprPtr as_real;
   // These three cover the operands and indices too.
@@ -214,7 +215,7 @@ struct Tree {
   std::vector<SocketDeclaration> sockets;
   std::vector<FifoDeclaration> fifos;
   std::vector<Diagnostic> remarks;  ///< Warnings and notes.
-  bool roams = false;               ///< Some `.base` is given an address that may lie anywhere.
+  bool has_stray_base = false;      ///< Some `.base` is given an address that may lie anywhere.
 };
 
 StmtPtr make(Stmt statement);

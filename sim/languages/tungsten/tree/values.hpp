@@ -1,13 +1,15 @@
 // Builds typed expressions: the rules of conversion, and the folding of constants.
 //
-// A bare number or an untyped read is *loose*, and so is arithmetic on nothing else. It takes a
-// type when it meets a typed operand or the place that it goes to.
+// A bare number is *untyped*, as in Go. So is a read of a socket that has no type, and so is
+// arithmetic on nothing else. It takes a type when it meets a typed operand or the place that it
+// goes to.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
-#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/tree/tree.hpp"
 
 namespace weft::tungsten {
 
@@ -30,7 +32,7 @@ ExprPtr convert(const ExprPtr& value, Type type);
 /// As `convert`, but for good: a constant forgets that it wrapped, and a read keeps its type.
 ExprPtr cast(const ExprPtr& value, Type type);
 ExprPtr bitcast(const ExprPtr& value, Type type);
-/// Gives a loose value the type that it has where nothing asks for one.
+/// Gives an untyped value the type that it has where nothing asks for one.
 ExprPtr settle(const ExprPtr& value);
 /// For a bound, a size or a count. Throws Error for a float.
 ExprPtr as_whole_number(const ExprPtr& value);
@@ -41,6 +43,8 @@ ExprPtr as_condition(const ExprPtr& value);
 
 ExprPtr unary(Op op, const ExprPtr& operand, const Span& span);
 ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span);
+/// The binary operator that is written `sign`.
+ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right, const Span& span);
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,
                const Span& span);
 

@@ -1,4 +1,4 @@
-#include "languages/tungsten/check/tree.hpp"
+#include "languages/tungsten/tree/tree.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,37 @@
+// Statements that act: assignments, sends, calls, flips and messages.
+#pragma once
+
+#include "languages/tungsten/check/context.hpp"
+
+namespace weft::tungsten {
+
+class ActionChecker {
+ public:
+  ActionChecker(TreeBuilder& builder, Scopes& scopes, PlaceChecker& places,
+                ExpressionChecker& expressions, InitializerChecker& initializers,
+                CallExpander& calls)
+      : builder_(builder),
+        scopes_(scopes),
+        places_(places),
+        expressions_(expressions),
+        initializers_(initializers),
+        calls_(calls) {}
+
+  void check_action(const ast::Expr& action, Statements& out);
+
+ private:
+  bool is_builtin_call(const ast::Expr& expression, std::string_view name);
+  void check_assignment(const ast::Expr& assignment, Statements& out);
+  ExprPtr socket_of(const ast::Expr& expression);
+  StmtPtr send_control(const ast::Expr& assignment);
+  StmtPtr message(const ast::Expr& call);
+
+  TreeBuilder& builder_;
+  Scopes& scopes_;
+  PlaceChecker& places_;
+  ExpressionChecker& expressions_;
+  InitializerChecker& initializers_;
+  CallExpander& calls_;
+};
+
+}  // namespace weft::tungsten

@@ -1,0 +1,41 @@
+// What a name, an element or a field stands for.
+#pragma once
+
+#include "languages/tungsten/check/context.hpp"
+
+namespace weft::tungsten {
+
+class PlaceChecker {
+ public:
+  PlaceChecker(Usage& usage, TreeBuilder& builder, Scopes& scopes, ExpressionChecker& expressions,
+               CallExpander& calls)
+      : usage_(usage),
+        builder_(builder),
+        scopes_(scopes),
+        expressions_(expressions),
+        calls_(calls) {}
+
+  Meaning resolve(const ast::Expr& expression);
+  Meaning resolve_target(const ast::Expr& target);
+  ExprPtr scalar_target(const ast::Expr& target);
+  /// A variable or a part of one, with or without `&` before it.
+  Object object_of(const ast::Expr& expression);
+  Channel channel_of(const ast::Expr& expression);
+  /// What `&m[i][j]` is as an array: all of `m` in one run, counted from that element.
+  Object counted_from(const ast::Expr& element);
+
+ private:
+  Meaning resolve_name(const ast::Expr& name);
+  Meaning resolve_member(const ast::Expr& member);
+
+  Usage& usage_;
+  TreeBuilder& builder_;
+  Scopes& scopes_;
+  ExpressionChecker& expressions_;
+  CallExpander& calls_;
+};
+
+/// The field that `member` names. Throws Error.
+const Field& field_named(const Record& record, const ast::Expr& member);
+
+}  // namespace weft::tungsten

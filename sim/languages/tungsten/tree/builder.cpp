@@ -1,0 +1,188 @@
+#include "languages/tungsten/tree/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "languages/tungsten/tree/values.hpp"
+
+namespace weft::tungsten {
+
+Nesting TreeBuilder::descend(const Span& span) {
+  if (++size_ > max_expanded_size) {
+    fail(Code{"too-large"}, span,
+         fmt::format(
+             "the kernel has more than {} statements and expressions once its calls are expanded",
+             max_expanded_size));
+  }
+  return {depth_, max_expanded_depth, span};
+}
+
+Variable& TreeBuilder::new_variable(std::string name, const Span& span, DataType type) {
+  const bool in_memory = !type.is_scalar();
+  return tree_.variables.emplace_back(Variable{
+      .name = std::move(name), .span = span, .type = std::move(type), .in_memory = in_memory});
+}
+
+Variable& TreeBuilder::new_index(std::string name, const Span& span) {
+  Variable& index = new_variable(std::move(name), span, {Type::i32});
+  index.is_index = true;
+  return index;
+}
+
+Object TreeBuilder::new_object(std::string name, const Span& span, const DataType& type) {
+  return {{.variable = &new_variable(std::move(name), span, type)}, type};
+}
+
+ExprPtr TreeBuilder::scalar_of(const Meaning& meaning, const Span& span) {
+  if (const auto* value = std::get_if<ExprPtr>(&meaning)) {
+    if ((*value)->kind != Expr::Kind::call || (*value)->place.variable != nullptr) return *value;
+    fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", span.text()));
+  }
+  const auto* object = std::get_if<Object>(&meaning);
+  if (object == nullptr) {
+    fail(Code{"type-mismatch"}, span,
+         fmt::format("`{0}` is a socket or FIFO; write `{0}[]` to use it", span.text()));
+  }
+  if (!object->type.is_scalar()) {
+    fail(Code{"type-mismatch"}, span,
+         fmt::format("a scalar is needed here, but `{}` is a whole `{}`", span.text(),
+                     to_string(object->type)));
+  }
+  if (!object->call) return load(object->place, object->type.scalar, span);
+  Statements steps;
+  Object returned = *object;
+  pin(returned, steps);
+  return value_after(std::move(steps), scalar_of(returned, span), span);
+}
+
+ExprPtr TreeBuilder::target_of(const Meaning& meaning, const Span& span) {
+  ExprPtr target = scalar_of(meaning, span);
+  const bool movable =
+      target->kind == Expr::Kind::base && !target->place.variable->type.shape.empty();
+  if (std::holds_alternative<Object>(meaning) || target->kind == Expr::Kind::channel || movable)
+    return target;
+  fail(Code{"not-assignable"}, span,
+       fmt::format(
+           fmt::runtime(target->is_constant() ? "`{}` is a constant, so it cannot be assigned"
+                                              : "`{}` cannot be assigned"),
+           span.text()));
+}
+
+StmtPtr TreeBuilder::assign(const ExprPtr& target, const ExprPtr& value, const Span& span) {
+  if (!target->untyped) warn_if_wrapped(*value, target->type);
+  // An untyped socket carries the bits of whatever it is given.
+  const ExprPtr typed = target->untyped ? settle(value) : convert(value, target->type);
+  const bool is_address = comes_from_base(*typed);
+  if (target->kind == Expr::Kind::base) tree_.has_stray_base |= !is_address;
+  if (target->kind == Expr::Kind::load) target->place.variable->holds_address |= is_address;
+  return make({.kind = Stmt::Kind::assign,
+               .span = span,
+               .target = target->untyped ? convert(target, typed->type) : target,
+               .value = typed});
+}
+
+StmtPtr TreeBuilder::update(ExprPtr target, const std::string& sign, const ExprPtr& value,
+                            const Span& span) {
+  if (sign.empty()) return assign(target, value, span);
+  if (target->kind == Expr::Kind::channel) {
+    fail(Code{"not-assignable"}, span,
+         "a socket or FIFO holds no value to accumulate into; send with `<-`");
+  }
+  Statements steps;
+  if (target->has_effects()) {
+    Object object{target->place, {target->type}};
+    pin(object, steps);
+    target = scalar_of(object, target->span);
+  }
+  steps.push_back(assign(target, apply(sign, target, value, span), span));
+  return block_of(std::move(steps), span);
+}
+
+ExprPtr TreeBuilder::keep(const ExprPtr& value, Statements& out) {
+  if (value->is_constant()) return value;
+  const Span& span = value->span;
+  Variable& kept = new_variable("", span, {value->type});
+  out.push_back(declaration_of(kept));
+  out.push_back(assign(load(kept, span), value, span));
+  out.back()->renames = true;
+  return load(kept, span);
+}
+
+void TreeBuilder::pin(Object& object, Statements& out) {
+  if (const ExprPtr call = std::exchange(object.call, nullptr))
+    out.push_back(make({.kind = Stmt::Kind::evaluate, .span = call->span, .value = call}));
+  const auto fix = [&](ExprPtr& index) {
+    if (index->kind != Expr::Kind::load || !index->place.variable->is_index)
+      index = keep(index, out);
+  };
+  for (Index& index : object.place.indices) fix(index.value);
+  if (object.first) fix(object.first);
+}
+
+ExprPtr TreeBuilder::value_after(Statements steps, const ExprPtr& value, const Span& span) {
+  Variable& result = new_variable("", span, {value->type});
+  steps.push_back(assign(load(result, span), value, span));
+  steps.back()->renames = true;
+  return finish({.kind = Expr::Kind::call,
+                 .type = value->type,
+                 .span = span,
+                 .place = {.variable = &result},
+                 .body = block_of(std::move(steps), span)});
+}
+
+void TreeBuilder::copy(const Object& to, Meaning from, const Span& span, Statements& out) {
+  if (to.type.is_scalar())
+    return out.push_back(assign(scalar_of(to, span), scalar_of(from, span), span));
+  auto* source = std::get_if<Object>(&from);
+  if (source == nullptr || source->type != to.type) {
+    const bool differs_in_size = source != nullptr && source->type.has_elements_of(to.type) &&
+                                 source->type.shape.size() == to.type.shape.size();
+    fail(differs_in_size ? Code{"bad-size"} : Code{"type-mismatch"}, span,
+         fmt::format("a `{}` takes a list in braces, or another of the same type",
+                     to_string(to.type)));
+  }
+  if (source->first) refuse_whole_part(span);
+  pin(*source, out);
+  out.push_back(copy_words(to, source, span));
+}
+
+Object TreeBuilder::copy_of(const Object& object, const std::string& name, const Span& span,
+                            Statements& out) {
+  Object twin = new_object(name, span, object.type);
+  out.push_back(declaration_of(*twin.place.variable));
+  copy(twin, object, span, out);
+  return twin;
+}
+
+StmtPtr TreeBuilder::copy_words(const Object& to, const Object* from, const Span& span) {
+  const Type unit = to.type.alignment() == 2 ? Type::u32 : Type::u16;
+  const std::int32_t count = to.type.words() / words_of(unit);
+  Variable& index = new_index("", span);
+  const auto word_of = [&](Place place) {
+    place.indices.push_back({load(index, span), count, words_of(unit)});
+    place.in_struct = false;
+    return load(std::move(place), unit, span);
+  };
+  const ExprPtr value = from != nullptr ? word_of(from->place) : integer_constant(unit, 0, span);
+  return make({.kind = Stmt::Kind::range,
+               .span = span,
+               .value = integer_constant(Type::i32, 0, span),
+               .high = integer_constant(Type::i32, count, span),
+               .variable = &index,
+               .body = {assign(word_of(to.place), value, span)}});
+}
+
+void TreeBuilder::warn_if_wrapped(const Expr& value, Type used_as) {
+  if (!value.is_constant() || value.untyped || value.type != Type::i16 || words_of(used_as) == 1 ||
+      fits(*value.exact, Type::i16)) {
+    return;
+  }
+  tree_.remarks.push_back(
+      warning(Code{"constant-wraps"}, value.span,
+              fmt::format("{} does not fit an `xp`, so this is {}", *value.exact,
+                          as_integer(Type::i16, value.bits)))
+          .with_note("operands are not promoted; widen one first, as in `(i32)A * B`"));
+}
+
+}  // namespace weft::tungsten
