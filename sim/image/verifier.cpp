@@ -202,7 +202,7 @@ void verify(const Kernel& kernel, const MachineSpec& machine) {
 void verify(const Image& image) {
   require(!image.kinds.empty() && image.kinds[0].routes.empty() && image.kinds[0].kernel < 0,
           "the first kind of tile is the idle one");
-  for (const std::uint32_t kind : image.kind_of) entry(image.kinds, kind);
+  for (const std::uint32_t kind : image.kind_of.cells) entry(image.kinds, kind);
   verify_each(image.kinds, "kind of tile",
               [&](const TileKind& kind, int /*at*/) { verify_kind(image, kind); });
   verify_each(image.kernels, "kernel",

@@ -1,5 +1,6 @@
-// Compiles and lists a kernel.
+// Compiles, verifies and lists a kernel.
 #include "fuzz/fuzzing.hpp"
+#include "image/verifier.hpp"
 #include "languages/tungsten/compiler.hpp"
 #include "languages/tungsten/listing.hpp"
 #include "machine/profile.hpp"
@@ -18,6 +19,7 @@ void compile(std::string_view text) {
   std::vector<Diagnostic> diagnostics;
   const Kernel kernel = tungsten::compile_kernel(*parsed, params, machine, diagnostics);
   check(diagnostics);
+  verify(kernel, machine);
   for (const tungsten::ListedLine& line : tungsten::list_kernel(kernel)) {
     require(!line.instructions.empty(), "a listed line has instructions");
   }

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/support.hpp"
+#include "image/verifier.hpp"
 #include "languages/tungsten/lex/lexer.hpp"
 #include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/listing.hpp"
@@ -26,7 +27,10 @@ const MachineSpec& machine() {
 }
 
 Kernel compile(const std::string& text, std::vector<Diagnostic>& notes) {
-  return compile_kernel(*parse_kernel(make_source("test.w", text), {}), {}, machine(), notes);
+  Kernel kernel =
+      compile_kernel(*parse_kernel(make_source("test.w", text), {}), {}, machine(), notes);
+  verify(kernel, machine());
+  return kernel;
 }
 
 Kernel compile(const std::string& text) {

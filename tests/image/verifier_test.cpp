@@ -1,0 +1,169 @@
+// A sound Image, made by hand, is broken in one way at a time.
+#include "image/verifier.hpp"
+
+#include <gmock/gmock.h>
+
+#include <stdexcept>
+
+#include "machine/profile.hpp"
+
+namespace weft {
+namespace {
+
+using Kind = Operand::Kind;
+
+constexpr Operand x{Kind::direct, Type::f32, 0};
+constexpr Operand counter{Kind::direct, Type::i32, -2};
+constexpr Operand four{Kind::immediate, Type::i32, 4};
+constexpr Operand element{Kind::element, Type::f32, 0};
+constexpr Operand port{Kind::socket, Type::f32, 0};
+constexpr Operand fifo{Kind::fifo, Type::f32, 0};
+
+Image sound_image() {
+  static const MachineSpec machine = load_machine();
+  const Kernel kernel{
+      .code = {{.op = Op::add, .type = Type::f32, .cycles = 1, .destination = x, .a = x, .b = x},
+               {.op = Op::move, .type = Type::f32, .cycles = 1, .destination = fifo, .a = x},
+               {.op = Op::add,
+                .type = Type::f32,
+                .cycles = 1,
+                .destination = port,
+                .a = port,
+                .b = element,
+                .vector = 0},
+               {.op = Op::begin_phase, .a = {Kind::direct, Type::u32, -4}, .target = 0},
+               {.op = Op::print, .target = 0},
+               {.op = Op::jump, .cycles = 1, .target = 0},
+               {.op = Op::end}},
+      .accesses = {{.base = {Kind::immediate, Type::u16, 0},
+                    .subscripts = {{.terms = {{.first = counter}}, .bound = 4, .stride = 2}}}},
+      .vectors = {{.ranges = {{counter, four, four}}}},
+      .sockets = {{.input = QueueId{0}, .output = QueueId{0}}, {}},
+      .fifos = {{.type = Type::f32, .capacity = 4, .counters = -4}},
+      .phases = {"p"},
+      .messages = {{.parts = {{"x is ", x}}}},
+      .memory = std::vector<Word>(8),
+      .registers = std::vector<Word>(4)};
+  const TileKind kind{.routes = {{Color{0}, {Rule{}}}, {Color{23}, std::vector<Rule>(4), 3}},
+                      .kernel = 0,
+                      .socket_colors = {Color{0}, Color{23}}};
+  return {.machine = machine, .kernels = {kernel}, .kinds = {{}, kind}, .kind_of = {1, 1, 1}};
+}
+
+std::string verdict(const Image& image) {
+  try {
+    verify(image);
+    return "sound";
+  } catch (const std::logic_error& broken) {
+    return broken.what();
+  }
+}
+
+/// `change` is an expression on `image`, and on the parts of it that are named here.
+#define EXPECT_VERDICT(change, rule)                                         \
+  {                                                                          \
+    Image image = sound_image();                                             \
+    [[maybe_unused]] TileKind& kind = image.kinds[1];                        \
+    Kernel& kernel = image.kernels[0];                                       \
+    [[maybe_unused]] std::vector<Instruction>& code = kernel.code;           \
+    [[maybe_unused]] VectorLoop& loop = kernel.vectors[0];                   \
+    [[maybe_unused]] Term& term = kernel.accesses[0].subscripts[0].terms[0]; \
+    change;                                                                  \
+    EXPECT_THAT(verdict(image), testing::HasSubstr(rule)) << #change;        \
+  }
+
+TEST(Verifier, PassesASoundImage) { EXPECT_EQ(verdict(sound_image()), "sound"); }
+
+TEST(Verifier, ChecksOperands) {
+  EXPECT_VERDICT(code[0].a.value = 8, "kernel 0: instruction 0: a fixed address lies in");
+  EXPECT_VERDICT(code[0].a.value = -6, "a fixed address lies in");
+  EXPECT_VERDICT(code[0].a.value = 1, "aligned");
+  EXPECT_VERDICT(code[0].c.value = 1, "an absent operand");
+  EXPECT_VERDICT((code[0].a = {Kind::immediate, Type::u16, -1}), "held form");
+  EXPECT_VERDICT(kernel.accesses[0].base = port, "an array's base");
+  EXPECT_VERDICT(term.first = x, "direct integers");
+  EXPECT_VERDICT(term.second = four, "direct integers");
+  EXPECT_VERDICT(term.first.value = 8, "a fixed address");
+  EXPECT_VERDICT(kernel.fifos[0].capacity = 0, "room for a value");
+  EXPECT_VERDICT(kernel.fifos[0].capacity = 5, "a fixed address");
+  EXPECT_VERDICT(kernel.fifos[0].counters = -6, "a fixed address");
+}
+
+TEST(Verifier, ChecksEveryIndex) {
+  const char* rule = "an index lies within its table";
+  EXPECT_VERDICT(code[1].destination.value = 1, rule);
+  EXPECT_VERDICT(code[2].a.value = 2, rule);
+  EXPECT_VERDICT(code[2].b.value = 1, rule);
+  EXPECT_VERDICT(code[2].vector = 1, rule);
+  EXPECT_VERDICT(code[3].target = 1, rule);
+  EXPECT_VERDICT(code[4].target = -1, rule);
+  EXPECT_VERDICT(code[5].target = 7, rule);
+  EXPECT_VERDICT(kernel.sockets[0].input = QueueId{8}, rule);
+  EXPECT_VERDICT(kernel.sockets[0].output = QueueId{8}, rule);
+  EXPECT_VERDICT(kind.kernel = 1, rule);
+  EXPECT_VERDICT(kind.routes[1].start = 4, rule);
+  EXPECT_VERDICT(image.kind_of.cells[0] = 2, rule);
+}
+
+TEST(Verifier, ChecksChannels) {
+  EXPECT_VERDICT(code[2].b = port, "a different channel");
+  EXPECT_VERDICT(kernel.sockets[0].input.reset(), "has an input queue");
+  EXPECT_VERDICT(kernel.sockets[0].output.reset(), "has an output queue");
+  EXPECT_VERDICT((code[1] = {.op = Op::flip, .cycles = 1, .destination = port}), "flipped");
+  EXPECT_VERDICT(code[1].op = Op::send_control, "goes to a socket");
+  EXPECT_VERDICT(code[1].a = port, "one channel at a time");
+  EXPECT_VERDICT(code[0].a = port, "no arithmetic on it");
+  EXPECT_VERDICT(kernel.sockets[1].input = QueueId{0}, "socket 1: a queue serves one socket");
+  EXPECT_VERDICT(kernel.sockets[1].output = QueueId{0}, "a queue serves one socket");
+  EXPECT_VERDICT(kernel.messages[0].parts[0].value = port, "a message reads no channel");
+}
+
+TEST(Verifier, ChecksArithmetic) {
+  EXPECT_VERDICT(code[0].destination = four, "a place for its result");
+  EXPECT_VERDICT(code[0].b = {}, "as many sources");
+  EXPECT_VERDICT(code[0].c = x, "as many sources");
+  EXPECT_VERDICT(code[0].op = Op::bit_or, "exists for its type");
+  EXPECT_VERDICT((code[1] = {Op::square_root, Type::i32, false, 1, x, x}), "exists for its type");
+}
+
+TEST(Verifier, ChecksVectorLoops) {
+  EXPECT_VERDICT(code[5].vector = 0, "only arithmetic");
+  EXPECT_VERDICT(loop.ranges.clear(), "one to four ranges");
+  EXPECT_VERDICT(loop.ranges.assign(5, {counter, four, four}), "one to four ranges");
+  EXPECT_VERDICT(loop.ranges.assign(4, {counter, four, four}), "sound");
+  EXPECT_VERDICT(loop.group = 0, "a group has elements");
+  EXPECT_VERDICT(loop.group_cycles = 0, "a group has elements");
+  EXPECT_VERDICT(loop.ranges[0].index = x, "a direct i32");
+  EXPECT_VERDICT(loop.ranges[0].high = element, "a bound is");
+  EXPECT_VERDICT(loop.ranges.push_back({counter, four}), "an endless range stands alone");
+  EXPECT_VERDICT(term.second = counter, "only a term's first factor");
+}
+
+TEST(Verifier, ChecksWhatMayBeFree) {
+  EXPECT_VERDICT(code[0].cycles = 0, "sound");
+  EXPECT_VERDICT(code[1].cycles = 0, "takes time");
+  EXPECT_VERDICT(code[2].cycles = 0, "its start or its rows");
+  EXPECT_VERDICT(code[5].cycles = 0, "takes time");
+  EXPECT_VERDICT(code[5] = {.op = Op::join}, "takes time");
+  EXPECT_VERDICT(code[6].cycles = 1, "the end of a thread is free");
+}
+
+TEST(Verifier, ChecksTheKernelAsAWhole) {
+  EXPECT_VERDICT(code.pop_back(), "closes with `end`");
+  EXPECT_VERDICT(kernel.registers.resize(5), "an even number");
+  EXPECT_VERDICT(kernel.memory.resize(image.machine.core.memory_words + 1), "the memory fits");
+  EXPECT_VERDICT(kernel.threads = max_threads + 1, "the threads fit");
+  EXPECT_VERDICT(kernel.phases.emplace_back("p"), "distinct names");
+  EXPECT_VERDICT(code[3].a.value = -2, "its clock in registers");
+}
+
+TEST(Verifier, ChecksTiles) {
+  EXPECT_VERDICT(image.kinds[0].kernel = 0, "the idle one");
+  EXPECT_VERDICT(kind.routes[1].color = Color{0}, "kind of tile 1: routes are");
+  EXPECT_VERDICT(kind.routes[1].color = Color{24}, "the machine's colors");
+  EXPECT_VERDICT(kind.routes[1].positions.resize(5), "fits its switch");
+  EXPECT_VERDICT(kind.socket_colors.pop_back(), "each socket has a color");
+}
+
+}  // namespace
+}  // namespace weft
