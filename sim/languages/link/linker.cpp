@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "image/verifier.hpp"
 #include "languages/link/checks.hpp"
 #include "languages/link/placement.hpp"
 
@@ -73,6 +74,7 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
 
   refuse_routing_loops(image);
   for (const Diagnostic& found : find_loose_ends(image)) image.diagnostics.push_back(found);
+  verify(image);
   return image;
 }
 

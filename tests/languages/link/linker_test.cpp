@@ -21,7 +21,8 @@ struct OneKernel : KernelProvider {
 
   CompiledCode compile(std::span<const std::uint32_t> marks) override {
     asked.assign(marks.begin(), marks.end());
-    CompiledCode code{.kernels = {{.source = span.file, .sockets = {{.name = "s"}}}}};
+    CompiledCode code{
+        .kernels = {{.source = span.file, .code = {{.op = Op::end}}, .sockets = {{.name = "s"}}}}};
     for (const std::uint32_t mark : marks) code.of_mark[mark] = {0, {color}, span};
     return code;
   }
