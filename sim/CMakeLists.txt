@@ -9,7 +9,10 @@ function(weft_precompile name)
     <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
 endfunction()
 
+find_package(nlohmann_json REQUIRED)
 weft_precompile(weft_headers)
+weft_precompile(weft_json_headers <nlohmann/json.hpp>)
+target_link_libraries(weft_json_headers PRIVATE nlohmann_json::nlohmann_json)
 
 # Compiles the sources of each folder of a target as one file, so that the templates which they share
 # are instantiated and optimised once. Names that are local to a file must so differ within a folder.
@@ -31,6 +34,28 @@ function(weft_library)
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
   target_precompile_headers(weft_${folder} REUSE_FROM weft_headers)
   weft_unite(weft_${folder} ${sources})
+endfunction()
+
+# A library that reads options and words reports. It takes longer to optimise than to run.
+function(weft_reporting_library)
+  weft_library(${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  target_compile_options(weft_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(weft_${folder} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM weft_json_headers)
+endfunction()
+
+# Compiles the files of a page, which are in page/ unless their paths are absolute, in as the constant `name`.
+function(weft_embed name)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/ REGEX "^[^/]" OUTPUT_VARIABLE files)
+  set(script ${PROJECT_SOURCE_DIR}/sim/viewer/embed.cmake)
+  add_custom_command(
+    OUTPUT ${name}.cpp
+    COMMAND ${CMAKE_COMMAND} -DSPACE=${folder} -DNAME=${name} "-DFILES=${files}" -DOUTPUT=${name}.cpp
+            -P ${script}
+    DEPENDS ${script} ${files}
+    VERBATIM)
+  target_sources(weft_${folder} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
 endfunction()
 
 # Adds each folder that has a CMakeLists.txt, one or two levels down.

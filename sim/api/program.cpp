@@ -3,33 +3,33 @@
 #include "machine/profile.hpp"
 
 namespace weft {
-namespace {
 
 SourceSearch search_of(const CompileOptions& options) {
   return {.strings = options.texts, .folders = options.folders, .read_disk = options.read_disk};
 }
 
-}  // namespace
-
 std::string_view version() { return WEFT_VERSION; }
 
-Program compile(const Source& layout, const CompileOptions& options) {
-  const MachineSpec machine = load_machine(options.machine, options.tunings);
+Program compile(const Source& layout, const CompileOptions& options, const SourceSearch& search) {
+  const MachineSpec machine = load_machine(options.machine, options.tunings, search);
   return detail::Access::make<Program>(
-      detail::ProgramState{paint::link(layout, options.parameters, machine, search_of(options))});
+      detail::ProgramState{paint::link(layout, options.parameters, machine, search)});
 }
 
-void drop_unused_parameters(const Source& layout, CompileOptions& options) {
-  options.parameters = paint::accepted_parameters(layout, options.parameters, search_of(options));
+void drop_unused_parameters(const Source& layout, CompileOptions& options,
+                            const SourceSearch& search) {
+  options.parameters = paint::accepted_parameters(layout, options.parameters, search);
 }
 
 Program Program::from_file(const std::filesystem::path& layout, const CompileOptions& options) {
-  return compile(read_source(layout), options);
+  return compile(read_source(layout), options, search_of(options));
 }
 
 Program Program::from_text(std::string_view layout, const CompileOptions& options) {
-  return compile(make_source("layout.paint", layout), options);
+  return compile(make_source("layout.paint", layout), options, search_of(options));
 }
+
+const Image& image_of(const Program& program) { return detail::Access::state(program).image; }
 
 std::vector<Diagnostic> Program::diagnostics() const { return state_->image.diagnostics; }
 

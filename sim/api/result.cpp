@@ -26,6 +26,18 @@ std::string_view to_string(Status status) {
   return "interrupted";
 }
 
+const Image& image_of(const Result& result) {
+  return image_of(detail::Access::state(result).program);
+}
+
+const engine::Outcome& outcome_of(const Result& result) {
+  return detail::Access::state(result).outcome;
+}
+
+const std::vector<StreamPort>& output_ports_of(const Result& result) {
+  return detail::Access::state(result).output_ports;
+}
+
 Status Result::status() const { return state_->status; }
 Cycle Result::cycles() const { return state_->outcome.cycles; }
 std::int64_t Result::wavelet_hops() const { return state_->outcome.wavelet_hops; }

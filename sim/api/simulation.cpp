@@ -41,6 +41,21 @@ void check_options(const RunOptions& options) {
   }
 }
 
+engine::Options engine_options(const RunOptions& options, const RunCompany& company) {
+  return {.threads = options.threads,
+          .max_cycles = options.max_cycles.value_or(std::numeric_limits<Cycle>::max()),
+          .stop = options.stop,
+          .progress = options.progress,
+          .ranks = company.ranks,
+          .claim_memory = company.claim_memory};
+}
+
+Setup setup_for(Setup setup, const RunOptions& options, const RunCompany& company) {
+  setup.shake = options.shake;
+  setup.observers = company.observers;
+  return setup;
+}
+
 }  // namespace
 
 struct detail::SimulationState {
@@ -143,31 +158,29 @@ std::vector<Diagnostic> Simulation::diagnostics() const {
   return all;
 }
 
-const Setup& setup_of(const Simulation& simulation) {
-  return detail::Access::state(simulation).setup;
-}
-
 const Image& image_of(const Simulation& simulation) {
   return detail::Access::state(simulation).image();
 }
 
-Result Simulation::run(const RunOptions& options) const { return run_observed(*this, options, {}); }
+Result Simulation::run(const RunOptions& options) const { return run_with(*this, options, {}); }
 
-Result run_observed(const Simulation& simulation, const RunOptions& options,
-                    std::vector<Observer*> observers) {
+bool sample(const Simulation& simulation, const RunOptions& options, const RunCompany& company,
+            Cycle first, const engine::Sampler& sampler) {
+  const detail::SimulationState& state = detail::Access::state(simulation);
+  return engine::sample(state.image(), setup_for(state.setup, options, company),
+                        engine_options(options, company), first, sampler);
+}
+
+Result run_with(const Simulation& simulation, const RunOptions& options,
+                const RunCompany& company) {
   check_options(options);
   const detail::SimulationState& state = detail::Access::state(simulation);
-  Setup setup = state.setup;
-  setup.shake = options.shake;
-  setup.observers = std::move(observers);
-  engine::Options engine_options{
-      .threads = options.threads, .stop = options.stop, .progress = options.progress};
-  if (options.max_cycles) engine_options.max_cycles = *options.max_cycles;
-
-  detail::ResultState result{.program = state.program,
-                             .outcome = engine::run(state.image(), setup, engine_options),
-                             .diagnostics = simulation.diagnostics(),
-                             .output_ports = setup.outputs};
+  const Setup setup = setup_for(state.setup, options, company);
+  detail::ResultState result{
+      .program = state.program,
+      .outcome = engine::run(state.image(), setup, engine_options(options, company)),
+      .diagnostics = simulation.diagnostics(),
+      .output_ports = setup.outputs};
   result.status = status_of(result.outcome.ending);
   std::ranges::move(analysis::explain(state.image(), setup, result.outcome),
                     std::back_inserter(result.diagnostics));

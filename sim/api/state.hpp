@@ -1,21 +1,13 @@
-// What lies behind the public classes. Only Weft's own folders include this.
+// What lies behind the public classes. Only this folder includes it.
 #pragma once
 
 #include <memory>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "base/diagnostic.hpp"
-#include "engine/engine.hpp"
-#include "image/image.hpp"
-#include "sources/sources.hpp"
-#include "weft/weft.hpp"
+#include "api/internal.hpp"
 
-namespace weft {
-
-namespace detail {
+namespace weft::detail {
 
 struct ProgramState {
   Image image;
@@ -39,37 +31,4 @@ struct Access {
   }
 };
 
-}  // namespace detail
-
-inline constexpr int max_run_threads = 1024;
-
-inline const detail::ResultState& state_of(const Result& result) {
-  return detail::Access::state(result);
-}
-inline const engine::Outcome& outcome_of(const Result& result) { return state_of(result).outcome; }
-
-inline const Image& image_of(const Program& program) {
-  return detail::Access::state(program).image;
-}
-inline const Image& image_of(const Result& result) { return image_of(state_of(result).program); }
-const Image& image_of(const Simulation& simulation);
-
-/// It refers to the simulation, which must outlive it.
-const Setup& setup_of(const Simulation& simulation);
-
-/// Simulation::run, with observers of the fabric.
-Result run_observed(const Simulation& simulation, const RunOptions& options,
-                    std::vector<Observer*> observers);
-
-/// The symbol's words as they lie in memory, PE by PE, little-endian.
-std::string get_raw(const Result& result, std::string_view symbol);
-/// Words as get_raw() gives them, or those of one PE for all.
-void set_raw(Simulation& simulation, std::string_view symbol, std::string bytes);
-
-/// Compiles a layout that has been read already, such as a bundled one.
-Program compile(const Source& layout, const CompileOptions& options);
-
-/// Leaves out of `options` the parameters that the layout has no use for, and so would refuse.
-void drop_unused_parameters(const Source& layout, CompileOptions& options);
-
-}  // namespace weft
+}  // namespace weft::detail

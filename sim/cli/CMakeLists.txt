@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
-weft_library(weft_viewer)
+weft_reporting_library(weft_playground)
 target_link_libraries(weft_cli PRIVATE CLI11::CLI11 spdlog::spdlog Threads::Threads)
 
 # It is slow to optimise and takes no time to run.
@@ -16,4 +16,4 @@ set_target_properties(weft_cli PROPERTIES SOURCES "${sources}")
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)
 set_target_properties(weft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_target_properties(weft_cli PROPERTIES UNITY_BUILD OFF)
+

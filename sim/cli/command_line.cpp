@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <new>
 #include <ostream>
 
 #include "base/safe_file.hpp"
-#include "cli/files.hpp"
+#include "base/strings.hpp"
 #include "cli/parser.hpp"
-#include "engine/ranks/ranks.hpp"
+#include "commands/execute.hpp"
 
 namespace weft::cli {
 namespace {
 
+using namespace commands;
 using Words = std::vector<std::string>;
 
 /// Found without the parser, so that a command line that it refuses still gets its report.
@@ -30,71 +30,51 @@ std::optional<std::string> json_destination(const Words& words) {
 }
 
 Verbosity verbosity_of(const Arguments& arguments) {
-  if (arguments.has("--verbose")) return Verbosity::verbose;
-  return arguments.has("--quiet") ? Verbosity::quiet : Verbosity::normal;
+  if (arguments.is_on("--verbose")) return Verbosity::verbose;
+  return arguments.is_on("--quiet") ? Verbosity::quiet : Verbosity::normal;
 }
 
-Answer refusal(std::vector<Diagnostic> diagnostics) {
-  return {ExitCode::bad_input, report::invalid_report(std::move(diagnostics))};
-}
-
-/// Ctrl-C breaks a read that is waiting on a pipe or a terminal.
-Answer interruption(const Error& problem) {
-  return {ExitCode::interrupted,
-          {.json = report::json_heading("interrupted"), .diagnostics = problem.diagnostics()}};
-}
-
-/// Where its files cannot be written, a command still says what it found.
-Answer refusal_after(report::Report found, const Error& problem) {
-  std::ranges::copy(problem.diagnostics(), std::back_inserter(found.diagnostics));
-  Answer answer = refusal(std::move(found.diagnostics));
-  answer.report.text = std::move(found.text);
-  return answer;
-}
-
-Answer run(const Invocation& invocation, Console& console) {
-  const std::vector<NamedFile> files = named_files(invocation.options, invocation.arguments);
-  check_apart(files);
-  for (const NamedFile& file : files) {
-    if (file.output) check_output(file.named_for, file.path);
+/// A command that is refused may not have learnt of all its inputs. So its report takes the place
+/// of no file that a word names besides, and of none but an empty one or JSON.
+bool refusal_may_replace(const std::string& file, const Words& words, const FileLedger& files) {
+  std::error_code problem;
+  if (!std::filesystem::is_regular_file(file, problem)) return true;
+  int mentions = 0;
+  for (const std::string& word : words) {
+    for (const std::string& item : split(word.substr(word.rfind('=') + 1), ",")) {
+      mentions += static_cast<int>(std::filesystem::equivalent(file, item, problem));
+    }
   }
-  Answer answer = invocation.command->run(invocation.arguments, console);
-  console.log(fmt::format("{} is done", invocation.command->name));
-  try {
-    write_files(answer, console);
-  } catch (const Error& problem) {
-    return refusal_after(std::move(answer.report), problem);
-  }
-  return answer;
+  const bool expendable =
+      lower_case(file).ends_with(".json") || std::filesystem::is_empty(file, problem);
+  return mentions <= 1 && expendable && !files.is_input(file);
 }
 
 /// Clears `json` unless it is a place that a report should go to.
-Answer answer_to(const Words& words, std::optional<std::string>& json, Console& console) {
+Answer answer_to(const Words& words, std::optional<std::string>& json, Console& console,
+                 const Context& context) {
   try {
-    if (json && json != standard_output) {
-      std::optional<std::string> file = std::exchange(json, std::nullopt);
-      check_output("--json", *file);
-      json = std::move(file);
-    }
     const Invocation invocation = parse_command_line(words);
     if (invocation.command == nullptr) {
       json.reset();
       return {.report = {.text = invocation.reply}};
     }
     console.set_verbosity(verbosity_of(invocation.arguments));
+    if (invocation.command->shows_notes) console.show_notes();
     console.log(fmt::format("weft {}: {}", version(), fmt::join(words, " ")));
-    return run(invocation, console);
+    return execute(*invocation.command, invocation.options, invocation.arguments, context);
   } catch (const Error& problem) {
-    if (problem.diagnostics().front().code == file_clash.name && json != standard_output) {
-      json.reset();
-    }
-    if (const std::atomic<bool>* stop = console.stop_request(); stop != nullptr && *stop) {
-      return interruption(problem);
-    }
-    return refusal(problem.diagnostics());
-  } catch (const std::bad_alloc&) {
-    return refusal({error(Code{"host-memory"}, {}, "this computer has run out of memory")});
+    return refusal(problem, context);
   }
+}
+
+void write_report(const Answer& answer, const std::string& file, const Words& words,
+                  FileLedger& files) {
+  const auto is_clash = [](const Diagnostic& said) { return said.code == file_clash.name; };
+  if (file.starts_with('-') || std::ranges::any_of(answer.report.diagnostics, is_clash)) return;
+  if (answer.refused && !refusal_may_replace(file, words, files)) return;
+  files.permit_writing(file);
+  write_file(file, answer.report.json_text());
 }
 
 void print(std::ostream& out, const std::string& text) {
@@ -105,29 +85,24 @@ void print(std::ostream& out, const std::string& text) {
                    errno != 0 ? std::strerror(errno) : "it is closed"));
 }
 
-/// Under mpirun every rank runs the command, and the first alone prints, writes and fails.
-void assist(const Words& words, const Terminal& terminal) {
-  std::ostream nowhere(nullptr);
-  Console console(nowhere, {.stop_request = terminal.stop_request});
-  const Invocation invocation = parse_command_line(words);
-  if (invocation.command != nullptr) invocation.command->run(invocation.arguments, console);
-}
-
 }  // namespace
 
 int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
-                     const Terminal& terminal) {
-  if (engine::default_ranks().rank() > 0) {
-    try {
-      assist(words, terminal);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // The first rank has met the same error, or will notice that this one has left.
-    }
-    return 0;
-  }
-  Console console(err, terminal);
+                     const Terminal& terminal, engine::Ranks& ranks) {
+  // Under mpirun every rank runs the command, and the first alone prints, writes and fails.
+  const bool first = ranks.rank() == 0;
+  std::ostream nowhere(nullptr);
+  Console console(first ? err : nowhere, terminal);
+  const Context context{
+      .writes_files = first,
+      .stop = terminal.stop_request,
+      .ranks = &ranks,
+      .progress = [&](const Context::Wording& wording) { console.show_progress(wording); },
+      .announce = [&](std::string_view line) { console.announce(line); },
+      .log = [&](std::string_view line) { console.log(line); }};
   std::optional<std::string> json = json_destination(words);
-  const Answer answer = answer_to(words, json, console);
+  const Answer answer = answer_to(words, json, console, context);
+  if (!first) return 0;
   console.clear_progress();
 
   std::vector<Diagnostic> diagnostics = answer.report.diagnostics;
@@ -136,12 +111,15 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
     try {
       write();
     } catch (const Error& problem) {
-      std::ranges::copy(problem.diagnostics(), std::back_inserter(diagnostics));
+      const Diagnostic& cause = problem.diagnostics().front();
+      if (std::ranges::count(diagnostics, cause.message, &Diagnostic::message) == 0)
+        diagnostics.push_back(cause);
       if (code == ExitCode::finished) code = ExitCode::bad_input;
     }
   };
-  const report::Report& report = answer.report;
-  if (json && json != standard_output) attempt([&] { write_file(*json, report.json_text()); });
+  const Report& report = answer.report;
+  if (json && json != standard_output)
+    attempt([&] { write_report(answer, *json, words, *context.files); });
   attempt([&] { print(out, json == standard_output ? report.json_text() : report.text); });
   // Last, so that they are what is left on the screen.
   for (const Diagnostic& diagnostic : diagnostics) console.show(diagnostic);

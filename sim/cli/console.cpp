@@ -5,8 +5,6 @@
 
 #include <ostream>
 
-#include "report/text.hpp"
-
 namespace weft::cli {
 namespace {
 
@@ -60,22 +58,15 @@ void Console::show(const Diagnostic& diagnostic) {
           << std::flush;
 }
 
-bool Console::progress_is_due() const {
-  return terminal_.interactive && verbosity_ != Verbosity::quiet &&
-         Clock::now() - drawn_ >= terminal_.progress_interval;
-}
-
-void Console::show_progress(std::string_view text) {
-  if (!progress_is_due()) return;
+void Console::show_progress(const std::function<std::string()>& wording) {
+  if (!terminal_.interactive || verbosity_ == Verbosity::quiet ||
+      Clock::now() - drawn_ < terminal_.progress_interval)
+    return;
   drawn_ = Clock::now();
   const std::chrono::duration<double> elapsed = drawn_ - started_;
-  stream_ << fmt::format("{}{}, {:.0f} s (Ctrl-C stops)", erase_line, text, elapsed.count())
+  stream_ << fmt::format("{}{}, {:.0f} s (Ctrl-C stops)", erase_line, wording(), elapsed.count())
           << std::flush;
   progress_shown_ = true;
-}
-
-void Console::show_cycle(Cycle cycle) {
-  if (progress_is_due()) show_progress("cycle " + grouped(cycle));
 }
 
 void Console::clear_progress() {

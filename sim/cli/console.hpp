@@ -8,8 +8,8 @@
 #include <memory>
 #include <string_view>
 
+#include <functional>
 #include "base/diagnostic.hpp"
-#include "base/ids.hpp"
 
 namespace spdlog {
 class logger;  // NOLINT(readability-identifier-naming): spdlog's own name.
@@ -41,17 +41,12 @@ class Console {
   void announce(std::string_view message);
   void show(const Diagnostic& diagnostic);
 
-  /// Both may be called often: the line is redrawn now and then, and only on a terminal.
-  void show_progress(std::string_view text);
-  void show_cycle(Cycle cycle);
+  /// May be called often: the line is redrawn now and then, and only on a terminal.
+  void show_progress(const std::function<std::string()>& wording);
   void clear_progress();
-
-  const std::atomic<bool>* stop_request() const { return terminal_.stop_request; }
 
  private:
   using Clock = std::chrono::steady_clock;
-
-  bool progress_is_due() const;
 
   std::ostream& stream_;
   Terminal terminal_;

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 
 namespace weft::cli {
 namespace {
@@ -18,7 +18,7 @@ constexpr unsigned seconds_after_sigterm = 10;
 std::atomic<bool> requested = false;
 std::atomic<Clock::time_point> first_request = Clock::time_point::max();
 
-void end_at_once(int /*signal*/) { std::_Exit(static_cast<int>(ExitCode::interrupted)); }
+void end_at_once(int /*signal*/) { std::_Exit(static_cast<int>(commands::ExitCode::interrupted)); }
 
 void request_stop(int signal) {
   const Clock::time_point now = Clock::now();

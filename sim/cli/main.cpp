@@ -5,9 +5,9 @@
 #include <iostream>
 #include <string_view>
 
-#include "cli/command.hpp"
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
+#include "commands/command.hpp"
 #include "engine/ranks/ranks.hpp"
 
 namespace {
@@ -28,11 +28,11 @@ int main(int argc, char** argv) try {
   const bool color =
       interactive && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
   const std::atomic<bool>& interrupted = weft::cli::watch_for_interrupts();
-  const weft::engine::Launch launch;
+  const auto ranks = weft::engine::join_launch();
   return weft::cli::run_command_line(
       {argv + 1, argv + argc}, std::cout, std::cerr,
-      {.interactive = interactive, .color = color, .stop_request = &interrupted});
+      {.interactive = interactive, .color = color, .stop_request = &interrupted}, *ranks);
 } catch (const weft::Error& problem) {
   std::cerr << problem.what();
-  return static_cast<int>(weft::cli::ExitCode::bad_input);
+  return static_cast<int>(weft::commands::ExitCode::bad_input);
 }

@@ -1,17 +1,20 @@
-// From the words of a command line to a command and its Arguments.
+// The words of a command line, read by CLI11, which also writes the help.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "commands/command.hpp"
 
 namespace weft::cli {
 
+/// Those of all_commands(), and `serve`.
+const std::vector<commands::Command>& every_command();
+
 struct Invocation {
-  const Command* command = nullptr;  ///< Null for --help and --version.
-  Options options;                   ///< Those that the command has on this line.
-  Arguments arguments;
+  const commands::Command* command = nullptr;  ///< Null for --help and --version.
+  commands::Options options;                   ///< Those that the command has on this line.
+  commands::Arguments arguments;
   std::string reply;  ///< What those two print.
 };
 

@@ -14,11 +14,11 @@
 namespace weft::engine {
 namespace {
 
-void load(Part& part, Workers& workers) {
+void load(Part& part, Workers& workers, const Options& options) {
   fabric::Fabric& fabric = part.fabric;
   const auto needed = static_cast<std::int64_t>(fabric.bytes());
   const auto usable = static_cast<std::int64_t>(usable_memory() / part.ranks.count_here());
-  if (needed <= usable) part.ranks.claim_memory(fabric.bytes());
+  if (needed <= usable && options.claim_memory) options.claim_memory(fabric.bytes());
   const bool fits = needed <= usable && fabric.allocate();
   const auto [all_fit, least_usable, negated_most] = part.ranks.least({fits, usable, -needed});
   if (all_fit == 0) {
@@ -77,9 +77,8 @@ bool advance(Scheduler& scheduler, const Part& part, Tick& now, Cycle limit,
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
   Workers workers(useful_threads(image, options));
-  const auto part = std::make_shared<Part>(
-      image, setup, options.ranks != nullptr ? *options.ranks : default_ranks());
-  load(*part, workers);
+  const auto part = std::make_shared<Part>(image, setup, *options.ranks);
+  load(*part, workers, options);
   std::optional<fabric::Probe> probe;
   if (!setup.observers.empty()) probe.emplace(part->fabric);
   Scheduler scheduler(*part, workers, options.grain);
@@ -96,10 +95,9 @@ Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Opt
 
 /// Observers hear of all that happens, and of one thing at a time.
 Options suited_to(const Setup& setup, Options options) {
-  static Ranks alone;
   if (setup.observers.empty()) return options;
   options.threads = 1;
-  options.ranks = &alone;
+  options.ranks = &lone_rank();
   return options;
 }
 
@@ -120,17 +118,22 @@ Outcome run(const Image& image, const Setup& setup, const Options& wanted) {
   return outcome;
 }
 
-bool sample(const Image& image, const Setup& setup, const Options& options, Cycle first,
+bool sample(const Image& image, const Setup& setup, const Options& wanted, Cycle first,
             const Sampler& sampler) {
+  const Options options = suited_to(setup, wanted);
   Workers workers(useful_threads(image, options));
-  Ranks alone;
-  Part part(image, setup, alone);
-  load(part, workers);
+  Part part(image, setup, lone_rank());
+  load(part, workers, options);
+  std::optional<fabric::Probe> probe;
+  if (!setup.observers.empty()) probe.emplace(part.fabric);
   Scheduler scheduler(part, workers, options.grain);
   Tick now = 0;
-  for (std::optional<Cycle> cycle = first; cycle; cycle = sampler(part.fabric, *cycle)) {
-    if (!advance(scheduler, part, now, *cycle, options)) return false;
+  Cycle shown = first;
+  for (std::optional<Cycle> next = first; next; next = sampler(part.fabric, shown)) {
+    shown = *next;
+    if (!advance(scheduler, part, now, shown, options)) return false;
   }
+  if (probe) probe->finish(shown);
   return true;
 }
 

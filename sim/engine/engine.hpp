@@ -24,7 +24,9 @@ struct Options {
   Cycle max_cycles = std::numeric_limits<Cycle>::max();
   const std::atomic<bool>* stop = nullptr;  ///< Interrupts the run once it is true.
   std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
-  Ranks* ranks = nullptr;  ///< Null takes default_ranks(). Each rank gets the whole outcome.
+  Ranks* ranks = &lone_rank();              ///< Each gets the whole outcome.
+  /// Called before the fabric is allocated. It may wait for other runs to end.
+  std::function<void(std::uint64_t bytes)> claim_memory;
 
   // These two change only the speed. Tests shrink them to reach, with small programs, what
   // otherwise only large ones do.

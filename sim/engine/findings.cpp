@@ -1,12 +1,11 @@
 #include "engine/findings.hpp"
 
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/tuple.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
+#include "engine/ranks/packing.hpp"
 
 namespace cereal {
 
@@ -48,17 +47,8 @@ void serialize(Archive& archive, weft::engine::Findings& found) {
 
 namespace weft::engine {
 
-std::string pack(const Findings& findings) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(findings);
-  return std::move(bytes).str();
-}
+std::string pack_findings(const Findings& findings) { return pack(findings); }
 
-Findings unpack(const std::string& bytes) {
-  std::istringstream stream(bytes);
-  Findings findings;
-  cereal::BinaryInputArchive{stream}(findings);
-  return findings;
-}
+Findings unpack_findings(const std::string& bytes) { return unpack<Findings>(bytes); }
 
 }  // namespace weft::engine

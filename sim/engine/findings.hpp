@@ -19,7 +19,7 @@ struct Findings {
   std::vector<std::vector<std::uint32_t>> words_received;
 };
 
-std::string pack(const Findings& findings);
-Findings unpack(const std::string& bytes);
+std::string pack_findings(const Findings& findings);
+Findings unpack_findings(const std::string& bytes);
 
 }  // namespace weft::engine

@@ -37,13 +37,13 @@ Source bundled_profile(std::string_view name) {
        fmt::format("`{}` is not a bundled machine ({}){}", name, known, why));
 }
 
-Source find_profile(std::string_view machine) {
+Source find_profile(std::string_view machine, const SourceSearch& search) {
   if (Source bundled = bundled_profile(machine)) return bundled;
   std::error_code problem;
   if (!std::filesystem::exists(machine, problem) && !problem) {
     unknown_machine(machine, {}, ", and there is no such file");
   }
-  return read_source(machine);
+  return search.read(machine);
 }
 
 /// Decimal or hexadecimal integers between commas or spaces; none if the text holds anything else.
@@ -250,8 +250,9 @@ class ProfileReader {
 
 }  // namespace
 
-MachineSpec load_machine(std::string_view machine, const std::vector<std::string>& tunings) {
-  const Source profile = find_profile(machine);
+MachineSpec load_machine(std::string_view machine, const std::vector<std::string>& tunings,
+                         const SourceSearch& search) {
+  const Source profile = find_profile(machine, search);
   ProfileReader reader;
   reader.read_profile(profile);
   for (const std::string& tuning : tunings) reader.read_tuning(tuning);

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "machine/machine_spec.hpp"
+#include "sources/sources.hpp"
 
 namespace weft {
 
 /// `machine` is "wse3", "wse2" or a file; each tuning is "KEY=VALUE". Throws Error.
 MachineSpec load_machine(std::string_view machine = "wse3",
-                         const std::vector<std::string>& tunings = {});
+                         const std::vector<std::string>& tunings = {},
+                         const SourceSearch& search = {});
 
 }  // namespace weft

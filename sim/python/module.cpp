@@ -4,17 +4,18 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
-#include <sstream>
 
-#include "cli/command_line.hpp"
-#include "report/report.hpp"
-#include "study/data.hpp"
+#include "base/excerpt.hpp"
+#include "commands/execute.hpp"
+#include "commands/shared/data.hpp"
+#include "commands/shared/run_report.hpp"
 #include "weft/weft.hpp"
 
 namespace weft::python {
 namespace {
 
 namespace py = pybind11;
+using namespace commands;
 
 using Texts = std::map<std::string, std::string>;
 using Words = std::vector<std::string>;
@@ -29,9 +30,10 @@ struct Reply {
   bool failed = false;
   std::string json;
   std::string message;  ///< The errors and warnings, as a terminal shows them.
+  std::optional<Array> field;
 };
 
-Reply reply_of(const report::Report& report, bool failed) {
+Reply reply_of(const Report& report, bool failed) {
   Reply reply{.failed = failed, .json = report.json_text()};
   for (const Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.severity != Severity::note) reply.message += render(diagnostic);
@@ -39,11 +41,23 @@ Reply reply_of(const report::Report& report, bool failed) {
   return reply;
 }
 
-Reply run_command(const Words& words, const Stop& stop) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const int code = cli::run_command_line(words, out, err, {.stop_request = &stop.requested});
-  return {.failed = code != 0, .json = std::move(out).str(), .message = std::move(err).str()};
+/// `operands` go to the command's operands, in order.
+Reply run_command(const std::string& name, const Words& operands,
+                  decltype(Arguments::values) values, decltype(Arguments::arrays) arrays,
+                  const Stop& stop) {
+  const Command& command = find_command(all_commands(), name);
+  const Options options = command.all_options(operands);
+  Arguments arguments{std::move(values), std::move(arrays)};
+  auto operand = operands.begin();
+  for (const Option& option : options) {
+    if (option.is_operand() && operand != operands.end())
+      arguments.values[std::string(option.name)].push_back(*operand++);
+  }
+  if (operand != operands.end()) fail_usage(command, "unexpected argument " + backquoted(*operand));
+  Answer answer = execute(command, options, arguments, {.stop = &stop.requested});
+  Reply reply = reply_of(answer.report, answer.exit_code != ExitCode::finished);
+  reply.field = std::move(answer.field);
+  return reply;
 }
 
 struct Compiled {
@@ -51,8 +65,9 @@ struct Compiled {
   Program program;
 };
 
-Compiled compile(const std::string& layout, bool is_file, Texts parameters, std::string machine,
-                 Words tunings, const Words& folders, Texts texts, bool read_disk) {
+Compiled compile_layout(const std::string& layout, bool is_file, Texts parameters,
+                        std::string machine, Words tunings, const Words& folders, Texts texts,
+                        bool read_disk) {
   const CompileOptions options{.parameters = std::move(parameters),
                                .machine = std::move(machine),
                                .tunings = std::move(tunings),
@@ -68,15 +83,14 @@ struct Job {
       : options(compiled.options), simulation(compiled.program) {}
 
   void stream_in(std::string_view port, const Array& values) {
-    simulation.stream_in(port, study::load_stream(values, stream_warnings));
+    simulation.stream_in(port, stream_words(values, stream_warnings));
   }
 
   std::pair<Result, Reply> run(int threads, std::optional<Cycle> max_cycles, bool strict,
                                const Stop& stop) const {
     Result result = simulation.run(
         {.threads = threads, .max_cycles = max_cycles, .strict = strict, .stop = &stop.requested});
-    report::Report report{.json = report::run_json(study::summarize(result, options)),
-                          .diagnostics = stream_warnings};
+    Report report{.json = run_json(summarize(result, options)), .diagnostics = stream_warnings};
     std::ranges::copy(result.diagnostics(), std::back_inserter(report.diagnostics));
     const bool failed = result.status() != Status::finished;
     return {std::move(result), reply_of(report, failed)};
@@ -92,7 +106,7 @@ void translate_error(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const Error& problem) {
-    const Reply reply = reply_of(report::invalid_report(problem.diagnostics()), true);
+    const Reply reply = reply_of(invalid_report(problem.diagnostics()), true);
     const py::object error = py::module_::import("weft._reports").attr("error_of")(reply);
     PyErr_SetObject(py::type::of(error).ptr(), error.ptr());
   }
@@ -109,6 +123,7 @@ void bind_data(py::module_& module) {
           "data", [](const Array& it) { return py::bytearray(it.bytes.data(), it.bytes.size()); });
   py::class_<Reply>(module, "Reply")
       .def_readonly("failed", &Reply::failed)
+      .def_readonly("field", &Reply::field)
       .def_readonly("json", &Reply::json)
       .def_property_readonly("message", [](const Reply& it) { return py::bytes(it.message); });
   py::class_<Stop>(module, "Stop").def(py::init()).def("request", [](Stop& stop) {
@@ -118,8 +133,7 @@ void bind_data(py::module_& module) {
 
 void bind_simulation(py::module_& module) {
   py::class_<Compiled>(module, "Program").def("reply", [](const Compiled& it) {
-    return reply_of({.json = report::Json::Object{}, .diagnostics = it.program.diagnostics()},
-                    false);
+    return reply_of({.json = Json::object(), .diagnostics = it.program.diagnostics()}, false);
   });
   py::class_<Result>(module, "Result")
       .def("get", &Result::get)
@@ -150,7 +164,7 @@ PYBIND11_MODULE(_native, module) {
   bind_data(module);
   bind_simulation(module);
   module.def("version", &version);
-  module.def("compile", &compile, WithoutGil());
+  module.def("compile", &compile_layout, WithoutGil());
   module.def("run_command", &run_command, WithoutGil());
 }
 

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "base/strings.hpp"
 #include "sources/sources.hpp"
 
 namespace weft {
@@ -85,16 +86,21 @@ Diagnostic not_found(const SourceSearch& search, const std::vector<Place>& place
       .with_note("looked in " + looked_in);
 }
 
-}  // namespace
+Source find_override(const SourceSearch& search, std::string_view file, const Span& wanted_at) {
+  const bool imported = wanted_at && lower_case(wanted_at.file->name).ends_with(".w");
+  const auto found = search.overrides.find(file);
+  return imported || found == search.overrides.end() ? nullptr : found->second;
+}
 
-Source SourceSearch::find(std::string_view file, const Span& wanted_at) const {
+Source look_for(const SourceSearch& search, std::string_view file, const Span& wanted_at) {
+  if (Source source = find_override(search, file, wanted_at)) return source;
   const Place beside = place_of(wanted_at);
-  if (Source source = beside.bundled ? nullptr : find_string(*this, beside.folder / file)) {
+  if (Source source = beside.bundled ? nullptr : find_string(search, beside.folder / file)) {
     return source;
   }
-  if (Source source = find_string(*this, file)) return source;
+  if (Source source = find_string(search, file)) return source;
 
-  std::vector<Place> places = places_to_look(*this, beside);
+  std::vector<Place> places = places_to_look(search, beside);
   if (file.starts_with(bundled_prefix)) {
     file.remove_prefix(bundled_prefix.size());
     places = {Place{.bundled = true}};
@@ -102,7 +108,21 @@ Source SourceSearch::find(std::string_view file, const Span& wanted_at) const {
   for (const Place& place : places) {
     if (Source source = place.open(file)) return source;
   }
-  throw Error(not_found(*this, places, file, wanted_at));
+  throw Error(not_found(search, places, file, wanted_at));
+}
+
+}  // namespace
+
+Source SourceSearch::read(const fs::path& path) const {
+  Source source = read_source(path);
+  if (on_open) on_open({source, path.native()});
+  return source;
+}
+
+Source SourceSearch::find(std::string_view file, const Span& wanted_at) const {
+  Source source = look_for(*this, file, wanted_at);
+  if (on_open) on_open({source, file, wanted_at});
+  return source;
 }
 
 }  // namespace weft

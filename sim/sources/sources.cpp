@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/input.hpp"
+#include "base/strings.hpp"
 #include "sources/bundled_files.hpp"
 
 namespace weft {
@@ -30,6 +31,11 @@ Source make_source(std::string name, std::string_view bytes) {
 
 Source read_source(const fs::path& path) {
   return make_source(name_on_disk(path), read_file(path, max_source_bytes));
+}
+
+bool has_source_extension(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".w" || extension == ".paint" || extension == ".toml";
 }
 
 Source bundled_source(std::string_view path) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "base/diagnostic.hpp"
 
 namespace weft {
@@ -19,6 +20,9 @@ Source make_source(std::string name, std::string_view bytes);
 
 /// Reads a file that the user named. Throws Error if it cannot.
 Source read_source(const std::filesystem::path& path);
+
+/// Whether it ends in .w, .paint or .toml, in any case.
+bool has_source_extension(const std::filesystem::path& path);
 
 /// A file of the embedded library, such as "kernels/jacobi.w", "layouts/jacobi.paint",
 /// "examples/poisson/tutorial.toml" or "machines/wse3.toml"; null if there is none. Its name is
@@ -32,11 +36,26 @@ std::optional<std::string_view> bundled_bytes(std::string_view path);
 /// The paths in the embedded library that start with `prefix`, sorted.
 std::vector<std::string> bundled_paths(std::string_view prefix);
 
-/// The rules by which one source finds another.
+/// A source that a search has found.
+struct OpenedSource {
+  Source source;
+  std::string_view asked_as;
+  Span wanted_at;  ///< None if the user named it.
+};
+
+/// The rules by which one source finds another. Compiling opens every file through one of these, so
+/// `on_open` learns exactly what a program is made of.
 struct SourceSearch {
   std::map<std::string, std::string> strings;  ///< Texts by file name; these come first.
   std::vector<std::filesystem::path> folders;  ///< The `-I` folders.
   bool read_disk = true;                       ///< False confines lookup to strings and library.
+  /// Kernels that take the place of those which a layout names, such as "fast.w". What a kernel
+  /// imports is not replaced, so an override may build on the file that it stands in for.
+  std::map<std::string, Source, std::less<>> overrides;
+  std::function<void(const OpenedSource&)> on_open;
+
+  /// Reads a file that the user named. Throws Error.
+  Source read(const std::filesystem::path& path) const;
 
   /// Looks for `file` among the strings, beside the source of `wanted_at`, in the folders, and
   /// then in the library's kernels/ or layouts/. One file always gets one name, however it is

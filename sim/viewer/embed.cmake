@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines the asset NAME of assets.hpp as the FILES, one after another.
+# Writes OUTPUT, which defines the constant NAME of the namespace weft::SPACE as the text of the FILES.
 set(text "")
 foreach(path IN LISTS FILES)
   file(READ ${path} part)
@@ -6,8 +6,10 @@ foreach(path IN LISTS FILES)
 endforeach()
 
 file(WRITE ${OUTPUT} "// Made by embed.cmake.
-#include \"viewer/assets.hpp\"
+#include <string_view>
 
+namespace weft::${SPACE} {
 using namespace std::string_view_literals;
-const std::string_view weft::viewer::assets::${NAME} = R\"asset(${text})asset\"sv;
+extern const std::string_view ${NAME} = R\"asset(${text})asset\"sv;
+}
 ")

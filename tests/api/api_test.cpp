@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "api/state.hpp"
+#include "api/internal.hpp"
 
 namespace weft {
 namespace {

@@ -21,6 +21,6 @@ weft_benchmark(host weft_host ${HALIDE_LIBRARY})
 target_include_directories(host_bench SYSTEM PRIVATE ${HALIDE_INCLUDE})
 
 find_library(SYSTEMC_LIBRARY systemc REQUIRED)
-weft_benchmark(engine weft_study ${SYSTEMC_LIBRARY})
+weft_benchmark(engine weft_commands ${SYSTEMC_LIBRARY})
 # Debian builds SystemC as C++17, and its header checks.
 target_compile_definitions(engine_bench PRIVATE SC_CPLUSPLUS=201703L)

@@ -10,13 +10,11 @@
 
 #include "benchmarks/engine_bench_systemc.hpp"
 #include "benchmarks/interleaved.hpp"
-#include "study/collective.hpp"
-#include "study/solve.hpp"
+#include "commands/collective/collective.hpp"
+#include "commands/solve/solve.hpp"
 
 namespace weft::bench {
 namespace {
-
-using study::Extent;
 
 constexpr Extent wafer{760, 1170};
 
@@ -24,13 +22,13 @@ void require(bool holds, const char* what) {
   if (!holds) throw std::runtime_error(what);
 }
 
-study::SolveResult solve(Extent grid, int sweeps, int threads) {
-  study::SolveRequest request{.grid = grid,
-                              .block = Extent{block, block},
-                              .start = study::parse_data("0"),
-                              .maxit = sweeps};
+commands::SolveResult solve(Extent grid, int sweeps, int threads) {
+  commands::SolveRequest request{.grid = grid,
+                                 .block = Extent{block, block},
+                                 .start = commands::parse_data("0"),
+                                 .maxit = sweeps};
   request.settings.run.threads = threads;
-  study::SolveResult result = study::solve(request);
+  commands::SolveResult result = commands::solve(request);
   require(result.fabric && result.fabric->matches_host, "the solver does not match the host");
   return result;
 }
@@ -71,7 +69,7 @@ void scale_to_a_wafer(int rounds) {
   std::vector<double> set_up_in_sweeps;
   const Contender whole = [&] {
     const auto start = std::chrono::steady_clock::now();
-    const study::SolveResult result = solve(wafer, 1, 1);
+    const commands::SolveResult result = solve(wafer, 1, 1);
     const std::chrono::duration<double> all = std::chrono::steady_clock::now() - start;
     set_up_in_sweeps.push_back(all.count() / result.run.seconds - 1);
     return microseconds_per_pe_sweep(result.run.seconds, wafer, 1);
@@ -94,10 +92,10 @@ void reduce_long_vectors(int rounds) {
   for (const int side : {51, 512}) {
     const auto reduce = [side](int threads) -> Contender {
       return [=] {
-        study::CollectiveRequest request{
-            .operation = study::Operation::reduce, .grid = {side, side}, .length = 256};
+        commands::CollectiveRequest request{
+            .operation = commands::Operation::reduce, .grid = {side, side}, .length = 256};
         request.settings.run.threads = threads;
-        const study::CollectiveResult result = study::run_collective(request);
+        const commands::CollectiveResult result = commands::run_collective(request);
         require(result.correct, "the reduce is wrong");
         return result.run.seconds * 1e9 / static_cast<double>(result.run.wavelet_hops);
       };

@@ -1,4 +1,4 @@
-#include "study/collective.hpp"
+#include "commands/collective/collective.hpp"
 
 #include <fmt/core.h>
 
@@ -6,6 +6,8 @@
 
 namespace weft::cli {
 namespace {
+
+using namespace commands;
 
 using Collective = InScratchFolder;
 
@@ -55,7 +57,7 @@ TEST_F(Collective, TakesAnyLengthThatFitsBesideItsCode) {
 }
 
 TEST_F(Collective, EveryAlgorithmServesTheSolversAndTheExample) {
-  for (const std::string_view name : study::algorithm_names) {
+  for (const std::string_view name : algorithm_names) {
     const std::string algorithm(name);
     for (const std::string problem :
          {"--grid 1x1 --maxit 2", "--grid 1x5 --maxit 3", "--grid 7x5 --tol2 3e3",
@@ -88,7 +90,7 @@ TEST_F(Collective, TheSolverSumsByTheAlgorithmThatIsNamed) {
 TEST(CollectivesPage, HasTheFiguresOfRealRuns) {
   std::string page = contents("docs/collectives.md");
   std::erase(page, ',');
-  for (const std::string_view algorithm : study::algorithm_names) {
+  for (const std::string_view algorithm : algorithm_names) {
     std::string row = fmt::format("| `{}` |", algorithm);
     for (const char* size :
          {"64x1 --length 1", "64x1 --length 32", "64x1 --length 1024", "16x16 --length 32"}) {

@@ -1,13 +1,15 @@
 // Nothing is lost: what commands do with the files that they are given.
 #include "arrays/array_files.hpp"
 #include "cli/harness.hpp"
-#include "report/saved_run.hpp"
-#include "study/sweep_csv.hpp"
-#include "study/sweep_rows_file.hpp"
+#include "commands/compare/saved_run.hpp"
+#include "commands/sweep/plan/rows_file.hpp"
+#include "commands/sweep/saved/csv_text.hpp"
 #include "support/full_run.hpp"
 
 namespace weft::cli {
 namespace {
+
+using namespace commands;
 
 namespace fs = std::filesystem;
 
@@ -75,9 +77,9 @@ TEST_F(Files, OfRowsReportsAndSweepsAreReadUpToTheirLimits) {
   write("rows.txt", "short length=1\n");
   ASSERT_EQ(weft(sweep).code, 0);
   ASSERT_EQ(weft("solve --json run.json").code, 0);
-  expect_limit("sweep.csv", study::max_sweep_file_bytes, sweep + " --resume");
-  expect_limit("rows.txt", study::max_rows_file_bytes, sweep);
-  expect_limit("run.json", report::max_report_bytes, "compare run.json run.json");
+  expect_limit("sweep.csv", max_sweep_file_bytes, sweep + " --resume");
+  expect_limit("rows.txt", max_rows_file_bytes, sweep);
+  expect_limit("run.json", max_report_bytes, "compare run.json run.json");
 }
 
 TEST_F(Files, AreWrittenAllOrNone) {

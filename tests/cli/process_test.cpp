@@ -89,7 +89,7 @@ TEST_F(Process, ReportsAFullDiskAndAClosedPipe) {
 }
 
 TEST_F(Process, HasHelpWithAnExampleForEveryCommand) {
-  for (const Command& command : commands()) {
+  for (const commands::Command& command : every_command()) {
     const std::string name(command.name);
     EXPECT_THAT(weft("--help").out, HasSubstr(name));
     EXPECT_THAT(weft(name + " --help").out, says("--json", "Example:\n  weft " + name));

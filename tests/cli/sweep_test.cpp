@@ -277,9 +277,38 @@ TEST_F(Sweep, DoesNotResumeOnceAnImportedKernelHasChanged) {
   EXPECT_THAT(weft(line).err, says("cannot-resume"));
 }
 
+TEST_F(Sweep, NamesTheFileThatHasChangedWhereverItWasFound) {
+  write("study/lib/k.w", "param N; sp x; main { x = N; }");
+  write("study/one.paint", "param N\ncode(tile() 'k [N:N])");
+  write("study/e.toml", "format = 1\nlayout = 'one.paint'\ninclude = ['lib']\n");
+  const std::string line = "sweep run study/e.toml N=1,2 --csv s.csv --resume";
+  ASSERT_EQ(weft(line).code, 0) << weft(line).err;
+  EXPECT_THAT(weft(line).out, says("2 resumed"));
+  write("study/k.w", "param N; sp x; main { x = N + 1; }");  // It is found first.
+  EXPECT_THAT(weft(line).err, says("cannot-resume", "`k.w` has changed"));
+}
+
+TEST_F(Sweep, ResumesWithOtherThreadsAndNamesARealDifference) {
+  ASSERT_EQ(weft(reduces + "--threads 1 --csv s.csv --plot p.svg").code, 0);
+  EXPECT_THAT(contents("p.svg"), testing::Not(says("threads")));
+  EXPECT_THAT(weft(reduces + "--csv s.csv --resume").out, says("6 resumed"));
+  EXPECT_THAT(weft(reduces + "--csv s.csv --resume --length 2").err,
+              says("it has nothing where this sweep has `--length=2`"));
+}
+
+TEST_F(Sweep, DoesNotReplaceAFileThatOnlyItsLastPointReads) {
+  write("one.w", "sp x; main { }");
+  write("one.paint", "code(tile() 'one [])");
+  write("a.toml", "format = 1\nlayout = 'one.paint'\n");
+  write("b.toml", "format = 1\nlayout = 'one.paint'\ninputs.x = 'x.csv'");
+  write("x.csv", "1\n");
+  EXPECT_THAT(weft("sweep run a.toml,b.toml --jobs 1 --csv x.csv").err, says("file-clash"));
+  EXPECT_EQ(contents("x.csv"), "1\n");
+}
+
 TEST_F(Sweep, RefusesBadInputBeforeItRunsAnything) {
   for (const auto& [rows, options, message] : std::vector<std::array<std::string, 3>>{
-           {"", "check", "solve, collective, run or host"},
+           {"", "check", "solve, run, collective or host"},
            {"", "", "needs its COMMAND"},
            {"", "solve --out u.npy", "has no option `--out`"},
            {"", "solve --resume", "--resume needs --csv"},

@@ -1,12 +1,13 @@
 // weft validate, and the page that carries its table.
-#include "study/validate.hpp"
+#include "commands/validate/validate.hpp"
 
 #include "cli/harness.hpp"
 
 namespace weft::cli {
 namespace {
 
-using study::Verdict;
+using namespace commands;
+
 using testing::HasSubstr;
 
 TEST(Validate, PassesWithTheTableThatTheManualShows) {
@@ -43,8 +44,8 @@ TEST(Validate, RefusesAnUnknownConstant) {
 
 TEST(Validate, MeetsAFigureUpToEitherToleranceAndNoFurther) {
   const auto verdict = [](double published, double ours, const std::string& shortfall = "") {
-    const study::Tolerance tolerance{.percent = 5, .cycles = 2};
-    return study::Figure{
+    const Tolerance tolerance{.percent = 5, .cycles = 2};
+    return PublishedFigure{
         .published = published, .ours = ours, .tolerance = tolerance, .shortfall = shortfall}
         .verdict();
   };

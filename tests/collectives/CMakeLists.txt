@@ -1,1 +1,1 @@
-weft_test(weft_study weft_test_support)
+weft_test(weft_commands weft_test_support)

@@ -3,15 +3,15 @@
 
 #include <array>
 
-#include "api/state.hpp"
+#include "api/internal.hpp"
+#include "commands/collective/collective.hpp"
+#include "commands/collective/collective_model.hpp"
+#include "commands/collective/collective_program.hpp"
 #include "machine/profile.hpp"
-#include "study/collective.hpp"
-#include "study/collective_model.hpp"
-#include "study/collective_program.hpp"
 #include "support/dice.hpp"
 #include "support/plain_stepper.hpp"
 
-namespace weft::study {
+namespace weft::commands {
 namespace {
 
 using enum Algorithm;
@@ -200,4 +200,4 @@ TEST(Collectives, AWrongSumIsReported) {
 }
 
 }  // namespace
-}  // namespace weft::study
+}  // namespace weft::commands

@@ -61,8 +61,8 @@ def main() -> int:
         passes(["flake8"], python),
         passes(mypy, list(filter(needs_types, python))),
         passes(["eslint", "--format=unix"], [file for file in scripts if file.suffix == ".js"]),
-        # A page's scripts share one scope, so each folder is checked as a whole.
-        passes(["tsc", "--project"], sorted({file.parent for file in scripts})),
+        # The scripts of the pages share one scope, so they are checked as a whole.
+        passes(["tsc", "--project"], [Path("sim/viewer")] if scripts else []),
         tidy.passes(ROOT, [ROOT / file for file in cpp], arguments.jobs),
     ]
     print("lint passed" if all(results) else "lint FAILED")

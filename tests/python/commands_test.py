@@ -49,9 +49,9 @@ class Solve(Case):
         for options in ({"layout": "corner\0"}, {"layout": ""}, {"help": True}):
             self.assertRaisesRegex(ValueError, "null|empty|help", weft.solve, **options)
 
-    def test_messages_leave_out_the_temporary_folder(self):
+    def test_messages_call_an_array_by_its_keyword(self):
         [warning] = weft.solve(grid=1, u0=np.full((2, 2), 0.1))["diagnostics"]
-        self.assertRegex(warning["message"], "^u0.npy was rounded")
+        self.assertRegex(warning["message"], "^u0 was rounded")
 
 
 class Collective(Case):

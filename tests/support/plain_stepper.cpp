@@ -42,7 +42,7 @@ std::vector<Word> all_memory(const Image& image, const engine::Outcome& outcome)
 
 engine::Outcome run_plain(const Image& image, Setup setup, Cycle max_cycles) {
   setup.fast_paths = false;
-  const auto part = std::make_shared<engine::Part>(image, setup, engine::default_ranks());
+  const auto part = std::make_shared<engine::Part>(image, setup, engine::lone_rank());
   if (!part->fabric.allocate()) throw std::bad_alloc();
   for (int y = 0; y < image.kind_of.height; ++y) part->fabric.load_row(y);
 

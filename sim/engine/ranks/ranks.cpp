@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
-#include <utility>
 
-#include "base/diagnostic.hpp"
+#include <string_view>
 #include "engine/ranks/mpi_ranks.hpp"
 
 namespace weft::engine {
 namespace {
-
-thread_local Ranks* on_this_thread = nullptr;
-
-std::unique_ptr<Ranks>& current() {
-  static auto ranks = std::make_unique<Ranks>();
-  return ranks;
-}
 
 /// Starting MPI takes a good part of a second, so a process on its own does not.
 bool started_with_others() {
@@ -28,16 +19,13 @@ bool started_with_others() {
 
 }  // namespace
 
-Ranks& default_ranks() { return on_this_thread != nullptr ? *on_this_thread : *current(); }
-
-UseRanks::UseRanks(Ranks& ranks) : before_(std::exchange(on_this_thread, &ranks)) {}
-
-UseRanks::~UseRanks() { on_this_thread = before_; }
-
-Launch::Launch() {
-  if (started_with_others()) current() = join_mpi();
+Ranks& lone_rank() {
+  static Ranks alone;
+  return alone;
 }
 
-Launch::~Launch() { current() = std::make_unique<Ranks>(); }
+std::unique_ptr<Ranks> join_launch() {
+  return started_with_others() ? join_mpi() : std::make_unique<Ranks>();
+}
 
 }  // namespace weft::engine

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,36 +30,13 @@ class Ranks {
   virtual void overlay(std::span<std::byte> /*bytes*/) {}
   /// Swaps bytes with the ranks below and above, where there are such.
   virtual std::array<std::string, 2> swap(const std::array<std::string, 2>& /*mine*/) { return {}; }
-
-  /// Called before this rank's part of a fabric is allocated. It may wait for other runs to end.
-  virtual void claim_memory(std::uint64_t /*bytes*/) {}
 };
 
-/// The ranks that a run uses unless its options name others: this process alone or, while a
-/// Launch lives, all that `mpirun` started.
-Ranks& default_ranks();
+/// This process alone.
+Ranks& lone_rank();
 
-/// Makes these the default ranks on this thread while it lives, so that it can run fabrics of its
-/// own.
-class UseRanks {
- public:
-  explicit UseRanks(Ranks& ranks);
-  ~UseRanks();
-  UseRanks(const UseRanks&) = delete;
-  UseRanks& operator=(const UseRanks&) = delete;
-
- private:
-  Ranks* before_;
-};
-
-/// Joins the other processes if `mpirun` started this one, and leaves together with them.
-class Launch {
- public:
-  /// Throws Error under `mpirun` if Weft was built without MPI.
-  Launch();
-  ~Launch();
-  Launch(const Launch&) = delete;
-  Launch& operator=(const Launch&) = delete;
-};
+/// This process and any others that `mpirun` started with it. They leave together, when the result
+/// is destroyed. Throws Error under `mpirun` if Weft was built without MPI.
+std::unique_ptr<Ranks> join_launch();
 
 }  // namespace weft::engine

@@ -1,4 +1,4 @@
-"""Commands of `weft` as functions. Each runs the command line's own code, within this process.
+"""Commands of `weft` as functions. Each is the command line's own, run within this process.
 
 A keyword is an option: `check_every=4` is `--check-every 4`, `strict=True` is `--strict`, and None
 leaves the default. `tune` and `parameters` are dictionaries, and `folders` is `-I`.
@@ -6,9 +6,7 @@ leaves the default. `tune` and `parameters` are dictionaries, and `folders` is `
 
 import numbers
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,11 +15,12 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Report, error_of, report_of
-from ._values import Extent, File, as_numbers, bytes_of, folders_of, text_of
+from ._values import Extent, File, as_numbers, bytes_of, folders_of, from_native, text_of, to_native
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
 COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
-PAIRS = {"parameters": "", "tune": "--tune=", "set": "--set=", "stream_in": "--stream-in="}
+PAIRS = {"parameters", "tune", "set", "stream_in"}
+SPELLINGS = {"parameters": "parameters", "folders": "-I"}
 RESERVED = {"json", "out"}  # What these would write is the function's result.
 
 
@@ -41,45 +40,37 @@ def value_text(name: str, value: object) -> str:
     return ",".join(item_text(name, item).replace(",", "\\,") for item in value)
 
 
-def words_of(name: str, value: Any) -> list[str]:
-    option = "--" + name.replace("_", "-")
+def values_of(name: str, value: Any) -> list[str]:
     if name in RESERVED:
         raise TypeError(f"there is no `{name}` in Python; the function returns its results")
-    if value is None:
+    if value is None or (isinstance(value, (bool, np.bool_)) and not value):
         return []
+    if name == "help":
+        raise ValueError("there is no `--help` in Python; see the function's docstring")
     if name == "folders":
-        return [word for folder in folders_of(value) for word in ("-I", text_of(folder))]
+        return [text_of(folder) for folder in folders_of(value)]
     if name in PAIRS:
         if not isinstance(value, Mapping):
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
-        return [f"{PAIRS[name]}{key}={value_text('', item)}" for key, item in value.items()]
-    if isinstance(value, (bool, np.bool_)):
-        return [option] if value else []
+        return [f"{key}={value_text('', item)}" for key, item in value.items()]
     if text := value_text(name, value):
-        return [f"{option}={text}"]
+        return [text]
     raise ValueError(f"`{name}` is empty")
 
 
-def run_command(start: list[str], options: Mapping[str, Any], scratch: str = "") -> Report:
-    """Messages name the files of the `scratch` folder without it."""
-    words = [*start, "--json=-"]
-    for name, value in options.items():
-        words += words_of(name, value)
-    if "--help" in words or "-h" in words:
-        raise ValueError("there is no `--help` in Python; see the function's docstring")
-    encoded = [bytes_of(word) for word in words]
-    reply = interruptibly(lambda stop: _native.run_command(encoded, stop))
+def run_command(command: str, operands: list[File], options: Mapping[str, Any],
+                arrays: Mapping[str, _native.Array] | None = None) -> Report:
+    given = [bytes_of(text_of(operand)) for operand in operands]
+    values = {SPELLINGS.get(name, "--" + name.replace("_", "-")): list(map(bytes_of, texts))
+              for name, value in options.items() if (texts := values_of(name, value))}
+    reply = interruptibly(
+        lambda stop: _native.run_command(command, given, values, dict(arrays or {}), stop))
     if reply.failed:
-        raise error_of(reply, hidden=scratch)
-    return report_of(reply, hidden=scratch)
-
-
-def field_option(values: Any, file: Path) -> object:
-    """A number or a path as it is; an array by way of the file."""
-    if values is None or isinstance(values, (str, os.PathLike, numbers.Real)):
-        return values
-    np.save(file, as_numbers(values))
-    return file
+        raise error_of(reply)
+    report = report_of(reply)
+    if reply.field is not None:  # Not where `at` stopped the run.
+        report["field"] = from_native(reply.field)
+    return report
 
 
 def solve(*, grid: Extent | None = None, block: Extent | None = None,
@@ -89,21 +80,20 @@ def solve(*, grid: Extent | None = None, block: Extent | None = None,
 
     `grid` and `block` are (columns, rows). With no arguments, the problem is the tutorial's.
     """
-    with tempfile.TemporaryDirectory(prefix="weft-") as folder:
-        out = Path(folder, "u.npy")
-        options.update(grid=grid, block=block, tol2=tol2, maxit=maxit,
-                       u0=field_option(u0, Path(folder, "u0.npy")),
-                       f=field_option(f, Path(folder, "f.npy")))
-        report = run_command(["solve", f"--out={out}"], options, scratch=folder + os.sep)
-        if out.exists():  # Not where `at` stopped the run.
-            report["field"] = np.load(out)
-    return report
+    options.update(grid=grid, block=block, tol2=tol2, maxit=maxit)
+    arrays = {}
+    for name, values in {"u0": u0, "f": f}.items():
+        if values is None or isinstance(values, (str, os.PathLike, numbers.Real)):
+            options[name] = values
+        else:
+            arrays["--" + name] = to_native(as_numbers(values))
+    return run_command("solve", [], options, arrays)
 
 
 def collective(operation: str, *, algorithm: str | None = None, grid: Extent | None = None,
                length: int | None = None, **options: Any) -> Report:
     """`weft collective`: a "reduce", "broadcast" or "allreduce". Returns its JSON report."""
-    return run_command(["collective", operation],
+    return run_command("collective", [operation],
                        dict(options, algorithm=algorithm, grid=grid, length=length))
 
 
@@ -113,5 +103,4 @@ def sweep(command: str, operand: File | None = None, /, **options: Any) -> Repor
     `operand` is the operation of "collective", or the program of "run". Any value may be a list, a
     `range`, or a range as the command line spells it: "2x2..64x64".
     """
-    operands = [] if operand is None else [text_of(operand)]
-    return run_command(["sweep", command, *operands], options)
+    return run_command("sweep", [command] if operand is None else [command, operand], options)

@@ -15,6 +15,7 @@ class Reply:
     failed: bool
     json: str
     message: bytes
+    field: Array | None
 
 
 class Stop:
@@ -50,4 +51,5 @@ def compile(layout: bytes, is_file: bool, parameters: dict[str, str], machine: b
             ) -> Program: ...
 
 
-def run_command(words: list[bytes], stop: Stop, /) -> Reply: ...
+def run_command(name: str, operands: list[bytes], values: dict[str, list[bytes]],
+                arrays: dict[str, Array], stop: Stop, /) -> Reply: ...

@@ -37,12 +37,10 @@ class Error(Exception):
         return str(self.args[0])
 
 
-def report_of(reply: _native.Reply, hidden: str = "") -> Report:
-    """`hidden` is left out wherever it stands."""
-    report: Report = json.loads(reply.json.replace(hidden, ""))
+def report_of(reply: _native.Reply) -> Report:
+    report: Report = json.loads(reply.json)
     return report
 
 
-def error_of(reply: _native.Reply, hidden: str = "") -> Error:
-    message = reply.message.decode(errors="replace").replace(hidden, "")
-    return Error(message.rstrip(), report_of(reply, hidden))
+def error_of(reply: _native.Reply) -> Error:
+    return Error(reply.message.decode(errors="replace").rstrip(), report_of(reply))

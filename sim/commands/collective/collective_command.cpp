@@ -1,0 +1,62 @@
+// weft collective
+#include <limits>
+
+#include "commands/collective/collective_program.hpp"
+#include "commands/collective/collective_report.hpp"
+#include "commands/shared/options.hpp"
+#include "commands/watching/watching.hpp"
+
+namespace weft::commands {
+namespace {
+
+constexpr Extent default_grid{16, 1};
+
+std::optional<int> read_count(const Arguments& arguments, std::string_view option) {
+  const auto count = arguments.integer(option, 1, std::numeric_limits<int>::max());
+  return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
+}
+
+CollectiveRequest read_request(const Arguments& arguments, const Context& context) {
+  CollectiveRequest request{
+      .operation =
+          arguments.choice<Operation>("OPERATION", operation_names).value_or(Operation::allreduce),
+      .algorithm = arguments.choice<Algorithm>("--algorithm", algorithm_names)
+                       .value_or(Algorithm::automatic),
+      .grid = arguments.extent("--grid").value_or(default_grid),
+      .length = read_count(arguments, "--length").value_or(1),
+      .group = read_count(arguments, "--group")};
+  read_settings(arguments, context, request.settings);
+  read_watching_options(arguments, request.settings);
+  return request;
+}
+
+void rehearse(const Arguments& arguments, const Context& context) {
+  compile_collective(read_request(arguments, context));
+}
+
+Answer answer(const Arguments& arguments, const Context& context) {
+  const CollectiveRequest request = read_request(arguments, context);
+  const CollectiveResult result = run_collective(request);
+  return with_views({exit_code_of(result.run), collective_report(request, result)}, arguments,
+                    result.run, to_string(request.operation));
+}
+
+}  // namespace
+
+Command collective_command() {
+  const Options own{
+      {"OPERATION", "", "reduce, broadcast or allreduce"},
+      {"--algorithm", "A", "chain, star, tree, two-phase, auto, ring or snake (auto)"},
+      {"--grid", "WxH", "Columns and rows of PEs (16x1)"},
+      {"--length", "N", "The f32 values on each PE (1)"},
+      {"--group", "S", "PEs in a group of two-phase (the square root of a line's)"},
+  };
+  return {.name = "collective",
+          .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
+          .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
+          .options = join({own, compile_options(), run_options(), watching_options()}),
+          .run = answer,
+          .sweepable = Sweepable{collective_report({}, {}).figures, rehearse}};
+}
+
+}  // namespace weft::commands

@@ -1,0 +1,67 @@
+// A command is plain data: its options, and a function from their values to an Answer.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/arguments.hpp"
+#include "commands/context.hpp"
+#include "commands/option.hpp"
+#include "commands/report.hpp"
+
+namespace weft::commands {
+
+enum class ExitCode : std::uint8_t {
+  finished = 0,
+  differs = 1,
+  bad_input = 2,
+  deadlock = 3,
+  fault = 4,
+  cycle_limit = 5,
+  interrupted = 130,
+};
+
+struct Answer {
+  ExitCode exit_code = ExitCode::finished;
+  Report report;
+  std::vector<OutputFile> files;  ///< Data: a command that fails replaces none.
+  std::vector<OutputFile> views;  ///< Of the run: they are written however it ended.
+  std::optional<Array> field;     ///< A solver's answer, which --out saves.
+  bool refused = false;  ///< The command stopped short, perhaps before it had read all its inputs.
+};
+
+/// What `weft sweep` needs of a command.
+struct Sweepable {
+  std::vector<Figure> figures;  ///< Without values. The first is the one to plot.
+  /// Reads every file that a run would, and stops there.
+  void (*rehearse)(const Arguments& arguments, const Context& context);
+  bool always_timed = false;  ///< Its figures are wall times.
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  Options options;  ///< Besides --json, -q and -v, which every command has.
+  Answer (*run)(const Arguments& arguments, const Context& context);  ///< Throws Error.
+  std::optional<Sweepable> sweepable;
+  bool shows_notes = false;  ///< Even without -v.
+  /// For a command whose options depend on its operands, which are among these words.
+  Options (*more_options)(const std::vector<std::string>& words) = nullptr;
+
+  /// All that it takes on a command line with these words.
+  Options all_options(const std::vector<std::string>& words = {}) const;
+};
+
+/// In the order of the help. `weft serve` is not among them, so that Python needs no web server.
+const std::vector<Command>& all_commands();
+
+/// Throws Error if there is none of that name.
+const Command& find_command(std::span<const Command> commands, const std::string& name);
+
+}  // namespace weft::commands

@@ -1,0 +1,143 @@
+#include "commands/execute.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include "arrays/array_files.hpp"
+#include "base/excerpt.hpp"
+#include "base/safe_file.hpp"
+#include "base/strings.hpp"
+
+namespace weft::commands {
+namespace {
+
+/// Someone who takes --json for a flag gives it the operand, which no report may then replace.
+[[noreturn]] void fail_missing(const Command& command, const Option& operand,
+                               const Arguments& arguments) {
+  const std::string message = fmt::format("`weft {}` needs its {}", command.name, operand.name);
+  const std::string report = arguments.text("--json").value_or("");
+  std::error_code problem;
+  if (!std::filesystem::is_regular_file(report, problem)) fail_usage(command, message);
+  fail(file_clash, {}, fmt::format("{}; `{}` was taken as the file of --json", message, report));
+}
+
+void check_output_name(const Option& option, const std::string& file) {
+  // A value that looks like an option means that the file's name was forgotten.
+  if (file.starts_with('-')) fail_value(option.name, file, "a file's name");
+  constexpr std::array others{".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
+  const std::string extension = lower_case(std::filesystem::path(file).extension().string());
+  if (option.file == FileUse::picture && std::ranges::count(others, extension) > 0) {
+    fail_value(option.name, file, "an `.svg` file, the only kind of picture that Weft draws");
+  }
+}
+
+void enter_files(const Options& options, const Arguments& arguments, FileLedger& files) {
+  for (const Option& option : options) {
+    if (option.file == FileUse::none) continue;
+    std::vector<std::string> values = arguments.all(option.name);
+    if (!option.repeats && !values.empty()) values = {values.back()};
+    for (const std::string& value : values) {
+      const std::string file = option.takes == Takes::pair
+                                   ? cut_pair(option.name, value, option.placeholder).second
+                                   : value;
+      if (option.file == FileUse::report && file == standard_output) continue;
+      if (is_written(option.file)) check_output_name(option, file);
+      files.enter(file, option.file, std::string(option.name));
+    }
+  }
+}
+
+void check_arguments(const Command& command, const Options& options, const Arguments& arguments) {
+  for (const auto& [name, values] : arguments.values) {
+    if (std::ranges::count(options, name, &Option::name) == 0)
+      fail_unknown_option(command, options, name);
+  }
+  for (const Option& option : command.options) {
+    if (option.is_operand() && !option.repeats && !arguments.has(option.name))
+      fail_missing(command, option, arguments);
+  }
+}
+
+/// All or none. Adds a warning for each old file that a failed command leaves as it was.
+void write_files(Answer& answer, const Context& context) {
+  StagedFiles staged;
+  const auto stage = [&](const OutputFile& file) {
+    context.files->permit_writing(file.path);
+    context.log(fmt::format("writing {} bytes to {}", file.bytes.size(), file.path.string()));
+    staged.stage(file.path, file.bytes);
+  };
+  for (const OutputFile& file : answer.files) {
+    // A wrong result is worth looking at, but never worth the loss of an earlier one.
+    std::error_code problem;
+    if (answer.exit_code == ExitCode::finished ||
+        !std::filesystem::is_regular_file(file.path, problem)) {
+      stage(file);
+      continue;
+    }
+    answer.report.diagnostics.push_back(
+        warning(Code{"output-kept"}, {},
+                fmt::format("`{}` is left as it was, since the run failed", file.path.string())));
+  }
+  std::ranges::for_each(answer.views, stage);
+  staged.commit();
+}
+
+/// Where its files cannot be written, a command still says what it found.
+Answer with_files_written(Answer answer, const Arguments& arguments, const Context& context) {
+  if (const auto out = arguments.text("--out"); out && answer.field) {
+    answer.files.push_back({*out, format_array(*answer.field, array_format(*out))});
+  }
+  try {
+    write_files(answer, context);
+    return answer;
+  } catch (const Error& problem) {
+    Report& found = answer.report;
+    std::ranges::copy(problem.diagnostics(), std::back_inserter(found.diagnostics));
+    found.json = json_heading("invalid");
+    return {ExitCode::bad_input, std::move(found)};
+  }
+}
+
+}  // namespace
+
+void fail_usage(const Command& command, std::string message) {
+  throw Error(error(Code{"bad-option"}, {}, std::move(message))
+                  .with_note(fmt::format("`weft {} --help` lists the options", command.name)));
+}
+
+void fail_unknown_option(const Command& command, const Options& options, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Option& option : options) names.emplace_back(option.name);
+  fail_usage(command, fmt::format("`weft {}` has no option {}{}", command.name, backquoted(name),
+                                  did_you_mean(name, names)));
+}
+
+Answer execute(const Command& command, const Options& options, const Arguments& arguments,
+               const Context& context) {
+  try {
+    check_arguments(command, options, arguments);
+    if (!context.writes_files) return command.run(arguments, context);
+    enter_files(options, arguments, *context.files);
+    Answer answer = command.run(arguments, context);
+    context.log(fmt::format("{} is done", command.name));
+    return with_files_written(std::move(answer), arguments, context);
+  } catch (const Error& problem) {
+    return refusal(problem, context);
+  } catch (const std::bad_alloc&) {
+    return refusal(Error(out_of_memory()), context);
+  }
+}
+
+Answer refusal(const Error& problem, const Context& context) {
+  // Ctrl-C breaks a read that is waiting on a pipe or a terminal.
+  const bool interrupted = context.stop != nullptr && *context.stop;
+  return {.exit_code = interrupted ? ExitCode::interrupted : ExitCode::bad_input,
+          .report = {.json = json_heading(interrupted ? "interrupted" : "invalid"),
+                     .diagnostics = problem.diagnostics()},
+          .refused = true};
+}
+
+}  // namespace weft::commands

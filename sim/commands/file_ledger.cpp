@@ -1,0 +1,106 @@
+#include "commands/file_ledger.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/safe_file.hpp"
+#include "sources/sources.hpp"
+
+namespace weft::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path real_path(const fs::path& path) {
+  std::error_code problem;
+  return fs::weakly_canonical(fs::absolute(path, problem), problem);
+}
+
+bool clash(FileUse a, FileUse b) {
+  const auto is_data = [](FileUse use) {
+    return use == FileUse::data_input || use == FileUse::data_output;
+  };
+  return is_written(a) == is_written(b) ? is_written(a) : !(is_data(a) && is_data(b));
+}
+
+}  // namespace
+
+void Fingerprint::add(std::string_view bytes) {
+  constexpr std::uint64_t prime = 0x100000001b3;
+  for (const char byte : bytes) value = (value ^ static_cast<unsigned char>(byte)) * prime;
+  value = (value ^ bytes.size()) * prime;
+}
+
+void Fingerprint::add_file(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  for (std::string line; std::getline(stream, line);) add(line);
+}
+
+void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for) {
+  if (whole_ != nullptr) return whole_->enter(file, use, std::move(named_for));
+  std::error_code problem;
+  const bool is_ordinary = fs::is_regular_file(file, problem);
+  if (is_written(use)) {
+    if (is_ordinary && has_source_extension(file)) {
+      fail(file_clash, {},
+           fmt::format("`{}` is named for an output, but Weft replaces no source", file.string()));
+    }
+    check_writable(file);
+  }
+  // Nothing is lost in a device or a pipe, nor in an input that is no file.
+  if (!is_ordinary && (!is_written(use) || fs::exists(file, problem))) return;
+
+  const std::scoped_lock lock(mutex_);
+  std::map<FileUse, std::string>& uses = entries_[real_path(file)];
+  const auto other =
+      std::ranges::find_if(uses, [&](const auto& it) { return clash(it.first, use); });
+  const bool clashes = other != uses.end();
+  uses.emplace(use, named_for);
+  if (!clashes) return;
+  fail(file_clash, {},
+       fmt::format("`{}` is named for both {} and {}", file.string(), other->second, named_for));
+}
+
+void FileLedger::enter_source(const Source& source) {
+  std::error_code problem;
+  if (!fs::is_regular_file(source->name, problem)) return;
+  enter(source->name, FileUse::input, "a source");
+  if (whole_ == nullptr) return;
+  Fingerprint print;
+  print.add(source->text);  // The same in any encoding, and with any line ends.
+  const std::scoped_lock lock(mutex_);
+  fingerprints_.emplace(fs::path(source->name).filename(), print.value);
+}
+
+void FileLedger::enter_data(const fs::path& file) {
+  enter(file, FileUse::data_input, "an input");
+  std::error_code problem;
+  if (whole_ == nullptr || !fs::is_regular_file(file, problem)) return;
+  Fingerprint print;
+  print.add_file(file);
+  const std::scoped_lock lock(mutex_);
+  fingerprints_.emplace(file.filename(), print.value);
+}
+
+void FileLedger::permit_writing(const fs::path& file) {
+  if (!has(file, true)) enter(file, FileUse::output, "an output");
+}
+
+bool FileLedger::is_input(const fs::path& file) const { return has(file, false); }
+
+bool FileLedger::has(const fs::path& file, bool written) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(real_path(file));
+  return found != entries_.end() && std::ranges::any_of(found->second, [&](const auto& it) {
+           return is_written(it.first) == written;
+         });
+}
+
+Fingerprints FileLedger::fingerprints() const {
+  const std::scoped_lock lock(mutex_);
+  return fingerprints_;
+}
+
+}  // namespace weft::commands

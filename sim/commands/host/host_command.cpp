@@ -1,0 +1,74 @@
+// weft host
+#include <array>
+
+#include "commands/host/host_options.hpp"
+#include "commands/host/host_report.hpp"
+#include "commands/shared/options.hpp"
+#include "commands/shared/poisson_options.hpp"
+
+namespace weft::commands {
+namespace {
+
+HostRequest read_request(const Arguments& arguments, const Context& context) {
+  HostRequest request{.size = read_size(arguments), .start = arguments.data("--u0")};
+  request.source = arguments.data("--f").value_or(request.source);
+  host::Problem& settings = request.settings;
+  settings.method = read_method(arguments);
+  settings.omega = arguments.number("--omega");
+  settings.precision = read_precision(arguments, settings.precision);
+  if (const auto tol2 = arguments.number("--tol2")) settings.tol2 = tol2;
+  settings.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(settings.maxit);
+  settings.check_every = read_check_every(arguments);
+  settings.plain = arguments.is_on("--plain");
+  settings.threads = read_threads(arguments);
+  settings.interrupt = context.stop;
+  return request;
+}
+
+void rehearse(const Arguments& arguments, const Context& context) {
+  for (const char* option : {"--u0", "--f"}) {
+    if (const std::optional<Data> data = arguments.data(option))
+      DataReader{*context.files}.load(*data);
+  }
+}
+
+Answer answer(const Arguments& arguments, const Context& context) {
+  const HostResult result = solve_on_host(read_request(arguments, context), *context.files);
+  const Report report = host_report(result);
+  Answer answer{exit_code_of(report.status, result.solution.stop == host::Stop::diverged), report};
+  if (report.status == Status::finished && arguments.has("--out")) answer.field = result.field();
+  return answer;
+}
+
+}  // namespace
+
+std::optional<host::Size> read_size(const Arguments& arguments) {
+  const std::vector<int> sides =
+      arguments.dimensions("--size", 1, 3, "NXxNY or NXxNYxNZ such as 512x256, each from 1");
+  if (sides.empty()) return std::nullopt;
+  if (sides.size() == 3) return host::Size{sides[0], sides[1], sides[2]};
+  return host::Size{sides.front(), sides.back()};
+}
+
+host::Precision read_precision(const Arguments& arguments, host::Precision otherwise) {
+  const std::array names{to_string(host::Precision::f32), to_string(host::Precision::f64)};
+  return arguments.choice<host::Precision>("--precision", names).value_or(otherwise);
+}
+
+Command host_command() {
+  const Options own{
+      {"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
+      {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
+      flag("--plain", "Use the textbook loop: slower, with the same answer"),
+      threads_option,
+  };
+  return {
+      .name = "host",
+      .summary = "Solve a Poisson problem natively, on this computer",
+      .example = "weft host --size 1024x1024 --method sor --precision f64 --tol2 1e-6 --maxit 1e5",
+      .options = join({own, poisson_options()}),
+      .run = answer,
+      .sweepable = Sweepable{host_report({}).figures, rehearse, true}};
+}
+
+}  // namespace weft::commands

@@ -1,0 +1,80 @@
+#include "commands/host/host_solve.hpp"
+
+#include <fmt/core.h>
+
+#include "commands/solve/solve.hpp"
+
+namespace weft::commands {
+namespace {
+
+constexpr host::Size default_size{512, 512};
+
+Shape shape_of(const host::Size& size) {
+  Shape shape{static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns)};
+  if (size.planes) shape.insert(shape.begin(), static_cast<std::size_t>(*size.planes));
+  return shape;
+}
+
+host::Size size_of(const Shape& shape) {
+  const std::vector<std::int64_t> sides(shape.rbegin(), shape.rend());
+  return {sides[0], sides[1], sides.size() == 3 ? std::optional(sides[2]) : std::nullopt};
+}
+
+/// A field sets the size if nothing has yet, and must agree with it otherwise.
+void fit_size(const Array& field, const std::string& name, std::optional<host::Size>& size) {
+  if ((field.shape.size() != 2 && field.shape.size() != 3) || field.size() == 0) {
+    fail(Code{"wrong-shape"}, {},
+         fmt::format("{} has shape {}, but a field has rows and columns, and in 3-D planes too",
+                     name, shape_text(field.shape)));
+  }
+  if (!size) size = size_of(field.shape);
+  if (field.shape == shape_of(*size)) return;
+  throw Error(
+      error(Code{"wrong-shape"}, {},
+            fmt::format("{} has shape {}, but a field of {} needs {}", name,
+                        shape_text(field.shape), to_string(*size), shape_text(shape_of(*size))))
+          .with_note("a shape ends with the columns, while a size starts with them"));
+}
+
+host::Values load_values(const Data& data, std::string_view role, host::Precision precision,
+                         std::optional<host::Size>& size, DataReader& reader) {
+  const bool single = precision == host::Precision::f32;
+  const Array values = reader.load_as(single ? ElementType::f32 : ElementType::f64, data, role);
+  if (values.shape.empty()) return values.at(0);
+  fit_size(values, name_of(data, role), size);
+  return single ? host::Values(values.values<float>()) : host::Values(values.values<double>());
+}
+
+Diagnostic divergence(const host::Solution& solution) {
+  return error(Code{"diverged"}, {},
+               fmt::format("the residual of sweep {} is not finite", solution.sweeps))
+      .with_note("u0 or f holds a value that is not finite, or too large for the precision");
+}
+
+}  // namespace
+
+Array HostResult::field() const {
+  return std::visit([&](const auto& cells) { return Array::of(cells, shape_of(problem.size)); },
+                    solution.field);
+}
+
+HostResult solve_on_host(const HostRequest& request, FileLedger& files) {
+  DataReader reader{files};
+  HostResult result{.problem = request.settings};
+  host::Problem problem = request.settings;
+  std::optional<host::Size> size = request.size;
+  const auto values = [&](const Data& data, std::string_view role) {
+    return load_values(data, role, problem.precision, size, reader);
+  };
+  problem.start = request.start ? values(*request.start, "u0") : default_start;
+  problem.source = values(request.source, "f");
+  result.diagnostics = std::move(reader.notes);
+  problem.size = result.problem.size = size.value_or(default_size);
+  result.solution = host::solve(problem);
+  if (result.solution.stop == host::Stop::diverged) {
+    result.diagnostics.push_back(divergence(result.solution));
+  }
+  return result;
+}
+
+}  // namespace weft::commands

@@ -1,0 +1,21 @@
+// What `weft roofline` says and draws.
+#pragma once
+
+#include <string>
+
+#include "commands/report.hpp"
+#include "host/roofline.hpp"
+
+namespace weft::commands {
+
+Report roofline_report(const host::Roofline& roofline);
+
+/// Flops a second against intensity, under the roofs, with a panel for each thread count.
+std::string roofline_svg(const host::Roofline& roofline);
+/// Point updates a second against threads, with a panel for each size.
+std::string scaling_svg(const host::Roofline& roofline);
+
+/// "AMD EPYC, 2 cores, AVX2, f64"
+std::string computer_text(const host::Roofline& roofline);
+
+}  // namespace weft::commands

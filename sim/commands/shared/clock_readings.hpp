@@ -1,0 +1,16 @@
+// Which of a kernel's variables hold readings of the cycle counter, or values worked out from
+// them. Those change with timing by design. Only the flow of data within one kernel is followed: a
+// reading that steers a branch, or travels in a wavelet, is not.
+#pragma once
+
+#include <vector>
+
+#include "image/kernel.hpp"
+#include "machine/machine_spec.hpp"
+
+namespace weft::commands {
+
+/// One flag for each word of Kernel::memory.
+std::vector<bool> words_holding_clock_readings(const Kernel& kernel, const MachineSpec& machine);
+
+}  // namespace weft::commands

@@ -1,0 +1,45 @@
+// The part that every job on the fabric shares: how to compile, how to run, and the run itself.
+#pragma once
+
+#include <optional>
+
+#include "analysis/timeline/trace_filter.hpp"
+#include "commands/context.hpp"
+#include "commands/shared/summary.hpp"
+#include "fabric/setup.hpp"
+#include "sources/sources.hpp"
+#include "weft/weft.hpp"
+
+namespace weft::commands {
+
+/// What is to be found out about a run, besides its result.
+struct Watch {
+  bool profile = false;  ///< With the critical path.
+  std::optional<analysis::TraceFilter> trace;
+  bool last_state = false;
+  bool recording = false;
+  std::optional<Coord> centre;  ///< Of the PEs that those two show in detail.
+};
+
+struct Settings {
+  Context context;
+  CompileOptions compile;
+  RunOptions run;  ///< Ctrl-C and progress come from the context.
+  int shakes = 0;  ///< Reruns under other timings, with the seeds from 1 up.
+  Watch watch;
+
+  /// As the compile options say. It enters what it opens in the context's ledger.
+  SourceSearch search() const;
+  /// Runs with these settings, in this context.
+  Result run_once(const Simulation& simulation, std::vector<Observer*> observers = {}) const;
+};
+
+struct Run {
+  Result result;
+  RunSummary summary;
+};
+
+/// Takes the simulation so that its inputs are freed before the caller reads any output.
+Run run_job(Simulation simulation, const Settings& settings);
+
+}  // namespace weft::commands

@@ -1,0 +1,67 @@
+#include "commands/shared/options.hpp"
+
+#include <limits>
+
+#include "api/internal.hpp"
+
+namespace weft::commands {
+namespace {
+
+constexpr int most_shakes = 1'000'000;
+
+void read_compile_options(const Arguments& arguments, CompileOptions& options) {
+  const std::vector<std::string> folders = arguments.all("-I");
+  for (const std::string& folder : folders) {
+    std::error_code problem;
+    if (!std::filesystem::is_directory(folder, problem)) fail_value("-I", folder, "a folder");
+  }
+  options.folders.insert(options.folders.begin(), folders.begin(), folders.end());
+  options.machine = arguments.text("--machine").value_or(options.machine);
+  for (const std::string& tuning : arguments.all("--tune")) options.tunings.push_back(tuning);
+}
+
+}  // namespace
+
+Options compile_options() {
+  return {repeated({"-I", "DIR", "Look here too for kernels and included files"}),
+          {"--machine", "wse3|wse2|FILE", "The machine's profile (wse3)", FileUse::input},
+          pairs({"--tune", "KEY=VALUE", "Change one number of the profile"})};
+}
+
+int read_threads(const Arguments& arguments) {
+  return static_cast<int>(arguments.integer("--threads", 0, max_run_threads).value_or(0));
+}
+
+Options run_options() {
+  return {
+      threads_option,
+      {"--max-cycles", "N", "Stop after this many cycles"},
+      flag("--strict", "Make a fault of wavelets that are left over or lost"),
+      {"--shake", "N", "Rerun N times with seeded delays and shallow queues; report any change"},
+  };
+}
+
+void read_settings(const Arguments& arguments, const Context& context, Settings& settings) {
+  settings.context = context;
+  read_compile_options(arguments, settings.compile);
+  RunOptions& run = settings.run;
+  run.threads = read_threads(arguments);
+  if (const auto limit = arguments.integer("--max-cycles", 0, std::numeric_limits<Cycle>::max())) {
+    run.max_cycles = limit;
+  }
+  run.strict = arguments.is_on("--strict") || run.strict;
+  settings.shakes = static_cast<int>(arguments.integer("--shake", 0, most_shakes).value_or(0));
+}
+
+ExitCode exit_code_of(Status status, bool differs) {
+  switch (status) {
+    case Status::finished: return differs ? ExitCode::differs : ExitCode::finished;
+    case Status::deadlock: return ExitCode::deadlock;
+    case Status::fault: return ExitCode::fault;
+    case Status::cycle_limit: return ExitCode::cycle_limit;
+    case Status::interrupted: break;
+  }
+  return ExitCode::interrupted;
+}
+
+}  // namespace weft::commands

@@ -1,0 +1,131 @@
+#include "commands/shared/shake.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "api/internal.hpp"
+#include "api/symbols.hpp"
+#include "base/counting.hpp"
+#include "commands/shared/clock_readings.hpp"
+
+namespace weft::commands {
+namespace {
+
+/// For each word of a kernel's memory, the variable there if timing should not change it.
+using Steady = std::vector<const Symbol*>;
+
+Steady steady_words(const Kernel& kernel, const MachineSpec& machine) {
+  const std::vector<bool> readings = words_holding_clock_readings(kernel, machine);
+  Steady words(kernel.memory.size());
+  for (const Symbol& symbol : kernel.symbols) {
+    if (!symbol.type) continue;  // Its fields follow.
+    for (const std::int32_t address : word_addresses(symbol)) {
+      if (!readings[address]) words[address] = &symbol;
+    }
+  }
+  return words;
+}
+
+std::vector<engine::Slice> memories_of_row(const Image& image, int y) {
+  std::vector<engine::Slice> slices;
+  for (int x = 0; x < image.kind_of.width; ++x) {
+    if (const Kernel* kernel = image.kernel_at({x, y})) {
+      slices.push_back({{x, y}, 0, static_cast<std::int32_t>(kernel->memory.size())});
+    }
+  }
+  return slices;
+}
+
+std::optional<Note> changed_symbol(const Result& plain, const Result& shaken,
+                                   const std::vector<Steady>& steady) {
+  const Image& image = image_of(plain);
+  for (int y = 0; y < image.kind_of.height; ++y) {
+    const std::vector<engine::Slice> slices = memories_of_row(image, y);
+    const std::vector<Word> before = outcome_of(plain).memories->read(slices);
+    const std::vector<Word> after = outcome_of(shaken).memories->read(slices);
+    std::size_t word = 0;
+    for (const engine::Slice& slice : slices) {
+      for (const Symbol* symbol : steady[image.kind_at(slice.pe).kernel]) {
+        if (symbol != nullptr && before[word] != after[word]) {
+          return Note{fmt::format("`{}` ends with another value on PE {}", symbol->name,
+                                  to_string(slice.pe)),
+                      symbol->span};
+        }
+        ++word;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Note> changed_stream(const Result& plain, const Result& shaken) {
+  const auto& before = outcome_of(plain).outputs;
+  const auto changed = std::ranges::mismatch(before, outcome_of(shaken).outputs).in1;
+  if (changed == before.end()) return std::nullopt;
+  const StreamPort& port = output_ports_of(plain)[changed - before.begin()];
+  return Note{fmt::format("the stream on color `{}` at PE {} carries other words",
+                          image_of(plain).color_names[number(port.color)], to_string(port.pe))};
+}
+
+std::optional<Note> change(const Result& plain, const Result& shaken,
+                           const std::vector<Steady>& steady) {
+  if (shaken.status() != plain.status()) {
+    return Note{fmt::format("the status is `{}` instead of `{}`", to_string(shaken.status()),
+                            to_string(plain.status()))};
+  }
+  if (plain.status() != Status::finished) return std::nullopt;
+  if (auto symbol = changed_symbol(plain, shaken, steady)) return symbol;
+  return changed_stream(plain, shaken);
+}
+
+/// Delays make a run longer, so meeting the limit says nothing of its result.
+Diagnostic cut_short(int seed, const Result& plain, const Result& shaken) {
+  return warning(Code{"shake-cut-short"}, {},
+                 fmt::format("shaking stopped at seed {}, whose run reached the limit of {}; "
+                             "unshaken, it takes {}",
+                             seed, counted(shaken.cycles(), "cycle"), grouped(plain.cycles())))
+      .with_note("raise --max-cycles; if no limit is enough, the ending depends on timing");
+}
+
+void add_errors_of(const Result& shaken, RunSummary& summary) {
+  std::ranges::copy_if(shaken.diagnostics(), std::back_inserter(summary.diagnostics),
+                       [](const Diagnostic& said) { return said.severity == Severity::error; });
+}
+
+}  // namespace
+
+void shake(const Simulation& simulation, const Result& plain, const Settings& settings,
+           RunSummary& summary) {
+  const Image& image = image_of(plain);
+  std::vector<Steady> steady;
+  steady.reserve(image.kernels.size());
+  for (const Kernel& kernel : image.kernels) steady.push_back(steady_words(kernel, image.machine));
+
+  ShakeSummary& shaking = summary.shake.emplace();
+  Settings delayed = settings;
+  for (int seed = 1; seed <= settings.shakes; ++seed) {
+    delayed.run.shake = seed;
+    const Result shaken = delayed.run_once(simulation);
+    if (shaken.status() == Status::interrupted) {
+      summary.status = Status::interrupted;
+      return add_errors_of(shaken, summary);
+    }
+    if (shaken.status() == Status::cycle_limit) {
+      return summary.diagnostics.push_back(cut_short(seed, plain, shaken));
+    }
+    ++shaking.runs;
+    if (const std::optional<Note> changed = change(plain, shaken, steady)) {
+      shaking.changed_by = seed;
+      summary.add_difference(
+          error(Code{"timing-dependent"}, changed->span,
+                fmt::format("the result depends on timing or on queue depths: shaken with seed "
+                            "{}, {}",
+                            seed, changed->message)));
+      return add_errors_of(shaken, summary);
+    }
+  }
+}
+
+}  // namespace weft::commands

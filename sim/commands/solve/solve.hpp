@@ -1,0 +1,77 @@
+// The Poisson problem, solved on the fabric and checked against the host's solver.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "commands/collective/collective.hpp"
+#include "commands/extent.hpp"
+#include "commands/shared/data.hpp"
+#include "commands/shared/job.hpp"
+#include "host/solver.hpp"
+
+namespace weft::commands {
+
+/// The bundled kernels: the plain ones to learn from, or the one that takes the fewest cycles.
+enum class KernelStyle : std::uint8_t { lesson, fast };
+
+/// What both solvers start from, unless they are given a field.
+inline constexpr host::Random default_start{.seed = 1};
+
+struct SolveRequest {
+  /// Where a field comes from a file, a missing block follows from the grid, or a missing grid
+  /// from the block. The defaults are 3x3 and 4x4.
+  std::optional<Extent> grid;
+  std::optional<Extent> block;
+  std::optional<Data> start;  ///< By default, a seeded random field.
+  Data source = parse_data("1");
+  double tol2 = 0;
+  std::int64_t maxit = 50;
+  std::int64_t check_every = 1;
+  host::Method method = host::Method::jacobi;
+  std::optional<double> omega;         ///< For sor. By default, the best for the field's size.
+  std::optional<KernelStyle> style;    ///< By default, the layout's; with no layout, the lesson's.
+  std::optional<Algorithm> allreduce;  ///< In place of the lesson's scalar one.
+  std::optional<std::filesystem::path> kernel;  ///< In place of the layout's bundled kernel.
+  std::optional<std::filesystem::path> layout;  ///< A file, or the name of a bundled layout.
+  Settings settings;
+};
+
+/// The `tutorial` case of examples/poisson.
+SolveRequest tutorial_problem();
+
+/// What the PEs hold at the end. Where they disagree, it is what the first of them holds.
+struct FabricAnswer {
+  std::int64_t sweeps = 0;
+  host::Stop stop = host::Stop::maxit;
+  float residual = 0;
+  bool matches_host = false;
+  Array field;
+};
+
+struct HostAnswer {
+  std::int64_t sweeps = 0;
+  host::Stop stop = host::Stop::maxit;
+  std::vector<double> residuals;
+  double seconds = 0;
+  int threads = 1;
+};
+
+struct SolveResult {
+  RunSummary run;
+  Extent grid;
+  Extent block;
+  host::Method method = host::Method::jacobi;
+  std::optional<float> omega;          ///< For sor.
+  std::optional<FabricAnswer> fabric;  ///< This and the next, if the run finished.
+  std::optional<HostAnswer> host;
+};
+
+/// Throws Error for bad input.
+SolveResult solve(const SolveRequest& request);
+/// Reads the fields and compiles the solver, and stops there.
+void rehearse_solve(const SolveRequest& request);
+
+}  // namespace weft::commands

@@ -1,0 +1,107 @@
+// weft solve
+#include <algorithm>
+#include <array>
+
+#include "base/strings.hpp"
+#include "commands/collective/collective.hpp"
+#include "commands/shared/options.hpp"
+#include "commands/shared/poisson_options.hpp"
+#include "commands/solve/solve_report.hpp"
+#include "commands/watching/watching.hpp"
+
+namespace weft::commands {
+namespace {
+
+/// With none of these, the problem is the tutorial's.
+constexpr std::array problem_options{"--grid", "--block", "--u0", "--f", "--tol2", "--maxit"};
+
+SolveRequest read_problem(const Arguments& arguments) {
+  if (std::ranges::none_of(problem_options,
+                           [&](const char* name) { return arguments.has(name); })) {
+    return tutorial_problem();
+  }
+  SolveRequest request{.grid = arguments.extent("--grid"), .block = arguments.extent("--block")};
+  request.start = arguments.data("--u0");
+  request.source = arguments.data("--f").value_or(request.source);
+  request.tol2 = arguments.number("--tol2").value_or(request.tol2);
+  request.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(request.maxit);
+  return request;
+}
+
+std::optional<double> read_omega(const Arguments& arguments) {
+  const std::optional<double> omega = arguments.number("--omega");
+  if (omega && (*omega <= 0 || *omega >= 2)) {
+    fail_value("--omega", arguments.text("--omega").value_or(""), "a number above 0 and below 2");
+  }
+  return omega;
+}
+
+void read_kernel(const Arguments& arguments, SolveRequest& request) {
+  const auto kernel = arguments.text("--kernel");
+  if (!kernel) return;
+  if (kernel == "lesson") {
+    request.style = KernelStyle::lesson;
+  } else if (kernel == "fast") {
+    request.style = KernelStyle::fast;
+  } else if (lower_case(*kernel).ends_with(".w")) {
+    request.kernel = *kernel;
+  } else {
+    fail_value("--kernel", *kernel, "`lesson`, `fast` or a .w file");
+  }
+}
+
+std::optional<Algorithm> read_allreduce(const Arguments& arguments) {
+  std::vector<std::string_view> names(algorithm_names.begin(), algorithm_names.end());
+  names.emplace_back("scalar");
+  if (arguments.text("--allreduce") == names.back()) return std::nullopt;
+  return arguments.choice<Algorithm>("--allreduce", names);
+}
+
+SolveRequest read_request(const Arguments& arguments, const Context& context) {
+  SolveRequest request = read_problem(arguments);
+  request.check_every = read_check_every(arguments);
+  request.method = read_method(arguments);
+  request.omega = read_omega(arguments);
+  read_kernel(arguments, request);
+  request.allreduce = read_allreduce(arguments);
+  if (const auto layout = arguments.text("--layout")) request.layout = *layout;
+  read_settings(arguments, context, request.settings);
+  read_watching_options(arguments, request.settings);
+  return request;
+}
+
+void rehearse(const Arguments& arguments, const Context& context) {
+  rehearse_solve(read_request(arguments, context));
+}
+
+Answer answer(const Arguments& arguments, const Context& context) {
+  SolveResult solved = solve(read_request(arguments, context));
+  Answer answer{exit_code_of(solved.run), solve_report(solved)};
+  if (solved.fabric) answer.field = std::move(solved.fabric->field);
+  return with_views(std::move(answer), arguments, solved.run, "solve");
+}
+
+}  // namespace
+
+Command solve_command() {
+  const Options sizes{
+      {"--grid", "WxH", "Columns and rows of PEs (3x3)"},
+      {"--block", "B|BXxBY", "Columns and rows of points on each PE (4, or as a file implies)"},
+  };
+  const Options program{
+      {"--kernel", "lesson|fast|FILE.w", "The solver's kernel (lesson)", FileUse::input},
+      {"--layout", "NAME|FILE.paint", "A bundled layout, such as corner, or your own variant",
+       FileUse::input},
+      {"--allreduce", "ALGORITHM",
+       "Sum the residual by an algorithm of `weft collective` (scalar)"},
+  };
+  return {.name = "solve",
+          .summary = "Solve a Poisson problem on the fabric, and check it against the host",
+          .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
+          .options = join({sizes, poisson_options(), program, compile_options(), run_options(),
+                           watching_options()}),
+          .run = answer,
+          .sweepable = Sweepable{solve_report({}).figures, rehearse}};
+}
+
+}  // namespace weft::commands

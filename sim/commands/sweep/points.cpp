@@ -1,0 +1,106 @@
+#include "commands/sweep/points.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands/sweep/plan/values.hpp"
+
+namespace weft::commands {
+namespace {
+
+std::string cell_of(const Figure::Value& value) {
+  return std::visit(
+      []<class Value>(const Value& held) -> std::string {
+        if constexpr (std::is_same_v<Value, std::monostate>) {
+          return "";
+        } else {
+          return fmt::format("{}", held);
+        }
+      },
+      value);
+}
+
+SweepRow row_of(const Report& report, bool timed) {
+  SweepRow row{
+      {{"status", std::string(to_string(report.status))}, {"profile", one_line(report.made_on)}}};
+  for (const Figure& figure : report.figures) {
+    if (timed || figure.kind != Figure::Kind::wall_time)
+      row.cells[one_line(figure.name)] = cell_of(figure.value);
+  }
+  const auto worst = std::ranges::max_element(report.diagnostics, {}, &Diagnostic::severity);
+  if (worst == report.diagnostics.end() || worst->severity == Severity::note) return row;
+  row.cells["message"] = message_of(*worst);
+  if (row.finished() && worst->severity == Severity::error) row.cells["status"] = "differs";
+  return row;
+}
+
+}  // namespace
+
+Options options_in_sweep(const Command& command) {
+  Options options = command.options;
+  std::erase_if(options, [](const Option& it) { return it.for_one_run || is_written(it.file); });
+  return options;
+}
+
+PointRunner::PointRunner(const Command& command, std::vector<std::string> folders,
+                         const Context& context, bool timed)
+    : command_(command), folders_(std::move(folders)), context_(context), timed_(timed) {}
+
+void PointRunner::enter_inputs(const SweepPoint& point) const {
+  for (const auto& [option, file] : named_files(point))
+    context_.files->enter(file, option->file, std::string(option->name));
+}
+
+Fingerprints PointRunner::rehearse(const SweepPoint& point) const {
+  // A point that names no file reads none, and what is in a pipe must be left for its run.
+  bool reads = !folders_.empty();
+  for (const auto& [option, file] : named_files(point)) {
+    std::error_code problem;
+    if (std::filesystem::is_other(file, problem)) return {};
+    reads = reads || std::filesystem::exists(file, problem);
+  }
+  const Context context = context_for({.stop = context_.stop});
+  try {
+    if (reads) command_.sweepable->rehearse(arguments_of(point), context);
+  } catch (const Error& problem) {
+    if (is_file_clash(problem)) throw;  // Any other mistake will make a row.
+  }
+  return context.files->fingerprints();
+}
+
+SweepRow PointRunner::operator()(const SweepPoint& point, const PointOptions& options) const {
+  Arguments arguments = arguments_of(point);
+  arguments.values.try_emplace("--threads", 1, std::to_string(options.threads));
+  const Context context = context_for(options);
+  SweepRow row = row_of(command_.run(arguments, context).report, timed_);
+  row.files = context.files->fingerprints();
+  return row;
+}
+
+Arguments PointRunner::arguments_of(const SweepPoint& point) const {
+  Arguments arguments{{{"-I", folders_}}};
+  for (const auto& [option, key, value] : point.settings) {
+    arguments.values[option].push_back(key.empty() ? value : fmt::format("{}={}", key, value));
+  }
+  return arguments;
+}
+
+Context PointRunner::context_for(const PointOptions& options) const {
+  return {.files = std::make_shared<FileLedger>(context_.files.get()),
+          .writes_files = false,
+          .stop = options.stop,
+          .claim_memory = options.claim_memory};
+}
+
+std::vector<std::pair<const Option*, std::string>> PointRunner::named_files(
+    const SweepPoint& point) const {
+  std::vector<std::pair<const Option*, std::string>> files;
+  for (const Assignment& setting : point.settings) {
+    const Option& option = *std::ranges::find(command_.options, setting.option, &Option::name);
+    if (option.file != FileUse::none) files.emplace_back(&option, setting.value);
+  }
+  return files;
+}
+
+}  // namespace weft::commands

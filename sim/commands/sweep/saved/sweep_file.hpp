@@ -1,0 +1,44 @@
+// A sweep's CSV file, which is also what it resumes from. Rows are appended as they finish and put
+// in order at the end. Nothing else changes the file in place, so a kill can tear only its last
+// line.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "commands/sweep/saved/point_names.hpp"
+#include "commands/sweep/sweep.hpp"
+
+namespace weft::commands {
+
+/// Everything here throws Error.
+class SweepFile {
+ public:
+  /// Follows `result` as it fills.
+  SweepFile(const SweepOptions& options, const SweepResult& result);
+
+  /// The rows that need not be run again, from whichever version of Weft. Refuses a file with any
+  /// that is not of this sweep.
+  std::vector<NumberedRow> read();
+
+  /// An earlier file stays until some point has been run, so that a mistyped sweep loses nothing.
+  void save(const std::vector<std::size_t>& points);
+  void finish();
+
+ private:
+  std::string header() const;
+  std::string line_of(std::size_t point) const;
+  void rewrite();
+
+  std::filesystem::path path_;
+  const SweepResult& result_;
+  PointNames names_;
+  std::vector<Fingerprints>
+      files_;                      ///< What each point would read; none unless the file was there.
+  std::string written_header_;     ///< Empty until the file is this sweep's.
+  bool has_results_ = false;       ///< Some row is worth the loss of an earlier file.
+  bool needs_no_writing_ = false;  ///< It had every row already.
+};
+
+}  // namespace weft::commands

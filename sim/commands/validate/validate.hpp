@@ -1,0 +1,62 @@
+// The cost model against the published cycle counts in examples/timing: a real program for each.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/shared/job.hpp"
+
+namespace weft::commands {
+
+/// An error passes if it is within either.
+struct Tolerance {
+  int percent = 0;
+  int cycles = 0;
+};
+
+enum class Verdict : std::uint8_t { met, missed, known_miss, not_judged };
+
+struct PublishedFigure {
+  std::string name;
+  std::string series;  ///< Figures of one series are ranked against each other; empty for none.
+  double published = 0;
+  double ours = 0;
+  std::optional<Tolerance> tolerance;  ///< Without one, it is only shown.
+  bool fitted = false;                 ///< It had a say in a constant or a rule.
+  std::string shortfall;               ///< Why the model is known to miss it, if it is.
+
+  double error_percent() const { return 100 * (ours - published) / published; }
+  Verdict verdict() const;
+};
+
+/// The figures of one file.
+struct FigureSet {
+  std::string file;
+  std::string source;  ///< The credit on its first line.
+  std::string machine;
+  std::vector<PublishedFigure> figures;
+};
+
+/// Two figures of one series whose published counts differ.
+struct Ranking {
+  std::string faster;  ///< As published.
+  std::string slower;
+  bool agrees = false;
+};
+
+struct Validation {
+  Status status = Status::finished;  ///< Otherwise that of the run which ended the validation.
+  std::vector<std::string> tunings;
+  std::vector<FigureSet> sets;
+  std::vector<Ranking> rankings;
+  std::vector<Diagnostic> diagnostics;
+  bool passed = false;  ///< Every figure is met or a known miss, and every ranking agrees.
+};
+
+/// Each set runs on the machine that it was published for, with the settings' tunings. Throws
+/// Error for bad input.
+Validation validate(const Settings& settings);
+
+}  // namespace weft::commands

@@ -1,0 +1,1 @@
+weft_reporting_library(weft_base nlohmann_json::nlohmann_json)

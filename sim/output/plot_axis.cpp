@@ -1,0 +1,100 @@
+#include "output/plot_axis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "output/text.hpp"
+
+namespace weft::output {
+namespace {
+
+constexpr double margin = 0.05;          ///< Of the range, kept free at each end.
+constexpr double largest_shown = 1e300;  ///< So that a range, with its margins, is finite.
+
+std::string tick_label(double value) {
+  const bool whole = std::abs(value) < 1e7 && value == std::round(value);
+  return whole ? grouped(std::llround(value)) : fmt::format("{:.6g}", value);
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is no less than `step`.
+double round_step(double step) {
+  const double power = std::pow(10, std::floor(std::log10(step)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= step) return factor * power;
+  }
+  return 10 * power;
+}
+
+}  // namespace
+
+Scale scale_for(const std::vector<double>& values) {
+  constexpr double ratio_worth_a_log = 16;
+  if (values.empty()) return Scale::linear;
+  const auto [least, most] = std::ranges::minmax(values);
+  return least > 0 && most >= ratio_worth_a_log * least ? Scale::logarithmic : Scale::linear;
+}
+
+Ruler::Ruler(const Axis& axis, std::vector<double> values)
+    : scale_(axis.scale), ticks_(axis.ticks) {
+  std::erase_if(ticks_, [&](const Tick& tick) { return !shows(tick.value); });
+  for (const Tick& tick : ticks_) values.push_back(tick.value);
+  std::erase_if(values, [&](double value) { return !shows(value); });
+  if (values.empty()) values.push_back(1);
+  const bool from_zero = ticks_.empty() && scale_ == Scale::linear;
+  if (from_zero) values.push_back(0);
+
+  const auto [least, most] = std::ranges::minmax(values);
+  cover(scaled(least), scaled(most));
+  if (axis.names) std::tie(low_, high_) = std::pair(least - 0.5, most + 0.5);
+  if (from_zero && least == 0) low_ = 0;
+  if (!ticks_.empty()) return;
+  scale_ == Scale::linear ? add_linear_ticks() : add_logarithmic_ticks();
+}
+
+bool Ruler::shows(double value) const {
+  return std::abs(value) <= largest_shown && (scale_ == Scale::linear || value > 0);
+}
+
+double Ruler::share(double value) const { return (scaled(value) - low_) / (high_ - low_); }
+
+double Ruler::scaled(double value) const {
+  return scale_ == Scale::linear ? value : std::log10(value);
+}
+
+void Ruler::cover(double least, double most) {
+  const bool apart = most - least > 1 / largest_shown;
+  const double room = apart ? margin * (most - least) : std::max(0.5, margin * std::abs(most));
+  low_ = least - room;
+  high_ = most + room;
+}
+
+void Ruler::add_linear_ticks() {
+  constexpr int most_steps = 7;
+  const double step = round_step((high_ - low_) / most_steps);
+  for (auto steps = std::lround(std::ceil(low_ / step));; ++steps) {
+    const double value = static_cast<double>(steps) * step;
+    if (value > high_) return;
+    ticks_.push_back({value, tick_label(value)});
+  }
+}
+
+void Ruler::add_logarithmic_ticks() {
+  constexpr int most_decades = 8;
+  const double decades = high_ - low_;
+  const int stride = static_cast<int>(std::ceil(decades / most_decades));
+  for (int decade = static_cast<int>(std::floor(low_)); decade <= high_; ++decade) {
+    if (decade % stride != 0) continue;
+    for (int digit = 1; digit <= (stride == 1 ? 9 : 1); ++digit) {
+      const double value = digit * std::pow(10, decade);
+      if (scaled(value) < low_ || scaled(value) > high_) continue;
+      const bool named =
+          digit == 1 || decades < 0.7 || (decades < 3.5 && (digit == 2 || digit == 5));
+      ticks_.push_back({value, named ? tick_label(value) : ""});
+    }
+  }
+}
+
+}  // namespace weft::output

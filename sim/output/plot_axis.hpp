@@ -1,0 +1,49 @@
+// One axis of a plot: the range that it covers, and where its ticks go.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft::output {
+
+enum class Scale : std::uint8_t { linear, logarithmic };
+
+struct Tick {
+  double value = 0;
+  std::string label;  ///< Empty for a minor tick.
+};
+
+struct Axis {
+  std::string title;  ///< With the unit.
+  Scale scale = Scale::linear;
+  std::vector<Tick> ticks;  ///< In rising order. Without any, they go at round numbers.
+  bool names = false;       ///< The ticks are of things, not numbers, so none may go unlabelled.
+};
+
+/// Logarithmic where that shows these values better.
+Scale scale_for(const std::vector<double>& values);
+
+/// An axis fitted to the values that it has to show. With round ticks, a linear one takes in 0.
+class Ruler {
+ public:
+  Ruler(const Axis& axis, std::vector<double> values);
+
+  bool shows(double value) const;
+  /// From 0 at the low end to 1 at the high end.
+  double share(double value) const;
+  const std::vector<Tick>& ticks() const { return ticks_; }
+
+ private:
+  double scaled(double value) const;
+  void cover(double least, double most);
+  void add_linear_ticks();
+  void add_logarithmic_ticks();
+
+  Scale scale_;
+  double low_ = 0;  ///< As scaled() gives them.
+  double high_ = 1;
+  std::vector<Tick> ticks_;
+};
+
+}  // namespace weft::output

@@ -1,0 +1,181 @@
+#include "viewer/replay/narrator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "analysis/wording.hpp"
+#include "fabric/observe/inspect.hpp"
+
+namespace weft::replay {
+namespace {
+
+constexpr std::array buffer_names{"link", "input", "output"};
+
+/// Each socket, with each type as which the code sends or receives on it.
+std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
+  std::set<std::pair<int, Type>> types;
+  for (const Instruction& step : kernel.code) {
+    for (const Operand& operand : {step.destination, step.a, step.b, step.c}) {
+      if (operand.kind != Operand::Kind::socket || operand.type == Type::raw) continue;
+      types.emplace(operand.value, operand.type);
+    }
+  }
+  return types;
+}
+
+}  // namespace
+
+void to_json(Json& json, const ThreadView& thread) {
+  const Span& span = thread.span;
+  json = {{"role", thread.role},
+          {"file", span ? span.file->name : ""},
+          {"line", span ? span.line() : 0},
+          {"doing", thread.doing}};
+  if (thread.total > 1) json.update({{"done", thread.done}, {"total", thread.total}});
+}
+
+void to_json(Json& json, const QueueView& queue) {
+  json["kind"] = queue.kind;
+  if (queue.port) json["port"] = std::string(1, letter(*queue.port));
+  json.update({{"name", queue.name}, {"count", queue.count}, {"capacity", queue.capacity}});
+  if (queue.port) json.update({{"arriving", queue.arriving}, {"wavelets", queue.wavelets}});
+}
+
+void to_json(Json& json, const SwitchView& route) {
+  json = {{"color", route.color}, {"position", route.position}};
+}
+
+Narrator::Narrator(const Image& image) : image_(image) {
+  for (const PhaseTimes& phase : fabric::empty_phases(image)) phase_names_.push_back(phase.name);
+  std::vector<std::set<std::pair<int, Type>>> types;
+  for (const Kernel& kernel : image.kernels) {
+    phase_at_.push_back(phases_by_pc(kernel));
+    types.push_back(socket_types(kernel));
+  }
+  for (const TileKind& kind : image.kinds) {
+    if (kind.kernel < 0) continue;
+    for (const auto& [socket, type] : types[kind.kernel]) {
+      std::optional<Type>& carried = carried_.at(number(kind.socket_colors[socket]));
+      carried = carried.value_or(type) == type ? type : Type::raw;
+    }
+  }
+}
+
+/// Functions are expanded in place, so a phase is the code from its beginning to its last end.
+std::vector<int> Narrator::phases_by_pc(const Kernel& kernel) const {
+  const std::vector<Instruction>& code = kernel.code;
+  std::vector<int> phases(code.size(), -1);
+  for (std::size_t begin = 0; begin < code.size(); ++begin) {
+    if (code[begin].op != Op::begin_phase) continue;
+    std::size_t end = begin;
+    for (std::size_t pc = begin + 1; pc < code.size(); ++pc) {
+      if (code[pc].target != code[begin].target || code[pc].a != code[begin].a) continue;
+      if (code[pc].op == Op::begin_phase) break;
+      if (code[pc].op == Op::end_phase) end = pc;
+    }
+    const auto name = std::ranges::find(phase_names_, kernel.phases[code[begin].target]);
+    std::ranges::fill(std::span(phases).subspan(begin + 1, end - begin),
+                      static_cast<int>(name - phase_names_.begin()));
+  }
+  return phases;
+}
+
+int Narrator::phase(Coord pe, const PeState& state) const {
+  if (state.tile.threads.empty() || state.tile.ended_pc >= 0) return -1;
+  return phase_at_[image_.kind_at(pe).kernel][state.tile.threads.front().pc];
+}
+
+std::vector<ThreadView> Narrator::threads(Coord pe, const PeState& state) const {
+  const TileKind& kind = image_.kind_at(pe);
+  std::vector<ThreadView> threads;
+  for (const ThreadState& thread : state.tile.threads) {
+    const Span& span = image_.kernels[kind.kernel].code[thread.pc].span;
+    const bool is_main = threads.empty() && state.tile.ended_pc < 0;
+    const char* role = thread.parent >= 0 ? "microthread" : "spawned";
+    threads.push_back({is_main ? "main" : role, span, analysis::name_activity(image_, kind, thread),
+                       thread.done, thread.total});
+  }
+  return threads;
+}
+
+std::vector<QueueView> Narrator::queues(Coord pe, const PeState& state) const {
+  std::vector<QueueView> queues;
+  std::span<const Held> left = state.wavelets;
+  for (const BufferState& buffer : state.tile.buffers) {
+    const std::span<const Held> held = left.first(buffer.count);
+    left = left.subspan(buffer.count);
+    queues.push_back({buffer_names.at(static_cast<int>(buffer.kind)), buffer.port,
+                      color_name(buffer.color), buffer.count, buffer.capacity,
+                      std::ranges::count_if(held, &Held::arriving)});
+    for (const Held& wavelet : held)
+      queues.back().wavelets.push_back(payload_text(buffer.color, wavelet));
+  }
+  for (std::size_t i = 0; i < state.fifo_sizes.size(); ++i) {
+    const Fifo& fifo = image_.kernel_at(pe)->fifos[i];
+    queues.push_back({"fifo", {}, fifo.name, state.fifo_sizes[i], fifo.capacity});
+  }
+  return queues;
+}
+
+std::vector<SwitchView> Narrator::switches(const PeState& state) const {
+  std::vector<SwitchView> switches;
+  for (const auto& [color, position] : state.tile.switches) {
+    switches.push_back({color_name(color), position});
+  }
+  return switches;
+}
+
+std::vector<std::string> Narrator::regions(Coord pe) const {
+  std::vector<std::string> names;
+  for (const auto& [name, rects] : image_.regions) {
+    if (std::ranges::any_of(rects, [&](const Rect& rect) { return rect.contains(pe); })) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+std::string Narrator::color_name(Color color) const {
+  const std::vector<std::string>& names = image_.color_names;
+  const bool named = number(color) < std::ssize(names) && !names[number(color)].empty();
+  return named ? names[number(color)] : std::to_string(number(color));
+}
+
+std::string Narrator::payload_text(Color color, const Held& wavelet) const {
+  switch (wavelet.kind) {
+    case fabric::Wavelet::Kind::flip: return "flip";
+    case fabric::Wavelet::Kind::control: return "control " + value_text(Type::raw, wavelet.payload);
+    case fabric::Wavelet::Kind::data: break;
+  }
+  // A color that no socket uses carries what was swapped onto it from its partner.
+  const Type swapped = carried_.at(number(partner(color))).value_or(Type::raw);
+  return value_text(carried_.at(number(color)).value_or(swapped), wavelet.payload);
+}
+
+std::vector<const Symbol*> variables_of(const Kernel& kernel) {
+  std::vector<const Symbol*> variables;
+  for (const Symbol& symbol : kernel.symbols) {
+    if (symbol.type) variables.push_back(&symbol);
+  }
+  return variables;
+}
+
+std::vector<std::int32_t> addresses_of(const Symbol& variable, std::size_t words) {
+  std::vector<std::int32_t> addresses{variable.address};
+  for (std::size_t dimension = 0; dimension < variable.shape.size(); ++dimension) {
+    for (const std::int32_t start : std::exchange(addresses, {})) {
+      for (std::int32_t i = 0; i < variable.shape[dimension]; ++i) {
+        addresses.push_back(start + i * variable.strides[dimension]);
+      }
+    }
+  }
+  std::erase_if(addresses, [&](std::int32_t address) {
+    return std::cmp_greater(address + words_of(variable.type.value_or(Type::raw)), words);
+  });
+  return addresses;
+}
+
+}  // namespace weft::replay

@@ -1,0 +1,69 @@
+#include "viewer/replay/overview.hpp"
+
+#include <algorithm>
+
+namespace weft::replay {
+namespace {
+
+// These bound the size of the page, whatever the fabric and the run.
+constexpr std::int64_t max_cells = 250'000;  ///< In one sample.
+constexpr std::int64_t max_cells_in_all = 6'000'000;
+constexpr std::int64_t max_samples = 600;
+
+constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// A letter for the activity: a capital if the PE holds wavelets.
+char letter_of(const PeState& state) {
+  return static_cast<char>((state.wavelets.empty() ? 'a' : 'A') + static_cast<int>(state.status));
+}
+
+/// "aaaaB" becomes "a4B".
+std::string run_lengths(std::string_view letters) {
+  std::string runs;
+  while (!letters.empty()) {
+    const std::size_t length = std::min(letters.find_first_not_of(letters[0]), letters.size());
+    runs += letters[0];
+    if (length > 1) runs += std::to_string(length);
+    letters.remove_prefix(length);
+  }
+  return runs;
+}
+
+}  // namespace
+
+Overview::Overview(const Image& image, const Narrator& narrator, Cycle last)
+    : narrator_(narrator), last_(last) {
+  const auto cells = [&] {
+    return divide_up(image.kind_of.width, stride_) * divide_up(image.kind_of.height, stride_);
+  };
+  while (cells() > max_cells) ++stride_;
+  const std::int64_t samples = std::min(max_samples, max_cells_in_all / cells());
+  interval_ = std::max<Cycle>(1, divide_up(last, samples));
+}
+
+Cycle Overview::next_after(Cycle cycle) const {
+  return std::min(last_, (cycle / interval_ + 1) * interval_);
+}
+
+void Overview::look(const fabric::Fabric& fabric, Cycle cycle) {
+  std::string cells;
+  std::array<std::int64_t, status_names.size()> activities{};
+  std::vector<std::int64_t> phases(narrator_.phase_names().size());
+  PeState state;
+  for (int y = 0; y < fabric.rows().end; y += stride_) {
+    for (int x = 0; x < fabric.width(); x += stride_) {
+      read_pe(fabric, {x, y}, cycle, state);
+      cells += letter_of(state);
+      ++activities.at(static_cast<int>(state.status));
+      if (const int phase = narrator_.phase({x, y}, state); phase >= 0) ++phases[phase];
+    }
+  }
+  samples_.emplace_back(Json{{"cycle", cycle},
+                             {"cells", run_lengths(cells)},
+                             {"activities", activities},
+                             {"phases", phases}});
+}
+
+Json Overview::json() const { return Json{{"stride", stride_}, {"samples", samples_}}; }
+
+}  // namespace weft::replay

@@ -1,0 +1,27 @@
+// The whole fabric at evenly spaced cycles: the heat map and the timeline of the page.
+#pragma once
+
+#include "viewer/replay/narrator.hpp"
+
+namespace weft::replay {
+
+class Overview {
+ public:
+  Overview(const Image& image, const Narrator& narrator, Cycle last);
+
+  /// The first cycle after `cycle` that it wants to see.
+  Cycle next_after(Cycle cycle) const;
+  bool wants(Cycle cycle) const { return cycle % interval_ == 0 || cycle == last_; }
+  void look(const fabric::Fabric& fabric, Cycle cycle);
+
+  Json json() const;
+
+ private:
+  const Narrator& narrator_;
+  Cycle last_;
+  int stride_ = 1;  ///< One PE stands for a square of this side.
+  Cycle interval_ = 1;
+  Json samples_ = Json::array();
+};
+
+}  // namespace weft::replay

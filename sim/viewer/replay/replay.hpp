@@ -1,0 +1,40 @@
+// Looks at a run by running it again: a simulation gives the same cycles every time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "viewer/replay/last_state.hpp"
+#include "weft/weft.hpp"
+
+namespace weft {
+class Observer;
+}
+
+namespace weft::replay {
+
+struct Request {
+  RunOptions options;
+  /// Of the PEs that are shown in detail, if the fabric is too large for all. By default it is
+  /// where a fault lies, or else the first PE with code.
+  std::optional<Coord> centre;
+  bool last_state = false;
+  bool recording = false;
+  std::vector<Observer*> observers;
+};
+
+struct Replay {
+  std::optional<LastState> last_state;  ///< Where the PEs stood when the run ended or was stopped.
+  std::string recording;                ///< The whole run, as Recorder::json_members() gives it.
+};
+
+/// Null if it is interrupted.
+std::shared_ptr<const Replay> look_again(const Simulation& simulation, const Result& result,
+                                         const Request& request);
+
+/// What a page shows, as JSON. There is no replay of a program that could not run.
+std::string run_data(std::string_view report_json, const Replay* replay, const Json& critical_path);
+
+}  // namespace weft::replay

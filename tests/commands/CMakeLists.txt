@@ -1,0 +1,1 @@
+weft_test(weft_commands weft_test_support)

@@ -1,1 +1,0 @@
-weft_test(weft_study weft_test_support)
