@@ -1,7 +1,6 @@
 #include "image/route_graph.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace weft {
 namespace {
@@ -27,11 +26,19 @@ auto gives(Port port) {
   return [=](const Rule& rule) { return rule.outputs.has(port); };
 }
 
-/// `links_of(kind)` lists the links that a tile of that kind uses, with no PE filled in.
-template <class LinksOf>
-std::vector<OpenPort> open_ports(const Image& image, LinksOf links_of) {
-  std::vector<std::vector<OpenPort>> links;
-  std::ranges::transform(image.kinds, std::back_inserter(links), links_of);
+/// `uses(kind, link, on_link)` says whether a tile of that kind uses the link with `on_link`, which
+/// is `color` or its partner.
+template <class Uses>
+std::vector<OpenPort> open_ports(const Image& image, Color color, Uses uses) {
+  std::vector<std::vector<OpenPort>> links;  // By kind, with no PE filled in.
+  for (const TileKind& kind : image.kinds) {
+    links.emplace_back();
+    for (const Port link : link_ports) {
+      for (const Color on_link : {color, partner(color)}) {
+        if (uses(kind, link, on_link)) links.back().push_back({{}, link, on_link});
+      }
+    }
+  }
   std::vector<OpenPort> at_edge;
   std::vector<OpenPort> at_idle_tile;
   for (Coord pe; pe.y < image.kind_of.height; ++pe.y) {
@@ -76,32 +83,18 @@ bool is_open(const Image& image, Coord pe, Port link) {
 }
 
 std::vector<OpenPort> open_inputs(const Image& image, Color color) {
-  std::vector<OpenPort> ports = open_ports(image, [&](const TileKind& kind) {
-    std::vector<OpenPort> links;
-    for (const Port link : link_ports) {
-      if (has_rule(kind.route(color), takes(link, false))) links.push_back({{}, link, color});
-      if (has_rule(kind.route(color), takes(link, true)))
-        links.push_back({{}, link, partner(color)});
-    }
-    return links;
+  auto ports = open_ports(image, color, [&](const TileKind& kind, Port link, Color on_link) {
+    return has_rule(kind.route(color), takes(link, on_link != color));
   });
   if (!ports.empty()) return ports;
-  return open_ports(image, [&](const TileKind& kind) {
-    std::vector<OpenPort> links;
-    for (const Port link : link_ports) {
-      if (accepts(kind, link, color)) links.push_back({{}, link, color});
-    }
-    return links;
+  return open_ports(image, color, [&](const TileKind& kind, Port link, Color on_link) {
+    return on_link == color && accepts(kind, link, color);
   });
 }
 
 std::vector<OpenPort> open_outputs(const Image& image, Color color) {
-  return open_ports(image, [&](const TileKind& kind) {
-    std::vector<OpenPort> links;
-    for (const Port link : link_ports) {
-      if (emits(kind, link, color)) links.push_back({{}, link, color});
-    }
-    return links;
+  return open_ports(image, color, [&](const TileKind& kind, Port link, Color on_link) {
+    return on_link == color && emits(kind, link, color);
   });
 }
 

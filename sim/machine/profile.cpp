@@ -12,7 +12,6 @@
 #include "base/excerpt.hpp"
 #include "base/strings.hpp"
 #include "machine/keys.hpp"
-#include "sources/sources.hpp"
 #include "sources/toml_source.hpp"
 
 namespace weft {

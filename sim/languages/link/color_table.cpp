@@ -45,8 +45,8 @@ class ColorTable::Numbering {
   ColorId partner_for_swap(ColorId color, const Span& swap) const {
     if (const auto mate = table_.partner_of(color)) return *mate;
     fail(Code{"swap-without-partner"}, swap,
-         fmt::format("this route swaps {}, which has no partner; give it one with `colorpair`",
-                     table_.describe(color)));
+         "this route swaps {}, which has no partner; give it one with `colorpair`",
+         table_.describe(color));
   }
 
   std::optional<ColorId> wanted_partner(ColorId color) const {
@@ -57,15 +57,15 @@ class ColorTable::Numbering {
   void give(ColorId color, std::int64_t number) {
     if (number < 0 || number >= std::ssize(holders_)) {
       fail(Code{"color-number"}, *table_.entry(color).made_at,
-           fmt::format("{} has no color {}: its colors are 0 to {}", machine_.name, number,
-                       holders_.size() - 1));
+           "{} has no color {}: its colors are 0 to {}", machine_.name, number,
+           holders_.size() - 1);
     }
     std::optional<ColorId>& holder = holders_[number];
     if (holder && *holder != color) {
       const Entry& paired = table_.entry(table_.entry(color).fixed ? *holder : color);
       fail(Code{"color-pair"}, *paired.paired_at,
-           fmt::format("this pair needs the number {}, so {} and {} would be one color", number,
-                       table_.describe(*holder), table_.describe(color)));
+           "this pair needs the number {}, so {} and {} would be one color", number,
+           table_.describe(*holder), table_.describe(color));
     }
     holder = color;
     numbers_.of[color] = static_cast<Color>(number);
@@ -156,14 +156,13 @@ void ColorTable::offer_name(ColorId color, const std::string& name) {
 
 void ColorTable::pair(ColorId a, ColorId b, const Span& where) {
   if (entry(a).partner == b) return;
-  if (a == b)
-    fail(Code{"color-pair"}, where, fmt::format("{} cannot be its own partner", describe(a)));
+  if (a == b) fail(Code{"color-pair"}, where, "{} cannot be its own partner", describe(a));
   const auto first = entry(a).fixed;
   const auto second = entry(b).fixed;
   if (first && second && (*first ^ 1) != *second) {
     fail(Code{"color-pair"}, where,
-         fmt::format("colors {0} and {1} cannot be partners: the partner of {0} is {2}", *first,
-                     *second, *first ^ 1));
+         "colors {0} and {1} cannot be partners: the partner of {0} is {2}", *first, *second,
+         *first ^ 1);
   }
   for (const auto& [color, mate] : {std::pair{a, b}, std::pair{b, a}}) {
     if (const auto earlier = entry(color).partner) {

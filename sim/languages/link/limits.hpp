@@ -2,13 +2,11 @@
 // a whole wafer needs.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <string_view>
 
 #include "base/counting.hpp"
-#include "base/diagnostic.hpp"
+#include "languages/link/fail.hpp"
 
 namespace weft::linking {
 
@@ -34,9 +32,9 @@ class WorkMeter {
  private:
   [[noreturn]] void refuse(const Span& where) const {
     fail(Code{"layout-work"}, where,
-         fmt::format("the layout takes more than {} {}; build like PEs once, and copy them with "
-                     "`hstackrep`, `vstackrep` or `rep`",
-                     grouped(limit_), unit_));
+         "the layout takes more than {} {}; build like PEs once, and copy them with "
+         "`hstackrep`, `vstackrep` or `rep`",
+         grouped(limit_), unit_);
   }
 
   std::int64_t limit_;

@@ -1,12 +1,8 @@
 #include "languages/link/linker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "image/verifier.hpp"
-#include "languages/link/checks.hpp"
-#include "languages/link/placement.hpp"
 
 namespace weft::linking {
 namespace {
@@ -15,15 +11,15 @@ void check_extent(const Layout& layout, const MachineSpec& machine) {
   const Rect box = layout.regions.bounds(layout.whole);
   if (box.x < 0 || box.y < 0) {
     fail(Code{"negative-coordinate"}, layout.span,
-         fmt::format("the layout spans {}, but the fabric starts at (0, 0); move it with "
-                     "`place(… {} {})`",
-                     to_string(box), std::max(-box.x, 0), std::max(-box.y, 0)));
+         "the layout spans {}, but the fabric starts at (0, 0); move it with "
+         "`place(… {} {})`",
+         to_string(box), std::max(-box.x, 0), std::max(-box.y, 0));
   }
   if (box.x + box.width > machine.fabric.width || box.y + box.height > machine.fabric.height) {
     fail(Code{"fabric-too-large"}, layout.span,
-         fmt::format("the layout needs a fabric of {} × {}, and the largest that {} has is {} × {}",
-                     box.x + box.width, box.y + box.height, machine.name, machine.fabric.width,
-                     machine.fabric.height));
+         "the layout needs a fabric of {} × {}, and the largest that {} has is {} × {}",
+         box.x + box.width, box.y + box.height, machine.name, machine.fabric.width,
+         machine.fabric.height);
   }
 }
 
@@ -31,8 +27,8 @@ void check_switch(const RouteMark& mark, const MachineSpec& machine) {
   const int most = std::min(machine.fabric.switch_positions, max_switch_positions);
   if (std::ssize(mark.route->positions) <= most) return;
   fail(Code{"too-many-positions"}, *mark.span,
-       fmt::format("this route has {} switch positions, and a router of {} holds {}",
-                   mark.route->positions.size(), machine.name, most));
+       "this route has {} switch positions, and a router of {} holds {}",
+       mark.route->positions.size(), machine.name, most);
 }
 
 Budget largest_budget(const Image& image) {

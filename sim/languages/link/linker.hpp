@@ -8,4 +8,21 @@ namespace weft::linking {
 /// Throws Error.
 Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& machine);
 
+// The steps of `link` that have files of their own.
+
+/// Puts the layout's region onto the fabric: a kind for every tile, and the PEs of every name.
+/// Fills in the image's kinds, grid and regions. The layout must lie within the fabric's limits.
+/// Throws Error.
+void place(const Layout& layout, const ColorNumbers& colors, const CompiledCode& code,
+           Image& image);
+
+// What is checked of a placed image before it runs. Each check takes a few passes over the grid.
+
+/// Throws Error if wavelets would circle whichever positions the switches are in.
+void refuse_routing_loops(const Image& image);
+
+/// Warns of routes whose wavelets nothing takes, and of sockets that no router serves: once for
+/// each source line and color.
+std::vector<Diagnostic> find_loose_ends(const Image& image);
+
 }  // namespace weft::linking

@@ -10,7 +10,7 @@
 
 #include "base/pe_names.hpp"
 #include "image/route_graph.hpp"
-#include "languages/link/checks.hpp"
+#include "languages/link/linker.hpp"
 
 namespace weft::linking {
 namespace {

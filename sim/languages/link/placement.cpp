@@ -1,4 +1,4 @@
-#include "languages/link/placement.hpp"
+#include "languages/link/linker.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,5 @@
 #include "languages/link/region.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <set>
@@ -13,8 +11,8 @@ namespace {
 int in_range(std::int64_t distance, const Span& where) {
   if (distance < -max_coordinate || distance > max_coordinate) {
     fail(Code{"region-too-large"}, where,
-         fmt::format("{} is out of range for a region: no coordinate, size or count may pass {}",
-                     distance, max_coordinate));
+         "{} is out of range for a region: no coordinate, size or count may pass {}", distance,
+         max_coordinate);
   }
   return static_cast<int>(distance);
 }

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "base/pe_names.hpp"
-#include "languages/link/checks.hpp"
+#include "languages/link/linker.hpp"
 
 namespace weft::linking {
 namespace {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "languages/link/linker.hpp"
 #include "languages/tungsten/compiler.hpp"
 
 namespace weft::paint {
@@ -83,9 +84,9 @@ class Binder : public linking::KernelProvider {
     if (is_new) variants_.push_back({&file, std::move(params), code.call->span});
     if (std::ssize(variants_) > linking::max_kernel_variants) {
       fail(Code{"too-many-kernels"}, code.call->span,
-           fmt::format("the layout has more than {} kernels with distinct params, and each must be "
-                       "compiled; let a PE read its position from the id registers",
-                       linking::max_kernel_variants));
+           "the layout has more than {} kernels with distinct params, and each must be "
+           "compiled; let a PE read its position from the id registers",
+           linking::max_kernel_variants);
     }
     return known->second;
   }
@@ -246,11 +247,10 @@ class Binder : public linking::KernelProvider {
 
 }  // namespace
 
-std::unique_ptr<linking::KernelProvider> make_binder(const Program& program,
-                                                     const EvaluatedLayout& layout,
-                                                     const MachineSpec& machine,
-                                                     const SourceSearch& search) {
-  return std::make_unique<Binder>(program, layout, machine, search);
+Image bind_and_link(const Program& program, const EvaluatedLayout& layout,
+                    const MachineSpec& machine, const SourceSearch& search) {
+  Binder binder(program, layout, machine, search);
+  return linking::link(layout, binder, machine);
 }
 
 }  // namespace weft::paint

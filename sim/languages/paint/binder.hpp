@@ -7,10 +7,8 @@
 
 namespace weft::paint {
 
-/// The result refers to all four arguments.
-std::unique_ptr<linking::KernelProvider> make_binder(const Program& program,
-                                                     const EvaluatedLayout& layout,
-                                                     const MachineSpec& machine,
-                                                     const SourceSearch& search);
+/// Links the layout, and serves the linker with its kernels. Throws Error.
+Image bind_and_link(const Program& program, const EvaluatedLayout& layout,
+                    const MachineSpec& machine, const SourceSearch& search);
 
 }  // namespace weft::paint

@@ -1,10 +1,8 @@
 #include "languages/paint/paint.hpp"
 
-#include "languages/link/linker.hpp"
 #include "languages/paint/binder.hpp"
-#include "languages/paint/evaluate/evaluator.hpp"
+#include "languages/paint/evaluate/layout.hpp"
 #include "languages/paint/parse/parser.hpp"
-#include "languages/paint/parse/usage.hpp"
 
 namespace weft::paint {
 namespace {
@@ -28,8 +26,7 @@ Image link(const Source& layout, const Parameters& parameters, const MachineSpec
   Program program = with_comment_hint([&] { return parse_layout(layout, search); });
   const EvaluatedLayout evaluated =
       with_comment_hint([&] { return evaluate(program, parameters); });
-  Image image =
-      linking::link(evaluated, *make_binder(program, evaluated, machine, search), machine);
+  Image image = bind_and_link(program, evaluated, machine, search);
   const std::vector<Diagnostic> discarded = find_discarded_regions(program);
   image.diagnostics.insert(image.diagnostics.begin(), discarded.begin(), discarded.end());
   return image;

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
-#include "base/diagnostic.hpp"
+#include "languages/link/fail.hpp"
 
 namespace weft::tungsten {
 
@@ -26,9 +25,7 @@ inline constexpr int max_record_members = 4096;
 class Nesting {
  public:
   Nesting(int& depth, int limit, const Span& span) {
-    if (depth >= limit) {
-      fail(Code{"too-deep"}, span, "this is nested more than " + std::to_string(limit) + " deep");
-    }
+    if (depth >= limit) fail(Code{"too-deep"}, span, "this is nested more than {} deep", limit);
     depth_.reset(&++depth);
   }
 

@@ -176,8 +176,8 @@ Value check(const Call& call) {
   const std::string_view message =
       call.arguments.size() == 2 ? *name(call, 1).text : place_of(call, 0).text();
   if (to_condition(call.arguments[0], place_of(call, 0))) return {};
-  fail(Code{"layout-assert"}, call.expr.span,
-       fmt::format("{}{}", call.arguments.size() == 2 ? "" : "this does not hold: ", message));
+  fail(Code{"layout-assert"}, call.expr.span, "{}{}",
+       call.arguments.size() == 2 ? "" : "this does not hold: ", message);
 }
 
 constexpr std::size_t any = std::numeric_limits<std::size_t>::max();

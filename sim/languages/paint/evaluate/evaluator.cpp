@@ -1,4 +1,4 @@
-#include "languages/paint/evaluate/evaluator.hpp"
+#include "languages/paint/evaluate/layout.hpp"
 
 #include <fmt/core.h>
 
@@ -15,8 +15,8 @@ namespace {
 using Kind = Expr::Kind;
 
 [[noreturn]] void refuse_depth(const Span& where, int limit, std::string_view what) {
-  fail(Code{"layout-recursion"}, where,
-       fmt::format("more than {} {} are in progress; does the recursion end?", limit, what));
+  fail(Code{"layout-recursion"}, where, "more than {} {} are in progress; does the recursion end?",
+       limit, what);
 }
 
 class Evaluator {
@@ -41,10 +41,8 @@ class Evaluator {
     variables_.refuse_hidden_parameters();
     const auto* const whole = std::get_if<Region>(&last);
     if (whole == nullptr || whole->empty()) {
-      fail(
-          Code{"empty-layout"}, layout_.span,
-          fmt::format("the last statement is the layout, and it gives {}",
-                      whole == nullptr ? describe(last) + ", not a region" : "a region of no PEs"));
+      fail(Code{"empty-layout"}, layout_.span, "the last statement is the layout, and it gives {}",
+           whole == nullptr ? describe(last) + ", not a region" : "a region of no PEs");
     }
     layout_.whole = *whole;
     return std::move(layout_);
@@ -201,8 +199,7 @@ class Evaluator {
     const std::int64_t high = to_integer(operand(loop, 1), loop.operands[1]->span);
     std::int64_t count = 0;
     if (high > low && (__builtin_sub_overflow(high, low, &count) || count > max_passes))
-      fail(Code{"layout-work"}, loop.span,
-           fmt::format("this loop has more than {} passes", max_passes));
+      fail(Code{"layout-work"}, loop.span, "this loop has more than {} passes", max_passes);
     std::vector<Region> passes;
     for (std::int64_t index = low; index < high; ++index) {
       const Variables::Scope scope = variables_.enter_block();
@@ -274,8 +271,8 @@ class Evaluator {
     for (const Builtin& builtin : builtins()) known.emplace_back(builtin.name);
     for (const Function& function : program_.functions)
       known.push_back(program_.spellings[function.name]);
-    fail(Code{"unknown-layout-function"}, call.span,
-         fmt::format("there is no function `{}`{}", name, did_you_mean(name, known)));
+    fail(Code{"unknown-layout-function"}, call.span, "there is no function `{}`{}", name,
+         did_you_mean(name, known));
   }
 
   const Program& program_;

@@ -4,6 +4,7 @@
 
 #include "languages/link/layout.hpp"
 #include "languages/paint/evaluate/value.hpp"
+#include "languages/paint/paint.hpp"
 
 namespace weft::paint {
 
@@ -45,5 +46,9 @@ struct EvaluatedLayout : linking::Layout {
     return binding_lists[static_cast<std::uint32_t>(code.bindings)].entries;
   }
 };
+
+/// Runs a layout's statements to get its one region.
+/// The result is not empty, and points into `program`. Throws Error.
+EvaluatedLayout evaluate(Program& program, const Parameters& parameters);
 
 }  // namespace weft::paint

@@ -41,8 +41,7 @@ Integer divide(Operator op, Integer a, Integer b, const Span& where) {
   if (op == Operator::modulo) return rounded_up ? remainder + b : remainder;
   if (op == Operator::divide && remainder != 0) {
     fail(Code{"inexact-division"}, where,
-         fmt::format("{0} / {1} leaves a remainder; `//` rounds down, and `{0}.0 / {1}` is a float",
-                     a, b));
+         "{0} / {1} leaves a remainder; `//` rounds down, and `{0}.0 / {1}` is a float", a, b);
   }
   return a / b - Integer{rounded_up};
 }
@@ -121,7 +120,7 @@ std::uint64_t hash_value(const Value& value) { return std::visit(Hasher{}, value
 std::string describe(const Value& value) { return std::visit(Describer{}, value); }
 
 void refuse_value(const Value& value, std::string_view wanted, const Span& where) {
-  fail(Code{"layout-type"}, where, fmt::format("expected {}, found {}", wanted, describe(value)));
+  fail(Code{"layout-type"}, where, "expected {}, found {}", wanted, describe(value));
 }
 
 Integer to_integer(const Value& value, const Span& where) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "languages/paint/evaluate/builtins.hpp"
-#include "languages/paint/parse/usage.hpp"
+#include "languages/paint/parse/parser.hpp"
 
 namespace weft::paint {
 namespace {
@@ -24,8 +24,8 @@ std::map<std::string, Span> mentions(const Program& program) {
 }
 
 [[noreturn]] void refuse_unused(const std::string& name, const Span& where, std::string_view hint) {
-  fail(Code{"unused-parameter"}, where,
-       fmt::format("`{}` is given, but the layout has no such parameter{}", name, hint));
+  fail(Code{"unused-parameter"}, where, "`{}` is given, but the layout has no such parameter{}",
+       name, hint);
 }
 
 [[noreturn]] void refuse_unmentioned(const std::string& name, Program& program) {
@@ -56,8 +56,7 @@ Value parse_parameter(const std::string& name, std::string_view text, const Span
   constexpr std::string_view wrapping = " \t'\"";
   text.remove_prefix(std::min(text.find_first_not_of(wrapping), text.size()));
   text = text.substr(0, text.find_last_not_of(wrapping) + 1);
-  if (text.empty())
-    fail(Code{"missing-parameter"}, mention, fmt::format("`{}=` has no value after it", name));
+  if (text.empty()) fail(Code{"missing-parameter"}, mention, "`{}=` has no value after it", name);
   if (const auto number = parse_number(text, mention)) return to_value(*number);
   if (text == "true" || text == "false") return text == "true" ? truth : falsehood;
   return Name{&program.spellings[program.spellings.intern(std::string{text})]};

@@ -8,46 +8,35 @@
 #include <utility>
 
 #include "base/strings.hpp"
-#include "base/unicode.hpp"
 
 namespace weft::paint {
 namespace {
 
-bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
-bool is_identifier_part(char32_t c) { return is_letter(c) || is_digit(c) || c == '_'; }
+using linking::is_digit, linking::is_word_character;
+
 /// A quoted word may be the path of a kernel.
 bool is_word_part(char32_t c) {
-  return is_identifier_part(c) || is_minus(c) || c == '.' || c == '/';
+  return is_word_character(c) || is_minus(c) || c == '.' || c == '/';
 }
 bool is_hexadecimal(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X");
 }
 
-class Lexer {
+class Lexer : linking::Scanner {
  public:
-  explicit Lexer(Source source) : source_(std::move(source)), text_(source_->text) {}
+  using Scanner::Scanner;
 
   Token next() {
-    const std::size_t before = offset_;
+    const std::size_t before = at_;
     skip_blanks();
-    start_ = offset_;
+    start_ = at_;
     Token token = scan();
-    token.span = span_from(start_);
+    token.span = span();
     token.spaced = start_ > before;
     return token;
   }
 
  private:
-  bool at_end() const { return offset_ >= text_.size(); }
-  char32_t peek() const { return decode_utf8(text_, offset_).value; }
-  bool looking_at(std::string_view text) const { return text_.substr(offset_).starts_with(text); }
-  void advance() { offset_ += decode_utf8(text_, offset_).length; }
-
-  Span span_from(std::size_t start) const {
-    return {source_, static_cast<std::uint32_t>(start),
-            static_cast<std::uint32_t>(offset_ - start)};
-  }
-
   template <class Test>
   std::string take_while(Test wanted) {
     std::string text;
@@ -66,28 +55,27 @@ class Lexer {
 
   /// Comments nest. One whose inner `(*` is never closed ends at its first `*)`.
   void skip_comment() {
-    const std::size_t start = offset_;
-    const std::size_t first_close = text_.find("*)", start + 2);
-    offset_ += 2;
+    start_ = at_;
+    const std::size_t first_close = text_.find("*)", start_ + 2);
+    at_ += 2;
     if (first_close == std::string_view::npos)
-      fail(Code{"layout-syntax"}, span_from(start), "this comment is never closed with `*)`");
+      fail(Code{"layout-syntax"}, span(), "this comment is never closed with `*)`");
     int depth = 1;
     while (comments_nest_ && depth > 0 && !at_end()) {
       const int change = int{looking_at("(*")} - int{looking_at("*)")};
       depth += change;
-      offset_ += change == 0 ? 1 : 2;
+      at_ += change == 0 ? 1 : 2;
     }
     if (depth == 0) return;
     comments_nest_ = false;  // For the rest of the file, so that it is scanned only once more.
-    offset_ = first_close + 2;
+    at_ = first_close + 2;
   }
 
   Token scan() {
     if (at_end()) return {Token::Kind::end};
     const char32_t first = peek();
-    if (is_digit(first) || (first == '.' && is_digit(decode_utf8(text_, offset_ + 1).value)))
-      return {Token::Kind::number, number()};
-    if (is_identifier_part(first)) return {Token::Kind::identifier, take_while(is_identifier_part)};
+    if (at_number()) return {Token::Kind::number, number()};
+    if (is_word_character(first)) return {Token::Kind::identifier, take_while(is_word_character)};
     if (is_single_quote(first)) return {Token::Kind::quoted, word()};
     if (is_double_quote(first)) return {Token::Kind::quoted, text()};
     return {Token::Kind::sign, sign()};
@@ -95,7 +83,7 @@ class Lexer {
 
   /// Takes whatever clings to the digits, so that `3x` is a bad number and not two arguments.
   std::string number() {
-    const auto is_part = [](char32_t c) { return is_identifier_part(c) || c == '.'; };
+    const auto is_part = [](char32_t c) { return is_word_character(c) || c == '.'; };
     std::string text = take_while(is_part);
     const bool in_exponent = !is_hexadecimal(text) && (text.back() == 'e' || text.back() == 'E');
     if (in_exponent && (is_minus(peek()) || peek() == '+')) {
@@ -109,31 +97,25 @@ class Lexer {
     advance();
     std::string text = take_while(is_word_part);
     if (text.empty())
-      fail(Code{"layout-syntax"}, span_from(start_), "a word must follow the quote, as in `'grid`");
-    if (is_single_quote(peek()) && !is_word_part(after_next())) advance();
+      fail(Code{"layout-syntax"}, span(), "a word must follow the quote, as in `'grid`");
+    if (is_single_quote(peek()) && !is_word_part(peek(decode_utf8(text_, at_).length))) advance();
     return text;
-  }
-
-  char32_t after_next() const {
-    return decode_utf8(text_, offset_ + decode_utf8(text_, offset_).length).value;
   }
 
   std::string text() {
     advance();
-    const std::size_t first = offset_;
+    const std::size_t first = at_;
     take_while([](char32_t c) { return !is_double_quote(c) && c != '\n'; });
     if (!is_double_quote(peek()))
-      fail(Code{"layout-syntax"}, span_from(start_), "this text is not closed on its line");
-    std::string contents{text_.substr(first, offset_ - first)};
+      fail(Code{"layout-syntax"}, span(), "this text is not closed on its line");
+    std::string contents{text_.substr(first, at_ - first)};
     advance();
     return contents;
   }
 
   std::string sign() {
     for (const std::string_view pair : {"//", "==", "!=", "<=", ">=", "&&", "||"}) {
-      if (!looking_at(pair)) continue;
-      offset_ += pair.size();
-      return std::string{pair};
+      if (skip(pair)) return std::string{pair};
     }
     const char32_t character = peek();
     advance();
@@ -147,10 +129,6 @@ class Lexer {
     return text;
   }
 
-  Source source_;
-  std::string_view text_;
-  std::size_t offset_ = 0;
-  std::size_t start_ = 0;  ///< Of the token being scanned.
   bool comments_nest_ = true;
 };
 
@@ -169,7 +147,7 @@ std::optional<Number> parse_as(std::string_view digits, bool negative, const Spa
   const auto [stop, problem] = std::from_chars(digits.data(), last, value, base...);
   if (stop != last || problem == std::errc::invalid_argument || digits.starts_with('-')) return {};
   if (problem != std::errc{})
-    fail(Code{"layout-overflow"}, where, fmt::format("the number {} is out of range", digits));
+    fail(Code{"layout-overflow"}, where, "the number {} is out of range", digits);
   return negative ? -value : value;
 }
 
@@ -181,22 +159,6 @@ Tokens::Tokens(const Source& source) {
     tokens_.push_back(lexer.next());
 }
 
-const Token& Tokens::peek(std::size_t ahead) const {
-  return tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
-}
-
-const Token& Tokens::take() {
-  const Token& token = peek();
-  if (token.kind != Token::Kind::end) ++position_;
-  return token;
-}
-
-bool Tokens::accept(std::string_view spelling) {
-  if (!peek().is(spelling)) return false;
-  take();
-  return true;
-}
-
 const Token& Tokens::expect(std::string_view spelling) {
   if (!peek().is(spelling)) unexpected(fmt::format("`{}`", spelling));
   return take();
@@ -204,8 +166,8 @@ const Token& Tokens::expect(std::string_view spelling) {
 
 bool Tokens::accept_closing(std::string_view spelling, const Token& opening) {
   if (peek().kind == Token::Kind::end) {
-    fail(Code{"layout-syntax"}, opening.span,
-         fmt::format("this `{}` is never closed with `{}`", opening.text, spelling));
+    fail(Code{"layout-syntax"}, opening.span, "this `{}` is never closed with `{}`", opening.text,
+         spelling);
   }
   return accept(spelling);
 }
@@ -213,9 +175,8 @@ bool Tokens::accept_closing(std::string_view spelling, const Token& opening) {
 void Tokens::unexpected(std::string_view wanted) const {
   const Token& found = peek();
   if (found.kind != Token::Kind::quoted) refuse_unsupported(found.text, found.span);
-  const Span& where =
-      found.kind == Token::Kind::end && position_ > 0 ? previous().span : found.span;
-  fail(Code{"layout-syntax"}, where, fmt::format("expected {}, found {}", wanted, describe(found)));
+  const Span& where = found.kind == Token::Kind::end && next_ > 0 ? previous().span : found.span;
+  fail(Code{"layout-syntax"}, where, "expected {}, found {}", wanted, describe(found));
 }
 
 std::optional<Number> parse_number(std::string_view text, const Span& where) {

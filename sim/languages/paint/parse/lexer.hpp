@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
-#include "base/diagnostic.hpp"
+#include "languages/link/fail.hpp"
+#include "languages/link/reading.hpp"
 
 namespace weft::paint {
 
@@ -31,26 +31,17 @@ struct Token {
   bool is_identifier() const { return kind == Kind::identifier; }
 };
 
-class Tokens {
+class Tokens : public linking::TokenCursor<Token> {
  public:
   /// Throws Error for a comment or a text that is never closed.
   explicit Tokens(const Source& source);
 
-  const Token& peek(std::size_t ahead = 0) const;
   std::span<const Token> all() const { return tokens_; }
-  const Token& previous() const { return tokens_[position_ - 1]; }
-  const Token& take();
-  /// Takes the next token if it is this sign or keyword.
-  bool accept(std::string_view spelling);
   const Token& expect(std::string_view spelling);
   /// Takes the bracket that closes `opening`, if it is next. Throws Error at the end of the file.
   bool accept_closing(std::string_view spelling, const Token& opening);
   /// Throws Error: the next token is not what the grammar wants.
   [[noreturn]] void unexpected(std::string_view wanted) const;
-
- private:
-  std::vector<Token> tokens_;  ///< The last is the end.
-  std::size_t position_ = 0;
 };
 
 using Number = std::variant<std::int64_t, double>;

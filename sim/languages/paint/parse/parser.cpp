@@ -103,10 +103,8 @@ class Parser {
 
   const Token& new_name(std::string_view wanted) {
     const Token& name = identifier(wanted);
-    if (is_reserved(name)) {
-      fail(Code{"layout-syntax"}, name.span,
-           fmt::format("`{}` is a keyword, and cannot be a name", name.text));
-    }
+    if (is_reserved(name))
+      fail(Code{"layout-syntax"}, name.span, "`{}` is a keyword, and cannot be a name", name.text);
     return name;
   }
 
@@ -114,12 +112,11 @@ class Parser {
   bool at_operator(std::string_view spelling) const {
     const Token& token = tokens_.peek();
     if (!token.is(spelling)) return false;
-    return !token.is_identifier() || !(rebound_.contains(token.text) || tokens_.peek(1).is(":"));
+    return !token.is_identifier() || !(rebound_.contains(token.text) || tokens_.at(":", 1));
   }
 
   bool at_loop() const {
-    return at_operator("for") ||
-           (tokens_.peek().is("for") && tokens_.peek(2).is("in") && tokens_.peek(3).is("["));
+    return at_operator("for") || (tokens_.at("for") && tokens_.at("in", 2) && tokens_.at("[", 3));
   }
 
   /// Runs `parse` one level deeper.
@@ -127,7 +124,7 @@ class Parser {
   const Expr* nested(Parse parse) {
     if (++state_.nesting > max_nesting) {
       fail(Code{"layout-nesting"}, tokens_.peek().span,
-           fmt::format("this is nested more than {} deep; name its parts with `let`", max_nesting));
+           "this is nested more than {} deep; name its parts with `let`", max_nesting);
     }
     const Expr* const expr = parse();
     --state_.nesting;
@@ -140,7 +137,7 @@ class Parser {
     if (tokens_.accept(";")) return;
     const Token& first = tokens_.peek();
     const Token& second = tokens_.peek(1);
-    if (first.is("include") && (second.kind == Token::Kind::quoted || tokens_.peek(2).is("."))) {
+    if (first.is("include") && (second.kind == Token::Kind::quoted || tokens_.at(".", 2))) {
       parse_include(statements);
     } else if (first.is("define") && second.is_identifier()) {
       parse_function();
@@ -161,8 +158,8 @@ class Parser {
     const Source source = state_.search.find(file, since(keyword));
     if (!state_.files.contains(source->name)) {
       if (++state_.include_depth > max_include_depth) {
-        fail(Code{"include-depth"}, since(keyword),
-             fmt::format("includes are nested more than {} deep", max_include_depth));
+        fail(Code{"include-depth"}, since(keyword), "includes are nested more than {} deep",
+             max_include_depth);
       }
       Parser{source, state_}.parse_file(statements);
       --state_.include_depth;
@@ -185,8 +182,8 @@ class Parser {
       const Token& parameter = new_name("a parameter's name or `)`");
       function.parameters.push_back(spelling(parameter));
       if (!seen.insert(spelling(parameter)).second) {
-        fail(Code{"defined-twice"}, parameter.span,
-             fmt::format("`{}` has two parameters called `{}`", name.text, parameter.text));
+        fail(Code{"defined-twice"}, parameter.span, "`{}` has two parameters called `{}`",
+             name.text, parameter.text);
       }
       tokens_.accept(",");
     }
@@ -199,7 +196,7 @@ class Parser {
     for (bool more = true; more; more = tokens_.accept(",")) {
       const Token& name = new_name("a name");
       Exprs value;
-      if (kind == Kind::let || tokens_.peek().is("=")) {
+      if (kind == Kind::let || tokens_.at("=")) {
         tokens_.expect("=");
         value.push_back(parse_expression());
       }
@@ -208,7 +205,7 @@ class Parser {
   }
 
   const Expr* parse_assignment() {
-    if (!tokens_.peek().is_identifier() || !tokens_.peek(1).is("=")) return parse_expression();
+    if (!tokens_.peek().is_identifier() || !tokens_.at("=", 1)) return parse_expression();
     const Token& name = tokens_.take();
     tokens_.take();
     return add(Kind::assign, name, {parse_expression()}, spelling(name));
@@ -282,22 +279,21 @@ class Parser {
       tokens_.unexpected("a value");
     tokens_.take();
     if (!first.is_identifier()) return add(Kind::quoted, first, {}, spelling(first));
-    if (tokens_.peek().is("(") && !tokens_.peek().spaced) return add(parse_call(first, {}));
+    if (tokens_.at("(") && !tokens_.peek().spaced) return add(parse_call(first, {}));
     return add(Kind::variable, first, {}, spelling(first));
   }
 
   const Expr* parse_literal() {
     const Token& token = tokens_.take();
     const std::optional<Number> number = parse_number(token.text, token.span);
-    if (!number)
-      fail(Code{"layout-syntax"}, token.span, fmt::format("`{}` is not a number", token.text));
+    if (!number) fail(Code{"layout-syntax"}, token.span, "`{}` is not a number", token.text);
     return add({.number = *number, .span = token.span});
   }
 
   const Expr* parse_parenthesised() {
     const Token& opening = tokens_.take();
     const Expr* const inner = parse_expression();
-    if (tokens_.peek().is("=")) tokens_.unexpected("`==` to compare");
+    if (tokens_.at("=")) tokens_.unexpected("`==` to compare");
     if (!tokens_.accept_closing(")", opening))
       tokens_.unexpected("`)` (a call has its `(` right after the name)");
     return inner;
@@ -324,7 +320,7 @@ class Parser {
 
   const Expr* parse_brackets() {
     const Token& opening = tokens_.take();
-    if (!tokens_.peek().is("]") && !tokens_.peek(1).is(":")) {
+    if (!tokens_.at("]") && !tokens_.at(":", 1)) {
       const RoutePattern& route = state_.program.routes.emplace_back(parse_route(tokens_));
       return add({.kind = Kind::route, .route = &route, .span = since(opening)});
     }
@@ -336,9 +332,8 @@ class Parser {
       const auto [earlier, is_new] = seen.emplace(binding->word, value);
       if (is_new) bindings.push_back(binding);
       if (earlier->second != value) {
-        fail(Code{"defined-twice"}, binding->span,
-             fmt::format("`{}` is already bound to `{}`", state_.program.spellings[binding->word],
-                         earlier->second));
+        fail(Code{"defined-twice"}, binding->span, "`{}` is already bound to `{}`",
+             state_.program.spellings[binding->word], earlier->second);
       }
       if (!tokens_.accept(",")) tokens_.accept(";");
     }
@@ -354,13 +349,13 @@ class Parser {
 
   /// A block ends at its brace, so a `: f(a)` after it applies to the whole `if` or `for`.
   const Expr* parse_body() {
-    if (!tokens_.peek().is("{")) return parse_assignment();
+    if (!tokens_.at("{")) return parse_assignment();
     return nested([&] { return parse_block(); });
   }
 
   const Expr* parse_choice() {
     const Token& keyword = tokens_.take();
-    Exprs operands{tokens_.peek().is("(") ? parse_parenthesised() : parse_infix()};
+    Exprs operands{tokens_.at("(") ? parse_parenthesised() : parse_infix()};
     operands.push_back(parse_body());
     if (tokens_.accept("else")) operands.push_back(parse_body());
     return add(Kind::choice, keyword, std::move(operands));

@@ -1,4 +1,4 @@
-#include "languages/paint/parse/usage.hpp"
+#include "languages/paint/parse/parser.hpp"
 
 #include <fmt/core.h>
 

@@ -73,7 +73,7 @@ void MemoryMap::place_free(const Variable& variable) {
   const int alignment = variable.hosts_wide_values ? 2 : variable.type.alignment();
   if (variable.bank && *variable.bank % alignment != 0) {
     fail(Code{"bad-address"}, variable.span,
-         fmt::format("`{}` holds 32-bit values, so it must start in an even bank", variable.name));
+         "`{}` holds 32-bit values, so it must start in an even bank", variable.name);
   }
   const std::int64_t period = variable.bank ? std::lcm(machine_.core.banks, alignment) : alignment;
   const auto aligned = [&](std::int64_t at) {
@@ -99,18 +99,18 @@ void MemoryMap::place_fixed(const Variable& variable) {
   const std::int32_t end = start + variable.type.words();
   if (start < 0 || end > machine_.core.memory_words) {
     fail(Code{"bad-address"}, variable.span,
-         fmt::format("`{}` would take words {} to {}, but memory has words 0 to {}", variable.name,
-                     start, end - 1, machine_.core.memory_words - 1));
+         "`{}` would take words {} to {}, but memory has words 0 to {}", variable.name, start,
+         end - 1, machine_.core.memory_words - 1);
   }
   if (start % variable.type.alignment() != 0) {
     fail(Code{"bad-address"}, variable.span,
-         fmt::format("`{}` holds 32-bit values, so it cannot start at the odd address {}",
-                     variable.name, start));
+         "`{}` holds 32-bit values, so it cannot start at the odd address {}", variable.name,
+         start);
   }
   if (variable.bank && start % machine_.core.banks != *variable.bank) {
     fail(Code{"bad-address"}, variable.span,
-         fmt::format("`{}` starts at word {}, which is in bank {}, not bank {}", variable.name,
-                     start, start % machine_.core.banks, *variable.bank));
+         "`{}` starts at word {}, which is in bank {}, not bank {}", variable.name, start,
+         start % machine_.core.banks, *variable.bank);
   }
   extent_ = std::max(extent_, end);
 }

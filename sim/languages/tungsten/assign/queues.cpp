@@ -33,9 +33,8 @@ class QueueBank {
 
   QueueId pin(const SocketDeclaration& socket, std::int64_t queue) {
     if (queue < 0 || queue >= std::ssize(holders_)) {
-      fail(Code{"bad-queue"}, socket.span,
-           fmt::format("`{}` asks for {} queue {}, but {} has 0 to {}", socket.name, direction_,
-                       queue, machine_name_, holders_.size() - 1));
+      fail(Code{"bad-queue"}, socket.span, "`{}` asks for {} queue {}, but {} has 0 to {}",
+           socket.name, direction_, queue, machine_name_, holders_.size() - 1);
     }
     if (const SocketDeclaration* holder = std::exchange(holders_[queue], &socket)) {
       throw Error(error(Code{"bad-queue"}, socket.span,

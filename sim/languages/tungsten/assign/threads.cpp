@@ -74,9 +74,8 @@ void assign_threads(const ThreadPlan& plan, const MachineSpec& machine, Kernel& 
   for (const Thread& thread : plan.spawned) {
     if (++kernel.threads > max_threads) {
       fail(Code{"too-many-threads"}, thread.span,
-           fmt::format(
-               "this statement never ends, so it needs a thread, but a kernel may have only {}",
-               max_threads));
+           "this statement never ends, so it needs a thread, but a kernel may have only {}",
+           max_threads);
     }
     // Whatever follows a spawned thread in the code runs beside it.
     contest({thread, {thread.end, static_cast<int>(kernel.code.size())}}, kernel);

@@ -1,18 +1,10 @@
 #include "languages/tungsten/check/actions.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -32,8 +24,8 @@ std::int64_t pack_commands(const ast::Expr& control) {
     const auto* found = std::ranges::find(command_words, word.text);
     if (word.kind != AstExpr::name || found == command_words.end() || i == commands_in_a_wavelet) {
       fail(Code{"bad-call"}, word.span,
-           fmt::format("`control` takes a wavelet, or up to {} of `advance`, `reset` and `none`",
-                       commands_in_a_wavelet));
+           "`control` takes a wavelet, or up to {} of `advance`, `reset` and `none`",
+           commands_in_a_wavelet);
     }
     list |= (found - command_words.begin()) << 3 * i;
   }

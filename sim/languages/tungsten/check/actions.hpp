@@ -5,17 +5,9 @@
 
 namespace weft::tungsten {
 
-class ActionChecker {
+class ActionChecker : CheckerPart {
  public:
-  ActionChecker(TreeBuilder& builder, Scopes& scopes, PlaceChecker& places,
-                ExpressionChecker& expressions, InitializerChecker& initializers,
-                CallExpander& calls)
-      : builder_(builder),
-        scopes_(scopes),
-        places_(places),
-        expressions_(expressions),
-        initializers_(initializers),
-        calls_(calls) {}
+  using CheckerPart::CheckerPart;
 
   void check_action(const ast::Expr& action, Statements& out);
 
@@ -25,13 +17,6 @@ class ActionChecker {
   ExprPtr socket_of(const ast::Expr& expression);
   StmtPtr send_control(const ast::Expr& assignment);
   StmtPtr message(const ast::Expr& call);
-
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
-  InitializerChecker& initializers_;
-  CallExpander& calls_;
 };
 
 }  // namespace weft::tungsten

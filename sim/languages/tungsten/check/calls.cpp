@@ -4,14 +4,7 @@
 
 #include <algorithm>
 
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/statements.hpp"
-#include "languages/tungsten/check/types.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -33,9 +26,8 @@ bool depends_on_arguments(const Error& problem) {
 
 void require_arguments(const ast::Expr& call, std::size_t count) {
   if (call.operands.size() == count) return;
-  fail(Code{"bad-call"}, call.span,
-       fmt::format("`{}` takes {} argument{}, but is given {}", call.text, count,
-                   count == 1 ? "" : "s", call.operands.size()));
+  fail(Code{"bad-call"}, call.span, "`{}` takes {} argument{}, but is given {}", call.text, count,
+       count == 1 ? "" : "s", call.operands.size());
 }
 
 Meaning CallExpander::call(const ast::Expr& expression) {
@@ -101,8 +93,8 @@ void CallExpander::dry_run(const Callable& callable) {
 /// Checks the body in the current scope, which holds the parameters. `steps` fill them.
 Meaning CallExpander::expand(const ast::Function& function, Statements steps, const Span& span) {
   if (std::ranges::find(active_, &function) != active_.end()) {
-    fail(Code{"recursion"}, span,
-         fmt::format("`{}` is called from within itself; functions cannot recurse", function.name));
+    fail(Code{"recursion"}, span, "`{}` is called from within itself; functions cannot recurse",
+         function.name);
   }
   usage_.use(&function);
   Returns returns{&function};
@@ -121,8 +113,8 @@ Meaning CallExpander::expand(const ast::Function& function, Statements steps, co
   active_.pop_back();
 
   if (function.result.given() && returns.exits.empty()) {
-    fail(Code{"bad-return"}, function.span,
-         fmt::format("`{}` has a result type, but never returns a value", function.name));
+    fail(Code{"bad-return"}, function.span, "`{}` has a result type, but never returns a value",
+         function.name);
   }
   std::optional<Object>& aggregate = returns.aggregate;
   if (aggregate) steps.insert(steps.begin(), declaration_of(*aggregate->place.variable));
@@ -239,7 +231,7 @@ Variable* CallExpander::settle_result(const ast::Function& function, const State
   Variable& result = builder_.new_variable(function.name, function.span, {type});
   for (const StmtPtr& exit : returns) {
     if (!exit->value)
-      fail(Code{"bad-return"}, exit->span, fmt::format("`{}` must return a value", function.name));
+      fail(Code{"bad-return"}, exit->span, "`{}` must return a value", function.name);
     exit->value = convert(exit->value, type);
     exit->target = load(result, exit->span);
     result.holds_address |= comes_from_base(*exit->value);

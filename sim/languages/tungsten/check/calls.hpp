@@ -16,20 +16,9 @@ struct Returns {
   std::optional<Object> aggregate;  ///< Takes what is returned, if that is no scalar.
 };
 
-class CallExpander {
+class CallExpander : CheckerPart {
  public:
-  CallExpander(Surroundings& around, Usage& usage, TreeBuilder& builder, Scopes& scopes,
-               TypeResolver& types, PlaceChecker& places, ExpressionChecker& expressions,
-               InitializerChecker& initializers, StatementChecker& statements)
-      : around_(around),
-        usage_(usage),
-        builder_(builder),
-        scopes_(scopes),
-        types_(types),
-        places_(places),
-        expressions_(expressions),
-        initializers_(initializers),
-        statements_(statements) {}
+  using CheckerPart::CheckerPart;
 
   /// A value, or the object in which a function leaves its struct or array.
   Meaning call(const ast::Expr& expression);
@@ -47,15 +36,6 @@ class CallExpander {
   Variable* settle_result(const ast::Function& function, const Statements& returns);
   Meaning stand_in(const ast::Declaration& parameter);
 
-  Surroundings& around_;
-  Usage& usage_;
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  TypeResolver& types_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
-  InitializerChecker& initializers_;
-  StatementChecker& statements_;
   std::vector<const ast::Function*> active_;  ///< Those being expanded, outermost first.
 };
 

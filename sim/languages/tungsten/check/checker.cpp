@@ -5,22 +5,7 @@
 
 #include <limits>
 
-#include "languages/tungsten/check/actions.hpp"
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/declarations.hpp"
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/statements.hpp"
-#include "languages/tungsten/check/sums.hpp"
-#include "languages/tungsten/check/types.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
-
 namespace weft::tungsten {
-
-namespace {
 
 /// One walk over a file.
 class FileChecker {
@@ -70,6 +55,8 @@ class FileChecker {
   Tree take_tree() { return std::move(tree_); }
 
  private:
+  friend class CheckerPart;
+
   void bind_builtins() {
     const Span nowhere{.file = program_.source};
     scopes_.bind(Space::value, "true", nowhere, bare_number(1, nowhere));
@@ -141,24 +128,35 @@ class FileChecker {
   Surroundings around_;
   Usage usage_{program_.source};
   TreeBuilder builder_;
-  Scopes scopes_{program_, builder_,
-                 [this](const Pending& pending) { return declarations_.define_pending(pending); }};
-  TypeResolver types_{builder_, scopes_, expressions_, initializers_};
-  PlaceChecker places_{usage_, builder_, scopes_, expressions_, calls_};
-  ExpressionChecker expressions_{builder_, scopes_, types_, places_, sums_};
-  InitializerChecker initializers_{machine_, builder_, places_, expressions_};
-  DeclarationChecker declarations_{machine_, builder_,     scopes_,      types_,
-                                   places_,  expressions_, initializers_};
-  CallExpander calls_{around_, usage_,       builder_,      scopes_,    types_,
-                      places_, expressions_, initializers_, statements_};
-  ActionChecker actions_{builder_, scopes_, places_, expressions_, initializers_, calls_};
-  StatementChecker statements_{around_,      usage_,        builder_, scopes_,  places_,
-                               expressions_, declarations_, calls_,   actions_, sums_};
-  SumChecker sums_{program_, around_, builder_, places_, expressions_, statements_};
+  Scopes scopes_{*this};
+  TypeResolver types_{*this};
+  PlaceChecker places_{*this};
+  ExpressionChecker expressions_{*this};
+  InitializerChecker initializers_{*this};
+  DeclarationChecker declarations_{*this};
+  CallExpander calls_{*this};
+  ActionChecker actions_{*this};
+  StatementChecker statements_{*this};
+  SumChecker sums_{*this};
   Tree& tree_ = builder_.tree();
 };
 
-}  // namespace
+CheckerPart::CheckerPart(FileChecker& file)
+    : program_(file.program_),
+      machine_(file.machine_),
+      around_(file.around_),
+      usage_(file.usage_),
+      builder_(file.builder_),
+      scopes_(file.scopes_),
+      types_(file.types_),
+      places_(file.places_),
+      expressions_(file.expressions_),
+      initializers_(file.initializers_),
+      declarations_(file.declarations_),
+      calls_(file.calls_),
+      actions_(file.actions_),
+      statements_(file.statements_),
+      sums_(file.sums_) {}
 
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
            const MachineSpec& machine) {

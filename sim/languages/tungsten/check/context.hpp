@@ -7,31 +7,17 @@
 #include <vector>
 
 #include "languages/tungsten/parse/ast.hpp"
-#include "languages/tungsten/tree/meaning.hpp"
+#include "languages/tungsten/tree/builder.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft::tungsten {
 
-class Scopes;
-class TypeResolver;
-class PlaceChecker;
-class ExpressionChecker;
-class InitializerChecker;
-class DeclarationChecker;
-class CallExpander;
-class ActionChecker;
-class StatementChecker;
-class SumChecker;
-class TreeBuilder;
+class FileChecker;
 struct Postponed;
 struct Returns;
 struct Scope;
 struct Nest;
 struct Summing;
-
-using AstExpr = ast::Expr::Kind;
-using AstStmt = ast::Stmt::Kind;
-using Role = ast::Declaration::Role;
 
 /// A range that `let` names. Its bounds are checked at each loop over it, in the scope of the
 /// `let`.
@@ -80,6 +66,30 @@ class Usage {
   Source source_;
   std::set<const void*> seen_;
   std::set<const void*> used_;
+};
+
+/// Gives each part of the checker the others. A part keeps its own state private, and offers only
+/// the rules that are its job.
+class CheckerPart {
+ public:
+  explicit CheckerPart(FileChecker& file);
+
+ protected:
+  const ast::Program& program_;
+  const MachineSpec& machine_;
+  Surroundings& around_;
+  Usage& usage_;
+  TreeBuilder& builder_;
+  class Scopes& scopes_;
+  class TypeResolver& types_;
+  class PlaceChecker& places_;
+  class ExpressionChecker& expressions_;
+  class InitializerChecker& initializers_;
+  class DeclarationChecker& declarations_;
+  class CallExpander& calls_;
+  class ActionChecker& actions_;
+  class StatementChecker& statements_;
+  class SumChecker& sums_;
 };
 
 }  // namespace weft::tungsten

@@ -6,13 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/types.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -22,8 +16,7 @@ constexpr std::int64_t address_space_words = 0x10000;
 
 void require_plain_name(const ast::Declarator& declarator, std::string_view noun) {
   if (declarator.dimensions.empty() && !declarator.address && !declarator.bank) return;
-  fail(Code{"bad-declaration"}, declarator.span,
-       fmt::format("{} has no dimensions, address or bank", noun));
+  fail(Code{"bad-declaration"}, declarator.span, "{} has no dimensions, address or bank", noun);
 }
 
 /// 16-bit arithmetic in a const is worked out without wrapping, so that it can serve as a size.
@@ -166,8 +159,7 @@ DataType DeclarationChecker::define_alias(const ast::Declaration& declaration,
   DataType type = types_.declared_type(declaration, declarator);
   if (const std::optional<Type> builtin = ast::builtin_type(declarator.name);
       builtin && type != DataType{*builtin}) {
-    fail(Code{"duplicate-name"}, declarator.span,
-         fmt::format("`{}` is a built-in type", declarator.name));
+    fail(Code{"duplicate-name"}, declarator.span, "`{}` is a built-in type", declarator.name);
   }
   return type;
 }
@@ -176,15 +168,13 @@ DataType DeclarationChecker::define_alias(const ast::Declaration& declaration,
 ExprPtr DeclarationChecker::define_constant(const ast::Declaration& declaration,
                                             const ast::Declarator& declarator) {
   if (declarator.address) return nullptr;
-  if (!declarator.initializer) {
-    fail(Code{"bad-declaration"}, declarator.span,
-         fmt::format("const `{}` needs a value", declarator.name));
-  }
+  if (!declarator.initializer)
+    fail(Code{"bad-declaration"}, declarator.span, "const `{}` needs a value", declarator.name);
   std::optional<DataType> type;
   if (declaration.type.given()) type = types_.declared_type(declaration, declarator);
   if (type && !type->is_scalar()) return nullptr;
   const ast::Expr* written = declarator.initializer.get();
-  if (written->kind == ast::Expr::Kind::braces && written->operands.size() == 1)
+  if (written->kind == AstExpr::braces && written->operands.size() == 1)
     written = written->operands[0].get();
   ExprPtr value = expressions_.value_of(*written);
   const std::string& sign = declarator.initializer_operator;
@@ -199,10 +189,8 @@ ExprPtr DeclarationChecker::define_param(const ast::Declaration& declaration,
   const std::optional<Type> type = types_.optional_scalar(declaration.type);
   const auto given = params_.find(declarator.name);
   if (given != params_.end()) return given_value(*given->second, type, declarator.span);
-  if (!declarator.initializer) {
-    fail(Code{"bad-param"}, declarator.span,
-         fmt::format("param `{}` is given no value", declarator.name));
-  }
+  if (!declarator.initializer)
+    fail(Code{"bad-param"}, declarator.span, "param `{}` is given no value", declarator.name);
   if (ExprPtr value = define_constant(declaration, declarator)) return value;
   fail(Code{"not-constant"}, declarator.initializer->span,
        "a param's default must be known at compile time");
@@ -231,13 +219,12 @@ Channel DeclarationChecker::define_fifo(const ast::Declaration& declaration,
                                         const ast::Declarator& declarator) {
   require_plain_name(declarator, "a FIFO");
   const ast::Expr* store = declarator.initializer.get();
-  if (store != nullptr && store->kind == ast::Expr::Kind::braces && store->operands.size() == 1) {
+  if (store != nullptr && store->kind == AstExpr::braces && store->operands.size() == 1) {
     store = store->operands[0].get();
   }
-  if (store == nullptr || store->kind != ast::Expr::Kind::designated || store->text != "mem") {
+  if (store == nullptr || store->kind != AstExpr::designated || store->text != "mem") {
     fail(Code{"bad-declaration"}, declarator.span,
-         fmt::format("a FIFO needs an array to live in, as in `{} = {{.mem=store}}`",
-                     declarator.name));
+         "a FIFO needs an array to live in, as in `{} = {{.mem=store}}`", declarator.name);
   }
   const Object array = places_.object_of(*store->operands[0]);
   const Type type = types_.optional_scalar(declaration.type).value_or(array.type.scalar);
@@ -271,9 +258,8 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   if (declarator.bank) {
     const std::int64_t bank = expressions_.constant_integer(*declarator.bank);
     if (bank < 0 || bank >= machine_.core.banks) {
-      fail(
-          Code{"bad-address"}, declarator.bank->span,
-          fmt::format("there is no bank {}; the banks are 0 to {}", bank, machine_.core.banks - 1));
+      fail(Code{"bad-address"}, declarator.bank->span, "there is no bank {}; the banks are 0 to {}",
+           bank, machine_.core.banks - 1);
     }
     variable.bank = static_cast<int>(bank);
   }
@@ -281,9 +267,8 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   const Span& span = declarator.address->span;
   Variable* host = nullptr;
   std::int64_t offset = 0;
-  if (!split_address(*as_whole_number(expressions_.value_of(*declarator.address)), host, offset)) {
+  if (!split_address(*as_whole_number(expressions_.value_of(*declarator.address)), host, offset))
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
-  }
   if (host != nullptr && host->address) offset += *host->address;
   variable.host = host != nullptr && host->address ? host->host : host;
   if (offset >= address_space_words ||

@@ -10,18 +10,9 @@
 
 namespace weft::tungsten {
 
-class DeclarationChecker {
+class DeclarationChecker : CheckerPart {
  public:
-  DeclarationChecker(const MachineSpec& machine, TreeBuilder& builder, Scopes& scopes,
-                     TypeResolver& types, PlaceChecker& places, ExpressionChecker& expressions,
-                     InitializerChecker& initializers)
-      : machine_(machine),
-        builder_(builder),
-        scopes_(scopes),
-        types_(types),
-        places_(places),
-        expressions_(expressions),
-        initializers_(initializers) {}
+  using CheckerPart::CheckerPart;
 
   /// What is declared from now on runs beside a thread that has been spawned.
   void leave_spawned_thread() { ++thread_path_[0]; }
@@ -48,13 +39,6 @@ class DeclarationChecker {
   Variable& define_variable(const ast::Declarator& declarator, const DataType& type);
   void place_variable(Variable& variable, const ast::Declarator& declarator);
 
-  const MachineSpec& machine_;
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  TypeResolver& types_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
-  InitializerChecker& initializers_;
   std::map<std::string, const ParamValue*> params_;
   std::map<std::string, std::int32_t> socket_numbers_;
   /// Threads spawned so far, then the branch taken in each enclosing `parallel`. Two pieces of

@@ -1,17 +1,9 @@
 #include "languages/tungsten/check/expressions.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <utility>
 
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/sums.hpp"
-#include "languages/tungsten/check/types.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -80,7 +72,7 @@ ExprPtr ExpressionChecker::call_builtin(const ast::Expr& expression) {
   if (name == "control")
     fail(Code{"bad-call"}, span, "`control` can only be sent, as in `s[] <- control(advance);`");
   if (name == "print" || name == "assert")
-    fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", name));
+    fail(Code{"type-mismatch"}, span, "`{}` returns no value", name);
   scopes_.unknown(Space::function, name, span);
 }
 

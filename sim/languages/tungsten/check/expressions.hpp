@@ -5,11 +5,9 @@
 
 namespace weft::tungsten {
 
-class ExpressionChecker {
+class ExpressionChecker : CheckerPart {
  public:
-  ExpressionChecker(TreeBuilder& builder, Scopes& scopes, TypeResolver& types, PlaceChecker& places,
-                    SumChecker& sums)
-      : builder_(builder), scopes_(scopes), types_(types), places_(places), sums_(sums) {}
+  using CheckerPart::CheckerPart;
 
   ExprPtr value_of(const ast::Expr& expression);
   std::int64_t constant_integer(const ast::Expr& expression);
@@ -22,12 +20,6 @@ class ExpressionChecker {
   ExprPtr binary_value(const ast::Expr& expression);
   ExprPtr wavelet_value(const ast::Expr& braces);
   ExprPtr assignment_value(const ast::Expr& expression);
-
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  TypeResolver& types_;
-  PlaceChecker& places_;
-  SumChecker& sums_;
 };
 
 }  // namespace weft::tungsten

@@ -1,13 +1,8 @@
 #include "languages/tungsten/check/initializers.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -60,8 +55,8 @@ void InitializerChecker::assign_aggregate(const Object& object, const ast::Expr&
 std::int64_t InitializerChecker::count_rows(const ast::Declarator& declarator,
                                             const DataType& row) {
   if (!declarator.initializer || declarator.initializer->kind != AstExpr::braces) {
-    fail(Code{"bad-size"}, declarator.span,
-         fmt::format("`{}` needs a size, or a list of values to count", declarator.name));
+    fail(Code{"bad-size"}, declarator.span, "`{}` needs a size, or a list of values to count",
+         declarator.name);
   }
   const std::vector<Item> all = items_of(*declarator.initializer);
   std::span<const Item> items(all);
@@ -137,8 +132,8 @@ void InitializerChecker::gather(const Object& object, const Item& item, Leaves& 
   }
   if (item.is_a(object.type)) return leaves.push_back({object, *item.meaning});
   if (!listed) {
-    fail(Code{"bad-initializer"}, written.span,
-         fmt::format("a `{}` takes a list in braces", to_string(object.type)));
+    fail(Code{"bad-initializer"}, written.span, "a `{}` takes a list in braces",
+         to_string(object.type));
   }
   const std::vector<Item> all = items_of(written);
   std::span<const Item> items(all);
@@ -147,7 +142,7 @@ void InitializerChecker::gather(const Object& object, const Item& item, Leaves& 
   gather_items(object, items, true, leaves);
   if (!items.empty()) {
     fail(Code{"bad-initializer"}, items.front().written->span,
-         fmt::format("this is one value too many for a `{}`", to_string(object.type)));
+         "this is one value too many for a `{}`", to_string(object.type));
   }
 }
 

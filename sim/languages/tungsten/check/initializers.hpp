@@ -10,11 +10,9 @@
 
 namespace weft::tungsten {
 
-class InitializerChecker {
+class InitializerChecker : CheckerPart {
  public:
-  InitializerChecker(const MachineSpec& machine, TreeBuilder& builder, PlaceChecker& places,
-                     ExpressionChecker& expressions)
-      : machine_(machine), builder_(builder), places_(places), expressions_(expressions) {}
+  using CheckerPart::CheckerPart;
 
   void initialize(const Object& object, const ast::Declarator& declarator, Statements& out);
   void assign_aggregate(const Object& object, const ast::Expr& value, Statements& out);
@@ -47,11 +45,6 @@ class InitializerChecker {
   void take(const Object& part, std::span<const Item>& items, Leaves& leaves);
   void gather_items(const Object& object, std::span<const Item>& items, bool braced,
                     Leaves& leaves);
-
-  const MachineSpec& machine_;
-  TreeBuilder& builder_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
 };
 
 }  // namespace weft::tungsten

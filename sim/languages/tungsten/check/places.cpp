@@ -2,11 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -31,9 +27,8 @@ const Field& field_named(const Record& record, const ast::Expr& member) {
   std::vector<std::string> names;
   names.reserve(record.fields.size());
   for (const Field& field : record.fields) names.push_back(field.name);
-  fail(Code{"unknown-name"}, member.span,
-       fmt::format("`{}` has no field `{}`{}", record.name, member.text,
-                   did_you_mean(member.text, names)));
+  fail(Code{"unknown-name"}, member.span, "`{}` has no field `{}`{}", record.name, member.text,
+       did_you_mean(member.text, names));
 }
 
 Meaning PlaceChecker::resolve(const ast::Expr& expression) {
@@ -55,9 +50,8 @@ Meaning PlaceChecker::resolve_target(const ast::Expr& target) {
   if (object != nullptr && object->call)
     fail(Code{"not-assignable"}, target.span, "the result of a call cannot be assigned");
   if (object != nullptr && object->read_only) {
-    fail(Code{"not-assignable"}, target.span,
-         fmt::format("`{}` is {}, so it cannot be assigned", target.span.text(),
-                     object->place.variable->is_index ? "the index of a range" : "const"));
+    fail(Code{"not-assignable"}, target.span, "`{}` is {}, so it cannot be assigned",
+         target.span.text(), object->place.variable->is_index ? "the index of a range" : "const");
   }
   return meaning;
 }
@@ -76,8 +70,8 @@ Object PlaceChecker::object_of(const ast::Expr& expression) {
 Channel PlaceChecker::channel_of(const ast::Expr& expression) {
   const Meaning meaning = resolve(expression);
   if (const auto* channel = std::get_if<Channel>(&meaning)) return *channel;
-  fail(Code{"type-mismatch"}, expression.span,
-       fmt::format("`{}` is not a socket or FIFO", expression.span.text()));
+  fail(Code{"type-mismatch"}, expression.span, "`{}` is not a socket or FIFO",
+       expression.span.text());
 }
 
 Object PlaceChecker::counted_from(const ast::Expr& element) {
@@ -111,9 +105,8 @@ Meaning PlaceChecker::resolve_name(const ast::Expr& name) {
     // Unused code might be used within a loop over it.
     if (usage_.in_dry_run) return builder_.new_object(name.text, name.span, {Type::i32});
     fail(Code{"range-outside-loop"}, name.span,
-         fmt::format(
-             "range `{0}` has a value only within a loop over it; put `∀{0}` before the statement",
-             name.text));
+         "range `{0}` has a value only within a loop over it; put `∀{0}` before the statement",
+         name.text);
   }
   return Object{{.variable = range->index}, {Type::i32}, true};
 }
@@ -141,8 +134,8 @@ Meaning PlaceChecker::resolve_member(const ast::Expr& member) {
                   Type::u16);
     }
   }
-  fail(Code{"type-mismatch"}, span,
-       fmt::format("`{}` has no field `{}`", member.operands[0]->span.text(), member.text));
+  fail(Code{"type-mismatch"}, span, "`{}` has no field `{}`", member.operands[0]->span.text(),
+       member.text);
 }
 
 }  // namespace weft::tungsten

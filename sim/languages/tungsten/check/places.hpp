@@ -5,15 +5,9 @@
 
 namespace weft::tungsten {
 
-class PlaceChecker {
+class PlaceChecker : CheckerPart {
  public:
-  PlaceChecker(Usage& usage, TreeBuilder& builder, Scopes& scopes, ExpressionChecker& expressions,
-               CallExpander& calls)
-      : usage_(usage),
-        builder_(builder),
-        scopes_(scopes),
-        expressions_(expressions),
-        calls_(calls) {}
+  using CheckerPart::CheckerPart;
 
   Meaning resolve(const ast::Expr& expression);
   Meaning resolve_target(const ast::Expr& target);
@@ -27,12 +21,6 @@ class PlaceChecker {
  private:
   Meaning resolve_name(const ast::Expr& name);
   Meaning resolve_member(const ast::Expr& member);
-
-  Usage& usage_;
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  ExpressionChecker& expressions_;
-  CallExpander& calls_;
 };
 
 /// The field that `member` names. Throws Error.

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "languages/tungsten/tree/builder.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -27,13 +27,11 @@ Entity* Scopes::find(Space space, const std::string& name) {
     if (entry == scope->names.end()) continue;
     Binding& binding = entry->second;
     if (auto* pending = std::get_if<Pending>(&binding.entity)) {
-      if (std::exchange(pending->under_way, true)) {
-        fail(Code{"circular-definition"}, binding.span,
-             fmt::format("`{}` is defined in terms of itself", name));
-      }
+      if (std::exchange(pending->under_way, true))
+        fail(Code{"circular-definition"}, binding.span, "`{}` is defined in terms of itself", name);
       const Nesting nesting = builder_.descend(binding.span);
       const auto declaring = resume(scope);
-      binding.entity = define_(*pending);
+      binding.entity = declarations_.define_pending(*pending);
     }
     return &binding.entity;
   }
@@ -66,8 +64,8 @@ void Scopes::unknown(Space space, const std::string& name, const Span& span) con
       hint += fmt::format("`{}`{}", ast::type_name(type), is_float(type) ? " (a float)" : "");
     }
   }
-  fail(Code{"unknown-name"}, span,
-       fmt::format("unknown {} `{}`{}", nouns[static_cast<std::size_t>(space)], name, hint));
+  fail(Code{"unknown-name"}, span, "unknown {} `{}`{}", nouns[static_cast<std::size_t>(space)],
+       name, hint);
 }
 
 }  // namespace weft::tungsten

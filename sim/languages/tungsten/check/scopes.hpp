@@ -5,7 +5,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
 #include <string>
 #include <variant>
@@ -39,11 +38,9 @@ struct Scope {
   std::map<const ast::Record*, const Record*> records;
 };
 
-class Scopes {
+class Scopes : CheckerPart {
  public:
-  Scopes(const ast::Program& program, TreeBuilder& builder,
-         std::function<Entity(const Pending&)> define)
-      : program_(program), builder_(builder), define_(std::move(define)) {}
+  using CheckerPart::CheckerPart;
 
   Scope* current() const { return current_; }
   bool at_file_level() const { return current_ == file_; }
@@ -69,9 +66,6 @@ class Scopes {
   [[noreturn]] void unknown(Space space, const std::string& name, const Span& span) const;
 
  private:
-  const ast::Program& program_;
-  TreeBuilder& builder_;
-  std::function<Entity(const Pending&)> define_;
   std::deque<Scope> all_;
   Scope* file_ = nullptr;
   Scope* current_ = nullptr;

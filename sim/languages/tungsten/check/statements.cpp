@@ -6,15 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "languages/tungsten/check/actions.hpp"
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/declarations.hpp"
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/sums.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -35,8 +27,8 @@ ExprPtr as_bound(const ExprPtr& value) {
   if (!whole->is_constant()) return convert(whole, Type::i32);
   if (fits(*whole->exact, Type::i32))
     return integer_constant(Type::i32, *whole->exact, whole->span);
-  fail(Code{"bad-size"}, whole->span,
-       fmt::format("the bound {} does not fit a range's index, an `i32`", *whole->exact));
+  fail(Code{"bad-size"}, whole->span, "the bound {} does not fit a range's index, an `i32`",
+       *whole->exact);
 }
 
 bool is_infinity(const Expr& value) {
@@ -231,8 +223,7 @@ void StatementChecker::open_range(const ast::Range& range, Nest& nest) {
     named = std::get_if<NamedRange>(&scopes_.require(Space::value, range.name, range.span));
     if (named == nullptr) {
       fail(Code{"type-mismatch"}, range.span,
-           fmt::format("`{0}` is not a named range; give its bounds, as in `∀{0} in [0, N)`",
-                       range.name));
+           "`{0}` is not a named range; give its bounds, as in `∀{0} in [0, N)`", range.name);
     }
     usage_.use(named->range);
   }

@@ -5,22 +5,9 @@
 
 namespace weft::tungsten {
 
-class StatementChecker {
+class StatementChecker : CheckerPart {
  public:
-  StatementChecker(Surroundings& around, Usage& usage, TreeBuilder& builder, Scopes& scopes,
-                   PlaceChecker& places, ExpressionChecker& expressions,
-                   DeclarationChecker& declarations, CallExpander& calls, ActionChecker& actions,
-                   SumChecker& sums)
-      : around_(around),
-        usage_(usage),
-        builder_(builder),
-        scopes_(scopes),
-        places_(places),
-        expressions_(expressions),
-        declarations_(declarations),
-        calls_(calls),
-        actions_(actions),
-        sums_(sums) {}
+  using CheckerPart::CheckerPart;
 
   StmtPtr check_scoped(const ast::Stmt& statement);
   void check_statement(const ast::Stmt& statement, Statements& out);
@@ -36,17 +23,6 @@ class StatementChecker {
   StmtPtr check_jump(const ast::Stmt& statement);
   StmtPtr check_loop(const ast::Stmt& statement);
   void open_range(const ast::Range& range, Nest& nest);
-
-  Surroundings& around_;
-  Usage& usage_;
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
-  DeclarationChecker& declarations_;
-  CallExpander& calls_;
-  ActionChecker& actions_;
-  SumChecker& sums_;
 };
 
 }  // namespace weft::tungsten

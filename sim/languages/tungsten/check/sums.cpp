@@ -1,23 +1,17 @@
 #include "languages/tungsten/check/sums.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <span>
 #include <utility>
 
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/places.hpp"
-#include "languages/tungsten/check/statements.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
 namespace {
 
 bool holds_sum(const ast::ExprPtr& expression) {
-  return expression->kind == ast::Expr::Kind::sum ||
-         std::ranges::any_of(expression->operands, holds_sum);
+  return expression->kind == AstExpr::sum || std::ranges::any_of(expression->operands, holds_sum);
 }
 
 /// Whether it is an assignment, a call or a `return` with a sum somewhere in it.
@@ -37,9 +31,8 @@ bool reaches_sum(const ast::Stmt& statement) {
 }
 
 bool assigns_sum(const ast::Stmt& statement) {
-  return statement.kind == AstStmt::expression &&
-         statement.value->kind == ast::Expr::Kind::assign &&
-         statement.value->operands[1]->kind == ast::Expr::Kind::sum;
+  return statement.kind == AstStmt::expression && statement.value->kind == AstExpr::assign &&
+         statement.value->operands[1]->kind == AstExpr::sum;
 }
 
 bool bounds_mention(const Stmt& loop, const Variable* index) {
@@ -72,10 +65,8 @@ void add_declared(const Stmt& statement, Variables& declared) {
   for (const StmtPtr& inner : statement.body) add_declared(*inner, declared);
 }
 
-}  // namespace
-
 /// What one pass of a loop with sums in it does.
-struct SumChecker::Pass {
+struct Pass {
   explicit Pass(const Stmt& body) : mentioned(variables_of(body)) {
     add_declared(body, declared);
     written = declared;
@@ -89,6 +80,59 @@ struct SumChecker::Pass {
   Variables written;
 };
 
+/// A sum spans the innermost loops whose indices are not `used` where its result is. Gives the
+/// outermost of them, or the count of loops if there is none.
+std::size_t first_summed(const Nest& nest, const Variables& used, const Variables& terms) {
+  const Statements& loops = nest.loops;
+  std::size_t first = loops.size();
+  for (; first > 0; --first) {
+    const Variable* index = loops[first - 1]->variable;
+    // A loop beyond braces that the sum makes no use of only repeats it.
+    const bool repeats = first < loops.size() && nest.braced[first - 1] && !terms.contains(index) &&
+                         std::ranges::none_of(loops, [&](const StmtPtr& loop) {
+                           return bounds_mention(*loop, index);
+                         });
+    if (repeats || used.contains(index)) break;
+  }
+  return first;
+}
+
+std::size_t first_summed(const Nest& nest, const Postponed& use, const Pass& pass) {
+  Variables terms = variables_of({.body = use.additions});
+  for (const StmtPtr& total : use.totals) terms.erase(total->variable);
+  for (const Guard& guard : use.guards) terms.merge(variables_of({.value = guard.condition}));
+  // What the pass works out for the terms may rest on any index that the pass uses.
+  const Variables& sources = intersect(terms, pass.written) ? pass.mentioned : terms;
+  const Variables used = variables_of(*use.statement);
+  const std::size_t first = first_summed(nest, used, sources);
+  const bool uses_local = intersect(used, pass.declared);
+  if (first < nest.loops.size() && !uses_local) return first;
+  fail(Code{"misplaced-sum"}, use.statement->span,
+       "this runs once its sum is complete, so only the sum may use the loop's {}",
+       uses_local ? "variables" : "index");
+}
+
+/// A condition that varies over the summed loops picks the terms. One that does not also decides
+/// whether the statement runs, and is worked out `before` them.
+StmtPtr guarded(const Postponed& use, std::span<const StmtPtr> summed, const Pass& pass,
+                Statements& before, TreeBuilder& builder) {
+  const Span& span = use.statement->span;
+  StmtPtr statement = use.statement;
+  for (const auto& [condition, holds] : use.guards) {
+    const Variables read = variables_of({.value = condition});
+    const bool varies = condition->has_effects() || intersect(read, pass.written) ||
+                        std::ranges::any_of(summed, [&](const StmtPtr& loop) {
+                          return read.contains(loop->variable);
+                        });
+    if (varies) continue;
+    Statements arms{statement, block_of({}, span)};
+    if (!holds) std::swap(arms[0], arms[1]);
+    statement = branch_of(builder.keep(condition, before), std::move(arms), span);
+  }
+  return statement;
+}
+
+/// Puts the loops round the body. A loop that is known to be empty is dropped.
 StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
   for (std::size_t i = loops.size(); i-- > 0;) {
     Stmt loop = *loops[i];
@@ -99,6 +143,8 @@ StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body) {
   }
   return body;
 }
+
+}  // namespace
 
 StmtPtr SumChecker::check_nest_body(const ast::Stmt& body, const Nest& nest) {
   if (assigns_sum(body)) return check_sum(*body.value, nest);
@@ -142,39 +188,6 @@ ExprPtr SumChecker::sum_value(const ast::Expr& sum) {
   around_.postponed = use;
   const Type type = common_type(*term, *term);
   return add_up(term, words_of(type) == 1 ? Type::i32 : type, sum.span, *use);
-}
-
-/// A sum spans the innermost loops whose indices are not `used` where its result is. Gives the
-/// outermost of them, or the count of loops if there is none.
-std::size_t SumChecker::first_summed(const Nest& nest, const Variables& used,
-                                     const Variables& terms) {
-  const Statements& loops = nest.loops;
-  std::size_t first = loops.size();
-  for (; first > 0; --first) {
-    const Variable* index = loops[first - 1]->variable;
-    // A loop beyond braces that the sum makes no use of only repeats it.
-    const bool repeats = first < loops.size() && nest.braced[first - 1] && !terms.contains(index) &&
-                         std::ranges::none_of(loops, [&](const StmtPtr& loop) {
-                           return bounds_mention(*loop, index);
-                         });
-    if (repeats || used.contains(index)) break;
-  }
-  return first;
-}
-
-std::size_t SumChecker::first_summed(const Nest& nest, const Postponed& use, const Pass& pass) {
-  Variables terms = variables_of({.body = use.additions});
-  for (const StmtPtr& total : use.totals) terms.erase(total->variable);
-  for (const Guard& guard : use.guards) terms.merge(variables_of({.value = guard.condition}));
-  // What the pass works out for the terms may rest on any index that the pass uses.
-  const Variables& sources = intersect(terms, pass.written) ? pass.mentioned : terms;
-  const Variables used = variables_of(*use.statement);
-  const std::size_t first = first_summed(nest, used, sources);
-  const bool uses_local = intersect(used, pass.declared);
-  if (first < nest.loops.size() && !uses_local) return first;
-  fail(Code{"misplaced-sum"}, use.statement->span,
-       fmt::format("this runs once its sum is complete, so only the sum may use the loop's {}",
-                   uses_local ? "variables" : "index"));
 }
 
 /// `t = ∑ e`, alone in its loops. Where that is safe, it accumulates in the target itself.
@@ -249,7 +262,8 @@ StmtPtr SumChecker::check_summing_body(const ast::Stmt& body, const Nest& nest) 
   for (const Postponed& use : summing.postponed) {
     const std::size_t first = first_summed(nest, use, pass);
     before[first].insert(before[first].end(), use.totals.begin(), use.totals.end());
-    after[first].push_back(guarded(use, std::span(nest.loops).subspan(first), pass, before[first]));
+    after[first].push_back(
+        guarded(use, std::span(nest.loops).subspan(first), pass, before[first], builder_));
   }
   for (std::size_t i = nest.loops.size(); i-- > 0;) {
     Statements steps = std::move(before[i]);
@@ -258,26 +272,6 @@ StmtPtr SumChecker::check_summing_body(const ast::Stmt& body, const Nest& nest) 
     checked = block_of(std::move(steps), body.span);
   }
   return checked;
-}
-
-/// A condition that varies over the summed loops picks the terms. One that does not also decides
-/// whether the statement runs, and is worked out `before` them.
-StmtPtr SumChecker::guarded(const Postponed& use, std::span<const StmtPtr> summed, const Pass& pass,
-                            Statements& before) {
-  const Span& span = use.statement->span;
-  StmtPtr statement = use.statement;
-  for (const auto& [condition, holds] : use.guards) {
-    const Variables read = variables_of({.value = condition});
-    const bool varies = condition->has_effects() || intersect(read, pass.written) ||
-                        std::ranges::any_of(summed, [&](const StmtPtr& loop) {
-                          return read.contains(loop->variable);
-                        });
-    if (varies) continue;
-    Statements arms{statement, block_of({}, span)};
-    if (!holds) std::swap(arms[0], arms[1]);
-    statement = branch_of(builder_.keep(condition, before), std::move(arms), span);
-  }
-  return statement;
 }
 
 /// Adds the term to a total of its own on each pass, and gives that total.

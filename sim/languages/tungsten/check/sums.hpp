@@ -11,7 +11,6 @@
 // `y[i] = ∑ …` alone in its loops, needs no `t` if the terms cannot read `y`.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "languages/tungsten/check/context.hpp"
@@ -46,16 +45,9 @@ struct Summing {
   std::vector<Guard> guards;  ///< Round the statement at hand.
 };
 
-class SumChecker {
+class SumChecker : CheckerPart {
  public:
-  SumChecker(const ast::Program& program, Surroundings& around, TreeBuilder& builder,
-             PlaceChecker& places, ExpressionChecker& expressions, StatementChecker& statements)
-      : program_(program),
-        around_(around),
-        builder_(builder),
-        places_(places),
-        expressions_(expressions),
-        statements_(statements) {}
+  using CheckerPart::CheckerPart;
 
   StmtPtr check_nest_body(const ast::Stmt& body, const Nest& nest);
   /// If the statement uses sums, adds only the additions of their terms to `out`.
@@ -64,27 +56,11 @@ class SumChecker {
   ExprPtr sum_value(const ast::Expr& sum);
 
  private:
-  struct Pass;
-
-  static std::size_t first_summed(const Nest& nest, const Variables& used, const Variables& terms);
-  static std::size_t first_summed(const Nest& nest, const Postponed& use, const Pass& pass);
   StmtPtr check_sum(const ast::Expr& assignment, const Nest& nest);
   StmtPtr check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
                               const ast::Expr& assignment, const Nest& nest);
   StmtPtr check_summing_body(const ast::Stmt& body, const Nest& nest);
-  StmtPtr guarded(const Postponed& use, std::span<const StmtPtr> summed, const Pass& pass,
-                  Statements& before);
   ExprPtr add_up(const ExprPtr& term, Type type, const Span& span, Postponed& use);
-
-  const ast::Program& program_;
-  Surroundings& around_;
-  TreeBuilder& builder_;
-  PlaceChecker& places_;
-  ExpressionChecker& expressions_;
-  StatementChecker& statements_;
 };
-
-/// Puts the loops round the body. A loop that is known to be empty is dropped.
-StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body);
 
 }  // namespace weft::tungsten

@@ -4,11 +4,7 @@
 
 #include <algorithm>
 
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/tree/builder.hpp"
-#include "languages/tungsten/tree/values.hpp"
+#include "languages/tungsten/check/checker.hpp"
 
 namespace weft::tungsten {
 
@@ -19,9 +15,8 @@ constexpr std::int64_t max_object_words = std::int64_t{1} << 28;
 
 void check_words(std::int64_t words, const std::string& name, const Span& span) {
   if (words <= max_object_words) return;
-  fail(
-      Code{"memory-budget"}, span,
-      fmt::format("`{}` takes over {} words, far more than a PE's memory", name, max_object_words));
+  fail(Code{"memory-budget"}, span, "`{}` takes over {} words, far more than a PE's memory", name,
+       max_object_words);
 }
 
 std::int32_t round_up(std::int32_t words, int alignment) {
@@ -39,9 +34,8 @@ void add_field(Record& record, Field field) {
   record.members += 1 + (inner != nullptr ? inner->members : 0);
   record.depth = std::max(record.depth, inner != nullptr ? inner->depth + 1 : 1);
   if (record.depth > max_nesting || record.members > max_record_members) {
-    fail(Code{"too-large"}, field.span,
-         fmt::format("a record may hold {} fields in all, nested {} deep", max_record_members,
-                     max_nesting));
+    fail(Code{"too-large"}, field.span, "a record may hold {} fields in all, nested {} deep",
+         max_record_members, max_nesting);
   }
   record.fields.push_back(std::move(field));
 }
@@ -60,8 +54,7 @@ std::int32_t reserve(Record& record, const DataType& type, const Span& span) {
 Type TypeResolver::scalar_type(const std::string& name, const Span& span) {
   const DataType type = named_type(name, span);
   if (type.is_scalar()) return type.scalar;
-  fail(Code{"type-mismatch"}, span,
-       fmt::format("a scalar type is needed here, not `{}`", to_string(type)));
+  fail(Code{"type-mismatch"}, span, "a scalar type is needed here, not `{}`", to_string(type));
 }
 
 std::optional<Type> TypeResolver::optional_scalar(const ast::TypeName& name) {
@@ -77,23 +70,18 @@ DataType TypeResolver::base_type(const ast::TypeName& name) {
 
 DataType TypeResolver::declared_type(const ast::Declaration& declaration,
                                      const ast::Declarator& declarator) {
-  if (!declaration.type.given()) {
-    fail(Code{"bad-declaration"}, declarator.span,
-         fmt::format("`{}` needs a type", declarator.name));
-  }
+  if (!declaration.type.given())
+    fail(Code{"bad-declaration"}, declarator.span, "`{}` needs a type", declarator.name);
   DataType type = base_type(declaration.type);
-  if (type.shape.size() + declarator.dimensions.size() > max_dimensions) {
-    fail(Code{"bad-size"}, declarator.span,
-         fmt::format("an array has at most {} dimensions", max_dimensions));
-  }
+  if (type.shape.size() + declarator.dimensions.size() > max_dimensions)
+    fail(Code{"bad-size"}, declarator.span, "an array has at most {} dimensions", max_dimensions);
   // An empty dimension counts as one here, so that no product of the others can overflow.
   std::int64_t words = std::max(type.element_words(), 1);
   for (const std::int32_t size : type.shape) words *= std::max(size, 1);
   for (std::size_t i = declarator.dimensions.size(); i-- > 0;) {
     const ast::ExprPtr& written = declarator.dimensions[i];
-    if (!written && i > 0) {
+    if (!written && i > 0)
       fail(Code{"bad-size"}, declarator.span, "only the first dimension may be left empty");
-    }
     const std::int64_t size =
         written ? dimension(*written) : initializers_.count_rows(declarator, type);
     words *= std::max<std::int64_t>(size, 1);
@@ -130,8 +118,8 @@ const Record& TypeResolver::define_record(const ast::TypeName& name) {
       }
     }
     for (const ast::Declarator& declarator : declaration.declarators) {
-      if (declaration.role > ast::Declaration::Role::constant || declarator.initializer ||
-          declarator.address || declarator.bank) {
+      if (declaration.role > Role::constant || declarator.initializer || declarator.address ||
+          declarator.bank) {
         fail(Code{"bad-declaration"}, declarator.span,
              "a field has only a type, a name and dimensions");
       }
@@ -146,8 +134,7 @@ const Record& TypeResolver::define_record(const ast::TypeName& name) {
 
 std::int32_t TypeResolver::dimension(const ast::Expr& size) {
   const std::int64_t value = expressions_.constant_integer(size);
-  if (value < 0)
-    fail(Code{"bad-size"}, size.span, fmt::format("this size is {}, which is negative", value));
+  if (value < 0) fail(Code{"bad-size"}, size.span, "this size is {}, which is negative", value);
   return static_cast<std::int32_t>(std::min(value, max_object_words + 1));
 }
 

@@ -8,14 +8,9 @@
 
 namespace weft::tungsten {
 
-class TypeResolver {
+class TypeResolver : CheckerPart {
  public:
-  TypeResolver(TreeBuilder& builder, Scopes& scopes, ExpressionChecker& expressions,
-               InitializerChecker& initializers)
-      : builder_(builder),
-        scopes_(scopes),
-        expressions_(expressions),
-        initializers_(initializers) {}
+  using CheckerPart::CheckerPart;
 
   Type scalar_type(const std::string& name, const Span& span);
   std::optional<Type> optional_scalar(const ast::TypeName& name);
@@ -26,11 +21,6 @@ class TypeResolver {
   DataType named_type(const std::string& name, const Span& span, bool is_tag = false);
   const Record& define_record(const ast::TypeName& name);
   std::int32_t dimension(const ast::Expr& size);
-
-  TreeBuilder& builder_;
-  Scopes& scopes_;
-  ExpressionChecker& expressions_;
-  InitializerChecker& initializers_;
 };
 
 }  // namespace weft::tungsten

@@ -1,75 +1,43 @@
 #include "languages/tungsten/lex/lexer.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <string_view>
 
-#include "base/unicode.hpp"
+#include "languages/link/reading.hpp"
 #include "languages/tungsten/limits.hpp"
 
 namespace weft::tungsten {
 namespace {
 
-struct Spelling {
-  std::string_view written;
-  std::string_view usual = written;
-};
+using linking::is_word_character;
 
-/// A longer spelling stands before any that it starts with.
-constexpr auto spellings = std::to_array<Spelling>({{"←\u031f", "+="},
-                                                    {"<+-", "+="},
-                                                    {"<<="},
-                                                    {">>="},
-                                                    {"<-"},
-                                                    {"->"},
-                                                    {"<<"},
-                                                    {">>"},
-                                                    {"<="},
-                                                    {">="},
-                                                    {"=="},
-                                                    {"!="},
-                                                    {"&&"},
-                                                    {"||"},
-                                                    {"++"},
-                                                    {"--"},
-                                                    {"+="},
-                                                    {"-="},
-                                                    {"*="},
-                                                    {"/="},
-                                                    {"%="},
-                                                    {"&="},
-                                                    {"|="},
-                                                    {"^="},
-                                                    {"←"},
-                                                    {"∀"},
-                                                    {"∈"},
-                                                    {"∞"},
-                                                    {"∑"},
-                                                    {"→", "->"},
-                                                    {"≤", "<="},
-                                                    {"≥", ">="},
-                                                    {"≠", "!="},
-                                                    {"×", "*"}});
+/// Other ways to write a symbol, each with the usual one. These are tried first.
+constexpr auto respellings =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"←\u031f", "+="},
+                                                                  {"<+-", "+="},
+                                                                  {"→", "->"},
+                                                                  {"≤", "<="},
+                                                                  {"≥", ">="},
+                                                                  {"≠", "!="},
+                                                                  {"×", "*"}});
+/// A longer symbol stands before any that it starts with.
+constexpr auto long_symbols = std::to_array<std::string_view>(
+    {"<<=", ">>=", "<-", "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--",
+     "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "←",  "∀",  "∈",  "∞",  "∑"});
 constexpr std::string_view single_symbols = "()[]{},;:.?+-*/%&|^~!<>=";
 
-bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
-bool is_word_character(char32_t character) {
-  return is_letter(character) || is_digit(character) || character == '_';
-}
-
-class Lexer {
+class Lexer : linking::Scanner {
  public:
-  explicit Lexer(const Source& source) : source_(source), text_(source->text) {}
+  using Scanner::Scanner;
 
   Token next() {
     skip_blanks();
     start_ = at_;
     const char32_t first = peek();
-    if (at_ == text_.size()) return token(Token::Kind::end, "");
-    if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return number();
+    if (at_end()) return token(Token::Kind::end, "");
+    if (at_number()) return number();
     if (is_double_quote(first)) return string();
     if (first == '#') return pragma();
     if (!is_word_character(first)) return symbol();
@@ -78,14 +46,8 @@ class Lexer {
   }
 
  private:
-  char32_t peek(std::size_t bytes = 0) const { return decode_utf8(text_, at_ + bytes).value; }
-  void advance() { at_ += decode_utf8(text_, at_).length; }
-  bool looking_at(std::string_view text) const { return text_.substr(at_).starts_with(text); }
   void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
-  std::string_view taken() const { return text_.substr(start_, at_ - start_); }
-  Span span() const {
-    return {source_, static_cast<std::uint32_t>(start_), static_cast<std::uint32_t>(at_ - start_)};
-  }
+
   Token token(Token::Kind kind, std::string_view text) const {
     return {kind, std::string(text), span()};
   }
@@ -101,7 +63,7 @@ class Lexer {
         if (close == std::string_view::npos)
           fail(Code{"syntax"}, span(), "this comment is never closed");
         at_ = close + 2;
-      } else if (at_ < text_.size() && is_space(peek())) {
+      } else if (!at_end() && is_space(peek())) {
         advance();
       } else {
         return;
@@ -110,18 +72,18 @@ class Lexer {
   }
 
   Token symbol() {
-    for (const auto& [written, usual] : spellings) {
-      if (!looking_at(written)) continue;
-      at_ += written.size();
-      return token(Token::Kind::symbol, usual);
+    for (const auto& [written, usual] : respellings) {
+      if (skip(written)) return token(Token::Kind::symbol, usual);
+    }
+    for (const std::string_view written : long_symbols) {
+      if (skip(written)) return token(Token::Kind::symbol, written);
     }
     const char32_t character = peek();
     advance();
     if (is_minus(character)) return token(Token::Kind::symbol, "-");
     if (single_symbols.find(taken()) != std::string_view::npos)
       return token(Token::Kind::symbol, taken());
-    fail(Code{"syntax"}, span(),
-         fmt::format("{} has no meaning in a kernel", describe_character(character)));
+    fail(Code{"syntax"}, span(), "{} has no meaning in a kernel", describe_character(character));
   }
 
   Token number() {
@@ -140,7 +102,7 @@ class Lexer {
       result.kind = Token::Kind::real;
       result.real = static_cast<float>(read<double>(digits));
       if (std::isinf(result.real))
-        fail(Code{"bad-number"}, span(), fmt::format("`{}` is too large for an `sp`", taken()));
+        fail(Code{"bad-number"}, span(), "`{}` is too large for an `sp`", taken());
       return result;
     }
     if (digits.ends_with('u') || digits.ends_with('U')) digits.remove_suffix(1);
@@ -154,9 +116,8 @@ class Lexer {
     Number value{};
     const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value, base...);
     if (problem == std::errc{} && end == digits.end()) return value;
-    fail(Code{"bad-number"}, span(),
-         fmt::format("`{}` is {}", taken(),
-                     problem == std::errc::result_out_of_range ? "out of range" : "not a number"));
+    fail(Code{"bad-number"}, span(), "`{}` is {}", taken(),
+         problem == std::errc::result_out_of_range ? "out of range" : "not a number");
   }
 
   Token string() {
@@ -164,8 +125,7 @@ class Lexer {
     for (advance(); !is_double_quote(peek()); advance()) {
       const bool escaped = peek() == '\\';
       if (escaped) advance();
-      if (at_ == text_.size() || peek() == '\n')
-        fail(Code{"syntax"}, span(), "this string is never closed");
+      if (at_end() || peek() == '\n') fail(Code{"syntax"}, span(), "this string is never closed");
       append_utf8(contents, escaped && peek() == 'n'   ? '\n'
                             : escaped && peek() == 't' ? '\t'
                                                        : peek());
@@ -183,18 +143,12 @@ class Lexer {
     };
     trim();
     constexpr std::string_view keyword = "pragma";
-    if (!words.starts_with(keyword)) {
+    if (!words.starts_with(keyword))
       fail(Code{"syntax"}, span(), "there is no preprocessor; use `import name;` and `const`");
-    }
     words.remove_prefix(keyword.size());
     trim();
     return token(Token::Kind::pragma, words);
   }
-
-  const Source& source_;
-  std::string_view text_;
-  std::size_t start_ = 0;
-  std::size_t at_ = 0;
 };
 
 }  // namespace
@@ -205,7 +159,7 @@ std::vector<Token> lex(const Source& source) {
   while (tokens.back().kind != Token::Kind::end) {
     if (std::ssize(tokens) > max_tokens) {
       fail(Code{"too-large"}, tokens.back().span,
-           fmt::format("the file has more than {} words, numbers and symbols", max_tokens));
+           "the file has more than {} words, numbers and symbols", max_tokens);
     }
     tokens.push_back(lexer.next());
   }

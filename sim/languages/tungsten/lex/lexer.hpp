@@ -18,6 +18,9 @@ struct Token {
   Span span;
   std::int64_t integer = 0;
   float real = 0;
+
+  /// Whether it is this symbol or word.
+  bool is(std::string_view spelling) const { return kind != Kind::string && text == spelling; }
 };
 
 /// The last token is the end. Throws Error.

@@ -23,18 +23,18 @@ bool is_usable(const RegisterSpec& registers, std::int32_t address, bool writes)
          (address >= registers.counter && address < counter_end);
 }
 
+bool add_if_new(std::vector<std::vector<Product>>& forms, const std::vector<Product>& form) {
+  if (std::ranges::find(forms, form) != forms.end()) return false;
+  if (forms.size() < max_available) forms.push_back(form);
+  return true;
+}
+
 int count_products(const std::vector<Product>& terms) {
   return static_cast<int>(
       std::ranges::count_if(terms, [](const Product& term) { return term.second != nullptr; }));
 }
 
 }  // namespace
-
-bool Lowering::AvailableForms::is_new(const std::vector<Product>& form) {
-  if (std::ranges::find(forms_, form) != forms_.end()) return false;
-  if (forms_.size() < max_available) forms_.push_back(form);
-  return true;
-}
 
 void Lowering::reserve_static_registers(const Tree& tree) {
   for (const FifoDeclaration& fifo : tree.fifos) {
@@ -47,16 +47,15 @@ void Lowering::reserve_static_registers(const Tree& tree) {
       placed.address = memory_.address(*fifo.store.variable) + fifo.store.offset;
     if (memory_.is_machine_register(*fifo.store.variable) ||
         placed.address % words_of(fifo.type) != 0) {
-      fail(Code{"bad-address"}, fifo.span,
-           fmt::format("FIFO `{}` needs an aligned array in ordinary memory", fifo.name));
+      fail(Code{"bad-address"}, fifo.span, "FIFO `{}` needs an aligned array in ordinary memory",
+           fifo.name);
     }
     kernel_.fifos.push_back(std::move(placed));
   }
   for (const Variable* array : memory_.rebased()) {
     if (memory_.is_machine_register(*array)) {
       fail(Code{"bad-address"}, array->span,
-           fmt::format("`{}` lies on machine registers, so its `.base` cannot be assigned",
-                       array->name));
+           "`{}` lies on machine registers, so its `.base` cannot be assigned", array->name);
     }
     bases_[array] = registers_.take(Type::u16);
   }
@@ -125,8 +124,8 @@ Operand Lowering::factor(const ExprPtr& value) {
   int placement = code_.placement;
   if (placement == Emitter::in_place && !value->has_effects()) {
     if (loop_ != nullptr && !loop_->changes.affect(*value)) {
-      placement = loop_->hoisted.is_new(form) ? loop_->entry : Emitter::elided;
-    } else if (!available_.is_new(form)) {
+      placement = add_if_new(loop_->hoisted, form) ? loop_->entry : Emitter::elided;
+    } else if (!add_if_new(available_, form)) {
       placement = Emitter::elided;
     }
   }
@@ -152,12 +151,13 @@ int Lowering::address_steps(const std::vector<Product>& terms) {
                         (term.second && loop_->changes.affect(*term.second));
     (varies ? varying : fixed).push_back(term);
   }
-  if (!fixed.empty() && terms.size() + count_products(terms) > 1 && loop_->hoisted.is_new(fixed)) {
+  if (!fixed.empty() && terms.size() + count_products(terms) > 1 &&
+      add_if_new(loop_->hoisted, fixed)) {
     code_.facts()[loop_->entry].hoisted_address_steps += static_cast<int>(fixed.size());
   }
   const int parts = static_cast<int>(varying.size()) + (fixed.empty() ? 0 : 1);
   const int steps = std::max(parts - 1, count_products(varying));
-  return steps > 0 && available_.is_new(terms) ? steps : 0;
+  return steps > 0 && add_if_new(available_, terms) ? steps : 0;
 }
 
 }  // namespace weft::tungsten

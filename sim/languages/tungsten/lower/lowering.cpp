@@ -16,10 +16,6 @@ bool only_reports(const Stmt& statement) {
 
 }  // namespace
 
-Lowering::Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
-                   std::vector<Diagnostic>& notes)
-    : memory_(memory), machine_(machine), kernel_(kernel), notes_(notes), code_(kernel) {}
-
 Lowered Lowering::run(const Tree& tree) && {
   reserve_static_registers(tree);
   lower(*tree.main);

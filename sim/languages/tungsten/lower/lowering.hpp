@@ -14,7 +14,6 @@
 #include "image/kernel.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/threads.hpp"
-#include "languages/tungsten/tree/tree.hpp"
 #include "languages/tungsten/lower/emitter.hpp"
 #include "languages/tungsten/lower/forms.hpp"
 #include "languages/tungsten/lower/vector_plan.hpp"
@@ -35,18 +34,13 @@ struct Lowered {
 class Lowering {
  public:
   Lowering(const MemoryMap& memory, const MachineSpec& machine, Kernel& kernel,
-           std::vector<Diagnostic>& notes);
+           std::vector<Diagnostic>& notes)
+      : memory_(memory), machine_(machine), kernel_(kernel), notes_(notes), code_(kernel) {}
   Lowered run(const Tree& tree) &&;
 
  private:
   /// The parts of addresses that have been worked out already, and need not be again.
-  class AvailableForms {
-   public:
-    bool is_new(const std::vector<Product>& form);
-
-   private:
-    std::vector<std::vector<Product>> forms_;
-  };
+  using AvailableForms = std::vector<std::vector<Product>>;
   /// A scalar loop. What does not vary in it is worked out once, at its entry.
   struct Loop {
     Changes changes;

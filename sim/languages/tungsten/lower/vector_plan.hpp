@@ -17,7 +17,6 @@
 
 #include "languages/link/pricing.hpp"
 #include "languages/tungsten/assign/memory.hpp"
-#include "languages/tungsten/tree/tree.hpp"
 #include "languages/tungsten/lower/forms.hpp"
 #include "machine/machine_spec.hpp"
 

@@ -1,8 +1,34 @@
 #include "languages/tungsten/parse/ast.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <array>
 
 namespace weft::tungsten::ast {
+
+const BinaryOperator* binary_operator(std::string_view sign) {
+  static constexpr auto operators = std::to_array<BinaryOperator>({
+      {"||", 1, Op::logical_or},
+      {"&&", 2, Op::logical_and},
+      {"|", 3, Op::bit_or},
+      {"^", 4, Op::bit_xor},
+      {"&", 5, Op::bit_and},
+      {"==", 6, Op::equal},
+      {"!=", 6, Op::not_equal},
+      {"<", 7, Op::less},
+      {"<=", 7, Op::less_equal},
+      {">", 7, Op::less},
+      {">=", 7, Op::less_equal},
+      {"<<", 8, Op::shift_left},
+      {">>", 8, Op::shift_right},
+      {"+", 9, Op::add},
+      {"-", 9, Op::subtract},
+      {"*", 10, Op::multiply},
+      {"/", 10, Op::divide},
+      {"%", 10, Op::remainder},
+  });
+  const auto* found = std::ranges::find(operators, sign, &BinaryOperator::sign);
+  return found != operators.end() ? found : nullptr;
+}
 
 std::string_view type_name(Type type) {
   switch (type) {
@@ -31,13 +57,11 @@ std::optional<Type> builtin_type(std::string_view word) {
 
 void refuse_unsupported(std::string_view word, const Span& span) {
   for (const std::string_view feature : {"iterator", "stream", "filter"}) {
-    if (word == feature)
-      fail(Code{"unsupported"}, span, fmt::format("`{}` is not supported", word));
+    if (word == feature) fail(Code{"unsupported"}, span, "`{}` is not supported", word);
   }
   for (const std::string_view half : {"hp", "half", "f16", "fp16", "bf16", "cb16"}) {
     if (word != half) continue;
-    fail(Code{"unsupported"}, span,
-         fmt::format("16-bit floats (`{}`) are not supported; use `sp`", word));
+    fail(Code{"unsupported"}, span, "16-bit floats (`{}`) are not supported; use `sp`", word);
   }
 }
 

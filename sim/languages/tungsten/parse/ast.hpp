@@ -9,11 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/diagnostic.hpp"
 #include "image/instruction.hpp"
+#include "languages/link/fail.hpp"
 #include "languages/tungsten/compiler.hpp"
 
-namespace weft::tungsten::ast {
+namespace weft::tungsten {
+namespace ast {
 
 struct Expr;
 struct Stmt;
@@ -145,6 +146,14 @@ struct Program {
   std::vector<Diagnostic> notes;
 };
 
+struct BinaryOperator {
+  std::string_view sign;
+  int precedence = 0;  ///< As in C; higher binds tighter.
+  Op op = Op::move;    ///< For `>` and `>=`, on the operands in reverse.
+};
+/// Null if no binary operator is written so.
+const BinaryOperator* binary_operator(std::string_view sign);
+
 /// The type that a word such as `sp` names.
 std::optional<Type> builtin_type(std::string_view word);
 std::string_view type_name(Type type);
@@ -153,4 +162,10 @@ std::vector<std::string> builtin_type_names();
 /// Throws the `unsupported` error if the word names a feature that Weft lacks.
 void refuse_unsupported(std::string_view word, const Span& span);
 
-}  // namespace weft::tungsten::ast
+}  // namespace ast
+
+using AstExpr = ast::Expr::Kind;
+using AstStmt = ast::Stmt::Kind;
+using Role = ast::Declaration::Role;
+
+}  // namespace weft::tungsten

@@ -4,13 +4,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
 namespace weft::tungsten {
 namespace {
-
-using Role = ast::Declaration::Role;
 
 std::optional<Role> role_of(std::string_view word) {
   if (word == "const") return Role::constant;
@@ -165,9 +162,8 @@ std::vector<ast::Declaration> Parser::parse_parameters() {
       fail(Code{"syntax"}, peek().span, "a function's parameter is no `param` or `typedef`");
     parameter.declarators.push_back(parse_declarator(parameter.role, attributes));
     const ast::Declarator& declarator = parameter.declarators[0];
-    if (declarator.initializer || declarator.address || declarator.bank) {
+    if (declarator.initializer || declarator.address || declarator.bank)
       fail(Code{"syntax"}, declarator.span, "a parameter has no default value, address or bank");
-    }
     parameters.push_back(std::move(parameter));
     if (!accept(",")) break;
   }
@@ -204,7 +200,7 @@ ast::Stmt Parser::parse_function() {
   function->body = parse_statement();
   function->assigned = std::exchange(assigned_, std::move(outer));
   assigned_.insert(function->assigned.begin(), function->assigned.end());
-  return {.kind = ast::Stmt::Kind::function, .function = std::move(function)};
+  return {.kind = AstStmt::function, .function = std::move(function)};
 }
 
 }  // namespace weft::tungsten

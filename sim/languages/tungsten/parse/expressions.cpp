@@ -1,48 +1,11 @@
 // The grammar of expressions, with C's precedence.
-#include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
-#include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
 namespace weft::tungsten {
-namespace {
-
-struct BinaryOperator {
-  std::string_view sign;
-  int precedence;
-};
-constexpr int relational = 7;
-constexpr std::array<BinaryOperator, 18> binary_operators{{{"||", 1},
-                                                           {"&&", 2},
-                                                           {"|", 3},
-                                                           {"^", 4},
-                                                           {"&", 5},
-                                                           {"==", 6},
-                                                           {"!=", 6},
-                                                           {"<", relational},
-                                                           {"<=", relational},
-                                                           {">", relational},
-                                                           {">=", relational},
-                                                           {"<<", 8},
-                                                           {">>", 8},
-                                                           {"+", 9},
-                                                           {"-", 9},
-                                                           {"*", 10},
-                                                           {"/", 10},
-                                                           {"%", 10}}};
-
-/// 0 for a token that is no binary operator.
-int precedence_of(const Token& token) {
-  const auto* found = std::ranges::find(binary_operators, token.text, &BinaryOperator::sign);
-  return token.kind == Token::Kind::symbol && found != binary_operators.end() ? found->precedence
-                                                                              : 0;
-}
-
-}  // namespace
 
 /// The operator of a compound sign; empty for a plain one.
 std::optional<std::string> Parser::accept_assignment_sign() {
@@ -68,15 +31,15 @@ ast::ExprPtr Parser::finish_assignment(ast::ExprPtr target) {
 ast::ExprPtr Parser::assignment(const std::string& op, ast::ExprPtr target, ast::ExprPtr value) {
   note_assigned(*target);
   const Span start = target->span;
-  return node(ast::Expr::Kind::assign, start, op, {std::move(target), std::move(value)});
+  return node(AstExpr::assign, start, op, {std::move(target), std::move(value)});
 }
 
 void Parser::note_assigned(const ast::Expr& target) {
-  state_.program.moves_arrays |= target.kind == ast::Expr::Kind::member && target.text == "base";
+  state_.program.moves_arrays |= target.kind == AstExpr::member && target.text == "base";
   const ast::Expr* root = &target;
-  while (root->kind == ast::Expr::Kind::member || root->kind == ast::Expr::Kind::index)
+  while (root->kind == AstExpr::member || root->kind == AstExpr::index)
     root = root->operands[0].get();
-  if (root->kind == ast::Expr::Kind::name) assigned_.insert(root->text);
+  if (root->kind == AstExpr::name) assigned_.insert(root->text);
 }
 
 ast::ExprPtr Parser::parse_expression() {
@@ -86,7 +49,7 @@ ast::ExprPtr Parser::parse_expression() {
   const Nesting nesting(state_.depth, max_nesting, take().span);
   ast::ExprPtr chosen = parse_expression();
   expect(":");
-  return node(ast::Expr::Kind::conditional, start, "", {condition, chosen, parse_expression()});
+  return node(AstExpr::conditional, start, "", {condition, chosen, parse_expression()});
 }
 
 /// Within an expression, `a<-1` compares with minus one.
@@ -99,11 +62,11 @@ ast::ExprPtr Parser::parse_binary(int lowest) {
   ast::ExprPtr left = parse_unary();
   while (true) {
     const bool splits = at_tight_arrow();
-    const int precedence = splits ? relational : precedence_of(peek());
-    if (precedence < lowest) return left;
+    const ast::BinaryOperator* op = ast::binary_operator(splits ? "<" : peek().text);
+    if (peek().kind != Token::Kind::symbol || op == nullptr || op->precedence < lowest) return left;
     const std::string sign = splits ? "<" : take().text;
     if (splits) tokens_[next_].text = "-";
-    left = node(ast::Expr::Kind::binary, start, sign, {left, parse_binary(precedence + 1)});
+    left = node(AstExpr::binary, start, sign, {left, parse_binary(op->precedence + 1)});
   }
 }
 
@@ -150,23 +113,22 @@ ast::ExprPtr Parser::parse_unary() {
   if (at_cast()) {
     const std::string type = peek(1).text;
     next_ += 3;
-    return node(ast::Expr::Kind::cast, start, type, {parse_unary()});
+    return node(AstExpr::cast, start, type, {parse_unary()});
   }
   const std::string sign = take().text;
   if (steps) {
     ast::ExprPtr target = parse_unary();
-    return assignment(sign.substr(1), std::move(target), one());
+    const auto one = std::make_shared<ast::Expr>(ast::Expr{.span = previous().span, .integer = 1});
+    return assignment(sign.substr(1), std::move(target), one);
   }
   if (!prefixed) {
     // One sign spans every loop, so `∑ ∑ m[i][j]` says no more.
     ast::ExprPtr term = parse_expression();
-    return term->kind == ast::Expr::Kind::sum
-               ? term
-               : node(ast::Expr::Kind::sum, start, "", {std::move(term)});
+    return term->kind == AstExpr::sum ? term : node(AstExpr::sum, start, "", {std::move(term)});
   }
   ast::ExprPtr operand = parse_unary();
   if (sign == "&") note_assigned(*operand);
-  return node(ast::Expr::Kind::unary, start, sign, {std::move(operand)});
+  return node(AstExpr::unary, start, sign, {std::move(operand)});
 }
 
 ast::ExprPtr Parser::parse_postfix() {
@@ -180,25 +142,25 @@ ast::ExprPtr Parser::parse_suffix(const ast::ExprPtr& base) {
   const Span& start = base->span;
   if (at("[") && !at_attributes()) {
     const Nesting nesting(state_.depth, max_nesting, take().span);
-    if (accept("]")) return node(ast::Expr::Kind::channel, start, "", {base});
+    if (accept("]")) return node(AstExpr::channel, start, "", {base});
     ast::ExprPtr index = parse_expression();
     expect("]");
-    return node(ast::Expr::Kind::index, start, "", {base, std::move(index)});
+    return node(AstExpr::index, start, "", {base, std::move(index)});
   }
   if (accept(".")) {
     const std::string field = expect_name("a field's name").text;
     if (field == "flip" && at("(") && at(")", 1)) next_ += 2;
-    return node(ast::Expr::Kind::member, start, field, {base});
+    return node(AstExpr::member, start, field, {base});
   }
   if (at("++") || at("--")) {
     note_assigned(*base);
     const std::string sign = take().text.substr(1);
-    return node(ast::Expr::Kind::post_step, start, sign, {base});
+    return node(AstExpr::post_step, start, sign, {base});
   }
   if (at(":") && at_type(1) && !at("(", 2)) {
     take();
     const std::string type = take().text;
-    return node(ast::Expr::Kind::cast, start, type, {base});
+    return node(AstExpr::cast, start, type, {base});
   }
   return nullptr;
 }
@@ -206,25 +168,24 @@ ast::ExprPtr Parser::parse_suffix(const ast::ExprPtr& base) {
 ast::ExprPtr Parser::parse_primary() {
   const Token& token = peek();
   const Span& start = token.span;
-  if (token.kind == Token::Kind::string) return node(ast::Expr::Kind::string, start, take().text);
+  if (token.kind == Token::Kind::string) return node(AstExpr::string, start, take().text);
   if (token.kind == Token::Kind::integer || token.kind == Token::Kind::real || at("∞")) {
     const float real = at("∞") ? std::numeric_limits<float>::infinity() : token.real;
-    const ast::Expr::Kind kind =
-        take().kind == Token::Kind::integer ? ast::Expr::Kind::integer : ast::Expr::Kind::real;
+    const AstExpr kind = take().kind == Token::Kind::integer ? AstExpr::integer : AstExpr::real;
     ast::ExprPtr number = std::make_shared<ast::Expr>(
         ast::Expr{.kind = kind, .span = start, .integer = token.integer, .real = real});
     const bool is_unsigned = token.text.ends_with('u') || token.text.ends_with('U');
-    return is_unsigned ? node(ast::Expr::Kind::cast, start, "u32", {number}) : number;
+    return is_unsigned ? node(AstExpr::cast, start, "u32", {number}) : number;
   }
   if (!at("(") && !at("{")) {
     expect_name("a value");
-    if (!at("(")) return node(ast::Expr::Kind::name, start, token.text);
+    if (!at("(")) return node(AstExpr::name, start, token.text);
   }
   const Nesting nesting(state_.depth, max_nesting, start);
-  if (accept("{")) return node(ast::Expr::Kind::braces, start, "", parse_list("}"));
+  if (accept("{")) return node(AstExpr::braces, start, "", parse_list("}"));
   expect("(");
   if (token.kind == Token::Kind::word)
-    return node(ast::Expr::Kind::call, start, token.text, parse_list(")"));
+    return node(AstExpr::call, start, token.text, parse_list(")"));
   auto inner = std::make_shared<ast::Expr>(*finish_assignment(parse_expression()));
   expect(")");
   inner->span = since(start);
@@ -238,7 +199,7 @@ std::vector<ast::ExprPtr> Parser::parse_list(std::string_view closer) {
     if (closer == "}" && accept(".")) {
       const std::string field = expect_name("a field's name").text;
       if (!accept("<-") && !accept("←")) expect("=");
-      items.push_back(node(ast::Expr::Kind::designated, start, field, {parse_expression()}));
+      items.push_back(node(AstExpr::designated, start, field, {parse_expression()}));
     } else {
       items.push_back(parse_expression());
     }
@@ -249,24 +210,19 @@ std::vector<ast::ExprPtr> Parser::parse_list(std::string_view closer) {
 }
 
 /// A node that reaches from `start` to the last token taken.
-ast::ExprPtr Parser::node(ast::Expr::Kind kind, const Span& start, std::string text,
+ast::ExprPtr Parser::node(AstExpr kind, const Span& start, std::string text,
                           std::vector<ast::ExprPtr> operands) const {
   int depth = 0;
   for (const ast::ExprPtr& operand : operands) depth = std::max(depth, operand->depth + 1);
   if (depth > max_expression_depth) {
-    fail(Code{"too-deep"}, tokens_[next_ - 1].span,
-         fmt::format("this expression is more than {} operators deep; split it up",
-                     max_expression_depth));
+    fail(Code{"too-deep"}, previous().span,
+         "this expression is more than {} operators deep; split it up", max_expression_depth);
   }
   return std::make_shared<ast::Expr>(ast::Expr{.kind = kind,
                                                .span = since(start),
                                                .text = std::move(text),
                                                .operands = std::move(operands),
                                                .depth = depth});
-}
-
-ast::ExprPtr Parser::one() const {
-  return std::make_shared<ast::Expr>(ast::Expr{.span = tokens_[next_ - 1].span, .integer = 1});
 }
 
 }  // namespace weft::tungsten

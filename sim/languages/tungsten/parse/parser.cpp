@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "languages/tungsten/limits.hpp"
-
 namespace weft::tungsten {
 
 ast::Program parse(const Source& source, const SourceSearch& search) {
@@ -32,27 +28,7 @@ void Parser::parse_file() {
   }
 }
 
-const Token& Parser::peek(std::size_t ahead) const {
-  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
-}
-
-const Token& Parser::take() {
-  const Token& token = peek();
-  if (token.kind != Token::Kind::end) ++next_;
-  return token;
-}
-
-bool Parser::at(std::string_view text, std::size_t ahead) const {
-  return peek(ahead).kind != Token::Kind::string && peek(ahead).text == text;
-}
-
 bool Parser::at_word(std::size_t ahead) const { return peek(ahead).kind == Token::Kind::word; }
-
-bool Parser::accept(std::string_view text) {
-  if (!at(text)) return false;
-  take();
-  return true;
-}
 
 void Parser::expect(std::string_view text) {
   if (!accept(text)) expected(fmt::format("`{}`", text));
@@ -77,16 +53,15 @@ void Parser::expected(std::string_view what) const {
   const bool unfinished = ended || (what == "`;`" && before.span.line() != found.span.line());
   const std::string instead =
       ended ? "the end of the file" : fmt::format("`{}`", found.span.text());
-  fail(Code{"syntax"}, unfinished ? before.span : found.span,
-       fmt::format("expected {}, but found {}", what, instead));
+  fail(Code{"syntax"}, unfinished ? before.span : found.span, "expected {}, but found {}", what,
+       instead);
 }
 
-Span Parser::since(const Span& start) const { return start.through(tokens_[next_ - 1].span); }
+Span Parser::since(const Span& start) const { return start.through(previous().span); }
 
 void Parser::note_pragma(const Token& pragma) {
-  if (pragma.text.starts_with("teardown")) {
+  if (pragma.text.starts_with("teardown"))
     fail(Code{"unsupported"}, pragma.span, "`#pragma teardown` is not supported");
-  }
   state_.program.notes.push_back(note(Code{"ignored-attribute"}, pragma.span,
                                       fmt::format("`#pragma {}` has no effect", pragma.text)));
 }
@@ -131,9 +106,8 @@ void Parser::parse_attribute(Attributes& attributes) {
     const Token& direction = take();
     socket.may_receive = direction.text == "in";
     socket.may_send = direction.text == "out";
-    if (!socket.may_receive && !socket.may_send) {
+    if (!socket.may_receive && !socket.may_send)
       fail(Code{"bad-attribute"}, direction.span, "`dir` is either `in` or `out`");
-    }
   } else {
     ast::refuse_unsupported(name.text, name.span);
     while (!at(",") && !at("]") && peek().kind != Token::Kind::end) next_ += past_brackets(0);

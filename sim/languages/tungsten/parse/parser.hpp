@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "languages/link/reading.hpp"
 #include "languages/tungsten/lex/lexer.hpp"
+#include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/ast.hpp"
 #include "sources/sources.hpp"
 
@@ -29,7 +31,7 @@ struct ParseState {
 };
 
 /// Parses one file.
-class Parser {
+class Parser : linking::TokenCursor<Token> {
  public:
   Parser(const Source& source, ParseState& state);
   void parse_file();
@@ -42,11 +44,7 @@ class Parser {
   };
 
   // parser.cpp: tokens, attributes and imports.
-  const Token& peek(std::size_t ahead = 0) const;
-  const Token& take();
-  bool at(std::string_view text, std::size_t ahead = 0) const;
   bool at_word(std::size_t ahead = 0) const;
-  bool accept(std::string_view text);
   void expect(std::string_view text);
   const Token& expect_name(std::string_view what);
   [[noreturn]] void expected(std::string_view what) const;
@@ -83,7 +81,7 @@ class Parser {
   ast::Declaration parse_declaration(Attributes attributes);
   ast::Declaration parse_specifiers(Attributes& attributes);
   ast::TypeName parse_record();
-  ast::Declarator parse_declarator(ast::Declaration::Role role, Attributes attributes);
+  ast::Declarator parse_declarator(Role role, Attributes attributes);
   ast::ExprPtr parse_dimension();
   void publish(const ast::Declaration& declaration);
   std::vector<ast::Declaration> parse_parameters();
@@ -107,13 +105,10 @@ class Parser {
   ast::ExprPtr parse_suffix(const ast::ExprPtr& base);
   ast::ExprPtr parse_primary();
   std::vector<ast::ExprPtr> parse_list(std::string_view closer);
-  ast::ExprPtr node(ast::Expr::Kind kind, const Span& start, std::string text,
+  ast::ExprPtr node(AstExpr kind, const Span& start, std::string text,
                     std::vector<ast::ExprPtr> operands = {}) const;
-  ast::ExprPtr one() const;
 
   ParseState& state_;
-  std::vector<Token> tokens_;
-  std::size_t next_ = 0;
   std::set<std::string> assigned_;  ///< In the function that is being parsed.
 };
 

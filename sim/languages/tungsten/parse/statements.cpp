@@ -1,5 +1,4 @@
 // The grammar of statements.
-#include "languages/tungsten/limits.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
 namespace weft::tungsten {
@@ -12,7 +11,7 @@ ast::StmtPtr Parser::parse_statement() {
   const Span start = peek().span;
   auto statement = std::make_shared<ast::Stmt>();
   if (at_declaration()) {
-    statement->kind = ast::Stmt::Kind::declaration;
+    statement->kind = AstStmt::declaration;
     statement->declaration = parse_declaration(attributes);
   } else {
     *statement = parse_bare_statement();
@@ -28,24 +27,23 @@ ast::Stmt Parser::parse_bare_statement() {
   if (at("if")) return parse_if();
   if (at("return")) return parse_return();
   if (accept("while")) {
-    return {
-        .kind = ast::Stmt::Kind::repeat, .value = parse_condition(), .body = {parse_statement()}};
+    return {.kind = AstStmt::repeat, .value = parse_condition(), .body = {parse_statement()}};
   }
-  if (accept("forever")) return {.kind = ast::Stmt::Kind::forever, .body = {parse_statement()}};
+  if (accept("forever")) return {.kind = AstStmt::forever, .body = {parse_statement()}};
   if (accept("break")) {
     expect(";");
-    return {.kind = ast::Stmt::Kind::leave_loop};
+    return {.kind = AstStmt::leave_loop};
   }
   if (at("parallel") && (at("{", 1) || at_attributes(1))) {
     take();
     Attributes ignored;
     parse_attributes(ignored);
-    return {.kind = ast::Stmt::Kind::parallel, .body = parse_braced_statements()};
+    return {.kind = AstStmt::parallel, .body = parse_braced_statements()};
   }
   if (at("phase") && peek(1).kind == Token::Kind::string) {
     take();
     const std::string name = take().text;
-    return {.kind = ast::Stmt::Kind::phase, .body = {parse_statement()}, .text = name};
+    return {.kind = AstStmt::phase, .body = {parse_statement()}, .text = name};
   }
   if (at("import") && (at_word(1) || peek(1).kind == Token::Kind::string)) {
     parse_import();
@@ -79,7 +77,7 @@ ast::ExprPtr Parser::parse_condition() {
 ast::Stmt Parser::parse_if() {
   expect("if");
   ast::Stmt branch{
-      .kind = ast::Stmt::Kind::branch, .value = parse_condition(), .body = {parse_statement()}};
+      .kind = AstStmt::branch, .value = parse_condition(), .body = {parse_statement()}};
   if (at(";") && at("else", 1)) take();
   if (accept("else")) branch.body.push_back(parse_statement());
   return branch;
@@ -87,7 +85,7 @@ ast::Stmt Parser::parse_if() {
 
 ast::Stmt Parser::parse_return() {
   expect("return");
-  ast::Stmt statement{.kind = ast::Stmt::Kind::leave_function};
+  ast::Stmt statement{.kind = AstStmt::leave_function};
   if (!at(";")) statement.value = parse_expression();
   expect(";");
   return statement;
@@ -95,20 +93,18 @@ ast::Stmt Parser::parse_return() {
 
 ast::Stmt Parser::parse_dispatch() {
   expect("dispatch");
-  ast::Stmt dispatch{.kind = ast::Stmt::Kind::dispatch, .value = parse_condition()};
+  ast::Stmt dispatch{.kind = AstStmt::dispatch, .value = parse_condition()};
   expect("{");
   const auto refuse_other_handler = [&] {
     if (!at_word() || !at("(", 1)) return;
     fail(Code{"unsupported"}, peek().span,
-         "this `" + peek().text +
-             "` handler is not supported; `dispatch` takes one `wavelet` handler");
+         "this `{}` handler is not supported; `dispatch` takes one `wavelet` handler", peek().text);
   };
   if (!at("wavelet")) refuse_other_handler();
   expect("wavelet");
   const std::vector<ast::Declaration> payload = parse_parameters();
-  if (payload.size() > 1) {
+  if (payload.size() > 1)
     fail(Code{"syntax"}, payload[1].declarators[0].span, "a wavelet carries only one value");
-  }
   if (!payload.empty()) dispatch.declaration = payload[0];
   dispatch.body = {parse_statement()};
   accept(";");
@@ -120,7 +116,7 @@ ast::Stmt Parser::parse_dispatch() {
 /// In `let i, j in [0, N)` both names get the bounds.
 ast::Stmt Parser::parse_let() {
   expect("let");
-  ast::Stmt let{.kind = ast::Stmt::Kind::let};
+  ast::Stmt let{.kind = AstStmt::let};
   do {
     const Token& name = expect_name("the range's name");
     let.ranges.push_back({.name = name.text, .span = name.span});
@@ -136,7 +132,7 @@ ast::Stmt Parser::parse_let() {
 }
 
 ast::Stmt Parser::parse_loop() {
-  ast::Stmt loop{.kind = ast::Stmt::Kind::loop};
+  ast::Stmt loop{.kind = AstStmt::loop};
   do {
     if (at("∀") || (at("forall") && at_word(1) && !at_bounds(1))) take();
     const Token& name = expect_name("the name of a range");
@@ -173,16 +169,14 @@ void Parser::parse_bounds(ast::Range& range) {
 
 ast::Stmt Parser::parse_simple_statement() {
   ast::ExprPtr value = finish_assignment(parse_unary());
-  using Form = ast::Expr::Kind;
-  const bool acts = value->kind == Form::assign || value->kind == Form::post_step ||
-                    value->kind == Form::call || value->kind == Form::channel ||
-                    (value->kind == Form::member && value->text == "flip");
+  const bool acts = value->kind == AstExpr::assign || value->kind == AstExpr::post_step ||
+                    value->kind == AstExpr::call || value->kind == AstExpr::channel ||
+                    (value->kind == AstExpr::member && value->text == "flip");
   if (!acts) expected("an assignment sign");
   Attributes attributes;
   parse_attributes(attributes);
   expect(";");
-  return {
-      .kind = ast::Stmt::Kind::expression, .value = std::move(value), .scalar = attributes.scalar};
+  return {.kind = AstStmt::expression, .value = std::move(value), .scalar = attributes.scalar};
 }
 
 }  // namespace weft::tungsten

@@ -11,9 +11,8 @@ namespace weft::tungsten {
 Nesting TreeBuilder::descend(const Span& span) {
   if (++size_ > max_expanded_size) {
     fail(Code{"too-large"}, span,
-         fmt::format(
-             "the kernel has more than {} statements and expressions once its calls are expanded",
-             max_expanded_size));
+         "the kernel has more than {} statements and expressions once its calls are expanded",
+         max_expanded_size);
   }
   return {depth_, max_expanded_depth, span};
 }
@@ -37,17 +36,16 @@ Object TreeBuilder::new_object(std::string name, const Span& span, const DataTyp
 ExprPtr TreeBuilder::scalar_of(const Meaning& meaning, const Span& span) {
   if (const auto* value = std::get_if<ExprPtr>(&meaning)) {
     if ((*value)->kind != Expr::Kind::call || (*value)->place.variable != nullptr) return *value;
-    fail(Code{"type-mismatch"}, span, fmt::format("`{}` returns no value", span.text()));
+    fail(Code{"type-mismatch"}, span, "`{}` returns no value", span.text());
   }
   const auto* object = std::get_if<Object>(&meaning);
   if (object == nullptr) {
-    fail(Code{"type-mismatch"}, span,
-         fmt::format("`{0}` is a socket or FIFO; write `{0}[]` to use it", span.text()));
+    fail(Code{"type-mismatch"}, span, "`{0}` is a socket or FIFO; write `{0}[]` to use it",
+         span.text());
   }
   if (!object->type.is_scalar()) {
-    fail(Code{"type-mismatch"}, span,
-         fmt::format("a scalar is needed here, but `{}` is a whole `{}`", span.text(),
-                     to_string(object->type)));
+    fail(Code{"type-mismatch"}, span, "a scalar is needed here, but `{}` is a whole `{}`",
+         span.text(), to_string(object->type));
   }
   if (!object->call) return load(object->place, object->type.scalar, span);
   Statements steps;
@@ -63,10 +61,9 @@ ExprPtr TreeBuilder::target_of(const Meaning& meaning, const Span& span) {
   if (std::holds_alternative<Object>(meaning) || target->kind == Expr::Kind::channel || movable)
     return target;
   fail(Code{"not-assignable"}, span,
-       fmt::format(
-           fmt::runtime(target->is_constant() ? "`{}` is a constant, so it cannot be assigned"
-                                              : "`{}` cannot be assigned"),
-           span.text()));
+       fmt::runtime(target->is_constant() ? "`{}` is a constant, so it cannot be assigned"
+                                          : "`{}` cannot be assigned"),
+       span.text());
 }
 
 StmtPtr TreeBuilder::assign(const ExprPtr& target, const ExprPtr& value, const Span& span) {
@@ -139,8 +136,7 @@ void TreeBuilder::copy(const Object& to, Meaning from, const Span& span, Stateme
     const bool differs_in_size = source != nullptr && source->type.has_elements_of(to.type) &&
                                  source->type.shape.size() == to.type.shape.size();
     fail(differs_in_size ? Code{"bad-size"} : Code{"type-mismatch"}, span,
-         fmt::format("a `{}` takes a list in braces, or another of the same type",
-                     to_string(to.type)));
+         "a `{}` takes a list in braces, or another of the same type", to_string(to.type));
   }
   if (source->first) refuse_whole_part(span);
   pin(*source, out);

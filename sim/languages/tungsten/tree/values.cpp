@@ -1,38 +1,14 @@
 #include "languages/tungsten/tree/values.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 #include <limits>
+
+#include "languages/tungsten/parse/ast.hpp"
 
 namespace weft::tungsten {
 namespace {
 
 using Exact = std::optional<std::int64_t>;
-
-struct Sign {
-  std::string_view text;
-  Op op;
-};
-constexpr std::array<Sign, 18> signs{{{"+", Op::add},
-                                      {"-", Op::subtract},
-                                      {"*", Op::multiply},
-                                      {"/", Op::divide},
-                                      {"%", Op::remainder},
-                                      {"&", Op::bit_and},
-                                      {"|", Op::bit_or},
-                                      {"^", Op::bit_xor},
-                                      {"<<", Op::shift_left},
-                                      {">>", Op::shift_right},
-                                      {"&&", Op::logical_and},
-                                      {"||", Op::logical_or},
-                                      {"==", Op::equal},
-                                      {"!=", Op::not_equal},
-                                      {"<", Op::less},
-                                      {"<=", Op::less_equal},
-                                      {">", Op::less},
-                                      {">=", Op::less_equal}}};
 
 bool is_test(Op op) { return op >= Op::logical_and && op <= Op::less_equal; }
 bool is_shift(Op op) { return op == Op::shift_left || op == Op::shift_right; }
@@ -374,7 +350,7 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
 
 ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right,
               const Span& span) {
-  const Op op = std::ranges::find(signs, sign, &Sign::text)->op;
+  const Op op = ast::binary_operator(sign)->op;
   if (sign != ">" && sign != ">=") return binary(op, left, right, span);
   Expr reversed = *binary(op, right, left, span);
   reversed.reversed = true;
