@@ -41,15 +41,13 @@ std::vector<OpenPort> open_ports(const Image& image, Color color, Uses uses) {
   }
   std::vector<OpenPort> at_edge;
   std::vector<OpenPort> at_idle_tile;
-  for (Coord pe; pe.y < image.kind_of.height; ++pe.y) {
-    for (pe.x = 0; pe.x < image.kind_of.width; ++pe.x) {
-      for (const OpenPort& link : links[image.kind_of[pe]]) {
-        if (!is_open(image, pe, link.port)) continue;
-        const bool inside = image.kind_of.contains(neighbor(pe, link.port));
-        (inside ? at_idle_tile : at_edge).push_back({pe, link.port, link.color});
-      }
+  for_each_coord(image.kind_of, [&](Coord pe) {
+    for (const OpenPort& link : links[image.kind_of[pe]]) {
+      if (!is_open(image, pe, link.port)) continue;
+      const bool inside = image.kind_of.contains(neighbor(pe, link.port));
+      (inside ? at_idle_tile : at_edge).push_back({pe, link.port, link.color});
     }
-  }
+  });
   return at_edge.empty() ? at_idle_tile : at_edge;
 }
 
