@@ -1,4 +1,4 @@
-#include "api/fitting.hpp"
+#include "api/mapping.hpp"
 
 #include <fmt/core.h>
 

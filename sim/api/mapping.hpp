@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
+#include <string_view>
 #include "api/symbols.hpp"
 #include "engine/engine.hpp"
 #include "weft/weft.hpp"
@@ -44,5 +44,16 @@ void scatter(const Image& image, const Mapping& mapping, const Array& values, Co
 
 /// Where a region does not fill its rows and columns, the gaps read as zero.
 Array gather(const Image& image, const Mapping& mapping, const engine::Memories& memories);
+
+// Checks that an array fits a symbol, and says how it would be spread over the PEs. Each function
+// throws Error, with the expected and the actual shape, for one that does not fit.
+
+/// A value for each PE, one PE's values for all, or a single number.
+Mapping fit_elements(const Image& image, std::string_view symbol, const Array& values);
+
+/// The words of every PE, or those of one for all.
+Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes);
+
+Mapping fit_field(const Image& image, std::string_view symbol, const Array& field);
 
 }  // namespace weft

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/explain.hpp"
-#include "api/fitting.hpp"
+#include "api/mapping.hpp"
 #include "api/state.hpp"
 #include "api/streams.hpp"
 

@@ -1,7 +1,6 @@
 // From the name of a symbol to the PEs that hold it.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>

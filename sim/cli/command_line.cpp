@@ -38,7 +38,7 @@ Verbosity verbosity_of(const Arguments& arguments) {
 /// of no file that a word names besides, and of none but an empty one or JSON.
 bool refusal_may_replace(const std::string& file, const Words& words, const FileLedger& files) {
   std::error_code problem;
-  if (!std::filesystem::is_regular_file(file, problem)) return true;
+  if (!is_ordinary_file(file)) return true;
   int mentions = 0;
   for (const std::string& word : words) {
     for (const std::string& item : split(word.substr(word.rfind('=') + 1), ",")) {

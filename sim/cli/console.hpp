@@ -4,11 +4,11 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <memory>
 #include <string_view>
 
-#include <functional>
 #include "base/diagnostic.hpp"
 
 namespace spdlog {

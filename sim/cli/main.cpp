@@ -8,7 +8,6 @@
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
 #include "commands/command.hpp"
-#include "engine/ranks/ranks.hpp"
 
 namespace {
 

@@ -1,13 +1,13 @@
 #include "cli/parser.hpp"
 
 #include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
 
 #include "base/excerpt.hpp"
 #include "commands/execute.hpp"
-#include "viewer/playground/serve_command.hpp"
+#include "viewer/playground/server.hpp"
 
 namespace weft::cli {
 namespace {

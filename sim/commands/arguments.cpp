@@ -37,7 +37,7 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
 /// Every size is cut here.
 std::vector<std::string> split_at_times(std::string_view text) {
   std::vector<std::string> sides{std::string(text)};
-  for (const std::string_view sign : {"x", "X", "×", "*"}) {
+  for (const std::string_view sign : times_signs) {
     for (const std::string& part : std::exchange(sides, {})) {
       std::ranges::move(split(part, sign), std::back_inserter(sides));
     }

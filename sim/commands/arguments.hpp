@@ -2,6 +2,7 @@
 // can run it again with an option changed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,10 +12,17 @@
 #include <utility>
 #include <vector>
 
-#include "commands/extent.hpp"
 #include "commands/shared/data.hpp"
 
 namespace weft::commands {
+
+/// The size of a grid of PEs, or of one PE's block of points: columns by rows, as in "4x3".
+struct Extent {
+  int columns = 0;
+  int rows = 0;
+
+  std::int64_t area() const { return std::int64_t{columns} * rows; }
+};
 
 /// Each reader throws Error, naming the option, for a value of the wrong form.
 struct Arguments {
@@ -57,6 +65,9 @@ struct Arguments {
 /// Cuts at the first `=`. Throws Error.
 std::pair<std::string, std::string> cut_pair(std::string_view name, const std::string& text,
                                              std::string_view form);
+
+/// What may stand between the sides of a size.
+inline constexpr std::array<std::string_view, 4> times_signs{"x", "X", "×", "*"};
 
 /// The parts between the separators, less their blanks.
 std::vector<std::string> split(std::string_view text, std::string_view separator);

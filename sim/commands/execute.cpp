@@ -19,8 +19,7 @@ namespace {
                                const Arguments& arguments) {
   const std::string message = fmt::format("`weft {}` needs its {}", command.name, operand.name);
   const std::string report = arguments.text("--json").value_or("");
-  std::error_code problem;
-  if (!std::filesystem::is_regular_file(report, problem)) fail_usage(command, message);
+  if (!is_ordinary_file(report)) fail_usage(command, message);
   fail(file_clash, {}, fmt::format("{}; `{}` was taken as the file of --json", message, report));
 }
 
@@ -71,9 +70,7 @@ void write_files(Answer& answer, const Context& context) {
   };
   for (const OutputFile& file : answer.files) {
     // A wrong result is worth looking at, but never worth the loss of an earlier one.
-    std::error_code problem;
-    if (answer.exit_code == ExitCode::finished ||
-        !std::filesystem::is_regular_file(file.path, problem)) {
+    if (answer.exit_code == ExitCode::finished || !is_ordinary_file(file.path)) {
       stage(file);
       continue;
     }

@@ -2,7 +2,6 @@
 // guarded, and what it has made is written.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "commands/command.hpp"

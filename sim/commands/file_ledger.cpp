@@ -41,7 +41,7 @@ void Fingerprint::add_file(const fs::path& file) {
 void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for) {
   if (whole_ != nullptr) return whole_->enter(file, use, std::move(named_for));
   std::error_code problem;
-  const bool is_ordinary = fs::is_regular_file(file, problem);
+  const bool is_ordinary = is_ordinary_file(file);
   if (is_written(use)) {
     if (is_ordinary && has_source_extension(file)) {
       fail(file_clash, {},
@@ -64,8 +64,7 @@ void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for)
 }
 
 void FileLedger::enter_source(const Source& source) {
-  std::error_code problem;
-  if (!fs::is_regular_file(source->name, problem)) return;
+  if (!is_ordinary_file(source->name)) return;
   enter(source->name, FileUse::input, "a source");
   if (whole_ == nullptr) return;
   Fingerprint print;
@@ -76,8 +75,7 @@ void FileLedger::enter_source(const Source& source) {
 
 void FileLedger::enter_data(const fs::path& file) {
   enter(file, FileUse::data_input, "an input");
-  std::error_code problem;
-  if (whole_ == nullptr || !fs::is_regular_file(file, problem)) return;
+  if (whole_ == nullptr || !is_ordinary_file(file)) return;
   Fingerprint print;
   print.add_file(file);
   const std::scoped_lock lock(mutex_);
@@ -101,6 +99,11 @@ bool FileLedger::has(const fs::path& file, bool written) const {
 Fingerprints FileLedger::fingerprints() const {
   const std::scoped_lock lock(mutex_);
   return fingerprints_;
+}
+
+bool is_ordinary_file(const fs::path& file) {
+  std::error_code problem;
+  return fs::is_regular_file(file, problem);
 }
 
 }  // namespace weft::commands

@@ -69,4 +69,7 @@ class FileLedger {
   Fingerprints fingerprints_;
 };
 
+/// Not so for a folder, a pipe, a device, or a name that leads nowhere.
+bool is_ordinary_file(const std::filesystem::path& file);
+
 }  // namespace weft::commands

@@ -41,7 +41,8 @@ Reply reply_of(const Report& report, bool failed) {
   return reply;
 }
 
-/// `operands` go to the command's operands, in order.
+/// `operands` go to the command's operands, in order. An option with no values is a flag that is
+/// set.
 Reply run_command(const std::string& name, const Words& operands,
                   decltype(Arguments::values) values, decltype(Arguments::arrays) arrays,
                   const Stop& stop) {
@@ -50,6 +51,12 @@ Reply run_command(const std::string& name, const Words& operands,
   Arguments arguments{std::move(values), std::move(arrays)};
   auto operand = operands.begin();
   for (const Option& option : options) {
+    const auto given = arguments.values.find(option.name);
+    if (given != arguments.values.end() && given->second.empty()) {
+      if (option.takes != Takes::truth)
+        fail_usage(command, std::string(option.name) + " needs a value");
+      given->second = {"true"};
+    }
     if (option.is_operand() && operand != operands.end())
       arguments.values[std::string(option.name)].push_back(*operand++);
   }

@@ -1,8 +1,6 @@
 // How one source finds another.
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "base/strings.hpp"
 #include "sources/sources.hpp"
 

@@ -2,8 +2,8 @@
 #include "arrays/array_files.hpp"
 #include "cli/harness.hpp"
 #include "commands/compare/saved_run.hpp"
-#include "commands/sweep/plan/rows_file.hpp"
-#include "commands/sweep/saved/csv_text.hpp"
+#include "commands/sweep/plan/plan.hpp"
+#include "commands/sweep/saved/sweep_file.hpp"
 #include "support/full_run.hpp"
 
 namespace weft::cli {

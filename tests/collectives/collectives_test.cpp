@@ -5,8 +5,6 @@
 
 #include "api/internal.hpp"
 #include "commands/collective/collective.hpp"
-#include "commands/collective/collective_model.hpp"
-#include "commands/collective/collective_program.hpp"
 #include "machine/profile.hpp"
 #include "support/dice.hpp"
 #include "support/plain_stepper.hpp"

@@ -1,8 +1,8 @@
-#include "commands/run/experiment_file.hpp"
+#include "commands/run/experiment.hpp"
 
 #include <gmock/gmock.h>
 
-#include "commands/shared/comparison.hpp"
+#include "commands/shared/data.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {

@@ -5,7 +5,7 @@
 #include <latch>
 #include <thread>
 
-#include "commands/sweep/plan/values.hpp"
+#include "commands/sweep/plan/plan.hpp"
 #include "commands/sweep/trends.hpp"
 #include "support/thread_ranks.hpp"
 

@@ -49,6 +49,12 @@ class Solve(Case):
         for options in ({"layout": "corner\0"}, {"layout": ""}, {"help": True}):
             self.assertRaisesRegex(ValueError, "null|empty|help", weft.solve, **options)
 
+    def test_true_is_no_name_for_a_file(self):
+        with self.refused("bad-option") as caught:
+            weft.solve(trace=True)
+        self.assertIn("--trace needs a value", str(caught.exception))
+        self.assertRaises(TypeError, weft.solve, tune=False)
+
     def test_messages_call_an_array_by_its_keyword(self):
         [warning] = weft.solve(grid=1, u0=np.full((2, 2), 0.1))["diagnostics"]
         self.assertRegex(warning["message"], "^u0 was rounded")

@@ -9,12 +9,6 @@
 
 namespace weft::commands {
 
-struct CheckRequest {
-  Experiment experiment;
-  bool map = false;
-  bool listing = false;
-};
-
 /// One kernel, as compiled for one set of params.
 struct KernelSummary {
   std::string name;
@@ -27,13 +21,16 @@ struct KernelSummary {
 };
 
 struct CheckResult {
-  Program program;
   ProgramSummary summary;
   std::vector<KernelSummary> kernels;
   std::vector<Diagnostic> diagnostics;
 };
 
-/// Throws Error for a program that could not run.
-CheckResult check(const CheckRequest& request);
+/// What `weft check` says.
+Report check_report(const CheckResult& checked);
+
+/// A picture of a program's routes, with a panel for each color. Of a large fabric it shows the
+/// rows and columns round the places where the routes change, so its size does not grow.
+std::string routes_svg(const Image& image);
 
 }  // namespace weft::commands

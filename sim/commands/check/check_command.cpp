@@ -1,19 +1,45 @@
 // weft check
-#include "commands/check/check_report.hpp"
-#include "commands/check/routes_svg.hpp"
-#include "commands/run/program_options.hpp"
+#include <algorithm>
+
+#include "api/internal.hpp"
+#include "api/symbols.hpp"
+#include "commands/check/check.hpp"
 
 namespace weft::commands {
 namespace {
 
-Answer check_program(const Arguments& arguments, const Context& context) {
-  const CheckResult checked = check({.experiment = read_program(arguments, context),
-                                     .map = arguments.is_on("--map"),
-                                     .listing = arguments.is_on("--listing")});
-  Answer answer{.report = check_report(checked)};
-  if (const auto file = arguments.text("--routes")) {
-    answer.files.push_back({*file, routes_svg(checked.program)});
+void add_places(const Image& image, std::vector<KernelSummary>& kernels) {
+  for (const std::uint32_t index : image.kind_of.cells) {
+    const TileKind& kind = image.kinds[index];
+    if (kind.kernel < 0) continue;
+    KernelSummary& kernel = kernels[kind.kernel];
+    ++kernel.pes;
+    kernel.budget.colors = std::max(kernel.budget.colors, static_cast<int>(kind.routes.size()));
   }
+  for (const NamedRegion& region : image.regions) {
+    for (const int kernel : kernels_in(image, region)) {
+      kernels[kernel].regions.push_back(region.name);
+    }
+  }
+}
+
+Answer check_program(const Arguments& arguments, const Context& context) {
+  const Experiment experiment = read_program(arguments, context);
+  const Program program = compile_experiment(experiment, experiment.settings.search());
+  const Image& image = image_of(program);
+  CheckResult checked{.summary = summarize(image, experiment.settings.compile),
+                      .diagnostics = rehearse(program, experiment)};
+  for (const Kernel& kernel : image.kernels) {
+    KernelSummary summary{
+        .name = kernel.name, .file = kernel.source->name, .budget = kernel.budget};
+    if (arguments.is_on("--map")) summary.symbols = kernel.symbols;
+    if (arguments.is_on("--listing")) summary.listing = tungsten::list_kernel(kernel);
+    checked.kernels.push_back(std::move(summary));
+  }
+  add_places(image, checked.kernels);
+  Answer answer{.report = check_report(checked)};
+  if (const auto file = arguments.text("--routes"))
+    answer.files.push_back({*file, routes_svg(image)});
   return answer;
 }
 

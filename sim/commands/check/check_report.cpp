@@ -1,27 +1,21 @@
-#include "commands/check/check_report.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
+#include "api/symbols.hpp"
+#include "commands/check/check.hpp"
 #include "commands/shared/run_report.hpp"
-#include "output/text.hpp"
+#include "languages/tungsten/parse/ast.hpp"
 
 namespace weft::commands {
 namespace {
 
 /// As the kernel language spells it.
 std::string_view type_name(const Symbol& symbol) {
-  constexpr std::array names{"sp", "xp", "u16", "i32", "u32", "wv"};
-  return symbol.type ? names.at(static_cast<std::size_t>(*symbol.type)) : "struct";
+  return symbol.type ? tungsten::ast::type_name(*symbol.type) : "struct";
 }
 
-std::int64_t words_of(const Symbol& symbol) {
-  std::int64_t words = symbol.element_words;
-  for (const std::int32_t length : symbol.shape) words *= length;
-  return words;
-}
+std::int64_t words_of(const Symbol& symbol) { return std::ssize(word_addresses(symbol)); }
 
 /// For a field: its distance in words from the start of the variable that it belongs to.
 std::optional<std::int32_t> offset_of(const Symbol& symbol, const KernelSummary& kernel) {

@@ -1,12 +1,10 @@
-#include "commands/check/routes_svg.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 
-#include "api/internal.hpp"
+#include "commands/check/check.hpp"
 #include "output/svg.hpp"
 
 namespace weft::commands {
@@ -186,6 +184,6 @@ class Picture {
 
 }  // namespace
 
-std::string routes_svg(const Program& program) { return Picture(image_of(program)).draw(); }
+std::string routes_svg(const Image& image) { return Picture(image).draw(); }
 
 }  // namespace weft::commands

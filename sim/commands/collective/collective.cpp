@@ -7,8 +7,6 @@
 
 #include "api/internal.hpp"
 #include "base/computer.hpp"
-#include "commands/collective/collective_model.hpp"
-#include "commands/collective/collective_program.hpp"
 
 namespace weft::commands {
 namespace {

@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/extent.hpp"
+#include "commands/arguments.hpp"
+#include "commands/report.hpp"
 #include "commands/shared/job.hpp"
+#include "machine/machine_spec.hpp"
 
 namespace weft::commands {
 
@@ -64,5 +66,25 @@ constexpr std::string_view to_string(Algorithm algorithm) {
 
 /// Throws Error for bad input.
 CollectiveResult run_collective(const CollectiveRequest& request);
+
+/// What `weft collective` says.
+Report collective_report(const CollectiveRequest& request, const CollectiveResult& result);
+
+// From a request to the bundled sources of the collectives, with their parameters.
+
+/// The region `grid` has the array `values`, and times the phase `collective`. Throws Error.
+Program compile_collective(const CollectiveRequest& request);
+
+/// For the solver's layouts in layouts/collectives: names the algorithm, and lends the kernel the
+/// library where it imports the lesson's allreduce. So one kernel serves for every algorithm.
+void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options, SourceSearch& search);
+
+// What a collective should cost, after Luczynski and others, "Near-Optimal Wafer-Scale Reduce"
+// (HPDC 2024), and what it must cost. docs/collectives.md derives both. No run depends on them.
+
+/// Cycles that a PE adds to a stream: down the ramp, one turn on the pipeline, and up again.
+inline int relay_cycles(const MachineSpec& machine) { return 2 * machine.ramp.latency + 1; }
+
+CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine);
 
 }  // namespace weft::commands

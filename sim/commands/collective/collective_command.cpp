@@ -1,8 +1,7 @@
 // weft collective
 #include <limits>
 
-#include "commands/collective/collective_program.hpp"
-#include "commands/collective/collective_report.hpp"
+#include "commands/collective/collective.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/watching/watching.hpp"
 
@@ -12,8 +11,7 @@ namespace {
 constexpr Extent default_grid{16, 1};
 
 std::optional<int> read_count(const Arguments& arguments, std::string_view option) {
-  const auto count = arguments.integer(option, 1, std::numeric_limits<int>::max());
-  return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
+  return arguments.integer(option, 1, std::numeric_limits<int>::max());
 }
 
 CollectiveRequest read_request(const Arguments& arguments, const Context& context) {

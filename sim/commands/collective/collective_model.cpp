@@ -1,8 +1,8 @@
-#include "commands/collective/collective_model.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
+#include "commands/collective/collective.hpp"
 
 namespace weft::commands {
 namespace {

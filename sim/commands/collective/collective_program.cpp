@@ -1,9 +1,7 @@
-#include "commands/collective/collective_program.hpp"
-
 #include <fmt/core.h>
 
 #include "api/internal.hpp"
-#include "commands/collective/collective_model.hpp"
+#include "commands/collective/collective.hpp"
 #include "machine/profile.hpp"
 
 namespace weft::commands {

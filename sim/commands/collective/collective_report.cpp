@@ -1,9 +1,7 @@
-#include "commands/collective/collective_report.hpp"
-
 #include <fmt/core.h>
 
+#include "commands/collective/collective.hpp"
 #include "commands/shared/run_report.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,8 +1,5 @@
 // weft host
-#include <array>
-
-#include "commands/host/host_options.hpp"
-#include "commands/host/host_report.hpp"
+#include "commands/host/host_solve.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
 
@@ -41,19 +38,6 @@ Answer answer(const Arguments& arguments, const Context& context) {
 }
 
 }  // namespace
-
-std::optional<host::Size> read_size(const Arguments& arguments) {
-  const std::vector<int> sides =
-      arguments.dimensions("--size", 1, 3, "NXxNY or NXxNYxNZ such as 512x256, each from 1");
-  if (sides.empty()) return std::nullopt;
-  if (sides.size() == 3) return host::Size{sides[0], sides[1], sides[2]};
-  return host::Size{sides.front(), sides.back()};
-}
-
-host::Precision read_precision(const Arguments& arguments, host::Precision otherwise) {
-  const std::array names{to_string(host::Precision::f32), to_string(host::Precision::f64)};
-  return arguments.choice<host::Precision>("--precision", names).value_or(otherwise);
-}
 
 Command host_command() {
   const Options own{

@@ -1,11 +1,10 @@
-#include "commands/host/host_report.hpp"
-
 #include <fmt/core.h>
 
 #include <cmath>
+
 #include "base/computer.hpp"
+#include "commands/host/host_solve.hpp"
 #include "commands/shared/poisson_options.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {

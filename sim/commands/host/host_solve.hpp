@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "commands/report.hpp"
 #include "commands/shared/data.hpp"
 #include "host/solver.hpp"
 
@@ -27,5 +28,12 @@ struct HostResult {
 
 /// Throws Error for bad input.
 HostResult solve_on_host(const HostRequest& request, FileLedger& files);
+
+// What `weft host` says.
+
+Report host_report(const HostResult& result);
+
+/// `width`, `height` and, in 3-D, `depth`.
+Json size_json(const host::Size& size);
 
 }  // namespace weft::commands

@@ -5,7 +5,6 @@
 
 #include "commands/command.hpp"
 #include "commands/run/experiment.hpp"
-#include "commands/run/experiment_file.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {

@@ -1,5 +1,4 @@
 // weft roofline
-#include "commands/host/host_options.hpp"
 #include "commands/roofline/roofline_report.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "commands/host/host_report.hpp"
-#include "output/text.hpp"
+#include "commands/host/host_solve.hpp"
 
 namespace weft::commands {
 namespace {

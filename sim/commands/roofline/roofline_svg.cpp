@@ -5,7 +5,6 @@
 
 #include "commands/roofline/roofline_report.hpp"
 #include "output/plot.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/report.hpp"
+#include "commands/command.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/job.hpp"
 
@@ -83,5 +83,21 @@ std::vector<Diagnostic> rehearse(const Program& program, const Experiment& exper
 
 /// Throws Error as rehearse() does.
 ExperimentResult run_experiment(const Experiment& experiment);
+
+/// What `weft run` says.
+Report experiment_report(const ExperimentResult& result);
+
+// Experiments as TOML files. docs/experiments.md describes the format.
+
+inline constexpr int experiment_format = 1;
+
+/// Throws Error at the first mistake. Data files are not opened yet.
+Experiment read_experiment(const Source& source);
+
+// PROGRAM and NAME=VALUE, with the compile options.
+
+Options program_options();
+/// What is typed overrides an experiment file.
+Experiment read_program(const Arguments& arguments, const Context& context);
 
 }  // namespace weft::commands

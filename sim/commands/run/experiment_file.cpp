@@ -1,10 +1,9 @@
-#include "commands/run/experiment_file.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "commands/run/experiment.hpp"
 #include "sources/sources.hpp"
 #include "sources/toml_source.hpp"
 

@@ -7,7 +7,7 @@
 #include "base/input.hpp"
 #include "base/strings.hpp"
 #include "commands/run/experiment.hpp"
-#include "commands/run/experiment_file.hpp"
+#include "commands/shared/options.hpp"
 
 namespace weft::commands {
 namespace {
@@ -42,10 +42,9 @@ std::vector<std::string> examples_called(std::string_view name) {
 
 /// What someone who typed `name` may have meant instead of a bundled example.
 std::optional<std::string> namesake_on_disk(const fs::path& name) {
-  std::error_code problem;
   for (const std::string ending : {".toml", ".paint"}) {
     for (const fs::path& stem : {name, name / (name / "").parent_path().filename()}) {
-      if (fs::is_regular_file(stem.string() + ending, problem)) return stem.string() + ending;
+      if (is_ordinary_file(stem.string() + ending)) return stem.string() + ending;
     }
   }
   return std::nullopt;
@@ -148,6 +147,28 @@ Program compile_experiment(const Experiment& experiment, const SourceSearch& sea
                             ? search.find(experiment.layout, experiment.layout_span)
                             : search.read(experiment.layout);
   return compile(layout, experiment.settings.compile, search);
+}
+
+Options program_options() {
+  return join({{{"PROGRAM", "", "A .paint layout, a .toml experiment, or a bundled example's name",
+                 FileUse::input},
+                pairs({"parameters", "NAME=VALUE", "The layout's parameters"})},
+               compile_options()});
+}
+
+Experiment read_program(const Arguments& arguments, const Context& context) {
+  const std::string program = arguments.text("PROGRAM").value_or("");
+  std::error_code problem;
+  if (program.find('=') != std::string::npos && program.find('/') == std::string::npos &&
+      !std::filesystem::exists(program, problem)) {
+    fail_value("PROGRAM", program, "the program before its parameters");
+  }
+  Experiment experiment = open_experiment(program, context);
+  for (const auto& [name, value] : arguments.pairs("parameters", "NAME=VALUE")) {
+    experiment.settings.compile.parameters[name] = value;
+  }
+  read_settings(arguments, context, experiment.settings);
+  return experiment;
 }
 
 }  // namespace weft::commands

@@ -1,49 +1,35 @@
 // weft run
-
-#include "commands/run/experiment_report.hpp"
-#include "commands/run/program_options.hpp"
+#include "commands/run/experiment.hpp"
 #include "commands/shared/options.hpp"
+#include "commands/shared/run_report.hpp"
 #include "commands/watching/watching.hpp"
 
 namespace weft::commands {
 namespace {
 
-/// Drops what an experiment file gives for a name that is also typed on the command line.
-template <class Entry>
-void drop_from_file(std::vector<Entry>& entries, Target::Kind kind, const std::string& name) {
-  std::erase_if(entries, [&](const Entry& entry) {
-    const Target& target = entry.target;
-    return target.span && target.name == name &&
-           (target.kind == Target::Kind::stream) == (kind == Target::Kind::stream);
-  });
-}
-
-void read_inputs(const Arguments& arguments, Experiment& experiment) {
-  for (const auto& [symbol, value] : arguments.pairs("--set", "SYMBOL=FILE or SYMBOL=NUMBER")) {
-    drop_from_file(experiment.inputs, Target::Kind::symbol, symbol);
-    experiment.inputs.push_back({{Target::Kind::symbol, symbol}, parse_data(value)});
-  }
-  for (const auto& [port, file] : arguments.pairs("--stream-in", "COLOR=FILE")) {
-    drop_from_file(experiment.inputs, Target::Kind::stream, port);
-    experiment.inputs.push_back({{Target::Kind::stream, port}, std::filesystem::path(file)});
-  }
-}
-
-void read_outputs(const Arguments& arguments, Experiment& experiment) {
-  for (const auto& [symbol, file] : arguments.pairs("--get", "SYMBOL=FILE")) {
-    drop_from_file(experiment.outputs, Target::Kind::symbol, symbol);
-    experiment.outputs.push_back({{Target::Kind::symbol, symbol}, file});
-  }
-  for (const auto& [port, file] : arguments.pairs("--stream-out", "COLOR=FILE")) {
-    drop_from_file(experiment.outputs, Target::Kind::stream, port);
-    experiment.outputs.push_back({{Target::Kind::stream, port}, file});
+/// Each NAME=VALUE of the option takes the place of what an experiment file gives for that name.
+template <class Entry, class Read>
+void read_entries(const Arguments& arguments, std::string_view option, std::string_view form,
+                  Target::Kind kind, Read read, std::vector<Entry>& entries) {
+  for (const auto& pair : arguments.pairs(option, form)) {
+    std::erase_if(entries, [&](const Entry& entry) {
+      const Target& target = entry.target;
+      return target.span && target.name == pair.first &&
+             (target.kind == Target::Kind::stream) == (kind == Target::Kind::stream);
+    });
+    entries.push_back({{kind, pair.first}, read(pair.second)});
   }
 }
 
 Experiment read_request(const Arguments& arguments, const Context& context) {
   Experiment experiment = read_program(arguments, context);
-  read_inputs(arguments, experiment);
-  read_outputs(arguments, experiment);
+  using enum Target::Kind;
+  const auto as_file = [](const std::string& name) { return std::filesystem::path(name); };
+  read_entries(arguments, "--set", "SYMBOL=FILE or SYMBOL=NUMBER", symbol, parse_data,
+               experiment.inputs);
+  read_entries(arguments, "--stream-in", "COLOR=FILE", stream, as_file, experiment.inputs);
+  read_entries(arguments, "--get", "SYMBOL=FILE", symbol, as_file, experiment.outputs);
+  read_entries(arguments, "--stream-out", "COLOR=FILE", stream, as_file, experiment.outputs);
   read_watching_options(arguments, experiment.settings);
   if (experiment.settings.watch.last_state) experiment.expected_status.reset();
   return experiment;
@@ -80,6 +66,23 @@ Command run_command() {
           .options = join({own, program_options(), run_options(), watching_options()}),
           .run = answer,
           .sweepable = Sweepable{experiment_report({}).figures, rehearse_run}};
+}
+
+Report experiment_report(const ExperimentResult& result) {
+  Report report = run_report(result.run, {cycles_figure(result.run.cycles)});
+  add_phase_figures(result.run, report.figures);
+  report.text = prints_text(result.run) + run_text(result.run);
+  if (result.expectations.empty()) return report;
+
+  std::vector<Row> rows;
+  Json verdicts = Json::array();
+  for (const auto& [name, met] : result.expectations) {
+    rows.push_back({name, met ? "as expected" : "NOT AS EXPECTED"});
+    verdicts.emplace_back(Json{{"name", name}, {"met", met}});
+  }
+  report.text += '\n' + table("<<", rows);
+  report.json["expectations"] = std::move(verdicts);
+  return report;
 }
 
 }  // namespace weft::commands

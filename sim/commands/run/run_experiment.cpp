@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <set>
 
-#include "api/fitting.hpp"
 #include "api/internal.hpp"
+#include "api/mapping.hpp"
 #include "api/streams.hpp"
 #include "arrays/array_files.hpp"
 #include "commands/run/experiment.hpp"
-#include "commands/shared/comparison.hpp"
+#include "commands/shared/data.hpp"
 
 namespace weft::commands {
 namespace {

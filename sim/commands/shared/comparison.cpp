@@ -1,4 +1,4 @@
-#include "commands/shared/comparison.hpp"
+#include "commands/shared/data.hpp"
 
 #include <fmt/core.h>
 

@@ -41,4 +41,11 @@ ElementType word_type_of(const Array& values);
 
 std::vector<std::uint32_t> stream_words(const Array& values, std::vector<Diagnostic>& notes);
 
+// Where two arrays differ, in words for a message.
+
+/// "[2][7] is 1, not 2 (…)", or nothing if the arrays agree. A shorter `expected` repeats, as one
+/// PE's values do over all PEs. `tolerance` is a share of the largest finite magnitude in
+/// `expected`.
+std::optional<std::string> difference(const Array& actual, const Array& expected, double tolerance);
+
 }  // namespace weft::commands

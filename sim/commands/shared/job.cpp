@@ -10,7 +10,6 @@
 #include "api/internal.hpp"
 #include "base/counting.hpp"
 #include "commands/arguments.hpp"
-#include "commands/shared/shake.hpp"
 #include "viewer/replay/replay.hpp"
 
 namespace weft::commands {

@@ -42,4 +42,12 @@ struct Run {
 /// Takes the simulation so that its inputs are freed before the caller reads any output.
 Run run_job(Simulation simulation, const Settings& settings);
 
+// Finds programs that work only by lucky timing or deep queues, by rerunning them with seeded
+// delays and the shallowest queues.
+
+/// Compares each rerun's ending, symbols and streams with the `plain` run's, until one differs.
+/// Adds what it finds to the summary.
+void shake(const Simulation& simulation, const Result& plain, const Settings& settings,
+           RunSummary& summary);
+
 }  // namespace weft::commands

@@ -36,4 +36,17 @@ std::int64_t read_check_every(const Arguments& arguments) {
   return arguments.integer("--check-every", 1, most).value_or(1);
 }
 
+std::optional<host::Size> read_size(const Arguments& arguments) {
+  const std::vector<int> sides =
+      arguments.dimensions("--size", 1, 3, "NXxNY or NXxNYxNZ such as 512x256, each from 1");
+  if (sides.empty()) return std::nullopt;
+  if (sides.size() == 3) return host::Size{sides[0], sides[1], sides[2]};
+  return host::Size{sides.front(), sides.back()};
+}
+
+host::Precision read_precision(const Arguments& arguments, host::Precision otherwise) {
+  const std::array names{to_string(host::Precision::f32), to_string(host::Precision::f64)};
+  return arguments.choice<host::Precision>("--precision", names).value_or(otherwise);
+}
+
 }  // namespace weft::commands

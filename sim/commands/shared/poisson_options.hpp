@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "commands/command.hpp"
 #include "host/solver.hpp"
@@ -21,5 +22,8 @@ std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
 
 host::Method read_method(const Arguments& arguments);
 std::int64_t read_check_every(const Arguments& arguments);
+
+std::optional<host::Size> read_size(const Arguments& arguments);
+host::Precision read_precision(const Arguments& arguments, host::Precision otherwise);
 
 }  // namespace weft::commands

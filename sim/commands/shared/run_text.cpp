@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "commands/shared/run_report.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {
@@ -45,9 +44,9 @@ std::string usage_text(const RunSummary& run) {
   const Cycle all = run.busy.total + run.stalled.total + run.idle.total;
   if (all == 0) return "";
   const auto row = [all](std::string name, const Spread& part) {
-    const double share = static_cast<double>(part.total) / static_cast<double>(all);
-    return Row{std::move(name), fmt::format("{:.1f}%", 100 * share), from_to(part.min, part.max)};
+    return Row{std::move(name), percent(part.total, all), from_to(part.min, part.max)};
   };
+
   return '\n' + table("<>>", {{counted(run.program.pes, "PE"), "share", "cycles on one"},
                               row("busy", run.busy),
                               row("stalled", run.stalled),

@@ -1,14 +1,12 @@
-#include "commands/shared/shake.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "api/internal.hpp"
 #include "api/symbols.hpp"
 #include "base/counting.hpp"
 #include "commands/shared/clock_readings.hpp"
+#include "commands/shared/job.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,7 +1,6 @@
 #include "commands/shared/summary.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "api/internal.hpp"
 

@@ -1,12 +1,11 @@
-#include "commands/solve/host_check.hpp"
-
 #include <fmt/core.h>
 
 #include <cmath>
 #include <cstring>
 #include <limits>
 
-#include "commands/shared/comparison.hpp"
+#include "commands/shared/data.hpp"
+#include "commands/solve/solver_program.hpp"
 
 namespace weft::commands {
 namespace {
@@ -80,7 +79,7 @@ Difference false_reason(const host::Problem& problem, double code,
 }
 
 /// Testing less often than the host does wastes sweeps, but the answer is right.
-void warn_if_late(const host::Problem& problem, const HostAnswer& host, std::int64_t sweeps,
+void warn_if_late(const host::Problem& problem, const host::Solution& host, std::int64_t sweeps,
                   RunSummary& run) {
   if (host.stop != host::Stop::converged || sweeps <= host.sweeps) return;
   const double residual = host.residuals.back();
@@ -90,12 +89,15 @@ void warn_if_late(const host::Problem& problem, const HostAnswer& host, std::int
       fmt::format("the PEs did {} sweeps, but the host converged after {}", sweeps, host.sweeps)));
 }
 
-HostAnswer to_answer(const host::Problem& problem, const host::Solution& solution) {
+host::Solution without_field(const host::Problem& problem, const host::Solution& solution) {
   // The fabric tests its last sweep even where that is no multiple of `check_every`.
   const bool converged_at_last = solution.stop == host::Stop::maxit && solution.sweeps > 0 &&
                                  solution.residuals.back() <= problem.tol2;
-  return {solution.sweeps, converged_at_last ? host::Stop::converged : solution.stop,
-          solution.residuals, solution.seconds, solution.threads};
+  return {.sweeps = solution.sweeps,
+          .stop = converged_at_last ? host::Stop::converged : solution.stop,
+          .residuals = solution.residuals,
+          .seconds = solution.seconds,
+          .threads = solution.threads};
 }
 
 host::Solution solve_for(host::Problem problem, std::int64_t sweeps) {
@@ -132,7 +134,7 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
   FabricAnswer fabric = first_answer(answers);
   const bool diverged = fabric.stop == host::Stop::diverged;
   host::Solution reference = host::solve(problem);
-  HostAnswer host = to_answer(problem, reference);
+  host::Solution host = without_field(problem, reference);
   if (!diverged && fabric.sweeps != host.sweeps && fabric.sweeps >= 0 &&
       fabric.sweeps <= problem.maxit) {
     reference = {};  // Frees its field first.

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "commands/solve/host_check.hpp"
-#include "commands/solve/solver_choice.hpp"
 #include "commands/solve/solver_program.hpp"
 
 namespace weft::commands {
@@ -60,7 +58,8 @@ void check_fits(const Array& field, std::string_view role, const SolveResult& si
 
 SolveResult choose_sizes(const SolveRequest& request, const Fields& fields) {
   SolveResult sized{.grid = request.grid.value_or(tutorial_grid),
-                    .block = request.block.value_or(tutorial_block)};
+                    .block = request.block.value_or(tutorial_block),
+                    .method = request.method};
   const Shape& shape =
       fields.start && !fields.start->shape.empty() ? fields.start->shape : fields.source.shape;
   if (!shape.empty() && !request.block) {
@@ -70,6 +69,8 @@ SolveResult choose_sizes(const SolveRequest& request, const Fields& fields) {
   }
   if (fields.start) check_fits(*fields.start, "u0", sized);
   check_fits(fields.source, "f", sized);
+  if (request.method == host::Method::sor)
+    sized.omega = static_cast<float>(request.omega.value_or(host::optimal_omega(sized.size())));
   return sized;
 }
 
@@ -80,8 +81,7 @@ host::Values to_values(const Array& field) {
 /// The fields move into the problem, which is the only copy that outlasts the run.
 host::Problem to_problem(const SolveRequest& request, Fields fields, const SolveResult& sized) {
   const double most = std::numeric_limits<float>::max();
-  return {.size = {std::int64_t{sized.grid.columns} * sized.block.columns,
-                   std::int64_t{sized.grid.rows} * sized.block.rows},
+  return {.size = sized.size(),
           .method = request.method,
           .omega = request.omega,
           .start = fields.start ? to_values(*fields.start) : default_start,
@@ -100,19 +100,14 @@ SolveRequest tutorial_problem() {
 }
 
 void rehearse_solve(const SolveRequest& request) {
-  const SolveResult sized = choose_sizes(request, load_fields(request));
-  const SolverProgram solver(request, sized.grid, sized.block);
+  const SolverProgram solver(request, choose_sizes(request, load_fields(request)));
 }
 
 SolveResult solve(const SolveRequest& request) {
   Fields fields = load_fields(request);
   const std::vector<Diagnostic> notes = std::move(fields.notes);
   SolveResult solved = choose_sizes(request, fields);
-  solved.method = request.method;
-  if (request.method == host::Method::sor) {
-    solved.omega = omega_for(request, solved.grid, solved.block);
-  }
-  const SolverProgram solver(request, solved.grid, solved.block);
+  const SolverProgram solver(request, solved);
   const host::Problem problem = to_problem(request, std::move(fields), solved);
   host::check(problem);
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <vector>
 
+#include "commands/arguments.hpp"
 #include "commands/collective/collective.hpp"
-#include "commands/extent.hpp"
+#include "commands/report.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/job.hpp"
 #include "host/solver.hpp"
@@ -51,27 +51,27 @@ struct FabricAnswer {
   Array field;
 };
 
-struct HostAnswer {
-  std::int64_t sweeps = 0;
-  host::Stop stop = host::Stop::maxit;
-  std::vector<double> residuals;
-  double seconds = 0;
-  int threads = 1;
-};
-
 struct SolveResult {
   RunSummary run;
   Extent grid;
   Extent block;
   host::Method method = host::Method::jacobi;
-  std::optional<float> omega;          ///< For sor.
+  std::optional<float> omega;          ///< For sor, as the PEs and the host both hold it.
   std::optional<FabricAnswer> fabric;  ///< This and the next, if the run finished.
-  std::optional<HostAnswer> host;
+  std::optional<host::Solution> host;  ///< Less its field.
+
+  /// Of the whole field.
+  host::Size size() const {
+    return {std::int64_t{grid.columns} * block.columns, std::int64_t{grid.rows} * block.rows};
+  }
 };
 
 /// Throws Error for bad input.
 SolveResult solve(const SolveRequest& request);
 /// Reads the fields and compiles the solver, and stops there.
 void rehearse_solve(const SolveRequest& request);
+
+/// What `weft solve` says.
+Report solve_report(const SolveResult& solved);
 
 }  // namespace weft::commands

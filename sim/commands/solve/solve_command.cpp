@@ -3,10 +3,9 @@
 #include <array>
 
 #include "base/strings.hpp"
-#include "commands/collective/collective.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
-#include "commands/solve/solve_report.hpp"
+#include "commands/solve/solve.hpp"
 #include "commands/watching/watching.hpp"
 
 namespace weft::commands {

@@ -1,10 +1,8 @@
-#include "commands/solve/solve_report.hpp"
-
 #include <fmt/core.h>
 
 #include "commands/shared/poisson_options.hpp"
 #include "commands/shared/run_report.hpp"
-#include "output/text.hpp"
+#include "commands/solve/solve.hpp"
 
 namespace weft::commands {
 namespace {
@@ -12,9 +10,8 @@ namespace {
 std::string problem_text(const SolveResult& solved) {
   const auto [grid, block] = std::pair(solved.grid, solved.block);
   return fmt::format("Poisson problem of {}x{} points, on a {}x{} grid of PEs with {}x{} each.\n\n",
-                     std::int64_t{grid.columns} * block.columns,
-                     std::int64_t{grid.rows} * block.rows, grid.columns, grid.rows, block.columns,
-                     block.rows);
+                     solved.size().columns, solved.size().rows, grid.columns, grid.rows,
+                     block.columns, block.rows);
 }
 
 std::string_view stop_words(host::Stop stop) {
@@ -40,7 +37,7 @@ std::string answer_text(const SolveResult& solved, const FabricAnswer& fabric) {
 }
 
 std::string times_text(const SolveResult& solved, const FabricAnswer& fabric,
-                       const HostAnswer& host) {
+                       const host::Solution& host) {
   const auto points = static_cast<double>(solved.grid.area() * solved.block.area());
   const auto row = [points](std::string name, std::int64_t sweeps, double seconds) {
     return Row{std::move(name), duration(seconds),
@@ -85,7 +82,7 @@ Report solve_report(const SolveResult& solved) {
     return report;
   }
   const FabricAnswer& fabric = *solved.fabric;
-  const HostAnswer& host = *solved.host;
+  const host::Solution& host = *solved.host;
   report.text += answer_text(solved, fabric) + '\n' + run_text(solved.run) + '\n' +
                  times_text(solved, fabric, host);
   Json solve{{"grid", extent_json(solved.grid)},   {"block", extent_json(solved.block)},

@@ -1,9 +1,8 @@
-#include "commands/solve/solver_choice.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "commands/solve/solver_program.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {
@@ -20,8 +19,7 @@ Source bundled_layout(std::string_view name) {
 
 /// A bare word names a bundled layout, unless it is a file.
 Source named_layout(const fs::path& name, const SourceSearch& search) {
-  std::error_code unreadable;
-  if (name.has_extension() || name.has_parent_path() || fs::is_regular_file(name, unreadable)) {
+  if (name.has_extension() || name.has_parent_path() || is_ordinary_file(name)) {
     return search.read(name);
   }
   if (std::ranges::count(solver_layouts, name.string()) > 0) return bundled_layout(name.string());
@@ -75,12 +73,6 @@ void check_choice(const SolveRequest& request, const Image& image) {
              "a layout names its kernel, so leave out --kernel or --layout");
     }
   }
-}
-
-float omega_for(const SolveRequest& request, Extent grid, Extent block) {
-  const host::Size size{std::int64_t{grid.columns} * block.columns,
-                        std::int64_t{grid.rows} * block.rows};
-  return static_cast<float>(request.omega.value_or(host::optimal_omega(size)));
 }
 
 }  // namespace weft::commands

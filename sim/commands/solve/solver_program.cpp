@@ -6,8 +6,7 @@
 
 #include "api/internal.hpp"
 #include "api/mapping.hpp"
-#include "commands/collective/collective_program.hpp"
-#include "commands/solve/solver_choice.hpp"
+#include "commands/collective/collective.hpp"
 
 namespace weft::commands {
 namespace {
@@ -56,7 +55,7 @@ void check_kernel_is_used(const Image& image, const Source& kernel) {
                   kernel->name));
 }
 
-Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
+Program compile_solver(const SolveRequest& request, const SolveResult& sized) {
   const Source layout = choose_layout(request);
   SourceSearch search = request.settings.search();
   const Source kernel = request.kernel ? search.read(*request.kernel) : nullptr;
@@ -66,13 +65,11 @@ Program compile_solver(const SolveRequest& request, Extent grid, Extent block) {
     search.folders.push_back(request.kernel->parent_path());
   }
   CompileOptions options = request.settings.compile;
-  options.parameters = parameters_for(grid, block, request.check_every);
+  options.parameters = parameters_for(sized.grid, sized.block, request.check_every);
   if (request.method != host::Method::jacobi) {
     options.parameters["METHOD"] = to_string(request.method);
   }
-  if (request.method == host::Method::sor) {
-    options.parameters["OMEGA"] = fmt::format("{}", double{omega_for(request, grid, block)});
-  }
+  if (sized.omega) options.parameters["OMEGA"] = fmt::format("{}", double{*sized.omega});
   if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options, search);
   Program program = compile_offering(layout, std::move(options), search);
   if (kernel) check_kernel_is_used(image_of(program), kernel);
@@ -92,11 +89,12 @@ Array to_field(const host::Values& values, const host::Size& size) {
 
 }  // namespace
 
-SolverProgram::SolverProgram(const SolveRequest& request, Extent grid, Extent block)
-    : program_(compile_solver(request, grid, block)),
-      block_{static_cast<std::size_t>(block.columns), static_cast<std::size_t>(block.rows)} {
+SolverProgram::SolverProgram(const SolveRequest& request, const SolveResult& sized)
+    : program_(compile_solver(request, sized)),
+      block_{static_cast<std::size_t>(sized.block.columns),
+             static_cast<std::size_t>(sized.block.rows)} {
   check_choice(request, image_of(program_));
-  check_contract(grid);
+  check_contract(sized.grid);
 }
 
 void SolverProgram::check_contract(Extent grid) const {

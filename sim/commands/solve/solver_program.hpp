@@ -2,12 +2,13 @@
 // parameters and the kernel's symbols. docs/solver.md states it for users.
 #pragma once
 
-#include <string>
+#include <array>
 #include <string_view>
 #include <vector>
 
 #include "commands/solve/solve.hpp"
 #include "host/solver.hpp"
+#include "image/image.hpp"
 
 namespace weft::commands {
 
@@ -27,7 +28,7 @@ struct PeAnswers {
 class SolverProgram {
  public:
   /// Compiles the solver. Throws Error, also where it does not keep the contract.
-  SolverProgram(const SolveRequest& request, Extent grid, Extent block);
+  SolverProgram(const SolveRequest& request, const SolveResult& sized);
 
   Simulation load(const host::Problem& problem) const;
   PeAnswers read(const Result& result) const;
@@ -38,5 +39,26 @@ class SolverProgram {
   Program program_;
   Block block_;
 };
+
+// Which of the bundled solvers a request asks for, and whether its choices go together.
+
+/// The kernels that a solver's layout may name, and that a user's own kernel replaces.
+inline constexpr std::array<std::string_view, 3> solver_kernels{"jacobi", "red_black", "fast"};
+
+/// The layout that the request names, or else the one that its kernel and method call for.
+/// Throws Error if there is none.
+Source choose_layout(const SolveRequest& request);
+
+/// Throws Error if the layout runs a bundled kernel other than the request calls for.
+void check_choice(const SolveRequest& request, const Image& image);
+
+// Judges the fabric's answer to a Poisson problem by solving it again on the host.
+
+/// How far, as a share of the host's, a PE's residual may lie from it: the two add in different
+/// orders, and the host in f64.
+inline constexpr double residual_tolerance = 1e-4;
+
+/// Fills in both answers, and adds each difference to the run's diagnostics.
+void check_against_host(const host::Problem& problem, PeAnswers answers, SolveResult& solved);
 
 }  // namespace weft::commands

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "commands/sweep/plan/values.hpp"
+#include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
 namespace {

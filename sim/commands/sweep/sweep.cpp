@@ -3,17 +3,16 @@
 #include "commands/sweep/sweep.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
-
 #include <cereal/types/map.hpp>
 #include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
+
+#include <algorithm>
+#include <array>
+
 #include "base/computer.hpp"
-#include "commands/sweep/plan/values.hpp"
 #include "commands/sweep/pool.hpp"
 #include "commands/sweep/saved/sweep_file.hpp"
 #include "engine/ranks/packing.hpp"

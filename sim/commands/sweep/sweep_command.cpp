@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "commands/sweep/plan/rows_file.hpp"
+#include "commands/sweep/plan/plan.hpp"
 #include "commands/sweep/points.hpp"
 #include "commands/sweep/sweep_report.hpp"
 
@@ -31,9 +31,8 @@ const Command& swept_command(std::string_view name) {
 SweepPlan read_plan(const Arguments& arguments, const Command& command,
                     const std::vector<std::string>& figures) {
   Options options = options_in_sweep(command);
-  std::erase_if(options, [](const Option& option) {
-    return option.name == "-I";
-  });  // It is the same for all.
+  // -I is the same for all points.
+  std::erase_if(options, [](const Option& option) { return option.name == "-I"; });
   std::vector<Assignment> settings;
   for (const Option& option : options) {
     for (const std::string& text : arguments.all(option.name))

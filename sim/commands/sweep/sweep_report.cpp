@@ -6,8 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "commands/sweep/plan/values.hpp"
-#include "output/text.hpp"
+#include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
 namespace {

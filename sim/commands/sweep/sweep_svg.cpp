@@ -7,7 +7,6 @@
 
 #include "commands/sweep/sweep_report.hpp"
 #include "output/plot.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {

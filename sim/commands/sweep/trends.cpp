@@ -9,7 +9,7 @@
 #include <set>
 
 #include "base/excerpt.hpp"
-#include "commands/sweep/plan/values.hpp"
+#include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
 namespace {

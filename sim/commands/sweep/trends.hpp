@@ -58,8 +58,8 @@ struct Abscissa {
 struct Trends {
   Abscissa x;
   std::string y;
-  std::vector<std::string>
-      series;  ///< "chain", or "block 4"; one empty name if there is no choice.
+  /// "chain", or "block 4"; one empty name if there is no choice.
+  std::vector<std::string> series;
   std::vector<CurveGroup> groups;
 };
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "commands/report.hpp"
 #include "commands/shared/job.hpp"
 
 namespace weft::commands {
@@ -58,5 +60,21 @@ struct Validation {
 /// Each set runs on the machine that it was published for, with the settings' tunings. Throws
 /// Error for bad input.
 Validation validate(const Settings& settings);
+
+/// What `weft validate` says.
+Report validate_report(const Validation& validation);
+
+// Reads each file of published figures, and runs the programs that rebuild them.
+
+/// A program did not finish, or gave a wrong answer, so its cycles mean nothing.
+struct BrokenRun : std::exception {
+  explicit BrokenRun(const RunSummary& run) : status(run.status), diagnostics(run.diagnostics) {}
+
+  Status status;
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Throws BrokenRun, or Error for bad input.
+std::vector<FigureSet> run_published_programs(const Settings& settings);
 
 }  // namespace weft::commands

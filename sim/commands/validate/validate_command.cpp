@@ -1,9 +1,42 @@
 // weft validate
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "commands/shared/options.hpp"
-#include "commands/validate/validate_report.hpp"
+#include "commands/validate/validate.hpp"
 
 namespace weft::commands {
 namespace {
+
+void add_rankings(const FigureSet& set, std::vector<Ranking>& rankings) {
+  for (const PublishedFigure& faster : set.figures) {
+    for (const PublishedFigure& slower : set.figures) {
+      if (faster.series.empty() || faster.series != slower.series) continue;
+      if (faster.published >= slower.published) continue;
+      rankings.push_back({faster.name, slower.name, faster.ours < slower.ours});
+    }
+  }
+}
+
+std::vector<Diagnostic> complaints_about(const Validation& validation) {
+  std::vector<Diagnostic> complaints;
+  for (const FigureSet& set : validation.sets) {
+    for (const PublishedFigure& figure : set.figures) {
+      if (figure.verdict() != Verdict::missed) continue;
+      complaints.push_back(error(Code{"figure-missed"}, {},
+                                 fmt::format("`{}` takes {} cycles, but {} are published",
+                                             figure.name, figure.ours, figure.published)));
+    }
+  }
+  for (const Ranking& ranking : validation.rankings) {
+    if (ranking.agrees) continue;
+    complaints.push_back(error(Code{"wrong-ranking"}, {},
+                               fmt::format("`{}` is published as faster than `{}`, but is not here",
+                                           ranking.faster, ranking.slower)));
+  }
+  return complaints;
+}
 
 Answer answer(const Arguments& arguments, const Context& context) {
   Settings settings;
@@ -13,6 +46,28 @@ Answer answer(const Arguments& arguments, const Context& context) {
 }
 
 }  // namespace
+
+Verdict PublishedFigure::verdict() const {
+  if (!tolerance) return Verdict::not_judged;
+  const double off = std::abs(ours - published);
+  if (100 * off <= tolerance->percent * published || off <= tolerance->cycles) return Verdict::met;
+  return shortfall.empty() ? Verdict::missed : Verdict::known_miss;
+}
+
+Validation validate(const Settings& settings) {
+  Validation validation{.tunings = settings.compile.tunings};
+  try {
+    validation.sets = run_published_programs(settings);
+  } catch (const BrokenRun& broken) {
+    validation.status = broken.status;
+    validation.diagnostics = broken.diagnostics;
+    return validation;
+  }
+  for (const FigureSet& set : validation.sets) add_rankings(set, validation.rankings);
+  validation.diagnostics = complaints_about(validation);
+  validation.passed = validation.diagnostics.empty();
+  return validation;
+}
 
 Command validate_command() {
   return {

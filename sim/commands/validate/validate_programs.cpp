@@ -1,5 +1,3 @@
-#include "commands/validate/validate_programs.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "base/csv.hpp"
 #include "commands/collective/collective.hpp"
 #include "commands/solve/solve.hpp"
+#include "commands/validate/validate.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {

@@ -1,12 +1,10 @@
-#include "commands/validate/validate_report.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "output/text.hpp"
+#include "commands/validate/validate.hpp"
 
 namespace weft::commands {
 namespace {

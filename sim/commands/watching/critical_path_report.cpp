@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "commands/watching/profile_report.hpp"
-#include "output/text.hpp"
+#include "commands/watching/views.hpp"
 
 namespace weft::commands {
 namespace {

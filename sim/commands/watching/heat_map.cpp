@@ -1,14 +1,12 @@
-#include "commands/watching/heat_map.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
-#include <numeric>
+#include "commands/watching/views.hpp"
 #include "output/svg.hpp"
-#include "output/text.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,12 +1,9 @@
-#include "commands/watching/profile_report.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <ranges>
 
-#include "commands/watching/heat_map.hpp"
-#include "output/text.hpp"
+#include "commands/watching/views.hpp"
 
 namespace weft::commands {
 namespace {

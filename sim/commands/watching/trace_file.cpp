@@ -1,12 +1,8 @@
-#include "commands/watching/trace_file.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
 
-#include "commands/report.hpp"
-#include "commands/watching/profile_report.hpp"
-#include "output/text.hpp"
+#include "commands/watching/views.hpp"
 
 namespace weft::commands {
 namespace {
@@ -24,24 +20,14 @@ constexpr std::array<std::string_view, activity_count> interval_names{"",
                                                                       "wait for the pipeline",
                                                                       "at rest"};
 
-std::string json_string(const std::string& text) { return compact_text(text); }
-
-std::vector<std::string> as_json(const std::vector<std::string>& texts) {
-  std::vector<std::string> strings;
-  strings.reserve(texts.size());
-  for (const std::string& text : texts) strings.push_back(json_string(text));
-  return strings;
-}
-
 /// Events are too many to go through a Json tree, so only their names do.
 class TraceWriter {
  public:
-  explicit TraceWriter(const Timeline& timeline)
-      : timeline_(timeline),
-        phases_(as_json(timeline.phases)),
-        colors_(as_json(timeline.color_names)) {
+  explicit TraceWriter(const Timeline& timeline) : timeline_(timeline) {
+    for (const std::string& phase : timeline.phases) phases_.push_back(compact_text(phase));
+    for (const std::string& color : timeline.color_names) colors_.push_back(compact_text(color));
     for (const analysis::SourceLine& line : timeline.lines)
-      places_.push_back(json_string(to_string(line)));
+      places_.push_back(compact_text(to_string(line)));
     write_heading();
     for (const TimelineEvent& event : timeline.events) write(event);
   }
@@ -61,7 +47,7 @@ class TraceWriter {
   }
 
   void name(const Place& place, std::string_view what, const std::string& text, std::size_t rank) {
-    add(place, R"("ph":"M","name":"{}_name","args":{{"name":{}}})", what, json_string(text));
+    add(place, R"("ph":"M","name":"{}_name","args":{{"name":{}}})", what, compact_text(text));
     add(place, R"("ph":"M","name":"{}_sort_index","args":{{"sort_index":{}}})", what, rank);
   }
 
@@ -76,14 +62,14 @@ class TraceWriter {
     const std::string why =
         timeline_.capped ? "not traced: over the limit on events" : "not traced";
     slice(place, "untraced", R"("not traced")", 0, timeline_.filter.first);
-    slice(place, "untraced", json_string(why), timeline_.filter.end, timeline_.cycles);
+    slice(place, "untraced", compact_text(why), timeline_.filter.end, timeline_.cycles);
   }
 
   void write_heading() {
     const Place traced = R"(,"pid":1,"tid":1)";
     name(traced, "process", "Weft: 1 µs stands for 1 cycle", 0);
     name(traced, "thread", "what is traced", 0);
-    slice(traced, "traced", json_string(coverage_text(timeline_)), timeline_.filter.first,
+    slice(traced, "traced", compact_text(coverage_text(timeline_)), timeline_.filter.first,
           timeline_.filter.end);
     mark_untraced(traced);
     if (timeline_.filter.pes == timeline_.fabric) return;

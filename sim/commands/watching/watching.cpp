@@ -4,13 +4,10 @@
 
 #include <algorithm>
 #include <limits>
+
 #include "base/strings.hpp"
 #include "commands/shared/run_report.hpp"
-#include "commands/watching/heat_map.hpp"
-#include "commands/watching/profile_report.hpp"
-#include "commands/watching/trace_file.hpp"
-#include "output/text.hpp"
-#include "viewer/replay/page.hpp"
+#include "commands/watching/views.hpp"
 #include "viewer/replay/replay.hpp"
 
 namespace weft::commands {

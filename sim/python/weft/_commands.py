@@ -40,19 +40,22 @@ def value_text(name: str, value: object) -> str:
     return ",".join(item_text(name, item).replace(",", "\\,") for item in value)
 
 
-def values_of(name: str, value: Any) -> list[str]:
+def values_of(name: str, value: Any) -> list[str] | None:
+    """None leaves the option out, and an empty list gives it with no value, as a flag."""
     if name in RESERVED:
         raise TypeError(f"there is no `{name}` in Python; the function returns its results")
-    if value is None or (isinstance(value, (bool, np.bool_)) and not value):
-        return []
-    if name == "help":
-        raise ValueError("there is no `--help` in Python; see the function's docstring")
+    if value is None:
+        return None
     if name == "folders":
-        return [text_of(folder) for folder in folders_of(value)]
+        return [text_of(folder) for folder in folders_of(value)] or None
     if name in PAIRS:
         if not isinstance(value, Mapping):
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
-        return [f"{key}={value_text('', item)}" for key, item in value.items()]
+        return [f"{key}={value_text('', item)}" for key, item in value.items()] or None
+    if name == "help" and value:
+        raise ValueError("there is no `--help` in Python; see the function's docstring")
+    if isinstance(value, (bool, np.bool_)):
+        return [] if value else None
     if text := value_text(name, value):
         return [text]
     raise ValueError(f"`{name}` is empty")
@@ -62,7 +65,7 @@ def run_command(command: str, operands: list[File], options: Mapping[str, Any],
                 arrays: Mapping[str, _native.Array] | None = None) -> Report:
     given = [bytes_of(text_of(operand)) for operand in operands]
     values = {SPELLINGS.get(name, "--" + name.replace("_", "-")): list(map(bytes_of, texts))
-              for name, value in options.items() if (texts := values_of(name, value))}
+              for name, value in options.items() if (texts := values_of(name, value)) is not None}
     reply = interruptibly(
         lambda stop: _native.run_command(command, given, values, dict(arrays or {}), stop))
     if reply.failed:

@@ -6,11 +6,9 @@
 #include <new>
 #include <sstream>
 
-#include "commands/run/experiment_file.hpp"
-#include "commands/run/experiment_report.hpp"
+#include "commands/run/experiment.hpp"
 #include "commands/watching/watching.hpp"
 #include "sources/sources.hpp"
-#include "viewer/replay/page.hpp"
 #include "viewer/replay/replay.hpp"
 
 namespace weft::playground {

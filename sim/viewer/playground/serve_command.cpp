@@ -1,5 +1,3 @@
-#include "viewer/playground/serve_command.hpp"
-
 #include <fmt/core.h>
 
 #include <limits>

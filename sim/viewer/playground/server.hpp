@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "commands/command.hpp"
 #include "viewer/playground/playground.hpp"
 
 namespace weft::playground {
@@ -23,5 +24,8 @@ struct ServerOptions {
 
 /// Serves until `stop` is true. Throws Error if it cannot start.
 void serve(const Playground& playground, const ServerOptions& options);
+
+/// `weft serve`.
+commands::Command serve_command();
 
 }  // namespace weft::playground

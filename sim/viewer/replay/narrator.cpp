@@ -1,12 +1,11 @@
 #include "viewer/replay/narrator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
 
 #include "analysis/wording.hpp"
+#include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
 
 namespace weft::replay {
@@ -164,14 +163,7 @@ std::vector<const Symbol*> variables_of(const Kernel& kernel) {
 }
 
 std::vector<std::int32_t> addresses_of(const Symbol& variable, std::size_t words) {
-  std::vector<std::int32_t> addresses{variable.address};
-  for (std::size_t dimension = 0; dimension < variable.shape.size(); ++dimension) {
-    for (const std::int32_t start : std::exchange(addresses, {})) {
-      for (std::int32_t i = 0; i < variable.shape[dimension]; ++i) {
-        addresses.push_back(start + i * variable.strides[dimension]);
-      }
-    }
-  }
+  std::vector<std::int32_t> addresses = element_addresses(variable);
   std::erase_if(addresses, [&](std::int32_t address) {
     return std::cmp_greater(address + words_of(variable.type.value_or(Type::raw)), words);
   });

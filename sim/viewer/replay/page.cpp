@@ -1,4 +1,4 @@
-#include "viewer/replay/page.hpp"
+#include "viewer/replay/replay.hpp"
 
 #include <fmt/format.h>
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "viewer/replay/last_state.hpp"
 #include "weft/weft.hpp"
 
@@ -36,5 +37,19 @@ std::shared_ptr<const Replay> look_again(const Simulation& simulation, const Res
 
 /// What a page shows, as JSON. There is no replay of a program that could not run.
 std::string run_data(std::string_view report_json, const Replay* replay, const Json& critical_path);
+
+// A page, as one self-contained text. The parts of the replay are the files in page/.
+
+/// What a page has besides the replay.
+struct PageParts {
+  std::string_view style;
+  std::string_view markup;
+  std::string_view libraries;  ///< Scripts of others, which need not be strict.
+  std::string_view script;
+  std::string_view start = "startReplay";  ///< The function that is given the data.
+};
+
+/// `data` is JSON.
+std::string replay_page(std::string_view title, std::string_view data, const PageParts& more = {});
 
 }  // namespace weft::replay

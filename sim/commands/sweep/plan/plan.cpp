@@ -7,7 +7,6 @@
 
 #include "base/excerpt.hpp"
 #include "base/strings.hpp"
-#include "commands/sweep/plan/values.hpp"
 
 namespace weft::commands {
 namespace {

@@ -4,9 +4,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "commands/arguments.hpp"
+#include "commands/option.hpp"
 
 namespace weft::commands {
 
@@ -52,5 +55,29 @@ struct SweepPlan {
 /// takes a name that is among `reserved`. Throws Error.
 SweepPlan plan_sweep(std::string command, const std::vector<Assignment>& settings,
                      const std::vector<LabelledRow>& rows, std::vector<std::string> reserved);
+
+// The lists and ranges of a sweep, as users type them.
+
+inline constexpr std::size_t max_sweep_points = 100'000;
+
+/// The values of a list whose items may be ranges: "2x2..8x8" doubles, "1..16:3" steps and
+/// "1..1000:x10" multiplies. A comma does not separate items within brackets, after a backslash, or
+/// in the name of a file that exists. Throws Error, which names the values as `name`.
+std::vector<std::string> expand_values(std::string_view name, std::string_view text);
+
+/// The text as one line of valid UTF-8.
+std::string one_line(std::string_view text);
+
+// A file of `label NAME=VALUE ...` lines, each a row of a sweep.
+
+/// What `text` says to an option. Throws Error, at `span`, for text of the wrong form.
+Assignment assignment_to(const Option& option, std::string_view text, const Span& span = {});
+
+inline constexpr std::size_t max_rows_file_bytes = std::size_t{64} << 20;
+
+/// A word is `--option VALUE`, `--option=VALUE`, `--flag` or `NAME=VALUE`. A NAME with a dot is a
+/// number of the machine; any other is a parameter if there are such, and otherwise an option.
+/// Throws Error.
+std::vector<LabelledRow> read_rows(const std::filesystem::path& file, const Options& options);
 
 }  // namespace weft::commands

@@ -1,5 +1,3 @@
-#include "commands/sweep/plan/rows_file.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "base/excerpt.hpp"
 #include "base/input.hpp"
 #include "base/unicode.hpp"
+#include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,14 +1,12 @@
-#include "commands/sweep/plan/values.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "base/excerpt.hpp"
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
+#include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
 namespace {
@@ -17,7 +15,7 @@ using Sides = std::vector<double>;
 
 /// Removes a sign of multiplication from the front of the text, if it has one.
 bool take_times(std::string_view& text) {
-  for (const std::string_view sign : {"x", "X", "×", "*"}) {
+  for (const std::string_view sign : times_signs) {
     if (!text.starts_with(sign)) continue;
     text.remove_prefix(sign.size());
     return true;

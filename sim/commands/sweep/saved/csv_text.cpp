@@ -1,5 +1,3 @@
-#include "commands/sweep/saved/csv_text.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,7 +9,8 @@
 #include "base/excerpt.hpp"
 #include "base/input.hpp"
 #include "base/strings.hpp"
-#include "commands/sweep/plan/values.hpp"
+#include "commands/sweep/plan/plan.hpp"
+#include "commands/sweep/saved/sweep_file.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,15 +1,12 @@
-#include "commands/sweep/saved/names_of_0_1.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <set>
 #include <sstream>
 
 #include "base/strings.hpp"
 #include "commands/file_ledger.hpp"
+#include "commands/sweep/saved/point_names.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {
@@ -77,7 +74,7 @@ class Contents {
   /// Pipes are left unread, since the point needs what is in them.
   void add_file(const fs::path& file) {
     std::error_code problem;
-    if (!fs::is_regular_file(file, problem)) return;
+    if (!is_ordinary_file(file)) return;
     if (!seen_.insert(fs::canonical(file, problem)).second) return;
     if (has_source_extension(file)) return add_source(file);
     hash_.add_file(file);

@@ -6,7 +6,6 @@
 
 #include "base/computer.hpp"
 #include "commands/arguments.hpp"
-#include "commands/sweep/saved/names_of_0_1.hpp"
 
 namespace weft::commands {
 namespace {

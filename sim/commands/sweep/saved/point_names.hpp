@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "commands/sweep/plan/plan.hpp"
 #include "commands/sweep/sweep.hpp"
 
 namespace weft::commands {
@@ -46,5 +47,12 @@ class PointNames {
   std::map<Words, std::size_t> by_settings_;
   std::map<std::string, std::size_t> by_name_of_0_1_;  ///< Made when first needed.
 };
+
+// The names under which release 0.1 saved points, so that its files still resume. It guessed from
+// the text of sources which files they use. The guess is part of the name, so none of this may
+// change, and nothing else should use it.
+
+/// One for each point, less the part that stands for the processor.
+std::vector<std::string> names_of_0_1(const SweepPlan& plan, bool timed);
 
 }  // namespace weft::commands

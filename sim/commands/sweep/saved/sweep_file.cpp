@@ -8,7 +8,6 @@
 #include <fstream>
 
 #include "base/safe_file.hpp"
-#include "commands/sweep/saved/csv_text.hpp"
 #include "weft/weft.hpp"
 
 namespace weft::commands {
@@ -22,7 +21,7 @@ bool is_ordinary(const fs::path& path) {
   std::error_code problem;
   const bool device =
       path.native().starts_with("/dev/std") || path.native().starts_with("/dev/fd/");
-  return !device && (fs::is_regular_file(path, problem) || !fs::exists(path, problem));
+  return !device && (is_ordinary_file(path) || !fs::exists(path, problem));
 }
 
 }  // namespace

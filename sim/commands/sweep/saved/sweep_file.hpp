@@ -34,11 +34,32 @@ class SweepFile {
   std::filesystem::path path_;
   const SweepResult& result_;
   PointNames names_;
-  std::vector<Fingerprints>
-      files_;                      ///< What each point would read; none unless the file was there.
+  /// What each point would read; none unless the file was there.
+  std::vector<Fingerprints> files_;
   std::string written_header_;     ///< Empty until the file is this sweep's.
   bool has_results_ = false;       ///< Some row is worth the loss of an earlier file.
   bool needs_no_writing_ = false;  ///< It had every row already.
 };
+
+// The text of a sweep's CSV file: as any release writes it, and as a spreadsheet saves it again.
+
+inline constexpr int sweep_file_format = 1;
+inline constexpr std::size_t max_sweep_file_bytes = std::size_t{1} << 30;
+
+/// With its line end. No spreadsheet takes any of its cells for a formula.
+std::string csv_line(const std::vector<std::string>& cells);
+
+struct SavedRow {
+  SweepRow row;
+  Span line;
+  bool ended = true;  ///< Otherwise the file ends within its line, and its last cell may be torn.
+};
+
+/// Each row has a status, a version and a point. Those of `point_columns` are left out, since they
+/// follow from the point. Throws Error.
+std::vector<SavedRow> read_sweep_csv(const std::filesystem::path& path,
+                                     const std::vector<std::string>& point_columns);
+
+[[noreturn]] void refuse_to_resume(const Span& line, std::string message);
 
 }  // namespace weft::commands
