@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include "analysis/hang/hang.hpp"
-#include "analysis/hang/standing.hpp"
-#include "analysis/hang/strays.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {

@@ -1,9 +1,7 @@
 // The phrases that explanations are made of.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "base/counting.hpp"
 #include "base/pe_names.hpp"

@@ -65,15 +65,6 @@ bool fits(Exact value) {
   }
 }
 
-template <class T>
-[[noreturn]] void does_not_fit(const Array& array, std::size_t index, std::string_view what) {
-  using Limits = std::numeric_limits<T>;
-  fail(Code{"array-value"}, {},
-       fmt::format("{} holds {}, but {} takes {}numbers from {} to {}", what,
-                   value_and_place(array, index), to_string(element_type<T>()),
-                   Limits::is_integer ? "whole " : "", Limits::lowest(), Limits::max()));
-}
-
 /// Whether someone who typed `value` would be surprised to get `rounded`: it vanished, or it was a
 /// count that lost its last digits.
 template <class T>
@@ -85,11 +76,17 @@ bool surprises_typist(Exact value, T rounded) {
 
 template <class T>
 Array convert_to(const Array& array, std::string_view what, std::vector<Diagnostic>& warnings) {
+  using Limits = std::numeric_limits<T>;
   std::vector<T> values(array.size());
   std::optional<std::size_t> first_rounded;
   for (std::size_t index = 0; index < values.size(); ++index) {
     const Exact value = exact_at(array, index);
-    if (!fits<T>(value)) does_not_fit<T>(array, index, what);
+    if (!fits<T>(value)) {
+      fail(Code{"array-value"}, {},
+           fmt::format("{} holds {}, but {} takes {}numbers from {} to {}", what,
+                       value_and_place(array, index), to_string(element_type<T>()),
+                       Limits::is_integer ? "whole " : "", Limits::lowest(), Limits::max()));
+    }
     values[index] = static_cast<T>(value);
     if (first_rounded || values[index] == value || std::isnan(value)) continue;
     if (!array.from_text || surprises_typist(value, values[index])) first_rounded = index;

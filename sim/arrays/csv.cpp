@@ -57,11 +57,8 @@ bool is_spaced_in_pairs(const CsvRow& row) {
 
 class TableReader {
  public:
-  explicit TableReader(Source source) : source_(std::move(source)) {
-    CsvCells cells = split_cells(source_->text);
-    separator_ = cells.separator;
-    rows_ = std::move(cells.rows);
-  }
+  TableReader(Source source, CsvCells cells)
+      : source_(std::move(source)), separator_(cells.separator), rows_(std::move(cells.rows)) {}
 
   Array read() {
     drop_prose();
@@ -131,10 +128,9 @@ class TableReader {
   /// They number their columns too. That shows where every other cell is spelled as a float.
   void drop_column_numbers() {
     constexpr std::size_t too_long_for_chance = 4;
-    const auto all_floats = [](const CsvRow& row) {
-      return std::all_of(row.begin(), row.end(), [](std::string_view cell) {
-        return cell.find_first_of(".,eEn") != std::string_view::npos;
-      });
+    const auto spells_float = [](auto cell) { return cell.find_first_of(".,eEn") != cell.npos; };
+    const auto all_floats = [&](const CsvRow& row) {
+      return std::ranges::all_of(row, spells_float);
     };
     if (!header_.empty() || rows_.size() < 2 || !counts_from(0, rows_.front()) ||
         !std::all_of(rows_.begin() + 1, rows_.end(), all_floats)) {
@@ -244,14 +240,13 @@ class TableReader {
     const auto padded = [](std::string_view cell) {
       return cell.size() > 1 && cell.front() == '0' && is_digits(cell);
     };
-    const auto any_row = [&](auto test) { return std::find_if(rows_.begin(), rows_.end(), test); };
     if (std::ranges::all_of(rows_, is_spaced_in_pairs)) refuse_comma(rows_[0][0], rows_[0][1]);
-    if (any_row([&](const CsvRow& row) { return padded(row[0]); }) != rows_.end()) return;
+    if (std::ranges::any_of(rows_, [&](const CsvRow& row) { return padded(row[0]); })) return;
     for (const CsvRow& row : rows_) {
       const auto cell = std::find_if(row.begin(), row.end(), padded);
       if (cell != row.end()) refuse_comma(*std::prev(cell), *cell);
     }
-    const auto lopsided = any_row([](const CsvRow& row) {
+    const auto lopsided = std::ranges::find_if(rows_, [](const CsvRow& row) {
       return row.size() == 2 && is_digits(row[1]) && row[1].size() > row[0].size() + 3;
     });
     if (lopsided == rows_.end()) return;
@@ -292,7 +287,8 @@ std::string cell_text(const Array& array, std::size_t index) {
 
 Array parse_csv(std::string_view name, std::string_view bytes, std::vector<Diagnostic>* notes) {
   check_size(name, bytes.size(), max_csv_bytes);
-  TableReader reader(decode_text(std::string(name), bytes));
+  const Source source = decode_text(std::string(name), bytes);
+  TableReader reader(source, split_cells(source->text));
   Array table = reader.read();
   if (notes != nullptr) notes->insert(notes->end(), reader.notes().begin(), reader.notes().end());
   return table;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <hwloc.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -53,6 +54,13 @@ std::uint64_t usable_memory() {
   const auto pages = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES));
   return std::min<std::uint64_t>(
       {pages * sysconf(_SC_PAGESIZE), own_cgroup_limits().memory_bytes, address_space.rlim_cur});
+}
+
+std::shared_ptr<void> map_pages(std::size_t bytes) {
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) return nullptr;
+  madvise(pages, bytes, MADV_HUGEPAGE);  // Only advice: small pages work too.
+  return {pages, [bytes](void* mapped) { munmap(mapped, bytes); }};
 }
 
 const Processor& this_processor() {

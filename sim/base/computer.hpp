@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <string>
 
 namespace weft {
@@ -14,6 +15,10 @@ int usable_cores();
 
 /// Bytes installed, or fewer if this process or its cgroup is limited.
 std::uint64_t usable_memory();
+
+/// Zeroed memory, on huge pages where the system allows. It is not yet touched, so each page lands
+/// beside the thread that first writes it. Null if the system has no such room.
+std::shared_ptr<void> map_pages(std::size_t bytes);
 
 struct Processor {
   std::string name;                         ///< Its maker's name for it, if known.

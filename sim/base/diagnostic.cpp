@@ -3,31 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <numeric>
 #include <utility>
 
 #include "base/excerpt.hpp"
+#include "base/strings.hpp"
 #include "base/unicode.hpp"
 
 namespace weft {
 namespace {
-
-/// The offset of a span, held within its text.
-std::size_t start_of(const Span& span) {
-  return std::min<std::size_t>(span.offset, span.file->text.size());
-}
 
 /// "rows.paint:14:3: ", or nothing.
 std::string place_prefix(const Span& span) {
   return span ? fmt::format("{}:{}: ", file_and_line(span), span.column()) : "";
 }
 
-bool same_letter(char a, char b) {
-  return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
-}
-
-/// Insertions, deletions, changes and swaps of neighbors that turn `a` into `b`, whatever the case.
+/// Insertions, deletions, changes and swaps of neighbors that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -38,9 +30,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::swap(above, row);
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t change = same_letter(a[i - 1], b[j - 1]) ? 0 : 1;
+      const std::size_t change = a[i - 1] == b[j - 1] ? 0 : 1;
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
-      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         row[j] = std::min(row[j], two_above[j - 2] + 1);
       }
     }
@@ -71,7 +63,8 @@ int Span::column() const {
 }
 
 std::string_view Span::text() const {
-  return file ? std::string_view(file->text).substr(start_of(*this), length) : "";
+  if (!file || offset > file->text.size()) return "";
+  return std::string_view(file->text).substr(offset, length);
 }
 
 std::string_view Span::line_text() const {
@@ -96,12 +89,7 @@ std::string file_and_line(const Span& span) {
 }
 
 std::string_view to_string(Severity severity) {
-  switch (severity) {
-    case Severity::note: return "note";
-    case Severity::warning: return "warning";
-    case Severity::error: break;
-  }
-  return "error";
+  return std::array{"note", "warning", "error"}.at(static_cast<std::size_t>(severity));
 }
 
 Diagnostic&& Diagnostic::with_note(std::string text, Span where) && {
@@ -152,7 +140,8 @@ std::optional<std::string> nearest_name(std::string_view name,
   std::optional<std::string> nearest;
   for (const std::string& candidate : candidates) {
     if (candidate == name || candidate.size() >= name.size() + to_beat) continue;
-    if (const std::size_t distance = edit_distance(name, candidate); distance < to_beat) {
+    const std::size_t distance = edit_distance(lower_case(name), lower_case(candidate));
+    if (distance < to_beat) {
       to_beat = distance;
       nearest = candidate;
     }

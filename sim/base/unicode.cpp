@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 #include <unicode/uchar.h>
+#include <unicode/uniset.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <utility>
 
 namespace weft {
 namespace {
@@ -56,18 +56,13 @@ bool is_letter(char32_t character) {
   if (among(character, U"×÷") || is_space(character) || is_single_quote(character)) return false;
   // Accents and subscripts count, for names such as u₀ and Δx². So do the signs that Unicode keeps
   // among the letters of a script, such as ℃ and ・, which released programs may have in names.
-  constexpr std::array<std::pair<char32_t, char32_t>, 8> scripts{{{0xc0, 0x1fff},
-                                                                  {0x2102, 0x2139},
-                                                                  {0x2c00, 0x2dff},
-                                                                  {0x3040, 0xd7ff},
-                                                                  {0xf900, 0xfdfb},
-                                                                  {0x10000, 0x1bfff},
-                                                                  {0x1d400, 0x1d7cb},
-                                                                  {0x20000, 0x323af}}};
+  UErrorCode status = U_ZERO_ERROR;
+  static const icu::UnicodeSet scripts(
+      uR"([\u00c0-\u1fff \u2102-\u2139 \u2c00-\u2dff \u3040-\ud7ff \uf900-\ufdfb)"
+      uR"( \U00010000-\U0001bfff \U0001d400-\U0001d7cb \U00020000-\U000323af])",
+      status);
   return in_category(character, U_GC_L_MASK | U_GC_M_MASK | U_GC_NO_MASK) ||
-         std::ranges::any_of(scripts, [&](auto block) {
-           return character >= block.first && character <= block.second;
-         });
+         scripts.contains(static_cast<UChar32>(character)) != 0;
 }
 
 bool is_single_quote(char32_t character) { return among(character, U"'‘’‚‛′ʼ´"); }

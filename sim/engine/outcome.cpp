@@ -91,8 +91,8 @@ Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state
                .words_sent = mine.words_sent,
                .words_received = mine.words_received};
   StateTable table(all.states);
-  for (const std::string& bytes : part.ranks.gather(pack_findings(mine))) {
-    const Findings theirs = unpack_findings(bytes);
+  for (const std::string& bytes : part.ranks.gather(pack(mine))) {
+    const auto theirs = unpack<Findings>(bytes);
     all.journal.merge(theirs.journal);
     all.busy_until = std::max(all.busy_until, theirs.busy_until);
     all.moving |= theirs.moving;

@@ -13,8 +13,9 @@ namespace weft::engine {
 /// cycle that it wants to see, or none to end the run.
 using Sampler = std::function<std::optional<Cycle>(const fabric::Fabric& fabric, Cycle cycle)>;
 
-/// Runs in this process alone, whatever the options say of ranks and of a limit. For observers, the
-/// run ends with the last cycle shown. Returns false if it was interrupted.
+/// Runs in this process alone, and as far as the sampler asks. If that is to the cycle at which
+/// run() ends with these options, observers hear what they would from run(). Returns false if it
+/// was interrupted.
 bool sample(const Image& image, const Setup& setup, const Options& options, Cycle first,
             const Sampler& sampler);
 

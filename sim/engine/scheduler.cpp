@@ -49,7 +49,7 @@ constexpr int cycles_per_step = 32;
 
 Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
     : part_(part),
-      fabric_(part.fabric),
+
       interior_{{part.own.begin + part.borders_below(), part.own.end - part.borders_above()},
                 part.borders_below(),
                 -part.borders_above()},

@@ -80,7 +80,7 @@ class Scheduler {
   void swap_crossings(Tick tick, const std::array<std::vector<int>, 2>& stepped);
 
   Part& part_;
-  fabric::Fabric& fabric_;
+  fabric::Fabric& fabric_ = part_.fabric;
   Trapezoid interior_;  ///< What this rank can do in a window without hearing from another.
   Workers& workers_;
   std::int64_t grain_;

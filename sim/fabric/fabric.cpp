@@ -1,20 +1,15 @@
 #include "fabric/fabric.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
+#include "base/computer.hpp"
 #include "fabric/core/shake.hpp"
 #include "fabric/router/router.hpp"
 
 namespace weft::fabric {
 
 Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
-    : image_(image),
-      rows_(rows),
-      planner_(image, setup),
-      plans_(width(), rows.size()),
-      tiles_(width(), rows.size()) {
+    : image_(image), rows_(rows), planner_(image, setup) {
   world_.machine = &image.machine;
   world_.setup = &setup;
   world_.turn_by_turn = setup.shake || !setup.observers.empty() || !setup.fast_paths;
@@ -42,13 +37,10 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
 
 bool Fabric::allocate() {
   if (bytes_ == 0) return true;
-  void* block = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) return false;
-  block_.reset(block, [bytes = bytes_](void* mapped) { munmap(mapped, bytes); });
   // Each cycle touches a few lines of many tiles, which small pages would turn into TLB misses.
-  madvise(block, bytes_, MADV_HUGEPAGE);
-
-  auto* next = static_cast<std::byte*>(block);
+  block_ = map_pages(bytes_);
+  if (!block_) return false;
+  auto* next = static_cast<std::byte*>(block_.get());
   for (std::size_t i = 0; i < plans_.cells.size(); ++i) {
     if (plans_.cells[i] == nullptr) continue;
     tiles_.cells[i] = reinterpret_cast<Tile*>(next);

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <vector>
 
 #include "fabric/plan/planner.hpp"
 #include "fabric/step.hpp"
@@ -53,8 +52,8 @@ class Fabric {
   const Image& image_;
   Rows rows_;
   Planner planner_;
-  Grid<const Plan*> plans_;
-  Grid<Tile*> tiles_;
+  Grid<const Plan*> plans_{width(), rows_.size()};
+  Grid<Tile*> tiles_{width(), rows_.size()};
   std::size_t bytes_ = 0;
   std::shared_ptr<void> block_;
   Surroundings world_;

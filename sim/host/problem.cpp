@@ -15,13 +15,6 @@ namespace {
 
 [[noreturn]] void refuse(std::string message) { fail(Code{"bad-problem"}, {}, std::move(message)); }
 
-void check_sides(const Size& size) {
-  if (size.columns < 1 || size.rows < 1 || size.planes.value_or(1) < 1) {
-    refuse(
-        fmt::format("a field of {} has no cells; every side must be at least 1", to_string(size)));
-  }
-}
-
 void check_fits(const Size& size, double bytes) {
   constexpr double gib = 1 << 30;
   const auto memory = static_cast<double>(usable_memory());
@@ -31,20 +24,21 @@ void check_fits(const Size& size, double bytes) {
                    to_string(size), bytes / gib, memory / gib));
 }
 
-std::optional<std::size_t> listed_values(const Values& values) {
-  if (const auto* list = std::get_if<std::vector<float>>(&values)) return list->size();
-  if (const auto* list = std::get_if<std::vector<double>>(&values)) return list->size();
-  return std::nullopt;
-}
-
 void check_count(const Values& values, std::string_view name, const Size& size) {
-  const auto count = listed_values(values);
-  if (!count || static_cast<std::int64_t>(*count) == size.cells()) return;
-  refuse(fmt::format("the {} has {} values, but a field of {} has {} cells", name, *count,
+  std::int64_t count = size.cells();
+  if (const auto* list = std::get_if<std::vector<float>>(&values)) count = std::ssize(*list);
+  if (const auto* list = std::get_if<std::vector<double>>(&values)) count = std::ssize(*list);
+  if (count == size.cells()) return;
+  refuse(fmt::format("the {} has {} values, but a field of {} has {} cells", name, count,
                      to_string(size), size.cells()));
 }
 
 void check_settings(const Problem& problem) {
+  const Size& size = problem.size;
+  if (size.columns < 1 || size.rows < 1 || size.planes.value_or(1) < 1) {
+    refuse(
+        fmt::format("a field of {} has no cells; every side must be at least 1", to_string(size)));
+  }
   if (problem.omega && problem.method != Method::sor) {
     refuse(fmt::format("omega belongs to the method sor, not {}", to_string(problem.method)));
   }
@@ -83,7 +77,6 @@ std::string to_string(const Size& size) {
 }
 
 void check(const Problem& problem) {
-  check_sides(problem.size);
   check_settings(problem);
   check_fits(problem.size, bytes_needed(problem));
   check_count(problem.start, "start field", problem.size);

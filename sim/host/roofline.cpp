@@ -72,17 +72,6 @@ double sweeps_per_second(Problem problem, double seconds) {
   }
 }
 
-RooflinePoint measure_point(const Problem& problem, const Roofs& roofs, double seconds) {
-  const SweepCost cost = sweep_cost(problem);
-  return {.size = problem.size,
-          .method = problem.method,
-          .plain = problem.plain,
-          .threads = roofs.threads,
-          .cost = cost,
-          .predicted = predict(roofs, cost),
-          .sweeps_per_second = sweeps_per_second(problem, seconds)};
-}
-
 }  // namespace
 
 std::string_view to_string(Bound bound) {
@@ -131,9 +120,11 @@ Roofline measure_roofline(const RooflineRequest& request) {
     if (interrupted()) break;
     roofline.roofs.push_back(measure_roofs(threads, request.precision, request.seconds));
     for (const Problem& problem : problems_for(request, threads)) {
-      const RooflinePoint point = measure_point(problem, roofline.roofs.back(), request.seconds);
+      const SweepCost cost = sweep_cost(problem);
+      const double rate = sweeps_per_second(problem, request.seconds);
       if (interrupted()) break;
-      roofline.points.push_back(point);
+      roofline.points.push_back({problem.size, problem.method, problem.plain, threads, cost,
+                                 predict(roofline.roofs.back(), cost), rate});
     }
   }
   return roofline;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 #include "host/sweepers/blocked.hpp"
 #include "host/sweepers/plain.hpp"
 #include "host/threads.hpp"
@@ -37,11 +37,7 @@ template <class T>
 class BlockStepper {
  public:
   BlockStepper(const Problem& problem, Fields<T>& fields, int threads)
-      : problem_(problem),
-        fields_(fields),
-        threads_(threads),
-        tiling_(choose_tiling(fields.layout())),
-        sweeper_(fields, tiling_, threads) {}
+      : problem_(problem), fields_(fields), threads_(threads) {}
 
   void step(std::vector<double>& residuals) {
     const Index block = std::min(tiling_.sweeps, problem_.maxit - std::ssize(residuals));
@@ -78,8 +74,8 @@ class BlockStepper {
   const Problem& problem_;
   Fields<T>& fields_;
   int threads_;
-  Tiling tiling_;
-  BlockedSweeper<T> sweeper_;
+  Tiling tiling_ = choose_tiling(fields_.layout());
+  BlockedSweeper<T> sweeper_{fields_, tiling_, threads_};
 };
 
 /// Calls `step`, which adds one residual or more, until there is a reason to stop.

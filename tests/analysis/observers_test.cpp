@@ -7,6 +7,7 @@
 #include "analysis/critical_path/path_finder.hpp"
 #include "analysis/profile/profile.hpp"
 #include "analysis/timeline/timeline.hpp"
+#include "engine/sampling.hpp"
 #include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"
@@ -254,6 +255,28 @@ TEST(CriticalPath, IsGivenUpOnceMoreLinksAreLeftThanAllowed) {
   const Observed run = observe(image, {.most_segments = 5});
   EXPECT_FALSE(run.path.computed);
   check_profile(run);
+}
+
+TEST(CriticalPath, IsTheSameFromARunInStages) {
+  const Image collision = test::build(
+      {.layout = R"(let c = color()
+        union(code(paint(tile() c [C>R]) 'a [s:c]) code(paint(tile(1 0) c [LR>C]) 'b [s:c])
+              code(paint(tile(2 0) c [C>L]) 'a [s:c])))",
+       .files = {{"a.w", "sp socket s; s[] <- 1;"}, {"b.w", "sp socket s; sp x = s[] + s[];"}}});
+  const Image stream =
+      link("∀i in [0, 200) a[] <- v[i];", slow_loop + "∀i in [0, 200) v[i] <- a[];");
+  for (const Image* image : {&collision, &stream}) {
+    for (const Cycle limit : {5, 8, 9, 50, 100'000}) {
+      const engine::Options options{.max_cycles = limit};
+      const Observed whole = observe(*image, {.options = options});
+      const auto each_cycle = [&](const fabric::Fabric&, Cycle cycle) {
+        return cycle < whole.outcome.cycles ? std::optional(cycle + 1) : std::nullopt;
+      };
+      PathFinder finder(*image);
+      ASSERT_TRUE(engine::sample(*image, {.observers = {&finder}}, options, 0, each_cycle));
+      EXPECT_EQ(by_kind(finder.take().steps), by_kind(whole.path.steps)) << limit;
+    }
+  }
 }
 
 TEST(CriticalPath, FoldsRepeatsWithinRepeats) {

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <string>
 
+#include "base/stopwatch.hpp"
 #include "host/field/buffer.hpp"
 #include "host/field/random.hpp"
-#include "host/stopwatch.hpp"
 
 namespace weft::bench {
 namespace {
@@ -84,7 +84,7 @@ double HalideJacobi::run(host::Random start, int sweeps) {
     for (int x = 0; x < side; ++x)
       row[x] = host::random_value(start.seed, std::int64_t{y} * side + x);
   }
-  const host::Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   for (int done = 0; done < sweeps; done += state_->fused_sweeps) {
     state_->start.set(current);
     auto inside = next.get()->cropped({{0, side}, {0, side}});

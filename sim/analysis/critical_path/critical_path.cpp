@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
 namespace weft::analysis {
 namespace {
@@ -22,25 +23,18 @@ struct Repeat {
 class RepeatFinder {
  public:
   explicit RepeatFinder(std::span<const PathStep> steps)
-      : keys_(steps.size()), next_alike_(steps.size()) {
-    struct Seen {
-      int number = 0;
-      std::size_t at = 0;
-    };
-    std::map<StepKey, Seen> seen;
+      : steps_(steps), next_alike_(steps.size()) {
+    std::map<StepKey, std::size_t> seen_at;
     for (std::size_t at = steps.size(); at-- > 0;) {
-      const Seen none{static_cast<int>(seen.size()), steps.size()};
-      Seen& later = seen.try_emplace(steps[at].key, none).first->second;
-      keys_[at] = later.number;
-      next_alike_[at] = later.at;
-      later.at = at;
+      std::size_t& later = seen_at.try_emplace(steps[at].key, steps.size()).first->second;
+      next_alike_[at] = std::exchange(later, at);
     }
   }
 
   Repeat longest_from(std::size_t start) const {
     Repeat best;
     std::size_t alike = next_alike_[start];
-    for (int tried = 0; tried < periods_tried && alike < keys_.size(); ++tried) {
+    for (int tried = 0; tried < periods_tried && alike < steps_.size(); ++tried) {
       const std::size_t period = alike - start;
       if (period > longest_period) break;
       const Repeat repeat{period, times_from(start, period)};
@@ -52,12 +46,13 @@ class RepeatFinder {
 
  private:
   std::size_t times_from(std::size_t start, std::size_t period) const {
-    const std::span<const int> rest = std::span(keys_).subspan(start);
-    const auto differs = std::ranges::mismatch(rest, rest.subspan(period)).in2;
+    const auto rest = steps_.subspan(start);
+    const auto differs =
+        std::ranges::mismatch(rest, rest.subspan(period), {}, &PathStep::key, &PathStep::key).in2;
     return static_cast<std::size_t>(differs - rest.begin()) / period;
   }
 
-  std::vector<int> keys_;  ///< Like steps have the same number.
+  std::span<const PathStep> steps_;
   std::vector<std::size_t> next_alike_;
 };
 

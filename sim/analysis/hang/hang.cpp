@@ -6,8 +6,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/hang/causes.hpp"
-#include "analysis/hang/standing.hpp"
+#include "analysis/hang/waits.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
 
@@ -32,7 +31,7 @@ class HangReport {
       : image_(image), setup_(setup), snapshot_(snapshot), waits_(image, snapshot) {}
 
   Diagnostic write(Cycle cycles) {
-    const std::vector<Cause> causes = find_causes(image_, snapshot_);
+    const std::vector<Cause> causes = waits_.find_causes();
     const std::vector<CauseGroup> groups = group(causes);
     for (std::size_t i = 0; i < std::min(groups.size(), most_causes); ++i) {
       groups[i].example->dead_end ? add_dead_end(groups[i]) : add_circle(groups[i]);

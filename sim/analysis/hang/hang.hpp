@@ -1,4 +1,4 @@
-// The report on a deadlock: the cause first, and all of it on one screen.
+// The parts of the explanation of a run that went wrong.
 #pragma once
 
 #include "base/diagnostic.hpp"
@@ -6,6 +6,16 @@
 
 namespace weft::analysis {
 
+/// The report on a deadlock: the cause first, and all of it on one screen.
 Diagnostic explain_hang(const Image& image, const Setup& setup, const engine::Outcome& outcome);
+
+/// A line for each of the largest groups of PEs that do one thing at one source line, at most
+/// `most` in all. Groups that are stuck or busy come before those that rest or have ended.
+std::vector<Note> standing(const Image& image, const Snapshot& snapshot, std::size_t most);
+
+/// A warning for each color and each thing that befell its wavelets. Those that merely wait in a
+/// queue count only if the run finished.
+std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
+                                       const engine::Outcome& outcome);
 
 }  // namespace weft::analysis

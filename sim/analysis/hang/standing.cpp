@@ -1,10 +1,11 @@
-#include "analysis/hang/standing.hpp"
-
+// Where the PEs stand, with like PEs grouped so that any fabric fits on a screen.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "analysis/hang/hang.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {
@@ -18,61 +19,48 @@ struct Group {
   std::vector<Coord> pes;
 };
 
-class Groups {
- public:
-  explicit Groups(const Image& image) : image_(image) {}
+/// By what their PEs do.
+using Groups = std::map<std::string, Group>;
 
-  /// The groups that a tile of this kind and state belongs to: one for each thing that it does.
-  std::vector<Group*> of(const TileKind& kind, const TileState& state) {
-    std::vector<Group*> found;
-    if (kind.kernel < 0) return found;
-    for (const ThreadState& thread : state.threads) {
-      if (thread.activity == Activity::join) continue;
-      Group* group =
-          add({name_activity(image_, kind, thread), name_activity(image_, kind, thread, true),
-               name_progress(thread), thread.at_rest});
-      if (std::ranges::count(found, group) == 0) found.push_back(group);
-    }
-    if (state.threads.empty()) {
-      const Span& end = image_.kernels[kind.kernel].code[state.ended_pc].span;
-      const std::string text = "ended at " + file_and_line(end);
-      found.push_back(add({text, text, "", true}));
-    }
-    return found;
-  }
-
-  std::vector<Group*> sorted() {
-    std::vector<Group*> all;
-    for (auto& [text, group] : groups_) all.push_back(&group);
-    std::ranges::stable_sort(all, {}, [](const Group* group) {
-      return std::tuple(group->quiet, -std::ssize(group->pes), group->pes.front());
-    });
-    return all;
-  }
-
- private:
-  Group* add(const Group& like) {
-    Group& group = groups_.try_emplace(like.singular, like).first->second;
+/// The groups that a PE belongs to: one for each thing that it does.
+std::set<Group*> groups_of(const Image& image, const TileKind& kind, const TileState& state,
+                           Groups& groups) {
+  std::set<Group*> found;
+  if (kind.kernel < 0) return found;
+  const auto join = [&](const Group& like) {
+    Group& group = groups.try_emplace(like.singular, like).first->second;
     if (group.progress != like.progress) group.progress.clear();
-    return &group;
+    found.insert(&group);
+  };
+  for (const ThreadState& thread : state.threads) {
+    if (thread.activity == Activity::join) continue;
+    join({name_activity(image, kind, thread), name_activity(image, kind, thread, true),
+          name_progress(thread), thread.at_rest});
   }
-
-  const Image& image_;
-  std::map<std::string, Group> groups_;
-};
+  if (state.threads.empty()) {
+    const Span& end = image.kernels[kind.kernel].code[state.ended_pc].span;
+    const std::string text = "ended at " + file_and_line(end);
+    join({text, text, "", true});
+  }
+  return found;
+}
 
 }  // namespace
 
 std::vector<Note> standing(const Image& image, const Snapshot& snapshot, std::size_t most) {
-  Groups groups(image);
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Group*>> known;
+  Groups groups;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::set<Group*>> known;
   for_each_coord(image.kind_of, [&](Coord pe) {
     const auto [entry, is_new] = known.try_emplace({image.kind_of[pe], snapshot.state_of[pe]});
-    if (is_new) entry->second = groups.of(image.kind_at(pe), snapshot.at(pe));
+    if (is_new) entry->second = groups_of(image, image.kind_at(pe), snapshot.at(pe), groups);
     for (Group* group : entry->second) group->pes.push_back(pe);
   });
 
-  const std::vector<Group*> sorted = groups.sorted();
+  std::vector<const Group*> sorted;
+  for (const auto& [text, group] : groups) sorted.push_back(&group);
+  std::ranges::stable_sort(sorted, {}, [](const Group* group) {
+    return std::tuple(group->quiet, -std::ssize(group->pes), group->pes.front());
+  });
   const std::size_t shown = sorted.size() <= most ? sorted.size() : most - 1;
   std::vector<Note> lines;
   std::vector<Coord> others;

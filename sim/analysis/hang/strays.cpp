@@ -1,10 +1,10 @@
-#include "analysis/hang/strays.hpp"
-
+// Wavelets that never reached a reader.
 #include <fmt/core.h>
 
 #include <map>
 #include <tuple>
 
+#include "analysis/hang/hang.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
 

@@ -1,9 +1,7 @@
 #include "analysis/hang/waits.hpp"
 
 #include <algorithm>
-#include <optional>
 
-#include "fabric/core/frame.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::analysis {
@@ -15,9 +13,10 @@ bool is_full(const BufferState* buffer) {
   return buffer != nullptr && buffer->count == buffer->capacity;
 }
 
-bool may_jump(Op op) {
-  return op == Op::jump || op == Op::jump_if_zero || op == Op::enter_range ||
-         op == Op::step_range || op == Op::fork || op == Op::spawn;
+std::uint64_t key_of(const Image& image, const Waiter& waiter) {
+  const unsigned which = waiter.kind == Waiter::Kind::thread ? waiter.thread : number(waiter.color);
+  return image.kind_of.index(waiter.pe) << 16 | static_cast<unsigned>(waiter.kind) << 12 |
+         number(waiter.port) << 8 | which;
 }
 
 bool may_go_on(const Instruction& instruction) {
@@ -34,7 +33,7 @@ bool serves(const Instruction& instruction, const TileKind& kind, const DeadEnd&
            kind.socket_colors[operand.value] == wanted.color;
   };
   if (wanted.supply) return is_wanted(instruction.destination) && instruction.op != Op::flip;
-  return is_wanted(instruction.a) || is_wanted(instruction.b) || is_wanted(instruction.c);
+  return std::ranges::any_of(instruction.sources(), is_wanted);
 }
 
 }  // namespace
@@ -51,6 +50,42 @@ int Waits::position(Coord pe, const Route& route) const {
   const std::vector<SwitchState>& switches = snapshot_.at(pe).switches;
   const auto found = std::ranges::find(switches, route.color, &SwitchState::color);
   return found == switches.end() ? 0 : found->position;
+}
+
+std::vector<Cause> Waits::find_causes() {
+  std::vector<Cause> causes;
+  for_each_coord(image_.kind_of, [&](Coord pe) {
+    for (std::uint8_t index = 0; const ThreadState& thread : snapshot_.at(pe).threads) {
+      const Waiter start{.pe = pe, .thread = index++};
+      if (thread.at_rest || thread.activity == Activity::join) continue;
+      const std::size_t found = follow(start, causes);
+      std::vector<Coord>& held = causes[found].held;
+      if (held.empty() || held.back() != pe) held.push_back(pe);
+    }
+  });
+  return causes;
+}
+
+std::size_t Waits::follow(const Waiter& start, std::vector<Cause>& causes) {
+  const std::size_t fresh = causes.size();
+  std::vector<Waiter> path;
+  std::ptrdiff_t nearest = 0;  // The last thread on the path that is stuck.
+  Next at = start;
+  for (; const auto* waiter = std::get_if<Waiter>(&at); at = next(path.back())) {
+    const auto [entry, is_new] = cause_of_.try_emplace(key_of(image_, *waiter), fresh);
+    if (!is_new) {
+      const std::size_t found = entry->second;
+      if (found == fresh)
+        causes.push_back({.chain = {std::ranges::find(path, *waiter), path.end()}});
+      for (const Waiter& passed : path) cause_of_[key_of(image_, passed)] = found;
+      return found;
+    }
+    if (waiter->kind == Waiter::Kind::thread && !thread_of(*waiter).at_rest)
+      nearest = std::ssize(path);
+    path.push_back(*waiter);
+  }
+  causes.push_back({std::get<DeadEnd>(at), {path.begin() + nearest, path.end()}});
+  return fresh;
 }
 
 Waits::Next Waits::next(const Waiter& waiter) {
@@ -160,10 +195,8 @@ const std::vector<const Instruction*>& Waits::reachable_transfers(const Kernel& 
     if (at < 0 || at >= std::ssize(seen) || seen[at]) continue;
     seen[at] = true;
     const Instruction& instruction = kernel.code[at];
-    if (std::ranges::any_of(fabric::operands_of(instruction), &Operand::is_channel)) {
-      entry->second.push_back(&instruction);
-    }
-    if (may_jump(instruction.op)) open.push_back(instruction.target);
+    if (instruction.transfers()) entry->second.push_back(&instruction);
+    if (has_code_target(instruction.op)) open.push_back(instruction.target);
     if (may_go_on(instruction)) open.push_back(at + 1);
   }
   return entry->second;

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <unordered_map>
 #include <variant>
 
 #include "fabric/observe/snapshot.hpp"
@@ -44,12 +46,22 @@ struct DeadEnd {
   int fifo = -1;
 };
 
+/// A cause of a deadlock: where chains of waits end, or close into a circle.
+struct Cause {
+  std::optional<DeadEnd> dead_end;
+  /// Without a dead end, the circle in order. With one, the way there from the nearest thread that
+  /// is stuck.
+  std::vector<Waiter> chain;
+  std::vector<Coord> held;  ///< The PEs with a thread that waits on it, however indirectly.
+};
+
 class Waits {
  public:
   Waits(const Image& image, const Snapshot& snapshot) : image_(image), snapshot_(snapshot) {}
 
-  /// What this one waits for. Where several could serve it, one is picked.
-  std::variant<Waiter, DeadEnd> next(const Waiter& waiter);
+  /// Follows every thread that is not at rest. The order is that of the first PE held by each.
+  /// Call it once.
+  std::vector<Cause> find_causes();
 
   const ThreadState& thread_of(const Waiter& waiter) const {
     return snapshot_.at(waiter.pe).threads[waiter.thread];
@@ -61,6 +73,12 @@ class Waits {
  private:
   using Next = std::variant<Waiter, DeadEnd>;
 
+  /// Follows the waits from `start` to their cause, which is added if it is new, and returns its
+  /// index. Each waiter on the way is remembered, so a whole search visits it once.
+  std::size_t follow(const Waiter& start, std::vector<Cause>& causes);
+
+  /// What this one waits for. Where several could serve it, one is picked.
+  Next next(const Waiter& waiter);
   Next after_thread(const Waiter& waiter);
   Next after_supply(const Waiter& waiter);
   Next after_drain(const Waiter& waiter);
@@ -71,6 +89,7 @@ class Waits {
   const Image& image_;
   const Snapshot& snapshot_;
   std::map<const Instruction*, std::vector<const Instruction*>> reachable_;
+  std::unordered_map<std::uint64_t, std::size_t> cause_of_;  ///< By the key of a waiter.
 };
 
 }  // namespace weft::analysis

@@ -41,8 +41,8 @@ std::size_t find_color(const Image& image, const std::string& name) {
 }  // namespace
 
 Tracer::Tracer(const Image& image, TraceFilter filter)
-    : image_(image), lines_(image), filter_(std::move(filter)), pes_(traced_pes(image, filter_)) {
-  filter_.pes = pes_;
+    : image_(image), lines_(image), filter_(std::move(filter)) {
+  filter_.pes = traced_pes(image, filter_);
   follows_.fill(filter_.colors.empty());
   for (const std::string& name : filter_.colors) follows_.at(find_color(image, name)) = true;
 }
@@ -82,7 +82,7 @@ void Tracer::trim() {
 }
 
 void Tracer::on_interval(const Interval& interval) {
-  if (!pes_.contains(interval.pe)) return;
+  if (!filter_.pes->contains(interval.pe)) return;
   const TimelineEvent next{interval.start,    {interval.pe, interval.thread},      Kind::interval,
                            interval.activity, lines_.at(interval.pe, interval.pc), interval.end};
   TimelineEvent& latest = latest_[next.track];
@@ -95,7 +95,7 @@ void Tracer::on_interval(const Interval& interval) {
 }
 
 void Tracer::on_phase(const PhasePass& pass) {
-  if (!pes_.contains(pass.pe)) return;
+  if (!filter_.pes->contains(pass.pe)) return;
   const std::vector<std::string>& names = timeline_.phases;
   const auto name = std::ranges::find(names, image_.kernel_at(pass.pe)->phases[pass.phase]);
   record({.start = pass.start,
@@ -114,7 +114,7 @@ void Tracer::receive(const Turn& turn, const Turn::Transfer& transfer) {
       origins_.pop(transfer.buffer);
     }
     const bool traced = origin.track.thread >= 0 && origin.cycle >= filter_.first &&
-                        pes_.contains(origin.track.pe) && pes_.contains(turn.pe);
+                        filter_.pes->contains(origin.track.pe) && filter_.pes->contains(turn.pe);
     const Color color = buffers_[transfer.buffer].color;
     if (!traced || !(follows_[number(color)] || follows_[number(origin.color)])) continue;
     record({turn.start,

@@ -81,8 +81,7 @@ class Tracer final : public Observer {
 
   const Image& image_;
   SourceLines lines_;
-  TraceFilter filter_;
-  Rect pes_;
+  TraceFilter filter_;  ///< With its PEs always given.
   std::array<bool, max_colors> follows_{};
   std::span<const BufferSite> buffers_;
   ShadowSlots<Origin> origins_;

@@ -1,15 +1,27 @@
-#include "engine/ranks/mpi_ranks.hpp"
-
-#include "base/diagnostic.hpp"
-
+// Ranks over MPI. Only this file knows of MPI, and it also builds without it.
 #ifdef WEFT_MPI
 #include <mpi.h>
+#endif
 
 #include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "base/diagnostic.hpp"
+#include "engine/ranks/ranks.hpp"
 
 namespace weft::engine {
 namespace {
 
+/// Starting MPI takes a good part of a second, so a process on its own does not.
+bool started_with_others() {
+  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}, [](const char* name) {
+    const char* size = std::getenv(name);
+    return size != nullptr && std::string_view(size) != "1";
+  });
+}
+
+#ifdef WEFT_MPI
 class MpiRanks final : public Ranks {
  public:
   MpiRanks() {
@@ -110,17 +122,17 @@ class MpiRanks final : public Ranks {
   int count_ = 1;
   int count_here_ = 1;
 };
+#endif
 
 }  // namespace
 
-std::unique_ptr<Ranks> join_mpi() { return std::make_unique<MpiRanks>(); }
-
-}  // namespace weft::engine
-
+std::unique_ptr<Ranks> join_launch() {
+  if (!started_with_others()) return std::make_unique<Ranks>();
+#ifdef WEFT_MPI
+  return std::make_unique<MpiRanks>();
 #else
-
-std::unique_ptr<weft::engine::Ranks> weft::engine::join_mpi() {
   fail(Code{"rank-failed"}, {}, "this Weft was built without MPI; run it without mpirun");
+#endif
 }
 
-#endif
+}  // namespace weft::engine

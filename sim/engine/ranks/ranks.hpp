@@ -33,7 +33,10 @@ class Ranks {
 };
 
 /// This process alone.
-Ranks& lone_rank();
+inline Ranks& lone_rank() {
+  static Ranks alone;
+  return alone;
+}
 
 /// This process and any others that `mpirun` started with it. They leave together, when the result
 /// is destroyed. Throws Error under `mpirun` if Weft was built without MPI.

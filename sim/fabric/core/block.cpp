@@ -87,8 +87,8 @@ template <Op op, int scalar>
   const auto [to, a, b, c] = block.cursors;
   Floats same{};
   if constexpr (scalar >= 0) {
-    const float value = as_float(
-        read(*operands_of(instruction)[scalar + 1], memory, block.cursors[scalar + 1], 0, 0));
+    const float value =
+        as_float(read(instruction.sources()[scalar], memory, block.cursors[scalar + 1], 0, 0));
     same = Floats{value, value, value, value};
   }
   Word* out = memory + to.first;
@@ -163,7 +163,7 @@ Loop quickest_loop(const Block& block, const Instruction& instruction) {
 
   int scalar = -1;
   for (int i = 0; i < source_count(instruction.op); ++i) {
-    const Operand& operand = *operands_of(instruction)[i + 1];
+    const Operand operand = instruction.sources()[i];
     const Cursor& source = block.cursors[i + 1];
     const bool still = source.step == 0 && source.row_step == 0;
     if (scalar < 0 && still && (!in_storage(operand) || !overlap(block, source, to))) {

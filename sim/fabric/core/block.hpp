@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "fabric/core/frame.hpp"
 #include "fabric/plan/loop_nest.hpp"
 
 namespace weft::fabric {

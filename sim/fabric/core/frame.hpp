@@ -1,7 +1,6 @@
 // A PE's memory and registers, as its instructions see them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -17,10 +16,6 @@ inline bool is_socket(const Operand& operand) { return operand.kind == Operand::
 inline bool in_storage(const Operand& operand) {
   return operand.kind == Operand::Kind::direct || operand.kind == Operand::Kind::element;
 }
-inline std::array<const Operand*, 4> operands_of(const Instruction& instruction) {
-  return {&instruction.destination, &instruction.a, &instruction.b, &instruction.c};
-}
-
 inline Bits load(const Word* place, Type type) {
   switch (type) {
     case Type::i16:

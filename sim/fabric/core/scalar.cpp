@@ -1,7 +1,8 @@
-#include "fabric/core/scalar.hpp"
-
+// A fast path for scalar arithmetic: a small host function for each operation and kind of operand.
 #include <array>
 #include <utility>
+
+#include "fabric/plan/code.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -45,7 +46,7 @@ constexpr auto routines_for(std::index_sequence<ops...> /*ops*/) {
 Operands known_of(const Instruction& instruction) {
   const bool floats = is_float(instruction.type);
   if (floats && instruction.type != Type::f32) return Operands::any;
-  for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
+  for (const Operand& source : instruction.sources()) {
     if (source.kind == Operand::Kind::element) return Operands::any;
     if (floats && words_of(source.type) != words_of(Type::f32)) return Operands::any;
   }

@@ -33,7 +33,7 @@ Form row_form(Decoded& decoded) {
 }
 
 Form general_form(const Decoded& decoded) {
-  const bool has_channel = decoded.source_count > 0 || decoded.destination.is_channel();
+  const bool has_channel = decoded.transfers();
   if (decoded.vector >= 0) return has_channel ? Form::channel_vector : Form::memory_vector;
   if (has_channel) return Form::transfer;
   switch (decoded.op) {
@@ -85,7 +85,7 @@ DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shar
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {
     Decoded& decoded = code.instructions.emplace_back(Decoded{instruction});
-    for (const Operand& source : {instruction.a, instruction.b, instruction.c}) {
+    for (const Operand& source : instruction.sources()) {
       if (source.is_channel()) decoded.sources[decoded.source_count++] = source;
     }
     decoded.contested |= shares_inputs && decoded.source_count > 0;

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "fabric/core/block.hpp"
-#include "fabric/core/scalar.hpp"
 #include "fabric/plan/loop_nest.hpp"
 #include "image/kernel.hpp"
 #include "machine/machine_spec.hpp"
@@ -21,6 +20,12 @@ struct FixedVector {
   std::optional<Block> whole;  ///< If all of it is one block,
   std::int64_t cycles = 0;     ///< and then what it costs.
 };
+
+/// Throws a Fault.
+using ScalarRoutine = void (*)(const Instruction& instruction, Frame frame);
+
+/// For an arithmetic instruction with no socket or FIFO. See core/scalar.cpp.
+ScalarRoutine scalar_routine(const Instruction& instruction);
 
 struct Decoded : Instruction {
   enum class Form : std::uint8_t {

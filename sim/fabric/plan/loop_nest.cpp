@@ -81,10 +81,10 @@ std::optional<Walk> walk_of(const Operand& operand, const VectorLoop& loop, cons
 }
 
 bool sources_clash(const Instruction& instruction, const LoopNest& nest, int banks) {
-  const auto operands = operands_of(instruction);
+  const auto operands = instruction.operands();
   std::optional<std::int32_t> other;
   for (std::size_t i = 1; i < operands.size(); ++i) {
-    if (operands[i]->kind != Operand::Kind::element) continue;
+    if (operands[i].kind != Operand::Kind::element) continue;
     const std::int32_t first = nest.walks[i].first;
     if (other && first != *other && (first - *other) % banks == 0) return true;
     if (!other) other = first;
@@ -107,9 +107,9 @@ LoopNest resolve(const Instruction& instruction, const Frame& frame, int banks) 
   }
   if (nest.empty) return nest;
 
-  const auto operands = operands_of(instruction);
+  const auto operands = instruction.operands();
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    const std::optional<Walk> walk = walk_of(*operands[i], loop, nest, frame);
+    const std::optional<Walk> walk = walk_of(operands[i], loop, nest, frame);
     if (!walk) return nest;
     nest.walks[i] = *walk;
   }
@@ -128,9 +128,9 @@ bool has_fixed_nest(const Instruction& instruction, const Kernel& kernel) {
   for (const VectorRange& range : loop.ranges) {
     if (is_variable(range.low) || is_variable(range.high)) return false;
   }
-  for (const Operand* operand : operands_of(instruction)) {
-    if (operand->kind != Operand::Kind::element) continue;
-    const Access& access = kernel.accesses[operand->value];
+  for (const Operand& operand : instruction.operands()) {
+    if (operand.kind != Operand::Kind::element) continue;
+    const Access& access = kernel.accesses[operand.value];
     if (is_variable(access.base)) return false;
     for (const Subscript& subscript : access.subscripts) {
       for (const Term& term : subscript.terms) {

@@ -31,7 +31,7 @@ struct LoopNest {
   /// No element is out of bounds. Otherwise the walks mean nothing, and each element is checked.
   bool safe = false;
   std::int32_t group_cycles = 1;
-  std::array<Walk, 4> walks;  ///< In the order of `operands_of`.
+  std::array<Walk, 4> walks;  ///< In the order of Instruction::operands.
 
   std::int64_t extent(int range) const { return std::int64_t{high[range]} - low[range]; }
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -129,10 +128,17 @@ struct Plan {
   Offset memory = 0;
   Bandwidth bandwidth = 0;
   bool merges = false;  ///< Some rule accepts several ports, so wavelets may collide.
-  bool general =
-      false;  ///< The router takes no fast path: it merges, is observed, or they are off.
+  /// The router takes no fast path: it merges, is observed, or they are off.
+  bool general = false;
   const Floorplan* floor = nullptr;
   Site site;
 };
+
+/// The rules of a route that accept a wavelet are those of image/route_graph.hpp, which the linker
+/// and the hang report follow too. This turns them into branches, and is the one place where the
+/// fabric decides on a wavelet's way: a plan only remembers its answers.
+Fanout find_fanout(const Site& site, const Lane& lane, Switches switches);
+
+Plan wire(const Site& site);
 
 }  // namespace weft::fabric

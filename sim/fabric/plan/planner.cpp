@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "fabric/plan/wiring.hpp"
 #include "fabric/tile.hpp"
 #include "image/route_graph.hpp"
 

@@ -1,8 +1,8 @@
-#include "fabric/plan/wiring.hpp"
-
+// Where wavelets go.
 #include <algorithm>
 #include <bit>
 
+#include "fabric/plan/plan.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::fabric {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "fabric/observe/probe.hpp"
-#include "fabric/plan/wiring.hpp"
 
 namespace weft::fabric {
 namespace {

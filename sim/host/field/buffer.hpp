@@ -1,5 +1,4 @@
-// Memory for large fields: zeroed, on huge pages where the system allows, and not yet touched, so
-// that each page lands beside the thread that first writes it.
+// Memory for large fields, from map_pages(). All but the smallest get whole huge pages.
 #pragma once
 
 #include <cstddef>
@@ -19,11 +18,7 @@ class Buffer {
   }
 
  private:
-  struct Unmap {
-    std::size_t bytes;
-    void operator()(void* pages) const;
-  };
-  std::unique_ptr<void, Unmap> pages_{nullptr, Unmap{0}};
+  std::shared_ptr<void> pages_;
 };
 
 }  // namespace weft::host

@@ -26,10 +26,7 @@ Fields<T>::Fields(const Problem& problem, int threads)
       terms_{.omega = static_cast<T>(problem.omega.value_or(optimal_omega(problem.size)))},
       places_(layout_.places(problem.plain ? Order::natural : Order::transposed)),
       arrays_(field_count(problem)),
-      memory_(arrays_ * spaced_bytes(layout_)),
-      current_(memory_.as<T>()),
-      next_(current_),
-      source_(current_) {
+      memory_(arrays_ * spaced_bytes(layout_)) {
   const Index spacing = spaced_bytes(layout_) / layout_.cell_size;
   fill(current_, problem.start, threads);
   if (has_next_field(problem)) {

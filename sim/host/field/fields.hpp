@@ -56,9 +56,9 @@ class Fields {
   std::vector<Index> places_;
   Index arrays_;
   Buffer memory_;
-  T* current_;
-  T* next_;
-  T* source_;
+  T* current_ = memory_.as<T>();
+  T* next_ = current_;
+  T* source_ = current_;
 };
 
 }  // namespace weft::host

@@ -4,11 +4,11 @@
 #include <atomic>
 
 #include "base/computer.hpp"
+#include "base/stopwatch.hpp"
 #include "host/field/buffer.hpp"
 #include "host/field/layout.hpp"
 #include "host/roofline.hpp"
 #include "host/simd/targets.hpp"
-#include "host/stopwatch.hpp"
 #include "host/threads.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -52,13 +52,7 @@ template <class T>
 class TileRunner {
  public:
   TileRunner(const Fields<T>& fields, const Tiling& tiling, Index levels, T* memory)
-      : fields_(fields),
-        layout_(fields.layout()),
-        tiling_(tiling),
-        kernels_(kernels_for<T>(layout_.stencil)),
-        workspace_(layout_, tiling),
-        memory_(memory),
-        levels_(levels) {}
+      : fields_(fields), tiling_(tiling), memory_(memory), levels_(levels) {}
 
   /// Gives each level's sum of squared changes.
   void run(const Tile& tile, std::span<double> residuals) {
@@ -153,10 +147,10 @@ class TileRunner {
   alignas(line_bytes) Sums sums_{};
   Sums aside_{};  ///< For changes that may be another tile's to count.
   const Fields<T>& fields_;
-  const Layout& layout_;
+  const Layout& layout_ = fields_.layout();
   const Tiling& tiling_;
-  Kernels<T> kernels_;
-  Workspace workspace_;
+  Kernels<T> kernels_ = kernels_for<T>(layout_.stencil);
+  Workspace workspace_{layout_, tiling_};
   T* memory_;
   Index levels_;
   Tile own_;
@@ -170,29 +164,22 @@ Index workspace_bytes(const Layout& layout, const Tiling& tiling) {
 }
 
 template <class T>
-BlockedSweeper<T>::BlockedSweeper(Fields<T>& fields, const Tiling& tiling, int threads)
-    : fields_(fields),
-      tiling_(tiling),
-      threads_(threads),
-      workspaces_(threads * workspace_bytes(fields.layout(), tiling)),
-      tile_residuals_(tiling.tiles() * tiling.levels()) {}
-
-template <class T>
 std::vector<double> BlockedSweeper<T>::look_ahead(Index sweeps) {
   const Index levels = sweeps * tiling_.levels_per_sweep;
 
   const Index cells = Workspace{fields_.layout(), tiling_}.cells;
+  std::vector<double> by_tile(tiling_.tiles() * levels);  // And then by level.
   std::atomic<Index> taken = 0;
   on_each_thread(threads_, [&](int thread) {
     TileRunner<T> runner{fields_, tiling_, levels, workspaces_.as<T>() + thread * cells};
     for (Index tile = taken++; tile < tiling_.tiles(); tile = taken++) {
-      runner.run(tiling_.tile(tile), std::span{tile_residuals_}.subspan(tile * levels, levels));
+      runner.run(tiling_.tile(tile), std::span{by_tile}.subspan(tile * levels, levels));
     }
     finish_stores();
   });
   std::vector<double> residuals(sweeps);
   for (Index at = 0; at < tiling_.tiles() * levels; ++at) {
-    residuals[at % levels / tiling_.levels_per_sweep] += tile_residuals_[at];
+    residuals[at % levels / tiling_.levels_per_sweep] += by_tile[at];
   }
   return residuals;
 }

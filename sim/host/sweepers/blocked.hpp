@@ -12,10 +12,14 @@
 
 namespace weft::host {
 
+/// The memory that each thread of a BlockedSweeper needs.
+Index workspace_bytes(const Layout& layout, const Tiling& tiling);
+
 template <class T>
 class BlockedSweeper {
  public:
-  BlockedSweeper(Fields<T>& fields, const Tiling& tiling, int threads);
+  BlockedSweeper(Fields<T>& fields, const Tiling& tiling, int threads)
+      : fields_(fields), tiling_(tiling), threads_(threads) {}
 
   /// Writes the next field as the current one after `sweeps`, at most the tiling's, and returns
   /// their residuals.
@@ -25,11 +29,8 @@ class BlockedSweeper {
   Fields<T>& fields_;
   Tiling tiling_;
   int threads_;
-  Buffer workspaces_;                   ///< One for each thread.
-  std::vector<double> tile_residuals_;  ///< By tile, then by level.
+  /// One for each thread.
+  Buffer workspaces_ = Buffer(threads_ * workspace_bytes(fields_.layout(), tiling_));
 };
-
-/// The memory that each thread of a BlockedSweeper needs.
-Index workspace_bytes(const Layout& layout, const Tiling& tiling);
 
 }  // namespace weft::host

@@ -1,9 +1,9 @@
-// Wall-clock time, for the native solver and its roofs.
+// Wall-clock time.
 #pragma once
 
 #include <chrono>
 
-namespace weft::host {
+namespace weft {
 
 class Stopwatch {
  public:
@@ -14,4 +14,4 @@ class Stopwatch {
   Clock::time_point began_ = Clock::now();
 };
 
-}  // namespace weft::host
+}  // namespace weft
