@@ -14,18 +14,9 @@ weft_precompile(weft_headers)
 weft_precompile(weft_json_headers <nlohmann/json.hpp>)
 target_link_libraries(weft_json_headers PRIVATE nlohmann_json::nlohmann_json)
 
-# Compiles the sources of each folder of a target as one file, so that the templates which they share
-# are instantiated and optimised once. Names that are local to a file must so differ within a folder.
-function(weft_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endfunction()
-
 # Makes the current folder and those below it the library weft_<folder>, linked to the given libraries.
+# Its sources are compiled as one file, so that the templates which they share are instantiated and
+# optimised once. Names that are local to a file must so differ within the library.
 function(weft_library)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -33,7 +24,18 @@ function(weft_library)
   target_include_directories(weft_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim>)
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
   target_precompile_headers(weft_${folder} REUSE_FROM weft_headers)
-  weft_unite(weft_${folder} ${sources})
+  set_target_properties(weft_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endfunction()
+
+# Compiles each folder within the current library as a file of its own.
+function(weft_compile_folders_apart)
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "^([^/]+)/")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
 endfunction()
 
 # A library that reads options and words reports. It takes longer to optimise than to run.
@@ -56,6 +58,7 @@ function(weft_embed name)
     DEPENDS ${script} ${files}
     VERBATIM)
   target_sources(weft_${folder} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # Adds each folder that has a CMakeLists.txt, one or two levels down.

@@ -19,45 +19,42 @@ Diagnostic explain_fault(const Image& image, const Fault& fault) {
   switch (fault.kind) {
     case Fault::Kind::index:
       return error(Code{"index-out-of-bounds"}, span,
-                   fmt::format("index {} is outside the bound {} of `{}`, {}", fault.value,
-                               fault.bound, fault.text, when));
+                   "index {} is outside the bound {} of `{}`, {}", fault.value, fault.bound,
+                   fault.text, when);
     case Fault::Kind::address:
       return error(Code{"address-out-of-bounds"}, span,
-                   fmt::format("`{}` reaches the address {:#x}, where the kernel has no memory and "
-                               "no register that it may use so, {}",
-                               fault.text, fault.value, when));
+                   "`{}` reaches the address {:#x}, where the kernel has no memory and "
+                   "no register that it may use so, {}",
+                   fault.text, fault.value, when);
     case Fault::Kind::divide_by_zero:
       return error(Code{"divide-by-zero"}, span, "integer division by zero " + when);
     case Fault::Kind::assertion:
-      return error(
-          Code{"assertion-failed"}, span,
-          fmt::format("assertion failed {}{}{}", when, fault.text.empty() ? "" : ": ", fault.text));
+      return error(Code{"assertion-failed"}, span, "assertion failed {}{}{}", when,
+                   fault.text.empty() ? "" : ": ", fault.text);
     case Fault::Kind::queue_shared:
       return error(Code{"queue-in-use"}, span,
-                   fmt::format("two threads use the queue of socket `{}` at once, {}", fault.text,
-                               when))
+                   "two threads use the queue of socket `{}` at once, {}", fault.text, when)
           .with_note("the other thread is here", line(fault.other_pc));
     case Fault::Kind::microthreads:
       return error(Code{"no-free-microthread"}, span,
-                   fmt::format("this branch needs a microthread while all {} are running, {}",
-                               fault.bound, when))
+                   "this branch needs a microthread while all {} are running, {}", fault.bound,
+                   when)
           .with_note("one of them is here", line(fault.other_pc));
     default:
       return error(Code{"wavelet-collision"}, image.kind_at(fault.pe).route(fault.color)->span,
-                   fmt::format("wavelets for {} landed at the ports {} in one cycle, {}",
-                               name_color(image, fault.color), fault.text, when))
+                   "wavelets for {} landed at the ports {} in one cycle, {}",
+                   name_color(image, fault.color), fault.text, when)
           .with_note(
               "on hardware the result is undefined; let the senders take turns, or use a switch");
   }
 }
 
 Diagnostic explain_stop(const Image& image, const engine::Outcome& outcome) {
-  Diagnostic stop =
-      outcome.fault ? explain_fault(image, *outcome.fault)
-      : outcome.ending == engine::Ending::cycle_limit
-          ? error(Code{"cycle-limit"}, {},
-                  fmt::format("still running at the limit of {} cycles", outcome.cycles))
-          : error(Code{"interrupted"}, {}, fmt::format("interrupted at cycle {}", outcome.cycles));
+  Diagnostic stop = outcome.fault ? explain_fault(image, *outcome.fault)
+                    : outcome.ending == engine::Ending::cycle_limit
+                        ? error(Code{"cycle-limit"}, {}, "still running at the limit of {} cycles",
+                                outcome.cycles)
+                        : error(Code{"interrupted"}, {}, "interrupted at cycle {}", outcome.cycles);
   for (Note& line : standing(image, outcome.snapshot, most_standing_lines)) {
     stop.notes.push_back(std::move(line));
   }

@@ -1,7 +1,5 @@
 #include "api/mapping.hpp"
 
-#include <fmt/core.h>
-
 namespace weft {
 namespace {
 
@@ -28,11 +26,10 @@ Mapping fit_elements(const Image& image, std::string_view symbol, const Array& v
   if (has_shape(values, mapping.shape)) return mapping;
   if (has_shape(values, own_shape(mapping))) return broadcast(std::move(mapping));
   fail(Code{"wrong-shape"}, mapping.symbol.declaration().span,
-       fmt::format("`{}` takes {} of shape {}, or {} for every PE alike, but was given {} of "
-                   "shape {}",
-                   symbol, to_string(mapping.type), shape_text(mapping.shape),
-                   shape_text(own_shape(mapping)), to_string(values.type),
-                   shape_text(values.shape)));
+       "`{}` takes {} of shape {}, or {} for every PE alike, but was given {} of "
+       "shape {}",
+       symbol, to_string(mapping.type), shape_text(mapping.shape), shape_text(own_shape(mapping)),
+       to_string(values.type), shape_text(values.shape));
 }
 
 Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes) {
@@ -42,9 +39,9 @@ Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes) 
   if (bytes == all) return mapping;
   if (bytes == one) return broadcast(std::move(mapping));
   fail(Code{"wrong-shape"}, mapping.symbol.declaration().span,
-       fmt::format("`{}` takes {} raw bytes for its {}x{} PEs, or {} for every PE alike, but was "
-                   "given {}",
-                   symbol, all, mapping.shape[1], mapping.shape[0], one, bytes));
+       "`{}` takes {} raw bytes for its {}x{} PEs, or {} for every PE alike, but was "
+       "given {}",
+       symbol, all, mapping.shape[1], mapping.shape[0], one, bytes);
 }
 
 Mapping fit_field(const Image& image, std::string_view symbol, const Array& field) {
@@ -54,9 +51,9 @@ Mapping fit_field(const Image& image, std::string_view symbol, const Array& fiel
   if (field.shape.size() != 2 || field.size() == 0 || field.shape[0] % rows != 0 ||
       field.shape[1] % columns != 0) {
     fail(Code{"wrong-shape"}, {},
-         fmt::format("a field of shape {} cannot be cut into equal blocks for the {} rows and {} "
-                     "columns of PEs that hold `{}`",
-                     shape_text(field.shape), rows, columns, symbol));
+         "a field of shape {} cannot be cut into equal blocks for the {} rows and {} "
+         "columns of PEs that hold `{}`",
+         shape_text(field.shape), rows, columns, symbol);
   }
   return map_field(std::move(placed), {field.shape[1] / columns, field.shape[0] / rows});
 }

@@ -1,7 +1,5 @@
 #include "api/mapping.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -111,9 +109,9 @@ Mapping map_field(PlacedSymbol symbol, Block block) {
   const std::optional<std::size_t> halo = halo_round(block, declared);
   if (!halo) {
     fail(Code{"wrong-shape"}, declared.span,
-         fmt::format("`{}` has shape {}, which is not a block of {} rows and {} columns, with or "
-                     "without a halo",
-                     symbol.name, shape_text(shape_of(declared)), block.rows, block.columns));
+         "`{}` has shape {}, which is not a block of {} rows and {} columns, with or "
+         "without a halo",
+         symbol.name, shape_text(shape_of(declared)), block.rows, block.columns);
   }
   const std::size_t width = symbol.xs.size() * block.columns;
   Mapping mapping{.type = element_type_of(declared),
@@ -141,8 +139,7 @@ Mapping map_number(PlacedSymbol symbol) {
   const Symbol& declared = symbol.declaration();
   if (!declared.type) {
     fail(Code{"wrong-shape"}, declared.span,
-         fmt::format("`{0}` is a struct, not a number; set its fields, as in `{0}.FIELD`",
-                     symbol.name));
+         "`{0}` is a struct, not a number; set its fields, as in `{0}.FIELD`", symbol.name);
   }
   Mapping mapping = broadcast(map_elements(std::move(symbol)));
   mapping.shape.clear();

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "api/mapping.hpp"
@@ -70,7 +68,7 @@ std::vector<std::uint32_t> Result::stream(std::string_view port) const {
   const auto found =
       std::ranges::find(ports, find_stream_port(image_of(*this), port, StreamWay::out));
   if (found == ports.end()) {
-    fail(Code{"stream-port"}, {}, fmt::format("no stream was attached to `{}` for this run", port));
+    fail(Code{"stream-port"}, {}, "no stream was attached to `{}` for this run", port);
   }
   return state_->outcome.outputs[found - ports.begin()];
 }

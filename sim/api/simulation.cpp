@@ -33,8 +33,8 @@ void apply_strictness(detail::ResultState& result) {
 
 void check_options(const RunOptions& options) {
   if (options.threads < 0 || options.threads > max_run_threads) {
-    fail(Code{"bad-option"}, {},
-         fmt::format("a run takes from 0 to {} threads, not {}", max_run_threads, options.threads));
+    fail(Code{"bad-option"}, {}, "a run takes from 0 to {} threads, not {}", max_run_threads,
+         options.threads);
   }
   if (options.max_cycles.value_or(0) < 0) {
     fail(Code{"bad-option"}, {}, "a run's max_cycles must be 0 or more");
@@ -74,9 +74,8 @@ struct detail::SimulationState {
 
   void add(Mapping mapping, Array values) {
     if (values.bytes.size() != element_count(mapping.shape) * size_of(values.type)) {
-      fail(Code{"wrong-shape"}, {},
-           fmt::format("the array for `{}` has shape {} but {} elements", mapping.symbol.name,
-                       shape_text(values.shape), values.size()));
+      fail(Code{"wrong-shape"}, {}, "the array for `{}` has shape {} but {} elements",
+           mapping.symbol.name, shape_text(values.shape), values.size());
     }
     std::vector<Diagnostic> warnings;
     if (values.type != mapping.type) {
@@ -96,7 +95,7 @@ struct detail::SimulationState {
     const auto streams = way == StreamWay::in
                              ? std::ranges::count(setup.inputs, link, &InputStream::at)
                              : std::ranges::count(setup.outputs, link);
-    if (streams > 0) fail(Code{"stream-port"}, {}, fmt::format("`{}` has a stream already", port));
+    if (streams > 0) fail(Code{"stream-port"}, {}, "`{}` has a stream already", port);
     return link;
   }
 };

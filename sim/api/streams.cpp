@@ -31,9 +31,8 @@ std::vector<Color> colors_called(const Image& image, std::string_view name) {
     ++color;
   }
   if (colors.empty()) {
-    fail(
-        Code{"unknown-color"}, {},
-        fmt::format("the layout has no color `{}`{}", name, did_you_mean(name, image.color_names)));
+    fail(Code{"unknown-color"}, {}, "the layout has no color `{}`{}", name,
+         did_you_mean(name, image.color_names));
   }
   return colors;
 }
@@ -44,7 +43,7 @@ Coord parse_place(std::string_view port, std::string_view place) {
   const std::optional<int> y =
       comma == std::string_view::npos ? std::nullopt : to_integer(place.substr(comma + 1));
   if (x && y) return {*x, *y};
-  fail(Code{"stream-port"}, {}, fmt::format("`{}` is neither COLOR nor COLOR@X,Y", port));
+  fail(Code{"stream-port"}, {}, "`{}` is neither COLOR nor COLOR@X,Y", port);
 }
 
 std::string list(std::string_view color, const std::vector<OpenPort>& ports) {
@@ -72,8 +71,8 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
   const std::string_view verb = way == StreamWay::in ? "enter" : "leave";
   if (open.empty()) {
     fail(Code{"stream-port"}, {},
-         fmt::format("a stream cannot {} on color `{}`: none of its routes {} the outside", verb,
-                     name, way == StreamWay::in ? "accepts from" : "leads to"));
+         "a stream cannot {} on color `{}`: none of its routes {} the outside", verb, name,
+         way == StreamWay::in ? "accepts from" : "leads to");
   }
 
   std::vector<OpenPort> chosen = open;
@@ -82,9 +81,8 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
     std::erase_if(chosen, [&](const OpenPort& link) { return link.pe != pe; });
   }
   if (chosen.size() != 1) {
-    fail(Code{"stream-port"}, {},
-         fmt::format("`{}` names {} for a stream to {}; the color is open at {}", port,
-                     chosen.empty() ? "no port" : "more than one port", verb, list(name, open)));
+    fail(Code{"stream-port"}, {}, "`{}` names {} for a stream to {}; the color is open at {}", port,
+         chosen.empty() ? "no port" : "more than one port", verb, list(name, open));
   }
   return {chosen[0].pe, chosen[0].port, chosen[0].color};
 }

@@ -90,17 +90,16 @@ std::vector<std::string> qualified_names(const Image& image) {
   for (const Kernel& kernel : image.kernels) {
     for (const Symbol& symbol : kernel.symbols) names.push_back(symbol.name);
   }
-  throw Error(
-      error(Code{"unknown-symbol"}, {},
-            fmt::format("the program has no symbol `{}`{}", name, did_you_mean(name, names)))
-          .with_note("the host sees file-level variables; `weft check --map` lists them"));
+  throw Error(error(Code{"unknown-symbol"}, {}, "the program has no symbol `{}`{}", name,
+                    did_you_mean(name, names))
+                  .with_note("the host sees file-level variables; `weft check --map` lists them"));
 }
 
 /// One source may be compiled for several sets of params, and is still one kernel to the user.
 void check_one_kernel_declares(const Image& image, const PlacedSymbol& placed) {
   std::vector<std::string> kernels;
-  Diagnostic problem = error(Code{"ambiguous-symbol"}, {},
-                             fmt::format("more than one kernel has a symbol `{}`", placed.name));
+  Diagnostic problem =
+      error(Code{"ambiguous-symbol"}, {}, "more than one kernel has a symbol `{}`", placed.name);
   for (std::size_t index = 0; index < image.kernels.size(); ++index) {
     const std::string& kernel = image.kernels[index].name;
     if (placed.by_kernel[index] == nullptr || std::ranges::count(kernels, kernel) > 0) continue;
@@ -133,7 +132,7 @@ const Symbol& PlacedSymbol::declaration() const {
       continue;
     }
     throw Error(error(Code{"uneven-symbol"}, symbol->span,
-                      fmt::format("`{}` does not have one type and shape on all its PEs", name))
+                      "`{}` does not have one type and shape on all its PEs", name)
                     .with_note("name each part of the layout, and address the parts one by one"));
   }
   return *first;

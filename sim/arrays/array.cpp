@@ -82,21 +82,19 @@ Array convert_to(const Array& array, std::string_view what, std::vector<Diagnost
   for (std::size_t index = 0; index < values.size(); ++index) {
     const Exact value = exact_at(array, index);
     if (!fits<T>(value)) {
-      fail(Code{"array-value"}, {},
-           fmt::format("{} holds {}, but {} takes {}numbers from {} to {}", what,
-                       value_and_place(array, index), to_string(element_type<T>()),
-                       Limits::is_integer ? "whole " : "", Limits::lowest(), Limits::max()));
+      fail(Code{"array-value"}, {}, "{} holds {}, but {} takes {}numbers from {} to {}", what,
+           value_and_place(array, index), to_string(element_type<T>()),
+           Limits::is_integer ? "whole " : "", Limits::lowest(), Limits::max());
     }
     values[index] = static_cast<T>(value);
     if (first_rounded || values[index] == value || std::isnan(value)) continue;
     if (!array.from_text || surprises_typist(value, values[index])) first_rounded = index;
   }
   if (first_rounded) {
-    warnings.push_back(
-        warning(Code{"array-rounded"}, {},
-                fmt::format("{} was rounded from {} to {}: {} became {}", what,
-                            to_string(array.type), to_string(element_type<T>()),
-                            value_and_place(array, *first_rounded), values[*first_rounded])));
+    warnings.push_back(warning(Code{"array-rounded"}, {},
+                               "{} was rounded from {} to {}: {} became {}", what,
+                               to_string(array.type), to_string(element_type<T>()),
+                               value_and_place(array, *first_rounded), values[*first_rounded]));
   }
   return Array::of(values, array.shape);
 }

@@ -1,7 +1,5 @@
 #include "arrays/array_files.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 
 #include "arrays/number_text.hpp"
@@ -36,9 +34,9 @@ ArrayFormat array_format(const std::filesystem::path& path) {
 Array parse_raw(std::string_view name, std::string_view bytes, ElementType type) {
   if (bytes.size() % size_of(type) != 0) {
     fail(Code{"raw-size"}, {},
-         fmt::format("`{}` is read as raw {} values of {} bytes each, but it has {} bytes; for a "
-                     "text file, end its name in .csv",
-                     name, to_string(type), size_of(type), bytes.size()));
+         "`{}` is read as raw {} values of {} bytes each, but it has {} bytes; for a "
+         "text file, end its name in .csv",
+         name, to_string(type), size_of(type), bytes.size());
   }
   return {type, {bytes.size() / size_of(type)}, std::string(bytes)};
 }
@@ -52,17 +50,17 @@ Array parse_array(const std::filesystem::path& path, std::string_view bytes,
   const bool named_as_archive = name.ends_with(".npz") || name.ends_with(".xlsx");
   if (bytes.starts_with("PK\x03\x04") && (!as_raw || named_as_archive)) {
     fail(Code{"array-archive"}, {},
-         fmt::format("`{}` is a zip archive, such as an .npz or a workbook; save the one array "
-                     "with numpy.save, or as CSV",
-                     name));
+         "`{}` is a zip archive, such as an .npz or a workbook; save the one array "
+         "with numpy.save, or as CSV",
+         name);
   }
   if (format == ArrayFormat::npy) return parse_npy(name, bytes);
   if (!as_raw) return parse_csv(name, bytes, notes);
   if (notes != nullptr && reads_as_table(bytes)) {
     notes->push_back(warning(Code{"raw-text"}, {},
-                             fmt::format("`{}` is read as raw bytes, but looks like text; for a "
-                                         "table of numbers, end its name in .csv",
-                                         name)));
+                             "`{}` is read as raw bytes, but looks like text; for a "
+                             "table of numbers, end its name in .csv",
+                             name));
   }
   return parse_raw(name, bytes, *raw_type);
 }

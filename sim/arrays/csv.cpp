@@ -77,13 +77,12 @@ class TableReader {
   Span place(const CsvRow& row) const { return place(row.front()).through(place(row.back())); }
 
   void passed_over(Span where, std::string_view what) {
-    notes_.push_back(note(Code{"csv-skipped"}, std::move(where), fmt::format("skipped {}", what)));
+    notes_.push_back(note(Code{"csv-skipped"}, std::move(where), "skipped {}", what));
   }
 
   void drop_prose() {
     const auto sample = std::find_if(rows_.rbegin(), rows_.rend(), all_numbers);
-    if (rows_.empty())
-      fail(Code{"csv-empty"}, {}, fmt::format("`{}` holds no numbers", source_->name));
+    if (rows_.empty()) fail(Code{"csv-empty"}, {}, "`{}` holds no numbers", source_->name);
     const std::size_t columns = filled_cells(sample != rows_.rend() ? *sample : rows_.back());
     const auto is_table = [&](const CsvRow& row) { return !is_prose(row, columns); };
     const auto first = std::find_if(rows_.begin(), rows_.end(), is_table);
@@ -156,8 +155,8 @@ class TableReader {
     // Between blanks no cell can be empty, and a title has any number of words.
     if (separator_ != ' ' && header_.size() >= used.size() && filled_cells(header_) > columns) {
       notes_.push_back(warning(Code{"csv-ambiguous"}, place(header_),
-                               fmt::format("this line names {} columns, but only {} hold numbers",
-                                           filled_cells(header_), columns)));
+                               "this line names {} columns, but only {} hold numbers",
+                               filled_cells(header_), columns));
     }
     for (CsvRow& row : rows_) {
       std::size_t kept = 0;
@@ -181,8 +180,8 @@ class TableReader {
   void check_length(const CsvRow& row) const {
     if (row.size() == rows_.front().size()) return;
     throw Error(error(Code{"csv-ragged"}, place(row),
-                      fmt::format("this row has length {}, but the first has length {}", row.size(),
-                                  rows_.front().size()))
+                      "this row has length {}, but the first has length {}", row.size(),
+                      rows_.front().size())
                     .with_note("the first row is here", place(rows_.front())));
   }
 
@@ -222,11 +221,10 @@ class TableReader {
   }
 
   Diagnostic ambiguous_mark(std::string_view cell) const {
-    return error(
-        Code{"csv-ambiguous"}, place(cell),
-        fmt::format("{} may be a fraction or thousands; save the numbers with commas between "
-                    "them, a decimal point and no thousands separator",
-                    backquoted(cell)));
+    return error(Code{"csv-ambiguous"}, place(cell),
+                 "{} may be a fraction or thousands; save the numbers with commas between "
+                 "them, a decimal point and no thousands separator",
+                 backquoted(cell));
   }
 
   [[noreturn]] void refuse_comma(std::string_view before, std::string_view after) const {

@@ -22,7 +22,7 @@ struct NpyHeader {
 };
 
 [[noreturn]] void bad_header(std::string_view name, std::string_view why) {
-  fail(Code{"npy-header"}, {}, fmt::format("cannot read `{}` as an .npy file: {}", name, why));
+  fail(Code{"npy-header"}, {}, "cannot read `{}` as an .npy file: {}", name, why);
 }
 
 /// Reads `{'descr': '<f4', 'fortran_order': False, 'shape': (12, 12), }`.
@@ -158,9 +158,9 @@ const NpyType& type_named(std::string_view name, std::string_view descr) {
     if (type.name == bare) return type;
   }
   fail(Code{"npy-type"}, {},
-       fmt::format("`{}` holds elements of type {}, which are not numbers; save it with "
-                   "`astype('float32')`",
-                   name, backquoted(descr)));
+       "`{}` holds elements of type {}, which are not numbers; save it with "
+       "`astype('float32')`",
+       name, backquoted(descr));
 }
 
 void check_data_size(std::string_view name, const Shape& shape, std::size_t element_size,
@@ -171,11 +171,9 @@ void check_data_size(std::string_view name, const Shape& shape, std::size_t elem
     needed = std::min(needed * static_cast<double>(length), 1e30);
   }
   if (needed == static_cast<double>(found)) return;
-  fail(Code{"npy-size"}, {},
-       fmt::format("`{}` has shape {}, which takes {:.0f} bytes, but it holds {}: {}", name,
-                   shape_text(shape), needed, found,
-                   needed > static_cast<double>(found) ? "it was cut short"
-                                                       : "something follows the array"));
+  fail(Code{"npy-size"}, {}, "`{}` has shape {}, which takes {:.0f} bytes, but it holds {}: {}",
+       name, shape_text(shape), needed, found,
+       needed > static_cast<double>(found) ? "it was cut short" : "something follows the array");
 }
 
 void swap_bytes(std::string& bytes, std::size_t size) {
@@ -211,7 +209,7 @@ std::string real_parts(std::string_view name, const Array& pairs) {
   for (std::size_t index = 0; index < pairs.size(); index += 2) {
     if (pairs.at(index + 1) != 0) {
       fail(Code{"npy-type"}, {},
-           fmt::format("`{}` holds complex numbers with imaginary parts; save its `.real`", name));
+           "`{}` holds complex numbers with imaginary parts; save its `.real`", name);
     }
     reals.append(pairs.bytes, index * size, size);
   }

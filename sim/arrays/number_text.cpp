@@ -1,6 +1,5 @@
 #include "arrays/number_text.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <string>

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/core.h>
+#include <utility>
 #include "base/error.hpp"
 
 namespace weft {
@@ -28,6 +30,35 @@ Diagnostic note(Code code, Span span, std::string message);
 
 /// Throws an Error of one diagnostic.
 [[noreturn]] void fail(Code code, Span span, std::string message);
+
+// These four make their message as `fmt::format` does.
+
+template <class First, class... Rest>
+Diagnostic error(Code code, const Span& span, fmt::format_string<First, Rest...> message,
+                 First&& first, Rest&&... rest) {
+  return error(code, span,
+               fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
+
+template <class First, class... Rest>
+Diagnostic warning(Code code, const Span& span, fmt::format_string<First, Rest...> message,
+                   First&& first, Rest&&... rest) {
+  return warning(code, span,
+                 fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
+
+template <class First, class... Rest>
+Diagnostic note(Code code, const Span& span, fmt::format_string<First, Rest...> message,
+                First&& first, Rest&&... rest) {
+  return note(code, span,
+              fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
+
+template <class First, class... Rest>
+[[noreturn]] void fail(Code code, const Span& span, fmt::format_string<First, Rest...> message,
+                       First&& first, Rest&&... rest) {
+  fail(code, span, fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
 
 /// The candidate that `name` is most likely a misspelling of, if any is close.
 std::optional<std::string> nearest_name(std::string_view name,

@@ -1,7 +1,5 @@
 #include "base/input.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -13,7 +11,7 @@ namespace weft {
 namespace {
 
 [[noreturn]] void cannot_read(const std::filesystem::path& path, std::string_view reason) {
-  fail(Code{"cannot-read"}, {}, fmt::format("cannot read `{}`: {}", path.string(), reason));
+  fail(Code{"cannot-read"}, {}, "cannot read `{}`: {}", path.string(), reason);
 }
 
 }  // namespace
@@ -21,9 +19,8 @@ namespace {
 void check_size(std::string_view name, std::uintmax_t size, std::size_t limit) {
   if (size <= limit) return;
   const bool whole_mebibytes = limit % (1 << 20) == 0;
-  fail(Code{"file-too-large"}, {},
-       fmt::format("`{}` is larger than the limit of {} {}", name,
-                   whole_mebibytes ? limit >> 20 : limit, whole_mebibytes ? "MiB" : "bytes"));
+  fail(Code{"file-too-large"}, {}, "`{}` is larger than the limit of {} {}", name,
+       whole_mebibytes ? limit >> 20 : limit, whole_mebibytes ? "MiB" : "bytes");
 }
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit) {

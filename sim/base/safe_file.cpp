@@ -22,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const fs::path& path, std::string_view reason) {
-  fail(Code{"cannot-write"}, {}, fmt::format("cannot write `{}`: {}", path.string(), reason));
+  fail(Code{"cannot-write"}, {}, "cannot write `{}`: {}", path.string(), reason);
 }
 
 /// Throws, with the system's reason, unless a call succeeded.

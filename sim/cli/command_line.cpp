@@ -80,9 +80,8 @@ void write_report(const Answer& answer, const std::string& file, const Words& wo
 void print(std::ostream& out, const std::string& text) {
   errno = 0;
   if (out << text << std::flush) return;
-  fail(Code{"cannot-write"}, {},
-       fmt::format("cannot write to standard output: {}",
-                   errno != 0 ? std::strerror(errno) : "it is closed"));
+  fail(Code{"cannot-write"}, {}, "cannot write to standard output: {}",
+       errno != 0 ? std::strerror(errno) : "it is closed");
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "commands/command.hpp"
+#include "commands/exit_code.hpp"
 
 namespace weft::cli {
 namespace {

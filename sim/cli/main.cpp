@@ -7,7 +7,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
-#include "commands/command.hpp"
+#include "commands/exit_code.hpp"
 
 namespace {
 

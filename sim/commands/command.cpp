@@ -31,8 +31,7 @@ const Command& find_command(std::span<const Command> commands, const std::string
                            : std::filesystem::path(name).has_extension()
                                ? fmt::format("; did you mean `weft run {}`?", name)
                                : did_you_mean(name, names);
-  throw Error(error(Code{"unknown-command"}, {},
-                    fmt::format("there is no command {}{}", backquoted(name), hint))
+  throw Error(error(Code{"unknown-command"}, {}, "there is no command {}{}", backquoted(name), hint)
                   .with_note(fmt::format("the commands are {}", fmt::join(names, ", "))));
 }
 

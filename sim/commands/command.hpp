@@ -1,7 +1,6 @@
 // A command is plain data: its options, and a function from their values to an Answer.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,20 +9,11 @@
 
 #include "commands/arguments.hpp"
 #include "commands/context.hpp"
+#include "commands/exit_code.hpp"
 #include "commands/option.hpp"
 #include "commands/report.hpp"
 
 namespace weft::commands {
-
-enum class ExitCode : std::uint8_t {
-  finished = 0,
-  differs = 1,
-  bad_input = 2,
-  deadlock = 3,
-  fault = 4,
-  cycle_limit = 5,
-  interrupted = 130,
-};
 
 struct Answer {
   ExitCode exit_code = ExitCode::finished;

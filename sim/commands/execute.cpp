@@ -20,7 +20,7 @@ namespace {
   const std::string message = fmt::format("`weft {}` needs its {}", command.name, operand.name);
   const std::string report = arguments.text("--json").value_or("");
   if (!is_ordinary_file(report)) fail_usage(command, message);
-  fail(file_clash, {}, fmt::format("{}; `{}` was taken as the file of --json", message, report));
+  fail(file_clash, {}, "{}; `{}` was taken as the file of --json", message, report);
 }
 
 void check_output_name(const Option& option, const std::string& file) {
@@ -74,9 +74,9 @@ void write_files(Answer& answer, const Context& context) {
       stage(file);
       continue;
     }
-    answer.report.diagnostics.push_back(
-        warning(Code{"output-kept"}, {},
-                fmt::format("`{}` is left as it was, since the run failed", file.path.string())));
+    answer.report.diagnostics.push_back(warning(Code{"output-kept"}, {},
+                                                "`{}` is left as it was, since the run failed",
+                                                file.path.string()));
   }
   std::ranges::for_each(answer.views, stage);
   staged.commit();

@@ -1,7 +1,5 @@
 #include "commands/file_ledger.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <fstream>
 
@@ -44,8 +42,8 @@ void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for)
   const bool is_ordinary = is_ordinary_file(file);
   if (is_written(use)) {
     if (is_ordinary && has_source_extension(file)) {
-      fail(file_clash, {},
-           fmt::format("`{}` is named for an output, but Weft replaces no source", file.string()));
+      fail(file_clash, {}, "`{}` is named for an output, but Weft replaces no source",
+           file.string());
     }
     check_writable(file);
   }
@@ -59,8 +57,7 @@ void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for)
   const bool clashes = other != uses.end();
   uses.emplace(use, named_for);
   if (!clashes) return;
-  fail(file_clash, {},
-       fmt::format("`{}` is named for both {} and {}", file.string(), other->second, named_for));
+  fail(file_clash, {}, "`{}` is named for both {} and {}", file.string(), other->second, named_for);
 }
 
 void FileLedger::enter_source(const Source& source) {

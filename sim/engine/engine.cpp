@@ -1,7 +1,5 @@
 #include "engine/engine.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/computer.hpp"
@@ -30,16 +28,15 @@ std::shared_ptr<Part> load(const Image& image, const Setup& setup, Ranks& ranks,
   const bool fits = needed <= usable && fabric.allocate();
   const auto [all_fit, least_usable, negated_most] = ranks.least({fits, usable, -needed});
   if (all_fit == 0) {
-    throw Error(
-        error(Code{"fabric-memory"}, {},
-              fmt::format("this {} × {} fabric needs {} of memory{}, and Weft cannot get that "
-                          "much of the {} that it may use here",
-                          image.kind_of.width, image.kind_of.height,
-                          format_bytes(static_cast<double>(-negated_most)),
-                          ranks.count() > 1 ? " on each rank" : "",
-                          format_bytes(static_cast<double>(least_usable))))
-            .with_note("use fewer PEs or smaller arrays, or split the run over more "
-                       "computers with mpirun"));
+    throw Error(error(Code{"fabric-memory"}, {},
+                      "this {} × {} fabric needs {} of memory{}, and Weft cannot get that "
+                      "much of the {} that it may use here",
+                      image.kind_of.width, image.kind_of.height,
+                      format_bytes(static_cast<double>(-negated_most)),
+                      ranks.count() > 1 ? " on each rank" : "",
+                      format_bytes(static_cast<double>(least_usable)))
+                    .with_note("use fewer PEs or smaller arrays, or split the run over more "
+                               "computers with mpirun"));
   }
   workers.run(fabric.rows().size(), [&](int row) { fabric.load_row(fabric.rows().begin + row); });
   return part;

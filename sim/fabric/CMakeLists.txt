@@ -1,1 +1,2 @@
 weft_library(weft_image)
+weft_compile_folders_apart()

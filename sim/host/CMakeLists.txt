@@ -5,9 +5,5 @@ weft_library(weft_base)
 target_link_libraries(weft_host PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
 set_target_properties(weft_host PROPERTIES DISABLE_PRECOMPILE_HEADERS ON) # OpenMP's flag differs.
 
-# The folders are small, so they are all compiled as one file.
-get_target_property(sources weft_host SOURCES)
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP host)
-
 # Highway compiles each of these several times over, once for each instruction set.
 set_source_files_properties(simd/kernels.cpp simd/roofs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

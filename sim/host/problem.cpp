@@ -20,8 +20,8 @@ void check_fits(const Size& size, double bytes) {
   const auto memory = static_cast<double>(usable_memory());
   if (bytes <= memory) return;
   fail(Code{"host-memory"}, {},
-       fmt::format("a field of {} needs about {:.1f} GiB on the host, which has {:.1f} GiB",
-                   to_string(size), bytes / gib, memory / gib));
+       "a field of {} needs about {:.1f} GiB on the host, which has {:.1f} GiB", to_string(size),
+       bytes / gib, memory / gib);
 }
 
 void check_count(const Values& values, std::string_view name, const Size& size) {

@@ -1,7 +1,5 @@
 #include "host/roofline.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -99,8 +97,8 @@ Prediction predict(const Roofs& roofs, const SweepCost& cost) {
 Roofline measure_roofline(const RooflineRequest& request) {
   if (!(request.seconds > 0 && request.seconds <= max_measuring_seconds)) {
     fail(Code{"bad-problem"}, {},
-         fmt::format("a measurement of {} seconds was asked for; give more than 0 and at most {}",
-                     request.seconds, max_measuring_seconds));
+         "a measurement of {} seconds was asked for; give more than 0 and at most {}",
+         request.seconds, max_measuring_seconds);
   }
   const std::vector<int> counts = thread_counts(request);
   for (const int threads : counts) {

@@ -62,16 +62,14 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
 MachineFact MachineKey::assign(const Setting& setting) const {
   const auto& numbers = setting.numbers;
   if (numbers.empty() || numbers.size() > max_queues) {
-    fail(Code{"machine-range"}, setting.span,
-         fmt::format("`{}` must list from 1 to {} queues, not {}", name, max_queues,
-                     numbers.size()));
+    fail(Code{"machine-range"}, setting.span, "`{}` must list from 1 to {} queues, not {}", name,
+         max_queues, numbers.size());
   }
   std::string shown;
   for (const std::int64_t number : numbers) {
     if (number < min || number > max) {
-      fail(Code{"machine-range"}, setting.span,
-           fmt::format("{}`{}` must be from {} to {}, not {}", takes_list() ? "each of " : "", name,
-                       min, max, number));
+      fail(Code{"machine-range"}, setting.span, "{}`{}` must be from {} to {}, not {}",
+           takes_list() ? "each of " : "", name, min, max, number);
     }
     if (!shown.empty()) shown += ' ';
     shown += name.starts_with("registers.") ? fmt::format("{:#x}", number) : std::to_string(number);

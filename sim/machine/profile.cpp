@@ -32,8 +32,7 @@ Source bundled_profile(std::string_view name) {
   for (const std::filesystem::path path : bundled_paths("machines/")) {
     known += fmt::format("{}`{}`", known.empty() ? "" : ", ", path.stem().string());
   }
-  fail(Code{"unknown-machine"}, span,
-       fmt::format("`{}` is not a bundled machine ({}){}", name, known, why));
+  fail(Code{"unknown-machine"}, span, "`{}` is not a bundled machine ({}){}", name, known, why);
 }
 
 Source find_profile(std::string_view machine, const SourceSearch& search) {
@@ -103,9 +102,9 @@ class ProfileReader {
       if (key.implied) settings_.try_emplace(key.name, Setting{{*key.implied}, "assumed"});
       if (!settings_.contains(key.name)) {
         fail(Code{"machine-missing-key"}, {profile},
-             fmt::format("the profile does not give `{}`; to take what it leaves out from a "
-                         "bundled machine, start it with `base = \"wse3\"`",
-                         key.name));
+             "the profile does not give `{}`; to take what it leaves out from a "
+             "bundled machine, start it with `base = \"wse3\"`",
+             key.name);
       }
       machine_.facts.push_back(key.assign(settings_[key.name]));
     }
@@ -118,7 +117,7 @@ class ProfileReader {
     const toml::node* format = profile.get("format");
     if (format == nullptr || format->value<std::int64_t>() == profile_format) return;
     fail(Code{"machine-format"}, span_of(source, format->source()),
-         fmt::format("this version of Weft reads profiles of format {}", profile_format));
+         "this version of Weft reads profiles of format {}", profile_format);
   }
 
   static std::string text_of(const Source& source, const toml::node& node, std::string_view key) {
@@ -164,8 +163,8 @@ class ProfileReader {
                       did_you_mean(setting.basis, bases));
       } else if (name != "value") {
         fail(Code{"machine-unknown-key"}, span_of(source, name.source()),
-             fmt::format("a number has a `value`, a `basis` and a `note`, but no {}{}",
-                         backquoted(name), did_you_mean(name, names)));
+             "a number has a `value`, a `basis` and a `note`, but no {}{}", backquoted(name),
+             did_you_mean(name, names));
       }
     }
   }
@@ -216,9 +215,8 @@ class ProfileReader {
       if (last_part(key.name) == last_part(name)) misplaced = key.name;
     }
     const std::string meant = nearest_name(name, names).value_or(misplaced);
-    fail(Code{"machine-unknown-key"}, at,
-         fmt::format("a machine has no number {}{}", backquoted(name),
-                     meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant)));
+    fail(Code{"machine-unknown-key"}, at, "a machine has no number {}{}", backquoted(name),
+         meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant));
   }
 
   /// Every word of a register needs an address of its own, above memory.
@@ -230,14 +228,14 @@ class ProfileReader {
       const std::int64_t address = setting.numbers.front();
       if (address < machine_.core.memory_words) {
         fail(Code{"machine-registers"}, memory.basis == "user" ? memory.span : setting.span,
-             fmt::format("`{}` is {}, which lies within the {} words of `core.memory_words`", name,
-                         address, machine_.core.memory_words));
+             "`{}` is {}, which lies within the {} words of `core.memory_words`", name, address,
+             machine_.core.memory_words);
       }
       for (int word = 0; word < (name == "registers.counter" ? 3 : 1); ++word) {
         const auto [owner, is_free] = owners.emplace(address + word, name);
         if (is_free) continue;
         fail(Code{"machine-registers"}, setting.basis == "user" ? setting.span : Span{},
-             fmt::format("`{}` and `{}` share address {:#x}", owner->second, name, owner->first));
+             "`{}` and `{}` share address {:#x}", owner->second, name, owner->first);
       }
     }
   }

@@ -79,8 +79,8 @@ Diagnostic not_found(const SourceSearch& search, const std::vector<Place>& place
     looked_in += fmt::format("{}`{}`", looked_in.empty() ? "" : ", ", place.name());
   }
   std::erase_if(names, [&](const fs::path& name) { return name.extension() != file.extension(); });
-  return error(Code{"source-not-found"}, wanted_at,
-               fmt::format("cannot find `{}`{}", file.string(), did_you_mean(file.string(), names)))
+  return error(Code{"source-not-found"}, wanted_at, "cannot find `{}`{}", file.string(),
+               did_you_mean(file.string(), names))
       .with_note("looked in " + looked_in);
 }
 

@@ -1,7 +1,5 @@
 #include "sources/toml_source.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -76,8 +74,8 @@ class Straightener {
     if (character == '\n' || character == '=' || character == ',') key_parts_ = 1;
     if (character != '.' || ++key_parts_ <= max_toml_key_parts) return;
     const auto offset = static_cast<std::uint32_t>(source_->text.size() - rest_.size());
-    fail(Code{"toml-syntax"}, {source_, offset, 1},
-         fmt::format("a key may have at most {} parts", max_toml_key_parts));
+    fail(Code{"toml-syntax"}, {source_, offset, 1}, "a key may have at most {} parts",
+         max_toml_key_parts);
   }
 
   Source source_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t most_causes = 3;
 constexpr std::size_t most_circle_steps = 4;
-constexpr std::size_t most_standing_lines = 5;
+constexpr std::size_t most_other_lines = 5;
 
 /// Causes that differ only in where they are.
 struct CauseGroup {
@@ -40,13 +40,12 @@ class HangReport {
       add("and " + counted(std::ssize(groups) - most_causes, "more cause"));
     add_id_hint(*groups.front().example);
 
-    const std::vector<Note> others = standing(image_, snapshot_, most_standing_lines);
+    const std::vector<Note> others = standing(image_, snapshot_, most_other_lines);
     if (others.size() > 2 || groups.front().held.size() > 2) {
       add("in all:");
       for (const Note& line : others) add("  " + line.message);
     }
-    Diagnostic report =
-        error(Code{"deadlock"}, span_, fmt::format("nothing can move after cycle {}", cycles));
+    Diagnostic report = error(Code{"deadlock"}, span_, "nothing can move after cycle {}", cycles);
     report.notes = std::move(lines_);
     return report;
   }

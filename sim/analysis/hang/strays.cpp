@@ -50,24 +50,20 @@ Diagnostic describe(const Image& image, const Key& key, const Strays& strays) {
   const std::string where = name_pes(strays.pes);
   switch (fate) {
     case Fate::unrouted:
-      return warning(
-                 Code{"wavelets-unrouted"}, strays.span,
-                 fmt::format(
+      return warning(Code{"wavelets-unrouted"}, strays.span,
                      "{} got no further than {}, whose router does not accept that color from {}",
-                     what, where, name_side(port)))
+                     what, where, name_side(port))
           .with_note(fmt::format("at PE {}, {}", to_string(strays.pes.front()),
                                  name_route(image.kind_at(strays.pes.front()), color)));
     case Fate::dropped:
       return warning(Code{"wavelets-dropped"}, strays.span,
-                     fmt::format("{} dropped at {} by a route with no output", what, where));
+                     "{} dropped at {} by a route with no output", what, where);
     case Fate::off_edge:
-      return warning(
-          Code{"wavelets-off-edge"}, strays.span,
-          fmt::format("{} sent off the fabric through port {} of {}, with no host stream there",
-                      what, letter(port), where));
+      return warning(Code{"wavelets-off-edge"}, strays.span,
+                     "{} sent off the fabric through port {} of {}, with no host stream there",
+                     what, letter(port), where);
     default:
-      return warning(Code{"wavelets-left"}, strays.span,
-                     fmt::format("{} left unread at {}", what, where))
+      return warning(Code{"wavelets-left"}, strays.span, "{} left unread at {}", what, where)
           .with_note("a receive that is missing shifts every later value on its color");
   }
 }
@@ -99,11 +95,10 @@ std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
   for (std::size_t i = 0; finished && i < setup.inputs.size(); ++i) {
     if (outcome.inputs_unsent[i] == 0) continue;
     const InputStream& stream = setup.inputs[i];
-    warnings.push_back(warning(
-        Code{"wavelets-unsent"}, {},
-        fmt::format("{} of the {} in the stream on {} never entered PE {}",
-                    grouped(outcome.inputs_unsent[i]), counted(std::ssize(stream.words), "word"),
-                    name_color(image, stream.at.color), to_string(stream.at.pe))));
+    warnings.push_back(
+        warning(Code{"wavelets-unsent"}, {}, "{} of the {} in the stream on {} never entered PE {}",
+                grouped(outcome.inputs_unsent[i]), counted(std::ssize(stream.words), "word"),
+                name_color(image, stream.at.color), to_string(stream.at.pe)));
   }
   return warnings;
 }

@@ -1,7 +1,5 @@
 #include "analysis/timeline/timeline.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/excerpt.hpp"
@@ -18,9 +16,8 @@ Rect traced_pes(const Image& image, const TraceFilter& filter) {
   const Rect fabric = whole_fabric(image);
   Rect pes = filter.pes.value_or(fabric);
   if (!fabric.contains({pes.x, pes.y})) {
-    fail(Code{"trace-filter"}, {},
-         fmt::format("the PEs to trace, {}, lie outside the fabric, which is {}", to_string(pes),
-                     to_string(fabric)));
+    fail(Code{"trace-filter"}, {}, "the PEs to trace, {}, lie outside the fabric, which is {}",
+         to_string(pes), to_string(fabric));
   }
   pes.width = std::min(pes.width, fabric.width - pes.x);
   pes.height = std::min(pes.height, fabric.height - pes.y);
@@ -31,9 +28,8 @@ std::size_t find_color(const Image& image, const std::string& name) {
   const std::vector<std::string>& names = image.color_names;
   const auto found = std::ranges::find(names, name);
   if (name.empty() || found == names.end()) {
-    fail(Code{"trace-filter"}, {},
-         fmt::format("the layout has no color {} to trace{}", backquoted(name),
-                     did_you_mean(name, names)));
+    fail(Code{"trace-filter"}, {}, "the layout has no color {} to trace{}", backquoted(name),
+         did_you_mean(name, names));
   }
   return found - names.begin();
 }

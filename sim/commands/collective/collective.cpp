@@ -1,7 +1,5 @@
 #include "commands/collective/collective.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
@@ -23,9 +21,8 @@ void check_host_memory(const CollectiveRequest& request) {
   const auto usable = static_cast<double>(usable_memory());
   if (bytes <= usable) return;
   fail(Code{"fabric-memory"}, {},
-       fmt::format("{} values on each of {}x{} PEs need {} of memory, and this computer has {}",
-                   request.length, request.grid.columns, request.grid.rows, format_bytes(bytes),
-                   format_bytes(usable)));
+       "{} values on each of {}x{} PEs need {} of memory, and this computer has {}", request.length,
+       request.grid.columns, request.grid.rows, format_bytes(bytes), format_bytes(usable));
 }
 
 /// Positive whole numbers, PE by PE, so small that a sum over all PEs is exact in any order. So a
@@ -71,9 +68,9 @@ std::optional<Diagnostic> first_wrong_value(const Array& found, const std::vecto
     const std::size_t element = index % expected.size();
     if (found.at(index) == expected[element]) continue;
     return error(Code{"collective-wrong"}, {},
-                 fmt::format("value {} on PE ({}, {}) is {}, but the {} should give {}", element,
-                             pe % request.grid.columns, pe / request.grid.columns, found.at(index),
-                             to_string(request.operation), expected[element]));
+                 "value {} on PE ({}, {}) is {}, but the {} should give {}", element,
+                 pe % request.grid.columns, pe / request.grid.columns, found.at(index),
+                 to_string(request.operation), expected[element]);
   }
   return std::nullopt;
 }

@@ -10,14 +10,13 @@ namespace {
 void check_choices(const CollectiveRequest& request) {
   if (request.algorithm == Algorithm::ring && request.operation != Operation::allreduce) {
     fail(Code{"bad-collective"}, {},
-         fmt::format("`ring` leaves the sum on every PE, so it has no {}; ask for `allreduce`, or "
-                     "for another algorithm",
-                     to_string(request.operation)));
+         "`ring` leaves the sum on every PE, so it has no {}; ask for `allreduce`, or "
+         "for another algorithm",
+         to_string(request.operation));
   }
   if (request.group && request.algorithm != Algorithm::two_phase) {
-    fail(Code{"bad-collective"}, {},
-         fmt::format("only `two-phase` has groups, and the algorithm is `{}`",
-                     to_string(request.algorithm)));
+    fail(Code{"bad-collective"}, {}, "only `two-phase` has groups, and the algorithm is `{}`",
+         to_string(request.algorithm));
   }
   if (request.group.value_or(1) < 1 || request.length < 1) {
     fail(Code{"bad-collective"}, {}, "a collective's length and group are at least 1");
@@ -27,15 +26,14 @@ void check_choices(const CollectiveRequest& request) {
 /// Before the layout is evaluated, whose work grows with the grid.
 void check_grid(Extent grid, const MachineSpec& machine) {
   if (grid.columns <= machine.fabric.width && grid.rows <= machine.fabric.height) return;
-  fail(Code{"fabric-too-large"}, {},
-       fmt::format("the grid is {}x{}, and the largest that {} has is {}x{}", grid.columns,
-                   grid.rows, machine.name, machine.fabric.width, machine.fabric.height));
+  fail(Code{"fabric-too-large"}, {}, "the grid is {}x{}, and the largest that {} has is {}x{}",
+       grid.columns, grid.rows, machine.name, machine.fabric.width, machine.fabric.height);
 }
 
 [[noreturn]] void refuse_length(int length, const MachineSpec& machine) {
   constexpr int words_per_value = 2;
-  throw Error(error(Code{"collective-length"}, {},
-                    fmt::format("a length of {} does not fit in a PE of {}", length, machine.name))
+  throw Error(error(Code{"collective-length"}, {}, "a length of {} does not fit in a PE of {}",
+                    length, machine.name)
                   .with_note(fmt::format("its memory holds {} values, less a few for the code",
                                          machine.core.memory_words / words_per_value)));
 }

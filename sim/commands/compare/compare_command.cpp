@@ -172,11 +172,11 @@ Report compare_report(const SavedRun& a, const SavedRun& b) {
     report.text += "\nTo compare them by line too, make both runs with --profile.\n";
   }
   if (a.version != b.version) {
-    report.diagnostics.push_back(warning(
-        Code{"compare-versions"}, {},
-        fmt::format("A is from Weft {} and B from Weft {}, whose figures may differ for one "
-                    "and the same program",
-                    a.version, b.version)));
+    report.diagnostics.push_back(
+        warning(Code{"compare-versions"}, {},
+                "A is from Weft {} and B from Weft {}, whose figures may differ for one "
+                "and the same program",
+                a.version, b.version));
   }
   report.json["compare"] = std::move(comparison);
   return report;

@@ -15,8 +15,7 @@ constexpr double greatest_count = 0x1p59;
 
 [[noreturn]] void refuse(const std::string& file, std::string_view why, Span span = {}) {
   throw Error(
-      error(Code{"bad-report"}, std::move(span),
-            fmt::format("`{}` is not the report of a run: {}", file, why))
+      error(Code{"bad-report"}, std::move(span), "`{}` is not the report of a run: {}", file, why)
           .with_note("`weft solve`, `weft run` and `weft collective` write one with --json FILE"));
 }
 
@@ -77,9 +76,8 @@ void check_format(const Field& report) {
   const std::int64_t format = report["format"].count();
   report["format"].expect(format >= 1, "1 or more");
   if (format <= json_format) return;
-  fail(Code{"bad-report"}, {},
-       fmt::format("`{}` needs a later Weft: its format is {}, and this one reads {}", report.file,
-                   format, json_format));
+  fail(Code{"bad-report"}, {}, "`{}` needs a later Weft: its format is {}, and this one reads {}",
+       report.file, format, json_format);
 }
 
 std::string read_text(const Field& field) { return field.text(); }

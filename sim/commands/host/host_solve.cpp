@@ -1,7 +1,5 @@
 #include "commands/host/host_solve.hpp"
 
-#include <fmt/core.h>
-
 #include "commands/solve/solve.hpp"
 
 namespace weft::commands {
@@ -24,16 +22,14 @@ host::Size size_of(const Shape& shape) {
 void fit_size(const Array& field, const std::string& name, std::optional<host::Size>& size) {
   if ((field.shape.size() != 2 && field.shape.size() != 3) || field.size() == 0) {
     fail(Code{"wrong-shape"}, {},
-         fmt::format("{} has shape {}, but a field has rows and columns, and in 3-D planes too",
-                     name, shape_text(field.shape)));
+         "{} has shape {}, but a field has rows and columns, and in 3-D planes too", name,
+         shape_text(field.shape));
   }
   if (!size) size = size_of(field.shape);
   if (field.shape == shape_of(*size)) return;
-  throw Error(
-      error(Code{"wrong-shape"}, {},
-            fmt::format("{} has shape {}, but a field of {} needs {}", name,
-                        shape_text(field.shape), to_string(*size), shape_text(shape_of(*size))))
-          .with_note("a shape ends with the columns, while a size starts with them"));
+  throw Error(error(Code{"wrong-shape"}, {}, "{} has shape {}, but a field of {} needs {}", name,
+                    shape_text(field.shape), to_string(*size), shape_text(shape_of(*size)))
+                  .with_note("a shape ends with the columns, while a size starts with them"));
 }
 
 host::Values load_values(const Data& data, std::string_view role, host::Precision precision,
@@ -46,8 +42,7 @@ host::Values load_values(const Data& data, std::string_view role, host::Precisio
 }
 
 Diagnostic divergence(const host::Solution& solution) {
-  return error(Code{"diverged"}, {},
-               fmt::format("the residual of sweep {} is not finite", solution.sweeps))
+  return error(Code{"diverged"}, {}, "the residual of sweep {} is not finite", solution.sweeps)
       .with_note("u0 or f holds a value that is not finite, or too large for the precision");
 }
 

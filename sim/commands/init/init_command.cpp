@@ -50,16 +50,16 @@ Files files_of(const fs::path& home) {
 void check_absent(const fs::path& file) {
   std::error_code problem;
   if (!fs::exists(fs::symlink_status(file, problem))) return;
-  fail(Code{"cannot-write"}, {},
-       fmt::format("`{}` exists already, and `weft init` replaces nothing", file.string()));
+  fail(Code{"cannot-write"}, {}, "`{}` exists already, and `weft init` replaces nothing",
+       file.string());
 }
 
 void make_folder(const fs::path& folder) {
   std::error_code problem;
   fs::create_directories(folder, problem);
   if (!problem) return;
-  fail(Code{"cannot-write"}, {},
-       fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message()));
+  fail(Code{"cannot-write"}, {}, "cannot make the folder `{}`: {}", folder.string(),
+       problem.message());
 }
 
 Answer init(const Arguments& arguments, const Context& /*context*/) {

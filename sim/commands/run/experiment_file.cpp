@@ -60,7 +60,7 @@ class Reader {
   Span span(const toml::node& node) const { return span_of(source_, node.source()); }
 
   [[noreturn]] void expected(const toml::node& node, std::string_view what) const {
-    fail(Code{"experiment-value"}, span(node), fmt::format("expected {}", what));
+    fail(Code{"experiment-value"}, span(node), "expected {}", what);
   }
 
   template <class T>
@@ -94,16 +94,15 @@ class Reader {
 
   const toml::node& required(const toml::table& in, std::string_view key, const Span& where) const {
     if (const toml::node* node = in.get(key)) return *node;
-    fail(Code{"experiment-key"}, where, fmt::format("`{}` is missing", key));
+    fail(Code{"experiment-key"}, where, "`{}` is missing", key);
   }
 
   void check_keys(const toml::table& in, const Names& known) const {
     for (const auto& [key, value] : in) {
       if (std::ranges::count(known, key.str()) > 0) continue;
-      throw Error(
-          error(Code{"experiment-key"}, span_of(source_, key.source()),
-                fmt::format("unknown key `{}`{}", key.str(), did_you_mean(key.str(), known)))
-              .with_note(fmt::format("the keys here are {}", fmt::join(known, ", "))));
+      throw Error(error(Code{"experiment-key"}, span_of(source_, key.source()),
+                        "unknown key `{}`{}", key.str(), did_you_mean(key.str(), known))
+                      .with_note(fmt::format("the keys here are {}", fmt::join(known, ", "))));
     }
   }
 
@@ -178,12 +177,12 @@ class Reader {
   void check_format() const {
     const toml::node* format = root_.get("format");
     if (format == nullptr) {
-      fail(Code{"experiment-format"}, {source_},
-           fmt::format("an experiment file starts with `format = {}`", experiment_format));
+      fail(Code{"experiment-format"}, {source_}, "an experiment file starts with `format = {}`",
+           experiment_format);
     }
     if (format->value_exact<std::int64_t>() != experiment_format) {
-      fail(Code{"experiment-format"}, span(*format),
-           fmt::format("this version of Weft reads format {}", experiment_format));
+      fail(Code{"experiment-format"}, span(*format), "this version of Weft reads format {}",
+           experiment_format);
     }
   }
 

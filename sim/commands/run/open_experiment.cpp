@@ -67,20 +67,20 @@ Experiment open_example(std::string_view name) {
   if (examples_called(name).empty()) {
     std::error_code problem;
     if (namesake) {
-      fail(Code{"unknown-program"}, {},
-           fmt::format("`{}` is not a program; did you mean `{}`?", name, *namesake));
+      fail(Code{"unknown-program"}, {}, "`{}` is not a program; did you mean `{}`?", name,
+           *namesake);
     }
     if (fs::is_directory(name, problem)) {
-      fail(Code{"unknown-program"}, {},
-           fmt::format("`{}` is a folder; name a `.paint` or `.toml` file in it", name));
+      fail(Code{"unknown-program"}, {}, "`{}` is a folder; name a `.paint` or `.toml` file in it",
+           name);
     }
   }
   const Source example = find_example(name);
   Experiment experiment = read_experiment(example);
   if (namesake && !is_copy_of(example, fs::path(*namesake).parent_path())) {
-    experiment.warnings.push_back(warning(
-        Code{"bundled-namesake"}, {},
-        fmt::format("`{}` is the bundled example; for your own, give `{}`", name, *namesake)));
+    experiment.warnings.push_back(warning(Code{"bundled-namesake"}, {},
+                                          "`{}` is the bundled example; for your own, give `{}`",
+                                          name, *namesake));
   }
   return experiment;
 }
@@ -93,8 +93,8 @@ Source find_example(std::string_view name) {
     return bundled_source(fmt::format("{}{}{}", examples_folder, found[0], experiment_extension));
   }
   if (found.size() > 1) {
-    fail(Code{"unknown-program"}, {},
-         fmt::format("`{}` may be any of these examples: {}", name, fmt::join(found, ", ")));
+    fail(Code{"unknown-program"}, {}, "`{}` may be any of these examples: {}", name,
+         fmt::join(found, ", "));
   }
   std::vector<std::string> short_names;
   std::vector<std::string> spellings = example_names();
@@ -104,9 +104,8 @@ Source find_example(std::string_view name) {
     }
   }
   spellings.insert(spellings.end(), short_names.begin(), short_names.end());
-  throw Error(error(Code{"unknown-program"}, {},
-                    fmt::format("`{}` is neither a file nor a bundled example{}", name,
-                                did_you_mean(name, spellings)))
+  throw Error(error(Code{"unknown-program"}, {}, "`{}` is neither a file nor a bundled example{}",
+                    name, did_you_mean(name, spellings))
                   .with_note(fmt::format("the examples are {}", fmt::join(short_names, ", "))));
 }
 
@@ -123,7 +122,7 @@ Experiment open_experiment(std::string_view program, const Context& context) {
   }
   if (ending == ".w") {
     fail(Code{"unknown-program"}, {},
-         fmt::format("`{}` is a kernel; give the `.paint` layout that puts it on PEs", program));
+         "`{}` is a kernel; give the `.paint` layout that puts it on PEs", program);
   }
   std::error_code problem;
   const bool is_file = fs::exists(path, problem) && !fs::is_directory(path, problem);

@@ -170,10 +170,8 @@ void judge_status(Status expected, ExperimentResult& verdict) {
   verdict.ended_as_expected = verdict.run.status == expected;
   verdict.expectations.push_back({"status", verdict.ended_as_expected});
   if (verdict.ended_as_expected) return;
-  verdict.run.add_difference(
-      error(Code{"expectation"}, {},
-            fmt::format("the status is `{}`, not `{}`", to_string(verdict.run.status),
-                        to_string(expected))));
+  verdict.run.add_difference(error(Code{"expectation"}, {}, "the status is `{}`, not `{}`",
+                                   to_string(verdict.run.status), to_string(expected)));
 }
 
 /// An experiment that is ready to run.

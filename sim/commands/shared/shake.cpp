@@ -81,9 +81,9 @@ std::optional<Note> change(const Result& plain, const Result& shaken,
 /// Delays make a run longer, so meeting the limit says nothing of its result.
 Diagnostic cut_short(int seed, const Result& plain, const Result& shaken) {
   return warning(Code{"shake-cut-short"}, {},
-                 fmt::format("shaking stopped at seed {}, whose run reached the limit of {}; "
-                             "unshaken, it takes {}",
-                             seed, counted(shaken.cycles(), "cycle"), grouped(plain.cycles())))
+                 "shaking stopped at seed {}, whose run reached the limit of {}; "
+                 "unshaken, it takes {}",
+                 seed, counted(shaken.cycles(), "cycle"), grouped(plain.cycles()))
       .with_note("raise --max-cycles; if no limit is enough, the ending depends on timing");
 }
 
@@ -118,9 +118,9 @@ void shake(const Simulation& simulation, const Result& plain, const Settings& se
       shaking.changed_by = seed;
       summary.add_difference(
           error(Code{"timing-dependent"}, changed->span,
-                fmt::format("the result depends on timing or on queue depths: shaken with seed "
-                            "{}, {}",
-                            seed, changed->message)));
+                "the result depends on timing or on queue depths: shaken with seed "
+                "{}, {}",
+                seed, changed->message));
       return add_errors_of(shaken, summary);
     }
   }

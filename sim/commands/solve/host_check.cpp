@@ -84,9 +84,9 @@ void warn_if_late(const host::Problem& problem, const host::Solution& host, std:
   if (host.stop != host::Stop::converged || sweeps <= host.sweeps) return;
   const double residual = host.residuals.back();
   if (residual + allowance(problem, residual) >= problem.tol2) return;
-  run.diagnostics.push_back(warning(
-      Code{"late-stop"}, {},
-      fmt::format("the PEs did {} sweeps, but the host converged after {}", sweeps, host.sweeps)));
+  run.diagnostics.push_back(warning(Code{"late-stop"}, {},
+                                    "the PEs did {} sweeps, but the host converged after {}",
+                                    sweeps, host.sweeps));
 }
 
 host::Solution without_field(const host::Problem& problem, const host::Solution& solution) {
@@ -147,8 +147,8 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
 
   if (diverged) {
     solved.run.add_difference(
-        error(Code{"diverged"}, {},
-              fmt::format("the residual is {} after {} sweeps", fabric.residual, fabric.sweeps))
+        error(Code{"diverged"}, {}, "the residual is {} after {} sweeps", fabric.residual,
+              fabric.sweeps)
             .with_note("look for a NaN, an infinity or a value too large to square in u0 and f"));
   } else {
     fabric.matches_host = true;

@@ -1,7 +1,5 @@
 #include "commands/solve/solve.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -23,9 +21,8 @@ struct Fields {
 Array load_field(const Data& data, std::string_view role, DataReader& reader) {
   Array values = reader.load_as(ElementType::f32, data, role);
   if (values.shape.empty() || (values.shape.size() == 2 && values.size() > 0)) return values;
-  fail(Code{"wrong-shape"}, {},
-       fmt::format("{} has shape {}, but a field has rows and columns", name_of(data, role),
-                   shape_text(values.shape)));
+  fail(Code{"wrong-shape"}, {}, "{} has shape {}, but a field has rows and columns",
+       name_of(data, role), shape_text(values.shape));
 }
 
 Fields load_fields(const SolveRequest& request) {
@@ -49,10 +46,9 @@ void check_fits(const Array& field, std::string_view role, const SolveResult& si
                      std::size_t{1} * sized.grid.columns * sized.block.columns};
   if (field.shape.empty() || field.shape == wanted) return;
   throw Error(
-      error(Code{"wrong-shape"}, {},
-            fmt::format("{} has shape {}, but a {}x{} grid with {}x{} blocks needs {}", role,
-                        shape_text(field.shape), sized.grid.columns, sized.grid.rows,
-                        sized.block.columns, sized.block.rows, shape_text(wanted)))
+      error(Code{"wrong-shape"}, {}, "{} has shape {}, but a {}x{} grid with {}x{} blocks needs {}",
+            role, shape_text(field.shape), sized.grid.columns, sized.grid.rows, sized.block.columns,
+            sized.block.rows, shape_text(wanted))
           .with_note("a shape is (rows, columns), while a grid and a block are COLUMNSxROWS"));
 }
 

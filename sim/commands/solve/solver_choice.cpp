@@ -23,10 +23,10 @@ Source named_layout(const fs::path& name, const SourceSearch& search) {
     return search.read(name);
   }
   if (std::ranges::count(solver_layouts, name.string()) > 0) return bundled_layout(name.string());
-  throw Error(error(Code{"solver-choice"}, {},
-                    fmt::format("`{}` is neither a file nor a bundled layout", name.string()))
-                  .with_note(fmt::format("the solver's bundled layouts are {}",
-                                         fmt::join(solver_layouts, ", "))));
+  throw Error(
+      error(Code{"solver-choice"}, {}, "`{}` is neither a file nor a bundled layout", name.string())
+          .with_note(
+              fmt::format("the solver's bundled layouts are {}", fmt::join(solver_layouts, ", "))));
 }
 
 bool runs_bundled(const Image& image, std::string_view kernel) {

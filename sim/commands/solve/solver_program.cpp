@@ -49,10 +49,9 @@ Program compile_offering(const Source& layout, CompileOptions options, const Sou
 void check_kernel_is_used(const Image& image, const Source& kernel) {
   const auto is_it = [&](const Kernel& it) { return it.source->name == kernel->name; };
   if (std::ranges::any_of(image.kernels, is_it)) return;
-  fail(
-      Code{"solver-contract"}, {},
-      fmt::format("the layout has no kernel `'jacobi`, `'red_black` or `'fast` for `{}` to replace",
-                  kernel->name));
+  fail(Code{"solver-contract"}, {},
+       "the layout has no kernel `'jacobi`, `'red_black` or `'fast` for `{}` to replace",
+       kernel->name);
 }
 
 Program compile_solver(const SolveRequest& request, const SolveResult& sized) {

@@ -109,9 +109,9 @@ Answer sweep(const Arguments& arguments, const Context& context) {
     return answer;
   if (std::ranges::count(result.figures, y) == 0) {
     answer.exit_code = ExitCode::bad_input;
-    answer.report.diagnostics.push_back(
-        error(Code{"bad-option"}, {},
-              fmt::format("no point has the figure `{}`{}", y, did_you_mean(y, result.figures))));
+    answer.report.diagnostics.push_back(error(Code{"bad-option"}, {},
+                                              "no point has the figure `{}`{}", y,
+                                              did_you_mean(y, result.figures)));
   } else if (plot && trends) {
     answer.files.push_back({*plot, sweep_svg(result, *trends, *command.sweepable)});
   }

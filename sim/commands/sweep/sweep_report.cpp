@@ -22,7 +22,7 @@ void for_each_row(const SweepResult& result, Visit visit) {
 }
 
 /// Whole where it is large, and otherwise in four digits.
-std::string number_text(double number) {
+std::string figure_text(double number) {
   const bool large = std::abs(number) >= 1000 && std::abs(number) < 1e15;
   return large ? grouped(std::llround(number)) : fmt::format("{:.4g}", number);
 }
@@ -52,8 +52,7 @@ Diagnostic mixed_versions(const SweepResult& result) {
   for (const auto& [maker, rows] : versions_of(result)) {
     parts.push_back(fmt::format("{} from Weft {}", counted(rows, "row"), maker));
   }
-  return warning(Code{"sweep-versions"}, {},
-                 fmt::format("this sweep mixes {}", fmt::join(parts, " and ")))
+  return warning(Code{"sweep-versions"}, {}, "this sweep mixes {}", fmt::join(parts, " and "))
       .with_note("figures may differ between versions; without --resume, this one runs them all");
 }
 
@@ -74,7 +73,7 @@ std::string rows_text(const SweepResult& result, const std::optional<Trends>& tr
     cells.emplace_back(row["status"]);
     for (const std::string& figure : figures) {
       const std::optional<double> number = figure_of(row, figure);
-      cells.push_back(number ? number_text(*number) : std::string(row[figure]));
+      cells.push_back(number ? figure_text(*number) : std::string(row[figure]));
     }
     if (mixed) cells.emplace_back(row["version"]);
   });
@@ -97,8 +96,8 @@ std::string fits_text(const Trends& trends) {
   for (const CurveGroup& group : trends.groups) {
     for (const auto& [series, samples, fit] : group.curves) {
       if (!fit) continue;
-      rows.push_back({joined(trends.series[series], group.name), number_text(fit->slope),
-                      number_text(fit->intercept), fmt::format("{:.1f}%", 100 * fit->worst_error),
+      rows.push_back({joined(trends.series[series], group.name), figure_text(fit->slope),
+                      figure_text(fit->intercept), fmt::format("{:.1f}%", 100 * fit->worst_error),
                       fit->exponent ? fmt::format("{:.2f}", *fit->exponent) : "-"});
     }
   }
@@ -113,7 +112,7 @@ std::string crossings_text(const Trends& trends) {
     for (const Crossing& crossing : group.crossings) {
       rows.push_back(
           {group.name, trends.series[crossing.lower_before], trends.series[crossing.lower_after],
-           fmt::format("{} and {}", crossing.before, crossing.after), number_text(crossing.x)});
+           fmt::format("{} and {}", crossing.before, crossing.after), figure_text(crossing.x)});
     }
   }
   return rows.size() == 1 ? "" : "\nWhere two curves cross:\n\n" + table("<<<<>", rows);
@@ -138,8 +137,8 @@ std::vector<Diagnostic> messages_of(const SweepResult& result) {
     const std::string_view message = row["message"];
     if (message.empty() || ++counts[message] > 1 || said.size() == most_messages) return;
     messages.push_back(message);
-    said.push_back(warning(Code{"sweep-point"}, {},
-                           fmt::format("at {}: {}", point_text(result.plan, point), message)));
+    said.push_back(
+        warning(Code{"sweep-point"}, {}, "at {}: {}", point_text(result.plan, point), message));
   });
   for (std::size_t index = 0; index < said.size(); ++index) {
     if (!any_finished) said[index].severity = Severity::error;
@@ -160,8 +159,8 @@ std::optional<Diagnostic> lack_of_numbers(const SweepResult& result, const Trend
   });
   if (lacking == 0 || std::ranges::count(result.figures, trends.y) == 0) return std::nullopt;
   return warning(Code{"sweep-point"}, {},
-                 fmt::format("`{}` is not a number at {}, which the fits and the plot leave out",
-                             trends.y, counted(lacking, "finished point")));
+                 "`{}` is not a number at {}, which the fits and the plot leave out", trends.y,
+                 counted(lacking, "finished point"));
 }
 
 Json value_json(std::string_view cell) {

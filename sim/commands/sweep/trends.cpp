@@ -159,9 +159,8 @@ std::optional<Abscissa> choose_abscissa(const SweepPlan& plan,
   if (column) {
     const auto found = std::ranges::find(plan.columns, *column);
     if (found != plan.columns.end()) return abscissa_of(plan, found - plan.columns.begin());
-    fail(Code{"bad-sweep"}, {},
-         fmt::format("the sweep does not vary {}{}", backquoted(*column),
-                     did_you_mean(*column, plan.columns)));
+    fail(Code{"bad-sweep"}, {}, "the sweep does not vary {}{}", backquoted(*column),
+         did_you_mean(*column, plan.columns));
   }
   const auto merit = [](const Abscissa& x) {
     return std::pair(x.numeric && x.places.size() > 1, x.places.size());

@@ -1,5 +1,4 @@
 // weft validate
-#include <fmt/core.h>
 
 #include <cmath>
 
@@ -25,15 +24,15 @@ std::vector<Diagnostic> complaints_about(const Validation& validation) {
     for (const PublishedFigure& figure : set.figures) {
       if (figure.verdict() != Verdict::missed) continue;
       complaints.push_back(error(Code{"figure-missed"}, {},
-                                 fmt::format("`{}` takes {} cycles, but {} are published",
-                                             figure.name, figure.ours, figure.published)));
+                                 "`{}` takes {} cycles, but {} are published", figure.name,
+                                 figure.ours, figure.published));
     }
   }
   for (const Ranking& ranking : validation.rankings) {
     if (ranking.agrees) continue;
     complaints.push_back(error(Code{"wrong-ranking"}, {},
-                               fmt::format("`{}` is published as faster than `{}`, but is not here",
-                                           ranking.faster, ranking.slower)));
+                               "`{}` is published as faster than `{}`, but is not here",
+                               ranking.faster, ranking.slower));
   }
   return complaints;
 }

@@ -67,10 +67,9 @@ void add_trace(Answer& answer, const std::string& file, const analysis::Timeline
   answer.report.json["trace"] = coverage_json(timeline);
   if (!timeline.capped) return;
   answer.report.diagnostics.push_back(
-      warning(Code{"trace-capped"}, {},
-              fmt::format("the trace ends at cycle {} of {}, where it would pass {}",
-                          grouped(timeline.filter.end), grouped(timeline.cycles),
-                          counted(timeline.filter.most_events, "event")))
+      warning(Code{"trace-capped"}, {}, "the trace ends at cycle {} of {}, where it would pass {}",
+              grouped(timeline.filter.end), grouped(timeline.cycles),
+              counted(timeline.filter.most_events, "event"))
           .with_note("narrow it with --trace-pes, --trace-cycles or --trace-colors, or raise "
                      "--trace-limit"));
 }

@@ -1,7 +1,5 @@
 #include "fabric/plan/planner.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "fabric/tile.hpp"
@@ -152,9 +150,9 @@ Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind, const LinkColo
       floor.buffers, [](const Buffer& buffer) { return buffer.empty.kind != Kind::input; }));
   if (floor.lanes > max_lanes) {
     fail(Code{"too-many-lanes"}, kind.routes.empty() ? Span{} : kind.routes.front().span,
-         fmt::format("wavelets can reach the router of PE {} in {} combinations of port and color; "
-                     "Weft holds at most {}",
-                     to_string(at), floor.lanes, max_lanes));
+         "wavelets can reach the router of PE {} in {} combinations of port and color; "
+         "Weft holds at most {}",
+         to_string(at), floor.lanes, max_lanes);
   }
   assign_offsets(floor);
   return floor;

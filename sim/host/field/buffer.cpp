@@ -1,7 +1,5 @@
 #include "host/field/buffer.hpp"
 
-#include <fmt/core.h>
-
 #include "base/computer.hpp"
 #include "base/diagnostic.hpp"
 
@@ -12,7 +10,7 @@ Buffer::Buffer(std::size_t bytes) {
   if (bytes > huge_page / 16) bytes = (bytes + huge_page - 1) / huge_page * huge_page;
   pages_ = map_pages(bytes);
   if (!pages_) {
-    fail(Code{"host-memory"}, {}, fmt::format("the host has no room for {} MiB more", bytes >> 20));
+    fail(Code{"host-memory"}, {}, "the host has no room for {} MiB more", bytes >> 20);
   }
 }
 

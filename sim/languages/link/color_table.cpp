@@ -166,10 +166,9 @@ void ColorTable::pair(ColorId a, ColorId b, const Span& where) {
   }
   for (const auto& [color, mate] : {std::pair{a, b}, std::pair{b, a}}) {
     if (const auto earlier = entry(color).partner) {
-      throw Error{
-          error(Code{"color-pair"}, where,
-                fmt::format("{} already has a partner, {}", describe(color), describe(*earlier)))
-              .with_note("they were paired here", *entry(color).paired_at)};
+      throw Error{error(Code{"color-pair"}, where, "{} already has a partner, {}", describe(color),
+                        describe(*earlier))
+                      .with_note("they were paired here", *entry(color).paired_at)};
     }
     entry(color).partner = mate;
     entry(color).paired_at = &where;

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "base/ids.hpp"
-#include "languages/link/fail.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft::linking {

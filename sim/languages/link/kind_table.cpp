@@ -69,9 +69,8 @@ void KindTable::add_route(KindKey& key, std::uint32_t mark, const Site& site) co
   // A route's text says all that it does, and nothing of where it was written.
   if (to_string(first) == to_string(second)) return;
   throw Error{
-      error(Code{"route-conflict"}, second.span,
-            fmt::format("second route for color `{}` on PE {}: {}", colors_.names[number(color)],
-                        to_string(site.pe), to_string(second)))
+      error(Code{"route-conflict"}, second.span, "second route for color `{}` on PE {}: {}",
+            colors_.names[number(color)], to_string(site.pe), to_string(second))
           .with_note(fmt::format("the first, {}, was painted here", to_string(first)), first.span)};
 }
 
@@ -83,9 +82,8 @@ void KindTable::add_code(KindKey& key, std::uint32_t code, Coord pe) const {
   const std::string& first_file = code_.kernels[first.kernel].source->name;
   const std::string& second_file = code_.kernels[second.kernel].source->name;
   throw Error{
-      error(Code{"kernel-conflict"}, second.span,
-            fmt::format("second kernel on PE {}: {}{}", to_string(pe), second_file,
-                        first_file == second_file ? " with other bindings" : ""))
+      error(Code{"kernel-conflict"}, second.span, "second kernel on PE {}: {}{}", to_string(pe),
+            second_file, first_file == second_file ? " with other bindings" : "")
           .with_note(fmt::format("the first, {}, was placed here", first_file), first.span)};
 }
 

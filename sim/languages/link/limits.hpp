@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/counting.hpp"
-#include "languages/link/fail.hpp"
+#include "base/diagnostic.hpp"
 
 namespace weft::linking {
 

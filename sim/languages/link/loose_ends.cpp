@@ -109,18 +109,16 @@ class LooseEndSearch {
     const Span& span = image_.kind_at(pe).route(color)->span;
     const Coord beyond = neighbor(pe, link);
     if (is_open(image_, pe, link)) {
-      return warning(
-          Code{"route-open"}, span,
-          fmt::format("color `{}` leads {} from {{}}, where only a host stream can take "
-                      "it; if none is meant, end the route with a bar, `|{}`",
-                      name(color),
-                      image_.kind_of.contains(beyond) ? "to an idle tile" : "off the fabric",
-                      letter(link)));
+      return warning(Code{"route-open"}, span,
+                     "color `{}` leads {} from {{}}, where only a host stream can take "
+                     "it; if none is meant, end the route with a bar, `|{}`",
+                     name(color),
+                     image_.kind_of.contains(beyond) ? "to an idle tile" : "off the fabric",
+                     letter(link));
     }
     Diagnostic found = warning(
         Code{"route-dead-end"}, span,
-        fmt::format("color `{}` leads nowhere from {{}}: the next router does not accept it",
-                    name(color)));
+        "color `{}` leads nowhere from {{}}: the next router does not accept it", name(color));
     const std::string way =
         fmt::format("PE {} sends it {}, and PE {}", to_string(pe), side(link), to_string(beyond));
     const Route* const there = image_.kind_at(beyond).route(color);
@@ -151,11 +149,10 @@ class LooseEndSearch {
         const bool delivers = (ports_[kind].gives[number(Port::core)] & bit(route.color)) != 0;
         if (!delivers || excused.contains(origin_of(route))) continue;
         of_kind_[kind].push_back(finding_for(
-            route.color,
-            warning(Code{"route-dead-end"}, route.span,
-                    fmt::format("color `{}` leads nowhere on {{}}: it goes to the core, where no "
-                                "socket is bound to it",
-                                name(route.color)))));
+            route.color, warning(Code{"route-dead-end"}, route.span,
+                                 "color `{}` leads nowhere on {{}}: it goes to the core, where no "
+                                 "socket is bound to it",
+                                 name(route.color))));
       }
     }
   }
@@ -198,11 +195,10 @@ class LooseEndSearch {
   }
 
   Diagnostic unserved(const TileKind& kind, const Use& use) const {
-    Diagnostic found =
-        warning(Code{"socket-unserved"}, kind.code_span,
-                fmt::format("socket `{}` {} on color `{}`, but on {{}} no route {} the core",
-                            use.socket, use.sends ? "sends" : "receives", name(use.color),
-                            use.sends ? "accepts that color from" : "hands that color to"));
+    Diagnostic found = warning(Code{"socket-unserved"}, kind.code_span,
+                               "socket `{}` {} on color `{}`, but on {{}} no route {} the core",
+                               use.socket, use.sends ? "sends" : "receives", name(use.color),
+                               use.sends ? "accepts that color from" : "hands that color to");
     if (const Route* route = kind.route(use.color))
       found.notes.push_back({fmt::format("its route is {}", to_string(*route)), route->span});
     return found;

@@ -154,9 +154,8 @@ class Binder : public linking::KernelProvider {
       for (const auto& param : file.names.params) declared.push_back(param.name);
       for (const auto& socket : file.names.sockets) declared.push_back(socket.name);
       result_.diagnostics.push_back(
-          warning(Code{"unknown-binding"}, span,
-                  fmt::format("{} declares no socket or param `{}`{}", file.source->name,
-                              name_of(binding), did_you_mean(name_of(binding), declared))));
+          warning(Code{"unknown-binding"}, span, "{} declares no socket or param `{}`{}",
+                  file.source->name, name_of(binding), did_you_mean(name_of(binding), declared)));
     }
   }
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "languages/link/fail.hpp"
+#include "base/diagnostic.hpp"
 
 namespace weft::tungsten {
 

@@ -49,7 +49,7 @@ void read_parameters(const std::string& pairs, CompileOptions& options) {
   for (std::string pair; stream >> pair;) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string::npos) {
-      fail(Code{"bad-submission"}, {}, fmt::format("a parameter is NAME=VALUE, not `{}`", pair));
+      fail(Code{"bad-submission"}, {}, "a parameter is NAME=VALUE, not `{}`", pair);
     }
     options.parameters[pair.substr(0, equals)] = pair.substr(equals + 1);
   }
@@ -171,8 +171,8 @@ void Playground::lend(const fs::path& folder, std::map<std::string, std::string>
 void Playground::confine(Experiment& experiment) const {
   const auto check = [&](const fs::path& file, const Span& named_at) {
     if (is_bundled(file) || own_data_.contains(file)) return;
-    fail(Code{"outside-playground"}, named_at,
-         fmt::format("`{}` is not one of the playground's files", file.string()));
+    fail(Code{"outside-playground"}, named_at, "`{}` is not one of the playground's files",
+         file.string());
   };
   Settings& settings = experiment.settings;
   for (const auto& [path, target] : data_files(experiment)) check(path, target.span);

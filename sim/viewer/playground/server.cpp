@@ -215,9 +215,8 @@ Tcp::acceptor listen_on(asio::io_context& context, std::uint16_t port) {
   try {
     return {context, Tcp::endpoint(asio::ip::address_v4::loopback(), port)};
   } catch (const boost::system::system_error& problem) {
-    fail(Code{"cannot-serve"}, {},
-         fmt::format("cannot listen on port {}: {}; --port picks another", port,
-                     problem.code().message()));
+    fail(Code{"cannot-serve"}, {}, "cannot listen on port {}: {}; --port picks another", port,
+         problem.code().message());
   }
 }
 

@@ -1,7 +1,5 @@
 #include "commands/sweep/plan/plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -40,8 +38,8 @@ void check_count(const std::vector<List>& lists, std::size_t rows) {
   auto count = static_cast<double>(rows);
   for (const List& list : lists) count *= static_cast<double>(list.values.size());
   if (count <= max_sweep_points) return;
-  fail(Code{"sweep-too-large"}, {},
-       fmt::format("this sweep has {:.0f} points, and the most is {}", count, max_sweep_points));
+  fail(Code{"sweep-too-large"}, {}, "this sweep has {:.0f} points, and the most is {}", count,
+       max_sweep_points);
 }
 
 /// The lists, then whatever else the rows set.
@@ -54,9 +52,8 @@ std::vector<Assignment> varied_by(const std::vector<List>& lists,
     for (const Assignment& setting : row.settings) {
       const auto found = find_like(varied, setting);
       if (found - varied.begin() < std::ssize(lists)) {
-        fail(Code{"bad-sweep"}, row.span,
-             fmt::format("this row sets {}, which the sweep also varies",
-                         backquoted(setting.name())));
+        fail(Code{"bad-sweep"}, row.span, "this row sets {}, which the sweep also varies",
+             backquoted(setting.name()));
       }
       if (found == varied.end()) varied.push_back(setting);
     }

@@ -77,8 +77,7 @@ class Range {
   static constexpr double rounding = 1e-9;  ///< Of a step.
 
   [[noreturn]] void refuse(std::string_view why) const {
-    fail(Code{"bad-sweep"}, {},
-         fmt::format("the range {} of {} {}", backquoted(text_), name_, why));
+    fail(Code{"bad-sweep"}, {}, "the range {} of {} {}", backquoted(text_), name_, why);
   }
 
   void read_step(std::string_view text) {
@@ -137,8 +136,7 @@ std::vector<std::string> expand_values(std::string_view name, std::string_view t
   for (const std::string& padded : split_list(text)) {
     const std::string_view item = trim(padded);
     if (item.empty()) {
-      fail(Code{"bad-sweep"}, {},
-           fmt::format("the list {} of {} has an empty item", backquoted(text), name));
+      fail(Code{"bad-sweep"}, {}, "the list {} of {} has an empty item", backquoted(text), name);
     }
     if (is_range(item) && !is_file(item)) {
       Range(name, item).append_to(values);
@@ -146,8 +144,7 @@ std::vector<std::string> expand_values(std::string_view name, std::string_view t
       values.emplace_back(item);
     }
     if (values.size() > max_sweep_points) {
-      fail(Code{"sweep-too-large"}, {},
-           fmt::format("{} has more than {} values", name, max_sweep_points));
+      fail(Code{"sweep-too-large"}, {}, "{} has more than {} values", name, max_sweep_points);
     }
   }
   return values;

@@ -1,7 +1,5 @@
 #include "commands/sweep/saved/sweep_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -73,8 +71,7 @@ void SweepFile::save(const std::vector<std::size_t>& points) {
   std::ofstream file(path_, std::ios::app | std::ios::binary);
   for (const std::size_t point : points) file << line_of(point);
   if (file.flush()) return;
-  fail(Code{"cannot-write"}, {},
-       fmt::format("cannot add to `{}`: {}", path_.string(), std::strerror(errno)));
+  fail(Code{"cannot-write"}, {}, "cannot add to `{}`: {}", path_.string(), std::strerror(errno));
 }
 
 void SweepFile::finish() {

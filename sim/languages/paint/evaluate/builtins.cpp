@@ -1,7 +1,5 @@
 #include "languages/paint/evaluate/builtins.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -223,9 +221,9 @@ std::span<const Builtin> builtins() { return table; }
 
 void refuse_argument_count(const Expr& call, std::string_view usage) {
   const std::size_t count = call.operands.size();
-  Diagnostic problem = error(
-      Code{"layout-arguments"}, call.span,
-      fmt::format("this call has {} argument{}; write `{}`", count, count == 1 ? "" : "s", usage));
+  Diagnostic problem =
+      error(Code{"layout-arguments"}, call.span, "this call has {} argument{}; write `{}`", count,
+            count == 1 ? "" : "s", usage);
   const auto joined = std::ranges::find_if(call.operands, hides_negative_argument);
   if (joined != call.operands.end()) {
     problem.notes.push_back(

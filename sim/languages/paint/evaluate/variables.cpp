@@ -91,11 +91,11 @@ const Value& Variables::read_parameter(const Expr& variable) {
   for (Spelling other = 0; other < meanings_.size(); ++other) {
     if (find(other) != nullptr) visible.push_back(program_.spellings[other]);
   }
-  Diagnostic problem = error(
-      Code{"missing-parameter"}, variable.span,
-      fmt::format("`{0}` has no value; give it as `{0}=VALUE`, or a default with `param {0} = "
-                  "VALUE`{1}",
-                  name, did_you_mean(name, visible)));
+  Diagnostic problem =
+      error(Code{"missing-parameter"}, variable.span,
+            "`{0}` has no value; give it as `{0}=VALUE`, or a default with `param {0} = "
+            "VALUE`{1}",
+            name, did_you_mean(name, visible));
   if (std::string hint = other_intent(variable, program_); !hint.empty())
     problem.notes.push_back({std::move(hint)});
   throw Error{std::move(problem)};

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <variant>
 
-#include "languages/link/fail.hpp"
+#include "base/diagnostic.hpp"
 #include "languages/link/reading.hpp"
 
 namespace weft::paint {

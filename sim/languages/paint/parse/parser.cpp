@@ -1,7 +1,5 @@
 #include "languages/paint/parse/parser.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -172,8 +170,8 @@ class Parser {
     const Token& name = new_name("a name");
     Function function{.name = spelling(name), .span = name.span};
     if (const auto [first, is_new] = state_.defined.emplace(function.name, name.span); !is_new) {
-      throw Error{error(Code{"defined-twice"}, name.span,
-                        fmt::format("second definition of the function `{}`", name.text))
+      throw Error{error(Code{"defined-twice"}, name.span, "second definition of the function `{}`",
+                        name.text)
                       .with_note("the first is here", first->second)};
     }
     const Token& opening = tokens_.expect("(");

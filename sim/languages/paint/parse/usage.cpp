@@ -1,7 +1,5 @@
 #include "languages/paint/parse/parser.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 #include <span>
@@ -80,11 +78,11 @@ std::vector<Diagnostic> find_discarded_regions(const Program& program) {
         if (!builders.contains(function) ||
             !lines.emplace(call->span.file.get(), call->span.line()).second)
           continue;
-        warnings.push_back(warning(
-            Code{"region-discarded"}, call->span,
-            fmt::format("`{}` gives a new region, and nothing takes it: only the last statement "
-                        "counts; keep it with `let`, `union` or `region : …`",
-                        function)));
+        warnings.push_back(
+            warning(Code{"region-discarded"}, call->span,
+                    "`{}` gives a new region, and nothing takes it: only the last statement "
+                    "counts; keep it with `let`, `union` or `region : …`",
+                    function));
       }
     }
   };

@@ -130,12 +130,11 @@ void MemoryMap::check_budget(int code_words, const Span& fallback) const {
   std::ranges::stable_sort(users, std::greater{},
                            [](const Variable* user) { return user->type.words(); });
   users.resize(std::min(users.size(), largest_users_shown));
-  Diagnostic problem =
-      error(Code{"memory-budget"}, users.empty() ? fallback : users[0]->span,
-            fmt::format("the kernel needs {} words of memory{}, but a PE of {} has {}", needed,
-                        code_words == 0 ? " for its data alone"
-                                        : fmt::format(", {} of them for code", code_words),
-                        machine_.name, machine_.core.memory_words));
+  Diagnostic problem = error(
+      Code{"memory-budget"}, users.empty() ? fallback : users[0]->span,
+      "the kernel needs {} words of memory{}, but a PE of {} has {}", needed,
+      code_words == 0 ? " for its data alone" : fmt::format(", {} of them for code", code_words),
+      machine_.name, machine_.core.memory_words);
   for (const Variable* user : users) {
     problem.notes.push_back(
         {fmt::format("`{}` takes {} words", user->name, user->type.words()), user->span});

@@ -19,10 +19,9 @@ class QueueBank {
 
   void require_room(const std::vector<const SocketDeclaration*>& users) const {
     if (users.size() <= holders_.size()) return;
-    Diagnostic problem =
-        error(Code{"queue-budget"}, users[holders_.size()]->span,
-              fmt::format("the kernel needs {} {} queues, but a PE of {} has {}", users.size(),
-                          direction_, machine_name_, holders_.size()));
+    Diagnostic problem = error(Code{"queue-budget"}, users[holders_.size()]->span,
+                               "the kernel needs {} {} queues, but a PE of {} has {}", users.size(),
+                               direction_, machine_name_, holders_.size());
     std::string names;
     for (const SocketDeclaration* user : users) {
       names += fmt::format("{}`{}` ({})", names.empty() ? "" : ", ", user->name,
@@ -37,9 +36,8 @@ class QueueBank {
            socket.name, direction_, queue, machine_name_, holders_.size() - 1);
     }
     if (const SocketDeclaration* holder = std::exchange(holders_[queue], &socket)) {
-      throw Error(error(Code{"bad-queue"}, socket.span,
-                        fmt::format("`{}` asks for {} queue {}, which is taken", socket.name,
-                                    direction_, queue))
+      throw Error(error(Code{"bad-queue"}, socket.span, "`{}` asks for {} queue {}, which is taken",
+                        socket.name, direction_, queue)
                       .with_note(fmt::format("`{}` has it", holder->name), holder->span));
     }
     return static_cast<QueueId>(queue);
@@ -64,11 +62,9 @@ int assign_direction(bool sends, const std::vector<SocketDeclaration>& sockets,
     if (use.sends != sends) continue;
     const SocketDeclaration& socket = sockets[use.socket];
     if (!(sends ? socket.may_send : socket.may_receive)) {
-      throw Error(
-          error(Code{"wrong-direction"}, span,
-                fmt::format("this {} on `{}`, which has `dir={}`", sends ? "sends" : "receives",
-                            socket.name, sends ? "in" : "out"))
-              .with_note("the socket is declared here", socket.span));
+      throw Error(error(Code{"wrong-direction"}, span, "this {} on `{}`, which has `dir={}`",
+                        sends ? "sends" : "receives", socket.name, sends ? "in" : "out")
+                      .with_note("the socket is declared here", socket.span));
     }
     users.push_back(&socket);
   }

@@ -42,9 +42,9 @@ void check_queues(const ThreadPlan::Parallel& parallel, const ThreadPlan& plan, 
     });
     if (users.empty() || users.front().thread == users.back().thread) continue;
     throw Error(error(Code{"shared-queue"}, kernel.code[users.back().instruction].span,
-                      fmt::format("two branches of one `parallel` {} on `{}`, but a queue serves "
-                                  "one thread at a time",
-                                  use.sends ? "send" : "receive", kernel.sockets[use.socket].name))
+                      "two branches of one `parallel` {} on `{}`, but a queue serves "
+                      "one thread at a time",
+                      use.sends ? "send" : "receive", kernel.sockets[use.socket].name)
                     .with_note("the other branch does so here",
                                kernel.code[users.front().instruction].span));
   }
@@ -55,9 +55,8 @@ void check_microthreads(const ThreadPlan::Parallel& parallel, const MachineSpec&
   if (std::ssize(parallel.branches) <= room) return;
   throw Error(
       error(Code{"microthread-budget"}, parallel.branches[room].span,
-            fmt::format("this branch needs microthread {}, but a PE of {} has {}",
-                        parallel.enclosing_branches + room + 1, machine.name,
-                        machine.core.microthreads))
+            "this branch needs microthread {}, but a PE of {} has {}",
+            parallel.enclosing_branches + room + 1, machine.name, machine.core.microthreads)
           .with_note(fmt::format("this `parallel` has {} branches", parallel.branches.size()),
                      parallel.span));
 }

@@ -12,7 +12,7 @@ namespace {
 
 [[noreturn]] void refuse_argument(const ast::Declarator& parameter, const Span& span,
                                   const std::string& wanted, Code code = Code{"type-mismatch"}) {
-  throw Error(error(code, span, fmt::format("parameter `{}` needs {}", parameter.name, wanted))
+  throw Error(error(code, span, "parameter `{}` needs {}", parameter.name, wanted)
                   .with_note("it is declared here", parameter.span));
 }
 

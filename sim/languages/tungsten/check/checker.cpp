@@ -1,8 +1,6 @@
 // Puts the parts of the checker together, and orders what stands at file level.
 #include "languages/tungsten/check/checker.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
 
 namespace weft::tungsten {
@@ -27,9 +25,8 @@ class FileChecker {
       if (usage_.is_used(written)) continue;
       any = true;
       if (const auto* callable = std::get_if<Callable>(&code)) {
-        tree_.remarks.push_back(
-            note(Code{"unused-function"}, callable->function->span,
-                 fmt::format("`{}` is never called", callable->function->name)));
+        tree_.remarks.push_back(note(Code{"unused-function"}, callable->function->span,
+                                     "`{}` is never called", callable->function->name));
       }
     }
     return any;

@@ -41,12 +41,11 @@ ExprPtr given_value(const ParamValue& given, std::optional<Type> declared,
              fits(static_cast<std::int64_t>(real), type)) {
     return integer_constant(type, static_cast<std::int64_t>(real), declared_at);
   }
-  throw Error(
-      error(Code{"bad-param"}, given.span ? given.span : declared_at,
-            fmt::format("{} does not fit `{}`, which is of type `{}`",
-                        whole != nullptr ? fmt::format("{}", *whole) : fmt::format("{}", real),
-                        given.name, ast::type_name(type)))
-          .with_note("the param is declared here", declared_at));
+  throw Error(error(Code{"bad-param"}, given.span ? given.span : declared_at,
+                    "{} does not fit `{}`, which is of type `{}`",
+                    whole != nullptr ? fmt::format("{}", *whole) : fmt::format("{}", real),
+                    given.name, ast::type_name(type))
+                  .with_note("the param is declared here", declared_at));
 }
 
 /// Reads `&m + constant` and `constant`; false for anything else.

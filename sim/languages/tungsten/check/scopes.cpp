@@ -15,7 +15,7 @@ void Scopes::bind(Space space, const std::string& name, const Span& span, const 
   Binding& first = entry->second;
   if (!std::holds_alternative<NamedRange>(entity) ||
       !std::holds_alternative<NamedRange>(first.entity)) {
-    throw Error(error(Code{"duplicate-name"}, span, fmt::format("`{}` is already declared", name))
+    throw Error(error(Code{"duplicate-name"}, span, "`{}` is already declared", name)
                     .with_note("the first declaration is here", first.span));
   }
   first = {span, entity};

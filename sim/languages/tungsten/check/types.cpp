@@ -1,7 +1,5 @@
 #include "languages/tungsten/check/types.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "languages/tungsten/check/checker.hpp"
@@ -26,9 +24,9 @@ std::int32_t round_up(std::int32_t words, int alignment) {
 void add_field(Record& record, Field field) {
   const auto [same, added] = record.positions.try_emplace(field.name, record.fields.size());
   if (!added) {
-    throw Error(error(Code{"duplicate-name"}, field.span,
-                      fmt::format("field `{}` is already declared", field.name))
-                    .with_note("the first declaration is here", record.fields[same->second].span));
+    throw Error(
+        error(Code{"duplicate-name"}, field.span, "field `{}` is already declared", field.name)
+            .with_note("the first declaration is here", record.fields[same->second].span));
   }
   const Record* inner = field.type.record;
   record.members += 1 + (inner != nullptr ? inner->members : 0);

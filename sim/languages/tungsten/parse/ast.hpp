@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "image/instruction.hpp"
-#include "languages/link/fail.hpp"
 #include "languages/tungsten/compiler.hpp"
 
 namespace weft::tungsten {

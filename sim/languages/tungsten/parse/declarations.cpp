@@ -1,5 +1,4 @@
 // The grammar of declarations and functions.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -115,9 +114,9 @@ ast::Declarator Parser::parse_declarator(Role role, Attributes attributes) {
     }
   }
   if (const Span& span = attributes.for_socket; span && role != Role::socket) {
-    state_.program.notes.push_back(
-        note(Code{"ignored-attribute"}, span,
-             fmt::format("attribute `{}` has an effect only on a socket", span.text())));
+    state_.program.notes.push_back(note(Code{"ignored-attribute"}, span,
+                                        "attribute `{}` has an effect only on a socket",
+                                        span.text()));
   }
   declarator.socket = attributes.socket;
   return declarator;

@@ -62,8 +62,8 @@ Span Parser::since(const Span& start) const { return start.through(previous().sp
 void Parser::note_pragma(const Token& pragma) {
   if (pragma.text.starts_with("teardown"))
     fail(Code{"unsupported"}, pragma.span, "`#pragma teardown` is not supported");
-  state_.program.notes.push_back(note(Code{"ignored-attribute"}, pragma.span,
-                                      fmt::format("`#pragma {}` has no effect", pragma.text)));
+  state_.program.notes.push_back(
+      note(Code{"ignored-attribute"}, pragma.span, "`#pragma {}` has no effect", pragma.text));
 }
 
 bool Parser::at_attributes(std::size_t ahead) const { return at("[", ahead) && at("[", ahead + 1); }
@@ -111,8 +111,8 @@ void Parser::parse_attribute(Attributes& attributes) {
   } else {
     ast::refuse_unsupported(name.text, name.span);
     while (!at(",") && !at("]") && peek().kind != Token::Kind::end) next_ += past_brackets(0);
-    state_.program.notes.push_back(note(Code{"ignored-attribute"}, name.span,
-                                        fmt::format("attribute `{}` has no effect", name.text)));
+    state_.program.notes.push_back(
+        note(Code{"ignored-attribute"}, name.span, "attribute `{}` has no effect", name.text));
   }
 }
 

@@ -175,9 +175,8 @@ void TreeBuilder::warn_if_wrapped(const Expr& value, Type used_as) {
     return;
   }
   tree_.remarks.push_back(
-      warning(Code{"constant-wraps"}, value.span,
-              fmt::format("{} does not fit an `xp`, so this is {}", *value.exact,
-                          as_integer(Type::i16, value.bits)))
+      warning(Code{"constant-wraps"}, value.span, "{} does not fit an `xp`, so this is {}",
+              *value.exact, as_integer(Type::i16, value.bits))
           .with_note("operands are not promoted; widen one first, as in `(i32)A * B`"));
 }
 

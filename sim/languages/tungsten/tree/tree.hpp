@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "image/arithmetic.hpp"
 #include "image/instruction.hpp"
-#include "languages/link/fail.hpp"
 
 namespace weft::tungsten {
 
