@@ -1,6 +1,6 @@
 find_program(WEFT_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-foreach(test IN ITEMS init install)
+foreach(test IN ITEMS init install sdist)
   add_test(NAME ${test} COMMAND ${WEFT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py)
   set_tests_properties(${test} PROPERTIES ENVIRONMENT
                        "WEFT=$<TARGET_FILE:weft>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/examples")

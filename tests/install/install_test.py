@@ -30,6 +30,16 @@ def left_out_of_a_clone(folder, names):
             or (at_top and name.startswith(("build", ".")))]
 
 
+def make_sdist(python, folder):
+    """From a copy of the checkout, which setuptools is then free to litter."""
+    copy = shutil.copytree(ROOT, folder / "for-sdist", ignore=left_out_of_a_clone)
+    script = "import sys, setuptools.build_meta as backend; backend.build_sdist(sys.argv[1])"
+    subprocess.run([python, "-c", script, folder], cwd=copy, check=True, stdout=subprocess.DEVNULL)
+    shutil.rmtree(copy)
+    [sdist] = folder.glob("weft-*.tar.gz")
+    return sdist
+
+
 class Routes(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
@@ -121,11 +131,9 @@ class Routes(unittest.TestCase):
         self.assert_consumer_works(fetched / "build", url,
                                    f"-DFETCHCONTENT_SOURCE_DIR_WEFT={fetched}")
 
-    def test_wheel(self):
+    def test_wheel_from_the_source_distribution(self):
         self.make_venv()
-        sources = self.repository()
-        self.pip("wheel", "--no-deps", sources)
-        shutil.rmtree(sources)
+        self.pip("wheel", "--no-deps", make_sdist(self.folder / "venv/bin/python", self.folder))
         self.pip("install", *self.folder.glob("weft-*.whl"))
         self.assert_package_works(self.folder / "venv")
 
