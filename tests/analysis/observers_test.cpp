@@ -308,7 +308,7 @@ TEST(Timeline, KeepsOnlyWhatItsFilterLetsThrough) {
 
   const std::vector<Event> of_b = flows_of(observe(image, {.filter = {.colors = {"b"}}}).timeline);
   ASSERT_EQ(of_b.size(), 1);
-  EXPECT_EQ(std::pair(of_b[0].sent, of_b[0].start), (std::pair<Cycle, Cycle>(5, 17)));
+  EXPECT_EQ(std::pair(of_b[0].origin.start, of_b[0].start), (std::pair<Cycle, Cycle>(5, 17)));
 
   const Timeline part =
       observe(image, {.filter = {.pes = Rect{2, 0, 9, 9}, .first = 4, .end = 15}}).timeline;

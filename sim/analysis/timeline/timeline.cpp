@@ -45,7 +45,7 @@ Tracer::Tracer(const Image& image, TraceFilter filter)
 
 void Tracer::begin(std::span<const BufferSite> buffers) {
   buffers_ = buffers;
-  origins_ = ShadowSlots<Origin>(buffers);
+  origins_ = ShadowSlots<Sending>(buffers);
   latest_.clear();
   timeline_ = {.filter = filter_,
                .fabric = whole_fabric(image_),
@@ -104,12 +104,12 @@ void Tracer::on_phase(const PhasePass& pass) {
 /// Wavelets that are sent in one turn and received in one turn make one flow.
 void Tracer::receive(const Turn& turn, const Turn::Transfer& transfer) {
   for (int left = transfer.wavelets; left > 0;) {
-    const Origin origin = origins_.head(transfer.buffer);
+    const Sending origin = origins_.head(transfer.buffer);
     int wavelets = 0;
     for (; left > 0 && origins_.head(transfer.buffer) == origin; --left, ++wavelets) {
       origins_.pop(transfer.buffer);
     }
-    const bool traced = origin.track.thread >= 0 && origin.cycle >= filter_.first &&
+    const bool traced = origin.track.thread >= 0 && origin.start >= filter_.first &&
                         filter_.pes->contains(origin.track.pe) && filter_.pes->contains(turn.pe);
     const Color color = buffers_[transfer.buffer].color;
     if (!traced || !(follows_[number(color)] || follows_[number(origin.color)])) continue;
@@ -119,8 +119,7 @@ void Tracer::receive(const Turn& turn, const Turn::Transfer& transfer) {
             Activity::running,
             number(color),
             turn.end,
-            origin.track,
-            origin.cycle,
+            origin,
             wavelets});
   }
 }
@@ -129,7 +128,9 @@ void Tracer::on_turn(const Turn& turn) {
   for (const Turn::Transfer& transfer : turn.received) receive(turn, transfer);
   const BufferId buffer = turn.sent.buffer;
   for (int i = 0; i < turn.sent.wavelets; ++i) {
-    origins_.push(buffer, {{turn.pe, turn.thread}, buffers_[buffer].color, turn.start});
+    origins_.push(
+        buffer,
+        {{turn.pe, turn.thread}, turn.start, turn.end, buffers_[buffer].color, turn.sent.wavelets});
   }
 }
 

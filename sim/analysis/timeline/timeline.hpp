@@ -19,11 +19,22 @@ struct Track {
   friend auto operator<=>(const Track&, const Track&) = default;
 };
 
+/// A turn that sent wavelets.
+struct Sending {
+  Track track;
+  Cycle start = 0;
+  Cycle end = 0;
+  Color color{};
+  int wavelets = 0;
+
+  friend auto operator<=>(const Sending&, const Sending&) = default;
+};
+
 struct TimelineEvent {
   enum class Kind : std::uint8_t {
     interval,  ///< `what` indexes Timeline::lines.
     phase,     ///< `what` indexes Timeline::phases.
-    flow,      ///< Wavelets of the color `what`, sent at `sent` and received at `start`.
+    flow,      ///< Wavelets of the color `what`, from `origin` to the turn at `start`.
   };
   Cycle start = 0;
   Track track;
@@ -31,8 +42,7 @@ struct TimelineEvent {
   Activity activity = Activity::running;
   std::int32_t what = 0;
   Cycle end = 0;
-  Track sender;
-  Cycle sent = 0;
+  Sending origin;
   int wavelets = 0;
 
   friend auto operator<=>(const TimelineEvent&, const TimelineEvent&) = default;
@@ -67,14 +77,6 @@ class Tracer final : public Observer {
   void on_phase(const PhasePass& pass) override;
 
  private:
-  struct Origin {
-    Track track;
-    Color color{};
-    Cycle cycle = 0;
-
-    friend bool operator==(const Origin&, const Origin&) = default;
-  };
-
   void receive(const Turn& turn, const Turn::Transfer& transfer);
   void record(TimelineEvent event);
   void trim();
@@ -84,7 +86,7 @@ class Tracer final : public Observer {
   TraceFilter filter_;  ///< With its PEs always given.
   std::array<bool, max_colors> follows_{};
   std::span<const BufferSite> buffers_;
-  ShadowSlots<Origin> origins_;
+  ShadowSlots<Sending> origins_;
   std::map<Track, TimelineEvent> latest_;  ///< Each thread's last interval, which may yet grow.
   Timeline timeline_;
 };

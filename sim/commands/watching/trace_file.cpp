@@ -1,7 +1,17 @@
+// Two habits of Perfetto shape the file.
+//
+// It draws an arrow from the end of one slice to the start of another, whatever times the arrow
+// gives, and it drops an arrow's arguments. A slice for a source line spans many turns, so arrows
+// between those would run backward. Each turn that an arrow touches therefore gets a slice of its
+// own, inside that of its line, which also shows the counts of wavelets.
+//
+// It lists processes by how many slices they have, but the threads of a process in the order given.
+// So the whole fabric is one process.
 #include <fmt/format.h>
 
 #include <map>
 
+#include <tuple>
 #include "commands/watching/views.hpp"
 
 namespace weft::commands {
@@ -20,6 +30,28 @@ constexpr std::array<std::string_view, activity_count> interval_names{"",
                                                                       "wait for the pipeline",
                                                                       "at rest"};
 
+/// Sorts as tracks are listed: by row, column and thread, with a thread's phases above it.
+struct TraceTrack {
+  Track track;
+  bool for_phases = false;
+
+  auto rank() const { return std::tuple(track.pe.y, track.pe.x, track.thread, !for_phases); }
+  bool operator<(const TraceTrack& other) const { return rank() < other.rank(); }
+
+  /// The bracket keeps it apart from the number that Perfetto appends.
+  std::string name() const {
+    return fmt::format("PE {} [{}{}]", to_string(track.pe), for_phases ? "phases of " : "",
+                       track.thread == 0 ? "main" : fmt::format("thread {}", track.thread));
+  }
+};
+
+/// A turn at which arrows start or end.
+struct TracedTurn {
+  Cycle end = 0;
+  std::map<int, int> received;  ///< Wavelets, by color.
+  analysis::Sending sent;
+};
+
 /// Events are too many to go through a Json tree, so only their names do.
 class TraceWriter {
  public:
@@ -28,8 +60,15 @@ class TraceWriter {
     for (const std::string& color : timeline.color_names) colors_.push_back(compact_text(color));
     for (const analysis::SourceLine& line : timeline.lines)
       places_.push_back(compact_text(to_string(line)));
+    for (const TimelineEvent& event : timeline.events) note_tracks_and_turns(event);
     write_heading();
+    for (auto& [track, place] : tracks_) {
+      place = add_track(track.name());
+      mark_untraced(place);
+    }
     for (const TimelineEvent& event : timeline.events) write(event);
+    // Of two slices that start together, the outer must come first.
+    for (const auto& [at, turn] : turns_) write_turn(at.first, at.second, turn);
   }
 
   std::string events() && { return std::move(text_); }
@@ -46,9 +85,12 @@ class TraceWriter {
     text_ += '}';
   }
 
-  void name(const Place& place, std::string_view what, const std::string& text, std::size_t rank) {
-    add(place, R"("ph":"M","name":"{}_name","args":{{"name":{}}})", what, compact_text(text));
-    add(place, R"("ph":"M","name":"{}_sort_index","args":{{"sort_index":{}}})", what, rank);
+  /// Below all the tracks so far.
+  Place add_track(const std::string& name) {
+    Place place = fmt::format(R"(,"pid":1,"tid":{})", ++track_count_);
+    add(place, R"("ph":"M","name":"thread_name","args":{{"name":{}}})", compact_text(name));
+    add(place, R"("ph":"M","name":"thread_sort_index","args":{{"sort_index":{}}})", track_count_);
+    return place;
   }
 
   void slice(const Place& place, std::string_view category, std::string_view name_json, Cycle start,
@@ -66,36 +108,48 @@ class TraceWriter {
   }
 
   void write_heading() {
-    const Place traced = R"(,"pid":1,"tid":1)";
-    name(traced, "process", "Weft: 1 µs stands for 1 cycle", 0);
-    name(traced, "thread", "what is traced", 0);
+    const Place traced = add_track("what is traced");
+    add(traced, R"("ph":"M","name":"process_name","args":{{"name":"{}"}})",
+        "Weft: 1 µs stands for 1 cycle");
     slice(traced, "traced", compact_text(coverage_text(timeline_)), timeline_.filter.first,
           timeline_.filter.end);
     mark_untraced(traced);
     if (timeline_.filter.pes == timeline_.fabric) return;
-    const Place others = R"(,"pid":1,"tid":2)";
-    name(others, "thread", "all other PEs", 1);
-    slice(others, "untraced", R"("not traced")", 0, timeline_.cycles);
+    slice(add_track("all other PEs"), "untraced", R"("not traced")", 0, timeline_.cycles);
   }
 
-  /// Names a track when it is first used. Perfetto wants every process and thread to have a number
-  /// of its own.
-  const Place& place_of(Track track, bool for_phases = false) {
-    const auto [entry, is_new] = tracks_.try_emplace({track, for_phases});
-    Place& place = entry->second;
-    if (!is_new) return place;
-    const auto [process, is_new_pe] = processes_.try_emplace(track.pe, next_number_);
-    if (is_new_pe) ++next_number_;
-    place = fmt::format(R"(,"pid":{},"tid":{})", process->second, next_number_++);
-    if (is_new_pe) {
-      const auto row = static_cast<std::size_t>(track.pe.y) * timeline_.fabric.width;
-      name(place, "process", "PE " + to_string(track.pe), 1 + row + track.pe.x);
+  void note_tracks_and_turns(const TimelineEvent& event) {
+    tracks_.try_emplace({event.track, event.kind == TimelineEvent::Kind::phase});
+    if (event.kind != TimelineEvent::Kind::flow) return;
+    tracks_.try_emplace({event.origin.track});
+    TracedTurn& sending = turns_[{event.origin.track, event.origin.start}];
+    sending.end = event.origin.end;
+    sending.sent = event.origin;
+    TracedTurn& receiving = turns_[{event.track, event.start}];
+    receiving.end = event.end;
+    receiving.received[event.what] += event.wavelets;
+  }
+
+  const Place& place_of(Track track, bool for_phases = false) const {
+    return tracks_.at({track, for_phases});
+  }
+
+  /// Named as in "receive 2 west, send 2 east".
+  void write_turn(Track track, Cycle start, const TracedTurn& turn) {
+    std::vector<std::string> parts;
+    const auto add_part = [&](std::string_view verb, int wavelets, int color) {
+      parts.push_back(fmt::format("{} {} {}", verb, wavelets, timeline_.color_names[color]));
+    };
+    int received = 0;
+    for (const auto& [color, wavelets] : turn.received) {
+      add_part("receive", wavelets, color);
+      received += wavelets;
     }
-    const std::string thread = track.thread == 0 ? "main" : fmt::format("thread {}", track.thread);
-    name(place, "thread", for_phases ? "phases of " + thread : thread,
-         2 * track.thread + (for_phases ? 0 : 1));
-    mark_untraced(place);
-    return place;
+    if (turn.sent.wavelets > 0) add_part("send", turn.sent.wavelets, number(turn.sent.color));
+    slice(place_of(track), "turn", compact_text(fmt::format("{}", fmt::join(parts, ", "))), start,
+          turn.end,
+          fmt::format(R"(,"args":{{"wavelets received":{},"wavelets sent":{}}})", received,
+                      turn.sent.wavelets));
   }
 
   void write_interval(const TimelineEvent& interval) {
@@ -108,12 +162,12 @@ class TraceWriter {
           interval.start, interval.end, fmt::format(R"(,"args":{{"line":{}}})", line));
   }
 
-  /// Its ends lie in the middle of a cycle, so that each is within one slice.
+  /// Its ends lie in the middle of a cycle, so that each is within the slice of one turn.
   void write_flow(const TimelineEvent& flow) {
     const std::string common =
         fmt::format(R"("cat":"wavelets","name":{},"id":{})", colors_[flow.what], ++flows_);
-    add(place_of(flow.sender), R"("ph":"s",{},"ts":{}.5,"args":{{"wavelets":{}}})", common,
-        flow.sent, flow.wavelets);
+    add(place_of(flow.origin.track), R"("ph":"s",{},"ts":{}.5,"args":{{"wavelets":{}}})", common,
+        flow.origin.start, flow.wavelets);
     add(place_of(flow.track), R"("ph":"f","bp":"e",{},"ts":{}.5)", common, flow.start);
   }
 
@@ -133,9 +187,9 @@ class TraceWriter {
   std::vector<std::string> colors_;
   std::vector<std::string> places_;
 
-  std::map<Coord, int> processes_;
-  std::map<std::pair<Track, bool>, Place> tracks_;
-  int next_number_ = 3;
+  std::map<TraceTrack, Place> tracks_;
+  std::map<std::pair<Track, Cycle>, TracedTurn> turns_;  ///< By where and when they start.
+  int track_count_ = 0;
   std::int64_t flows_ = 0;
   std::string text_;
 };
