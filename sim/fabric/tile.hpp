@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <iterator>
 
+#include <optional>
 #include "fabric/plan/plan.hpp"
 #include "fabric/queue.hpp"
 
@@ -60,6 +61,8 @@ struct Core {
   Cycle idle = 0;
   /// The cycle counter's value; while it runs, its value less the global clock.
   Cycle counter = 0;
+  /// The counter's upper two words as its low word was last read, by any thread.
+  std::optional<std::uint32_t> counter_latch;
   ThreadSet alive = 1;
   ThreadSet runnable = 1;  ///< Alive, and not waiting to join.
   Word counter_control = 0;

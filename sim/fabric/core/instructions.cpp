@@ -26,8 +26,10 @@ Bits use_registers(const Datapath& path, const Operand& element, std::optional<B
   Bits bits = 0;
   for (int i = 0; i < words_of(element.type); ++i) {
     const int shift = i * Registers::word_bits;
-    const std::optional<Word> word = registers.read(first + i);
-    if (!word || (value && !registers.write(first + i, *value >> shift))) {
+    // A write must not read, since reading may latch.
+    const std::optional<Word> word =
+        value ? std::optional<Word>(*value >> shift) : registers.read(first + i);
+    if (!word || (value && !registers.write(first + i, *word))) {
       throw Fault{.kind = Fault::Kind::address, .value = first + i, .text = access.name};
     }
     bits |= Bits{*word} << shift;

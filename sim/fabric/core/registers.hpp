@@ -1,4 +1,7 @@
 // The machine's registers that a kernel may address: the ids, the cycle counter and its control.
+//
+// The counter is wider than any load, and runs on between loads. So that a carry cannot fall
+// between them, reading its low word latches the upper two, until the low word is next read.
 #pragma once
 
 #include <optional>
@@ -19,7 +22,7 @@ struct Registers {
     if (address == spec.column_id) return pe.x;
     if (address == spec.row_id) return pe.y;
     if (address == spec.counter_control) return core.counter_control;
-    if (in_counter(address)) return (core.counter + elapsed()) >> counter_shift(address);
+    if (in_counter(address)) return read_counter(address);
     // Programs read the 48 bits as two 32-bit values.
     if (address == spec.counter + counter_words) return 0;
     return std::nullopt;
@@ -48,6 +51,15 @@ struct Registers {
 
   /// What the counter shows beyond Core::counter.
   Cycle elapsed() const { return (core.counter_control & counter_runs) != 0 ? clock : 0; }
+  Word read_counter(std::int64_t address) const {
+    Cycle counter = core.counter + elapsed();
+    if (address == spec.counter) {
+      core.counter_latch = static_cast<std::uint32_t>(counter >> word_bits);
+    } else if (core.counter_latch) {
+      counter = Cycle{*core.counter_latch} << word_bits;
+    }
+    return static_cast<Word>(counter >> counter_shift(address));
+  }
   bool in_counter(std::int64_t address) const {
     return address >= spec.counter && address < spec.counter + counter_words;
   }
