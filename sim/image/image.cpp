@@ -36,7 +36,7 @@ std::string to_string(const Route& route) {
   }
   if (route.pop != PopMode::never || route.ring) text += " ;";
   if (route.pop != PopMode::never)
-    text += route.pop == PopMode::always ? " pop=always" : " pop=adv";
+    text.append(" pop=").append(pop_mode_names.at(static_cast<std::size_t>(route.pop)));
   if (route.ring) text += " ring";
   return text + "]";
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <array>
+#include <string_view>
 #include "base/diagnostic.hpp"
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
@@ -23,7 +25,15 @@ struct Rule {
 };
 
 /// When a router removes the command that it has obeyed from a control wavelet.
-enum class PopMode : std::uint8_t { never, always, on_advance };
+enum class PopMode : std::uint8_t {
+  never,
+  always,
+  on_advance,         ///< If the command was an advance, and it moved the switch.
+  on_advance_or_nop,  ///< That, or if the command was the one that does nothing.
+};
+/// As a route spells them, in the order of PopMode.
+inline constexpr std::array<std::string_view, 4> pop_mode_names{"never", "always", "adv",
+                                                                "adv_nop"};
 
 inline constexpr int max_switch_positions = 4;
 

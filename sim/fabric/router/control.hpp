@@ -18,15 +18,18 @@ class CommandList {
         list_((payload >> high_shift & 0xffU) | (payload & 0xffffU) << 8) {}
 
   Command first() const {
-    const unsigned code = list_ & 3U;
+    const unsigned code = list_ & code_mask;
     return code == 3 ? Command::none : static_cast<Command>(code);
   }
   bool kept_from_core() const { return (list_ & keep_bit) != 0; }
 
-  /// The payload as it leaves a router that has obeyed the first command.
-  Bits passed_on(PopMode mode) const {
-    const bool pops =
-        mode == PopMode::always || (mode == PopMode::on_advance && first() == Command::advance);
+  /// The payload as it leaves a router that obeys the first command. `can_advance` says whether an
+  /// advance would move that router's switch.
+  Bits passed_on(PopMode mode, bool can_advance) const {
+    const bool advances = first() == Command::advance && can_advance;
+    const bool is_nop = (list_ & code_mask) == 0;
+    const bool pops = mode == PopMode::always || (mode == PopMode::on_advance && advances) ||
+                      (mode == PopMode::on_advance_or_nop && (advances || is_nop));
     const Bits list = pops ? list_ >> 3 | keep_bit << 21 : list_;
     return rest_ | (list & 0xffU) << high_shift | list >> 8;
   }
@@ -34,6 +37,7 @@ class CommandList {
  private:
   static constexpr int high_shift = 16 + 6;
   static constexpr Bits list_mask = 0xffU << high_shift | 0xffffU;
+  static constexpr Bits code_mask = 3;
   static constexpr Bits keep_bit = 4;
 
   Bits rest_;
@@ -62,20 +66,25 @@ class Switches {
     bits_ = (bits_ & ~(std::uint64_t{3} << shift)) | static_cast<std::uint64_t>(position) << shift;
   }
 
+  /// Not at the last position, unless a ring leads from there to another.
+  bool can_advance(const Route& route) const {
+    return next_position(route) != position(route.color);
+  }
+
   void obey(const Route& route, Command command) {
     if (command == Command::reset) set(route.color, 0);
-    if (command != Command::advance) return;
-    const int next = position(route.color) + 1;
-    if (next < std::ssize(route.positions)) {
-      set(route.color, next);
-    } else if (route.ring) {
-      set(route.color, 0);
-    }
+    if (command == Command::advance) set(route.color, next_position(route));
   }
 
   friend bool operator==(Switches, Switches) = default;
 
  private:
+  int next_position(const Route& route) const {
+    const int current = position(route.color);
+    if (current + 1 < std::ssize(route.positions)) return current + 1;
+    return route.ring ? 0 : current;
+  }
+
   std::uint64_t bits_ = 0;
 };
 

@@ -99,7 +99,9 @@ class Router {
 
   Progress copy(Wavelet wavelet, const Branch& branch, Bandwidth cost) {
     if (wavelet.kind == Wavelet::Kind::control) {
-      wavelet.payload = CommandList(wavelet.payload).passed_on(branch.route->pop);
+      const Route& route = *branch.route;
+      wavelet.payload =
+          CommandList(wavelet.payload).passed_on(route.pop, tile_.switches.can_advance(route));
     }
     if (branch.needs_room()) return cycle_.deliver(branch, wavelet, cost);
     if (overdrawn(cycle_.bandwidth - cost)) return Progress::port_taken;

@@ -71,6 +71,8 @@ TEST(Routes, AreReadInEverySpelling) {
   EXPECT_EQ(routes("paint(tile() c [C>D ; U>D* ; pop=adv ring])"), "[C>D ; U>D* ; pop=adv ring]");
   EXPECT_EQ(routes("define f(r) { paint(tile() c r) } let R = [R>C;pop=always] f(R)"),
             "[R>C ; pop=always]");
+  EXPECT_EQ(routes("let adv_nop = [R>C ; pop=adv_nop] paint(tile() c adv_nop)"),
+            "[R>C ; pop=adv_nop]");
 }
 
 TEST(Bars, DropPortsOnTheLastPeOfEachRowAndColumn) {

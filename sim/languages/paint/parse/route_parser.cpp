@@ -37,10 +37,11 @@ class RouteParser {
 
   PopMode pop_mode() {
     tokens_.expect("=");
-    if (tokens_.accept("adv") || tokens_.accept("advance")) return PopMode::on_advance;
-    if (tokens_.accept("always")) return PopMode::always;
-    if (tokens_.accept("never")) return PopMode::never;
-    refuse(tokens_.peek().span, "`pop` is one of `adv`, `always` and `never`");
+    if (tokens_.accept("advance")) return PopMode::on_advance;
+    for (std::size_t mode = 0; mode < pop_mode_names.size(); ++mode) {
+      if (tokens_.accept(pop_mode_names[mode])) return static_cast<PopMode>(mode);
+    }
+    refuse(tokens_.peek().span, "`pop` is one of `adv`, `adv_nop`, `always` and `never`");
   }
 
   void add_to_position() {

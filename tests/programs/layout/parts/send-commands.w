@@ -1,5 +1,5 @@
-// Sends a control wavelet whose first two commands are FIRST and SECOND (0 none, 1 advance), and
-// then 7. Every command is kept from the cores.
+// Sends a control wavelet whose first two commands are FIRST and SECOND (0 none, 1 advance,
+// 2 reset), and then 7. Every command is kept from the cores.
 u16 param FIRST, SECOND;
 socket out;
 main {
