@@ -25,6 +25,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"fabric.buffer", &fabric.buffer, 1, max_depth},
       {"fabric.switch_positions", &fabric.switch_positions, 1, 4},
       {"ramp.latency", &ramp.latency, 1, max_depth},
+      {"ramp.buffer", &ramp.buffer, 1, max_depth, 2},
       {"ramp.width", &ramp.width, 1, max_rate},
       {"core.clock_mhz", &core.clock_mhz, 1, 100'000},
       {"core.memory_words", &core.memory_words, 1, 30'000},

@@ -18,6 +18,7 @@ struct FabricSpec {
 
 struct RampSpec {
   int latency = 0;  ///< Cycles each way.
+  int buffer = 0;   ///< Wavelets that it holds for each queue, whatever its latency.
   int width = 0;    ///< Wavelets a cycle each way.
 };
 

@@ -7,6 +7,7 @@
 #include "fabric/fabric.hpp"
 #include "fabric/queue.hpp"
 #include "fabric/router/control.hpp"
+#include "support/dice.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/toolchain.hpp"
 
@@ -47,10 +48,16 @@ TEST(CommandList, ReadsThePublishedWordsAndPopsByMode) {
   EXPECT_EQ(CommandList(advance).first(), Command::advance);
   EXPECT_EQ(CommandList(reset).first(), Command::reset);
   EXPECT_TRUE(CommandList(advance).kept_from_core());
-  EXPECT_EQ(CommandList(advance).passed_on(PopMode::never), advance);
-  EXPECT_EQ(CommandList(reset).passed_on(PopMode::on_advance), reset);
-  EXPECT_EQ(CommandList(advance).passed_on(PopMode::on_advance), 0x0900'9249);
-  EXPECT_EQ(CommandList(reset).passed_on(PopMode::always), 0x0900'9249);
+  EXPECT_EQ(CommandList(advance).passed_on(PopMode::never, true), advance);
+  EXPECT_EQ(CommandList(reset).passed_on(PopMode::always, false), 0x0900'9249);
+  for (const PopMode mode : {PopMode::on_advance, PopMode::on_advance_or_nop}) {
+    EXPECT_EQ(CommandList(reset).passed_on(mode, true), reset);
+    EXPECT_EQ(CommandList(advance).passed_on(mode, true), 0x0900'9249);
+    EXPECT_EQ(CommandList(advance).passed_on(mode, false), advance);
+  }
+  const Bits nop_then_advance = 0x0b00'9249;
+  EXPECT_EQ(CommandList(nop_then_advance).passed_on(PopMode::on_advance, true), nop_then_advance);
+  EXPECT_EQ(CommandList(nop_then_advance).passed_on(PopMode::on_advance_or_nop, false), advance);
 }
 
 /// A row whose first PE runs `sender` and whose last runs `receiver`, linked by the colors a and b.
@@ -108,10 +115,66 @@ TEST(Fabric, HoldsExactlyWhatItsBuffersHaveRoomFor) {
   // The output queue, its ramp, three routers, the other ramp and the input queue.
   constexpr int room = 8 + 2 + 3 * 2 + 2 + 8;
   const std::string late = "x = b[]; ";
-  EXPECT_EQ(run_link(3, sends(room) + "b[] <- 1;", late + receives(room)).ending,
-            engine::Ending::finished);
-  EXPECT_EQ(run_link(3, sends(room + 1) + "b[] <- 1;", late + receives(room + 1)).ending,
-            engine::Ending::deadlock);
+  const auto ending = [&](int count, const std::string& tuning) {
+    return run_link(3, sends(count) + "b[] <- 1;", late + receives(count), {tuning}).ending;
+  };
+  for (const char* latency :
+       {"ramp.latency=1", "ramp.latency=2", "ramp.latency=9", "fabric.hop_cycles=9"}) {
+    EXPECT_EQ(ending(room, latency), engine::Ending::finished) << latency;
+    EXPECT_EQ(ending(room + 1, latency), engine::Ending::deadlock) << latency;
+  }
+  EXPECT_EQ(ending(room + 2, "ramp.buffer=3"), engine::Ending::finished);
+  EXPECT_EQ(ending(room + 3, "ramp.buffer=3"), engine::Ending::deadlock);
+}
+
+TEST(Fabric, KeepsASlowLinkBusyOnlyIfItsBufferCoversTheRoundTrip) {
+  const auto cycles_for_360_more = [](const char* buffer) {
+    const std::vector<std::string> tunings{"fabric.hop_cycles=8", "vector.group=1", buffer};
+    return run_link(3, sends(720), receives(720), tunings).cycles -
+           run_link(3, sends(360), receives(360), tunings).cycles;
+  };
+  EXPECT_EQ(cycles_for_360_more("fabric.buffer=1"), 360 * 9);
+  EXPECT_EQ(cycles_for_360_more("fabric.buffer=8"), 360 * 9 / 8);
+  EXPECT_EQ(cycles_for_360_more("fabric.buffer=9"), 360);
+}
+
+/// Moves `count` wavelets in bursts, with work between them and afterwards.
+std::string bursts(test::Dice& dice, int count, std::string (*transfer)(int, char)) {
+  std::string code;
+  while (count > 0) {
+    const int burst = dice.between(1, count);
+    code += transfer(burst, 'a') + fmt::format("∀i in [0, {}) v[i] *= x;", dice.between(1, 200));
+    count -= burst;
+  }
+  return code;
+}
+
+// Where threads or colors compete, or a turn takes as many wavelets as happen to be there, a delay
+// can change an order for the better. These programs leave no such choice.
+TEST(Fabric, IsNeverFasterWithASlowerLinkOrRamp) {
+  for (unsigned seed = 1; seed <= 16; ++seed) {
+    test::Dice dice(seed);
+    const int length = dice.between(2, 5);
+    const int count = dice.between(1, 80);
+    const std::string sender = bursts(dice, count, sends);
+    const std::string receiver = bursts(dice, count, receives);
+    std::vector<std::string> tunings{"vector.group=1", "vector.transfer_rate=1"};
+    for (const char* key :
+         {"fabric.buffer", "ramp.buffer", "core.input_queues", "core.output_queues"}) {
+      tunings.push_back(fmt::format("{}={}", key, dice.between(1, 3)));
+    }
+    for (const char* key : {"fabric.hop_cycles", "ramp.latency"}) {
+      Cycle before = 0;
+      for (const int latency : {1, 2, 3, 8, 20}) {
+        std::vector<std::string> slower = tunings;
+        slower.push_back(fmt::format("{}={}", key, latency));
+        const engine::Outcome outcome = run_link(length, sender, receiver, slower);
+        ASSERT_EQ(outcome.ending, engine::Ending::finished);
+        EXPECT_GE(outcome.cycles, before) << "seed " << seed << ", " << slower.back();
+        before = outcome.cycles;
+      }
+    }
+  }
 }
 
 TEST(Fabric, ChargesAStreamingChainSixCyclesAPe) {

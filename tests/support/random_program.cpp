@@ -56,9 +56,9 @@ class Generator {
  private:
   std::vector<std::string> tunings() {
     std::vector<std::string> chosen;
-    for (const char* key : {"fabric.hop_cycles", "fabric.buffer", "ramp.latency", "ramp.width",
-                            "vector.transfer_rate", "core.input_queues", "core.output_queues",
-                            "scalar.launch", "scalar.transfer"}) {
+    for (const char* key : {"fabric.hop_cycles", "fabric.buffer", "ramp.latency", "ramp.buffer",
+                            "ramp.width", "vector.transfer_rate", "core.input_queues",
+                            "core.output_queues", "scalar.launch", "scalar.transfer"}) {
       if (dice_.one_in(4)) chosen.push_back(fmt::format("{}={}", key, dice_.between(1, 3)));
     }
     return chosen;
@@ -166,7 +166,7 @@ class Generator {
     paint(way.middle, s,
           merges ? fmt::format("C{}>{}", way.from, way.to)
                  : fmt::format("C>{1} ; {0}>{1} ; pop={2}", way.from, way.to,
-                               dice_.pick({"always", "adv"})));
+                               dice_.pick({"always", "adv", "adv_nop"})));
     paint(way.last, s, fmt::format("{}>C", way.from));
     const std::string turn =
         merges ? ""

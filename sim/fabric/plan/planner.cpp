@@ -49,7 +49,7 @@ std::vector<BufferState> core_queues(const TileKind& kind, const Kernel& kernel,
       queues.push_back(
           {.kind = output ? Kind::output : Kind::input,
            .color = color,
-           .capacity = depth + machine.ramp.latency + (output ? machine.fabric.buffer : 0),
+           .capacity = depth + machine.ramp.buffer + (output ? machine.fabric.buffer : 0),
            .depth = depth});
     }
   }
@@ -134,11 +134,11 @@ Floorplan Planner::draw_floorplan(Coord at, const TileKind& kind, const LinkColo
   Floorplan floor{.kind = &kind, .code = code_of(kind)};
   for (const Port port : link_ports) {
     for (const int color : SetBits{arriving[number(port)]}) {
-      // A link slower than one cycle has slots for what is on the wire.
-      floor.buffers.push_back(
-          {.empty = {.port = port,
-                     .color = static_cast<Color>(color),
-                     .capacity = machine.fabric.buffer + machine.fabric.hop_cycles - 1}});
+      // A wavelet holds its slot from when it is sent. Were there further slots for those on the
+      // wire, a slower link would hold more, and could make a program faster.
+      floor.buffers.push_back({.empty = {.port = port,
+                                         .color = static_cast<Color>(color),
+                                         .capacity = machine.fabric.buffer}});
     }
   }
   const Kernel no_kernel;
