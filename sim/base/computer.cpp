@@ -43,9 +43,30 @@ const CgroupLimits& own_cgroup_limits() {
 }  // namespace
 
 int usable_cores() {
-  std::array<cpu_set_t, 16> bound{};  // Each set has room for 1,024 cores.
-  sched_getaffinity(0, sizeof bound, bound.data());
-  return std::clamp(CPU_COUNT_S(sizeof bound, bound.data()), 1, own_cgroup_limits().cores);
+  const auto bound = static_cast<int>(std::ranges::count(bound_cores(), 1));
+  return std::clamp(bound, 1, own_cgroup_limits().cores);
+}
+
+int worthwhile_threads(int wanted, int cores) {
+  constexpr int allowed_anywhere = 8;
+  return std::min(wanted, std::max(cores, allowed_anywhere));
+}
+
+std::vector<int> bound_cores() {
+  std::array<cpu_set_t, 16> sets{};  // Each has room for 1,024 cores.
+  sched_getaffinity(0, sizeof sets, sets.data());
+  std::vector<int> bound(sets.size() * CPU_SETSIZE);
+  for (std::size_t core = 0; core < bound.size(); ++core)
+    bound[core] = CPU_ISSET_S(core, sizeof sets, sets.data());
+  return bound;
+}
+
+int share_of_cores(std::span<const int> bound, std::span<const int> users, int quota) {
+  double share = 1e-6;  // So that six thirds do not round down to 1.
+  for (std::size_t core = 0; core < bound.size(); ++core) {
+    if (bound[core] != 0) share += 1.0 / users[core];
+  }
+  return std::max(1, std::min(static_cast<int>(share), quota));
 }
 
 std::uint64_t usable_memory() {

@@ -5,13 +5,25 @@
 #include <filesystem>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace weft {
 
 /// How many threads can run at once: the cores that this process is bound to, by a cpuset or a
 /// launcher, or fewer if its cgroup has a quota. Every default number of threads comes from here.
 int usable_cores();
+
+/// The threads to start, for so many wanted. More than the cores only wait for one another. A few
+/// are allowed on any computer, so that what threads do can be tried on a small one.
+int worthwhile_threads(int wanted, int cores = usable_cores());
+
+/// By a core's number, 1 if this process is bound to it, else 0. As long on every computer.
+std::vector<int> bound_cores();
+/// A process's fair part of the cores that it is `bound` to, each of which has so many `users`.
+/// At least 1, and otherwise at most its `quota`.
+int share_of_cores(std::span<const int> bound, std::span<const int> users, int quota);
 
 /// Bytes installed, or fewer if this process or its cgroup is limited.
 std::uint64_t usable_memory();

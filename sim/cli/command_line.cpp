@@ -11,6 +11,7 @@
 #include "base/strings.hpp"
 #include "cli/parser.hpp"
 #include "commands/execute.hpp"
+#include "commands/lockstep.hpp"
 
 namespace weft::cli {
 namespace {
@@ -50,21 +51,63 @@ bool refusal_may_replace(const std::string& file, const Words& words, const File
   return mentions <= 1 && expendable && !files.is_input(file);
 }
 
+/// What one of a launcher's tasks does about a command line.
+enum class Role : std::uint8_t {
+  alone,
+  rank,       ///< It runs the command with the others. The first prints, writes and fails for all.
+  bystander,  ///< It leaves to the first task a command that simulates nothing.
+};
+
+Role role_in(const engine::Launch& launch, const Words& words) {
+  if (std::ranges::count(words, "--no-mpi") > 0) return Role::alone;
+  const Command* command = nullptr;
+  try {
+    const Invocation invocation = parse_command_line(words);
+    if (invocation.arguments.is_on("--no-mpi")) return Role::alone;
+    command = invocation.command;
+  } catch (const Error&) {
+    // The other ranks may have no such mistake, and must hear of it.
+    const auto named = std::ranges::find(every_command(), words.front(), &Command::name);
+    if (named != every_command().end()) command = &*named;
+  }
+  if (command != nullptr && command->simulates) return Role::rank;
+  return launch.rank == 0 ? Role::alone : Role::bystander;
+}
+
+/// Without MPI it cannot tell whether the first task was given the same files, so it says that it
+/// writes none.
+Answer stand_by(const Invocation& invocation, const std::optional<std::string>& json) {
+  Answer answer;
+  const auto names_output = [&](const Option& option) {
+    const bool is_printed = option.file == FileUse::report && json == standard_output;
+    return is_written(option.file) && invocation.arguments.has(option.name) && !is_printed;
+  };
+  if (std::ranges::any_of(invocation.options, names_output)) {
+    answer.report.diagnostics.push_back(
+        warning(Code{"first-task-only"}, {},
+                "only the launcher's first task runs `weft {}` and writes its files; with "
+                "--no-mpi, this one would too",
+                invocation.command->name));
+  }
+  return answer;
+}
+
 /// Clears `json` unless it is a place that a report should go to.
 Answer answer_to(const Words& words, std::optional<std::string>& json, Console& console,
-                 const Context& context) {
+                 const Context& context, Role role) {
   try {
     const Invocation invocation = parse_command_line(words);
     if (invocation.command == nullptr) {
       json.reset();
-      return {.report = {.text = invocation.reply}};
+      return {.report = {.text = role == Role::bystander ? "" : invocation.reply}};
     }
     console.set_verbosity(verbosity_of(invocation.arguments));
     if (invocation.command->shows_notes) console.show_notes();
     console.log(fmt::format("weft {}: {}", version(), fmt::join(words, " ")));
+    if (role == Role::bystander) return stand_by(invocation, json);
     return execute(*invocation.command, invocation.options, invocation.arguments, context);
   } catch (const Error& problem) {
-    return refusal(problem, context);
+    return refusal(leave_ranks(*context.ranks, problem).value_or(problem), context);
   }
 }
 
@@ -87,8 +130,16 @@ void print(std::ostream& out, const std::string& text) {
 }  // namespace
 
 int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
-                     const Terminal& terminal, engine::Ranks& ranks) {
-  // Under mpirun every rank runs the command, and the first alone prints, writes and fails.
+                     const Terminal& terminal, const std::optional<engine::Launch>& launch) {
+  const Role role = launch ? role_in(*launch, words) : Role::alone;
+  std::unique_ptr<engine::Ranks> joined;
+  std::optional<Error> not_joined;
+  try {
+    if (launch && role == Role::rank) joined = engine::join(*launch);
+  } catch (const Error& problem) {
+    not_joined = problem;
+  }
+  engine::Ranks& ranks = joined ? *joined : engine::lone_rank();
   const bool first = ranks.rank() == 0;
   std::ostream nowhere(nullptr);
   Console console(first ? err : nowhere, terminal);
@@ -100,8 +151,10 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
       .announce = [&](std::string_view line) { console.announce(line); },
       .log = [&](std::string_view line) { console.log(line); }};
   std::optional<std::string> json = json_destination(words);
-  const Answer answer = answer_to(words, json, console, context);
+  const Answer answer =
+      not_joined ? refusal(*not_joined, context) : answer_to(words, json, console, context, role);
   if (!first) return 0;
+  if (launch && launch->rank > 0 && role != Role::alone && !joined) json.reset();
   console.clear_progress();
 
   std::vector<Diagnostic> diagnostics = answer.report.diagnostics;

@@ -27,10 +27,10 @@ int main(int argc, char** argv) try {
   const bool color =
       interactive && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
   const std::atomic<bool>& interrupted = weft::cli::watch_for_interrupts();
-  const auto ranks = weft::engine::join_launch();
   return weft::cli::run_command_line(
       {argv + 1, argv + argc}, std::cout, std::cerr,
-      {.interactive = interactive, .color = color, .stop_request = &interrupted}, *ranks);
+      {.interactive = interactive, .color = color, .stop_request = &interrupted},
+      weft::engine::find_launch());
 } catch (const weft::Error& problem) {
   std::cerr << problem.what();
   return static_cast<int>(weft::commands::ExitCode::bad_input);

@@ -18,7 +18,8 @@ Options Command::all_options(const std::vector<std::string>& words) const {
                {{"--json", "FILE|-",
                  "Write the report as JSON; `-` puts it alone on standard output", FileUse::report},
                 flag("--quiet", "Show no warnings and no progress"),
-                flag("--verbose", "Show notes and a log too")}});
+                flag("--verbose", "Show notes and a log too"),
+                flag("--no-mpi", "Run alone, even under a launcher such as mpirun or srun")}});
 }
 
 const Command& find_command(std::span<const Command> commands, const std::string& name) {

@@ -36,8 +36,9 @@ struct Command {
   std::string_view name;
   std::string_view summary;
   std::string_view example;
-  Options options;  ///< Besides --json, -q and -v, which every command has.
+  Options options;  ///< Besides --json, -q, -v and --no-mpi, which every command has.
   Answer (*run)(const Arguments& arguments, const Context& context);  ///< Throws Error.
+  bool simulates = false;  ///< So the tasks of a launcher share it, as ranks.
   std::optional<Sweepable> sweepable;
   bool shows_notes = false;  ///< Even without -v.
   /// For a command whose options depend on its operands, which are among these words.

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "commands/file_ledger.hpp"
 #include "engine/ranks/ranks.hpp"
@@ -17,6 +19,9 @@ struct Context {
   bool writes_files = true;  ///< Not so for a point of a sweep, nor on any rank but the first.
   const std::atomic<bool>* stop = nullptr;  ///< True once Ctrl-C has been pressed.
   engine::Ranks* ranks = &engine::lone_rank();
+  /// What every rank must have been told alike, each with its value; empty for a lone process.
+  using Orders = std::vector<std::pair<std::string, std::string>>;
+  Orders orders;
   std::function<void(std::uint64_t bytes)> claim_memory;  ///< As in engine::Options.
 
   using Wording = std::function<std::string()>;

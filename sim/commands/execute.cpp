@@ -10,6 +10,7 @@
 #include "base/excerpt.hpp"
 #include "base/safe_file.hpp"
 #include "base/strings.hpp"
+#include "commands/lockstep.hpp"
 
 namespace weft::commands {
 namespace {
@@ -98,6 +99,17 @@ Answer with_files_written(Answer answer, const Arguments& arguments, const Conte
   }
 }
 
+std::optional<Error> failure_of(const std::function<void()>& step) {
+  try {
+    step();
+    return std::nullopt;
+  } catch (const Error& problem) {
+    return problem;
+  } catch (const std::bad_alloc&) {
+    return Error(out_of_memory());
+  }
+}
+
 }  // namespace
 
 void fail_usage(const Command& command, std::string message) {
@@ -114,18 +126,21 @@ void fail_unknown_option(const Command& command, const Options& options, const s
 
 Answer execute(const Command& command, const Options& options, const Arguments& arguments,
                const Context& context) {
-  try {
+  Answer answer;
+  std::optional<Error> failure = failure_of([&] {
     check_arguments(command, options, arguments);
-    if (!context.writes_files) return command.run(arguments, context);
-    enter_files(options, arguments, *context.files);
-    Answer answer = command.run(arguments, context);
+    if (context.writes_files) enter_files(options, arguments, *context.files);
+    const bool alone = context.ranks->count() == 1;
+    answer =
+        command.run(arguments, alone ? context : in_lockstep(context, command, options, arguments));
     context.log(fmt::format("{} is done", command.name));
-    return with_files_written(std::move(answer), arguments, context);
-  } catch (const Error& problem) {
-    return refusal(problem, context);
-  } catch (const std::bad_alloc&) {
-    return refusal(Error(out_of_memory()), context);
+  });
+  failure = leave_ranks(*context.ranks, failure);
+  if (!failure && context.writes_files) {
+    failure =
+        failure_of([&] { answer = with_files_written(std::move(answer), arguments, context); });
   }
+  return failure ? refusal(*failure, context) : std::move(answer);
 }
 
 Answer refusal(const Error& problem, const Context& context) {

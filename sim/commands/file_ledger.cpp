@@ -61,6 +61,7 @@ void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for)
 }
 
 void FileLedger::enter_source(const Source& source) {
+  note_reading(source->name, source->text);
   if (!is_ordinary_file(source->name)) return;
   enter(source->name, FileUse::input, "a source");
   if (whole_ == nullptr) return;
@@ -96,6 +97,19 @@ bool FileLedger::has(const fs::path& file, bool written) const {
 Fingerprints FileLedger::fingerprints() const {
   const std::scoped_lock lock(mutex_);
   return fingerprints_;
+}
+
+void FileLedger::note_reading(const std::string& name, std::string_view contents) {
+  if (!keeps_readings_) return;
+  Fingerprint print;
+  print.add(contents);
+  const std::scoped_lock lock(mutex_);
+  readings_.emplace_back(name, print.value);
+}
+
+Readings FileLedger::readings() const {
+  const std::scoped_lock lock(mutex_);
+  return readings_;
 }
 
 bool is_ordinary_file(const fs::path& file) {

@@ -10,6 +10,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 
@@ -38,6 +39,9 @@ struct Fingerprint {
 /// Of files, each with the last part of its name.
 using Fingerprints = std::set<std::pair<std::string, std::uint64_t>>;
 
+/// What has been read, in order: each name, with a fingerprint of what it held.
+using Readings = std::vector<std::pair<std::string, std::uint64_t>>;
+
 /// May be used from several threads.
 class FileLedger {
  public:
@@ -59,6 +63,11 @@ class FileLedger {
   /// Of the files that this part has read.
   Fingerprints fingerprints() const;
 
+  /// From now on, notes all that is read, from pipes too, so that ranks can compare it.
+  void keep_readings() { keeps_readings_ = true; }
+  void note_reading(const std::string& name, std::string_view contents);
+  Readings readings() const;
+
  private:
   /// Of those for one file, any that is written or any that is not.
   bool has(const std::filesystem::path& file, bool written) const;
@@ -67,6 +76,8 @@ class FileLedger {
   mutable std::mutex mutex_;
   std::map<std::filesystem::path, std::map<FileUse, std::string>> entries_;  ///< By real path.
   Fingerprints fingerprints_;
+  bool keeps_readings_ = false;
+  Readings readings_;
 };
 
 /// Not so for a folder, a pipe, a device, or a name that leads nowhere.

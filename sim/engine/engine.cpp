@@ -15,7 +15,8 @@ namespace {
 /// Observers hear of all that happens, and of one thing at a time. And threads share out rows, so a
 /// single row has no use for a second.
 int useful_threads(const Image& image, const Setup& setup, const Options& options) {
-  return setup.observers.empty() && image.kind_of.height > 1 ? options.threads : 1;
+  return setup.observers.empty() && image.kind_of.height > 1 ? worthwhile_threads(options.threads)
+                                                             : 1;
 }
 
 std::shared_ptr<Part> load(const Image& image, const Setup& setup, Ranks& ranks, Workers& workers,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/computer.hpp"
 #include "base/stopwatch.hpp"
 #include "host/sweepers/blocked.hpp"
 #include "host/sweepers/plain.hpp"
@@ -99,7 +100,8 @@ int useful_threads(const Problem& problem) {
   constexpr Index cells_worth_a_thread = 8192;
   const Layout layout{problem};
   const Index shares = problem.plain ? layout.slabs * layout.rows : choose_tiling(layout).tiles();
-  const Index offered = problem.threads == 0 ? default_threads() : problem.threads;
+  const int cores = default_threads();
+  const Index offered = problem.threads == 0 ? cores : worthwhile_threads(problem.threads, cores);
   return static_cast<int>(
       std::min({offered, shares, divide_up(problem.size.cells(), cells_worth_a_thread)}));
 }

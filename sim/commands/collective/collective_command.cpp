@@ -54,6 +54,7 @@ Command collective_command() {
           .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
           .options = join({own, compile_options(), run_options(), watching_options()}),
           .run = answer,
+          .simulates = true,
           .sweepable = Sweepable{collective_report({}, {}).figures, rehearse}};
 }
 

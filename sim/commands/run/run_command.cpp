@@ -65,6 +65,7 @@ Command run_command() {
           .example = "weft run chain.paint W=8 N=16 --set row.part=1.5 --get row.part=sums.npy",
           .options = join({own, program_options(), run_options(), watching_options()}),
           .run = answer,
+          .simulates = true,
           .sweepable = Sweepable{experiment_report({}).figures, rehearse_run}};
 }
 

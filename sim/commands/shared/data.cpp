@@ -19,7 +19,11 @@ Array DataReader::load(const Data& data, std::optional<ElementType> raw_type) {
     }
   }
   files.enter_data(path);
-  return read_array(path, raw_type, &notes);
+  Array array = read_array(path, raw_type, &notes);
+  files.note_reading(path,
+                     fmt::format("{} {}", static_cast<int>(array.type), shape_text(array.shape)));
+  files.note_reading(path, {reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()});
+  return array;
 }
 
 Array DataReader::load_as(ElementType type, const Data& data, std::string_view role) {

@@ -10,6 +10,7 @@
 #include "api/internal.hpp"
 #include "base/counting.hpp"
 #include "commands/arguments.hpp"
+#include "commands/lockstep.hpp"
 #include "viewer/replay/replay.hpp"
 
 namespace weft::commands {
@@ -77,6 +78,7 @@ SourceSearch Settings::search() const {
 }
 
 Result Settings::run_once(const Simulation& simulation, std::vector<Observer*> observers) const {
+  check_same_job(context);
   return run_with(simulation, run_options_of(*this),
                   {std::move(observers), context.ranks, context.claim_memory});
 }

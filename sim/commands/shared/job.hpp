@@ -30,7 +30,7 @@ struct Settings {
 
   /// As the compile options say. It enters what it opens in the context's ledger.
   SourceSearch search() const;
-  /// Runs with these settings, in this context.
+  /// Runs with these settings, in this context, once its ranks prove to have one job.
   Result run_once(const Simulation& simulation, std::vector<Observer*> observers = {}) const;
 };
 

@@ -45,7 +45,7 @@ void read_settings(const Arguments& arguments, const Context& context, Settings&
   settings.context = context;
   read_compile_options(arguments, settings.compile);
   RunOptions& run = settings.run;
-  run.threads = read_threads(arguments);
+  run.threads = context.ranks->threads(read_threads(arguments));
   if (const auto limit = arguments.integer("--max-cycles", 0, std::numeric_limits<Cycle>::max())) {
     run.max_cycles = limit;
   }

@@ -100,6 +100,7 @@ Command solve_command() {
           .options = join({sizes, poisson_options(), program, compile_options(), run_options(),
                            watching_options()}),
           .run = answer,
+          .simulates = true,
           .sweepable = Sweepable{solve_report({}).figures, rehearse}};
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/lockstep.hpp"
 #include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {
@@ -67,6 +68,52 @@ Fingerprints PointRunner::rehearse(const SweepPoint& point) const {
     if (is_file_clash(problem)) throw;  // Any other mistake will make a row.
   }
   return context.files->fingerprints();
+}
+
+void PointRunner::check_ranks_agree(const SweepPlan& plan, const std::string& origin) const {
+  if (context_.ranks->count() == 1) return;
+  std::string points;
+  for (const SweepPoint& point : plan.points) {
+    for (const std::string& cell : point.cells) points += cell + '\n';
+    for (const Assignment& setting : point.settings) {
+      if (plan.bears_on_rows(setting, timed_))
+        points += fmt::format("{}={}\n", setting.name(), setting.value);
+    }
+  }
+  context_.files->note_reading(origin, points);
+  check_same_job(context_);
+  for (const SweepPoint& point : plan.points) {
+    if (!compare_files(point)) return;
+  }
+}
+
+bool PointRunner::compare_files(const SweepPoint& point) const {
+  bool reads = !folders_.empty();
+  bool piped = false;
+  for (const auto& [option, file] : named_files(point)) {
+    std::error_code problem;
+    piped = piped || std::filesystem::is_other(file, problem);
+    reads = reads || std::filesystem::exists(file, problem);
+  }
+  engine::Ranks& ranks = *context_.ranks;
+  const bool stopped = context_.stop != nullptr && *context_.stop;
+  const auto [all_go_on, none_reads, none_piped] = ranks.least({!stopped, !reads, !piped});
+  if (all_go_on == 0 || none_reads != 0 || none_piped == 0) return all_go_on != 0;
+
+  Context context = context_for({.stop = context_.stop});
+  context.files->keep_readings();
+  std::exception_ptr failure;
+  try {
+    command_.sweepable->rehearse(arguments_of(point), context);
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  // A mistake that every rank finds will make a row.
+  const bool all_failed = ranks.least({failure != nullptr, 0, 0})[0] != 0;
+  if (failure && !all_failed) std::rethrow_exception(failure);
+  context.ranks = &ranks;
+  check_same_job(context);
+  return true;
 }
 
 SweepRow PointRunner::operator()(const SweepPoint& point, const PointOptions& options) const {

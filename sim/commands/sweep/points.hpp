@@ -24,9 +24,14 @@ class PointRunner {
   void enter_inputs(const SweepPoint& point) const;
   /// The files that the point would read. Throws Error if one is an output of the sweep.
   Fingerprints rehearse(const SweepPoint& point) const;
+  /// Throws Error unless every rank has these points, and would read the same for each. `origin` is
+  /// what could have given it other points.
+  void check_ranks_agree(const SweepPlan& plan, const std::string& origin) const;
   SweepRow operator()(const SweepPoint& point, const PointOptions& options) const;
 
  private:
+  /// Returns false once a rank has been interrupted.
+  bool compare_files(const SweepPoint& point) const;
   Arguments arguments_of(const SweepPoint& point) const;
   Context context_for(const PointOptions& options) const;
   /// Each with the option that names it.

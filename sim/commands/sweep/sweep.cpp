@@ -71,7 +71,7 @@ class Sweep {
     }
     const bool all_well = ranks_.least({!failure, 0, 0})[0] != 0;
     if (failure) std::rethrow_exception(failure);
-    if (!all_well) fail(Code{"rank-failed"}, {}, "another process of this sweep has failed");
+    if (!all_well) fail(engine::rank_failed, {}, "another process of this sweep has failed");
   }
 
   void open_file() {
@@ -90,9 +90,9 @@ class Sweep {
 
   SweepPool::Limits pool_limits() const {
     const int neighbors = ranks_.count_here();
-    const int own = usable_cores();
-    const int cores = options_.timed ? own : std::max(1, own / neighbors);
-    const int wanted = options_.jobs > 0 ? options_.jobs : cores;
+    const bool has_computer = options_.timed || ranks_.count() == 1;
+    const int cores = has_computer ? usable_cores() : std::max(1, ranks_.threads(0));
+    const int wanted = options_.jobs > 0 ? ranks_.threads(options_.jobs) : cores;
     const auto left = static_cast<int>(result_.rows.size() - done_);
     const int jobs = options_.timed ? 1 : std::max(1, std::min(wanted, left));
     return {.jobs = jobs,

@@ -94,6 +94,8 @@ Answer sweep(const Arguments& arguments, const Context& context) {
   const std::optional<std::string> plot = arguments.text("--plot");
   if (plot && !x) fail(Code{"bad-option"}, {}, "--plot needs a list, a range or --rows to plot");
 
+  points.check_ranks_agree(plan, arguments.text("--rows").value_or("--threads"));
+
   options.stop = context.stop;
   options.ranks = context.ranks;
   options.progress = [&context, all = plan.points.size()](std::size_t done) {
@@ -156,6 +158,7 @@ Command sweep_command() {
                    "What those points may use together (half of the computer's)"},
                   flag("--times", "Record wall times too, and so run one point at a time")},
       .run = sweep,
+      .simulates = true,
       .more_options = swept_options};
 }
 

@@ -76,7 +76,8 @@ Command validate_command() {
       .options = {pairs({"--tune", "KEY=VALUE", "Change one number of both machines' profiles"}),
                   threads_option,
                   {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
-      .run = answer};
+      .run = answer,
+      .simulates = true};
 }
 
 }  // namespace weft::commands

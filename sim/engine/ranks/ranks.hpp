@@ -4,12 +4,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.hpp"
+
 namespace weft::engine {
+
+/// What the others get when a rank gives up. Its own reason comes with Ranks::leave.
+inline constexpr auto rank_failed = Code{"rank-failed"};
 
 /// Every rank must make the same calls in the same order. This base class is a process on its own.
 class Ranks {
@@ -21,6 +25,9 @@ class Ranks {
   virtual int count() const { return 1; }
   /// The ranks that share this one's computer, itself included.
   virtual int count_here() const { return 1; }
+  /// The threads that this rank may run, for so many wanted. 0 wants its share of the cores, and
+  /// stays 0 if it has them all.
+  virtual int threads(int wanted) const { return wanted; }
 
   /// The least of each number over the ranks. Throws Error if a rank has given up.
   virtual Numbers least(const Numbers& mine) { return mine; }
@@ -30,6 +37,9 @@ class Ranks {
   virtual void overlay(std::span<std::byte> /*bytes*/) {}
   /// Swaps bytes with the ranks below and above, where there are such.
   virtual std::array<std::string, 2> swap(const std::array<std::string, 2>& /*mine*/) { return {}; }
+  /// The last call, which a rank may make at any point. It waits until the others have made it too,
+  /// and gives every rank's bytes.
+  virtual std::vector<std::string> leave(const std::string& mine) { return gather(mine); }
 };
 
 /// This process alone.
@@ -37,9 +47,5 @@ inline Ranks& lone_rank() {
   static Ranks alone;
   return alone;
 }
-
-/// This process and any others that `mpirun` started with it. They leave together, when the result
-/// is destroyed. Throws Error under `mpirun` if Weft was built without MPI.
-std::unique_ptr<Ranks> join_launch();
 
 }  // namespace weft::engine

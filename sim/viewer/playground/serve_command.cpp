@@ -14,9 +14,6 @@ constexpr int default_seconds = 60;
 constexpr int most_seconds = 86'400;
 
 Answer answer(const Arguments& arguments, const Context& context) {
-  if (context.ranks->count() > 1) {
-    fail(Code{"cannot-serve"}, {}, "the playground is one process; start it without mpirun");
-  }
   if (arguments.all("PROGRAM").size() > 1) fail(Code{"bad-option"}, {}, "give at most one PROGRAM");
   const auto port = arguments.integer("--port", 0, std::numeric_limits<std::uint16_t>::max());
   const auto seconds = arguments.integer("--max-seconds", 1, most_seconds);
