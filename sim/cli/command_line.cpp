@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <future>
 #include <ostream>
+#include <thread>
 
 #include "base/safe_file.hpp"
 #include "base/strings.hpp"
@@ -74,6 +76,26 @@ Role role_in(const engine::Launch& launch, const Words& words) {
   return launch.rank == 0 ? Role::alone : Role::bystander;
 }
 
+/// MPI waits for every task to start it, and nothing can break that wait. Tasks that run one script
+/// all get there in the end. But if mpirun was given several programs, one of them may never.
+std::unique_ptr<engine::Ranks> join_in_time(const engine::Launch& launch, std::ostream& err) {
+  const char* programs = std::getenv("OMPI_NUM_APP_CTX");
+  if (programs == nullptr || std::string_view(programs) == "1") return engine::join(launch);
+  const std::chrono::seconds patience(20 + launch.tasks.value_or(0) / 10);
+  std::jthread watchdog;
+  std::promise<void> waiting;  // Its end releases the watchdog.
+  watchdog = std::jthread([&err, patience, over = waiting.get_future()] {
+    if (over.wait_for(patience) == std::future_status::ready) return;
+    err << render(error(Code{"ranks-differ"}, {},
+                        "some task has not joined this run in {} s; was it given a command that "
+                        "simulates nothing, or --no-mpi?",
+                        patience.count()))
+        << std::flush;
+    std::_Exit(static_cast<int>(ExitCode::bad_input));
+  });
+  return engine::join(launch);
+}
+
 /// Without MPI it cannot tell whether the first task was given the same files, so it says that it
 /// writes none.
 Answer stand_by(const Invocation& invocation, const std::optional<std::string>& json) {
@@ -135,7 +157,7 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
   std::unique_ptr<engine::Ranks> joined;
   std::optional<Error> not_joined;
   try {
-    if (launch && role == Role::rank) joined = engine::join(*launch);
+    if (launch && role == Role::rank) joined = join_in_time(*launch, err);
   } catch (const Error& problem) {
     not_joined = problem;
   }

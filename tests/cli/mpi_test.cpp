@@ -107,7 +107,7 @@ class MpiApart : public Mpi {
   MpiApart() {
     for (const std::filesystem::path folder : {"a", "b"}) {
       std::filesystem::create_directory(folder);
-      write(folder / "fill.paint", "define(g rect(0 0 1 2)) code(g 'fill [K:K])");
+      write(folder / "fill.paint", "name(rect(0 0 1 2) : code('fill [K:K]) 'g)");
       write(folder / "fill.w", "xp param K; sp v[1]; v[0] = K;");
       write(folder / "u.csv", "1\n2\n");
     }
@@ -149,6 +149,12 @@ TEST_F(MpiApart, NamesTheOptionOrTheCommandThatDiffers) {
   EXPECT_THAT(contents("err"), says("error[ranks-differ]"));
   EXPECT_THAT(refusal_of("validate", "sweep solve"), says("the command is `validate`"));
   EXPECT_THAT(refusal_of("solve", "solve --gird 2"), says("on rank 1: ", "--gird"));
+}
+
+TEST_F(MpiApart, GivesUpOnATaskThatNeverJoins) {
+  const Reply reply = apart("solve", "--version");
+  EXPECT_EQ(reply.code, 2);
+  EXPECT_THAT(reply.err, says("has not joined"));
 }
 
 TEST_F(Mpi, IsNotStartedByCommandsThatSimulateNothing) {
