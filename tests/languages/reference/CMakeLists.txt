@@ -1,0 +1,1 @@
+weft_test(weft_test_support)
