@@ -45,7 +45,8 @@ struct Term {
   Operand second;
 };
 
-/// The index in one dimension: constant + terms, without wrapping. Outside [0, bound) it faults.
+/// The index in one dimension: constant + terms, which wraps as an i32. Outside [0, bound) it
+/// faults.
 struct Subscript {
   std::int64_t constant = 0;
   std::vector<Term> terms;

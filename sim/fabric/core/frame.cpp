@@ -21,6 +21,7 @@ std::int64_t Frame::address(const Access& access) const {
       if (term.second.kind != Operand::Kind::none) product = times(product, integer(term.second));
       index = plus(index, product);
     }
+    index = static_cast<std::int32_t>(index);
     if (index < 0 || index >= subscript.bound) {
       out_of_bounds(Fault::Kind::index, access, index, subscript.bound);
     }

@@ -92,7 +92,7 @@ class Frame {
   const Kernel* kernel_;
 };
 
-/// Index arithmetic wraps only at 64 bits, far outside any array.
+/// Arithmetic that wraps, and so leaves the low 32 bits of an index right.
 inline std::int64_t times(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
 }

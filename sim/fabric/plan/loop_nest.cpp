@@ -49,6 +49,8 @@ Affine affine_of(const Subscript& subscript, const VectorLoop& loop, const LoopN
       index.slopes[*range] = plus(index.slopes[*range], factor);
     }
   }
+  index.first = static_cast<std::int32_t>(index.first);
+  for (std::int64_t& slope : index.slopes) slope = static_cast<std::int32_t>(slope);
   return index;
 }
 

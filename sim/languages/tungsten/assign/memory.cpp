@@ -45,7 +45,7 @@ MemoryMap::MemoryMap(const Tree& tree, const MachineSpec& machine)
   });
   for (const Variable* variable : variables_) {
     // A local that lies over a moving array starts wherever that is at the time.
-    const bool follows = !variable->file_level && moving_.contains(variable->host);
+    const bool follows = !variable->file_level && moving_.contains(variable->named_host);
     if (follows && moving_.insert(variable).second) rebased_.push_back(variable);
     if (variable->address && variable->host == nullptr && !is_machine_register(*variable))
       reserving_.push_back(variable);

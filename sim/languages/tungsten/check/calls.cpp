@@ -103,7 +103,7 @@ Meaning CallExpander::expand(const ast::Function& function, Statements steps, co
   // The argument overrules a parameter's first dimension, but that must still make sense.
   for (const ast::Declaration& parameter : function.parameters) {
     const std::vector<ast::ExprPtr>& sizes = parameter.declarators[0].dimensions;
-    if (!sizes.empty() && sizes[0]) as_whole_number(expressions_.value_of(*sizes[0]));
+    if (!sizes.empty() && sizes[0]) as_whole_number(expressions_.unwrapped_value(*sizes[0]));
   }
   if (function.result.given()) {
     if (const DataType type = types_.base_type(function.result); !type.is_scalar())
@@ -170,7 +170,9 @@ Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration
   }
   if (is_float(type.scalar) && span.text().starts_with('&'))
     refuse_argument(declarator, span, "a value, not an address; scalars are copied");
-  const ExprPtr value = convert(builder_.scalar_of(argument, span), type.scalar);
+  const ExprPtr given = builder_.scalar_of(argument, span);
+  builder_.warn_if_wrapped(*given, type.scalar);
+  const ExprPtr value = convert(given, type.scalar);
   if (value->is_constant() && !function.assigned.contains(declarator.name))
     return cast(value, type.scalar);
   // Each call has a copy of its own, since another call may stand among the later arguments.
@@ -232,6 +234,7 @@ Variable* CallExpander::settle_result(const ast::Function& function, const State
   for (const StmtPtr& exit : returns) {
     if (!exit->value)
       fail(Code{"bad-return"}, exit->span, "`{}` must return a value", function.name);
+    builder_.warn_if_wrapped(*exit->value, type);
     exit->value = convert(exit->value, type);
     exit->target = load(result, exit->span);
     result.holds_address |= comes_from_base(*exit->value);

@@ -12,6 +12,7 @@ class FileChecker {
               const MachineSpec& machine)
       : program_(program), machine_(machine) {
     declarations_.bind_params_and_sockets(program.interface, params);
+    builder_.tree().moves_arrays = program.moves_arrays;
     scopes_.open();
     bind_builtins();
     scopes_.open_file();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/tree/unwrapped.hpp"
 
 namespace weft::tungsten {
 
@@ -19,13 +20,12 @@ void require_plain_name(const ast::Declarator& declarator, std::string_view noun
   fail(Code{"bad-declaration"}, declarator.span, "{} has no dimensions, address or bank", noun);
 }
 
-/// 16-bit arithmetic in a const is worked out without wrapping, so that it can serve as a size.
+/// A 16-bit const keeps the true value of 16-bit arithmetic, so that it can serve as a size.
 ExprPtr convert_constant(const ExprPtr& value, Type type) {
   if (value->untyped) return type == Type::i16 ? convert(value, type) : cast(value, type);
   if (!value->exact || words_of(value->type) == 2 || type == Type::raw) return cast(value, type);
-  const bool keeps_sign = is_signed(value->type) && (is_signed(type) || is_float(type));
-  return *value->exact >= 0 || keeps_sign ? convert(bare_number(*value->exact, value->span), type)
-                                          : cast(value, type);
+  const bool keeps = is_signed(type) || (is_integer(type) && *value->exact >= 0);
+  return keeps ? integer_constant(type, *value->exact, value->span) : cast(true_value(value), type);
 }
 
 ExprPtr given_value(const ParamValue& given, std::optional<Type> declared,
@@ -175,7 +175,7 @@ ExprPtr DeclarationChecker::define_constant(const ast::Declaration& declaration,
   const ast::Expr* written = declarator.initializer.get();
   if (written->kind == AstExpr::braces && written->operands.size() == 1)
     written = written->operands[0].get();
-  ExprPtr value = expressions_.value_of(*written);
+  ExprPtr value = expressions_.unwrapped_value(*written);
   const std::string& sign = declarator.initializer_operator;
   if (!sign.empty()) value = apply(sign, bare_number(0, value->span), value, value->span);
   value = type ? convert_constant(value, type->scalar) : settle(value);
@@ -266,8 +266,11 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   const Span& span = declarator.address->span;
   Variable* host = nullptr;
   std::int64_t offset = 0;
-  if (!split_address(*as_whole_number(expressions_.value_of(*declarator.address)), host, offset))
+  if (!split_address(*as_whole_number(expressions_.unwrapped_value(*declarator.address)), host,
+                     offset))
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
+  variable.named_host = host;
+  variable.named_offset = static_cast<std::int32_t>(offset);
   if (host != nullptr && host->address) offset += *host->address;
   variable.host = host != nullptr && host->address ? host->host : host;
   if (offset >= address_space_words ||

@@ -3,9 +3,30 @@
 #include <array>
 #include <utility>
 
+#include <algorithm>
+#include <span>
 #include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/tree/unwrapped.hpp"
 
 namespace weft::tungsten {
+namespace {
+
+std::optional<Op> builtin_operator(const std::string& name) {
+  if (name == "min") return Op::minimum;
+  if (name == "max") return Op::maximum;
+  if (name == "abs") return Op::absolute;
+  if (name == "sqrt") return Op::square_root;
+  return std::nullopt;
+}
+
+ExprPtr prefixed(const std::string& sign, const ExprPtr& operand, const Span& span) {
+  if (sign == "+") return operand;
+  if (sign != "!") return unary(sign == "-" ? Op::negate : Op::complement, operand, span);
+  return binary(Op::equal, operand->untyped ? as_condition(operand) : operand, bare_number(0, span),
+                span);
+}
+
+}  // namespace
 
 ExprPtr ExpressionChecker::value_of(const ast::Expr& expression) {
   const Span& span = expression.span;
@@ -18,13 +39,11 @@ ExprPtr ExpressionChecker::value_of(const ast::Expr& expression) {
   switch (form) {
     case AstExpr::integer: return bare_number(expression.integer, span);
     case AstExpr::real: return float_constant(expression.real, span);
-    case AstExpr::unary: return unary_value(expression);
-    case AstExpr::binary: return binary_value(expression);
-    case AstExpr::conditional: {
-      const std::array parts{value_of(*operands[0]), value_of(*operands[1]),
-                             value_of(*operands[2])};
-      return select(parts[0], parts[1], parts[2], span);
-    }
+    case AstExpr::unary:
+      if (expression.text == "&") return address_of(places_.object_of(expression), span);
+      [[fallthrough]];
+    case AstExpr::binary:
+    case AstExpr::conditional: return operator_value(expression);
     case AstExpr::cast: return cast_value(*operands[0], types_.scalar_type(expression.text, span));
     case AstExpr::channel: return read(places_.channel_of(*operands[0]), span);
     case AstExpr::braces: return wavelet_value(expression);
@@ -35,8 +54,37 @@ ExprPtr ExpressionChecker::value_of(const ast::Expr& expression) {
   }
 }
 
+ExprPtr ExpressionChecker::unwrapped_value(const ast::Expr& expression) {
+  if (!takes_true_values(expression)) return value_of(expression);
+  const Nesting nesting = builder_.descend(expression.span);
+  std::vector<ExprPtr> operands;
+  for (const ast::ExprPtr& operand : expression.operands)
+    operands.push_back(unwrapped_value(*operand));
+  return without_wrapping([&](const auto& values) { return combine(expression, values); },
+                          operands);
+}
+
+/// `~` and `bitcast` work on the bits that are held, and a cast on a read picks its type.
+bool ExpressionChecker::takes_true_values(const ast::Expr& expression) {
+  const std::string& text = expression.text;
+  const std::vector<ast::ExprPtr>& operands = expression.operands;
+  const bool casts_value = operands.size() == 1 && operands[0]->kind != AstExpr::channel;
+  switch (expression.kind) {
+    case AstExpr::unary: return text != "&" && text != "~";
+    case AstExpr::binary:
+    case AstExpr::conditional: return true;
+    case AstExpr::cast: return casts_value;
+    case AstExpr::call:
+      if (scopes_.find(Space::function, text) != nullptr) return false;
+      if (const std::optional<Op> op = builtin_operator(text))
+        return std::ssize(operands) == source_count(*op);
+      return casts_value && ast::builtin_type(text);
+    default: return false;
+  }
+}
+
 std::int64_t ExpressionChecker::constant_integer(const ast::Expr& expression) {
-  const ExprPtr value = as_whole_number(value_of(expression));
+  const ExprPtr value = as_whole_number(unwrapped_value(expression));
   if (value->is_constant()) return *value->exact;
   const bool reads = any_part(
       *value, [](const Expr& part) { return part.operands.empty() && !part.is_constant(); });
@@ -49,14 +97,9 @@ ExprPtr ExpressionChecker::call_builtin(const ast::Expr& expression) {
   const std::string& name = expression.text;
   const std::vector<ast::ExprPtr>& arguments = expression.operands;
   const Span& span = expression.span;
-  if (name == "min" || name == "max") {
-    require_arguments(expression, 2);
-    const ExprPtr left = value_of(*arguments[0]);
-    return binary(name == "min" ? Op::minimum : Op::maximum, left, value_of(*arguments[1]), span);
-  }
-  if (name == "abs" || name == "sqrt") {
-    require_arguments(expression, 1);
-    return unary(name == "abs" ? Op::absolute : Op::square_root, value_of(*arguments[0]), span);
+  if (const std::optional<Op> op = builtin_operator(name)) {
+    require_arguments(expression, source_count(*op));
+    return operator_value(expression);
   }
   if (name == "bitcast") {
     require_arguments(expression, 2);
@@ -90,28 +133,37 @@ ExprPtr ExpressionChecker::cast_value(const ast::Expr& operand, Type type) {
   return cast(value, type);
 }
 
-ExprPtr ExpressionChecker::unary_value(const ast::Expr& expression) {
-  const Span& span = expression.span;
-  if (expression.text == "&") return address_of(places_.object_of(expression), span);
-  ExprPtr operand = value_of(*expression.operands[0]);
-  if (expression.text == "+") return operand;
-  if (expression.text != "!")
-    return unary(expression.text == "-" ? Op::negate : Op::complement, operand, span);
-  return binary(Op::equal, operand->untyped ? as_condition(operand) : operand, bare_number(0, span),
-                span);
+ExprPtr ExpressionChecker::operator_value(const ast::Expr& expression) {
+  std::vector<ExprPtr> operands;
+  for (const ast::ExprPtr& operand : expression.operands) operands.push_back(value_of(*operand));
+  ExprPtr result = combine(expression, operands);
+  // The last two operands meet in one type. That of `sqrt` becomes a float.
+  const auto meeting = std::span(operands).last(std::min<std::size_t>(operands.size(), 2));
+  const Type type =
+      is_float(result->type) ? result->type : common_type(*meeting.front(), *meeting.back());
+  for (const ExprPtr& operand : meeting) builder_.warn_if_wrapped(*operand, type);
+  return result;
 }
 
-ExprPtr ExpressionChecker::binary_value(const ast::Expr& expression) {
-  const std::string& sign = expression.text;
+/// What an operator, a cast or a built-in function makes of its operands.
+ExprPtr ExpressionChecker::combine(const ast::Expr& expression,
+                                   const std::vector<ExprPtr>& operands) {
+  const std::string& text = expression.text;
   const Span& span = expression.span;
-  ExprPtr left = value_of(*expression.operands[0]);
-  ExprPtr right = value_of(*expression.operands[1]);
+  if (expression.kind == AstExpr::unary) return prefixed(text, operands[0], span);
+  if (expression.kind == AstExpr::binary) return binary_value(text, operands[0], operands[1], span);
+  if (expression.kind == AstExpr::conditional)
+    return select(operands[0], operands[1], operands[2], span);
+  const std::optional<Op> op =
+      expression.kind == AstExpr::call ? builtin_operator(text) : std::nullopt;
+  if (!op) return cast(operands[0], types_.scalar_type(text, span));
+  return operands.size() == 1 ? unary(*op, operands[0], span)
+                              : binary(*op, operands[0], operands[1], span);
+}
+
+ExprPtr ExpressionChecker::binary_value(const std::string& sign, ExprPtr left, ExprPtr right,
+                                        const Span& span) {
   ExprPtr plain = apply(sign, left, right, span);
-  // Arithmetic on integer constants keeps the true value too, so it is not yet lost.
-  if (!plain->exact) {
-    for (const ExprPtr& operand : {left, right})
-      builder_.warn_if_wrapped(*operand, common_type(*left, *right));
-  }
   if (sign != "==" && sign != "!=") return plain;
   if (left->is_constant()) std::swap(left, right);
   const bool read_against_bare_number = left->untyped && left->kind == Expr::Kind::channel &&

@@ -10,14 +10,18 @@ class ExpressionChecker : CheckerPart {
   using CheckerPart::CheckerPart;
 
   ExprPtr value_of(const ast::Expr& expression);
+  /// For a const, a size, a bound or an address: see tree/unwrapped.hpp.
+  ExprPtr unwrapped_value(const ast::Expr& expression);
   std::int64_t constant_integer(const ast::Expr& expression);
   ExprPtr call_builtin(const ast::Expr& expression);
 
  private:
   ExprPtr cast_operand(const ast::Expr& operand, Type type);
   ExprPtr cast_value(const ast::Expr& operand, Type type);
-  ExprPtr unary_value(const ast::Expr& expression);
-  ExprPtr binary_value(const ast::Expr& expression);
+  bool takes_true_values(const ast::Expr& expression);
+  ExprPtr operator_value(const ast::Expr& expression);
+  ExprPtr combine(const ast::Expr& expression, const std::vector<ExprPtr>& operands);
+  ExprPtr binary_value(const std::string& sign, ExprPtr left, ExprPtr right, const Span& span);
   ExprPtr wavelet_value(const ast::Expr& braces);
   ExprPtr assignment_value(const ast::Expr& expression);
 };

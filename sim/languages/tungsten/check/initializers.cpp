@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/tree/overlap.hpp"
 
 namespace weft::tungsten {
 
@@ -71,21 +72,36 @@ std::int64_t InitializerChecker::count_rows(const ast::Declarator& declarator,
 void InitializerChecker::assign_leaves(const Object& target, Leaves& leaves, const Span& span,
                                        Statements& out) {
   // The values may read what is about to be overwritten, as in `p = {p.y, p.x}`.
-  const Variable* written = target.place.variable;
+  const Variable& written = *target.place.variable;
+  const bool moves = builder_.tree().moves_arrays;
+  const auto must_wait = [&](const Leaf& leaf) {
+    const auto* value = std::get_if<ExprPtr>(&leaf.value);
+    return value != nullptr &&
+           ((*value)->has_call || may_overlap({&written}, variables_of(*value)));
+  };
+  const bool any_waits = std::ranges::any_of(leaves, must_wait);
   Statements steps;
+  Statements stores;
   std::int64_t covered = 0;
   for (Leaf& leaf : leaves) {
     covered += leaf.object.type.words();
+    bool is_paid = false;
     if (auto* record = std::get_if<Object>(&leaf.value)) {
       builder_.pin(*record, steps);
-      if (record->place.variable == written) *record = builder_.copy_of(*record, "", span, steps);
+      if (moves || may_overlap(*record->place.variable, written))
+        *record = builder_.copy_of(*record, "", span, steps);
     } else if (auto& value = std::get<ExprPtr>(leaf.value);
-               value->has_call || mentions(*value, written)) {
+               !value->is_constant() && (any_waits || moves)) {
+      // One that waits only to keep the order, or in case of a move, costs no more for that.
+      is_paid = !must_wait(leaf);
       value = builder_.keep(value, steps);
+      steps.back()->renames = !is_paid;
     }
+    builder_.copy(leaf.object, leaf.value, span, stores);
+    stores.back()->renames = is_paid;
   }
   if (covered != target.type.words()) steps.push_back(builder_.copy_words(target, nullptr, span));
-  for (const Leaf& leaf : leaves) builder_.copy(leaf.object, leaf.value, span, steps);
+  steps.insert(steps.end(), stores.begin(), stores.end());
   out.push_back(block_of(std::move(steps), span));
 }
 

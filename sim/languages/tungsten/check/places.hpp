@@ -19,6 +19,7 @@ class PlaceChecker : CheckerPart {
   Object counted_from(const ast::Expr& element);
 
  private:
+  ExprPtr index_into(const Object& array, const ast::Expr& written);
   Meaning resolve_name(const ast::Expr& name);
   Meaning resolve_member(const ast::Expr& member);
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "languages/tungsten/check/checker.hpp"
+#include "languages/tungsten/tree/unwrapped.hpp"
 
 namespace weft::tungsten {
 
@@ -23,7 +24,7 @@ const ast::Stmt* without_braces(const ast::Stmt* statement) {
 }
 
 ExprPtr as_bound(const ExprPtr& value) {
-  const ExprPtr whole = as_whole_number(value);
+  const ExprPtr whole = as_whole_number(true_value(value));
   if (!whole->is_constant()) return convert(whole, Type::i32);
   if (fits(*whole->exact, Type::i32))
     return integer_constant(Type::i32, *whole->exact, whole->span);
@@ -100,8 +101,8 @@ StmtPtr StatementChecker::check_loop_body(const ast::Stmt& body, Summing* summin
 
 void StatementChecker::set_bounds(Stmt& loop, const NamedRange& bounds) {
   const auto scope = scopes_.resume(bounds.scope);
-  loop.value = as_bound(expressions_.value_of(*bounds.range->low));
-  const ExprPtr high = expressions_.value_of(*bounds.range->high);
+  loop.value = as_bound(expressions_.unwrapped_value(*bounds.range->low));
+  const ExprPtr high = expressions_.unwrapped_value(*bounds.range->high);
   if (!is_infinity(*high)) loop.high = as_bound(high);
 }
 

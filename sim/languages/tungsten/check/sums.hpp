@@ -7,12 +7,18 @@
 //     ∀i ∀j  y[i] = 2 * (∑ m[i][j]);    becomes    ∀i { t = 0;  ∀j t += m[i][j];  y[i] = 2 * t; }
 //
 // Which loops are summed is known only when the whole body has been checked. Until then the
-// statement is kept as Postponed, and only its additions stay in the body. The common case,
-// `y[i] = ∑ …` alone in its loops, needs no `t` if the terms cannot read `y`.
+// statement is kept as Postponed, and only its additions stay in the body. If the summed loops lie
+// outside one that the target uses, as in `∀j ∀i y[i] = ∑ …`, `t` is an array.
+//
+// That is what every sum means. The common case, `y[i] = ∑ …` alone in its loops, builds up in `y`
+// itself, but only where no program could tell. sums.cpp reads the syntax, and summation.cpp builds
+// the loops.
 #pragma once
 
 #include <vector>
 
+#include <span>
+#include <string>
 #include "languages/tungsten/check/context.hpp"
 
 namespace weft::tungsten {
@@ -31,11 +37,17 @@ struct Guard {
   bool holds = true;
 };
 
+/// One `∑`.
+struct Total {
+  Variable* variable = nullptr;
+  ExprPtr term;
+  StmtPtr addition;  ///< This stays where the statement stood.
+};
+
 /// A statement with sums in it, which runs after the loops that they span.
 struct Postponed {
   StmtPtr statement;
-  Statements totals;     ///< Their declarations, to go before the loops.
-  Statements additions;  ///< These stay where the statement stood.
+  std::vector<Total> totals;
   std::vector<Guard> guards;
 };
 
@@ -54,13 +66,18 @@ class SumChecker : CheckerPart {
   bool postpone_if_summing(const ast::Stmt& statement, Statements& out);
   /// A sum within an expression. With no target to give it a type, integers add up in 32 bits.
   ExprPtr sum_value(const ast::Expr& sum);
-
- private:
-  StmtPtr check_sum(const ast::Expr& assignment, const Nest& nest);
-  StmtPtr check_scattered_sum(const ExprPtr& target, const ExprPtr& term,
-                              const ast::Expr& assignment, const Nest& nest);
-  StmtPtr check_summing_body(const ast::Stmt& body, const Nest& nest);
-  ExprPtr add_up(const ExprPtr& term, Type type, const Span& span, Postponed& use);
 };
+
+/// Puts the loops round the body. A loop that is known to be empty is dropped.
+StmtPtr wrap_in(std::span<const StmtPtr> loops, StmtPtr body);
+/// Adds the term to a total of its own on each pass, and gives that total.
+ExprPtr add_up(TreeBuilder& builder, const ExprPtr& term, Type type, const Span& span,
+               Postponed& use);
+/// Puts the loops round the body, and each statement after those that it sums over.
+StmtPtr loops_with_sums(TreeBuilder& builder, const Nest& nest, StmtPtr body,
+                        std::span<const Postponed> uses);
+/// `target sign= ∑ term`, alone in its loops.
+StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
+                 const std::string& sign, ExprPtr term, const Span& span);
 
 }  // namespace weft::tungsten

@@ -90,7 +90,10 @@ Operand Lowering::locate(const Expr& load, const Changes* vector) {
     for (const Product& term : form.terms) {
       Term lowered{static_cast<std::int32_t>(term.coefficient), factor(term.first),
                    term.second ? factor(term.second) : Operand{}};
-      if (load.has_call) lowered.first = snapshot(lowered.first, lowered.first.type, load.span);
+      for (Operand* held : {&lowered.first, &lowered.second}) {
+        if (load.has_call && held->kind != Operand::Kind::none)
+          *held = snapshot(*held, held->type, load.span);
+      }
       subscript.terms.push_back(lowered);
       in_words.push_back({term.coefficient * index.stride, term.first, term.second});
     }
@@ -136,8 +139,6 @@ Operand Lowering::factor(const ExprPtr& value) {
     move(copy, operand, value->span);
     operand = copy;
   }
-  // Terms do not wrap, so an index that counts down from 2^32 must read as negative.
-  if (operand.type == Type::u32) operand.type = Type::i32;
   return operand;
 }
 

@@ -83,7 +83,7 @@ Affine split(const ExprPtr& value, const Changes& changes) {
   const bool wide = words_of(value->type) == 2;
   Affine form = whole(value);
   if (value->is_constant()) {
-    form = {*value->exact};
+    form = {static_cast<std::int32_t>(value->bits)};
   } else if (wide && value->kind == Expr::Kind::operation) {
     form = split_operation(value, changes);
   } else if (wide && value->kind == Expr::Kind::recast && is_integer(value->operands[0]->type)) {
@@ -175,7 +175,7 @@ bool same(const ExprPtr& a, const ExprPtr& b) {
 }
 
 Affine affine_form(const ExprPtr& index, const Changes& changes) {
-  if (index->is_constant()) return {*index->exact};
+  if (index->is_constant()) return {index->held()};
   if (index->has_effects()) return whole(index);
   // An `xp` plus a small constant is out of bounds whenever it wraps, so it need not wrap.
   constexpr std::int64_t small = 1024;

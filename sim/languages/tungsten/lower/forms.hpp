@@ -8,8 +8,8 @@
 //     m[(i - 1) * pitch + j + 2]        has the affine form        2 + i × pitch − pitch + j
 //
 // which shows that only the term `j` varies, and by a fixed stride. That lets the loop be a vector
-// instruction, or else lets the other terms be worked out before it. A form is summed without
-// wrapping, so an index is taken apart only where wrapping could make no difference.
+// instruction, or else lets the other terms be worked out before it. A form is summed in 32
+// bits and wraps there, so 32-bit arithmetic can be taken apart, but 16-bit arithmetic cannot.
 #pragma once
 
 #include <cstdint>
@@ -40,7 +40,8 @@ class Changes {
   std::set<const Variable*> moved_;
   /// For the start of each written variable in memory, the furthest end of those up to it.
   std::map<std::int32_t, std::int32_t> reach_;
-  // An array that moves may lie over any array or record.
+  // An array that moves is taken to lie over every array and record. Whether it lies over a scalar
+  // is left to the run: see tree/overlap.hpp.
   bool writes_aggregate_ = false;
   bool writes_moving_ = false;
 };

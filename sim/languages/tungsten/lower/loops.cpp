@@ -34,7 +34,11 @@ void Lowering::lower_repeat(const Stmt& repeat) {
 void Lowering::lower_range(const Stmt& range) {
   const VectorPlan plan(range, memory_, machine_);
   if (range.scalar || !plan.has_one_assignment()) return lower_scalar_range(range);
-  if (plan.obstacle().empty()) return lower_vector(plan);
+  if (plan.obstacle().empty()) {
+    return choose_by_overlap(
+        *plan.body().target, plan.read_once(), [&] { lower_vector(plan); },
+        [&] { lower_scalar_range(range); });
+  }
   const Span& span = plan.body().span;
   if (plan.loops().size() == 1 && !code_.duplicates &&
       noted_lines_.emplace(span.file.get(), span.line()).second) {

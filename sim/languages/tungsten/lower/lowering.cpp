@@ -40,6 +40,11 @@ void Lowering::lower(const Stmt& statement) {
     case Stmt::Kind::block: lower_block(statement); break;
     case Stmt::Kind::assign: assign(statement); break;
     case Stmt::Kind::branch: lower_branch(statement); break;
+    case Stmt::Kind::unless_overlapping:
+      choose_by_overlap(
+          *statement.target, variables_of(*statement.body[0]), [&] { lower(*statement.body[0]); },
+          [&] { lower(*statement.body[1]); });
+      break;
     case Stmt::Kind::repeat:
     case Stmt::Kind::forever: lower_repeat(statement); break;
     case Stmt::Kind::range: lower_range(statement); break;
@@ -77,14 +82,15 @@ void Lowering::lower_block(const Stmt& block) {
 void Lowering::declare(const Stmt& declaration) {
   const Variable& variable = *declaration.variable;
   if (!variable.in_memory) locals_[&variable] = registers_.take(variable.type.scalar).value;
-  if (variable.host != nullptr && memory_.moves(variable)) {
-    code_.emit({.op = Op::add,
-                .type = Type::u16,
-                .destination = base_of(variable),
-                .a = base_of(*variable.host),
-                .b = immediate(Type::u16, wrap(Type::u16, static_cast<Bits>(*variable.address))),
-                .span = declaration.span},
-               {Purpose::elided});
+  if (variable.named_host != nullptr && memory_.moves(variable)) {
+    code_.emit(
+        {.op = Op::add,
+         .type = Type::u16,
+         .destination = base_of(variable),
+         .a = base_of(*variable.named_host),
+         .b = immediate(Type::u16, wrap(Type::u16, static_cast<Bits>(variable.named_offset))),
+         .span = declaration.span},
+        {Purpose::elided});
   }
   if (!declaration.value) return;
   move(direct(variable.type.scalar, address_of(variable)), evaluate(declaration.value),
@@ -107,6 +113,51 @@ void Lowering::lower_branch(const Stmt& branch) {
   code_.land(skip);
   lower(other);
   code_.land(over);
+}
+
+/// The `fast` code is right unless a move has laid the target over another variable that is `read`.
+/// Only that code takes memory, and the choice takes no time: see tree/overlap.hpp.
+void Lowering::choose_by_overlap(const Expr& target, const Variables& read,
+                                 const std::function<void()>& fast,
+                                 const std::function<void()>& careful) {
+  const Variable* written = target.place.variable;
+  std::vector<const Variable*> at_risk;
+  for (const Variable* other : read) {
+    if (written != nullptr && other != written && written->in_memory && other->in_memory &&
+        (memory_.moves(*written) || memory_.moves(*other)))
+      at_risk.push_back(other);
+  }
+  if (at_risk.empty()) return fast();
+  std::ranges::sort(at_risk, {}, [&](const Variable* other) {
+    return std::pair(address_of(*other), other->span.offset);
+  });
+  std::vector<int> overlaps;
+  overlaps.reserve(at_risk.size());
+  for (const Variable* other : at_risk)
+    overlaps.push_back(jump_if_overlapping(*written, *other, target.span));
+  fast();
+  const int over = jump(target.span, Purpose::elided);
+  for (const int overlap : overlaps) code_.land(overlap);
+  const Override<Loop*> nothing_hoisted(loop_, nullptr);
+  const Override duplicates(code_.duplicates, true);
+  const Override conditional(code_.condition_depth, code_.condition_depth + 1);
+  careful();
+  code_.land(over);
+}
+
+/// Two runs of words overlap if the last of one lies less than both their lengths past the first of
+/// the other.
+int Lowering::jump_if_overlapping(const Variable& a, const Variable& b, const Span& span) {
+  const Override placed(code_.placement, Emitter::elided);
+  const Operand result = registers_.take(Type::u32);
+  const auto compute = [&](Op op, const Operand& left, const Operand& right) {
+    code_.emit(
+        {.op = op, .type = Type::u32, .destination = result, .a = left, .b = right, .span = span});
+  };
+  compute(Op::add, base_of(a), immediate(Type::u32, a.type.words() - 1));
+  compute(Op::subtract, result, base_of(b));
+  compute(Op::less_equal, immediate(Type::u32, a.type.words() + b.type.words() - 1), result);
+  return code_.emit({.op = Op::jump_if_zero, .type = Type::u32, .a = result, .span = span});
 }
 
 void Lowering::lower_phase(const Stmt& phase) {

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <functional>
 #include "image/kernel.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/threads.hpp"
@@ -61,6 +62,9 @@ class Lowering {
   void lower_block(const Stmt& block);
   void declare(const Stmt& declaration);
   void lower_branch(const Stmt& branch);
+  void choose_by_overlap(const Expr& target, const Variables& read,
+                         const std::function<void()>& fast, const std::function<void()>& careful);
+  int jump_if_overlapping(const Variable& a, const Variable& b, const Span& span);
   void lower_phase(const Stmt& phase);
   void lower_message(const Stmt& statement);
   void lower_exit(const Stmt& exit);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "languages/tungsten/tree/overlap.hpp"
 
 namespace weft::tungsten {
 namespace {
@@ -127,6 +128,18 @@ bool VectorPlan::prelude_may_fault() const {
          std::any_of(loops_.begin() + 1, loops_.end(), [](const Stmt* loop) {
            return loop->value->may_fault || loop->high->may_fault;
          });
+}
+
+Variables VectorPlan::read_once() const {
+  Variables read = variables_in_indices(*body_->target);
+  for (const ExprPtr& source : operation_.sources) {
+    const bool is_converted = is_scalar(*source) && is_conversion(*source);
+    read.merge(is_converted ? variables_of(source)
+                            : variables_in_indices(*without_recasts(source)));
+  }
+  for (std::size_t i = 1; i < loops_.size(); ++i)
+    read.merge(variables_of(Stmt{.value = loops_[i]->value, .high = loops_[i]->high}));
+  return read;
 }
 
 linking::Facts VectorPlan::facts() const {

@@ -39,6 +39,8 @@ class VectorPlan {
   bool is_scalar(const Expr& source) const;
   /// Whether something that is worked out before the loop may fault, although the loop is empty.
   bool prelude_may_fault() const;
+  /// What the instruction reads only as it starts, and so must not write.
+  Variables read_once() const;
   linking::Facts facts() const;
 
  private:

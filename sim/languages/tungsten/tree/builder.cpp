@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include <algorithm>
+#include "languages/tungsten/tree/overlap.hpp"
 #include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
@@ -87,13 +89,23 @@ StmtPtr TreeBuilder::update(ExprPtr target, const std::string& sign, const ExprP
          "a socket or FIFO holds no value to accumulate into; send with `<-`");
   }
   Statements steps;
-  if (target->has_effects()) {
+  if (target->has_effects() || (value->has_call && may_change_indices(value, *target))) {
     Object object{target->place, {target->type}};
     pin(object, steps);
     target = scalar_of(object, target->span);
   }
   steps.push_back(assign(target, apply(sign, target, value, span), span));
   return block_of(std::move(steps), span);
+}
+
+bool TreeBuilder::may_change_indices(const ExprPtr& value, const Expr& target) const {
+  const Variables read = variables_in_indices(target);
+  const Variables written = written_by({.value = value});
+  const auto any_in_memory = [](const Variables& variables) {
+    return std::ranges::any_of(variables, &Variable::in_memory);
+  };
+  return may_overlap(read, written) ||
+         (tree_.moves_arrays && any_in_memory(read) && any_in_memory(written));
 }
 
 ExprPtr TreeBuilder::keep(const ExprPtr& value, Statements& out) {
@@ -171,12 +183,12 @@ StmtPtr TreeBuilder::copy_words(const Object& to, const Object* from, const Span
 
 void TreeBuilder::warn_if_wrapped(const Expr& value, Type used_as) {
   if (!value.is_constant() || value.untyped || value.type != Type::i16 || words_of(used_as) == 1 ||
-      fits(*value.exact, Type::i16)) {
+      *value.exact == value.held()) {
     return;
   }
   tree_.remarks.push_back(
-      warning(Code{"constant-wraps"}, value.span, "{} does not fit an `xp`, so this is {}",
-              *value.exact, as_integer(Type::i16, value.bits))
+      warning(Code{"constant-wraps"}, value.span, "`xp` arithmetic wraps, so this is {} and not {}",
+              value.held(), *value.exact)
           .with_note("operands are not promoted; widen one first, as in `(i32)A * B`"));
 }
 

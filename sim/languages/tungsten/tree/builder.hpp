@@ -40,6 +40,8 @@ class TreeBuilder {
   void warn_if_wrapped(const Expr& value, Type used_as);
 
  private:
+  bool may_change_indices(const ExprPtr& value, const Expr& target) const;
+
   Tree tree_;
   int depth_ = 0;  ///< Of the node at hand.
   int size_ = 0;   ///< Nodes so far.

@@ -13,8 +13,8 @@ Object element_of(Object array, ExprPtr index) {
   const std::int32_t bound = array.type.shape[0];
   array.type = array.type.row();
   const std::int32_t stride = array.type.words();
-  if (index->is_constant() && *index->exact >= 0 && *index->exact < bound) {
-    array.place.offset += static_cast<std::int32_t>(*index->exact) * stride;
+  if (index->is_constant() && index->held() >= 0 && index->held() < bound) {
+    array.place.offset += static_cast<std::int32_t>(index->held()) * stride;
   } else {
     array.place.indices.push_back({index, bound, stride});
   }

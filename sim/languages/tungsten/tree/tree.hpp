@@ -86,6 +86,10 @@ struct Variable {
   /// Words from the start of `host`, or from 0 without one.
   std::optional<std::int32_t> address;
   Variable* host = nullptr;
+  /// The variable that `address(&…)` names, and the words from its start. It may itself lie over
+  /// `host`.
+  const Variable* named_host = nullptr;
+  std::int32_t named_offset = 0;
   std::optional<int> bank;
   std::vector<Initial> initial;
 };
@@ -119,13 +123,14 @@ struct Expr {
   Type type = Type::i32;
   Span span;
   Bits bits = 0;
-  /// An integer constant as it would be had nothing wrapped: for sizes, bounds and addresses.
+  /// An integer constant as it would be had nothing wrapped: see unwrapped.hpp.
   std::optional<std::int64_t> exact;
   Place place;
   Operand channel;
   Op op = Op::move;
   Type domain = Type::i32;
   std::vector<ExprPtr> operands;
+  bool nominal = false;   ///< A recast that only notes the 16-bit type of what does not wrap.
   bool reversed = false;  ///< `a > b` is held as `b < a`, but `a` is still worked out first.
   StmtPtr body;
   std::vector<StmtPtr> arguments;  ///< These declare and fill the parameters, before `body`.
@@ -143,6 +148,8 @@ struct Expr {
   bool may_fault = false;
 
   bool is_constant() const { return kind == Kind::constant; }
+  /// Of an integer constant: its value in its type.
+  std::int64_t held() const { return as_integer(type, bits); }
   bool has_effects() const { return has_call || has_channel; }
 };
 
@@ -155,12 +162,15 @@ struct Stmt {
     send_control,  ///< target, value
     flip,          ///< target
     branch,        ///< if (value) body[0] else body[1]
-    repeat,        ///< while (value) body[0]
-    forever,       ///< body[0]
-    range,         ///< variable in [value, high) body[0]; endless without `high`
-    parallel,      ///< Each of body is a branch.
-    spawn,         ///< body[0]
-    phase,         ///< text, body[0]
+    /// body[0], unless a move has laid `target` over something else that it reads; then body[1].
+    /// The choice is free: see overlap.hpp.
+    unless_overlapping,
+    repeat,    ///< while (value) body[0]
+    forever,   ///< body[0]
+    range,     ///< variable in [value, high) body[0]; endless without `high`
+    parallel,  ///< Each of body is a branch.
+    spawn,     ///< body[0]
+    phase,     ///< text, body[0]
     leave_loop,
     leave_function,  ///< target = value first, if it has them
     print,           ///< parts
@@ -215,7 +225,8 @@ struct Tree {
   std::vector<SocketDeclaration> sockets;
   std::vector<FifoDeclaration> fifos;
   std::vector<Diagnostic> remarks;  ///< Warnings and notes.
-  bool has_stray_base = false;      ///< Some `.base` is given an address that may lie anywhere.
+  bool moves_arrays = false;  ///< Some `.base` is assigned, perhaps in code that is still to come.
+  bool has_stray_base = false;  ///< Some `.base` is given an address that may lie anywhere.
 };
 
 StmtPtr make(Stmt statement);

@@ -36,6 +36,10 @@ Exact compute_exact(Op op, std::int64_t a, std::int64_t b) {
     case Op::shift_left:
       return shifts ? compute_exact(Op::multiply, a, std::int64_t{1} << b) : Exact{};
     case Op::shift_right: return shifts ? a >> b : Exact{};
+    case Op::equal: return a == b;
+    case Op::not_equal: return a != b;
+    case Op::less: return a < b;
+    case Op::less_equal: return a <= b;
     default: return std::nullopt;
   }
 }
@@ -52,7 +56,7 @@ bool follows_exact(Op op, Type domain, const std::vector<ExprPtr>& operands) {
   if (op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::negate ||
       op == Op::shift_left)
     return true;
-  if (op == Op::complement || words_of(domain) == 2) return false;
+  if (op == Op::complement || is_test(op) || words_of(domain) == 2) return false;
   return is_signed(domain) ||
          std::ranges::all_of(operands, [](const ExprPtr& operand) { return operand->exact >= 0; });
 }
@@ -196,12 +200,11 @@ void require_integer(const Expr& operand) {
 
 /// The left operand gives a shift its sign; the count can only widen it.
 ExprPtr shift(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span) {
-  const ExprPtr count = as_whole_number(right);
+  const ExprPtr count = as_index(right);
   if (left->untyped) return untyped_operation(op, {left, count}, span);
   Type type = left->type == Type::raw ? Type::u32 : left->type;
-  if (!right->untyped && words_of(count->type) > words_of(type)) {
-    type = is_signed(type) ? Type::i32 : count->type;
-  }
+  if (!right->untyped && words_of(count->type) > words_of(type))
+    type = is_signed(type) ? Type::i32 : Type::u32;
   return operation(op, type, {convert(left, type), count}, span);
 }
 
@@ -320,10 +323,12 @@ ExprPtr as_whole_number(const ExprPtr& value) {
 
 ExprPtr as_index(const ExprPtr& value) {
   const ExprPtr whole = as_whole_number(value);
-  return whole->type == Type::i16 ? whole : cast(whole, whole->type);
+  return whole->is_constant() ? cast(whole, whole->type) : whole;
 }
 
 ExprPtr as_condition(const ExprPtr& value) {
+  if (value->untyped && value->exact)
+    return integer_constant(Type::i32, *value->exact != 0, value->span);
   if (value->untyped || !is_float(value->type)) return as_whole_number(value);
   return binary(Op::not_equal, value, float_constant(0, value->span), value->span);
 }
@@ -345,6 +350,8 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
   if (op == Op::logical_and || op == Op::logical_or) return logical(op, left, right, span);
   if (left->untyped && right->untyped && !is_test(op))
     return untyped_operation(op, {left, right}, span);
+  if (left->untyped && right->untyped && left->exact && right->exact)
+    return integer_constant(Type::i16, *compute_exact(op, *left->exact, *right->exact), span);
   return arithmetic(op, common_type(*left, *right), {left, right}, span);
 }
 

@@ -35,7 +35,7 @@ ExprPtr bitcast(const ExprPtr& value, Type type);
 ExprPtr settle(const ExprPtr& value);
 /// For a bound, a size or a count. Throws Error for a float.
 ExprPtr as_whole_number(const ExprPtr& value);
-/// As `as_whole_number`, but only an `xp` constant keeps the value that it had before it wrapped.
+/// As `as_whole_number`, but a constant forgets that it wrapped.
 ExprPtr as_index(const ExprPtr& value);
 /// An integer that is 0 if the value is.
 ExprPtr as_condition(const ExprPtr& value);
