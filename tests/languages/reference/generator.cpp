@@ -42,7 +42,9 @@ class Generator {
     if (dice_.one_in(3)) text += cat({"v.base = a.base + ", dice_.pick({"0", "0", "2"}), ";\n"});
     if (has_overlay() && dice_.one_in(4)) text += "o.base = a.base + 4;\n";
     for (int n = dice_.between(1, 2); n > 0; --n) text += statement(2) + "\n";
-    return text + (has_fifo ? through_fifo() : "") + "}\n";
+    if (has_fifo) text += through_fifo();
+    if (dice_.one_in(16)) text += dice_.one_in(2) ? over_own_index() : sum_of_fractions();
+    return text + "}\n";
   }
 
  private:
@@ -315,6 +317,22 @@ class Generator {
       return cat({push, nest, "b[i", number(0, 1), "]", sign(), "sum ", popped, ";\n"});
     return cat({push, loop, element(target_), sign(), popped,
                 dice_.pick({"", " + " + operand(), " * 3"}), ";\n"});
+  }
+
+  // Chance alone seldom makes these two.
+
+  /// A loop writes a moved array, which lies over a scalar that its index reads.
+  Text over_own_index() {
+    const Text type = integer_type();
+    return cat({"{ ", type, " under[8], w[8], e address(&under[", number(0, 3),
+                "]); w.base = under.base; ", "forall i0 in [0, 4) w[i0 + e]", sign(), number(1, 3),
+                "; forall i0 in [0, 8) b[i0] = under[i0]; }\n"});
+  }
+
+  Text sum_of_fractions() {
+    ranges_ = {"i0", "i1"};
+    return cat({"forall i0 in [0, 4) forall i1 in [0, 3) b[", one_of(ranges_), "]", sign(), "sum ",
+                operand(), " * 0.25;\n"});
   }
 
   /// Opens one to three loops. In a sum, no bound depends on an index, and none faults.
