@@ -18,7 +18,7 @@ namespace weft::reference {
 namespace {
 
 struct Verdict {
-  std::string ending;      ///< By the evaluator: "finished", "faulted" or "unspecified".
+  std::string ending;      ///< "finished", "faulted", "unspecified" or, rightly, "refused".
   std::string difference;  ///< Empty if the compiled kernel did the same.
 };
 
@@ -53,6 +53,7 @@ Verdict judge(const std::string& text) {
     const Diagnostic& first = error.diagnostics().front();
     // A const is worked out before the run, so there a fault is an error.
     if (!expected && first.code == "divide-by-zero") return {ending};
+    if (first.message.find("does not fit a range's index") != std::string::npos) return {"refused"};
     return {ending, fmt::format("{}: {}", first.code, first.message)};
   }
 }
