@@ -28,6 +28,10 @@ ExprPtr as_bound(const ExprPtr& value) {
   if (!whole->is_constant()) return convert(whole, Type::i32);
   if (fits(*whole->exact, Type::i32))
     return integer_constant(Type::i32, *whole->exact, whole->span);
+  // Unsigned arithmetic means to wrap.
+  if (words_of(value->type) == 2 && !value->untyped && whole->type == Type::u32 &&
+      fits(whole->held(), Type::i32))
+    return cast(whole, Type::i32);
   fail(Code{"bad-size"}, whole->span, "the bound {} does not fit a range's index, an `i32`",
        *whole->exact);
 }
