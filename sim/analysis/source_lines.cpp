@@ -3,31 +3,39 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <tuple>
 
 #include "base/strings.hpp"
 
 namespace weft::analysis {
-namespace {
-
-SourceLine line_of(const Kernel& kernel, const Span& span) {
-  if (!span) return {.file = kernel.source ? kernel.source->name : kernel.name};
-  return {span.file->name, span.line(), std::string(trim(span.line_text()))};
-}
-
-}  // namespace
 
 std::string to_string(const SourceLine& line) { return fmt::format("{}:{}", line.file, line.line); }
 
 SourceLines::SourceLines(const Image& image) : image_(image) {
-  std::map<SourceLine, std::vector<LineId*>> users;
+  // By file, number and start in memory: a line may be very long, so its text is not compared.
+  std::map<std::tuple<std::string_view, int, const char*>,
+           std::pair<std::string_view, std::vector<LineId*>>>
+      users;
   ids_.reserve(image.kernels.size());
   for (const Kernel& kernel : image.kernels) {
     std::vector<LineId>& ids = ids_.emplace_back(kernel.code.size());
     for (std::size_t pc = 0; pc < ids.size(); ++pc) {
-      users[line_of(kernel, kernel.code[pc].span)].push_back(&ids[pc]);
+      const Span& span = kernel.code[pc].span;
+      const Source& file = span ? span.file : kernel.source;
+      auto& [text, of_line] =
+          users[{file ? file->name : kernel.name, span.line(), span.line_text().data()}];
+      text = span.line_text();
+      of_line.push_back(&ids[pc]);
     }
   }
-  for (const auto& [line, ids] : users) {
+  std::map<SourceLine, std::vector<LineId*>> distinct;
+  for (const auto& [place, found] : users) {
+    const auto& [file, number, start] = place;
+    std::vector<LineId*>& ids =
+        distinct[{std::string(file), number, std::string(trim(found.first))}];
+    ids.insert(ids.end(), found.second.begin(), found.second.end());
+  }
+  for (const auto& [line, ids] : distinct) {
     for (LineId* id : ids) *id = static_cast<LineId>(lines_.size());
     lines_.push_back(line);
   }

@@ -20,9 +20,9 @@ Shape own_shape(const Mapping& mapping) { return {mapping.shape.begin() + 2, map
 
 }  // namespace
 
-Mapping fit_elements(const Image& image, std::string_view symbol, const Array& values) {
-  if (values.shape.empty()) return map_number(find_symbol(image, symbol));
-  Mapping mapping = map_elements(find_symbol(image, symbol));
+Mapping fit_elements(const SymbolTable& symbols, std::string_view symbol, const Array& values) {
+  if (values.shape.empty()) return map_number(find_symbol(symbols, symbol));
+  Mapping mapping = map_elements(find_symbol(symbols, symbol));
   if (has_shape(values, mapping.shape)) return mapping;
   if (has_shape(values, own_shape(mapping))) return broadcast(std::move(mapping));
   fail(Code{"wrong-shape"}, mapping.symbol.declaration().span,
@@ -32,8 +32,8 @@ Mapping fit_elements(const Image& image, std::string_view symbol, const Array& v
        to_string(values.type), shape_text(values.shape));
 }
 
-Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes) {
-  Mapping mapping = map_words(find_symbol(image, symbol));
+Mapping fit_raw(const SymbolTable& symbols, std::string_view symbol, std::size_t bytes) {
+  Mapping mapping = map_words(find_symbol(symbols, symbol));
   const std::size_t all = element_count(mapping.shape) * sizeof(Word);
   const std::size_t one = mapping.offsets.size() * sizeof(Word);
   if (bytes == all) return mapping;
@@ -44,8 +44,8 @@ Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes) 
        symbol, all, mapping.shape[1], mapping.shape[0], one, bytes);
 }
 
-Mapping fit_field(const Image& image, std::string_view symbol, const Array& field) {
-  PlacedSymbol placed = find_symbol(image, symbol);
+Mapping fit_field(const SymbolTable& symbols, std::string_view symbol, const Array& field) {
+  PlacedSymbol placed = find_symbol(symbols, symbol);
   const std::size_t rows = placed.ys.size();
   const std::size_t columns = placed.xs.size();
   if (field.shape.size() != 2 || field.size() == 0 || field.shape[0] % rows != 0 ||

@@ -45,6 +45,8 @@ bool sample(const Simulation& simulation, const RunOptions& options, const RunCo
 const Image& image_of(const Program& program);
 const Image& image_of(const Simulation& simulation);
 const Image& image_of(const Result& result);
+struct SymbolTable;
+const SymbolTable& symbols_of(const Program& program);
 const engine::Outcome& outcome_of(const Result& result);
 /// One for each of Outcome::outputs.
 const std::vector<StreamPort>& output_ports_of(const Result& result);

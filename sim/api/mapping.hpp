@@ -49,11 +49,11 @@ Array gather(const Image& image, const Mapping& mapping, const engine::Memories&
 // throws Error, with the expected and the actual shape, for one that does not fit.
 
 /// A value for each PE, one PE's values for all, or a single number.
-Mapping fit_elements(const Image& image, std::string_view symbol, const Array& values);
+Mapping fit_elements(const SymbolTable& symbols, std::string_view symbol, const Array& values);
 
 /// The words of every PE, or those of one for all.
-Mapping fit_raw(const Image& image, std::string_view symbol, std::size_t bytes);
+Mapping fit_raw(const SymbolTable& symbols, std::string_view symbol, std::size_t bytes);
 
-Mapping fit_field(const Image& image, std::string_view symbol, const Array& field);
+Mapping fit_field(const SymbolTable& symbols, std::string_view symbol, const Array& field);
 
 }  // namespace weft

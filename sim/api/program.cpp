@@ -12,8 +12,8 @@ std::string_view version() { return WEFT_VERSION; }
 
 Program compile(const Source& layout, const CompileOptions& options, const SourceSearch& search) {
   const MachineSpec machine = load_machine(options.machine, options.tunings, search);
-  return detail::Access::make<Program>(
-      detail::ProgramState{paint::link(layout, options.parameters, machine, search)});
+  return detail::Access::make<Program>(detail::ProgramState{
+      std::make_unique<const Image>(paint::link(layout, options.parameters, machine, search))});
 }
 
 void drop_unused_parameters(const Source& layout, CompileOptions& options,
@@ -29,8 +29,12 @@ Program Program::from_text(std::string_view layout, const CompileOptions& option
   return compile(make_source("layout.paint", layout), options, search_of(options));
 }
 
-const Image& image_of(const Program& program) { return detail::Access::state(program).image; }
+const Image& image_of(const Program& program) { return *detail::Access::state(program).image; }
 
-std::vector<Diagnostic> Program::diagnostics() const { return state_->image.diagnostics; }
+const SymbolTable& symbols_of(const Program& program) {
+  return detail::Access::state(program).symbols;
+}
+
+std::vector<Diagnostic> Program::diagnostics() const { return state_->image->diagnostics; }
 
 }  // namespace weft

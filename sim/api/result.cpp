@@ -52,15 +52,17 @@ std::vector<Phase> Result::phases() const {
 }
 
 Array Result::get(std::string_view symbol) const {
-  return read(*this, map_elements(find_symbol(image_of(*this), symbol)));
+  return read(*this, map_elements(find_symbol(symbols_of(state_->program), symbol)));
 }
 
 std::string get_raw(const Result& result, std::string_view symbol) {
-  return read(result, map_words(find_symbol(image_of(result), symbol))).bytes;
+  return read(result,
+              map_words(find_symbol(symbols_of(detail::Access::state(result).program), symbol)))
+      .bytes;
 }
 
 Array Result::get_field(std::string_view symbol, Block block) const {
-  return read(*this, map_field(find_symbol(image_of(*this), symbol), block));
+  return read(*this, map_field(find_symbol(symbols_of(state_->program), symbol), block));
 }
 
 std::vector<std::uint32_t> Result::stream(std::string_view port) const {

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
+#include <map>
 
 #include "analysis/explain.hpp"
 #include "api/mapping.hpp"
@@ -66,7 +68,9 @@ struct detail::SimulationState {
   };
 
   Program program;
-  std::vector<Input> inputs;
+  std::list<Input> inputs;  ///< A later one is written over an earlier.
+  std::map<std::pair<std::string, decltype(Mapping::addresses)>, std::list<Input>::iterator>
+      by_place;
   Setup setup;
   std::vector<Diagnostic> diagnostics;  ///< The program's, less those that a stream answers.
 
@@ -83,11 +87,10 @@ struct detail::SimulationState {
       values = convert(values, mapping.type, what, warnings);
     }
     // So that a loop of setting and running does not gather every value that it has ever set.
-    std::erase_if(inputs, [&](const Input& earlier) {
-      return earlier.mapping.symbol.name == mapping.symbol.name &&
-             earlier.mapping.addresses == mapping.addresses;
-    });
-    inputs.push_back({std::move(mapping), std::move(values), std::move(warnings)});
+    const auto [place, is_new] = by_place.try_emplace({mapping.symbol.name, mapping.addresses});
+    if (!is_new) inputs.erase(place->second);
+    place->second =
+        inputs.insert(inputs.end(), {std::move(mapping), std::move(values), std::move(warnings)});
   }
 
   StreamPort open(std::string_view port, StreamWay way) {
@@ -116,7 +119,7 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 void Simulation::set(std::string_view symbol, Array values) {
-  Mapping mapping = fit_elements(state_->image(), symbol, values);
+  Mapping mapping = fit_elements(symbols_of(state_->program), symbol, values);
   const bool is_struct = !mapping.symbol.declaration().type;
   if (is_struct && values.type == ElementType::i16) values.type = ElementType::u16;  // Just bits.
   state_->add(std::move(mapping), std::move(values));
@@ -129,13 +132,14 @@ void Simulation::set(std::string_view symbol, double number) {
 }
 
 void set_raw(Simulation& simulation, std::string_view symbol, std::string bytes) {
-  Mapping mapping = fit_raw(image_of(simulation), symbol, bytes.size());
+  Mapping mapping =
+      fit_raw(symbols_of(detail::Access::state(simulation).program), symbol, bytes.size());
   Array words{mapping.type, mapping.shape, std::move(bytes)};
   detail::Access::state(simulation).add(std::move(mapping), std::move(words));
 }
 
 void Simulation::set_field(std::string_view symbol, Array field) {
-  Mapping mapping = fit_field(state_->image(), symbol, field);
+  Mapping mapping = fit_field(symbols_of(state_->program), symbol, field);
   state_->add(std::move(mapping), std::move(field));
 }
 

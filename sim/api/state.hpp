@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "api/internal.hpp"
+#include "api/symbols.hpp"
 
 namespace weft::detail {
 
 struct ProgramState {
-  Image image;
+  std::unique_ptr<const Image> image;  ///< It stays where `symbols` points when the state moves.
+  SymbolTable symbols{*image};
 };
 
 struct ResultState {

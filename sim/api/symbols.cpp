@@ -8,11 +8,6 @@
 namespace weft {
 namespace {
 
-const Symbol* symbol_in(const Kernel& kernel, std::string_view name) {
-  const auto found = std::ranges::find(kernel.symbols, name, &Symbol::name);
-  return found == kernel.symbols.end() ? nullptr : &*found;
-}
-
 std::vector<Rect> whole_fabric(const Image& image) {
   return {{0, 0, image.kind_of.width, image.kind_of.height}};
 }
@@ -39,11 +34,15 @@ std::vector<int> positions_of(const std::vector<bool>& used) {
 }
 
 /// The PEs of the rectangles that have a variable of this name, if any does.
-std::optional<PlacedSymbol> place(const Image& image, const std::vector<Rect>& rects,
+std::optional<PlacedSymbol> place(const SymbolTable& symbols, const std::vector<Rect>& rects,
                                   std::string_view variable) {
+  const Image& image = symbols.image;
   std::vector<const Symbol*> declared;
   declared.reserve(image.kernels.size());
-  for (const Kernel& kernel : image.kernels) declared.push_back(symbol_in(kernel, variable));
+  for (const auto& of_kernel : symbols.by_kernel) {
+    const auto found = of_kernel.find(variable);
+    declared.push_back(found == of_kernel.end() ? nullptr : found->second);
+  }
 
   PlacedSymbol placed{.by_kernel = std::vector<const Symbol*>(declared.size()),
                       .holders = {image.kind_of.width, image.kind_of.height, false}};
@@ -62,11 +61,11 @@ std::optional<PlacedSymbol> place(const Image& image, const std::vector<Rect>& r
   return placed;
 }
 
-std::optional<PlacedSymbol> place_in_region(const Image& image, std::string_view name) {
-  for (const NamedRegion& region : image.regions) {
-    if (!name.starts_with(region.name + ".")) continue;
-    if (auto placed = place(image, region.rects, name.substr(region.name.size() + 1))) {
-      return placed;
+std::optional<PlacedSymbol> place_in_region(const SymbolTable& symbols, std::string_view name) {
+  for (std::size_t dot = name.find('.'); dot != name.npos; dot = name.find('.', dot + 1)) {
+    for (auto [region, end] = symbols.regions.equal_range(name.substr(0, dot)); region != end;
+         ++region) {
+      if (auto placed = place(symbols, region->second->rects, name.substr(dot + 1))) return placed;
     }
   }
   return std::nullopt;
@@ -96,7 +95,8 @@ std::vector<std::string> qualified_names(const Image& image) {
 }
 
 /// One source may be compiled for several sets of params, and is still one kernel to the user.
-void check_one_kernel_declares(const Image& image, const PlacedSymbol& placed) {
+void check_one_kernel_declares(const SymbolTable& symbols, const PlacedSymbol& placed) {
+  const Image& image = symbols.image;
   std::vector<std::string> kernels;
   Diagnostic problem =
       error(Code{"ambiguous-symbol"}, {}, "more than one kernel has a symbol `{}`", placed.name);
@@ -111,7 +111,7 @@ void check_one_kernel_declares(const Image& image, const PlacedSymbol& placed) {
 
   std::string choices;
   for (const NamedRegion& region : image.regions) {
-    if (!place(image, region.rects, placed.name)) continue;
+    if (!place(symbols, region.rects, placed.name)) continue;
     choices += fmt::format("{}`{}.{}`", choices.empty() ? "" : " or ", region.name, placed.name);
   }
   problem.notes.push_back({choices.empty()
@@ -138,18 +138,26 @@ const Symbol& PlacedSymbol::declaration() const {
   return *first;
 }
 
-PlacedSymbol find_symbol(const Image& image, std::string_view name) {
-  std::optional<PlacedSymbol> placed = place_in_region(image, name);
+SymbolTable::SymbolTable(const Image& of) : image(of) {
+  for (const Kernel& kernel : image.kernels) {
+    auto& symbols = by_kernel.emplace_back();
+    for (const Symbol& symbol : kernel.symbols) symbols.emplace(symbol.name, &symbol);
+  }
+  for (const NamedRegion& region : image.regions) regions.emplace(region.name, &region);
+}
+
+PlacedSymbol find_symbol(const SymbolTable& symbols, std::string_view name) {
+  std::optional<PlacedSymbol> placed = place_in_region(symbols, name);
   const bool bare = !placed;
-  if (bare) placed = place(image, whole_fabric(image), name);
-  if (!placed) fail_unknown(image, name);
+  if (bare) placed = place(symbols, whole_fabric(symbols.image), name);
+  if (!placed) fail_unknown(symbols.image, name);
   placed->name = name;
-  if (bare) check_one_kernel_declares(image, *placed);
+  if (bare) check_one_kernel_declares(symbols, *placed);
   return std::move(*placed);
 }
 
-bool has_symbol(const Image& image, std::string_view name) {
-  return place_in_region(image, name) || place(image, whole_fabric(image), name);
+bool has_symbol(const SymbolTable& symbols, std::string_view name) {
+  return place_in_region(symbols, name) || place(symbols, whole_fabric(symbols.image), name);
 }
 
 std::vector<int> kernels_in(const Image& image, const NamedRegion& region) {

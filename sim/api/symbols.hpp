@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,9 +26,18 @@ struct PlacedSymbol {
   const Symbol& declaration() const;
 };
 
+/// An image's symbols and regions by name. It points into the image.
+struct SymbolTable {
+  explicit SymbolTable(const Image& of);
+
+  const Image& image;
+  std::vector<std::map<std::string_view, const Symbol*>> by_kernel;
+  std::multimap<std::string_view, const NamedRegion*> regions;
+};
+
 /// Throws Error for a name that is unknown or ambiguous.
-PlacedSymbol find_symbol(const Image& image, std::string_view name);
-bool has_symbol(const Image& image, std::string_view name);
+PlacedSymbol find_symbol(const SymbolTable& symbols, std::string_view name);
+bool has_symbol(const SymbolTable& symbols, std::string_view name);
 
 /// The indexes of the kernels that the region's PEs run.
 std::vector<int> kernels_in(const Image& image, const NamedRegion& region);

@@ -172,8 +172,12 @@ class TableReader {
         error(Code{"csv-not-a-number"}, place(cell),
               cell.empty() ? "this cell is empty, but every cell of the table needs a number"
                            : fmt::format("expected a number, but found {}", backquoted(cell)));
-    if (is_label(cell) || place(cell).line() == place(rows_.front()).line())
+    if (cell.starts_with('#')) {
+      problem.notes.push_back(
+          {"this looks like a spreadsheet's error; a comment starts with `# `"});
+    } else if (is_label(cell) || place(cell).line() == place(rows_.front()).line()) {
       problem.notes.push_back({"if this line is no part of the table, start it with `#`"});
+    }
     throw Error(std::move(problem));
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "arrays/number_text.hpp"
 #include "base/csv.hpp"
@@ -14,34 +15,84 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
+constexpr std::string_view word_ends = ",;|\t \"'";
+
+/// "#####": a number too wide for its column, or a rule among comments.
+bool is_hashes(std::string_view text) {
+  return text.size() >= 3 && text.find_first_not_of('#') == npos;
+}
+
+/// A `#` and then a word with no small letter, in any script.
+bool is_hashed_capitals(std::string_view text) {
+  const char32_t first = decode_utf8(text, 1).value;
+  if (!text.starts_with('#') || !(is_letter(first) || first == U'¡' || first == U'¿')) return false;
+  for (; !text.empty(); text.remove_prefix(decode_utf8(text).length)) {
+    if (is_lower_case(decode_utf8(text).value)) return false;
+  }
+  return true;
+}
+
+/// What a spreadsheet shows for a formula that failed. The words differ by language, but their
+/// forms hardly do: "#DIV/0!", "#¿NOMBRE?", "#Н/Д", and LibreOffice's "Err:502" or "Fehler:502".
+bool is_error_value(std::string_view text) {
+  constexpr std::array<std::string_view, 6> unmarked{
+      "#NV", "#YOK", "#HIÁNYZIK", "#NEDOSTUPNÝ", "#NENÍ_K_DISPOZICI", "#GETTING_DATA"};
+  if (is_hashes(text) || text.starts_with("#N/A")) return true;
+  if (is_hashed_capitals(text)) {
+    return text.ends_with('!') || text.ends_with('?') || text.find('/') != npos ||
+           std::ranges::count(unmarked, text) > 0;
+  }
+  const std::size_t colon = text.find(":5");
+  return colon != npos && colon + 4 == text.size() && is_digits(text.substr(colon + 1)) &&
+         is_letter(decode_utf8(text).value) && text.find(' ') >= colon - 1;
+}
+
 /// What spreadsheets and data frames write where a number is missing.
 bool marks_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 16> marks{
-      "na",     "n/a",  "<na>", "null",  "none",   "missing", "?",   "#n/a",
-      "#div/0", "#ref", "#num", "#null", "#value", "#name",   "#nv", R"("")"};
-  constexpr std::size_t longer_than_any = 8;
-  text = text.substr(0, longer_than_any);
-  if (text.starts_with("#N/A") || text.starts_with("#NV ")) return true;  // Also before a blank.
-  if (text.size() > 1) text = text.substr(0, text.find_first_of("!?,;|\t"));
-  return std::find(marks.begin(), marks.end(), lower_case(text)) != marks.end();
+  constexpr std::array<std::string_view, 15> marks{
+      "na",      "n/a",   "<na>",  "null",   "none",    "missing", "?",    "#n/a",
+      "#div/0!", "#ref!", "#num!", "#null!", "#value!", "#name?",  R"("")"};
+  return is_error_value(text) || std::ranges::count(marks, lower_case(text)) > 0;
+}
+
+/// Whether the rest of a line, from a `#`, starts with an error value and not with a comment.
+bool starts_with_error_value(std::string_view rest) {
+  const std::string_view word = rest.substr(0, rest.find_first_of(word_ends));
+  rest.remove_prefix(word.size());
+  std::string_view next = rest.substr(std::min(rest.find_first_not_of(word_ends), rest.size()));
+  next = next.substr(0, next.find_first_of(word_ends));
+  if (marks_missing(word))
+    return word == "#N/A" || !rest.starts_with(' ') || !is_label(next) || next == "#";
+  if (!is_hashed_capitals(word)) return false;
+  if (next == "!" || next == "?") return true;  // As French is spaced.
+  return word.size() > 3 && !rest.starts_with(' ') && parse_local_number(next);
 }
 
 std::string_view without_comment(std::string_view line) {
   if (trim(line).starts_with('%') || trim(line).starts_with("//")) return {};
   line = line.substr(0, std::min(line.find(" //"), line.find("\t//")));
   const std::size_t hash = line.find('#');
-  if (hash == npos || marks_missing(line.substr(hash))) return line;
+  if (hash == npos || starts_with_error_value(line.substr(hash))) return line;
   const bool starts_word = hash == 0 || line[hash - 1] == ' ' || line[hash - 1] == '\t';
   return starts_word ? line.substr(0, hash) : line;
 }
 
+/// Less the comments, and the lines of `#` that frame one above and below.
 std::vector<std::string_view> content_lines(std::string_view text) {
   std::vector<std::string_view> lines;
+  std::string_view frame;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (const auto content = without_comment(line); !trim(content).empty())
+    const std::string_view content = without_comment(line);
+    if (trim(content).empty()) continue;
+    if (line == std::exchange(frame, {})) continue;
+    if (is_hashes(line) && text.starts_with('#') &&
+        without_comment(text.substr(0, text.find('\n'))).empty()) {
+      frame = line;
+    } else {
       lines.push_back(content);
+    }
   }
   return lines;
 }
@@ -83,7 +134,7 @@ CsvRow split_line(std::string_view line, char separator) {
 bool holds_only_numbers(std::string_view line) {
   bool any = false;
   while (!line.empty()) {
-    const std::string_view word = line.substr(0, line.find_first_of(",;|\t \"'"));
+    const std::string_view word = line.substr(0, line.find_first_of(word_ends));
     line.remove_prefix(std::min(word.size() + 1, line.size()));
     if (is_label(trim(word))) return false;
     any = any || !word.empty();
@@ -168,6 +219,11 @@ CsvCells split_cells(std::string_view text) {
     CsvRow row = split_line(line, cells.separator);
     if (!row.empty()) cells.rows.push_back(std::move(row));
   }
+  // A line of `#` alone can be a row only of a single column.
+  if (std::ranges::any_of(cells.rows,
+                          [](const CsvRow& row) { return row.size() > 1 && !is_label(row[1]); }))
+    std::erase_if(cells.rows,
+                  [](const CsvRow& row) { return row.size() == 1 && is_hashes(row[0]); });
   return cells;
 }
 

@@ -190,6 +190,13 @@ float from_half(std::uint16_t bits) {
   return bits >> 15 != 0 ? -magnitude : magnitude;
 }
 
+double from_long_double(std::string_view name, long double value) {
+  const auto rounded = static_cast<double>(value);
+  if (std::isinf(rounded) == std::isinf(value) && (rounded == 0) == (value == 0)) return rounded;
+  fail(Code{"array-value"}, {}, "`{}` holds {:.6g}, which is too {} for f64", name, value,
+       rounded == 0 ? "small" : "large");
+}
+
 /// Passes each `From` in the bytes through `function`.
 template <class From, class Function>
 std::string map_elements(std::string_view bytes, Function function) {
@@ -241,10 +248,13 @@ Array parse_npy(std::string_view name, std::string_view bytes) {
 
   Array array{stored.type, std::move(header.shape), std::string(bytes)};
   if (header.descr.front() == '>') swap_bytes(array.bytes, stored.size);
+  if (stored.name == "b1")
+    std::ranges::replace_if(
+        array.bytes, [](char byte) { return byte != 0; }, 1);
   if (stored.name == "f2") array.bytes = map_elements<std::uint16_t>(array.bytes, from_half);
   if (stored.size == 16) {  // The format leaves their layout to the host.
     array.bytes = map_elements<long double>(
-        array.bytes, [](long double value) { return static_cast<double>(value); });
+        array.bytes, [&](long double value) { return from_long_double(name, value); });
   }
   if (stored.parts() == 2) array.bytes = real_parts(name, array);
   if (header.fortran_order) array.bytes = from_fortran_order(array);

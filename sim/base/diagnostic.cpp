@@ -16,7 +16,25 @@ namespace {
 
 /// "rows.paint:14:3: ", or nothing.
 std::string place_prefix(const Span& span) {
-  return span ? fmt::format("{}:{}: ", file_and_line(span), span.column()) : "";
+  return span ? fmt::format("{}:{}: ", printable_line(file_and_line(span)), span.column()) : "";
+}
+
+constexpr std::size_t block_bytes = 256;
+
+/// A generated source may be one long line with thousands of notes or entries. So the count at the
+/// start of each block is kept, for the file that was last asked about.
+std::size_t characters_before(const Source& file, std::size_t offset) {
+  thread_local std::weak_ptr<const SourceFile> counted;
+  thread_local std::vector<std::size_t> counts;
+  if (counted.lock() != file) counts = {0};
+  counted = file;
+  const std::string_view text = file->text;
+  const std::size_t block = offset / block_bytes;
+  while (counts.size() <= block) {
+    const std::size_t start = (counts.size() - 1) * block_bytes;
+    counts.push_back(counts.back() + count_characters(text.substr(start, block_bytes)));
+  }
+  return counts[block] + count_characters(text.substr(block * block_bytes, offset % block_bytes));
 }
 
 /// Insertions, deletions, changes and swaps of neighbors that turn `a` into `b`.
@@ -58,8 +76,13 @@ int Span::line() const {
 
 int Span::column() const {
   if (!file) return 0;
-  const std::size_t bytes_before = offset - file->line_starts[line() - 1];
-  return 1 + static_cast<int>(count_characters(line_text().substr(0, bytes_before)));
+  const std::size_t start = file->line_starts[line() - 1];
+  const std::string_view before = line_text().substr(0, offset - start);
+  const std::size_t characters =
+      before.size() <= 2 * block_bytes
+          ? count_characters(before)
+          : characters_before(file, start + before.size()) - characters_before(file, start);
+  return 1 + static_cast<int>(characters);
 }
 
 std::string_view Span::text() const {
@@ -69,8 +92,10 @@ std::string_view Span::text() const {
 
 std::string_view Span::line_text() const {
   if (!file) return "";
-  const auto rest = std::string_view(file->text).substr(file->line_starts[line() - 1]);
-  return rest.substr(0, rest.find('\n'));
+  const std::vector<std::uint32_t>& starts = file->line_starts;
+  const auto next = static_cast<std::size_t>(line());
+  const std::size_t end = next < starts.size() ? starts[next] - 1 : file->text.size();
+  return std::string_view(file->text).substr(starts[next - 1], end - starts[next - 1]);
 }
 
 Span Span::through(const Span& last) const {
@@ -118,7 +143,7 @@ std::string render(const Diagnostic& diagnostic) {
     text += remark.span ? place_prefix(remark.span) + "note: " : "  ";
     text += remark.message + '\n';
   }
-  return text;
+  return printable(text);
 }
 
 Error::Error(Diagnostic diagnostic) : Error(std::vector{std::move(diagnostic)}) {}

@@ -23,6 +23,13 @@ std::size_t offset_of(std::string_view text, std::size_t characters) {
   return offset;
 }
 
+/// The offset at which the last so many characters start.
+std::size_t offset_of_last(std::string_view text, std::size_t characters) {
+  std::size_t offset = text.size();
+  while (characters > 0 && offset > 0) characters -= count_characters(text.substr(--offset, 1));
+  return offset;
+}
+
 /// Appends text so that each character takes one column: tabs become spaces, and control
 /// characters, which a terminal would obey, a visible mark.
 void append_visible(std::string& shown, std::string_view text) {
@@ -33,7 +40,7 @@ void append_visible(std::string& shown, std::string_view text) {
     } else if (is_space(character.value)) {
       shown += ' ';
     } else {
-      append_utf8(shown, is_control(character.value) ? U'\ufffd' : character.value);
+      shown += printable_line(text.substr(0, character.length));
     }
     text.remove_prefix(character.length);
   }
@@ -43,15 +50,17 @@ void append_visible(std::string& shown, std::string_view text) {
 
 std::string excerpt(const Span& span) {
   std::string_view rest = span.line_text();
-  std::size_t before = span.column() - 1;
+  std::size_t start =
+      std::min<std::size_t>(span.offset - span.file->line_starts[span.line() - 1], rest.size());
   std::string shown;
-  if (count_characters(rest) > widest_line && before > lead_in) {
+  const std::size_t left_out = offset_of_last(rest.substr(0, start), lead_in);
+  if (offset_of(rest, widest_line) < rest.size() && left_out > 0) {
     shown = "...";
-    rest.remove_prefix(offset_of(rest, before - lead_in));
-    before = lead_in;
+    rest.remove_prefix(left_out);
+    start -= left_out;
   }
   const std::string_view window = rest.substr(0, offset_of(rest, widest_line));
-  const std::size_t start = offset_of(window, before);
+  start = std::min(start, window.size());
   const std::string_view marked = window.substr(start, span.length);
 
   append_visible(shown, window.substr(0, start));

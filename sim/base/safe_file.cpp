@@ -167,13 +167,46 @@ void write_directly(const fs::path& path, std::string_view bytes) {
       .write(bytes);
 }
 
+/// Opens the file's folder, and throws if the file is claimed. A folder can bear only shared locks,
+/// so a claimant takes its own first and then looks for another: two can never both succeed.
+int open_unclaimed(const fs::path& file, const fs::path& path, bool claim) {
+  const int folder = ::open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  struct flock lock {};
+  lock.l_type = F_RDLCK;
+  lock.l_start = static_cast<off_t>(std::hash<std::string>{}(file.filename()) >> 2);
+  lock.l_len = 1;
+  if (claim) ::fcntl(folder, F_OFD_SETLK, &lock);
+  lock.l_type = F_WRLCK;
+  if (::fcntl(folder, F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) return folder;
+  ::close(folder);
+  cannot_write(path, "a sweep that is still running saves its rows there");
+}
+
 }  // namespace
 
 void check_writable(const fs::path& path) {
   const Destination destination = find_destination(path);
+  if (!destination.replaceable) return;
+  ::close(open_unclaimed(destination.file, path, false));
   // One byte, so that a disk that is full already is found too.
-  if (destination.replaceable) ::unlink(write_beside(destination.file, "\n", path).c_str());
+  ::unlink(write_beside(destination.file, "\n", path).c_str());
 }
+
+fs::path real_path(const fs::path& path) {
+  std::error_code problem;
+  const bool leads_nowhere =
+      fs::is_symlink(path, problem) && fs::status(path, problem).type() == fs::file_type::not_found;
+  if (leads_nowhere) return real_path(path.parent_path() / fs::read_symlink(path, problem));
+  return fs::weakly_canonical(fs::absolute(path, problem), problem);
+}
+
+FileClaim::FileClaim(const fs::path& path) {
+  check_writable(path);
+  const Destination destination = find_destination(path);
+  if (destination.replaceable) folder_ = open_unclaimed(destination.file, path, true);
+}
+
+FileClaim::~FileClaim() { ::close(folder_); }
 
 void write_file(const fs::path& path, std::string_view bytes) {
   StagedFiles files;

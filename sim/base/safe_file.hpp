@@ -16,6 +16,27 @@ void check_writable(const std::filesystem::path& path);
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// One name for every spelling of a file and every symbolic link to it, even if it is yet to be
+/// made.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// While it lives, check_writable() and other claims refuse the file, in every process of this
+/// computer. It is for a file that is written again and again.
+///
+/// Each writing puts a new file in the old one's place, so a lock on the file would not last, and a
+/// lock file would outlast a kill. The claim is a lock on one byte of the folder instead, at an
+/// offset that stands for the file's name. The system drops it when the process ends.
+class FileClaim {
+ public:
+  explicit FileClaim(const std::filesystem::path& path);
+  FileClaim(const FileClaim&) = delete;
+  FileClaim& operator=(const FileClaim&) = delete;
+  ~FileClaim();
+
+ private:
+  int folder_ = -1;
+};
+
 /// Files that belong together: none takes its place until all have been written.
 class StagedFiles {
  public:

@@ -22,6 +22,27 @@ bool among(char32_t character, std::u32string_view set) {
                           : set.find(character) != std::u32string_view::npos;
 }
 
+char32_t visible_form(char32_t character) {
+  constexpr char32_t control_pictures = U'␀';
+  if (character < ' ') return control_pictures + character;
+  return is_command(character) || U_IS_UNICODE_NONCHAR(character) ? U'\ufffd' : character;
+}
+
+std::string with_marks(std::string_view text, std::string_view kept) {
+  std::string shown;
+  shown.reserve(text.size());
+  for (std::size_t at = 0; at < text.size();) {
+    if ((text[at] >= ' ' && text[at] <= '~') || kept.find(text[at]) != std::string_view::npos) {
+      shown += text[at++];
+      continue;
+    }
+    const CodePoint character = decode_utf8(text, at);
+    append_utf8(shown, visible_form(character.value));
+    at += character.length;
+  }
+  return shown;
+}
+
 }  // namespace
 
 CodePoint decode_utf8(std::string_view text, std::size_t offset) {
@@ -52,6 +73,13 @@ bool is_space(char32_t character) {
 
 bool is_control(char32_t character) { return in_category(character, U_GC_CC_MASK); }
 
+bool is_command(char32_t character) {
+  return in_category(character, U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK) ||
+         u_hasBinaryProperty(static_cast<UChar32>(character), UCHAR_BIDI_CONTROL) != 0;
+}
+
+bool is_lower_case(char32_t character) { return in_category(character, U_GC_LL_MASK); }
+
 bool is_letter(char32_t character) {
   if (among(character, U"×÷") || is_space(character) || is_single_quote(character)) return false;
   // Accents and subscripts count, for names such as u₀ and Δx². So do the signs that Unicode keeps
@@ -73,10 +101,14 @@ bool is_minus(char32_t character) { return among(character, U"-\u2212\u2010\u201
 
 std::string describe_character(char32_t character) {
   std::string number = fmt::format("U+{:04X}", static_cast<std::uint32_t>(character));
-  if (is_space(character) || is_control(character)) return number;
+  if (is_space(character) || is_command(character)) return number;
   std::string shown;
   append_utf8(shown, character);
   return character < 0x80 ? fmt::format("`{}`", shown) : fmt::format("`{}` ({})", shown, number);
 }
+
+std::string printable(std::string_view text) { return with_marks(text, "\n\t"); }
+
+std::string printable_line(std::string_view text) { return with_marks(text, ""); }
 
 }  // namespace weft

@@ -23,6 +23,10 @@ std::size_t count_characters(std::string_view text);
 bool is_space(char32_t character);
 /// An ASCII or Latin-1 control character, '\t' and '\n' among them.
 bool is_control(char32_t character);
+/// One that a terminal would obey rather than show: a control character, a line separator, or a
+/// mark that changes the direction of writing.
+bool is_command(char32_t character);
+bool is_lower_case(char32_t character);
 /// A letter of any script. Not '_', a digit, or a sign such as ∞, ← and ×.
 bool is_letter(char32_t character);
 /// ' and the curly forms that editors put in its place.
@@ -34,5 +38,11 @@ bool is_minus(char32_t character);
 
 /// "`@`", "`§` (U+00A7)" or, for what cannot be seen, "U+0007". For messages.
 std::string describe_character(char32_t character);
+
+/// Any bytes as text that is safe in a terminal, HTML and XML. Each command but '\n' and '\t', each
+/// noncharacter and each byte that is not UTF-8 becomes one visible mark, such as ␛ or U+FFFD.
+std::string printable(std::string_view text);
+/// The same for a name or a cell, in which '\n' and '\t' become marks too.
+std::string printable_line(std::string_view text);
 
 }  // namespace weft

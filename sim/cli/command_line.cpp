@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <future>
 #include <ostream>
 #include <thread>
 
 #include "base/safe_file.hpp"
-#include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "cli/parser.hpp"
 #include "commands/execute.hpp"
 #include "commands/lockstep.hpp"
@@ -38,7 +39,8 @@ Verbosity verbosity_of(const Arguments& arguments) {
 }
 
 /// A command that is refused may not have learnt of all its inputs. So its report takes the place
-/// of no file that a word names besides, and of none but an empty one or JSON.
+/// of no file that a word names besides, and of none but an empty one or a JSON object, which no
+/// experiment or source can have named as an input.
 bool refusal_may_replace(const std::string& file, const Words& words, const FileLedger& files) {
   std::error_code problem;
   if (!is_ordinary_file(file)) return true;
@@ -48,9 +50,9 @@ bool refusal_may_replace(const std::string& file, const Words& words, const File
       mentions += static_cast<int>(std::filesystem::equivalent(file, item, problem));
     }
   }
-  const bool expendable =
-      lower_case(file).ends_with(".json") || std::filesystem::is_empty(file, problem);
-  return mentions <= 1 && expendable && !files.is_input(file);
+  if (mentions > 1 || files.is_input(file)) return false;
+  std::ifstream old(file, std::ios::binary);
+  return std::filesystem::is_empty(file, problem) || (old.peek() == '{' && Json::accept(old));
 }
 
 /// What one of a launcher's tasks does about a command line.
@@ -194,7 +196,8 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
   const Report& report = answer.report;
   if (json && json != standard_output)
     attempt([&] { write_report(answer, *json, words, *context.files); });
-  attempt([&] { print(out, json == standard_output ? report.json_text() : report.text); });
+  attempt(
+      [&] { print(out, json == standard_output ? report.json_text() : printable(report.text)); });
   // Last, so that they are what is left on the screen.
   for (const Diagnostic& diagnostic : diagnostics) console.show(diagnostic);
   return static_cast<int>(code);

@@ -5,6 +5,8 @@
 
 #include <ostream>
 
+#include "base/unicode.hpp"
+
 namespace weft::cli {
 namespace {
 
@@ -44,10 +46,12 @@ void Console::set_verbosity(Verbosity verbosity) {
 
 void Console::log(std::string_view message) {
   clear_progress();
-  logger_->info("{}", message);
+  logger_->info("{}", printable_line(message));
 }
 
-void Console::announce(std::string_view message) { stream_ << message << '\n' << std::flush; }
+void Console::announce(std::string_view message) {
+  stream_ << printable(message) << '\n' << std::flush;
+}
 
 void Console::show(const Diagnostic& diagnostic) {
   const bool notes = notes_ || verbosity_ == Verbosity::verbose;
@@ -64,7 +68,8 @@ void Console::show_progress(const std::function<std::string()>& wording) {
     return;
   drawn_ = Clock::now();
   const std::chrono::duration<double> elapsed = drawn_ - started_;
-  stream_ << fmt::format("{}{}, {:.0f} s (Ctrl-C stops)", erase_line, wording(), elapsed.count())
+  stream_ << fmt::format("{}{}, {:.0f} s (Ctrl-C stops)", erase_line, printable_line(wording()),
+                         elapsed.count())
           << std::flush;
   progress_shown_ = true;
 }

@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <new>
 
 #include "arrays/array_files.hpp"
 #include "base/excerpt.hpp"
 #include "base/safe_file.hpp"
-#include "base/strings.hpp"
 #include "commands/lockstep.hpp"
 
 namespace weft::commands {
@@ -24,16 +22,6 @@ namespace {
   fail(file_clash, {}, "{}; `{}` was taken as the file of --json", message, report);
 }
 
-void check_output_name(const Option& option, const std::string& file) {
-  // A value that looks like an option means that the file's name was forgotten.
-  if (file.starts_with('-')) fail_value(option.name, file, "a file's name");
-  constexpr std::array others{".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
-  const std::string extension = lower_case(std::filesystem::path(file).extension().string());
-  if (option.file == FileUse::picture && std::ranges::count(others, extension) > 0) {
-    fail_value(option.name, file, "an `.svg` file, the only kind of picture that Weft draws");
-  }
-}
-
 void enter_files(const Options& options, const Arguments& arguments, FileLedger& files) {
   for (const Option& option : options) {
     if (option.file == FileUse::none) continue;
@@ -44,7 +32,9 @@ void enter_files(const Options& options, const Arguments& arguments, FileLedger&
                                    ? cut_pair(option.name, value, option.placeholder).second
                                    : value;
       if (option.file == FileUse::report && file == standard_output) continue;
-      if (is_written(option.file)) check_output_name(option, file);
+      // A value that looks like an option means that the file's name was forgotten.
+      if (is_written(option.file) && file.starts_with('-'))
+        fail_value(option.name, file, "a file's name");
       files.enter(file, option.file, std::string(option.name));
     }
   }

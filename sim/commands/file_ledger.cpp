@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/safe_file.hpp"
+#include "base/strings.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {
@@ -11,9 +12,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path real_path(const fs::path& path) {
-  std::error_code problem;
-  return fs::weakly_canonical(fs::absolute(path, problem), problem);
+/// Throws if the extension promises a format that the file would not have.
+void check_extension(const fs::path& file, FileUse use) {
+  constexpr std::string_view never_written =
+      " .png .jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .ico .ppm .pgm .pbm .exr .svgz .emf"
+      " .pdf .eps .ps .mp4 .webm .avi .mov .xls .xlsx .xlsm .xlsb .ods .doc .docx .odt .pptx"
+      " .npz .h5 .hdf .hdf5 .nc .mat .fits .vtk .vti .vtu .parquet .feather .arrow .pkl .pickle"
+      " .pt .pth .safetensors .rds .rdata .sqlite .zip .gz .tgz .tar .bz2 .xz .zst .7z ";
+  constexpr std::string_view never_data = " .json .jsonl .html .htm .xml .yaml .yml .mtx ";
+  const std::string extension = lower_case(file.extension().string());
+  const auto among = [&](std::string_view list) {
+    return list.find(' ' + extension + ' ') != std::string_view::npos;
+  };
+  if (!among(never_written) && !(use == FileUse::data_output && among(never_data)) &&
+      !(use != FileUse::picture && extension == ".svg")) {
+    return;
+  }
+  throw Error(
+      error(Code{"bad-option"}, {}, "`{}` would not hold the format that `{}` stands for",
+            file.string(), extension)
+          .with_note(
+              use == FileUse::picture ? "Weft draws only `.svg` pictures"
+              : use == FileUse::data_output
+                  ? "Weft saves an array as `.npy`, as `.csv`, or as raw values in `.bin`"
+                  : "a report or a trace is `.json`, a page `.html`, and a sweep's rows `.csv`"));
 }
 
 bool clash(FileUse a, FileUse b) {
@@ -55,6 +77,7 @@ void FileLedger::enter(const fs::path& file, FileUse use, std::string named_for)
   const auto other =
       std::ranges::find_if(uses, [&](const auto& it) { return clash(it.first, use); });
   const bool clashes = other != uses.end();
+  if (!clashes && is_written(use)) check_extension(file, use);
   uses.emplace(use, named_for);
   if (!clashes) return;
   fail(file_clash, {}, "`{}` is named for both {} and {}", file.string(), other->second, named_for);

@@ -50,7 +50,8 @@ class FileLedger {
   explicit FileLedger(FileLedger* whole) : whole_(whole) {}
 
   /// `named_for` is such as "--out". Throws Error if the file is both an output and something else,
-  /// or if it is an output that is a source or could not be written now.
+  /// or if it is an output that is a source, is named as another format, or could not be written
+  /// now.
   void enter(const std::filesystem::path& file, FileUse use, std::string named_for);
   /// Each of these enters an input that is being read. Only an ordinary file counts.
   void enter_source(const Source& source);

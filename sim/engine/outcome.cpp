@@ -68,6 +68,7 @@ void for_each_tile(const Part& part, const Visit& visit) {
 /// Sets `state_of`, for this rank's tiles, to index the states found.
 Findings inspect(const Part& part, fabric::Journal journal, Grid<std::uint32_t>& state_of) {
   const fabric::Surroundings& world = part.fabric.world();
+  const fabric::PhaseNumbers phase_numbers = fabric::number_phases(part.fabric.image());
   Findings found{.journal = std::move(journal),
                  .phases = fabric::empty_phases(part.fabric.image()),
                  .words_sent = world.words_sent,
@@ -80,7 +81,7 @@ Findings inspect(const Part& part, fabric::Journal journal, Grid<std::uint32_t>&
     if (tile == nullptr) return;
     found.moving = found.moving || fabric::can_move(*tile);
     found.busy_until = std::max(found.busy_until, fabric::busy_until(*tile, world.epoch));
-    fabric::add_phases(*tile, found.phases);
+    fabric::add_phases(*tile, phase_numbers, found.phases);
   });
   return found;
 }
@@ -97,8 +98,8 @@ Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state
     all.busy_until = std::max(all.busy_until, theirs.busy_until);
     all.moving |= theirs.moving;
     for (const TileState& state : theirs.states) table.number_of(state);
-    for (const PhaseTimes& phase : theirs.phases)
-      fabric::merge_phase(all.phases, phase.name, phase);
+    for (std::size_t i = 0; i < all.phases.size(); ++i)
+      fabric::merge_phase(all.phases[i], theirs.phases[i]);
     for (std::size_t i = 0; i < all.words_sent.size(); ++i) {
       all.words_sent[i] = std::max(all.words_sent[i], theirs.words_sent[i]);
     }

@@ -58,7 +58,7 @@ std::vector<Problem> problems_for(const RooflineRequest& request, int threads) {
 
 /// Runs whole blocks of sweeps: one, then more until they last about `seconds`.
 double sweeps_per_second(Problem problem, double seconds) {
-  const Index block = problem.plain ? 4 : choose_tiling(Layout{problem}).sweeps;
+  const Index block = uses_plain_loop(problem) ? 4 : choose_tiling(Layout{problem}).sweeps;
   problem.maxit = block;
   while (true) {
     const Solution solution = solve(problem);
@@ -83,7 +83,7 @@ SweepCost sweep_cost(const Problem& problem) {
   const auto cell_size = static_cast<double>(layout.cell_size);
   const double flops = flops_per_cell(layout.stencil);
   return {.flops = flops * cells,
-          .intensity = flops / (values_per_cell(layout, problem.plain) * cell_size),
+          .intensity = flops / (values_per_cell(layout, uses_plain_loop(problem)) * cell_size),
           .working_set_bytes = field_count(problem) * cells * cell_size};
 }
 
@@ -121,8 +121,8 @@ Roofline measure_roofline(const RooflineRequest& request) {
       const SweepCost cost = sweep_cost(problem);
       const double rate = sweeps_per_second(problem, request.seconds);
       if (interrupted()) break;
-      roofline.points.push_back({problem.size, problem.method, problem.plain, threads, cost,
-                                 predict(roofline.roofs.back(), cost), rate});
+      roofline.points.push_back({problem.size, problem.method, uses_plain_loop(problem), threads,
+                                 cost, predict(roofline.roofs.back(), cost), rate});
     }
   }
   return roofline;

@@ -99,7 +99,8 @@ Solution iterate(const Problem& problem, Step step) {
 int useful_threads(const Problem& problem) {
   constexpr Index cells_worth_a_thread = 8192;
   const Layout layout{problem};
-  const Index shares = problem.plain ? layout.slabs * layout.rows : choose_tiling(layout).tiles();
+  const Index shares =
+      uses_plain_loop(problem) ? layout.slabs * layout.rows : choose_tiling(layout).tiles();
   const int cores = default_threads();
   const Index offered = problem.threads == 0 ? cores : worthwhile_threads(problem.threads, cores);
   return static_cast<int>(
@@ -111,7 +112,7 @@ Solution solve_in(const Problem& problem) {
   const int threads = useful_threads(problem);
   Fields<T> fields{problem, threads};
   Solution solution;
-  if (problem.plain) {
+  if (uses_plain_loop(problem)) {
     solution = iterate(problem,
                        [&](auto& residuals) { residuals.push_back(plain_sweep(fields, threads)); });
   } else {
@@ -132,7 +133,8 @@ double bytes_needed(const Problem& problem) {
                         static_cast<double>(cell_bytes(problem.precision));
   if (answer > 0x1p48) return (field_count(problem) + 1) * answer;  // A Layout could overflow.
   const Layout layout{problem};
-  const Index workspace = problem.plain ? 0 : workspace_bytes(layout, choose_tiling(layout));
+  const Index workspace =
+      uses_plain_loop(problem) ? 0 : workspace_bytes(layout, choose_tiling(layout));
   return answer + static_cast<double>(field_count(problem) * layout.bytes() +
                                       useful_threads(problem) * workspace);
 }

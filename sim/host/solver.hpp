@@ -88,6 +88,10 @@ struct Solution {
   int threads = 1;     ///< How many were used: a small field cannot feed them all.
 };
 
+/// Whether the textbook loop is used: if it was asked for, or if the field is large and so narrow
+/// that the blocked loop would fill memory with the padding of its rows.
+bool uses_plain_loop(const Problem& problem);
+
 /// The memory that solving takes, the answer included, for a problem that is well formed.
 double bytes_needed(const Problem& problem);
 

@@ -49,15 +49,16 @@ std::string table(std::string_view alignment, const std::vector<Row>& rows) {
   std::vector<std::size_t> widths(alignment.size());
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], count_characters(row[column]));
+      widths[column] = std::max(widths[column], count_characters(printable_line(row[column])));
     }
   }
   std::string text;
   for (const Row& row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - count_characters(row[column]), ' ');
-      line += "  " + (alignment[column] == '<' ? row[column] + padding : padding + row[column]);
+      const std::string cell = printable_line(row[column]);
+      const std::string padding(widths[column] - count_characters(cell), ' ');
+      line += "  " + (alignment[column] == '<' ? cell + padding : padding + cell);
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -66,7 +67,7 @@ std::string table(std::string_view alignment, const std::vector<Row>& rows) {
 
 std::string escape_markup(std::string_view text) {
   std::string safe;
-  for (const char character : text) {
+  for (const char character : printable(text)) {
     switch (character) {
       case '&': safe += "&amp;"; break;
       case '<': safe += "&lt;"; break;

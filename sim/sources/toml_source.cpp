@@ -84,14 +84,18 @@ class Straightener {
   int key_parts_ = 1;
 };
 
-std::uint32_t offset_of(const SourceFile& file, toml::source_position position) {
+std::uint32_t offset_of(const Source& source, toml::source_position position) {
   if (position.line == 0) return 0;
-  if (position.line > file.line_starts.size()) return file.text.size();
-  std::uint32_t offset = file.line_starts[position.line - 1];
-  for (std::uint32_t column = 1; column < position.column && file.text[offset] != '\n'; ++column) {
-    offset += decode_utf8(file.text, offset).length;
+  if (position.line > source->line_starts.size()) return source->text.size();
+  Span at{source, source->line_starts[position.line - 1]};
+  const std::uint32_t end = at.offset + at.line_text().size();
+  // A character takes at least a byte, so no leap goes too far.
+  for (std::uint32_t column = 1; column < position.column && at.offset < end;
+       column = at.column()) {
+    at.offset = std::min(at.offset + position.column - column, end);
   }
-  return offset;
+  while (!decode_utf8(source->text, at.offset).valid) ++at.offset;
+  return at.offset;
 }
 
 }  // namespace
@@ -107,8 +111,8 @@ toml::table parse_toml(const Source& source) {
 }
 
 Span span_of(const Source& source, const toml::source_region& region) {
-  const std::uint32_t begin = offset_of(*source, region.begin);
-  return {source, begin, std::max(offset_of(*source, region.end), begin) - begin};
+  const std::uint32_t begin = offset_of(source, region.begin);
+  return {source, begin, std::max(offset_of(source, region.end), begin) - begin};
 }
 
 }  // namespace weft

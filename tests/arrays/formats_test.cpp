@@ -175,6 +175,50 @@ TEST(Csv, NeverDropsADamagedRow) {
   for (const auto& [csv, part] : cases) EXPECT_REFUSED(cleaned(csv), part) << csv;
 }
 
+TEST(Csv, RefusesASpreadsheetsErrorInAnyLanguageAndPlace) {
+  for (const std::string cell :
+       {"#DIV/0!", "#N/A", "#NV", "#WERT!", "#ЗНАЧ!", "#Н/Д", "#¡VALOR!", "#¿NOMBRE?", "#NOM ?",
+        "#値!", "#YOK", "Err:502", "Fehler:511", "#####"}) {
+    // Each `@` is the cell, and the first is on the line that the key gives.
+    for (auto [line, csv] : Cases{{"1", "@;2\n3;4\n"},
+                                  {"1", "@,@\n3,4\n"},
+                                  {"2", "1;2\n@;4\n5;6\n"},
+                                  {"2", "1, 2\n3, @\n"},
+                                  {"2", "1\t2\n@\t@\n"},
+                                  {"2", "1 2\n@ 4\n"},
+                                  {"1", "1 @\n3 @\n"},
+                                  {"1", "@\n2\n"},
+                                  {"2", "1\n@\n3\n"},
+                                  {"2", "1\n@\n"},
+                                  {"2", "x\n@\n2\n"}}) {
+      while (csv.find('@') != std::string::npos) csv.replace(csv.find('@'), 1, cell);
+      EXPECT_REFUSED(cleaned(csv), "a.csv:" + line + ":") << csv;
+    }
+  }
+}
+
+TEST(Csv, TellsCommentsFromErrors) {
+  for (const std::string comment :
+       {"# x,y", "#x,y", "#X,Y", "#name,value", "#7,8", "#TODO", "#NX 12", "#Привет!",
+        "#NOTE! in kelvin", "### u0 ###", "##########", "# DIV/0!"})
+    EXPECT_EQ(cleaned(comment + "\n1,2\n" + comment + "\n3,4\n"), "1.0,2.0\n3.0,4.0\n") << comment;
+  EXPECT_EQ(cleaned("#####\n# u0\n#####\n1\n2\n"), "1.0\n2.0\n");
+}
+
+TEST(Npy, TakesAnyByteButZeroForTrue) {
+  EXPECT_EQ(npy_as_csv(npy("'|b1'", "(3,)", "\xff\0\2"s)), "1\n0\n1\n");
+}
+
+TEST(Npy, RefusesALongDoubleThatNoF64Holds) {
+  const auto holding = [](const std::string& descr, std::vector<long double> parts) {
+    return npy(descr, "(1,)", {reinterpret_cast<const char*>(parts.data()), 16 * parts.size()});
+  };
+  EXPECT_REFUSED(npy_as_csv(holding("'<f16'", {1e4000L})), "1e+4000, which is too large");
+  EXPECT_REFUSED(npy_as_csv(holding("'<c32'", {-1e4000L, 0})), "too large");
+  EXPECT_REFUSED(npy_as_csv(holding("'<c32'", {1, 1e-4000L})), "too small");
+  EXPECT_EQ(npy_as_csv(holding("'<f16'", {HUGE_VALL})), "inf\n");
+}
+
 TEST(Csv, KeepsEveryBitOfAFloat) {
   std::mt19937 random(1);
   std::vector<float> values{7.038531e-26F, -0.0F, 1e-45F, -INFINITY};

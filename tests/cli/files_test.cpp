@@ -54,6 +54,29 @@ TEST_F(Files, AreNotGivenAPictureOfAnotherKindThanTheirName) {
   EXPECT_EQ(weft("check tutorial --routes r.svg").code, 0);
 }
 
+TEST_F(Files, AreRefusedBeforeTheRunUnderTheNameOfAnotherFormat) {
+  const auto expect_refused = [](const std::string& start, const std::string& file) {
+    EXPECT_THAT(weft(start + file).err, says("error[bad-option]", "would not hold"))
+        << start << file;
+    EXPECT_FALSE(fs::exists(file));
+  };
+  for (const char* file :
+       {"u.png", "u.JPG", "u.svg", "u.json", "u.xlsx", "u.npz", "u.h5", "u.mat", "u.csv.gz"}) {
+    expect_refused("solve --tol2 -1 --maxit 4e9 --out ", file);
+    expect_refused("run spin.paint --get x=", file);
+  }
+  for (const char* start : {"run spin.paint --json ", "run spin.paint --html ",
+                            "run spin.paint --trace ", "sweep run spin.paint --csv "}) {
+    for (const char* file : {"r.png", "r.svg", "r.xlsx"}) expect_refused(start, file);
+  }
+  write("e.toml", "format = 1\nlayout = 'spin.paint'\noutputs.x = 'x.png'");
+  EXPECT_THAT(weft("run e.toml").err, says("e.toml:3:", "would not hold"));
+  for (const std::string file : {"u.bin", "u.raw", "u.dat", "u", "u.0.5"}) {
+    EXPECT_EQ(weft("host --size 2x2 --out " + file).code, 0);
+    EXPECT_EQ(contents(file).size(), 4 * sizeof(float));
+  }
+}
+
 TEST_F(Files, ThatASweepReadsAreNotReplacedByItsReport) {
   for (const std::string option : {"--rows r", "--u0 0,r"}) {
     write("r", "precious");

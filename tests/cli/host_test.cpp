@@ -56,6 +56,14 @@ TEST_F(Host, ReportsDivergenceAndKeepsAnEarlierField) {
   EXPECT_EQ(contents("u.csv"), "1\n");
 }
 
+TEST_F(Host, WarnsOnlyOfAResidualThatUnderflowed) {
+  const std::string line = "host --size 4x4 --u0 0 --maxit 600 ";
+  EXPECT_THAT(weft(line + "--precision f64 --f 1e-170").err,
+              says("warning[early-stop]", "underflowed"));
+  for (const char* sound : {"--f 1e-24", "--precision f64 --f 1e-100", "--precision f64 --f 0"})
+    EXPECT_EQ(weft(line + sound).err, "") << sound;
+}
+
 TEST_F(Host, StopsWhenInterrupted) {
   const std::atomic<bool> stop = true;
   for (const char* line : {"host --maxit 1e9 --out file", "roofline --size 8 --plot file"}) {

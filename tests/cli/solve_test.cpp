@@ -183,6 +183,15 @@ TEST_F(Solve, WarnsOfAKernelThatStopsLate) {
   EXPECT_THAT(reply.err, says("warning[late-stop]", "10 sweeps", "after 8"));
 }
 
+TEST_F(Solve, WarnsThatTheResidualUnderflowedAndTheHostWentOn) {
+  const Reply reply = weft("solve --u0 0 --f 1e-24 --maxit 600");
+  EXPECT_EQ(reply.code, 0);
+  EXPECT_THAT(reply.err, says("warning[early-stop]", "underflowed", "after 1 sweep", "went on"));
+  EXPECT_THAT(reply.out, testing::AllOf(says("WENT ON"), testing::Not(says("agrees"))));
+  EXPECT_THAT(weft("solve --u0 0 --f 1e-24 --maxit 1").err, says("underflowed"));
+  EXPECT_EQ(weft("solve --u0 0 --f 0").err, "");
+}
+
 TEST_F(Solve, AccountsForEveryCycleOfEveryPe) {
   const Reply reply = weft("solve --json -");
   EXPECT_EQ(reply.number("/pes"), 21);

@@ -131,7 +131,7 @@ TEST_F(Sweep, ResumesFromAFileCutAnywhere) {
   }
 }
 
-TEST_F(Sweep, KilledAndResumedGivesTheFileOfOneLeftAlone) {
+TEST_F(Sweep, HasItsFileToItselfUntilKilledAndResumesAsIfLeftAlone) {
   ASSERT_EQ(mkfifo("late.csv", 0600), 0);  // The points that read it wait, so the kill is midway.
   const std::string line = "sweep solve --grid 1 --u0 1,2,late.csv --maxit 1,2 --jobs 2 --csv ";
   std::string shell = "sh";
@@ -144,9 +144,19 @@ TEST_F(Sweep, KilledAndResumedGivesTheFileOfOneLeftAlone) {
        ++waits) {
     std::this_thread::sleep_for(10ms);
   }
+  // By now the file has been replaced at least once.
+  const std::string rows = contents("killed.csv");
+  std::filesystem::create_symlink("killed.csv", "link");
+  for (const std::string& second : {reduces + "--csv killed.csv", reduces + "--csv ./link --resume",
+                                    std::string("solve --out killed.csv")}) {
+    EXPECT_THAT(weft(second).err, says("error[cannot-write]", "still running")) << second;
+  }
+  EXPECT_EQ(weft(reduces + "--csv other.csv").code, 0);
+  EXPECT_EQ(contents("killed.csv"), rows);
   kill(child, SIGKILL);
   waitpid(child, nullptr, 0);
 
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator("."), {}), 4);  // No lock file.
   std::filesystem::remove("late.csv");
   write("late.csv", "1,2\n3,4\n");
   EXPECT_EQ(weft(line + "killed.csv --resume --json -").number("/sweep/resumed"), 4);

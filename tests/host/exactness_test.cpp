@@ -123,6 +123,25 @@ TYPED_TEST(Exactness, BothLoopsMatchTheReference) {
       8, [&](auto& one, Dice& dice) { this->expect_both_loops_match(one, dice.roll(1, 21)); });
 }
 
+TYPED_TEST(Exactness, NarrowFieldsMatchTheReference) {
+  Dice dice{7};
+  for (const Size& size : {Size{1, 70'001}, Size{2, 17'000}, Size{1, 1, 17'000}, Size{2, 1, 17'000},
+                           Size{2, 131, 130}, Size{1, 17'000, 1}}) {
+    for (const Method method : methods) {
+      Case<TypeParam> one{dice, size, method};
+      EXPECT_TRUE(uses_plain_loop(one.problem));
+      this->expect_both_loops_match(one, 2);
+    }
+  }
+}
+
+TEST(Memory, OfANarrowFieldIsAboutThatOfASquareOne) {
+  const double square = bytes_needed({.size = {1000, 1000}});
+  for (const Size& size :
+       {Size{1, 1'000'000}, Size{1, 1, 1'000'000}, Size{1, 1000, 1000}, Size{4, 250'000}})
+    EXPECT_LT(bytes_needed({.size = size}), 2 * square) << to_string(size);
+}
+
 TYPED_TEST(Exactness, SubnormalValuesRoundAlike) {
   constexpr TypeParam least = std::numeric_limits<TypeParam>::denorm_min();
   this->for_all(2, [&](auto& one, Dice& dice) {

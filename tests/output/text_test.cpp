@@ -23,6 +23,12 @@ TEST(Text, AlignsColumnsByCharactersNotBytes) {
   EXPECT_EQ(table("<>", {{"µ", "1"}, {"ab", "22"}, {"c"}}), "  µ    1\n  ab  22\n  c\n");
 }
 
+TEST(Text, AlignsTheMarksThatStandForCommandsAndStrayBytes) {
+  EXPECT_EQ(table("<>", {{"\x1b\n\x80", "1"}, {"a", "2"}}), "  ␛␊\uFFFD  1\n  a    2\n");
+  EXPECT_EQ(escape_markup("\xe9\uFFFF\a"), "\uFFFD\uFFFD␇");
+  EXPECT_EQ(compact_text("é\x7f\u009b"), R"("é\u007f\u009b")");
+}
+
 TEST(Text, KeepsMarkupAsText) {
   EXPECT_EQ(escape_markup("<b a=\"&\">"), "&lt;b a=&quot;&amp;&quot;&gt;");
 }

@@ -92,12 +92,10 @@ void Tracer::on_interval(const Interval& interval) {
 
 void Tracer::on_phase(const PhasePass& pass) {
   if (!filter_.pes->contains(pass.pe)) return;
-  const std::vector<std::string>& names = timeline_.phases;
-  const auto name = std::ranges::find(names, image_.kernel_at(pass.pe)->phases[pass.phase]);
   record({.start = pass.start,
           .track = {pass.pe, pass.thread},
           .kind = Kind::phase,
-          .what = static_cast<std::int32_t>(name - names.begin()),
+          .what = phase_numbers_.at(image_.kernel_at(pass.pe)->phases[pass.phase]),
           .end = pass.end});
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/shadow_slots.hpp"
 #include "analysis/source_lines.hpp"
 #include "analysis/timeline/trace_filter.hpp"
+#include "fabric/observe/inspect.hpp"
 
 namespace weft::analysis {
 
@@ -83,6 +84,7 @@ class Tracer final : public Observer {
 
   const Image& image_;
   SourceLines lines_;
+  fabric::PhaseNumbers phase_numbers_ = fabric::number_phases(image_);
   TraceFilter filter_;  ///< With its PEs always given.
   std::array<bool, max_colors> follows_{};
   std::span<const BufferSite> buffers_;

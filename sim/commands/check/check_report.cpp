@@ -19,9 +19,9 @@ std::int64_t words_of(const Symbol& symbol) { return std::ssize(word_addresses(s
 
 /// For a field: its distance in words from the start of the variable that it belongs to.
 std::optional<std::int32_t> offset_of(const Symbol& symbol, const KernelSummary& kernel) {
-  const std::string variable = symbol.name.substr(0, symbol.name.find('.'));
-  const auto whole = std::ranges::find(kernel.symbols, variable, &Symbol::name);
-  if (variable == symbol.name || whole == kernel.symbols.end()) return std::nullopt;
+  const Symbol* whole = &symbol;  // Fields follow their struct.
+  while (whole != kernel.symbols.data() && whole->name.find('.') != std::string::npos) --whole;
+  if (whole == &symbol) return std::nullopt;
   return symbol.address - whole->address;
 }
 

@@ -19,7 +19,7 @@ std::string problem_text(const host::Problem& problem) {
                      to_string(problem.size), to_string(problem.precision),
                      to_string(problem.method),
                      relaxed ? fmt::format(" with omega {:.6g}", omega_of(problem)) : "",
-                     problem.plain ? "in the plain loop" : "blocked in time");
+                     uses_plain_loop(problem) ? "in the plain loop" : "blocked in time");
 }
 
 double updates_per_second(const HostResult& result) {

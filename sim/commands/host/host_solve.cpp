@@ -1,5 +1,9 @@
 #include "commands/host/host_solve.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "commands/solve/solve.hpp"
 
 namespace weft::commands {
@@ -46,6 +50,18 @@ Diagnostic divergence(const host::Solution& solution) {
       .with_note("u0 or f holds a value that is not finite, or too large for the precision");
 }
 
+/// Whether it stopped because its changes were too small to square. Squares are taken in f64, where
+/// that of any f32 has room.
+bool underflowed(const host::Problem& problem, const host::Solution& solution) {
+  using Limits = std::numeric_limits<double>;
+  const auto* cells = std::get_if<std::vector<double>>(&solution.field);
+  if (cells == nullptr || solution.stop != host::Stop::converged || problem.tol2 >= Limits::min())
+    return false;
+  const auto [least, most] = std::ranges::minmax(*cells);
+  const double largest = std::max(-least, most);
+  return largest > 0 && largest * Limits::epsilon() < std::sqrt(Limits::denorm_min());
+}
+
 }  // namespace
 
 Array HostResult::field() const {
@@ -68,6 +84,13 @@ HostResult solve_on_host(const HostRequest& request, FileLedger& files) {
   result.solution = host::solve(problem);
   if (result.solution.stop == host::Stop::diverged) {
     result.diagnostics.push_back(divergence(result.solution));
+  }
+  if (underflowed(problem, result.solution)) {
+    result.diagnostics.push_back(
+        warning(Code{"early-stop"}, {},
+                "the residual of sweep {} underflowed in f64, so the field may not have converged",
+                result.solution.sweeps)
+            .with_note("scale u0 and f up, or ask for exactly maxit sweeps with `--tol2 -1`"));
   }
   return result;
 }

@@ -36,13 +36,13 @@ void on_behalf_of(const Target& target, Step step) {
 
 /// Programs that write TOML spell `u = { field = … }` as `u.field = …`, and `value` likewise. Only
 /// the image tells that from a symbol of such a name.
-Target resolved(const Image& image, Target target) {
+Target resolved(const SymbolTable& symbols, Target target) {
   const std::size_t dot = target.name.rfind('.');
   if (!target.span || target.kind != Kind::symbol || dot == std::string::npos) return target;
   const std::string symbol = target.name.substr(0, dot);
   const std::string key = target.name.substr(dot + 1);
-  if ((key != "field" && key != "value") || has_symbol(image, target.name) ||
-      !has_symbol(image, symbol)) {
+  if ((key != "field" && key != "value") || has_symbol(symbols, target.name) ||
+      !has_symbol(symbols, symbol)) {
     return target;
   }
   return {key == "field" ? Kind::field : Kind::symbol, symbol, target.span};
@@ -53,8 +53,9 @@ bool came_raw(const Data& data, const Array& values) {
   return is_raw(data) && values.type == ElementType::u8 && values.shape.size() == 1;
 }
 
-void set_input(Simulation& simulation, const Input& input, DataReader& reader) {
-  const auto [kind, name, span] = resolved(image_of(simulation), input.target);
+void set_input(Simulation& simulation, const SymbolTable& symbols, const Input& input,
+               DataReader& reader) {
+  const auto [kind, name, span] = resolved(symbols, input.target);
   if (kind == Kind::stream) {
     return simulation.stream_in(
         name, stream_words(reader.load(input.data, ElementType::u32), reader.notes));
@@ -67,9 +68,9 @@ void set_input(Simulation& simulation, const Input& input, DataReader& reader) {
   simulation.set(name, std::move(values));
 }
 
-void check_output(const Image& image, const Output& output) {
+void check_output(const SymbolTable& symbols, const Output& output) {
   if (output.target.kind == Kind::stream) return;
-  PlacedSymbol symbol = find_symbol(image, output.target.name);
+  PlacedSymbol symbol = find_symbol(symbols, output.target.name);
   output.target.kind == Kind::field ? map_field(std::move(symbol), output.block)
                                     : map_elements(std::move(symbol));
 }
@@ -118,8 +119,8 @@ struct Check {
   Block block;
 };
 
-Check prepare(const Image& image, const Expectation& expectation, DataReader& reader) {
-  Check check{resolved(image, expectation.target), expectation.tolerance};
+Check prepare(const SymbolTable& symbols, const Expectation& expectation, DataReader& reader) {
+  Check check{resolved(symbols, expectation.target), expectation.tolerance};
   const auto& [kind, name, span] = check.target;
   ElementType type{};
   if (kind == Kind::stream) {
@@ -127,14 +128,14 @@ Check prepare(const Image& image, const Expectation& expectation, DataReader& re
     type = word_type_of(check.values);
   } else if (kind == Kind::field) {
     check.values = reader.load(expectation.data);
-    const Mapping mapping = fit_field(image, name, check.values);
+    const Mapping mapping = fit_field(symbols, name, check.values);
     check.block = {mapping.column_stride, mapping.shape[0] / mapping.symbol.ys.size()};
     type = mapping.type;
   } else {
     check.values = reader.load(expectation.data, ElementType::u8);
     check.raw = came_raw(expectation.data, check.values);
-    type = check.raw ? fit_raw(image, name, check.values.size()).type
-                     : fit_elements(image, name, check.values).type;
+    type = check.raw ? fit_raw(symbols, name, check.values.size()).type
+                     : fit_elements(symbols, name, check.values).type;
   }
   if (check.values.from_text) check.values = convert(check.values, type, name, reader.notes);
   return check;
@@ -182,11 +183,11 @@ struct Prepared {
 };
 
 Prepared prepare(const Program& program, const Experiment& experiment) {
-  const Image& image = image_of(program);
+  const SymbolTable& symbols = symbols_of(program);
   Prepared ready{.simulation = Simulation(program)};
   DataReader reader{*experiment.settings.context.files, experiment.warnings};
   for (const Input& input : experiment.inputs) {
-    on_behalf_of(input.target, [&] { set_input(ready.simulation, input, reader); });
+    on_behalf_of(input.target, [&] { set_input(ready.simulation, symbols, input, reader); });
   }
   for (const Output& output : experiment.outputs) {
     on_behalf_of(output.target, [&] {
@@ -195,14 +196,14 @@ Prepared prepare(const Program& program, const Experiment& experiment) {
         reader.files.enter(output.path, FileUse::data_output,
                            fmt::format("the output `{}`", output.target.name));
       }
-      check_output(image, output);
+      check_output(symbols, output);
     });
   }
   for (const Expectation& expected : experiment.expectations) {
     on_behalf_of(expected.target,
-                 [&] { ready.checks.push_back(prepare(image, expected, reader)); });
+                 [&] { ready.checks.push_back(prepare(symbols, expected, reader)); });
   }
-  attach_output_streams(ready.simulation, image, experiment);
+  attach_output_streams(ready.simulation, symbols.image, experiment);
   ready.notes = std::move(reader.notes);
   return ready;
 }

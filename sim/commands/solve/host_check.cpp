@@ -89,6 +89,27 @@ void warn_if_late(const host::Problem& problem, const host::Solution& host, std:
                                     sweeps, host.sweeps));
 }
 
+/// The field is then the host's after as many sweeps, but it may be far from the host's answer.
+/// `residual` is the host's after that many.
+void warn_if_early(const host::Problem& problem, const host::Solution& host, std::int64_t sweeps,
+                   double residual, RunSummary& run) {
+  const std::string host_did =
+      host.sweeps > sweeps ? "went on to " + counted(host.sweeps, "sweep") : "did not converge";
+  if (residual * (1 - residual_tolerance) > problem.tol2) {
+    run.diagnostics.push_back(
+        warning(Code{"early-stop"}, {},
+                "the residual underflowed in f32, so the PEs stopped after {}; the host, where it "
+                "was {:.3g}, {}",
+                counted(sweeps, "sweep"), residual, host_did)
+            .with_note("scale u0 and f up, or ask for exactly maxit sweeps with `--tol2 -1`"));
+  } else if (host.sweeps > sweeps + problem.check_every) {
+    run.diagnostics.push_back(
+        warning(Code{"early-stop"}, {},
+                "the PEs stopped after {}, within rounding of tol2, but the host {}",
+                counted(sweeps, "sweep"), host_did));
+  }
+}
+
 host::Solution without_field(const host::Problem& problem, const host::Solution& solution) {
   // The fabric tests its last sweep even where that is no multiple of `check_every`.
   const bool converged_at_last = solution.stop == host::Stop::maxit && solution.sweeps > 0 &&
@@ -158,6 +179,8 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
       solved.run.add_difference(error(Code{"host-mismatch"}, {}, *found));
     }
     if (fabric.matches_host) warn_if_late(problem, host, fabric.sweeps, solved.run);
+    if (fabric.matches_host && fabric.stop == host::Stop::converged)
+      warn_if_early(problem, host, fabric.sweeps, reference.residuals.back(), solved.run);
   }
   fabric.field = std::move(answers.field);
   solved.fabric = std::move(fabric);

@@ -18,9 +18,12 @@ std::string_view stop_words(host::Stop stop) {
   return stop == host::Stop::maxit ? "stopped at maxit" : to_string(stop);
 }
 
-std::string verdict_words(const FabricAnswer& fabric) {
+std::string verdict_words(const FabricAnswer& fabric, const host::Solution& host) {
   if (fabric.stop == host::Stop::diverged) return "not compared";
-  return fabric.matches_host ? "agrees bit for bit" : "DOES NOT AGREE";
+  if (!fabric.matches_host) return "DOES NOT AGREE";
+  if (host.sweeps <= fabric.sweeps) return "agrees bit for bit";
+  return fmt::format("has the same field after {}, but WENT ON to {}",
+                     counted(fabric.sweeps, "sweep"), grouped(host.sweeps));
 }
 
 std::string method_text(const SolveResult& solved) {
@@ -28,12 +31,13 @@ std::string method_text(const SolveResult& solved) {
   return solved.omega ? fmt::format("{}, with omega {}", name, *solved.omega) : name;
 }
 
-std::string answer_text(const SolveResult& solved, const FabricAnswer& fabric) {
+std::string answer_text(const SolveResult& solved, const FabricAnswer& fabric,
+                        const host::Solution& host) {
   return table("<<",
                {{"method", method_text(solved)},
                 {"sweeps", fmt::format("{}, {}", grouped(fabric.sweeps), stop_words(fabric.stop))},
                 {"residual", fabric.sweeps == 0 ? "none" : fmt::format("{:.6g}", fabric.residual)},
-                {"host solver", verdict_words(fabric)}});
+                {"host solver", verdict_words(fabric, host)}});
 }
 
 std::string times_text(const SolveResult& solved, const FabricAnswer& fabric,
@@ -83,7 +87,7 @@ Report solve_report(const SolveResult& solved) {
   }
   const FabricAnswer& fabric = *solved.fabric;
   const host::Solution& host = *solved.host;
-  report.text += answer_text(solved, fabric) + '\n' + run_text(solved.run) + '\n' +
+  report.text += answer_text(solved, fabric, host) + '\n' + run_text(solved.run) + '\n' +
                  times_text(solved, fabric, host);
   Json solve{{"grid", extent_json(solved.grid)},   {"block", extent_json(solved.block)},
              {"method", to_string(solved.method)}, {"sweeps", fabric.sweeps},

@@ -97,11 +97,11 @@ SolverProgram::SolverProgram(const SolveRequest& request, const SolveResult& siz
 }
 
 void SolverProgram::check_contract(Extent grid) const {
-  const Image& image = image_of(program_);
   for (const std::string_view name : {start_symbol, source_symbol, tol2_symbol, maxit_symbol,
                                       sweeps_symbol, stop_symbol, residual_symbol}) {
-    if (!has_symbol(image, name)) fail_contract({}, fmt::format("the solver has no `{}`", name));
-    const PlacedSymbol symbol = find_symbol(image, name);
+    if (!has_symbol(symbols_of(program_), name))
+      fail_contract({}, fmt::format("the solver has no `{}`", name));
+    const PlacedSymbol symbol = find_symbol(symbols_of(program_), name);
     const Symbol& declared = symbol.declaration();
     if (std::ssize(symbol.xs) != grid.columns || std::ssize(symbol.ys) != grid.rows) {
       fail_contract(declared.span,
@@ -131,7 +131,7 @@ Simulation SolverProgram::load(const host::Problem& problem) const {
 }
 
 PeAnswers SolverProgram::read(const Result& result) const {
-  PlacedSymbol place = find_symbol(image_of(program_), sweeps_symbol);
+  PlacedSymbol place = find_symbol(symbols_of(program_), sweeps_symbol);
   return {.field = result.get_field(start_symbol, block_),
           .sweeps = result.get(sweeps_symbol),
           .stops = result.get(stop_symbol),

@@ -168,8 +168,10 @@ std::size_t SweepResult::done() const {
 void SweepResult::add(std::size_t point, SweepRow row) {
   for (const auto& [column, cell] : row.cells) {
     if (cell.empty() || !is_figure(column)) continue;
-    if (std::ranges::count(figures, column) > 0) continue;
     const auto others = figures.begin() + static_cast<std::ptrdiff_t>(fixed_figures);
+    if (std::find(figures.begin(), others, column) != others ||
+        std::binary_search(others, figures.end(), column))
+      continue;
     figures.insert(std::upper_bound(others, figures.end(), column), column);
   }
   row.cells.try_emplace("version", version());

@@ -107,6 +107,8 @@ Answer sweep(const Arguments& arguments, const Context& context) {
   std::optional<Trends> trends;
   if (x) trends = find_trends(result, *x, y);
   Answer answer{exit_code_of(result), sweep_report(result, trends, *command.sweepable)};
+  answer.refused =
+      answer.exit_code == ExitCode::bad_input || answer.exit_code == ExitCode::interrupted;
   if (answer.exit_code != ExitCode::finished && answer.exit_code != ExitCode::differs)
     return answer;
   if (std::ranges::count(result.figures, y) == 0) {

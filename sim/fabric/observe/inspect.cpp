@@ -131,20 +131,23 @@ Usage usage_of(Tile* tile, const TileState& state, Cycle epoch, Cycle cycles) {
   return usage;
 }
 
-std::vector<PhaseTimes> empty_phases(const Image& image) {
-  std::vector<PhaseTimes> phases;
+PhaseNumbers number_phases(const Image& image) {
+  PhaseNumbers numbers;
   for (const Kernel& kernel : image.kernels) {
-    for (const std::string& name : kernel.phases) {
-      if (std::ranges::count(phases, name, &PhaseTimes::name) == 0) phases.push_back({name});
-    }
+    for (const std::string& name : kernel.phases) numbers.try_emplace(name, numbers.size());
   }
+  return numbers;
+}
+
+std::vector<PhaseTimes> empty_phases(const Image& image) {
+  const PhaseNumbers numbers = number_phases(image);
+  std::vector<PhaseTimes> phases(numbers.size());
+  for (const auto& [name, number] : numbers) phases[number].name = name;
   return phases;
 }
 
-void merge_phase(std::vector<PhaseTimes>& phases, const std::string& name,
-                 const PhaseTimes& times) {
+void merge_phase(PhaseTimes& phase, const PhaseTimes& times) {
   if (times.count == 0) return;
-  PhaseTimes& phase = *std::ranges::find(phases, name, &PhaseTimes::name);
   const auto widen = [&](PhaseTimes::Range& range, const PhaseTimes::Range& by) {
     range.min = phase.count == 0 ? by.min : std::min(range.min, by.min);
     range.max = std::max(range.max, by.max);
@@ -154,12 +157,13 @@ void merge_phase(std::vector<PhaseTimes>& phases, const std::string& name,
   phase.count = std::max(phase.count, times.count);
 }
 
-void add_phases(Tile& tile, std::vector<PhaseTimes>& phases) {
+void add_phases(Tile& tile, const PhaseNumbers& numbers, std::vector<PhaseTimes>& phases) {
   if (tile.plan->code == nullptr) return;
   const std::vector<std::string>& names = tile.kernel().phases;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto [passes, last, total] = tile.phases()[i];
-    merge_phase(phases, names[i], {.count = passes, .last = {last, last}, .total = {total, total}});
+    merge_phase(phases[numbers.at(names[i])],
+                {.count = passes, .last = {last, last}, .total = {total, total}});
   }
 }
 

@@ -1,6 +1,8 @@
 // Reads tiles between steps: where they stand, and whether anything can still happen.
 #pragma once
 
+#include <map>
+#include <string_view>
 #include <vector>
 
 #include "fabric/fabric.hpp"
@@ -26,9 +28,13 @@ Usage usage_of(Tile* tile, const TileState& state, Cycle epoch, Cycle cycles);
 /// The phases of an image's kernels, with no passes yet.
 std::vector<PhaseTimes> empty_phases(const Image& image);
 
-/// Widens the phase of the same name by `times`.
-void merge_phase(std::vector<PhaseTimes>& phases, const std::string& name, const PhaseTimes& times);
+/// The place of each name among empty_phases(). It points into the image.
+using PhaseNumbers = std::map<std::string_view, std::int32_t>;
+PhaseNumbers number_phases(const Image& image);
 
-void add_phases(Tile& tile, std::vector<PhaseTimes>& phases);
+/// Widens the phase by `times`.
+void merge_phase(PhaseTimes& phase, const PhaseTimes& times);
+
+void add_phases(Tile& tile, const PhaseNumbers& numbers, std::vector<PhaseTimes>& phases);
 
 }  // namespace weft::fabric

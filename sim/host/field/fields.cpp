@@ -24,7 +24,7 @@ template <class T>
 Fields<T>::Fields(const Problem& problem, int threads)
     : layout_(problem),
       terms_{.omega = static_cast<T>(problem.omega.value_or(optimal_omega(problem.size)))},
-      places_(layout_.places(problem.plain ? Order::natural : Order::transposed)),
+      places_(layout_.places(uses_plain_loop(problem) ? Order::natural : Order::transposed)),
       arrays_(field_count(problem)),
       memory_(arrays_ * spaced_bytes(layout_)) {
   const Index spacing = spaced_bytes(layout_) / layout_.cell_size;

@@ -2,7 +2,8 @@
 //
 // A field is a stack of slabs, and a slab is one row in 2-D or a plane of rows in 3-D. Zeros lie
 // all around it, so that no loop tests for the boundary. A row is a whole number of chunks, the
-// runs of cells that the blocked kernels hold in registers.
+// runs of cells that the blocked kernels hold in registers. Only a narrow field, which is left to
+// the plain loop, has its rows packed.
 #pragma once
 
 #include <cstdint>

@@ -25,7 +25,8 @@ Answer answer(const Arguments& arguments, const Context& context) {
          .run_time = std::chrono::seconds(seconds.value_or(default_seconds)),
          .stop = context.stop,
          .listening = announce});
-  return {.report = {.json = json_heading("finished")}};
+  // The playground reads its files for itself, so the ledger does not know them all.
+  return {.report = {.json = json_heading("finished")}, .refused = true};
 }
 
 }  // namespace

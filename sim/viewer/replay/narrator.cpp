@@ -1,6 +1,7 @@
 #include "viewer/replay/narrator.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -23,6 +24,24 @@ std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
     }
   }
   return types;
+}
+
+/// Functions are expanded in place, so a phase is the code from its beginning to its last end.
+std::vector<int> phases_by_pc(const Kernel& kernel, const fabric::PhaseNumbers& numbers) {
+  const std::vector<Instruction>& code = kernel.code;
+  std::map<std::pair<int, int>, std::size_t> latest;  // Beginning, by phase and by its timer.
+  std::map<std::size_t, std::size_t> ends;            // By beginning, so the outer come first.
+  for (std::size_t pc = 0; pc < code.size(); ++pc) {
+    const std::pair<int, int> phase{code[pc].target, code[pc].a.value};
+    if (code[pc].op == Op::begin_phase) latest[phase] = pc;
+    if (code[pc].op == Op::end_phase && latest.contains(phase)) ends[latest[phase]] = pc;
+  }
+  std::vector<int> phases(code.size(), -1);
+  for (const auto& [begin, end] : ends) {
+    std::ranges::fill(std::span(phases).subspan(begin + 1, end - begin),
+                      numbers.at(kernel.phases[code[begin].target]));
+  }
+  return phases;
 }
 
 }  // namespace
@@ -49,9 +68,10 @@ void to_json(Json& json, const SwitchView& route) {
 
 Narrator::Narrator(const Image& image) : image_(image) {
   for (const PhaseTimes& phase : fabric::empty_phases(image)) phase_names_.push_back(phase.name);
+  const fabric::PhaseNumbers numbers = fabric::number_phases(image);
   std::vector<std::set<std::pair<int, Type>>> types;
   for (const Kernel& kernel : image.kernels) {
-    phase_at_.push_back(phases_by_pc(kernel));
+    phase_at_.push_back(phases_by_pc(kernel, numbers));
     types.push_back(socket_types(kernel));
   }
   for (const TileKind& kind : image.kinds) {
@@ -61,25 +81,6 @@ Narrator::Narrator(const Image& image) : image_(image) {
       carried = carried.value_or(type) == type ? type : Type::raw;
     }
   }
-}
-
-/// Functions are expanded in place, so a phase is the code from its beginning to its last end.
-std::vector<int> Narrator::phases_by_pc(const Kernel& kernel) const {
-  const std::vector<Instruction>& code = kernel.code;
-  std::vector<int> phases(code.size(), -1);
-  for (std::size_t begin = 0; begin < code.size(); ++begin) {
-    if (code[begin].op != Op::begin_phase) continue;
-    std::size_t end = begin;
-    for (std::size_t pc = begin + 1; pc < code.size(); ++pc) {
-      if (code[pc].target != code[begin].target || code[pc].a != code[begin].a) continue;
-      if (code[pc].op == Op::begin_phase) break;
-      if (code[pc].op == Op::end_phase) end = pc;
-    }
-    const auto name = std::ranges::find(phase_names_, kernel.phases[code[begin].target]);
-    std::ranges::fill(std::span(phases).subspan(begin + 1, end - begin),
-                      static_cast<int>(name - phase_names_.begin()));
-  }
-  return phases;
 }
 
 int Narrator::phase(Coord pe, const PeState& state) const {

@@ -58,7 +58,6 @@ class Narrator {
 
  private:
   std::string payload_text(Color color, const Held& wavelet) const;
-  std::vector<int> phases_by_pc(const Kernel& kernel) const;
 
   const Image& image_;
   std::vector<std::string> phase_names_;

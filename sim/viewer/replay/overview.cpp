@@ -9,6 +9,7 @@ namespace {
 constexpr std::int64_t max_cells = 250'000;  ///< In one sample.
 constexpr std::int64_t max_cells_in_all = 6'000'000;
 constexpr std::int64_t max_samples = 600;
+constexpr std::size_t max_phases = 8;  ///< The timeline has a row for each.
 
 constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
@@ -48,14 +49,16 @@ Cycle Overview::next_after(Cycle cycle) const {
 void Overview::look(const fabric::Fabric& fabric, Cycle cycle) {
   std::string cells;
   std::array<std::int64_t, status_names.size()> activities{};
-  std::vector<std::int64_t> phases(narrator_.phase_names().size());
+  std::vector<std::int64_t> phases(std::min(narrator_.phase_names().size(), max_phases));
   PeState state;
   for (int y = 0; y < fabric.rows().end; y += stride_) {
     for (int x = 0; x < fabric.width(); x += stride_) {
       read_pe(fabric, {x, y}, cycle, state);
       cells += letter_of(state);
       ++activities.at(static_cast<int>(state.status));
-      if (const int phase = narrator_.phase({x, y}, state); phase >= 0) ++phases[phase];
+      if (const int phase = narrator_.phase({x, y}, state);
+          phase >= 0 && phase < std::ssize(phases))
+        ++phases[phase];
     }
   }
   samples_.emplace_back(Json{{"cycle", cycle},

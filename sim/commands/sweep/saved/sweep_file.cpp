@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fstream>
 
-#include "base/safe_file.hpp"
 #include "weft/weft.hpp"
 
 namespace weft::commands {
@@ -26,7 +25,6 @@ bool is_ordinary(const fs::path& path) {
 
 SweepFile::SweepFile(const SweepOptions& options, const SweepResult& result)
     : path_(options.csv.value_or("")), result_(result), names_(result.plan, options.timed) {
-  check_writable(path_);
   if (!is_ordinary(path_) || !fs::exists(path_)) return;
   for (const SweepPoint& point : result.plan.points) files_.push_back(options.rehearse(point));
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/safe_file.hpp"
 #include "commands/sweep/saved/point_names.hpp"
 #include "commands/sweep/sweep.hpp"
 
@@ -32,6 +33,7 @@ class SweepFile {
   void rewrite();
 
   std::filesystem::path path_;
+  FileClaim claim_{path_};
   const SweepResult& result_;
   PointNames names_;
   /// What each point would read; none unless the file was there.

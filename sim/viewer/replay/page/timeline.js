@@ -3,7 +3,6 @@
 /** The height of a row, and the width of the labels, in text sizes. The slider matches them. */
 const TIMELINE_ROW = 1.25;
 const TIMELINE_LABELS = 7.5;
-const MOST_PHASE_ROWS = 8;
 
 class Timeline {
   /** @param {(cycle: number) => void} seek */
@@ -19,7 +18,7 @@ class Timeline {
 
   /** @param {Scene} scene */
   draw({ replay, cycle, pe }) {
-    const phases = replay.program.phases.slice(0, MOST_PHASE_ROWS);
+    const phases = replay.program.phases.slice(0, replay.samples[0].phases.length);
     const row = TIMELINE_ROW * textSize();
     this.canvas.style.height = `${(phases.length + 4) * row}px`;
     this.last = Math.max(replay.last, 1);
