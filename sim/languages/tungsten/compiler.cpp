@@ -31,6 +31,25 @@ void add_remarks(const std::vector<Diagnostic>& remarks, std::vector<Diagnostic>
   }
 }
 
+Kernel compile(const ast::Program& program, const std::vector<ParamValue>& params,
+               const MachineSpec& machine, Room room, std::vector<Diagnostic>& diagnostics) {
+  add_remarks(program.notes, diagnostics);
+  const Tree tree = check(program, params, machine, room);
+  add_remarks(tree.remarks, diagnostics);
+  const MemoryMap memory(tree, machine);
+
+  Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
+                .source = program.source};
+  std::vector<Diagnostic> loop_notes;
+  const Lowered lowered = Lowering(memory, machine, kernel, loop_notes).run(tree);
+  add_remarks(loop_notes, diagnostics);
+  assign_queues(tree.sockets, machine, kernel);
+  assign_threads(lowered.threads, machine, kernel);
+  linking::price(kernel, lowered.facts, machine);
+  memory.load(kernel);
+  return kernel;
+}
+
 }  // namespace
 
 struct ParsedKernel {
@@ -45,22 +64,15 @@ KernelInterface interface_of(const ParsedKernel& parsed) { return parsed.program
 
 Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>& params,
                       const MachineSpec& machine, std::vector<Diagnostic>& diagnostics) {
-  const ast::Program& program = parsed.program;
-  add_remarks(program.notes, diagnostics);
-  const Tree tree = check(program, params, machine);
-  add_remarks(tree.remarks, diagnostics);
-  const MemoryMap memory(tree, machine);
-
-  Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
-                .source = program.source};
-  std::vector<Diagnostic> loop_notes;
-  const Lowered lowered = Lowering(memory, machine, kernel, loop_notes).run(tree);
-  add_remarks(loop_notes, diagnostics);
-  assign_queues(tree.sockets, machine, kernel);
-  assign_threads(lowered.threads, machine, kernel);
-  linking::price(kernel, lowered.facts, machine);
-  memory.load(kernel);
-  return kernel;
+  std::vector<Diagnostic> before = diagnostics;
+  try {
+    return compile(parsed.program, params, machine, Room::ample, diagnostics);
+  } catch (const Error& problem) {
+    if (problem.diagnostics().front().code != "memory-budget") throw;
+  }
+  // What did not fit may be the compiler's own totals.
+  diagnostics = std::move(before);
+  return compile(parsed.program, params, machine, Room::tight, diagnostics);
 }
 
 }  // namespace weft::tungsten

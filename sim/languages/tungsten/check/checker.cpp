@@ -9,9 +9,10 @@ namespace weft::tungsten {
 class FileChecker {
  public:
   FileChecker(const ast::Program& program, const std::vector<ParamValue>& params,
-              const MachineSpec& machine)
+              const MachineSpec& machine, Room room)
       : program_(program), machine_(machine) {
     declarations_.bind_params_and_sockets(program.interface, params);
+    builder_.tree().room = room;
     builder_.tree().moves_arrays = program.moves_arrays;
     scopes_.open();
     bind_builtins();
@@ -157,10 +158,10 @@ CheckerPart::CheckerPart(FileChecker& file)
       sums_(file.sums_) {}
 
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
-           const MachineSpec& machine) {
-  FileChecker file(program, params, machine);
+           const MachineSpec& machine, Room room) {
+  FileChecker file(program, params, machine, room);
   // Checking leaves marks on the variables, so code that never runs gets a tree of its own.
-  if (file.note_unused_code()) FileChecker(program, params, machine).dry_run();
+  if (file.note_unused_code()) FileChecker(program, params, machine, room).dry_run();
   return file.take_tree();
 }
 

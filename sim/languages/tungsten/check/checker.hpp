@@ -20,6 +20,6 @@ namespace weft::tungsten {
 
 /// Throws Error.
 Tree check(const ast::Program& program, const std::vector<ParamValue>& params,
-           const MachineSpec& machine);
+           const MachineSpec& machine, Room room);
 
 }  // namespace weft::tungsten

@@ -64,6 +64,17 @@ ExprPtr ExpressionChecker::unwrapped_value(const ast::Expr& expression) {
                           operands);
 }
 
+ExprPtr ExpressionChecker::index_value(const ast::Expr& expression) {
+  if (!takes_true_values(expression)) return value_of(expression);
+  const Nesting nesting = builder_.descend(expression.span);
+  std::vector<ExprPtr> operands;
+  for (const ast::ExprPtr& operand : expression.operands) operands.push_back(index_value(*operand));
+  const Operator build = [&](const auto& values) { return combine(expression, values); };
+  const bool any_wrapped =
+      std::ranges::any_of(operands, [](const ExprPtr& operand) { return has_wrapped(*operand); });
+  return any_wrapped ? without_wrapping(build, operands) : build(operands);
+}
+
 /// `~` and `bitcast` work on the bits that are held, and a cast on a read picks its type.
 bool ExpressionChecker::takes_true_values(const ast::Expr& expression) {
   const std::string& text = expression.text;

@@ -12,6 +12,8 @@ class ExpressionChecker : CheckerPart {
   ExprPtr value_of(const ast::Expr& expression);
   /// For a const, a size, a bound or an address: see tree/unwrapped.hpp.
   ExprPtr unwrapped_value(const ast::Expr& expression);
+  /// For an index. Only its `xp` constants do not wrap, so that a size can serve as one.
+  ExprPtr index_value(const ast::Expr& expression);
   std::int64_t constant_integer(const ast::Expr& expression);
   ExprPtr call_builtin(const ast::Expr& expression);
 

@@ -41,18 +41,11 @@ Meaning PlaceChecker::resolve(const ast::Expr& expression) {
   if (form == AstExpr::member) return resolve_member(expression);
   if (form == AstExpr::call) return calls_.call(expression);
   Object array = array_in(resolve(*expression.operands[0]), expression);
-  const ExprPtr index = index_into(array, *expression.operands[1]);
-  return element_of(std::move(array), index);
+  return element_of(std::move(array), index_of(expression));
 }
 
-/// An index has the value that it would have anywhere else, unless it is an `xp` constant that only
-/// wrapping puts out of bounds: `t[A * B / 4 - 1]` is the last element of `sp t[A * B / 4]`.
-ExprPtr PlaceChecker::index_into(const Object& array, const ast::Expr& written) {
-  const ExprPtr index = as_whole_number(expressions_.value_of(written));
-  const auto in_bounds = [&](std::int64_t at) { return at >= 0 && at < array.type.shape[0]; };
-  if (index->is_constant() && index->type == Type::i16 && !array.first &&
-      !in_bounds(index->held()) && in_bounds(*index->exact))
-    return integer_constant(Type::i32, *index->exact, index->span);
+ExprPtr PlaceChecker::index_of(const ast::Expr& element) {
+  const ExprPtr index = expressions_.index_value(*element.operands[1]);
   builder_.warn_if_wrapped(*index, Type::i32);
   return as_index(index);
 }
@@ -98,7 +91,7 @@ Object PlaceChecker::counted_from(const ast::Expr& element) {
   } else {
     array = array_in(resolve(written), element);
   }
-  const ExprPtr index = convert(index_into(array, *element.operands[1]), Type::i32);
+  const ExprPtr index = convert(index_of(element), Type::i32);
   array.first = array.first ? binary(Op::add, array.first, index, element.span) : index;
   if (array.first->exact == 0) array.first = nullptr;
   return array;

@@ -264,17 +264,50 @@ bool has_distinct_elements(const Expr& target, Loops loops) {
   return told.size() == loops.size();
 }
 
-/// Whether adding each term to the target leaves what adding them up first would. That takes
-/// `loops` which read nothing that lies on the target.
-bool can_build_up_in(const Expr& target, const ExprPtr& term, Loops loops, bool moves_arrays) {
+/// Whether the loops and the terms read nothing that lies on the target, and leave it where it is.
+/// Then it may be written before the sum is complete.
+bool can_write_early(const Expr& target, const ExprPtr& term, Loops loops, const Tree& tree) {
   if (target.kind != Expr::Kind::load || target.has_effects() || term->has_call) return false;
   Variables read = read_by_bounds(loops);
   read.merge(variables_of(term));
+  if (term->has_channel) {
+    for (const FifoDeclaration& fifo : tree.fifos) read.insert(fifo.store.variable);
+  }
   const Variables in_indices = variables_in_indices(target);
   read.insert(in_indices.begin(), in_indices.end());
   const Variables written = written_by({.body = {loops.begin(), loops.end()}});
   return !may_overlap({target.place.variable}, read) && !may_overlap(written, in_indices) &&
-         (written.empty() || !moves_arrays);
+         (written.empty() || !tree.moves_arrays);
+}
+
+/// The same loops with the summed ones innermost, where one total at a time is enough.
+Nest with_summed_innermost(const Nest& nest, const Spanned& spanned) {
+  Nest turned{.loops = nest.loops, .braced = std::vector<bool>(nest.loops.size())};
+  turned.loops.resize(spanned.first);
+  turned.loops.insert(turned.loops.end(), spanned.kept.begin(), spanned.kept.end());
+  turned.loops.insert(turned.loops.end(), spanned.summed.begin(), spanned.summed.end());
+  return turned;
+}
+
+/// Clears the targets, unless the sum adds to them, and then adds each term straight to its own.
+StmtPtr build_up_in(TreeBuilder& builder, const ExprPtr& target, bool clears, const ExprPtr& term,
+                    Loops loops, const Spanned& spanned, const Span& span) {
+  Statements steps;
+  if (clears) {
+    const StmtPtr clear = builder.assign(target, bare_number(0, span), span);
+    clear->renames = spanned.kept.empty();
+    steps.push_back(wrap_in(spanned.kept, clear));
+  }
+  steps.push_back(wrap_in(loops.subspan(spanned.first), builder.update(target, "+", term, span)));
+  return wrap_in(loops.first(spanned.first), block_of(std::move(steps), span));
+}
+
+StmtPtr overlap_fault(const Span& span) {
+  return make({.kind = Stmt::Kind::assertion,
+               .span = span,
+               .value = integer_constant(Type::i32, 0, span),
+               .parts = {{"the target lies over what the sum reads, so the summed loops must be "
+                          "innermost"}}});
 }
 
 }  // namespace
@@ -320,10 +353,10 @@ StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
   const Type type = common_type(*target, *term);
   builder.warn_if_wrapped(*term, type);
   term = convert(term, type);
-  const auto by_totals = [&] {
+  const auto by_totals = [&](const Nest& loops) {
     Postponed use;
     use.statement = builder.update(target, sign, add_up(builder, term, type, span, use), span);
-    return loops_with_sums(builder, nest, use.totals[0].addition, {&use, 1});
+    return loops_with_sums(builder, loops, use.totals[0].addition, {&use, 1});
   };
 
   const Variables used = variables_of(target);
@@ -333,46 +366,43 @@ StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
          "the target uses every index, so there is nothing to sum over");
   if (!are_steady(spanned.kept, indices_of(spanned.summed))) refuse_unsteady(span);
   const bool is_scattered = !spanned.kept.empty();
-  const bool has_totals = are_steady(spanned.kept, indices_of(spanned.kept));
+  const bool is_rectangular = are_steady(spanned.kept, indices_of(spanned.kept));
+  const bool may_keep_totals =
+      !is_scattered || (is_rectangular && builder.tree().room == Room::ample);
   // One instruction clears all the targets.
   while (is_scattered && spanned.first > 0 &&
          used.contains(nest.loops[spanned.first - 1]->variable))
     spanned.kept.insert(spanned.kept.begin(), nest.loops[--spanned.first]);
-  const Loops inner = Loops(nest.loops).subspan(spanned.first);
 
+  const Loops inner = Loops(nest.loops).subspan(spanned.first);
   const bool moves = builder.tree().moves_arrays;
-  if ((!sign.empty() && sign != "+") || !can_build_up_in(*target, term, inner, moves))
-    return by_totals();
+  if ((!sign.empty() && sign != "+") || !can_write_early(*target, term, inner, builder.tree()))
+    return by_totals(nest);
   // A single total stays in a register, for the price of one copy. An array of them is dearer.
   const bool suits =
-      is_scattered
-          ? (target->type == type || (is_integer(target->type) && is_integer(type))) &&
-                (!sign.empty() || !has_totals || has_distinct_elements(*target, spanned.kept))
-          : target->type == type && !target->place.in_struct &&
-                (!moves || target->place.variable->type.is_scalar());
-  if (!suits) return by_totals();
+      is_scattered ? (target->type == type || (is_integer(target->type) && is_integer(type))) &&
+                         (!sign.empty() || has_distinct_elements(*target, spanned.kept))
+                   : target->type == type && !target->place.in_struct &&
+                         (!moves || target->place.variable->type.is_scalar());
+  if (!suits && may_keep_totals) return by_totals(nest);
 
-  Statements steps;
-  if (sign.empty()) {
-    const StmtPtr clear = builder.assign(target, bare_number(0, span), span);
-    clear->renames = !is_scattered;
-    steps.push_back(wrap_in(spanned.kept, clear));
+  const bool turns =
+      !suits && !term->has_effects() && are_steady(spanned.summed, indices_of(spanned.kept));
+  if (!suits && !turns) {
+    builder.tree().remarks.push_back(
+        warning(Code{"sum-in-place"}, span,
+                "this sum has no room for its totals, so each term goes straight into its target")
+            .with_note("that differs if the target is of another type than the sum, or if two "
+                       "passes share an element; put the summed loops innermost"));
   }
-  steps.push_back(wrap_in(inner, builder.update(target, "+", term, span)));
-  StmtPtr in_place =
-      wrap_in(Loops(nest.loops).first(spanned.first), block_of(std::move(steps), span));
-  if (!moves) return in_place;
-  const StmtPtr otherwise = has_totals
-                                ? by_totals()
-                                : make({.kind = Stmt::Kind::assertion,
-                                        .span = span,
-                                        .value = integer_constant(Type::i32, 0, span),
-                                        .parts = {{"the target lies over what the sum reads, so "
-                                                   "the summed loops must be innermost"}}});
+  StmtPtr early = turns
+                      ? by_totals(with_summed_innermost(nest, spanned))
+                      : build_up_in(builder, target, sign.empty(), term, nest.loops, spanned, span);
+  if (!moves) return early;
   return make({.kind = Stmt::Kind::unless_overlapping,
                .span = span,
                .target = target,
-               .body = {in_place, otherwise}});
+               .body = {early, may_keep_totals ? by_totals(nest) : overlap_fault(span)}});
 }
 
 }  // namespace weft::tungsten

@@ -11,8 +11,8 @@
 // outside one that the target uses, as in `∀j ∀i y[i] = ∑ …`, `t` is an array.
 //
 // That is what every sum means. The common case, `y[i] = ∑ …` alone in its loops, builds up in `y`
-// itself, but only where no program could tell. sums.cpp reads the syntax, and summation.cpp builds
-// the loops.
+// itself, but only where no program could tell, or where an array `t` would not fit in memory.
+// sums.cpp reads the syntax, and summation.cpp builds the loops.
 #pragma once
 
 #include <vector>

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include "languages/tungsten/tree/overlap.hpp"
+#include "languages/tungsten/tree/unwrapped.hpp"
 #include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
@@ -182,10 +183,7 @@ StmtPtr TreeBuilder::copy_words(const Object& to, const Object* from, const Span
 }
 
 void TreeBuilder::warn_if_wrapped(const Expr& value, Type used_as) {
-  if (!value.is_constant() || value.untyped || value.type != Type::i16 || words_of(used_as) == 1 ||
-      *value.exact == value.held()) {
-    return;
-  }
+  if (!has_wrapped(value) || words_of(used_as) == 1) return;
   tree_.remarks.push_back(
       warning(Code{"constant-wraps"}, value.span, "`xp` arithmetic wraps, so this is {} and not {}",
               value.held(), *value.exact)

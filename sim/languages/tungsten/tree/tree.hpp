@@ -215,6 +215,9 @@ struct FifoDeclaration {
   Span span;
 };
 
+/// Whether a sum over an outer loop may keep an array of totals.
+enum class Room : std::uint8_t { ample, tight };
+
 /// Owns what its nodes point to, so it can be moved but not copied.
 struct Tree {
   StmtPtr main;
@@ -225,6 +228,7 @@ struct Tree {
   std::vector<SocketDeclaration> sockets;
   std::vector<FifoDeclaration> fifos;
   std::vector<Diagnostic> remarks;  ///< Warnings and notes.
+  Room room = Room::ample;
   bool moves_arrays = false;  ///< Some `.base` is assigned, perhaps in code that is still to come.
   bool has_stray_base = false;  ///< Some `.base` is given an address that may lie anywhere.
 };

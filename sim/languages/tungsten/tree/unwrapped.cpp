@@ -25,6 +25,11 @@ ExprPtr recast_node(const ExprPtr& value, Type type, bool nominal) {
 
 }  // namespace
 
+bool has_wrapped(const Expr& value) {
+  return value.is_constant() && !value.untyped && value.type == Type::i16 &&
+         *value.exact != value.held();
+}
+
 ExprPtr true_value(const ExprPtr& value) {
   if (!is_narrow(value)) return value;
   if (value->is_constant()) return bare_number(*value->exact, value->span);

@@ -1,4 +1,5 @@
-// 16-bit arithmetic that does not wrap, for consts, sizes, range bounds and addresses.
+// 16-bit arithmetic that does not wrap, for consts, sizes, range bounds and addresses, and for the
+// `xp` constants in an index.
 //
 // With `xp param A = 300, B = 300`, the product `A * B` is an `xp`, and in a statement it wraps. In
 // `i32 const share = A * B / 100` it must be 90,000. So there each operator works on the true
@@ -18,6 +19,8 @@ namespace weft::tungsten {
 /// Builds the result of an operator, by the usual rules.
 using Operator = std::function<ExprPtr(const std::vector<ExprPtr>&)>;
 
+/// Whether this is an `xp` constant that does not hold its true value.
+bool has_wrapped(const Expr& value);
 ExprPtr without_wrapping(const Operator& build, const std::vector<ExprPtr>& operands);
 /// A 16-bit integer as a bare number, or else as an `i32`. Anything else stays as it is.
 ExprPtr true_value(const ExprPtr& value);
