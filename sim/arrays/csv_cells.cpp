@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <string>
-#include <utility>
 
 #include "arrays/number_text.hpp"
 #include "base/csv.hpp"
@@ -22,10 +21,11 @@ bool is_hashes(std::string_view text) {
   return text.size() >= 3 && text.find_first_not_of('#') == npos;
 }
 
-/// A `#` and then a word with no small letter, in any script.
+/// A `#` and then a word with no small letter, in any script. Not a setting, such as "#NX=12".
 bool is_hashed_capitals(std::string_view text) {
   const char32_t first = decode_utf8(text, 1).value;
   if (!text.starts_with('#') || !(is_letter(first) || first == U'¡' || first == U'¿')) return false;
+  if (text.find_first_of("=:") != npos) return false;
   for (; !text.empty(); text.remove_prefix(decode_utf8(text).length)) {
     if (is_lower_case(decode_utf8(text).value)) return false;
   }
@@ -39,7 +39,8 @@ bool is_error_value(std::string_view text) {
       "#NV", "#YOK", "#HIÁNYZIK", "#NEDOSTUPNÝ", "#NENÍ_K_DISPOZICI", "#GETTING_DATA"};
   if (is_hashes(text) || text.starts_with("#N/A")) return true;
   if (is_hashed_capitals(text)) {
-    return text.ends_with('!') || text.ends_with('?') || text.find('/') != npos ||
+    const bool is_initials = count_characters(text) == 4 && text.find('/') != npos;
+    return text.ends_with('!') || text.ends_with('?') || text.ends_with("/0") || is_initials ||
            std::ranges::count(unmarked, text) > 0;
   }
   const std::size_t colon = text.find(":5");
@@ -55,12 +56,23 @@ bool marks_missing(std::string_view text) {
   return is_error_value(text) || std::ranges::count(marks, lower_case(text)) > 0;
 }
 
+/// Whether each word is a number or stands for one.
+bool could_be_cells(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(word_ends));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (!word.empty() && !parse_local_number(word) && !marks_missing(word)) return false;
+  }
+  return true;
+}
+
 /// Whether the rest of a line, from a `#`, starts with an error value and not with a comment.
 bool starts_with_error_value(std::string_view rest) {
   const std::string_view word = rest.substr(0, rest.find_first_of(word_ends));
   rest.remove_prefix(word.size());
   std::string_view next = rest.substr(std::min(rest.find_first_not_of(word_ends), rest.size()));
   next = next.substr(0, next.find_first_of(word_ends));
+  if (is_hashes(word) && rest.starts_with(' ')) return could_be_cells(rest);  // Or a heading.
   if (marks_missing(word))
     return word == "#N/A" || !rest.starts_with(' ') || !is_label(next) || next == "#";
   if (!is_hashed_capitals(word)) return false;
@@ -77,22 +89,20 @@ std::string_view without_comment(std::string_view line) {
   return starts_word ? line.substr(0, hash) : line;
 }
 
-/// Less the comments, and the lines of `#` that frame one above and below.
+/// Less the comments, and each line of `#` that is a rule above or below one.
 std::vector<std::string_view> content_lines(std::string_view text) {
   std::vector<std::string_view> lines;
-  std::string_view frame;
+  bool after_comment = false;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (trim(line).empty()) continue;
     const std::string_view content = without_comment(line);
-    if (trim(content).empty()) continue;
-    if (line == std::exchange(frame, {})) continue;
-    if (is_hashes(line) && text.starts_with('#') &&
-        without_comment(text.substr(0, text.find('\n'))).empty()) {
-      frame = line;
-    } else {
-      lines.push_back(content);
-    }
+    const bool is_comment = trim(content).empty();
+    if (is_comment && !after_comment && !lines.empty() && is_hashes(trim(lines.back())))
+      lines.pop_back();
+    if (!is_comment && !(after_comment && is_hashes(trim(line)))) lines.push_back(content);
+    after_comment = is_comment;
   }
   return lines;
 }

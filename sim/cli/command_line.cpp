@@ -188,8 +188,10 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
       write();
     } catch (const Error& problem) {
       const Diagnostic& cause = problem.diagnostics().front();
-      if (std::ranges::count(diagnostics, cause.message, &Diagnostic::message) == 0)
-        diagnostics.push_back(cause);
+      const auto says_it = [&](const Diagnostic& said) {
+        return said.message.ends_with(cause.message);  // It may start with a rank.
+      };
+      if (std::ranges::none_of(diagnostics, says_it)) diagnostics.push_back(cause);
       if (code == ExitCode::finished) code = ExitCode::bad_input;
     }
   };

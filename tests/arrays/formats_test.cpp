@@ -200,9 +200,12 @@ TEST(Csv, RefusesASpreadsheetsErrorInAnyLanguageAndPlace) {
 TEST(Csv, TellsCommentsFromErrors) {
   for (const std::string comment :
        {"# x,y", "#x,y", "#X,Y", "#name,value", "#7,8", "#TODO", "#NX 12", "#Привет!",
-        "#NOTE! in kelvin", "### u0 ###", "##########", "# DIV/0!"})
+        "#NOTE! in kelvin", "### u0 ###", "##########", "# DIV/0!", "### 2x2", "### 3 rows",
+        "### 2024-01-01", "#SIZE=2,2", "#DT=1/2", "#KG/M3"})
     EXPECT_EQ(cleaned(comment + "\n1,2\n" + comment + "\n3,4\n"), "1.0,2.0\n3.0,4.0\n") << comment;
-  EXPECT_EQ(cleaned("#####\n# u0\n#####\n1\n2\n"), "1.0\n2.0\n");
+  for (const std::string banner :
+       {"#####\n# u0\n#####\n", "# u0\n#####\n", "#####\n# u0\n", "#####\n\n# u0\n#########\n"})
+    EXPECT_EQ(cleaned(banner + "1\n" + banner + "2\n"), "1.0\n2.0\n") << banner;
 }
 
 TEST(Npy, TakesAnyByteButZeroForTrue) {

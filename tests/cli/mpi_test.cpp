@@ -101,6 +101,13 @@ TEST_F(Mpi, DoesNotWaitForARankThatHasFailed) {
   EXPECT_THAT(contents("err"), says("on rank 1: ", "missing.npy"));
 }
 
+TEST_F(Mpi, SaysOnceThatTheReportCannotBeWritten) {
+  const Reply reply = on_ranks(2, "solve --json missing/r.json");
+  EXPECT_EQ(reply.code, 2);
+  EXPECT_THAT(reply.err, says("error[cannot-write]"));
+  EXPECT_EQ(reply.err.find("error[cannot-write]"), reply.err.rfind("error[cannot-write]"));
+}
+
 /// Two ranks, each in a folder of its own, as if on two computers.
 class MpiApart : public Mpi {
  protected:
