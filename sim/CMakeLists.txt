@@ -38,11 +38,16 @@ function(weft_compile_folders_apart)
   endforeach()
 endfunction()
 
-# A library that reads options and words reports. It takes longer to optimise than to run.
+# For a target that takes longer to optimise than to run, since its work does not grow with the fabric.
+function(weft_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# A library that reads options and words reports.
 function(weft_reporting_library)
   weft_library(${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  target_compile_options(weft_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+  weft_optimise_lightly(weft_${folder})
   set_target_properties(weft_${folder} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM weft_json_headers)
 endfunction()
 

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "api/symbols.hpp"
 #include "engine/engine.hpp"
 #include "weft/weft.hpp"

@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <fmt/core.h>
-#include <utility>
 #include "base/error.hpp"
 
 namespace weft {

@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-
 #include <optional>
+
 #include "fabric/plan/plan.hpp"
 #include "fabric/queue.hpp"
 

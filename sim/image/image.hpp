@@ -1,12 +1,12 @@
 // A linked program as plain data: where the toolchain ends and the machine begins.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <array>
-#include <string_view>
 #include "base/diagnostic.hpp"
 #include "base/geometry.hpp"
 #include "base/ids.hpp"

@@ -1,1 +1,2 @@
 weft_library(weft_sources)
+weft_optimise_lightly(weft_machine)

@@ -17,7 +17,7 @@ set(package ${PROJECT_BINARY_DIR}/python/weft)
 Python3_add_library(weft_python MODULE WITH_SOABI module.cpp)
 target_include_directories(weft_python SYSTEM PRIVATE ${WEFT_PYBIND11_INCLUDE})
 target_link_libraries(weft_python PRIVATE weft_commands)
-target_compile_options(weft_python PRIVATE $<$<CONFIG:Release>:-O1>)
+weft_optimise_lightly(weft_python)
 set_target_properties(weft_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(MAKE_DIRECTORY ${package})

@@ -20,3 +20,4 @@ add_custom_command(
   COMMENT "Embedding the bundled files"
   VERBATIM)
 target_sources(weft_sources PRIVATE ${generated})
+weft_optimise_lightly(weft_sources)

@@ -63,7 +63,7 @@ std::string listing_text(const KernelSummary& kernel) {
   return text;
 }
 
-Json line_json(const tungsten::ListedLine& line) {
+Json listed_line_json(const tungsten::ListedLine& line) {
   const auto instruction_json = [](const tungsten::ListedInstruction& listed) {
     return Json{{"index", listed.index},
                 {"text", listed.text},
@@ -97,7 +97,7 @@ Json kernel_json(const KernelSummary& kernel) {
     json["symbols"] =
         list_of(kernel.symbols, [&](const Symbol& symbol) { return symbol_json(symbol, kernel); });
   }
-  if (!kernel.listing.empty()) json["listing"] = list_of(kernel.listing, line_json);
+  if (!kernel.listing.empty()) json["listing"] = list_of(kernel.listing, listed_line_json);
   return json;
 }
 

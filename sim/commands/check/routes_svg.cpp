@@ -10,7 +10,7 @@
 namespace weft::commands {
 namespace {
 
-constexpr int cell = 36;  // Pixels, as are the next three.
+constexpr int tile_pixels = 36;  // Pixels, as are the next three.
 constexpr int margin = 36;
 constexpr int page_width = 1100;
 constexpr int legend_width = 800;
@@ -54,8 +54,8 @@ std::vector<int> choose_lines(int count, Differs differs) {
 std::string arm(Port link, bool leads_out, std::string_view line_class) {
   constexpr std::array degrees{180, 0, 270, 90};  // y grows downward in a picture.
   std::string drawn = svg::element(
-      "path",
-      {{"class", line_class}, {"d", fmt::format("M0 0h{}", leads_out ? cell / 2 - 4 : cell / 2)}});
+      "path", {{"class", line_class},
+               {"d", fmt::format("M0 0h{}", leads_out ? tile_pixels / 2 - 4 : tile_pixels / 2)}});
   if (leads_out) drawn += svg::element("path", {{"class", "head"}, {"d", "M18 0l-7 -4v8z"}});
   return svg::element("g", {{"transform", fmt::format("rotate({})", degrees.at(number(link)))}},
                       drawn);
@@ -96,8 +96,8 @@ class Picture {
   }
 
   std::string draw() && {
-    const int width = std::max(static_cast<int>(columns_.size()), 4) * cell + 2 * margin;
-    const int height = static_cast<int>(rows_.size()) * cell + 2 * margin;
+    const int width = std::max(static_cast<int>(columns_.size()), 4) * tile_pixels + 2 * margin;
+    const int height = static_cast<int>(rows_.size()) * tile_pixels + 2 * margin;
     const int across = std::max(1, page_width / width);
     std::string panels;
     int count = 0;
@@ -131,17 +131,19 @@ class Picture {
     }
   }
 
-  static int middle(std::size_t line) { return static_cast<int>(line) * cell + cell / 2; }
+  static int middle(std::size_t line) {
+    return static_cast<int>(line) * tile_pixels + tile_pixels / 2;
+  }
 
   /// The squares and their coordinates, which all panels share.
   std::string tiles() const {
     std::string drawn;
     for_each_tile([&](Coord pe, double x, double y) {
       drawn += svg::element("rect", {{"class", image_.kernel_at(pe) != nullptr ? "code" : "tile"},
-                                     {"x", x - 0.5 * cell},
-                                     {"y", y - 0.5 * cell},
-                                     {"width", cell},
-                                     {"height", cell}});
+                                     {"x", x - 0.5 * tile_pixels},
+                                     {"y", y - 0.5 * tile_pixels},
+                                     {"width", tile_pixels},
+                                     {"height", tile_pixels}});
     });
     const auto label = [&](int line, int x, int y) {
       drawn += svg::text(x, y, line == gap ? "…" : std::to_string(line));

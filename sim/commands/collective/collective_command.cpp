@@ -14,7 +14,7 @@ std::optional<int> read_count(const Arguments& arguments, std::string_view optio
   return arguments.integer(option, 1, std::numeric_limits<int>::max());
 }
 
-CollectiveRequest read_request(const Arguments& arguments, const Context& context) {
+CollectiveRequest read_collective_request(const Arguments& arguments, const Context& context) {
   CollectiveRequest request{
       .operation =
           arguments.choice<Operation>("OPERATION", operation_names).value_or(Operation::allreduce),
@@ -28,12 +28,12 @@ CollectiveRequest read_request(const Arguments& arguments, const Context& contex
   return request;
 }
 
-void rehearse(const Arguments& arguments, const Context& context) {
-  compile_collective(read_request(arguments, context));
+void read_collective_files(const Arguments& arguments, const Context& context) {
+  compile_collective(read_collective_request(arguments, context));
 }
 
-Answer answer(const Arguments& arguments, const Context& context) {
-  const CollectiveRequest request = read_request(arguments, context);
+Answer answer_collective(const Arguments& arguments, const Context& context) {
+  const CollectiveRequest request = read_collective_request(arguments, context);
   const CollectiveResult result = run_collective(request);
   return with_views({exit_code_of(result.run), collective_report(request, result)}, arguments,
                     result.run, to_string(request.operation));
@@ -53,9 +53,9 @@ Command collective_command() {
           .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
           .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
           .options = join({own, compile_options(), run_options(), watching_options()}),
-          .run = answer,
+          .run = answer_collective,
           .simulates = true,
-          .sweepable = Sweepable{collective_report({}, {}).figures, rehearse}};
+          .sweepable = Sweepable{collective_report({}, {}).figures, read_collective_files}};
 }
 
 }  // namespace weft::commands

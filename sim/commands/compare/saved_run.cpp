@@ -13,7 +13,7 @@ namespace {
 /// Leaves room to add a few without overflow.
 constexpr double greatest_count = 0x1p59;
 
-[[noreturn]] void refuse(const std::string& file, std::string_view why, Span span = {}) {
+[[noreturn]] void refuse_report(const std::string& file, std::string_view why, Span span = {}) {
   throw Error(
       error(Code{"bad-report"}, std::move(span), "`{}` is not the report of a run: {}", file, why)
           .with_note("`weft solve`, `weft run` and `weft collective` write one with --json FILE"));
@@ -24,11 +24,12 @@ Json parse(const Source& source) {
     return Json::parse(source->text);
   } catch (const Json::parse_error& problem) {
     const bool ends_early = problem.byte > source->text.size();
-    if (ends_early) refuse(source->name, "it ends before its JSON does");
-    refuse(source->name, "this is not JSON",
-           {source, static_cast<std::uint32_t>(std::max<std::size_t>(problem.byte, 1) - 1), 1});
+    if (ends_early) refuse_report(source->name, "it ends before its JSON does");
+    refuse_report(
+        source->name, "this is not JSON",
+        {source, static_cast<std::uint32_t>(std::max<std::size_t>(problem.byte, 1) - 1), 1});
   } catch (const Json::out_of_range&) {
-    refuse(source->name, "a number in it is too large");
+    refuse_report(source->name, "a number in it is too large");
   }
 }
 
@@ -42,12 +43,12 @@ struct Field {
 
   Field operator[](const std::string& key) const {
     const std::string inner = path.empty() ? key : path + '.' + key;
-    if (!has(key)) refuse(file, fmt::format("it has no `{}`", inner));
+    if (!has(key)) refuse_report(file, fmt::format("it has no `{}`", inner));
     return {file, value[key], inner};
   }
 
   void expect(bool holds, std::string_view what) const {
-    if (!holds) refuse(file, fmt::format("its `{}` is not {}", path, what));
+    if (!holds) refuse_report(file, fmt::format("its `{}` is not {}", path, what));
   }
 
   std::int64_t count() const {
@@ -104,8 +105,8 @@ SavedRun read_saved_run(const std::filesystem::path& path) {
   check_format(report);
   run.version = report["version"].text();
   run.status = report["status"].text();
-  if (run.status == "invalid") refuse(run.name, "its input was refused, so nothing ran");
-  if (report.has("sweep")) refuse(run.name, "it is that of a sweep");
+  if (run.status == "invalid") refuse_report(run.name, "its input was refused, so nothing ran");
+  if (report.has("sweep")) refuse_report(run.name, "it is that of a sweep");
   run.cycles = report["cycles"].count();
   run.wavelet_hops = report["wavelet_hops"].count();
   run.pes = report["pes"].count();

@@ -6,7 +6,7 @@
 namespace weft::commands {
 namespace {
 
-HostRequest read_request(const Arguments& arguments, const Context& context) {
+HostRequest read_host_request(const Arguments& arguments, const Context& context) {
   HostRequest request{.size = read_size(arguments), .start = arguments.data("--u0")};
   request.source = arguments.data("--f").value_or(request.source);
   host::Problem& settings = request.settings;
@@ -22,15 +22,15 @@ HostRequest read_request(const Arguments& arguments, const Context& context) {
   return request;
 }
 
-void rehearse(const Arguments& arguments, const Context& context) {
+void read_host_files(const Arguments& arguments, const Context& context) {
   for (const char* option : {"--u0", "--f"}) {
     if (const std::optional<Data> data = arguments.data(option))
       DataReader{*context.files}.load(*data);
   }
 }
 
-Answer answer(const Arguments& arguments, const Context& context) {
-  const HostResult result = solve_on_host(read_request(arguments, context), *context.files);
+Answer answer_host(const Arguments& arguments, const Context& context) {
+  const HostResult result = solve_on_host(read_host_request(arguments, context), *context.files);
   const Report report = host_report(result);
   Answer answer{exit_code_of(report.status, result.solution.stop == host::Stop::diverged), report};
   if (report.status == Status::finished && arguments.has("--out")) answer.field = result.field();
@@ -51,8 +51,8 @@ Command host_command() {
       .summary = "Solve a Poisson problem natively, on this computer",
       .example = "weft host --size 1024x1024 --method sor --precision f64 --tol2 1e-6 --maxit 1e5",
       .options = join({own, poisson_options()}),
-      .run = answer,
-      .sweepable = Sweepable{host_report({}).figures, rehearse, true}};
+      .run = answer_host,
+      .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
 }
 
 }  // namespace weft::commands

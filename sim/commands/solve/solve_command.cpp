@@ -56,7 +56,7 @@ std::optional<Algorithm> read_allreduce(const Arguments& arguments) {
   return arguments.choice<Algorithm>("--allreduce", names);
 }
 
-SolveRequest read_request(const Arguments& arguments, const Context& context) {
+SolveRequest read_solve_request(const Arguments& arguments, const Context& context) {
   SolveRequest request = read_problem(arguments);
   request.check_every = read_check_every(arguments);
   request.method = read_method(arguments);
@@ -69,12 +69,12 @@ SolveRequest read_request(const Arguments& arguments, const Context& context) {
   return request;
 }
 
-void rehearse(const Arguments& arguments, const Context& context) {
-  rehearse_solve(read_request(arguments, context));
+void read_solve_files(const Arguments& arguments, const Context& context) {
+  rehearse_solve(read_solve_request(arguments, context));
 }
 
-Answer answer(const Arguments& arguments, const Context& context) {
-  SolveResult solved = solve(read_request(arguments, context));
+Answer answer_solve(const Arguments& arguments, const Context& context) {
+  SolveResult solved = solve(read_solve_request(arguments, context));
   Answer answer{exit_code_of(solved.run), solve_report(solved)};
   if (solved.fabric) answer.field = std::move(solved.fabric->field);
   return with_views(std::move(answer), arguments, solved.run, "solve");
@@ -99,9 +99,9 @@ Command solve_command() {
           .example = "weft solve --grid 16x16 --block 6 --maxit 20 --out u.npy",
           .options = join({sizes, poisson_options(), program, compile_options(), run_options(),
                            watching_options()}),
-          .run = answer,
+          .run = answer_solve,
           .simulates = true,
-          .sweepable = Sweepable{solve_report({}).figures, rehearse}};
+          .sweepable = Sweepable{solve_report({}).figures, read_solve_files}};
 }
 
 }  // namespace weft::commands

@@ -37,7 +37,7 @@ std::vector<Diagnostic> complaints_about(const Validation& validation) {
   return complaints;
 }
 
-Answer answer(const Arguments& arguments, const Context& context) {
+Answer answer_validate(const Arguments& arguments, const Context& context) {
   Settings settings;
   read_settings(arguments, context, settings);
   const Validation validation = validate(settings);
@@ -76,7 +76,7 @@ Command validate_command() {
       .options = {pairs({"--tune", "KEY=VALUE", "Change one number of both machines' profiles"}),
                   threads_option,
                   {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
-      .run = answer,
+      .run = answer_validate,
       .simulates = true};
 }
 

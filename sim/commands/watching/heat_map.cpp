@@ -19,7 +19,7 @@ constexpr int most_text_cells = 24;
 
 // Lengths are in pixels.
 constexpr double map_side = 256;
-constexpr double margin = 44;
+constexpr double map_margin = 44;
 constexpr double title_height = 40;
 constexpr double scale_height = 70;
 
@@ -98,15 +98,15 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
 }
 
 /// Of a cell. A long, thin fabric is drawn no thinner than it takes to label it.
-double side_of(int cells, const HeatMap& map) {
+double cell_side(int cells, const HeatMap& map) {
   return std::max(map_side / std::max(map.cells.width, map.cells.height), 32.0 / cells);
 }
 
-double height_of(const HeatMap& map) { return map.cells.height * side_of(map.cells.height, map); }
+double height_of(const HeatMap& map) { return map.cells.height * cell_side(map.cells.height, map); }
 
 std::string panel_svg(const Profile& profile, const HeatMap& map, std::string_view title) {
-  const double cell_width = side_of(map.cells.width, map);
-  const double cell_height = side_of(map.cells.height, map);
+  const double cell_width = cell_side(map.cells.width, map);
+  const double cell_height = cell_side(map.cells.height, map);
   const double width = map.cells.width * cell_width;
   const double height = height_of(map);
   std::string cells;
@@ -170,16 +170,16 @@ std::string heat_maps_svg(const Profile& profile, std::string_view caption) {
   for (const double heat : {0.0, 0.5, 1.0})
     stops += svg::element("stop", {{"offset", heat}, {"stop-color", hue(heat)}});
   std::string body = svg::element("linearGradient", {{"id", "heat"}}, stops);
-  double left = margin;
+  double left = map_margin;
   double bottom = 0;
   for (const Measure& measure : pictured) {
     const HeatMap map(profile, measure, step);
     body += svg::element("g", {{"transform", svg::translate(left, title_height)}},
                          panel_svg(profile, map, measure.name));
-    left += map_side + margin;
+    left += map_side + map_margin;
     bottom = title_height + height_of(map) + scale_height;
   }
-  body += label(margin, bottom + 6, "start",
+  body += label(map_margin, bottom + 6, "start",
                 fmt::format("{} Grey tiles have no code.{}", caption, cell_note(step)));
   return svg::document(left, bottom + 20, "Heat maps of the fabric", body);
 }

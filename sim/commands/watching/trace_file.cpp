@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include <map>
-
 #include <tuple>
+
 #include "commands/watching/views.hpp"
 
 namespace weft::commands {

@@ -1,1 +1,2 @@
 weft_library(weft_link weft_sources fmt::fmt)
+weft_optimise_lightly(weft_tungsten)

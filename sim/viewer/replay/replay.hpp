@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "viewer/replay/last_state.hpp"
 #include "weft/weft.hpp"
 

@@ -102,13 +102,33 @@ class Evaluator {
     if (e.kind == Form::name) return names_.at(e.text).place;
     Place place = place_of(*e.operands[0]);
     if (e.kind != Form::index) return place;
-    const std::int64_t index =
-        converted(value(*e.operands[1], i32, false), i32).whole + place.first;
+    // The manual does not say what becomes of the variables beside such a constant.
+    const Expr& written = *e.operands[1];
+    const bool takes_true_value = has_wrapped_operand(written);
+    if (takes_true_value && !is_xp_constant(written)) throw Unspecified{};
+    const std::int64_t index = as(i32, written, takes_true_value).whole + place.first;
     if (index < 0 || index >= place.shape[0]) throw Faulted{};
     place.shape.erase(place.shape.begin());
     place.offset += static_cast<int>(index) * place.words();
     place.first = 0;
     return place;
+  }
+
+  /// Of numbers and `xp` constants alone.
+  bool is_xp_constant(const Expr& e) const {
+    if (e.kind == Form::name) return names_.at(e.text).constant && type_of(e) == xp;
+    if (e.kind == Form::integer) return true;
+    return !e.operands.empty() && e.kind != Form::channel && type_of(e) != u16 &&
+           !functions_.contains(e.text) &&
+           std::ranges::all_of(e.operands, [&](const auto& it) { return is_xp_constant(*it); });
+  }
+
+  bool has_wrapped_operand(const Expr& e) {
+    return e.kind != Form::index && std::ranges::any_of(e.operands, [&](const auto& operand) {
+             return has_wrapped_operand(*operand) ||
+                    (is_xp_constant(*operand) &&
+                     value(*operand, bare, true).whole != value(*operand, bare).whole);
+           });
   }
 
   /// An array argument, as a parameter of one dimension sees it.

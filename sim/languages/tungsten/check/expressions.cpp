@@ -1,10 +1,10 @@
 #include "languages/tungsten/check/expressions.hpp"
 
+#include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
-#include <algorithm>
-#include <span>
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/tree/unwrapped.hpp"
 

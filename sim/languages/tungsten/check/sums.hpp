@@ -15,10 +15,10 @@
 // sums.cpp reads the syntax, and summation.cpp builds the loops.
 #pragma once
 
-#include <vector>
-
 #include <span>
 #include <string>
+#include <vector>
+
 #include "languages/tungsten/check/context.hpp"
 
 namespace weft::tungsten {

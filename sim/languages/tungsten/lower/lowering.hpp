@@ -5,13 +5,13 @@
 // instruction's facts, and the pricing pass (link/pricing.hpp) charges for that better code.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include <functional>
 #include "image/kernel.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/threads.hpp"

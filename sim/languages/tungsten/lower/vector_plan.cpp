@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
 #include "languages/tungsten/tree/overlap.hpp"
 
 namespace weft::tungsten {

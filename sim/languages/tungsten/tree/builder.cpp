@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "languages/tungsten/tree/overlap.hpp"
 #include "languages/tungsten/tree/unwrapped.hpp"
 #include "languages/tungsten/tree/values.hpp"
