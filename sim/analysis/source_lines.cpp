@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft::analysis {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "base/counting.hpp"
 #include "base/pe_names.hpp"
+#include "base/text/counting.hpp"
 #include "fabric/observe/snapshot.hpp"
 #include "image/image.hpp"
 

@@ -5,7 +5,7 @@
 #include "arrays/number_text.hpp"
 #include "base/input.hpp"
 #include "base/safe_file.hpp"
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft {
 

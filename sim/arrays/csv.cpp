@@ -9,9 +9,9 @@
 #include "arrays/array_files.hpp"
 #include "arrays/csv_cells.hpp"
 #include "arrays/number_text.hpp"
-#include "base/excerpt.hpp"
 #include "base/input.hpp"
-#include "base/strings.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "arrays/number_text.hpp"
-#include "base/csv.hpp"
-#include "base/strings.hpp"
-#include "base/unicode.hpp"
+#include "base/text/csv.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {

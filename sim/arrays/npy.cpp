@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "arrays/array_files.hpp"
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 
 namespace weft {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {

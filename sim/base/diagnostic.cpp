@@ -7,9 +7,9 @@
 #include <numeric>
 #include <utility>
 
-#include "base/excerpt.hpp"
-#include "base/strings.hpp"
-#include "base/unicode.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "base/safe_file.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/parser.hpp"
 #include "commands/execute.hpp"
 #include "commands/lockstep.hpp"

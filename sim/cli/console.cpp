@@ -5,7 +5,7 @@
 
 #include <ostream>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft::cli {
 namespace {

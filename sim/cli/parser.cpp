@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 #include "commands/execute.hpp"
 #include "viewer/playground/server.hpp"
 

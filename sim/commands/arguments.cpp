@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/diagnostic.hpp"
-#include "base/excerpt.hpp"
-#include "base/strings.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
 #include "output/text.hpp"
 
 namespace weft::commands {

@@ -6,8 +6,8 @@
 #include <new>
 
 #include "arrays/array_files.hpp"
-#include "base/excerpt.hpp"
 #include "base/safe_file.hpp"
+#include "base/text/excerpt.hpp"
 #include "commands/lockstep.hpp"
 
 namespace weft::commands {

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "base/safe_file.hpp"
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {

@@ -9,8 +9,8 @@
 #include <map>
 #include <utility>
 
-#include "base/excerpt.hpp"
-#include "base/strings.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
 #include "machine/keys.hpp"
 #include "sources/toml_source.hpp"
 

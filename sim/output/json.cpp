@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft::output {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <span>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 #include "output/svg.hpp"
 
 namespace weft::output {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft::output {
 namespace {

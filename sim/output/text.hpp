@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/counting.hpp"
+#include "base/text/counting.hpp"
 
 namespace weft::output {
 

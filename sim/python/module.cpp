@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 #include "commands/execute.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/run_report.hpp"

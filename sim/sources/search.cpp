@@ -1,7 +1,7 @@
 // How one source finds another.
 #include <fmt/core.h>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "sources/sources.hpp"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/input.hpp"
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "sources/bundled_files.hpp"
 
 namespace weft {

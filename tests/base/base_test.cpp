@@ -10,9 +10,9 @@
 
 #include "base/geometry.hpp"
 #include "base/input.hpp"
-#include "base/strings.hpp"
 #include "base/support.hpp"
-#include "base/unicode.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {

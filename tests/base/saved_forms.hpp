@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 

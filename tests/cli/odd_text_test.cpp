@@ -1,7 +1,7 @@
 // Users' text stays text, whatever its bytes, and what is said of much text stays in proportion.
 #include <fmt/core.h>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/harness.hpp"
 
 namespace weft::cli {

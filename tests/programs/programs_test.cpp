@@ -15,7 +15,7 @@
 #include <sstream>
 
 #include "analysis/explain.hpp"
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "languages/paint/paint.hpp"
 #include "languages/tungsten/compiler.hpp"
 #include "machine/profile.hpp"

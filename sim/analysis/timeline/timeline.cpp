@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 #include "fabric/observe/inspect.hpp"
 
 namespace weft::analysis {

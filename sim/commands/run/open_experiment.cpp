@@ -5,7 +5,7 @@
 
 #include "api/internal.hpp"
 #include "base/input.hpp"
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "commands/run/experiment.hpp"
 #include "commands/shared/options.hpp"
 

@@ -8,7 +8,7 @@
 #include "analysis/profile/profile.hpp"
 #include "analysis/timeline/timeline.hpp"
 #include "api/internal.hpp"
-#include "base/counting.hpp"
+#include "base/text/counting.hpp"
 #include "commands/arguments.hpp"
 #include "commands/lockstep.hpp"
 #include "viewer/replay/replay.hpp"

@@ -4,7 +4,7 @@
 
 #include "api/internal.hpp"
 #include "api/symbols.hpp"
-#include "base/counting.hpp"
+#include "base/text/counting.hpp"
 #include "commands/shared/clock_readings.hpp"
 #include "commands/shared/job.hpp"
 

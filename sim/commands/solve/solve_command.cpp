@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
 #include "commands/solve/solve.hpp"

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <set>
 
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 #include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "api/internal.hpp"
-#include "base/csv.hpp"
+#include "base/text/csv.hpp"
 #include "commands/collective/collective.hpp"
 #include "commands/solve/solve.hpp"
 #include "commands/validate/validate.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "commands/shared/run_report.hpp"
 #include "commands/watching/views.hpp"
 #include "viewer/replay/replay.hpp"

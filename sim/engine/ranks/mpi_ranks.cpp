@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/computer.hpp"
-#include "base/counting.hpp"
+#include "base/text/counting.hpp"
 #include "engine/ranks/launch.hpp"
 
 namespace weft::engine {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/counting.hpp"
 #include "base/diagnostic.hpp"
+#include "base/text/counting.hpp"
 
 namespace weft::linking {
 

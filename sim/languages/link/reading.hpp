@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft::linking {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/excerpt.hpp"
-#include "base/strings.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft::commands {
 namespace {

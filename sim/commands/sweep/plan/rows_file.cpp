@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/excerpt.hpp"
 #include "base/input.hpp"
-#include "base/unicode.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/unicode.hpp"
 #include "commands/sweep/plan/plan.hpp"
 
 namespace weft::commands {

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "arrays/number_text.hpp"
-#include "base/csv.hpp"
-#include "base/excerpt.hpp"
 #include "base/input.hpp"
-#include "base/strings.hpp"
+#include "base/text/csv.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/strings.hpp"
 #include "commands/sweep/plan/plan.hpp"
 #include "commands/sweep/saved/sweep_file.hpp"
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 #include "commands/file_ledger.hpp"
 #include "commands/sweep/saved/point_names.hpp"
 #include "sources/sources.hpp"

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <utility>
 
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft::paint {
 namespace {

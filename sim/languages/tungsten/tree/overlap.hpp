@@ -5,7 +5,7 @@
 // leave the reads alone, and different names do not prove it.
 //
 // An overlay, `address(…)`, is known here. Where `.base` has moved an array is known only in the
-// run. Most programs merely swap two buffers, and should not pay for the doubt. So such code is
+// run. Most programs merely swap two buffers, and should not pay for that risk. So such code is
 // made twice, fast and careful, and a free test of the addresses picks one.
 #pragma once
 

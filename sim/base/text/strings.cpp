@@ -1,6 +1,6 @@
-#include "base/strings.hpp"
+#include "base/text/strings.hpp"
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/input.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {

@@ -1,4 +1,4 @@
-#include "base/counting.hpp"
+#include "base/text/counting.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "base/excerpt.hpp"
+#include "base/text/excerpt.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace weft {
 namespace {
