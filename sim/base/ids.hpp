@@ -22,5 +22,8 @@ constexpr Color partner(Color color) { return static_cast<Color>(number(color) ^
 
 /// Sets of colors are 32-bit masks, so no machine may have more.
 inline constexpr int max_colors = 32;
+using ColorSet = std::uint32_t;
+constexpr ColorSet color_bit(Color color) { return ColorSet{1} << number(color); }
+constexpr bool has_color(ColorSet set, Color color) { return (set & color_bit(color)) != 0; }
 
 }  // namespace weft

@@ -28,12 +28,21 @@ struct InputStream {
   std::vector<std::uint32_t> words;  ///< They enter at one a cycle, as there is room.
 };
 
+/// What leaves the fabric at one port enters it at the other, in order.
+struct Cable {
+  StreamPort from;
+  StreamPort to;
+};
+
 struct Setup {
   /// Writes the host's values over a PE's initial memory. It is called for each PE with code, from
   /// any thread, and may be called again for a rerun.
   std::function<void(Coord pe, std::span<Word> memory)> load;
   std::vector<InputStream> inputs;
   std::vector<StreamPort> outputs;
+  std::vector<Cable> cables;  ///< No port has two, or a stream as well.
+  /// From one router to the other, along a cable. It is FabricSpec::hop_cycles unless given.
+  std::optional<int> cable_cycles;
   /// Seeds random delays in every core, and makes every queue as shallow as the shallowest.
   std::optional<std::uint64_t> shake;
   /// With any, the run is made on one thread, and whole on each rank. Not together with `shake`.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "image/elementary.hpp"
 #include "image/instruction.hpp"
 
 namespace weft {
@@ -30,6 +31,12 @@ inline Bits compute_float(Op op, float a, float b, float c) {
     case Op::negate: return float_result(-a);
     case Op::absolute: return float_result(std::fabs(a));
     case Op::square_root: return float_result(std::sqrt(a));
+    case Op::sine: return float_result(elementary::sin(a));
+    case Op::cosine: return float_result(elementary::cos(a));
+    case Op::exponential: return float_result(elementary::exp(a));
+    case Op::logarithm: return float_result(elementary::log(a));
+    case Op::logarithm2: return float_result(elementary::log2(a));
+    case Op::floor: return float_result(std::floor(a));
     case Op::add: return float_result(a + b);
     case Op::subtract: return float_result(a - b);
     case Op::multiply: return float_result(a * b);
@@ -79,7 +86,7 @@ inline Bits compute_integer(Op op, Type type, Bits a, Bits b, Bits c) {
     case Op::multiply_add: return a * b + c;
     case Op::multiply_subtract: return a * b - c;
     case Op::subtract_product: return c - a * b;
-    default: return 0;  // The compiler emits no square root of an integer.
+    default: return 0;  // The compiler emits no function of floats on an integer.
   }
 }
 

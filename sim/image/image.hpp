@@ -11,6 +11,7 @@
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
 #include "image/kernel.hpp"
+#include "image/registers.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft {
@@ -47,14 +48,27 @@ struct Route {
   Span span;  ///< Where it was painted.
 };
 
+struct ColorFilter {
+  Color color{};
+  CounterFilter counter;
+};
+
 /// What like tiles share.
 struct TileKind {
-  std::vector<Route> routes;         ///< In order of color.
+  std::vector<Route> routes;         ///< In order of color, as they are when the run starts.
   int kernel = -1;                   ///< Indexes Image::kernels, if the tile has code.
   std::vector<Color> socket_colors;  ///< For each of the kernel's sockets.
   Span code_span;                    ///< Where the layout put the kernel here.
+  std::vector<ColorFilter> filters;  ///< At most one for a color.
+  /// The colors that carry packets, which the router sends where their headers say. See packet.hpp.
+  /// None of them has a route, or is among those that the kernel rewrites.
+  ColorSet packet_colors = 0;
+  Span packet_span;   ///< Where the layout said so.
+  Rewrites rewrites;  ///< Those of its kernel.
 
   const Route* route(Color color) const;
+  /// The colors that may come from any side and go to any, so that only the run can tell.
+  ColorSet free_colors() const { return packet_colors | rewrites.routes; }
 };
 
 struct NamedRegion {

@@ -28,12 +28,15 @@ struct Operand {
     element,    ///< `value` indexes Kernel::accesses.
     socket,     ///< `value` indexes Kernel::sockets. A 16-bit value travels in the low half.
     fifo,       ///< `value` indexes Kernel::fifos.
+    /// `value` is the address of a descriptor: see descriptor.hpp. It is the socket or FIFO that
+    /// this names, or the next element of its walk, which is converted as a socket's value is.
+    descriptor,
   };
   Kind kind = Kind::none;
   Type type = Type::raw;
   std::int32_t value = 0;
 
-  bool is_channel() const { return kind == Kind::socket || kind == Kind::fifo; }
+  bool is_channel() const { return kind >= Kind::socket; }
   friend bool operator==(const Operand&, const Operand&) = default;
 };
 
@@ -64,14 +67,21 @@ struct Access {
 
 enum class Op : std::uint8_t {
   // destination = f(a, b, c), worked out in the instruction's type: see image/arithmetic.hpp.
-  // In scalar code only `move` may have a socket or FIFO operand, and only one.
+  // In scalar code only `move` may have a socket or FIFO operand, and only one. Descriptors may
+  // stand anywhere. Sources are read in order, and then the destination is written.
   move,
   to_float,    ///< From the integer `type`.
   to_integer,  ///< From f32 to `type`.
   negate,
   complement,
   absolute,
-  square_root,
+  square_root,  ///< This one and those up to `floor` exist only for floats.
+  sine,
+  cosine,
+  exponential,
+  logarithm,
+  logarithm2,
+  floor,
   add,
   subtract,
   multiply,
@@ -110,6 +120,11 @@ enum class Op : std::uint8_t {
   spawn,           ///< Starts a thread at `target` that takes no microthread and is never joined.
   join,            ///< Waits until this thread's children have ended.
   end,             ///< Ends this thread. Always free.
+  next_task,       ///< Waits until one of the tasks in the immediate mask `a` is ready, and goes to
+                   ///< the entry of the first. Waiting here is rest.
+  activate,        ///< The task whose index is the integer `a`.
+  block,           ///< Likewise.
+  unblock,         ///< Likewise.
   begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the
                    ///< registers at the direct operand `a`.
   end_phase,       ///< With the `target` and `a` of its begin_phase.
@@ -119,6 +134,7 @@ enum class Op : std::uint8_t {
 
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
 constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
+constexpr bool is_float_function(Op op) { return op >= Op::square_root && op <= Op::floor; }
 constexpr bool is_bitwise(Op op) {
   return op == Op::complement || (op >= Op::bit_and && op <= Op::shift_right);
 }
@@ -135,8 +151,8 @@ struct Instruction {
   /// Another thread may be using one of its queues, which the core must then check.
   bool contested = false;
   /// How long it holds the pipeline; for a vector instruction, its start. A free instruction
-  /// takes no turn: it runs as the one before it ends. No transfer, fork, spawn, join or backward
-  /// jump is free, and no vector instruction but a sum, whose rows are not.
+  /// takes no turn: it runs as the one before it ends. No transfer, fork, spawn, join, `next_task`
+  /// or backward jump is free. A vector instruction's start may be, but never its groups.
   std::int32_t cycles = 0;
   Operand destination;
   Operand a;
@@ -148,7 +164,11 @@ struct Instruction {
 
   std::array<Operand, 3> sources() const { return {a, b, c}; }
   std::array<Operand, 4> operands() const { return {destination, a, b, c}; }
-  /// Whether it uses a socket or FIFO.
+  bool is_described() const {
+    constexpr auto kind = Operand::Kind::descriptor;
+    return destination.kind == kind || a.kind == kind || b.kind == kind || c.kind == kind;
+  }
+  /// Whether it uses a socket, a FIFO or a descriptor.
   bool transfers() const {
     return destination.is_channel() || a.is_channel() || b.is_channel() || c.is_channel();
   }

@@ -8,6 +8,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/ids.hpp"
+#include "image/descriptor.hpp"
 #include "image/instruction.hpp"
 
 namespace weft {
@@ -28,6 +29,42 @@ struct Fifo {
   std::int32_t counters = 0;  ///< Address of two registers, both i32: the head, then the count.
 };
 
+/// Code that runs when something has happened. A thread takes it up at a `next_task` and runs it to
+/// its end, which is a jump back there. It is ready if it is not blocked and its trigger holds.
+struct Task {
+  enum class Trigger : std::uint8_t {
+    activation,  ///< It is active. Starting it makes it inactive.
+    wavelet,     ///< `socket` has one, which starting it takes.
+    teardown,    ///< The router has torn a color down. It starts once for each time.
+  };
+  std::string name;
+  Span span;
+  std::int32_t entry = 0;  ///< Indexes Kernel::code.
+  Trigger trigger = Trigger::activation;
+  std::int32_t socket = -1;
+  Operand argument;     ///< If it is direct, it gets the wavelet, or the color that was torn down.
+  bool active = false;  ///< When the run starts.
+  bool blocked = false;
+};
+
+inline constexpr int max_tasks = 32;
+
+/// Keeps some of the wavelets that a router hands to its core on one color, and drops the others.
+/// Each wavelet moves a count on, from `limit` back to 0, and is kept if it found the count no
+/// higher than `last_kept`.
+struct CounterFilter {
+  std::int32_t limit = 0;
+  std::int32_t last_kept = 0;
+  std::int32_t start = 0;
+  Span span;
+};
+
+/// A filter on whichever color the layout gives to a socket.
+struct SocketFilter {
+  std::int32_t socket = 0;
+  CounterFilter counter;
+};
+
 /// A file-level variable, or a field of one, as the host sees it.
 struct Symbol {
   std::string name;          ///< "u", or "params.tol" for a field.
@@ -43,7 +80,7 @@ struct Symbol {
 struct Message {
   struct Part {
     std::string text;
-    Operand value;  ///< Not a socket or FIFO.
+    Operand value;  ///< Not a channel.
   };
   std::vector<Part> parts;
 };
@@ -64,10 +101,15 @@ struct Kernel {
   std::string name;
   Source source;
   std::vector<Instruction> code;  ///< The main thread starts at 0.
+  /// Where further threads start that are alive from the first cycle, and take no microthread.
+  std::vector<std::int32_t> thread_entries;
   std::vector<Access> accesses;
+  std::vector<Shape> shapes;
   std::vector<VectorLoop> vectors;
   std::vector<Socket> sockets;  ///< In order of declaration.
   std::vector<Fifo> fifos;
+  std::vector<Task> tasks;
+  std::vector<SocketFilter> filters;
   std::vector<std::string> phases;  ///< Distinct names.
   std::vector<Message> messages;
   std::vector<Symbol> symbols;  ///< Only those in ordinary memory. Fields follow their struct.
@@ -76,6 +118,8 @@ struct Kernel {
   std::vector<Word> registers;  ///< Likewise, for addresses -size() to -1. The size is even.
   int threads = 1;              ///< The most that can be alive at once.
   int code_words = 0;
+  /// An access out of bounds is no fault: a read gives 0, and a write is dropped.
+  bool lenient = false;
   Budget budget;  ///< Without colors, which are the layout's.
 };
 

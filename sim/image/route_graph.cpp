@@ -26,6 +26,11 @@ auto gives(Port port) {
   return [=](const Rule& rule) { return rule.outputs.has(port); };
 }
 
+bool is_painted_to_accept(const TileKind& kind, Port port, Color color) {
+  return has_rule(kind.route(color), takes(port, false)) ||
+         has_rule(kind.route(partner(color)), takes(port, true));
+}
+
 /// `uses(kind, link, on_link)` says whether a tile of that kind uses the link with `on_link`, which
 /// is `color` or its partner.
 template <class Uses>
@@ -67,12 +72,11 @@ std::vector<RuleRef> rules_emitting(const TileKind& kind, Port port, Color color
 }
 
 bool accepts(const TileKind& kind, Port port, Color color) {
-  return has_rule(kind.route(color), takes(port, false)) ||
-         has_rule(kind.route(partner(color)), takes(port, true));
+  return has_color(kind.free_colors(), color) || is_painted_to_accept(kind, port, color);
 }
 
 bool emits(const TileKind& kind, Port port, Color color) {
-  return has_rule(kind.route(color), gives(port));
+  return has_color(kind.free_colors(), color) || has_rule(kind.route(color), gives(port));
 }
 
 bool is_open(const Image& image, Coord pe, Port link) {
@@ -86,13 +90,13 @@ std::vector<OpenPort> open_inputs(const Image& image, Color color) {
   });
   if (!ports.empty()) return ports;
   return open_ports(image, color, [&](const TileKind& kind, Port link, Color on_link) {
-    return on_link == color && accepts(kind, link, color);
+    return on_link == color && is_painted_to_accept(kind, link, color);
   });
 }
 
 std::vector<OpenPort> open_outputs(const Image& image, Color color) {
   return open_ports(image, color, [&](const TileKind& kind, Port link, Color on_link) {
-    return on_link == color && emits(kind, link, color);
+    return on_link == color && has_rule(kind.route(color), gives(link));
   });
 }
 

@@ -24,7 +24,7 @@ std::vector<RuleRef> rules_accepting(const TileKind& kind, Port port, Color colo
 /// The rules that send out of `port` on `color`.
 std::vector<RuleRef> rules_emitting(const TileKind& kind, Port port, Color color);
 
-/// Whether there is any such rule.
+/// Whether there is any such rule, or the color is one of TileKind::free_colors.
 bool accepts(const TileKind& kind, Port port, Color color);
 bool emits(const TileKind& kind, Port port, Color color);
 

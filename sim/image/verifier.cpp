@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -70,6 +71,7 @@ void verify_operand(const Kernel& kernel, const Operand& operand) {
     case Kind::direct: return verify_storage(kernel, operand.value, operand.type);
     case Kind::element: return verify_access(kernel, entry(kernel.accesses, operand.value));
     case Kind::socket: entry(kernel.sockets, operand.value); return;
+    case Kind::descriptor: return verify_storage(kernel, operand.value, Type::u32, 2);
     case Kind::fifo: break;
   }
   const Fifo& fifo = entry(kernel.fifos, operand.value);
@@ -81,7 +83,7 @@ void verify_operand(const Kernel& kernel, const Operand& operand) {
 void verify_channels(const Kernel& kernel, const Instruction& instruction) {
   std::set<std::pair<Kind, std::int32_t>> read;
   for (const Operand& source : instruction.sources()) {
-    if (!source.is_channel()) continue;
+    if (!source.is_channel() || source.kind == Kind::descriptor) continue;
     require(read.emplace(source.kind, source.value).second, "each source is a different channel");
     require(source.kind == Kind::fifo || kernel.sockets[source.value].input.has_value(),
             "a socket that is read has an input queue");
@@ -95,8 +97,11 @@ void verify_channels(const Kernel& kernel, const Instruction& instruction) {
             "a socket that is written has an output queue, or is marked as flipped");
   }
   const std::size_t allowed = instruction.op == Op::move || controls ? 1 : 0;
-  require(instruction.vector >= 0 || read.size() + (to.is_channel() ? 1 : 0) <= allowed,
+  require(instruction.vector >= 0 ||
+              read.size() + (to.is_channel() && to.kind != Kind::descriptor ? 1 : 0) <= allowed,
           "scalar code uses one channel at a time, and does no arithmetic on it");
+  require(!instruction.is_described() || is_arithmetic(instruction.op),
+          "only arithmetic uses descriptors");
 }
 
 void verify_arithmetic(const Instruction& instruction) {
@@ -108,7 +113,7 @@ void verify_arithmetic(const Instruction& instruction) {
             "arithmetic has as many sources as its operation takes");
   }
   const bool needs_integer = is_bitwise(op) || op == Op::to_float || op == Op::to_integer;
-  require(is_float(instruction.type) ? !needs_integer : op != Op::square_root,
+  require(is_float(instruction.type) ? !needs_integer : !is_float_function(op),
           "the operation exists for its type");
 }
 
@@ -118,7 +123,6 @@ void verify_vector(const Kernel& kernel, const Instruction& instruction) {
   require(!loop.ranges.empty() && loop.ranges.size() <= max_vector_ranges,
           "a vector instruction has from one to four ranges");
   require(loop.group > 0 && loop.group_cycles > 0, "a group has elements, and takes time");
-  require(instruction.cycles > 0 || loop.row_cycles > 0, "its start or its rows take time");
   for (const auto& [index, low, high] : loop.ranges) {
     require(index.kind == Kind::direct && index.type == Type::i32, "an index is a direct i32");
     require(is_plain(low) && (is_plain(high) || high.kind == Kind::none),
@@ -149,11 +153,44 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
     require(instruction.a.kind == Kind::direct && instruction.a.value + clock_words <= 0,
             "a phase keeps its clock in registers");
   }
+  if (op == Op::next_task) {
+    const auto tasks = static_cast<Bits>(instruction.a.value);
+    require(instruction.a.kind == Kind::immediate, "the tasks to wait for are fixed");
+    entry(kernel.tasks, static_cast<int>(std::bit_width(tasks)) - 1);
+  }
+  if (op == Op::read_register || op == Op::write_register) {
+    const Operand& element = op == Op::read_register ? instruction.a : instruction.destination;
+    require(element.kind == Kind::element &&
+                kernel.accesses[element.value].base.kind == Kind::immediate,
+            "a register is an element of an array that never moves");
+  }
   // A free instruction takes no turn, so it can neither wait nor be part of a loop without end.
-  const bool waits = instruction.transfers() || op == Op::fork || op == Op::spawn || op == Op::join;
+  const bool waits = instruction.transfers() || op == Op::fork || op == Op::spawn ||
+                     op == Op::join || op == Op::next_task || op == Op::write_register;
   const bool loops = has_code_target(op) && instruction.target <= at;
   require(instruction.cycles >= (waits || loops ? 1 : 0), "what waits or jumps back takes time");
   require(op != Op::end || instruction.cycles == 0, "the end of a thread is free");
+}
+
+void verify_shape(const Kernel& kernel, const Shape& shape) {
+  if (shape.channel.kind != Kind::none) {
+    require(shape.channel.is_channel() && shape.channel.kind != Kind::descriptor,
+            "a descriptor names a socket, a FIFO or memory");
+    return verify_operand(kernel, shape.channel);
+  }
+  require(!shape.levels.empty() && shape.levels.size() <= max_vector_ranges,
+          "a walk has from one to four levels");
+  require(std::ranges::min(shape.levels, {}, &Shape::Level::extent).extent > 0,
+          "each level of a walk has elements");
+}
+
+void verify_task(const Kernel& kernel, const Task& task) {
+  entry(kernel.code, task.entry);
+  require(task.trigger != Task::Trigger::wavelet || entry(kernel.sockets, task.socket).input,
+          "a socket that starts a task has an input queue");
+  require(task.argument.kind == Kind::none || task.argument.kind == Kind::direct,
+          "a task's argument is direct");
+  verify_operand(kernel, task.argument);
 }
 
 void verify_kind(const Image& image, const TileKind& kind) {
@@ -165,6 +202,16 @@ void verify_kind(const Image& image, const TileKind& kind) {
     next_color = number(route.color) + 1;
     require(std::ssize(route.positions) <= fabric.switch_positions, "a route fits its switch");
     entry(route.positions, route.start);
+  }
+  ColorSet filtered = 0;
+  for (const auto& [color, counter] : kind.filters) {
+    require(!has_color(std::exchange(filtered, filtered | color_bit(color)), color),
+            "a color has one filter");
+    require(counter.start >= 0 && counter.start <= counter.limit,
+            "a count starts within its limit");
+  }
+  for (const Route& route : kind.routes) {
+    require(!has_color(kind.packet_colors, route.color), "a color of packets has no route");
   }
   const auto sockets = kind.kernel < 0 ? 0 : entry(image.kernels, kind.kernel).sockets.size();
   require(kind.socket_colors.size() == sockets, "each socket has a color");
@@ -188,6 +235,15 @@ void verify(const Kernel& kernel, const MachineSpec& machine) {
                 (!socket.output || outputs.insert(*socket.output).second),
             "a queue serves one socket");
   });
+  require(kernel.tasks.size() <= max_tasks && kernel.shapes.size() <= max_shapes,
+          "the tasks and the shapes can be numbered");
+  require(std::ssize(kernel.thread_entries) < kernel.threads, "the first threads are counted");
+  for (const std::int32_t start : kernel.thread_entries) entry(kernel.code, start);
+  for (const SocketFilter& filter : kernel.filters) entry(kernel.sockets, filter.socket);
+  verify_each(kernel.shapes, "shape",
+              [&](const Shape& shape, int /*at*/) { verify_shape(kernel, shape); });
+  verify_each(kernel.tasks, "task",
+              [&](const Task& task, int /*at*/) { verify_task(kernel, task); });
   verify_each(kernel.messages, "message", [&](const Message& message, int /*at*/) {
     for (const Message::Part& part : message.parts) {
       require(!part.value.is_channel(), "a message reads no channel");

@@ -12,6 +12,7 @@ constexpr int max_cost = 1000;  // Cycles.
 constexpr int max_depth = 64;   // Wavelets held in one queue, buffer, link or ramp.
 constexpr int max_rate = 64;
 constexpr int max_address = 0xffff;
+constexpr int all_colors = 0x7fff'ffff;
 
 }  // namespace
 
@@ -24,6 +25,9 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"fabric.hop_cycles", &fabric.hop_cycles, 1, max_depth},
       {"fabric.buffer", &fabric.buffer, 1, max_depth},
       {"fabric.switch_positions", &fabric.switch_positions, 1, 4},
+      {"fabric.switch_colors", &fabric.switch_colors, 0, all_colors, all_colors},
+      {"fabric.route_inputs", &fabric.route_inputs, 1, 5, 5},
+      {"fabric.packet_banks", &fabric.packet_banks, 0, 4, 3},
       {"ramp.latency", &ramp.latency, 1, max_depth},
       {"ramp.buffer", &ramp.buffer, 1, max_depth, 2},
       {"ramp.width", &ramp.width, 1, max_rate},
@@ -32,14 +36,22 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"core.banks", &core.banks, 1, 64},
       {"core.instruction_words", &core.instruction_words, 0, 16},
       {"core.microthreads", &core.microthreads, 0, 24},
+      {"core.filters", &core.filters, 0, max_colors, 6},
       {"core.input_queues", &core.input_queues, 1, max_depth},
       {"core.output_queues", &core.output_queues, 1, max_depth},
       {"registers.row_id", &registers.row_id, 1, max_address},
       {"registers.column_id", &registers.column_id, 1, max_address},
       {"registers.counter", &registers.counter, 1, max_address - 2},
       {"registers.counter_control", &registers.counter_control, 1, max_address},
+      {"registers.routes", &registers.routes, 1, max_address, 0x7c00},
+      {"registers.switches", &registers.switches, 1, max_address, 0x7c80},
+      {"registers.input_queues", &registers.input_queues, 1, max_address, 0x7bc0},
+      {"registers.output_queues", &registers.output_queues, 1, max_address, 0x7b80},
+      {"registers.scratch", &registers.scratch, 1, max_address, 0x7f00},
+      {"registers.rounding", &registers.rounding, 1, max_address, 0x7e0c},
       {"scalar.operation", &scalar.operation, 1, max_cost},
       {"scalar.divide", &scalar.divide, 1, max_cost},
+      {"scalar.function", &scalar.function, 1, max_cost, 40},
       {"scalar.branch", &scalar.branch, 1, max_cost},
       {"scalar.jump", &scalar.jump, 1, max_cost},
       {"scalar.loop", &scalar.loop, 1, max_cost},
@@ -73,7 +85,8 @@ MachineFact MachineKey::assign(const Setting& setting) const {
            takes_list() ? "each of " : "", name, min, max, number);
     }
     if (!shown.empty()) shown += ' ';
-    shown += name.starts_with("registers.") ? fmt::format("{:#x}", number) : std::to_string(number);
+    const bool is_bits = name.starts_with("registers.") || name == "fabric.switch_colors";
+    shown += is_bits ? fmt::format("{:#x}", number) : std::to_string(number);
   }
   if (takes_list()) {
     std::get<std::vector<int>*>(field)->assign(numbers.begin(), numbers.end());

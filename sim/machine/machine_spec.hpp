@@ -14,6 +14,10 @@ struct FabricSpec {
   int hop_cycles = 0;
   int buffer = 0;  ///< Wavelets that a router holds for each input port and arriving color.
   int switch_positions = 0;
+  // Real hardware refuses what goes beyond these three. Weft warns of it, and runs it.
+  int switch_colors = 0;  ///< A bit for each color that has a switch.
+  int route_inputs = 0;   ///< Ports that one switch position may accept.
+  int packet_banks = 0;   ///< Groups of eight colors that can carry packets.
 };
 
 struct RampSpec {
@@ -28,6 +32,7 @@ struct CoreSpec {
   int banks = 0;
   int instruction_words = 0;  ///< Memory that one instruction takes.
   int microthreads = 0;
+  int filters = 0;
   std::vector<int> input_queues;  ///< The depth of each.
   std::vector<int> output_queues;
 };
@@ -38,12 +43,19 @@ struct RegisterSpec {
   int column_id = 0;
   int counter = 0;  ///< Three words, low word first.
   int counter_control = 0;
+  int routes = 0;         ///< A word for each color.
+  int switches = 0;       ///< Four words for each color.
+  int input_queues = 0;   ///< Two words for each queue.
+  int output_queues = 0;  ///< A word for each queue.
+  int scratch = 0;
+  int rounding = 0;
 };
 
 /// Cycles for which a scalar instruction holds the pipeline.
 struct ScalarSpec {
   int operation = 0;  ///< Arithmetic, a comparison, a move, a load, or one step of an address.
   int divide = 0;     ///< Also remainder and square root.
+  int function = 0;   ///< A sine, cosine, exponential or logarithm.
   int branch = 0;     ///< On a condition, taken or not.
   int jump = 0;       ///< Over an `else`, back to the top of a `while`, or out by `break`.
   int loop = 0;       ///< Entering a range, and each step of it.

@@ -231,6 +231,8 @@ class ProfileReader {
              "`{}` is {}, which lies within the {} words of `core.memory_words`", name, address,
              machine_.core.memory_words);
       }
+      // A younger register gives way to an older one, so that every stored profile still loads.
+      if (std::ranges::find(keys_, name, &MachineKey::name)->implied) continue;
       for (int word = 0; word < (name == "registers.counter" ? 3 : 1); ++word) {
         const auto [owner, is_free] = owners.emplace(address + word, name);
         if (is_free) continue;

@@ -23,7 +23,6 @@ class Planner {
   const Plan& plan_at(const Site& site);
 
  private:
-  using ColorSet = std::uint32_t;
   using LinkColors = std::array<ColorSet, link_ports.size()>;
 
   Floorplan draw_floorplan(Coord at, const TileKind& kind, const LinkColors& arriving);

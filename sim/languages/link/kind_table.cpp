@@ -96,6 +96,8 @@ TileKind KindTable::build(const KindKey& key) const {
     for (const ColorId color : code.socket_colors)
       kind.socket_colors.push_back(colors_.of.at(color));
     kind.code_span = code.span;
+    for (const auto& [socket, counter] : code_.kernels[code.kernel].filters)
+      kind.filters.push_back({kind.socket_colors[socket], counter});
   }
   return kind;
 }

@@ -31,6 +31,17 @@ void check_switch(const RouteMark& mark, const MachineSpec& machine) {
        mark.route->positions.size(), machine.name, most);
 }
 
+void note_rewrites(Image& image) {
+  std::vector<Rewrites> of_kernel;
+  for (const Kernel& kernel : image.kernels)
+    of_kernel.push_back(rewrites_of(kernel, image.machine));
+  for (TileKind& kind : image.kinds) {
+    if (kind.kernel < 0) continue;
+    kind.rewrites = of_kernel[kind.kernel];
+    kind.rewrites.routes &= ~kind.packet_colors;
+  }
+}
+
 Budget largest_budget(const Image& image) {
   Budget most;
   for (const TileKind& kind : image.kinds)
@@ -66,6 +77,7 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
   Image image{.machine = machine, .color_names = colors.names, .diagnostics = code.diagnostics};
   place(layout, colors, code, image);
   image.kernels = std::move(code.kernels);
+  note_rewrites(image);
   image.budget = largest_budget(image);
 
   refuse_routing_loops(image);

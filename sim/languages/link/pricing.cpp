@@ -13,6 +13,13 @@ bool uses_divider(Op op, const Facts& facts) {
   return op == Op::square_root || (divides && !facts.sources[1].constant);
 }
 
+/// Of one element that takes longer than an operation.
+std::optional<int> slow_cycles(Op op, const Facts& facts, const ScalarSpec& cost) {
+  if (uses_divider(op, facts)) return cost.divide;
+  if (is_float_function(op) && op != Op::floor) return cost.function;
+  return std::nullopt;
+}
+
 int scalar_cycles(const Instruction& instruction, const Facts& facts, const ScalarSpec& cost) {
   switch (facts.purpose) {
     case Purpose::elided: return 0;
@@ -20,8 +27,9 @@ int scalar_cycles(const Instruction& instruction, const Facts& facts, const Scal
     case Purpose::dispatch: return cost.operation;
     case Purpose::ordinary: break;
   }
-  if (instruction.transfers()) return cost.transfer;
-  if (uses_divider(instruction.op, facts)) return cost.divide;
+  // Most of a transfer's cost is that of setting up a descriptor for it.
+  if (instruction.transfers() && !instruction.is_described()) return cost.transfer;
+  if (const std::optional<int> slow = slow_cycles(instruction.op, facts, cost)) return *slow;
   switch (instruction.op) {
     case Op::call: return cost.call;
     case Op::jump: return cost.jump;
@@ -93,9 +101,11 @@ int price_vector(const Instruction& instruction, const Facts& facts, const Machi
   const VectorSpec& vector = machine.vector;
   VectorLoop& loop = kernel.vectors[instruction.vector];
   const int rate = elements_a_cycle(instruction, facts, vector);
-  if (uses_divider(instruction.op, facts)) {
+  if (const std::optional<int> slow = slow_cycles(instruction.op, facts, machine.scalar)) {
     loop.group = 1;
-    loop.group_cycles = machine.scalar.divide;
+    loop.group_cycles = *slow;
+  } else if (instruction.is_described()) {
+    loop.group = std::min(vector.transfer_rate, rate);
   } else if (instruction.transfers()) {
     const int wavelets = std::min(vector.transfer_rate, rate);
     // A copy to or from memory that is more than a wavelet wide works in groups, as memory does.
@@ -112,11 +122,14 @@ int price_vector(const Instruction& instruction, const Facts& facts, const Machi
     if (may_clash(instruction, facts, kernel))
       loop.clash_group_cycles = loop.group_cycles * vector.bank_clash;
   }
-  if (facts.accumulates) loop.row_cycles = vector.dot_row;
-  return facts.accumulates ? 0 : vector.start;
+  // A descriptor that is already loaded needs no start.
+  if (facts.accumulates && !facts.keeps_sum)
+    loop.row_cycles = instruction.is_described() ? vector.start : vector.dot_row;
+  return facts.accumulates || instruction.is_described() ? 0 : vector.start;
 }
 
-void drop_idle_instructions(std::vector<Instruction>& code) {
+void drop_idle_instructions(Kernel& kernel) {
+  std::vector<Instruction>& code = kernel.code;
   std::vector<int> moved_to;
   std::vector<Instruction> kept;
   for (Instruction& instruction : code) {
@@ -129,6 +142,8 @@ void drop_idle_instructions(std::vector<Instruction>& code) {
   for (Instruction& instruction : kept) {
     if (has_code_target(instruction.op)) instruction.target = moved_to[instruction.target];
   }
+  for (Task& task : kernel.tasks) task.entry = moved_to[task.entry];
+  for (std::int32_t& entry : kernel.thread_entries) entry = moved_to[entry];
   code = std::move(kept);
 }
 
@@ -148,7 +163,7 @@ void price(Kernel& kernel, std::span<const Facts> facts, const MachineSpec& mach
     if (!known.duplicate && (cycles > 0 || is_vector))
       kernel.code_words += machine.core.instruction_words;
   }
-  drop_idle_instructions(kernel.code);
+  drop_idle_instructions(kernel);
 }
 
 }  // namespace weft::linking

@@ -22,7 +22,7 @@ enum class Purpose : std::uint8_t {
   ordinary,
   elided,      ///< A real compiler emits nothing for it: a renamed value, an inlined call.
   loop_entry,  ///< It sets a loop's index, even if that takes only a `move`.
-  dispatch,    ///< A receive, or a jump back to wait, which the hardware does to start a handler.
+  dispatch,    ///< A jump back to wait for the next task, which the hardware does itself.
 };
 
 struct SourceFacts {
@@ -44,6 +44,8 @@ struct Facts {
   bool duplicate = false;
   /// A vector instruction whose destination is also a source, and stays put along a row: a sum.
   bool accumulates = false;
+  /// A sum that leaves its result in the accumulator for the next, and so need not drain.
+  bool keeps_sum = false;
   std::array<SourceFacts, 3> sources{};  ///< Of a, b and c, in an arithmetic instruction.
 };
 

@@ -63,16 +63,22 @@ std::shared_ptr<const ParsedKernel> parse_kernel(const Source& source, const Sou
 KernelInterface interface_of(const ParsedKernel& parsed) { return parsed.program.interface; }
 
 Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>& params,
-                      const MachineSpec& machine, std::vector<Diagnostic>& diagnostics) {
+                      const MachineSpec& machine, std::vector<Diagnostic>& diagnostics,
+                      bool lenient) {
+  const auto attempt = [&](Room room) {
+    Kernel kernel = compile(parsed.program, params, machine, room, diagnostics);
+    kernel.lenient = lenient;
+    return kernel;
+  };
   std::vector<Diagnostic> before = diagnostics;
   try {
-    return compile(parsed.program, params, machine, Room::ample, diagnostics);
+    return attempt(Room::ample);
   } catch (const Error& problem) {
     if (problem.diagnostics().front().code != "memory-budget") throw;
   }
   // What did not fit may be the compiler's own totals.
   diagnostics = std::move(before);
-  return compile(parsed.program, params, machine, Room::tight, diagnostics);
+  return attempt(Room::tight);
 }
 
 }  // namespace weft::tungsten

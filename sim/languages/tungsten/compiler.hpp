@@ -40,7 +40,9 @@ struct ParamValue {
 
 /// `params` holds every declared param that has no default, and nothing undeclared. Adds warnings
 /// and notes to `diagnostics`. Throws Error, also for a kernel over the machine's budget.
+/// `lenient` becomes Kernel::lenient.
 Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>& params,
-                      const MachineSpec& machine, std::vector<Diagnostic>& diagnostics);
+                      const MachineSpec& machine, std::vector<Diagnostic>& diagnostics,
+                      bool lenient = false);
 
 }  // namespace weft::tungsten

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "image/registers.hpp"
 #include "languages/tungsten/lower/lowering.hpp"
 
 namespace weft::tungsten {
 namespace {
 
-constexpr int counter_words = 3;
 /// A compiler has only so many registers to keep addresses in.
 constexpr std::size_t max_available = 64;
 

@@ -1,0 +1,57 @@
+// Which of the machine's registers lies at an address, and which of them a kernel may rewrite.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "image/kernel.hpp"
+#include "machine/machine_spec.hpp"
+
+namespace weft {
+
+/// One word of a register.
+struct Register {
+  enum class Kind : std::uint8_t {
+    column_id,
+    row_id,
+    counter,
+    counter_pad,  ///< A zero after the counter, so that it can be read as two 32-bit values.
+    counter_control,
+    // These configure the router. The layout only gives them their first values.
+    route,  ///< Of the color `index`.
+    switch_,
+    input_queue,  ///< The color of the queue `index`.
+    output_queue,
+  };
+  Kind kind = Kind::column_id;
+  int index = 0;
+  int word = 0;
+
+  bool is_writable() const { return kind == Kind::counter || kind >= Kind::counter_control; }
+  bool configures() const { return kind >= Kind::route; }
+};
+
+inline constexpr int counter_words = 3;
+inline constexpr int switch_words = 4;
+inline constexpr int input_queue_words = 2;
+/// From RegisterSpec::scratch. They are plain storage, which a compiler keeps in ordinary memory.
+inline constexpr int scratch_words = 8;
+
+std::optional<Register> register_at(const MachineSpec& machine, std::int64_t address);
+
+/// The configuration that a kernel's `read_register` and `write_register` can reach.
+struct Rewrites {
+  ColorSet routes = 0;  ///< The colors whose route or switch it may write.
+  bool queues = false;  ///< It may give a queue another color.
+  bool reads = false;   ///< It may read some of the configuration.
+
+  bool any() const { return routes != 0 || queues; }
+};
+
+Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine);
+
+/// Whether an element of a register array can lie on the configuration.
+bool reaches_configuration(const Kernel& kernel, const Operand& element,
+                           const MachineSpec& machine);
+
+}  // namespace weft
