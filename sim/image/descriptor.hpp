@@ -28,7 +28,7 @@ constexpr Bits descriptor_head(int shape, std::int32_t array_address = 0) {
 }
 
 /// What is known of a descriptor before the run.
-struct Shape {
+struct DescriptorShape {
   struct Level {
     std::int32_t extent = 1;  ///< That of the outermost level does not matter: it never ends.
     std::int32_t stride = 0;  ///< Words.

@@ -104,7 +104,7 @@ struct Kernel {
   /// Where further threads start that are alive from the first cycle, and take no microthread.
   std::vector<std::int32_t> thread_entries;
   std::vector<Access> accesses;
-  std::vector<Shape> shapes;
+  std::vector<DescriptorShape> shapes;
   std::vector<VectorLoop> vectors;
   std::vector<Socket> sockets;  ///< In order of declaration.
   std::vector<Fifo> fifos;

@@ -172,7 +172,7 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
   require(op != Op::end || instruction.cycles == 0, "the end of a thread is free");
 }
 
-void verify_shape(const Kernel& kernel, const Shape& shape) {
+void verify_shape(const Kernel& kernel, const DescriptorShape& shape) {
   if (shape.channel.kind != Kind::none) {
     require(shape.channel.is_channel() && shape.channel.kind != Kind::descriptor,
             "a descriptor names a socket, a FIFO or memory");
@@ -180,7 +180,7 @@ void verify_shape(const Kernel& kernel, const Shape& shape) {
   }
   require(!shape.levels.empty() && shape.levels.size() <= max_vector_ranges,
           "a walk has from one to four levels");
-  require(std::ranges::min(shape.levels, {}, &Shape::Level::extent).extent > 0,
+  require(std::ranges::min(shape.levels, {}, &DescriptorShape::Level::extent).extent > 0,
           "each level of a walk has elements");
 }
 
@@ -241,7 +241,7 @@ void verify(const Kernel& kernel, const MachineSpec& machine) {
   for (const std::int32_t start : kernel.thread_entries) entry(kernel.code, start);
   for (const SocketFilter& filter : kernel.filters) entry(kernel.sockets, filter.socket);
   verify_each(kernel.shapes, "shape",
-              [&](const Shape& shape, int /*at*/) { verify_shape(kernel, shape); });
+              [&](const DescriptorShape& shape, int /*at*/) { verify_shape(kernel, shape); });
   verify_each(kernel.tasks, "task",
               [&](const Task& task, int /*at*/) { verify_task(kernel, task); });
   verify_each(kernel.messages, "message", [&](const Message& message, int /*at*/) {
