@@ -49,12 +49,23 @@ Diagnostic explain_fault(const Image& image, const Fault& fault) {
   }
 }
 
+/// A reader who knows C takes the left side of `&&` to guard the right one.
+bool follows_no_guard(const Image& image, const Fault& fault) {
+  return (fault.kind == Fault::Kind::index || fault.kind == Fault::Kind::divide_by_zero) &&
+         fault.pc >= 0 && image.kernel_at(fault.pe)->code[fault.pc].unguarded;
+}
+
 Diagnostic explain_stop(const Image& image, const engine::Outcome& outcome) {
   Diagnostic stop = outcome.fault ? explain_fault(image, *outcome.fault)
                     : outcome.ending == engine::Ending::cycle_limit
                         ? error(Code{"cycle-limit"}, {}, "still running at the limit of {} cycles",
                                 outcome.cycles)
                         : error(Code{"interrupted"}, {}, "interrupted at cycle {}", outcome.cycles);
+  if (outcome.fault && follows_no_guard(image, *outcome.fault)) {
+    stop.notes.push_back(
+        {"`&&` and `||` evaluate both sides; guard the right one with an `if` of its own, or "
+         "`?:`"});
+  }
   for (Note& line : standing(image, outcome.snapshot, most_standing_lines)) {
     stop.notes.push_back(std::move(line));
   }

@@ -135,6 +135,7 @@ enum class Op : std::uint8_t {
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
 constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
 constexpr bool is_float_function(Op op) { return op >= Op::square_root && op <= Op::floor; }
+constexpr bool is_logical(Op op) { return op == Op::logical_and || op == Op::logical_or; }
 constexpr bool is_bitwise(Op op) {
   return op == Op::complement || (op >= Op::bit_and && op <= Op::shift_right);
 }
@@ -150,6 +151,9 @@ struct Instruction {
   Type type = Type::raw;
   /// Another thread may be using one of its queues, which the core must then check.
   bool contested = false;
+  /// It works out the right side of `&&` or `||`, whatever the left one gave. Only a fault's
+  /// explanation asks.
+  bool unguarded = false;
   /// How long it holds the pipeline; for a vector instruction, its start. A free instruction
   /// takes no turn: it runs as the one before it ends. No transfer, fork, spawn, join, `next_task`
   /// or backward jump is free. A vector instruction's start may be, but never its groups.
