@@ -14,6 +14,11 @@ namespace weft::linking {
 
 inline bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 inline bool is_word_character(char32_t c) { return is_letter(c) || is_digit(c) || c == '_'; }
+/// A name may also hold primes and raised or lowered signs, as in g′ and h⁻¹, though not first.
+inline bool continues_name(char32_t c) {
+  constexpr std::u32string_view marks = U"′″‴⁗⁺⁻⁼⁽⁾₊₋₌₍₎";
+  return is_word_character(c) || marks.find(c) != std::u32string_view::npos;
+}
 
 /// The base of a lexer.
 class Scanner {

@@ -32,17 +32,19 @@ void add_remarks(const std::vector<Diagnostic>& remarks, std::vector<Diagnostic>
 }
 
 Kernel compile(const ast::Program& program, const std::vector<ParamValue>& params,
-               const MachineSpec& machine, Room room, std::vector<Diagnostic>& diagnostics) {
+               const MachineSpec& machine, Room room, bool lenient,
+               std::vector<Diagnostic>& diagnostics) {
   add_remarks(program.notes, diagnostics);
   const Tree tree = check(program, params, machine, room);
   add_remarks(tree.remarks, diagnostics);
   const MemoryMap memory(tree, machine);
 
   Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
-                .source = program.source};
-  std::vector<Diagnostic> loop_notes;
-  const Lowered lowered = Lowering(memory, machine, kernel, loop_notes).run(tree);
-  add_remarks(loop_notes, diagnostics);
+                .source = program.source,
+                .lenient = lenient};
+  std::vector<Diagnostic> remarks;
+  const Lowered lowered = Lowering(memory, machine, kernel, remarks).run(tree);
+  add_remarks(remarks, diagnostics);
   assign_queues(tree.sockets, machine, kernel);
   assign_threads(lowered.threads, machine, kernel);
   linking::price(kernel, lowered.facts, machine);
@@ -66,9 +68,7 @@ Kernel compile_kernel(const ParsedKernel& parsed, const std::vector<ParamValue>&
                       const MachineSpec& machine, std::vector<Diagnostic>& diagnostics,
                       bool lenient) {
   const auto attempt = [&](Room room) {
-    Kernel kernel = compile(parsed.program, params, machine, room, diagnostics);
-    kernel.lenient = lenient;
-    return kernel;
+    return compile(parsed.program, params, machine, room, lenient, diagnostics);
   };
   std::vector<Diagnostic> before = diagnostics;
   try {

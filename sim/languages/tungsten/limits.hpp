@@ -17,6 +17,8 @@ inline constexpr int max_expression_depth = 512;
 inline constexpr int max_expanded_depth = 1024;
 /// Statements and expressions in all, once calls are expanded.
 inline constexpr int max_expanded_size = 400'000;
+/// Statements that are run to work out one constant.
+inline constexpr int max_constant_steps = 1'000'000;
 inline constexpr int max_dimensions = 8;
 /// Fields of a struct or union, with those of the records inside it.
 inline constexpr int max_record_members = 4096;

@@ -18,13 +18,15 @@ namespace {
 // clang-format off
 constexpr auto mnemonics = std::to_array<std::string_view>({
     "move", "to_float", "to_integer", "negate", "complement", "abs", "sqrt",
+    "sin", "cos", "exp", "log", "log2", "floor",
     "add", "subtract", "multiply", "divide", "remainder", "min", "max",
     "and", "or", "xor", "shift_left", "shift_right",
     "logical_and", "logical_or", "equal", "not_equal", "less", "less_equal",
     "multiply_add", "multiply_subtract", "subtract_product",
     "read_register", "write_register", "send_control", "flip",
     "call", "jump", "jump_if_zero", "enter_range", "step_range", "begin_pass", "leave_endless",
-    "fork", "spawn", "join", "end", "begin_phase", "end_phase", "print", "assert"});
+    "fork", "spawn", "join", "end", "next_task", "activate", "block", "unblock",
+    "begin_phase", "end_phase", "print", "assert"});
 // clang-format on
 static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) + 1);
 
@@ -85,6 +87,7 @@ std::string operand_text(const Kernel& kernel, const AddressNames& names, const 
     case Operand::Kind::direct: return names(operand.value);
     case Operand::Kind::socket: return kernel.sockets[operand.value].name + "[]";
     case Operand::Kind::fifo: return kernel.fifos[operand.value].name + "[]";
+    case Operand::Kind::descriptor: return fmt::format("next({})", names(operand.value));
     case Operand::Kind::immediate: return value_text(operand.type, bits);
     case Operand::Kind::element: break;
   }
@@ -96,6 +99,15 @@ std::string operand_text(const Kernel& kernel, const AddressNames& names, const 
   return text;
 }
 
+/// "r2 = s[] @7", or "teardown @12".
+std::string task_text(const Kernel& kernel, const AddressNames& names, const Task& task) {
+  std::string text = operand_text(kernel, names, task.argument);
+  if (!text.empty()) text += " = ";
+  text +=
+      task.trigger == Task::Trigger::wavelet ? kernel.sockets[task.socket].name + "[]" : task.name;
+  return fmt::format("{} @{}", text, task.entry);
+}
+
 std::string instruction_text(const Kernel& kernel, const AddressNames& names,
                              const Instruction& instruction) {
   const Op op = instruction.op;
@@ -104,6 +116,14 @@ std::string instruction_text(const Kernel& kernel, const AddressNames& names,
   if (op == Op::begin_phase || op == Op::end_phase)
     return fmt::format("{} \"{}\"", text, kernel.phases[instruction.target]);
   std::string_view separator = " ";
+  if (op == Op::next_task) {
+    for (std::size_t i = 0; i < kernel.tasks.size(); ++i) {
+      if ((instruction.a.value >> i & 1) == 0) continue;
+      text += std::exchange(separator, ", ");
+      text += task_text(kernel, names, kernel.tasks[i]);
+    }
+    return text;
+  }
   for (const Operand& operand : instruction.operands()) {
     if (operand.kind == Operand::Kind::none) continue;
     text += std::exchange(separator, ", ");

@@ -160,7 +160,7 @@ class Evaluator {
       case Form::call:
         if (functions_.contains(e.text)) return scalar_named(functions_.at(e.text)->result.name);
         if (e.text == "bitcast") return scalar_named(e.operands[0]->text);
-        if (e.text == "sqrt") return sp;
+        if (is_real_function(e.text)) return sp;
         return e.text == "abs" ? of(0) : common_type(of(0), of(1));
       default: return of(0);
     }
@@ -278,10 +278,12 @@ class Evaluator {
   Number call(const Expr& e, Scalar wanted, bool exact) {
     if (e.text == "min" || e.text == "max") return binary(e, wanted, exact);
     if (e.text == "abs") return operate(e.text, value(*e.operands[0], wanted, exact), exact);
-    if (e.text == "sqrt") return operate(e.text, value(*e.operands[0], sp, exact), exact);
+    if (is_real_function(e.text)) return operate(e.text, value(*e.operands[0], sp, exact), exact);
     if (e.text == "bitcast") return from_bits(type_of(e), bits_of(value(*e.operands[1], bare)));
 
     const ast::Function& function = *functions_.at(e.text);
+    const bool at_file_level = globals_.empty();
+    if (at_file_level) globals_ = names_;
     Names inside = globals_;
     for (std::size_t i = 0; i < e.operands.size(); ++i) {
       const ast::Declarator& parameter = function.parameters[i].declarators[0];
@@ -300,6 +302,7 @@ class Evaluator {
       returned = leaving.value;
     }
     names_ = outside;
+    if (at_file_level) globals_.clear();
     result_ = outer_result;
     return returned;
   }
@@ -359,8 +362,11 @@ class Evaluator {
     if (ranges.empty()) return body();
     const std::int64_t low = as(i32, *ranges[0].low, true).whole;
     const std::int64_t high = as(i32, *ranges[0].high, true).whole;
+    const std::int64_t step = ranges[0].step ? as(i32, *ranges[0].step, true).whole : 1;
+    if (step == 0) throw Faulted{};
+    if (ranges[0].step && std::abs(high - low) + std::abs(step) > INT32_MAX) throw Unspecified{};
     const Names outside = names_;
-    for (std::int64_t index = low; index < high; ++index) {
+    for (std::int64_t index = low; step > 0 ? index < high : index > high; index += step) {
       if (++passes_ > max_passes) throw Unspecified{};
       names_[ranges[0].name] = {{i32}, Number{i32, index}};
       loop(ranges.subspan(1), body);
@@ -447,7 +453,7 @@ class Evaluator {
 
   std::vector<std::uint16_t> memory_;
   Names names_;
-  Names globals_;  ///< Empty until `main` starts.
+  Names globals_;  ///< Empty at file level.
   std::map<std::string, Place> declared_;
   std::map<std::string, const ast::Function*> functions_;
   Scalar result_ = bare;

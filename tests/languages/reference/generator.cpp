@@ -35,6 +35,7 @@ class Generator {
     usual_type_ = any_type();
     Text text = constants();
     text += variables();
+    if (dice_.one_in(4)) text += sized_by_function();
     if (dice_.one_in(3)) text += function();
     const bool has_fifo = dice_.one_in(6);
     if (has_fifo) text += cat({"sp store[4]; ", any_type(), " fifo queue = {.mem=store};\n"});
@@ -141,6 +142,33 @@ class Generator {
       text += variables_.back().type + " z address(&n);\n";
     }
     return text;
+  }
+
+  /// The compiler must run the function itself, to know the array's size.
+  Text sized_by_function() {
+    const Text type = integer_type();
+    const Text term = cat(
+        {dice_.pick({"r", "s", "part[r & 1]"}), dice_.pick({" + ", " * ", " ^ "}), constant(1)});
+    return cat({"function g(",
+                type,
+                " s) -> ",
+                integer_type(),
+                " { ",
+                type,
+                " part[2] = {",
+                constant(0),
+                ", s}; forall r in [",
+                dice_.pick({"0, 4", "0, 7, 3", "5, 0, -2"}),
+                ") if (s > ",
+                constant(0),
+                ") s -= ",
+                term,
+                "; else part[1] += ",
+                term,
+                "; return s + part[1]; }\n",
+                "xp sized[(u16)g(",
+                constant(1),
+                ") % 61];\n"});
   }
 
   bool has_overlay() const { return std::ranges::count(variables_, "o", &Variable::name) > 0; }
@@ -274,6 +302,9 @@ class Generator {
       case 9:
         return cat({"(", expression(depth - 1), dice_.pick({" / ", " * ", " - "}),
                     dice_.one_in(3) ? small("sp") : literal(), ")"});
+      case 12:
+        return cat({dice_.pick({"sqrt(", "floor(", "sin(", "cos(", "exp(", "log(", "log2("}),
+                    expression(depth - 1), ")"});
       case 11: return cat({"(", operand(), " * (", condition(), " ? 3 / 2 : 300))"});
       case 10: return is_summing_ ? operand() : cat({"(", operand(), " + ", effect(), ")"});
       default:
@@ -335,6 +366,13 @@ class Generator {
                 operand(), " * 0.25;\n"});
   }
 
+  Text bounds(const Text& low, const Text& high) {
+    if (!dice_.one_in(4)) return cat({low, ", ", high});
+    const Text step = dice_.one_in(2) ? number(1, 3) : cat({"((i32)", counter(), " & 1) + 1"});
+    return dice_.one_in(2) ? cat({low, ", ", high, ", ", step})
+                           : cat({"(i32)(", high, ") - 1, (i32)", low, " - 1, -(", step, ")"});
+  }
+
   /// Opens one to three loops. In a sum, no bound depends on an index, and none faults.
   Text loops() {
     Text text = dice_.one_in(8) ? "[[scalar]] " : "";
@@ -342,7 +380,7 @@ class Generator {
       const Text low = dice_.one_in(5) ? counter() : "0";
       const Text high = !is_summing_ && dice_.one_in(8) ? range_or_number() : bound();
       ranges_.push_back("i" + std::to_string(ranges_.size()));
-      text += cat({"forall ", ranges_.back(), " in [", low, ", ", high, ") "});
+      text += cat({"forall ", ranges_.back(), " in [", bounds(low, high), ") "});
       if (is_summing_ && n > 1 && dice_.one_in(6)) text += "{ ";
     }
     return text;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "image/elementary.hpp"
+
 namespace weft::reference {
 namespace {
 
@@ -64,6 +66,20 @@ Scalar beside(std::int64_t n, Scalar other) {
   return wrapped(i32, n) != n && wrapped(u32, n) == n ? u32 : i32;
 }
 
+/// The manual does not fix the last bit of a sine, an exponential or a logarithm, so those are the
+/// product's own, which has its tests elsewhere.
+const std::map<std::string, float (*)(float)>& real_functions() {
+  static const std::map<std::string, float (*)(float)> functions{
+      {"sqrt", [](float x) { return std::sqrt(x); }},
+      {"floor", [](float x) { return std::floor(x); }},
+      {"sin", elementary::sin},
+      {"cos", elementary::cos},
+      {"exp", elementary::exp},
+      {"log", elementary::log},
+      {"log2", elementary::log2}};
+  return functions;
+}
+
 Number result(Scalar type, std::int64_t n, bool exact) {
   return {type, exact && words_in(type) == 1 ? n : wrapped(type, n)};
 }
@@ -116,6 +132,8 @@ bool is_comparison(const std::string& sign) {
   return sign == "==" || sign == "!=" || sign == "<" || sign == "<=" || sign == ">" || sign == ">=";
 }
 
+bool is_real_function(const std::string& name) { return real_functions().contains(name); }
+
 bool is_shift(const std::string& sign) { return sign == "<<" || sign == ">>"; }
 
 Number operate(const std::string& sign, Number a, Number b, bool exact) {
@@ -140,7 +158,7 @@ Number operate(const std::string& sign, Number a, Number b, bool exact) {
 
 Number operate(const std::string& sign, Number a, bool exact) {
   if (sign == "!") return truth(!a.is_true());
-  if (sign == "sqrt") return real_number(std::sqrt(converted(a, sp).real));
+  if (is_real_function(sign)) return real_number(real_functions().at(sign)(converted(a, sp).real));
   if (a.type == sp) return real_number(sign == "-" ? -a.real : std::abs(a.real));
   if (sign == "~") return result(a.type, ~a.whole, exact);
   return result(a.type, sign == "-" ? -a.whole : std::abs(a.whole), exact);

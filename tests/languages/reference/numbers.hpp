@@ -35,10 +35,12 @@ Scalar operation_type(Number a, Number b);
 bool exceeds_32_bits(Number number);
 bool is_comparison(const std::string& sign);
 bool is_shift(const std::string& sign);
+/// Such as `sqrt`: a built-in function that works on an `sp`.
+bool is_real_function(const std::string& name);
 
 /// `sign` is a binary operator, `min` or `max`. If `exact`, 16-bit results do not wrap.
 Number operate(const std::string& sign, Number a, Number b, bool exact = false);
-/// `sign` is a unary operator, `abs` or `sqrt`.
+/// `sign` is a unary operator, `abs` or a function on an `sp`.
 Number operate(const std::string& sign, Number a, bool exact);
 
 }  // namespace weft::reference

@@ -100,6 +100,8 @@ TEST(Mistakes, HabitsFromCAreToldWhatToWrite) {
       {"void main() {}", "a function is written `function"},
       {"for i in [0, 4) {}", "there is no `for`"},
       {"xp x; if x > 0 {}", "expected `(`"},
+      {"i in [0, 8) step 2 print(i);", "as in `[0, N, 2)`"},
+      {"sp x = tan(1);", "built-in functions are min, max, abs, floor, sqrt, sin, cos"},
       {"phase exchange {}", "double quotes"},
   };
   for (const auto& entry : cases) EXPECT_REFUSED(compile(entry.first), entry.second);
@@ -126,6 +128,27 @@ TEST(Mistakes, NothingThatIsWrittenIsSilentlyIgnored) {
   std::vector<Diagnostic> notes;
   compile("sp x [[dir=in]];", notes);
   EXPECT_EQ(notes.at(0).code, "ignored-attribute");
+}
+
+TEST(Mistakes, TheRightSideOfALogicalOperatorIsMarkedForItsFaults) {
+  const auto marked = [](const std::string& statement) {
+    return std::ranges::count(compile(declarations + statement).code, true,
+                              &Instruction::unguarded);
+  };
+  EXPECT_EQ(marked("if (j < 4 && a[j] == 0) k = 1;"), 1);
+  EXPECT_EQ(marked("k = j > 3 || n[j];"), 1);
+  EXPECT_EQ(marked("k = n[j] > 3 || j;"), 0);
+}
+
+TEST(Mistakes, ALenientKernelIsWarnedOfAConstantIndexOutOfBounds) {
+  const auto parsed = parse_kernel(make_source("test.w", "sp a[3]; a[2] = a[3];"), {});
+  std::vector<Diagnostic> notes;
+  EXPECT_FALSE(compile_kernel(*parsed, {}, machine(), notes).lenient);
+  EXPECT_TRUE(notes.empty());
+  EXPECT_TRUE(compile_kernel(*parsed, {}, machine(), notes, true).lenient);
+  ASSERT_EQ(notes.size(), 1);
+  EXPECT_EQ(notes[0].severity, Severity::warning);
+  EXPECT_THAT(notes[0].message, HasSubstr("index 3 is outside the bound 3 of `a`"));
 }
 
 TEST(Costs, ScalarCodeIsWhatAGoodCompilerWouldMake) {
@@ -171,6 +194,7 @@ TEST(Vectors, TheseLoopsAreOneInstruction) {
        {"i in [0, k) a[i] = b[i] * x + a[i];",
         "i in [0, 8) { h in [0, 8) { m[i][h] = a[(i - 1) * k + h]; } }",
         "i in [0, p.at) a[i] = b[i] * k;", "i in [0, ∞) t[] <- s[];", "i in [0, 8) a[i] = n[i];",
+        "h in [0, 8, j) i in [7, 0, -2) m[h][i] = a[h * k + i];", "i in [0, 8) a[i] = sin(b[i]);",
         "i in [0, 8) x += a[i + n[k]] * b[i];", "i in [0, 8) if (1) t[] <- s[] + a[i];",
         "function clear(sp v[]) { i in [0, 8) v[i] = 0; } clear(&m[j][k]);"}) {
     std::vector<Diagnostic> notes;

@@ -75,7 +75,8 @@ class Lexer : linking::Scanner {
     if (at_end()) return {Token::Kind::end};
     const char32_t first = peek();
     if (at_number()) return {Token::Kind::number, number()};
-    if (is_word_character(first)) return {Token::Kind::identifier, take_while(is_word_character)};
+    if (is_word_character(first))
+      return {Token::Kind::identifier, take_while(linking::continues_name)};
     if (is_single_quote(first)) return {Token::Kind::quoted, word()};
     if (is_double_quote(first)) return {Token::Kind::quoted, text()};
     return {Token::Kind::sign, sign()};

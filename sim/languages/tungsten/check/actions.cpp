@@ -46,7 +46,7 @@ void ActionChecker::check_action(const ast::Expr& action, Statements& out) {
     out.push_back(
         make({.kind = Stmt::Kind::flip, .span = span, .target = socket_of(*action.operands[0])}));
   } else if (is_builtin_call(action, "print") || is_builtin_call(action, "assert")) {
-    out.push_back(message(action));
+    out.push_back(messages_.check_message(action));
   } else {
     Meaning result =
         action.kind == AstExpr::call ? calls_.call(action) : expressions_.value_of(action);
@@ -65,8 +65,9 @@ void ActionChecker::check_assignment(const ast::Expr& assignment, Statements& ou
   const ast::Expr& left = *assignment.operands[0];
   const ast::Expr& right = *assignment.operands[1];
   const bool plain = assignment.text.empty();
-  if (plain && left.kind == AstExpr::channel && is_builtin_call(right, "control")) {
-    out.push_back(send_control(assignment));
+  const ast::Expr& untyped = left.kind == AstExpr::cast ? *left.operands[0] : left;
+  if (plain && untyped.kind == AstExpr::channel && is_builtin_call(right, "control")) {
+    out.push_back(send_control(*untyped.operands[0], assignment));
     return;
   }
   const Meaning meaning = places_.resolve_target(left);
@@ -85,7 +86,7 @@ ExprPtr ActionChecker::socket_of(const ast::Expr& expression) {
   fail(Code{"type-mismatch"}, expression.span, "a socket is needed here; a FIFO has no router");
 }
 
-StmtPtr ActionChecker::send_control(const ast::Expr& assignment) {
+StmtPtr ActionChecker::send_control(const ast::Expr& socket, const ast::Expr& assignment) {
   const ast::Expr& control = *assignment.operands[1];
   if (control.operands.empty())
     fail(Code{"bad-call"}, control.span, "`control` takes a wavelet, `advance` or `reset`");
@@ -98,33 +99,8 @@ StmtPtr ActionChecker::send_control(const ast::Expr& assignment) {
                                        : expressions_.value_of(first);
   return make({.kind = Stmt::Kind::send_control,
                .span = assignment.span,
-               .target = socket_of(*assignment.operands[0]->operands[0]),
+               .target = socket_of(socket),
                .value = convert(value, Type::raw)});
-}
-
-/// `print(…)` or `assert(condition, …)`. A space parts one argument from the next.
-StmtPtr ActionChecker::message(const ast::Expr& call) {
-  Stmt statement{.kind = Stmt::Kind::print, .span = call.span};
-  std::span<const ast::ExprPtr> arguments(call.operands);
-  std::string text;
-  if (call.text == "assert") {
-    if (arguments.empty()) require_arguments(call, 1);
-    statement.kind = Stmt::Kind::assertion;
-    statement.value = as_condition(expressions_.value_of(*arguments[0]));
-    if (arguments.size() == 1) text = arguments[0]->span.text();
-    arguments = arguments.subspan(1);
-  }
-  for (const ast::ExprPtr& argument : arguments) {
-    if (&argument != &arguments.front() && !text.ends_with(' ')) text += ' ';
-    if (argument->kind == AstExpr::string) {
-      text += argument->text;
-    } else {
-      statement.parts.push_back(
-          {std::exchange(text, ""), settle(expressions_.value_of(*argument))});
-    }
-  }
-  if (!text.empty()) statement.parts.push_back({text, nullptr});
-  return make(std::move(statement));
 }
 
 }  // namespace weft::tungsten

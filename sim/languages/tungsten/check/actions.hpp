@@ -1,4 +1,4 @@
-// Statements that act: assignments, sends, calls, flips and messages.
+// Statements that act: assignments, sends, calls and flips.
 #pragma once
 
 #include "languages/tungsten/check/context.hpp"
@@ -15,8 +15,7 @@ class ActionChecker : CheckerPart {
   bool is_builtin_call(const ast::Expr& expression, std::string_view name);
   void check_assignment(const ast::Expr& assignment, Statements& out);
   ExprPtr socket_of(const ast::Expr& expression);
-  StmtPtr send_control(const ast::Expr& assignment);
-  StmtPtr message(const ast::Expr& call);
+  StmtPtr send_control(const ast::Expr& socket, const ast::Expr& assignment);
 };
 
 }  // namespace weft::tungsten

@@ -181,6 +181,8 @@ Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration
   out.push_back(declaration_of(*copy.place.variable));
   out.push_back(builder_.assign(builder_.scalar_of(copy, span), value, span));
   out.back()->renames = function.is_inline;
+  if (!function.assigned.contains(declarator.name))
+    constants_.define(*copy.place.variable, {out.back()});
   return copy;
 }
 
@@ -190,6 +192,8 @@ Object CallExpander::pass_array(const ast::Declaration& parameter, Object argume
   ast::Declarator inner = parameter.declarators[0];
   const bool aliased = inner.dimensions.empty();
   if (!aliased) inner.dimensions.erase(inner.dimensions.begin());
+  // One struct is an array of one.
+  if (argument.type.record != nullptr && argument.type.shape.empty()) argument.type.shape = {1};
   const DataType& given = argument.type;
   // Empty inner dimensions are the argument's.
   if (given.shape.size() == inner.dimensions.size() + 1) {

@@ -131,10 +131,12 @@ class FileChecker {
   TypeResolver types_{*this};
   PlaceChecker places_{*this};
   ExpressionChecker expressions_{*this};
+  ConstantChecker constants_{*this};
   InitializerChecker initializers_{*this};
   DeclarationChecker declarations_{*this};
   CallExpander calls_{*this};
   ActionChecker actions_{*this};
+  MessageChecker messages_{*this};
   StatementChecker statements_{*this};
   SumChecker sums_{*this};
   Tree& tree_ = builder_.tree();
@@ -150,10 +152,12 @@ CheckerPart::CheckerPart(FileChecker& file)
       types_(file.types_),
       places_(file.places_),
       expressions_(file.expressions_),
+      constants_(file.constants_),
       initializers_(file.initializers_),
       declarations_(file.declarations_),
       calls_(file.calls_),
       actions_(file.actions_),
+      messages_(file.messages_),
       statements_(file.statements_),
       sums_(file.sums_) {}
 

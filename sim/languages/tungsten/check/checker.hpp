@@ -6,9 +6,11 @@
 
 #include "languages/tungsten/check/actions.hpp"
 #include "languages/tungsten/check/calls.hpp"
+#include "languages/tungsten/check/constants.hpp"
 #include "languages/tungsten/check/declarations.hpp"
 #include "languages/tungsten/check/expressions.hpp"
 #include "languages/tungsten/check/initializers.hpp"
+#include "languages/tungsten/check/messages.hpp"
 #include "languages/tungsten/check/places.hpp"
 #include "languages/tungsten/check/scopes.hpp"
 #include "languages/tungsten/check/statements.hpp"

@@ -84,10 +84,12 @@ class CheckerPart {
   class TypeResolver& types_;
   class PlaceChecker& places_;
   class ExpressionChecker& expressions_;
+  class ConstantChecker& constants_;
   class InitializerChecker& initializers_;
   class DeclarationChecker& declarations_;
   class CallExpander& calls_;
   class ActionChecker& actions_;
+  class MessageChecker& messages_;
   class StatementChecker& statements_;
   class SumChecker& sums_;
 };

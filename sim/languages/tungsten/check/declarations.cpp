@@ -115,7 +115,10 @@ void DeclarationChecker::declare_locals(const ast::Declaration& declaration, Sta
       const bool zeroed = !declarator.initializer && variable.type.is_scalar() && !variable.address;
       out.push_back(declaration_of(
           variable, zeroed ? integer_constant(variable.type.scalar, 0, declarator.span) : nullptr));
-      if (declarator.initializer) initializers_.initialize(*object, declarator, out);
+      Statements definition;
+      if (declarator.initializer) initializers_.initialize(*object, declarator, definition);
+      out.insert(out.end(), definition.begin(), definition.end());
+      if (object->read_only) constants_.define(variable, std::move(definition));
     }
     scopes_.bind(space_of(declaration), declarator.name, declarator.span, entity);
   }
@@ -142,13 +145,17 @@ Entity DeclarationChecker::define(const ast::Declaration& declaration,
     case Role::socket: return define_socket(declaration, declarator);
     case Role::fifo: return define_fifo(declaration, declarator);
     case Role::constant:
-      if (ExprPtr value = define_constant(declaration, declarator)) return value;
+      if (ExprPtr value = constant_value(declaration, declarator); value && value->is_constant())
+        return value;
       break;
     case Role::variable: break;
   }
   const DataType type = types_.declared_type(declaration, declarator);
-  return Object{
+  const Object object{
       {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
+  if (object.read_only && scopes_.at_file_level() && !declarator.address)
+    constants_.announce(object, declarator);
+  return object;
 }
 
 DataType DeclarationChecker::define_alias(const ast::Declaration& declaration,
@@ -163,9 +170,9 @@ DataType DeclarationChecker::define_alias(const ast::Declaration& declaration,
   return type;
 }
 
-/// Null for a const that is only a variable which cannot be assigned.
-ExprPtr DeclarationChecker::define_constant(const ast::Declaration& declaration,
-                                            const ast::Declarator& declarator) {
+/// Of a const, or a param's default. Null if that is no scalar, or has an address.
+ExprPtr DeclarationChecker::constant_value(const ast::Declaration& declaration,
+                                           const ast::Declarator& declarator) {
   if (declarator.address) return nullptr;
   if (!declarator.initializer)
     fail(Code{"bad-declaration"}, declarator.span, "const `{}` needs a value", declarator.name);
@@ -178,8 +185,7 @@ ExprPtr DeclarationChecker::define_constant(const ast::Declaration& declaration,
   ExprPtr value = expressions_.unwrapped_value(*written);
   const std::string& sign = declarator.initializer_operator;
   if (!sign.empty()) value = apply(sign, bare_number(0, value->span), value, value->span);
-  value = type ? convert_constant(value, type->scalar) : settle(value);
-  return value->is_constant() ? value : nullptr;
+  return type ? convert_constant(value, type->scalar) : settle(value);
 }
 
 ExprPtr DeclarationChecker::define_param(const ast::Declaration& declaration,
@@ -190,9 +196,9 @@ ExprPtr DeclarationChecker::define_param(const ast::Declaration& declaration,
   if (given != params_.end()) return given_value(*given->second, type, declarator.span);
   if (!declarator.initializer)
     fail(Code{"bad-param"}, declarator.span, "param `{}` is given no value", declarator.name);
-  if (ExprPtr value = define_constant(declaration, declarator)) return value;
-  fail(Code{"not-constant"}, declarator.initializer->span,
-       "a param's default must be known at compile time");
+  const ExprPtr value = constant_value(declaration, declarator);
+  if (value->is_constant()) return value;
+  return convert(constants_.fold(value, declarator.initializer->span), value->type);
 }
 
 Channel DeclarationChecker::define_socket(const ast::Declaration& declaration,
@@ -266,8 +272,9 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   const Span& span = declarator.address->span;
   Variable* host = nullptr;
   std::int64_t offset = 0;
-  if (!split_address(*as_whole_number(expressions_.unwrapped_value(*declarator.address)), host,
-                     offset))
+  ExprPtr address = expressions_.unwrapped_value(*declarator.address);
+  if (!comes_from_base(*address)) address = constants_.fold(address, span);
+  if (!split_address(*as_whole_number(address), host, offset))
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
   variable.named_host = host;
   variable.named_offset = static_cast<std::int32_t>(offset);

@@ -32,7 +32,7 @@ class DeclarationChecker : CheckerPart {
   void announce_tags(const ast::Declaration& declaration);
   Entity define(const ast::Declaration& declaration, const ast::Declarator& declarator);
   DataType define_alias(const ast::Declaration& declaration, const ast::Declarator& declarator);
-  ExprPtr define_constant(const ast::Declaration& declaration, const ast::Declarator& declarator);
+  ExprPtr constant_value(const ast::Declaration& declaration, const ast::Declarator& declarator);
   ExprPtr define_param(const ast::Declaration& declaration, const ast::Declarator& declarator);
   Channel define_socket(const ast::Declaration& declaration, const ast::Declarator& declarator);
   Channel define_fifo(const ast::Declaration& declaration, const ast::Declarator& declarator);

@@ -11,11 +11,23 @@
 namespace weft::tungsten {
 namespace {
 
+constexpr auto builtin_operators = std::to_array<std::pair<std::string_view, Op>>({
+    {"min", Op::minimum},
+    {"max", Op::maximum},
+    {"abs", Op::absolute},
+    {"floor", Op::floor},
+    {"sqrt", Op::square_root},
+    {"sin", Op::sine},
+    {"cos", Op::cosine},
+    {"exp", Op::exponential},
+    {"log", Op::logarithm},
+    {"log2", Op::logarithm2},
+});
+
 std::optional<Op> builtin_operator(const std::string& name) {
-  if (name == "min") return Op::minimum;
-  if (name == "max") return Op::maximum;
-  if (name == "abs") return Op::absolute;
-  if (name == "sqrt") return Op::square_root;
+  for (const auto& [spelling, op] : builtin_operators) {
+    if (spelling == name) return op;
+  }
   return std::nullopt;
 }
 
@@ -27,6 +39,14 @@ ExprPtr prefixed(const std::string& sign, const ExprPtr& operand, const Span& sp
 }
 
 }  // namespace
+
+std::vector<std::string> builtin_function_names() {
+  std::vector<std::string> names;
+  names.reserve(builtin_operators.size());
+  for (const auto& [name, op] : builtin_operators) names.emplace_back(name);
+  names.insert(names.end(), {"bitcast", "print", "assert"});
+  return names;
+}
 
 ExprPtr ExpressionChecker::value_of(const ast::Expr& expression) {
   const Span& span = expression.span;
@@ -95,13 +115,7 @@ bool ExpressionChecker::takes_true_values(const ast::Expr& expression) {
 }
 
 std::int64_t ExpressionChecker::constant_integer(const ast::Expr& expression) {
-  const ExprPtr value = as_whole_number(unwrapped_value(expression));
-  if (value->is_constant()) return *value->exact;
-  const bool reads = any_part(
-      *value, [](const Expr& part) { return part.operands.empty() && !part.is_constant(); });
-  fail(Code{"not-constant"}, expression.span,
-       reads ? "this must be known at compile time; only numbers, params and consts are"
-             : "this must be known at compile time, but it divides by zero");
+  return *as_whole_number(constants_.fold(unwrapped_value(expression), expression.span))->exact;
 }
 
 ExprPtr ExpressionChecker::call_builtin(const ast::Expr& expression) {

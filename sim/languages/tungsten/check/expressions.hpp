@@ -28,4 +28,6 @@ class ExpressionChecker : CheckerPart {
   ExprPtr assignment_value(const ast::Expr& expression);
 };
 
+std::vector<std::string> builtin_function_names();
+
 }  // namespace weft::tungsten

@@ -51,6 +51,8 @@ ExprPtr PlaceChecker::index_of(const ast::Expr& element) {
 }
 
 Meaning PlaceChecker::resolve_target(const ast::Expr& target) {
+  if (target.kind == AstExpr::cast && target.operands[0]->kind == AstExpr::channel)
+    return typed_send(target);
   Meaning meaning = resolve(target);
   const auto* object = std::get_if<Object>(&meaning);
   if (object != nullptr && object->call)
@@ -60,6 +62,16 @@ Meaning PlaceChecker::resolve_target(const ast::Expr& target) {
          target.span.text(), object->place.variable->is_index ? "the index of a range" : "const");
   }
   return meaning;
+}
+
+/// `TYPE:s[]` sends as a socket of that type would. `wv` is no type, and sends the bits.
+ExprPtr PlaceChecker::typed_send(const ast::Expr& target) {
+  Channel channel = channel_of(*target.operands[0]->operands[0]);
+  if (channel.operand.kind != Operand::Kind::socket)
+    fail(Code{"type-mismatch"}, target.span, "a type stands only before a socket");
+  channel.type = types_.scalar_type(target.text, target.span);
+  if (channel.type == Type::raw) channel.type.reset();
+  return read(channel, target.span);
 }
 
 ExprPtr PlaceChecker::scalar_target(const ast::Expr& target) {

@@ -19,6 +19,7 @@ class PlaceChecker : CheckerPart {
   Object counted_from(const ast::Expr& element);
 
  private:
+  ExprPtr typed_send(const ast::Expr& target);
   ExprPtr index_of(const ast::Expr& element);
   Meaning resolve_name(const ast::Expr& name);
   Meaning resolve_member(const ast::Expr& member);

@@ -1,6 +1,6 @@
 #include "languages/tungsten/check/scopes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>
@@ -46,7 +46,7 @@ Entity& Scopes::require(Space space, const std::string& name, const Span& span) 
 void Scopes::unknown(Space space, const std::string& name, const Span& span) const {
   ast::refuse_unsupported(name, span);
   std::vector<std::string> known;
-  if (space == Space::function) known = {"min", "max", "abs", "sqrt", "bitcast", "print", "assert"};
+  if (space == Space::function) known = builtin_function_names();
   if (space == Space::alias) known = ast::builtin_type_names();
   for (const Scope* scope = current_; scope != nullptr; scope = scope->outer) {
     for (const auto& [key, binding] : scope->names) {
@@ -64,8 +64,13 @@ void Scopes::unknown(Space space, const std::string& name, const Span& span) con
       hint += fmt::format("`{}`{}", ast::type_name(type), is_float(type) ? " (a float)" : "");
     }
   }
-  fail(Code{"unknown-name"}, span, "unknown {} `{}`{}", nouns[static_cast<std::size_t>(space)],
-       name, hint);
+  Diagnostic problem = error(Code{"unknown-name"}, span, "unknown {} `{}`{}",
+                             nouns[static_cast<std::size_t>(space)], name, hint);
+  if (space == Space::function) {
+    problem.notes.push_back(
+        {fmt::format("the built-in functions are {}", fmt::join(builtin_function_names(), ", "))});
+  }
+  throw Error(std::move(problem));
 }
 
 }  // namespace weft::tungsten

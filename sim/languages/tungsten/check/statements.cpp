@@ -108,6 +108,10 @@ void StatementChecker::set_bounds(Stmt& loop, const NamedRange& bounds) {
   loop.value = as_bound(expressions_.unwrapped_value(*bounds.range->low));
   const ExprPtr high = expressions_.unwrapped_value(*bounds.range->high);
   if (!is_infinity(*high)) loop.high = as_bound(high);
+  if (!bounds.range->step) return;
+  const ExprPtr step = as_bound(expressions_.unwrapped_value(*bounds.range->step));
+  if (step->exact == 0) fail(Code{"bad-size"}, step->span, "the step of a range cannot be 0");
+  if (step->exact != 1) loop.step = step;
 }
 
 StmtPtr StatementChecker::check_branch(const ast::Stmt& statement) {

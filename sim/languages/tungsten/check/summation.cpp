@@ -31,7 +31,8 @@ Variables read_by_bounds(Loops loops) {
 }
 
 std::optional<std::int64_t> passes_of(const Stmt& loop) {
-  if (!loop.high || !loop.high->is_constant() || !loop.value->is_constant()) return std::nullopt;
+  if (!loop.high || !std::ranges::all_of(loop.bounds(), &Expr::is_constant)) return std::nullopt;
+  if (loop.step) return passes_in(loop.value, loop.high, loop.step, loop.span)->held();
   return std::max<std::int64_t>(loop.high->held() - loop.value->held(), 0);
 }
 
@@ -84,7 +85,7 @@ Spanned find_spanned(const Nest& nest, const Variables& used, const Variables& t
 bool are_steady(Loops loops, const Variables& changing) {
   return !may_overlap(read_by_bounds(loops), changing) &&
          std::ranges::all_of(loops, [](const StmtPtr& loop) {
-           return loop->high && !loop->value->has_effects() && !loop->high->has_effects();
+           return loop->high && std::ranges::none_of(loop->bounds(), &Expr::has_effects);
          });
 }
 
@@ -107,8 +108,9 @@ class Cells {
       const StmtPtr fixed = loops_.emplace_back(make(*loop));
       fixed->value = builder.keep(loop->value, before);
       fixed->high = builder.keep(loop->high, before);
-      const ExprPtr passes = binary(Op::subtract, fixed->high, fixed->value, span);
-      const ExprPtr done = binary(Op::subtract, load(*loop->variable, span), fixed->value, span);
+      if (loop->step) fixed->step = builder.keep(loop->step, before);
+      const ExprPtr passes = passes_in(fixed->value, fixed->high, fixed->step, span);
+      const ExprPtr done = passes_in(fixed->value, load(*loop->variable, span), fixed->step, span);
       position_ = position_
                       ? binary(Op::add, binary(Op::multiply, position_, passes, span), done, span)
                       : done;
@@ -245,7 +247,11 @@ Variables told_by(const Expr& subscript, Loops loops) {
   for (const StmtPtr& loop : loops) {
     const std::optional<std::int64_t> slope = slope_of(subscript, loop->variable);
     if (!slope || std::abs(*slope) > max_cells) return {};
-    if (*slope != 0) by_step.emplace(std::abs(*slope), loop.get());
+    if (*slope == 0) continue;
+    if (loop->step && !loop->step->is_constant()) return {};
+    const std::int64_t step = std::abs(*slope * (loop->step ? loop->step->held() : 1));
+    if (step > max_cells) return {};
+    by_step.emplace(step, loop.get());
   }
   Variables told;
   std::int64_t reach = 0;

@@ -41,7 +41,7 @@ class Lexer : linking::Scanner {
     if (is_double_quote(first)) return string();
     if (first == '#') return pragma();
     if (!is_word_character(first)) return symbol();
-    while (is_word_character(peek())) advance();
+    while (linking::continues_name(peek())) advance();
     return token(Token::Kind::word, taken());
   }
 

@@ -95,7 +95,16 @@ Operand Lowering::locate(const Expr& load, const Changes* vector) {
           *held = snapshot(*held, held->type, load.span);
       }
       subscript.terms.push_back(lowered);
+      const auto stride = strides_.find(term.first->place.variable);
+      if (vector != nullptr && stride != strides_.end() && vector->affect(*term.first))
+        subscript.terms.push_back(stride_term(lowered, stride->second, load.span));
       in_words.push_back({term.coefficient * index.stride, term.first, term.second});
+    }
+    if (kernel_.lenient && index.value->is_constant()) {
+      notes_.push_back(warning(
+          Code{"index-out-of-bounds"}, load.span,
+          "index {} is outside the bound {} of `{}`, so a read gives 0 and a write is dropped",
+          form.constant, index.bound, variable.name));
     }
     access.subscripts.push_back(std::move(subscript));
   }
@@ -119,6 +128,24 @@ Operand Lowering::locate_register(const Expr& load, bool writes) {
            : fmt::format("{} the machine register at {:#x} is not supported: Weft has the ids and "
                          "the cycle counter of {}, but no router or queue registers",
                          writes ? "writing" : "reading", first, machine_.name));
+}
+
+/// What a term of a stepped index has gained after so many passes.
+Term Lowering::stride_term(const Term& term, const Stride& stride, const Span& span) {
+  if (stride.step.kind == Operand::Kind::immediate) {
+    return {static_cast<std::int32_t>(std::int64_t{term.coefficient} * stride.step.value),
+            stride.counter, term.second};
+  }
+  if (term.second.kind == Operand::Kind::none)
+    return {term.coefficient, stride.counter, stride.step};
+  const Operand product = registers_.take(Type::i32);
+  code_.emit({.op = Op::multiply,
+              .type = Type::i32,
+              .destination = product,
+              .a = stride.step,
+              .b = term.second,
+              .span = span});
+  return {term.coefficient, stride.counter, product};
 }
 
 /// A direct integer that holds one factor of a term.

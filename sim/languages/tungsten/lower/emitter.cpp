@@ -11,6 +11,7 @@ int Emitter::emit(Instruction instruction, linking::Facts facts) {
   if (placement == elided && !instruction.transfers()) facts = {linking::Purpose::elided};
   if (placement >= 0) facts.hoisted_to = placement;
   facts.duplicate = duplicates;
+  instruction.unguarded |= unguarded;
   facts_.push_back(facts);
   condition_depths_.push_back(condition_depth);
   kernel_.code.push_back(std::move(instruction));

@@ -70,6 +70,7 @@ class Emitter {
   int placement = in_place;  ///< Where a real compiler would put the code that is being emitted.
   int condition_depth = 0;   ///< The run-time conditions that it stands under.
   bool duplicates = false;   ///< It is a further expansion of a function.
+  bool unguarded = false;    ///< It is the right side of `&&` or `||`.
 
  private:
   Kernel& kernel_;

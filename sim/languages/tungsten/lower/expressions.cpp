@@ -87,7 +87,10 @@ Operand Lowering::operate(const ExprPtr& value, std::optional<Operand> destinati
   const std::size_t count = operation.sources.size();
   for (std::size_t turn = 0; turn < count; ++turn) {
     const std::size_t i = (operation.first + turn) % count;
+    const bool is_right_side = is_logical(operation.op) && i == 1;
+    const Override unguarded(code_.unguarded, code_.unguarded || is_right_side);
     *operands[i] = evaluate(operation.sources[i]);
+    instruction.unguarded |= is_right_side && operands[i]->kind == Operand::Kind::element;
     facts.sources[i].constant = operation.sources[i]->is_constant();
     // A call in a later source may change the variable that this one names.
     if (value->has_call && turn + 1 < count)

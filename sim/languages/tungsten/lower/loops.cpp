@@ -1,7 +1,9 @@
 // Loops, as scalar code or as one vector instruction.
+#include <algorithm>
 #include <array>
 
 #include "languages/tungsten/lower/lowering.hpp"
+#include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
 
@@ -50,19 +52,16 @@ void Lowering::lower_range(const Stmt& range) {
 
 void Lowering::lower_scalar_range(const Stmt& range) {
   const Span& span = range.span;
-  const Operand index = registers_.take(Type::i32);
-  const Operand low = bound(range.value);
-  const Operand high = range.high ? bound(range.high) : Operand{};
-  locals_[range.variable] = index.value;
+  const auto [counter, low, high] = open_range(range);
   Instruction step{.op = range.high ? Op::enter_range : Op::move,
                    .type = Type::i32,
-                   .destination = index,
+                   .destination = counter,
                    .a = low,
                    .b = high,
                    .span = span};
   Loop loop{Changes(range, memory_), code_.emit(step, {Purpose::loop_entry})};
   const Override innermost(loop_, &loop);
-  const bool certain = !range.high || (range.value->is_constant() && range.high->is_constant());
+  const bool certain = !range.high || std::ranges::all_of(range.bounds(), &Expr::is_constant);
   const Override conditional(code_.condition_depth, code_.condition_depth + (certain ? 0 : 1));
 
   step.op = Op::step_range;
@@ -74,6 +73,16 @@ void Lowering::lower_scalar_range(const Stmt& range) {
     enclosures_.back().on_leaving = {.op = Op::leave_endless, .span = span};
   }
   lower(*range.body[0]);
+  if (range.step) {
+    const Stride& stride = strides_.at(range.variable);
+    code_.emit({.op = Op::add,
+                .type = Type::i32,
+                .destination = stride.index,
+                .a = stride.index,
+                .b = stride.step,
+                .span = span},
+               {Purpose::elided});
+  }
   code_.emit(step);
   if (range.high) code_.land(loop.entry);
   close_enclosure();
@@ -85,11 +94,9 @@ void Lowering::lower_vector(const VectorPlan& plan) {
   std::vector<int> guards;
   bool certain = true;
   for (const Stmt* range : plan.loops()) {
-    const VectorRange bounds{registers_.take(Type::i32), bound(range->value),
-                             range->high ? bound(range->high) : Operand{}};
-    locals_[range->variable] = bounds.index.value;
+    const VectorRange bounds = open_range(*range);
     loop.ranges.push_back(bounds);
-    if (!range->high || (range->value->is_constant() && range->high->is_constant())) continue;
+    if (!range->high || std::ranges::all_of(range->bounds(), &Expr::is_constant)) continue;
     certain = false;
     if (!plan.prelude_may_fault()) continue;
     guards.push_back(code_.emit({.op = Op::enter_range,
@@ -124,6 +131,38 @@ Operand Lowering::vector_operand(const Expr& value, const VectorPlan& plan) {
   Operand operand = vector_operand(*value.operands[0], plan);
   operand.type = view_as(operand.type, value.type, false).value_or(operand.type);
   return operand;
+}
+
+/// Works out the bounds, and gives what the loop counts through.
+VectorRange Lowering::open_range(const Stmt& range) {
+  const Operand index = registers_.take(Type::i32);
+  if (!range.step) {
+    const VectorRange bounds{index, bound(range.value), range.high ? bound(range.high) : Operand{}};
+    locals_[range.variable] = index.value;
+    return bounds;
+  }
+  const Span& span = range.step->span;
+  const ExprPtr low = latched(range.value);
+  const ExprPtr high = range.high ? latched(range.high) : nullptr;
+  const ExprPtr step = latched(range.step);
+  const Override placed(code_.placement, Emitter::elided);
+  if (!step->is_constant())
+    lower_message({.span = span, .value = step, .parts = {{"the step of a range is 0"}}});
+  locals_[range.variable] = index.value;
+  move(index, evaluate(low), span);
+  const Stride stride{registers_.take(Type::i32), index, evaluate(step)};
+  strides_[range.variable] = stride;
+  return {stride.counter, immediate(Type::i32, 0),
+          high ? bound(passes_in(low, high, step, span)) : Operand{}};
+}
+
+/// As `bound`, for a value that is still to be worked with.
+ExprPtr Lowering::latched(const ExprPtr& value) {
+  if (value->is_constant()) return value;
+  Variable& latch = latches_.emplace_back(Variable{.type = {Type::i32}, .is_index = true});
+  const Operand held = bound(value);
+  locals_[&latch] = held.value;
+  return load(latch, value->span);
 }
 
 /// An i32 that nothing changes while the loop runs.

@@ -187,8 +187,10 @@ void Lowering::lower_message(const Stmt& statement) {
           ? evaluate(statement.value)
           : value_now(statement.value);
   Message message;
-  for (const Stmt::Part& part : statement.parts)
-    message.parts.push_back({part.text, value_now(part.value)});
+  for (const auto& [text, value, in_place] : statement.parts) {
+    const bool stays = in_place && !memory_.is_machine_register(*value->place.variable);
+    message.parts.push_back({text, stays ? locate(*value) : value_now(value)});
+  }
   code_.emit({.op = statement.value ? Op::assert_nonzero : Op::print,
               .type = condition.type,
               .a = condition,

@@ -5,6 +5,7 @@
 // instruction's facts, and the pricing pass (link/pricing.hpp) charges for that better code.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <set>
@@ -48,6 +49,14 @@ class Lowering {
     int entry = 0;
     AvailableForms hoisted;
   };
+  /// The hardware counts only by one. So a range with a step counts its passes from 0. Scalar code
+  /// steps the index as well. In a vector instruction the index keeps its first value, and each
+  /// address gains a term for the passes.
+  struct Stride {
+    Operand counter;
+    Operand index;
+    Operand step;
+  };
   /// Something that a `break` or `return` may have to leave.
   struct Enclosure {
     enum class Kind : std::uint8_t { loop, function, phase };
@@ -81,7 +90,9 @@ class Lowering {
   void lower_scalar_range(const Stmt& range);
   void lower_vector(const VectorPlan& plan);
   Operand vector_operand(const Expr& value, const VectorPlan& plan);
+  VectorRange open_range(const Stmt& range);
   Operand bound(const ExprPtr& value);
+  ExprPtr latched(const ExprPtr& value);
 
   // expressions.cpp
   void assign(const Stmt& assignment);
@@ -101,6 +112,7 @@ class Lowering {
   Operand base_of(const Variable& variable) const;
   Operand locate(const Expr& load, const Changes* vector = nullptr);
   Operand locate_register(const Expr& load, bool writes);
+  Term stride_term(const Term& term, const Stride& stride, const Span& span);
   Operand factor(const ExprPtr& value);
   int address_steps(const std::vector<Product>& terms);
   void reserve_static_registers(const Tree& tree);
@@ -114,7 +126,9 @@ class Lowering {
   ThreadPlan threads_;
 
   std::unordered_map<const Variable*, std::int32_t> locals_;
-  std::unordered_map<const Variable*, Operand> bases_;  ///< Of the arrays that move.
+  std::unordered_map<const Variable*, Operand> bases_;   ///< Of the arrays that move.
+  std::unordered_map<const Variable*, Stride> strides_;  ///< By the index of the range.
+  std::deque<Variable> latches_;
   std::unordered_map<std::string, std::int32_t> phase_numbers_;
   std::vector<Enclosure> enclosures_;
   std::size_t open_exits_ = 0;            ///< In all enclosures.

@@ -50,7 +50,8 @@ std::string VectorPlan::find_obstacle() const {
   if (loops_.size() > max_vector_ranges) return "it has too many ranges";
   for (const Stmt* loop : loops_) {
     if (!loop->high && loops_.size() > 1) return "an endless range is nested with others";
-    if (loop != loops_[0] && (changes_.affect(*loop->value) || changes_.affect(*loop->high)))
+    const auto varies = [&](const ExprPtr& bound) { return changes_.affect(*bound); };
+    if (loop != loops_[0] && std::ranges::any_of(loop->bounds(), varies))
       return "an inner range's bounds vary";
   }
   const Expr& target = *body_->target;
@@ -127,7 +128,8 @@ bool VectorPlan::prelude_may_fault() const {
   };
   return any_part(*body_->target, has_risky_index) || any_part(*body_->value, has_risky_index) ||
          std::any_of(loops_.begin() + 1, loops_.end(), [](const Stmt* loop) {
-           return loop->value->may_fault || loop->high->may_fault;
+           return std::ranges::any_of(loop->bounds(), &Expr::may_fault) ||
+                  (loop->step && !loop->step->is_constant());
          });
 }
 
@@ -138,8 +140,9 @@ Variables VectorPlan::read_once() const {
     read.merge(is_converted ? variables_of(source)
                             : variables_in_indices(*without_recasts(source)));
   }
-  for (std::size_t i = 1; i < loops_.size(); ++i)
-    read.merge(variables_of(Stmt{.value = loops_[i]->value, .high = loops_[i]->high}));
+  for (std::size_t i = 1; i < loops_.size(); ++i) {
+    for (const ExprPtr& bound : loops_[i]->bounds()) read.merge(variables_of(bound));
+  }
   return read;
 }
 

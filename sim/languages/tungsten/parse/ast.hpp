@@ -90,12 +90,14 @@ struct Record {
   std::vector<Declaration> fields;
 };
 
-/// `name in [low, high)`. A loop over a named range has no bounds of its own.
+/// `name in [low, high)` or `name in [low, high, step)`. A loop over a named range has no bounds of
+/// its own.
 struct Range {
   std::string name;
   Span span;
   ExprPtr low;
   ExprPtr high;
+  ExprPtr step;
 };
 
 struct Function {

@@ -27,6 +27,15 @@ void Parser::refuse_foreign_statement() const {
   refuse_pointer();
 }
 
+/// A statement may start with either word, but none goes on like this.
+void Parser::refuse_step_word() const {
+  const bool has_amount =
+      peek(1).kind == Token::Kind::integer || at("-", 1) ||
+      (at_word(1) && !at_bounds(1) && !at(";", 2) && !at("=", 2) && !at(",", 2) && !at("[", 2));
+  if ((at("step") || at("by")) && has_amount && !state_.aliases.contains(peek().text))
+    fail(Code{"syntax"}, peek().span, "the step of a range stands third, as in `[0, N, 2)`");
+}
+
 void Parser::refuse_pointer() const {
   if (!at_type(0) || !at("*", 1)) return;
   fail(Code{"syntax"}, peek(1).span,

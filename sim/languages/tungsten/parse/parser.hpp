@@ -66,6 +66,8 @@ class Parser : linking::TokenCursor<Token> {
   ast::Stmt parse_dispatch();
   ast::Stmt parse_let();
   ast::Stmt parse_loop();
+  bool at_typed_send() const;
+  ast::ExprPtr parse_typed_send();
   ast::Stmt parse_simple_statement();
   bool at_bounds(std::size_t ahead) const;
   void parse_bounds(ast::Range& range);
@@ -73,6 +75,7 @@ class Parser : linking::TokenCursor<Token> {
   // habits.cpp
   void refuse_foreign_statement() const;
   void refuse_pointer() const;
+  void refuse_step_word() const;
 
   // declarations.cpp
   bool at_declaration() const;

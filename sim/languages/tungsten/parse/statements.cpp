@@ -125,6 +125,7 @@ ast::Stmt Parser::parse_let() {
     for (auto range = let.ranges.rbegin() + 1; range != let.ranges.rend() && !range->low; ++range) {
       range->low = let.ranges.back().low;
       range->high = let.ranges.back().high;
+      range->step = let.ranges.back().step;
     }
   } while (accept(","));
   expect(";");
@@ -164,11 +165,27 @@ void Parser::parse_bounds(ast::Range& range) {
   range.low = parse_expression();
   expect(",");
   range.high = parse_expression();
+  if (accept(",")) range.step = parse_expression();
   if (!accept(")")) expected("`)`, since a range leaves out its upper bound");
+  refuse_step_word();
+}
+
+bool Parser::at_typed_send() const { return at_type(0) && at(":", 1); }
+
+/// The target of `wv:out[] <- x`, as a cast of `out[]`.
+ast::ExprPtr Parser::parse_typed_send() {
+  const Token& type = take();
+  expect(":");
+  ast::ExprPtr target = parse_postfix();
+  if (target->kind != AstExpr::channel) {
+    fail(Code{"syntax"}, type.span, "a type stands only before a socket, as in `{}:out[] <- x;`",
+         type.text);
+  }
+  return node(AstExpr::cast, type.span, type.text, {std::move(target)});
 }
 
 ast::Stmt Parser::parse_simple_statement() {
-  ast::ExprPtr value = finish_assignment(parse_unary());
+  ast::ExprPtr value = finish_assignment(at_typed_send() ? parse_typed_send() : parse_unary());
   const bool acts = value->kind == AstExpr::assign || value->kind == AstExpr::post_step ||
                     value->kind == AstExpr::call || value->kind == AstExpr::channel ||
                     (value->kind == AstExpr::member && value->text == "flip");

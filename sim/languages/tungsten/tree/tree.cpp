@@ -41,6 +41,12 @@ std::string to_string(const DataType& type) {
   return text;
 }
 
+std::vector<ExprPtr> Stmt::bounds() const {
+  std::vector<ExprPtr> all{value, high, step};
+  std::erase(all, nullptr);
+  return all;
+}
+
 StmtPtr make(Stmt statement) { return std::make_shared<Stmt>(std::move(statement)); }
 
 StmtPtr block_of(std::vector<StmtPtr> statements, const Span& span) {
@@ -95,7 +101,7 @@ Variables variables_of(const Stmt& statement) {
     });
   };
   for_each_statement(statement, [&](const Stmt& inner) {
-    for (const ExprPtr& value : {inner.target, inner.value, inner.high}) search(value);
+    for (const ExprPtr& value : {inner.target, inner.value, inner.high, inner.step}) search(value);
     for (const Stmt::Part& part : inner.parts) search(part.value);
   });
   return found;
@@ -114,6 +120,7 @@ void for_each_statement(const Stmt& statement, const std::function<void(const St
   enter_calls(statement.target);
   enter_calls(statement.value);
   enter_calls(statement.high);
+  enter_calls(statement.step);
   for (const Stmt::Part& part : statement.parts) enter_calls(part.value);
   for (const StmtPtr& inner : statement.body) for_each_statement(*inner, visit);
 }

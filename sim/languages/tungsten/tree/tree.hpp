@@ -167,7 +167,7 @@ struct Stmt {
     unless_overlapping,
     repeat,    ///< while (value) body[0]
     forever,   ///< body[0]
-    range,     ///< variable in [value, high) body[0]; endless without `high`
+    range,     ///< variable in [value, high, step) body[0]; endless without `high`
     parallel,  ///< Each of body is a branch.
     spawn,     ///< body[0]
     phase,     ///< text, body[0]
@@ -179,6 +179,7 @@ struct Stmt {
   struct Part {
     std::string text;
     ExprPtr value;
+    bool in_place = false;  ///< An element that nothing changes before the message is made.
   };
 
   Kind kind = Kind::block;
@@ -186,6 +187,7 @@ struct Stmt {
   ExprPtr target;
   ExprPtr value;
   ExprPtr high;
+  ExprPtr step;  ///< Null for 1.
   Variable* variable = nullptr;
   std::vector<StmtPtr> body;
   std::string text;
@@ -196,6 +198,8 @@ struct Stmt {
   bool wakes = false;       ///< It takes a `dispatch`'s wavelet, which the hardware hands over.
 
   bool is_empty() const { return kind == Kind::block && body.empty(); }
+  /// Of a range: those of `value`, `high` and `step` that it has.
+  std::vector<ExprPtr> bounds() const;
 };
 
 struct SocketDeclaration {

@@ -249,6 +249,10 @@ ExprPtr float_constant(float value, const Span& span) {
   return constant(Type::f32, float_result(value), span);
 }
 
+ExprPtr constant_of_bits(Type type, Bits bits, const Span& span) {
+  return constant(type, bits, span);
+}
+
 ExprPtr load(Place place, Type type, const Span& span) {
   return finish({.kind = Expr::Kind::load, .type = type, .span = span, .place = std::move(place)});
 }
@@ -335,7 +339,7 @@ ExprPtr as_condition(const ExprPtr& value) {
 
 ExprPtr unary(Op op, const ExprPtr& operand, const Span& span) {
   if (is_bitwise(op)) require_integer(*operand);
-  if (op == Op::square_root)
+  if (is_float_function(op))
     return operation(op, default_float, {convert(operand, default_float)}, span);
   if (operand->untyped) return untyped_operation(op, {operand}, span);
   return arithmetic(op, common_type(*operand, *operand), {operand}, span);
@@ -347,7 +351,7 @@ ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& spa
     require_integer(*right);
   }
   if (is_shift(op)) return shift(op, left, right, span);
-  if (op == Op::logical_and || op == Op::logical_or) return logical(op, left, right, span);
+  if (is_logical(op)) return logical(op, left, right, span);
   if (left->untyped && right->untyped && !is_test(op))
     return untyped_operation(op, {left, right}, span);
   if (left->untyped && right->untyped && left->exact && right->exact)
@@ -362,6 +366,20 @@ ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right
   Expr reversed = *binary(op, right, left, span);
   reversed.reversed = true;
   return finish(std::move(reversed));
+}
+
+ExprPtr passes_in(const ExprPtr& low, const ExprPtr& high, const ExprPtr& step, const Span& span) {
+  if (!step) return binary(Op::subtract, high, low, span);
+  const ExprPtr sign = binary(Op::minimum, binary(Op::maximum, step, bare_number(-1, span), span),
+                              bare_number(1, span), span);
+  const ExprPtr rounding = binary(Op::subtract, step, sign, span);
+  const ExprPtr reach = binary(Op::add, binary(Op::subtract, high, low, span), rounding, span);
+  // The distance between two constants may not fit an `i32`.
+  if (!reach->is_constant()) return binary(Op::divide, reach, step, span);
+  const std::int64_t passes = (high->held() - low->held() + rounding->held()) / step->held();
+  return integer_constant(
+      Type::i32, std::clamp<std::int64_t>(passes, 0, std::numeric_limits<std::int32_t>::max()),
+      span);
 }
 
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,

@@ -18,6 +18,7 @@ ExprPtr finish(Expr expression);
 ExprPtr bare_number(std::int64_t value, const Span& span);
 ExprPtr integer_constant(Type type, std::int64_t value, const Span& span);
 ExprPtr float_constant(float value, const Span& span);
+ExprPtr constant_of_bits(Type type, Bits bits, const Span& span);
 ExprPtr load(Place place, Type type, const Span& span);
 ExprPtr load(Variable& variable, const Span& span);
 
@@ -44,6 +45,8 @@ ExprPtr unary(Op op, const ExprPtr& operand, const Span& span);
 ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span);
 /// The binary operator that is written `sign`.
 ExprPtr apply(const std::string& sign, const ExprPtr& left, const ExprPtr& right, const Span& span);
+/// How many passes a range makes; an empty one may give less than 0. `step` is null for 1.
+ExprPtr passes_in(const ExprPtr& low, const ExprPtr& high, const ExprPtr& step, const Span& span);
 ExprPtr select(const ExprPtr& condition, const ExprPtr& chosen, const ExprPtr& other,
                const Span& span);
 

@@ -1,0 +1,2 @@
+sp x;
+wv:x <- 1.0;  // expect-error: syntax

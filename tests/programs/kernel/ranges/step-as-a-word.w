@@ -1,0 +1,1 @@
+∀i in [0, 4) step 2 print(i);  // expect-error: syntax
