@@ -19,6 +19,7 @@
 namespace weft {
 
 inline constexpr int descriptor_words = 4;
+inline constexpr int descriptor_array_word = 1;
 inline constexpr int descriptor_place_word = 2;
 inline constexpr int max_shapes = 0xffff;
 

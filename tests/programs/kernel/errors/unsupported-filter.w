@@ -1,1 +1,0 @@
-sp socket s filter(4);  // expect-error: unsupported

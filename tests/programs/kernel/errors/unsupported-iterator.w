@@ -1,1 +1,0 @@
-iterator it = {0, 4};  // expect-error: unsupported

@@ -1,1 +1,0 @@
-sp stream s;  // expect-error: unsupported

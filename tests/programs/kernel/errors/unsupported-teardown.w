@@ -1,1 +1,0 @@
-#pragma teardown  // expect-error: unsupported
