@@ -41,11 +41,12 @@ Kernel compile(const ast::Program& program, const std::vector<ParamValue>& param
 
   Kernel kernel{.name = std::filesystem::path(program.source->name).stem(),
                 .source = program.source,
+                .filters = tree.filters,
                 .lenient = lenient};
   std::vector<Diagnostic> remarks;
   const Lowered lowered = Lowering(memory, machine, kernel, remarks).run(tree);
   add_remarks(remarks, diagnostics);
-  assign_queues(tree.sockets, machine, kernel);
+  assign_queues(tree.sockets, lowered.described_sockets, machine, kernel);
   assign_threads(lowered.threads, machine, kernel);
   linking::price(kernel, lowered.facts, machine);
   memory.load(kernel);

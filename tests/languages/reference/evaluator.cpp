@@ -106,7 +106,9 @@ class Evaluator {
     const Expr& written = *e.operands[1];
     const bool takes_true_value = has_wrapped_operand(written);
     if (takes_true_value && !is_xp_constant(written)) throw Unspecified{};
-    const std::int64_t index = as(i32, written, takes_true_value).whole + place.first;
+    // Its operators take true values, but their result still has its type.
+    const Number found = value(written, i32, takes_true_value);
+    const std::int64_t index = converted(converted(found, found.type), i32).whole + place.first;
     if (index < 0 || index >= place.shape[0]) throw Faulted{};
     place.shape.erase(place.shape.begin());
     place.offset += static_cast<int>(index) * place.words();

@@ -195,6 +195,9 @@ TEST(Vectors, TheseLoopsAreOneInstruction) {
         "i in [0, 8) { h in [0, 8) { m[i][h] = a[(i - 1) * k + h]; } }",
         "i in [0, p.at) a[i] = b[i] * k;", "i in [0, ∞) t[] <- s[];", "i in [0, 8) a[i] = n[i];",
         "h in [0, 8, j) i in [7, 0, -2) m[h][i] = a[h * k + i];", "i in [0, 8) a[i] = sin(b[i]);",
+        "iterator it = h in [0, 8) b[h]; i in [0, 8) t[] <- it[];",
+        "iterator it = h in [0, 8) b[h]; stream v = s; i in [0, 8) it[] = v[] * x + a[i];",
+        "stream v = s; [[dot.load(off)]] i in [0, 8) x = sum v[] * a[i];",
         "i in [0, 8) x += a[i + n[k]] * b[i];", "i in [0, 8) if (1) t[] <- s[] + a[i];",
         "function clear(sp v[]) { i in [0, 8) v[i] = 0; } clear(&m[j][k]);"}) {
     std::vector<Diagnostic> notes;
@@ -274,6 +277,14 @@ TEST(Budget, QueuesGoToLiveSocketsPinnedOnesFirst) {
   EXPECT_EQ(kernel.sockets[2].output, QueueId{0});
   EXPECT_EQ(kernel.budget.input_queues, 1);
   EXPECT_EQ(kernel.budget.output_queues, 2);
+}
+
+TEST(Budget, ASocketInALiveDescriptorTakesAnInputQueue) {
+  const Kernel kernel = compile(
+      "socket dead, live [[id(3)]], out [[oq=2]]; u64 d = live; if (0) d = dead; out[] <- 1;");
+  EXPECT_FALSE(kernel.sockets[0].input);
+  EXPECT_EQ(kernel.sockets[1].input, QueueId{3});
+  EXPECT_EQ(kernel.sockets[2].output, QueueId{2});
 }
 
 TEST(Budget, OnlyQueuesThatThreadsMayShareAreContested) {

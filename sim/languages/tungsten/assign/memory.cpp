@@ -35,14 +35,17 @@ void add_symbols(std::vector<Symbol>& symbols, Symbol symbol, const DataType& ty
 MemoryMap::MemoryMap(const Tree& tree, const MachineSpec& machine)
     : tree_(tree), machine_(machine), variables_(tree.file_variables) {
   std::set<const Variable*> seen;
-  for_each_statement(*tree.main, [&](const Stmt& statement) {
+  const auto visit = [&](const Stmt& statement) {
     const Variable* declared = statement.kind == Stmt::Kind::declare ? statement.variable : nullptr;
     if (declared != nullptr && declared->in_memory && seen.insert(declared).second)
       variables_.push_back(declared);
     if (!statement.target || statement.target->kind != Expr::Kind::base) return;
     const Variable* moved = statement.target->place.variable;
     if (moving_.insert(moved).second) rebased_.push_back(moved);
-  });
+  };
+  for_each_statement(*tree.main, visit);
+  if (tree.teardown) for_each_statement(*tree.teardown, visit);
+  variables_.insert(variables_.end(), tree.plain_registers.begin(), tree.plain_registers.end());
   for (const Variable* variable : variables_) {
     // A local that lies over a moving array starts wherever that is at the time.
     const bool follows = !variable->file_level && moving_.contains(variable->named_host);

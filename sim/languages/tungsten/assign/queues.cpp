@@ -83,7 +83,7 @@ int assign_direction(bool sends, const std::vector<SocketDeclaration>& sockets,
 
 }  // namespace
 
-std::vector<QueueUse> queue_uses(const Instruction& instruction) {
+std::vector<QueueUse> queue_uses(const Instruction& instruction, const Kernel& kernel) {
   std::vector<QueueUse> uses;
   for (const Operand& source : instruction.sources()) {
     if (source.kind == Operand::Kind::socket) uses.push_back({source.value, false});
@@ -91,18 +91,23 @@ std::vector<QueueUse> queue_uses(const Instruction& instruction) {
   if (instruction.destination.kind == Operand::Kind::socket && instruction.op != Op::flip) {
     uses.push_back({instruction.destination.value, true});
   }
+  for (std::size_t i = 0; instruction.op == Op::next_task && i < kernel.tasks.size(); ++i) {
+    const Task& task = kernel.tasks[i];
+    if ((instruction.a.value >> i & 1) != 0 && task.trigger == Task::Trigger::wavelet)
+      uses.push_back({task.socket, false});
+  }
   return uses;
 }
 
-void assign_queues(const std::vector<SocketDeclaration>& sockets, const MachineSpec& machine,
-                   Kernel& kernel) {
-  for (const SocketDeclaration& socket : sockets)
-    kernel.sockets.push_back({socket.name, socket.span});
+void assign_queues(const std::vector<SocketDeclaration>& sockets, const DescribedSockets& described,
+                   const MachineSpec& machine, Kernel& kernel) {
   std::map<QueueUse, Span> first_uses;
   for (const Instruction& instruction : kernel.code) {
-    for (const QueueUse use : queue_uses(instruction)) first_uses.emplace(use, instruction.span);
+    for (const QueueUse use : queue_uses(instruction, kernel))
+      first_uses.emplace(use, instruction.span);
     if (instruction.op == Op::flip) kernel.sockets[instruction.destination.value].flipped = true;
   }
+  for (const auto& [socket, span] : described) first_uses.emplace(QueueUse{socket}, span);
   kernel.budget.input_queues = assign_direction(false, sockets, first_uses, machine, kernel);
   kernel.budget.output_queues = assign_direction(true, sockets, first_uses, machine, kernel);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <vector>
 
 #include "image/kernel.hpp"
@@ -17,11 +18,15 @@ struct QueueUse {
 
   friend auto operator<=>(const QueueUse&, const QueueUse&) = default;
 };
-std::vector<QueueUse> queue_uses(const Instruction& instruction);
+/// Not those of the sockets that its descriptors may name.
+std::vector<QueueUse> queue_uses(const Instruction& instruction, const Kernel& kernel);
 
-/// Fills in the kernel's sockets and its budget of queues. Pinned sockets are served first, and
-/// then the rest in order of declaration. Throws Error.
-void assign_queues(const std::vector<SocketDeclaration>& sockets, const MachineSpec& machine,
-                   Kernel& kernel);
+/// The sockets that a descriptor names, each with a place where it is given one.
+using DescribedSockets = std::map<int, Span>;
+
+/// Fills in the queues of the kernel's sockets and its budget of queues. Pinned sockets are served
+/// first, and then the rest in order of declaration. Throws Error.
+void assign_queues(const std::vector<SocketDeclaration>& sockets, const DescribedSockets& described,
+                   const MachineSpec& machine, Kernel& kernel);
 
 }  // namespace weft::tungsten

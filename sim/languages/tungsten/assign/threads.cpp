@@ -15,6 +15,7 @@ using Thread = ThreadPlan::Thread;
 struct User {
   const Thread* thread = nullptr;
   int instruction = 0;
+  bool is_described = false;  ///< It uses the queue only if a descriptor turns out to name it.
 };
 using Users = std::map<QueueUse, std::vector<User>>;
 
@@ -23,7 +24,14 @@ Users contest(const std::vector<Thread>& threads, Kernel& kernel) {
   Users users;
   for (const Thread& thread : threads) {
     for (int at = thread.begin; at < thread.end; ++at) {
-      for (const QueueUse use : queue_uses(kernel.code[at])) users[use].push_back({&thread, at});
+      const Instruction& instruction = kernel.code[at];
+      for (const QueueUse use : queue_uses(instruction, kernel))
+        users[use].push_back({&thread, at});
+      if (!instruction.is_described()) continue;
+      for (const DescriptorShape& shape : kernel.shapes) {
+        if (shape.channel.kind == Operand::Kind::socket)
+          users[{shape.channel.value}].push_back({&thread, at, true});
+      }
     }
   }
   std::erase_if(users, [](const auto& entry) {
@@ -38,7 +46,8 @@ Users contest(const std::vector<Thread>& threads, Kernel& kernel) {
 void check_queues(const ThreadPlan::Parallel& parallel, const ThreadPlan& plan, Kernel& kernel) {
   for (auto& [use, users] : contest(parallel.branches, kernel)) {
     std::erase_if(users, [&](const User& user) {
-      return plan.condition_depths[user.instruction] != parallel.condition_depth;
+      return user.is_described ||
+             plan.condition_depths[user.instruction] != parallel.condition_depth;
     });
     if (users.empty() || users.front().thread == users.back().thread) continue;
     throw Error(error(Code{"shared-queue"}, kernel.code[users.back().instruction].span,
@@ -70,6 +79,10 @@ void assign_threads(const ThreadPlan& plan, const MachineSpec& machine, Kernel& 
   }
   kernel.budget.microthreads = std::min(plan.microthreads, machine.core.microthreads);
   kernel.threads = 1 + kernel.budget.microthreads;
+  if (plan.handler) {
+    ++kernel.threads;
+    contest({{0, plan.handler->begin}, *plan.handler}, kernel);
+  }
   for (const Thread& thread : plan.spawned) {
     if (++kernel.threads > max_threads) {
       fail(Code{"too-many-threads"}, thread.span,

@@ -1,6 +1,7 @@
 // Counts a kernel's threads, and finds the queues that two of them may use at once.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "image/kernel.hpp"
@@ -25,6 +26,7 @@ struct ThreadPlan {
 
   std::vector<Parallel> parallels;
   std::vector<Thread> spawned;
+  std::optional<Thread> handler;  ///< Of teardowns. Its code follows all the rest.
   /// For each instruction, the number of run-time conditions that it stands under.
   std::vector<int> condition_depths;
   int microthreads = 0;  ///< The most that could be wanted at once.

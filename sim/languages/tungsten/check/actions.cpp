@@ -70,7 +70,11 @@ void ActionChecker::check_assignment(const ast::Expr& assignment, Statements& ou
     out.push_back(send_control(*untyped.operands[0], assignment));
     return;
   }
-  const Meaning meaning = places_.resolve_target(left);
+  if (plain && descriptors_.sets_length(assignment, out)) return;
+  Meaning meaning = places_.resolve_target(left);
+  if (const auto* channel = std::get_if<Channel>(&meaning);
+      channel != nullptr && channel->is_stream())
+    meaning = builder_.holder_of(*channel);
   const auto* object = std::get_if<Object>(&meaning);
   if (plain && object != nullptr && !object->type.is_scalar())
     return initializers_.assign_aggregate(*object, right, out);
@@ -83,7 +87,8 @@ ExprPtr ActionChecker::socket_of(const ast::Expr& expression) {
   const Channel channel = places_.channel_of(expression);
   if (channel.operand.kind == Operand::Kind::socket)
     return read({channel.operand, Type::raw}, expression.span);
-  fail(Code{"type-mismatch"}, expression.span, "a socket is needed here; a FIFO has no router");
+  fail(Code{"type-mismatch"}, expression.span,
+       "a socket is needed here; nothing else has a router");
 }
 
 StmtPtr ActionChecker::send_control(const ast::Expr& socket, const ast::Expr& assignment) {

@@ -144,11 +144,12 @@ Meaning CallExpander::argument_for(const ast::Declarator& parameter, const ast::
 Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration& parameter,
                            const Meaning& argument, const Span& span, Statements& out) {
   const ast::Declarator& declarator = parameter.declarators[0];
-  if (parameter.role == Role::socket || parameter.role == Role::fifo) {
+  if (parameter.is_channel()) {
     const auto* given = std::get_if<Channel>(&argument);
-    if (given == nullptr) refuse_argument(declarator, span, "a socket or FIFO");
-    return Channel{given->operand,
-                   given->type ? given->type : types_.optional_scalar(parameter.type)};
+    if (given == nullptr) refuse_argument(declarator, span, "a socket, FIFO, iterator or stream");
+    Channel channel = *given;
+    if (!channel.type) channel.type = types_.optional_scalar(parameter.type);
+    return channel;
   }
   const bool read_only = parameter.role == Role::constant;
   const auto* object = std::get_if<Object>(&argument);
@@ -162,9 +163,11 @@ Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration
     return array;
   }
   if (!type.is_scalar()) {
-    if (object == nullptr || object->type != type)
+    if (!is_a(argument, type))
       refuse_argument(declarator, span, fmt::format("a `{}`", to_string(type)));
-    Object copy = builder_.copy_of(*object, declarator.name, span, out);
+    Object copy = builder_.new_object(declarator.name, span, type);
+    out.push_back(declaration_of(*copy.place.variable));
+    builder_.copy(copy, argument, span, out);
     copy.read_only = read_only;
     return copy;
   }
@@ -249,7 +252,9 @@ Variable* CallExpander::settle_result(const ast::Function& function, const State
 /// An argument of which nothing is known but its type.
 Meaning CallExpander::stand_in(const ast::Declaration& parameter) {
   ast::Declarator declarator = parameter.declarators[0];
-  if (parameter.role == Role::socket || parameter.role == Role::fifo)
+  if (parameter.role == Role::iterator || parameter.role == Role::stream)
+    return descriptors_.stand_in(parameter);
+  if (parameter.is_channel())
     return Channel{{Operand::Kind::socket}, types_.optional_scalar(parameter.type)};
   // Two elements of any type have room for a FIFO.
   const auto any_size =

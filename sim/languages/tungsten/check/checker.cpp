@@ -14,6 +14,7 @@ class FileChecker {
     declarations_.bind_params_and_sockets(program.interface, params);
     builder_.tree().room = room;
     builder_.tree().moves_arrays = program.moves_arrays;
+    if (program.chains_sums) declare_accumulator();
     scopes_.open();
     bind_builtins();
     scopes_.open_file();
@@ -56,6 +57,12 @@ class FileChecker {
  private:
   friend class CheckerPart;
 
+  void declare_accumulator() {
+    tree_.accumulator = &builder_.new_variable("", {.file = program_.source}, {default_float});
+    // A function that is run for a constant has one of its own.
+    constants_.define(*tree_.accumulator, {});
+  }
+
   void bind_builtins() {
     const Span nowhere{.file = program_.source};
     scopes_.bind(Space::value, "true", nowhere, bare_number(1, nowhere));
@@ -85,8 +92,9 @@ class FileChecker {
       if (statement->kind == AstStmt::declaration)
         declarations_.start_file_variables(statement->declaration, main);
       if (statement->kind == AstStmt::let) statements_.name_ranges(*statement);
+      if (statement->kind == AstStmt::teardown) check_teardown(*statement);
       if (statement->kind == AstStmt::declaration || statement->kind == AstStmt::let ||
-          statement->kind == AstStmt::function) {
+          statement->kind == AstStmt::function || statement->kind == AstStmt::teardown) {
         continue;
       }
       StmtPtr checked = statements_.check_scoped(*statement);
@@ -100,6 +108,18 @@ class FileChecker {
     }
     finish_main(main);
     tree_.main = block_of(std::move(main), tree_.end);
+  }
+
+  void check_teardown(const ast::Stmt& handler) {
+    if (tree_.teardown) {
+      throw Error(error(Code{"bad-attribute"}, handler.span,
+                        "a kernel has one teardown handler, for all colors")
+                      .with_note("the first is here", tree_.teardown->span));
+    }
+    // It runs beside everything else, as a branch would that no `parallel` has.
+    const auto thread = declarations_.enter_branch(-1);
+    tree_.teardown =
+        make({.span = handler.span, .body = {statements_.check_scoped(*handler.body[0])}});
   }
 
   void finish_main(Statements& out) {
@@ -134,6 +154,8 @@ class FileChecker {
   ConstantChecker constants_{*this};
   InitializerChecker initializers_{*this};
   DeclarationChecker declarations_{*this};
+  DescriptorChecker descriptors_{*this};
+  FilterChecker filters_{*this};
   CallExpander calls_{*this};
   ActionChecker actions_{*this};
   MessageChecker messages_{*this};
@@ -155,6 +177,8 @@ CheckerPart::CheckerPart(FileChecker& file)
       constants_(file.constants_),
       initializers_(file.initializers_),
       declarations_(file.declarations_),
+      descriptors_(file.descriptors_),
+      filters_(file.filters_),
       calls_(file.calls_),
       actions_(file.actions_),
       messages_(file.messages_),

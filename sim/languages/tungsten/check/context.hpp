@@ -87,6 +87,8 @@ class CheckerPart {
   class ConstantChecker& constants_;
   class InitializerChecker& initializers_;
   class DeclarationChecker& declarations_;
+  class DescriptorChecker& descriptors_;
+  class FilterChecker& filters_;
   class CallExpander& calls_;
   class ActionChecker& actions_;
   class MessageChecker& messages_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "image/registers.hpp"
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/tree/unwrapped.hpp"
 
@@ -82,6 +83,7 @@ void DeclarationChecker::bind_params_and_sockets(const KernelInterface& interfac
 
 void DeclarationChecker::announce(const ast::Declaration& declaration) {
   announce_tags(declaration);
+  if (declaration.role == Role::filter) return;  // Nothing refers to one by its name.
   for (const ast::Declarator& declarator : declaration.declarators)
     scopes_.bind(space_of(declaration), declarator.name, declarator.span,
                  Pending{&declaration, &declarator});
@@ -96,8 +98,15 @@ void DeclarationChecker::start_file_variables(const ast::Declaration& declaratio
                                               Statements& out) {
   if (declaration.type.definition) types_.base_type(declaration.type);
   for (const ast::Declarator& declarator : declaration.declarators) {
-    const auto* object = std::get_if<Object>(
-        std::get_if<Meaning>(scopes_.find(space_of(declaration), declarator.name)));
+    if (declaration.role == Role::filter) {
+      filters_.declare(declaration, declarator);
+      continue;
+    }
+    const auto* meaning =
+        std::get_if<Meaning>(scopes_.find(space_of(declaration), declarator.name));
+    if (declaration.role == Role::stream)
+      descriptors_.start(std::get<Channel>(*meaning), declarator, out);
+    const auto* object = std::get_if<Object>(meaning);
     if (object == nullptr) continue;
     builder_.tree().file_variables.push_back(object->place.variable);
     if (declarator.initializer) initializers_.initialize(*object, declarator, out);
@@ -120,6 +129,8 @@ void DeclarationChecker::declare_locals(const ast::Declaration& declaration, Sta
       out.insert(out.end(), definition.begin(), definition.end());
       if (object->read_only) constants_.define(variable, std::move(definition));
     }
+    if (declaration.role == Role::iterator || declaration.role == Role::stream)
+      descriptors_.start(std::get<Channel>(std::get<Meaning>(entity)), declarator, out);
     scopes_.bind(space_of(declaration), declarator.name, declarator.span, entity);
   }
 }
@@ -144,6 +155,14 @@ Entity DeclarationChecker::define(const ast::Declaration& declaration,
     case Role::param: return define_param(declaration, declarator);
     case Role::socket: return define_socket(declaration, declarator);
     case Role::fifo: return define_fifo(declaration, declarator);
+    case Role::iterator:
+      require_plain_name(declarator, "an iterator");
+      return descriptors_.define_iterator(declaration, declarator);
+    case Role::stream:
+      require_plain_name(declarator, "a stream");
+      return descriptors_.define_stream(declaration, declarator);
+    case Role::filter:
+      fail(Code{"bad-declaration"}, declarator.span, "a filter must stand at file level");
     case Role::constant:
       if (ExprPtr value = constant_value(declaration, declarator); value && value->is_constant())
         return value;
@@ -217,6 +236,8 @@ Channel DeclarationChecker::define_socket(const ast::Declaration& declaration,
     socket->input_queue = socket->output_queue = expressions_.constant_integer(*attributes.queue);
   if (attributes.input_queue)
     socket->input_queue = expressions_.constant_integer(*attributes.input_queue);
+  if (attributes.output_queue)
+    socket->output_queue = expressions_.constant_integer(*attributes.output_queue);
   return {{Operand::Kind::socket, Type::raw, number}, types_.optional_scalar(declaration.type)};
 }
 
@@ -286,6 +307,33 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   }
   if (variable.host != nullptr) variable.host->hosts_wide_values |= variable.type.alignment() == 2;
   variable.address = static_cast<std::int32_t>(offset);
+  if (variable.host == nullptr) lay_over_plain_register(variable);
+}
+
+/// The scratch words only hold what they are given, and so does the rounding mode, which Weft does
+/// not follow. So a variable on one of those lies over ordinary memory instead.
+void DeclarationChecker::lay_over_plain_register(Variable& variable) {
+  const RegisterSpec& registers = machine_.registers;
+  const std::int32_t start = *variable.address;
+  if (start < machine_.core.memory_words || register_at(machine_, start)) return;
+  for (const auto& [first, words] :
+       {std::pair(registers.scratch, scratch_words), std::pair(registers.rounding, 1)}) {
+    if (start < first || start + variable.type.words() > first + words) continue;
+    Variable*& storage = plain_registers_[first];
+    if (storage == nullptr) {
+      storage = &builder_.new_variable(variable.name, variable.span, {Type::u16, nullptr, {words}});
+      storage->hosts_wide_values = true;
+      builder_.tree().plain_registers.push_back(storage);
+    }
+    variable.host = storage;
+    variable.address = start - first;
+    if (first != registers.rounding) return;
+    return builder_.tree().remarks.push_back(
+        note(Code{"rounding-mode"}, variable.span,
+             "`{}` is the rounding mode, which Weft does not follow: arithmetic rounds to nearest, "
+             "and a conversion to an integer drops the fraction",
+             variable.name));
+  }
 }
 
 }  // namespace weft::tungsten

@@ -38,7 +38,9 @@ class DeclarationChecker : CheckerPart {
   Channel define_fifo(const ast::Declaration& declaration, const ast::Declarator& declarator);
   Variable& define_variable(const ast::Declarator& declarator, const DataType& type);
   void place_variable(Variable& variable, const ast::Declarator& declarator);
+  void lay_over_plain_register(Variable& variable);
 
+  std::map<std::int32_t, Variable*> plain_registers_;  ///< By the address of the first.
   std::map<std::string, const ParamValue*> params_;
   std::map<std::string, std::int32_t> socket_numbers_;
   /// Threads spawned so far, then the branch taken in each enclosing `parallel`. Two pieces of

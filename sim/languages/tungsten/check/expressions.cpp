@@ -148,7 +148,7 @@ ExprPtr ExpressionChecker::call_builtin(const ast::Expr& expression) {
 ExprPtr ExpressionChecker::cast_operand(const ast::Expr& operand, Type type) {
   if (operand.kind != AstExpr::channel) return value_of(operand);
   Channel channel = places_.channel_of(*operand.operands[0]);
-  if (channel.operand.kind == Operand::Kind::socket) channel.type = type;
+  if (channel.operand.kind == Operand::Kind::socket || channel.is_stream()) channel.type = type;
   return read(channel, operand.span);
 }
 

@@ -23,7 +23,7 @@ void InitializerChecker::initialize(const Object& object, const ast::Declarator&
     return assign_leaves(object, leaves, written.span, out);
   for (const Leaf& leaf : leaves) {
     const auto* value = std::get_if<ExprPtr>(&leaf.value);
-    if (preloaded && value != nullptr && (*value)->is_constant()) {
+    if (preloaded && value != nullptr && (*value)->is_constant() && leaf.object.type.is_scalar()) {
       variable.initial.push_back({leaf.object.place.offset, (*value)->type, (*value)->bits});
     } else {
       builder_.copy(leaf.object, leaf.value, span, out);
@@ -76,8 +76,8 @@ void InitializerChecker::assign_leaves(const Object& target, Leaves& leaves, con
   const bool moves = builder_.tree().moves_arrays;
   const auto must_wait = [&](const Leaf& leaf) {
     const auto* value = std::get_if<ExprPtr>(&leaf.value);
-    return value != nullptr &&
-           ((*value)->has_call || may_overlap({&written}, variables_of(*value)));
+    return value != nullptr && ((*value)->has_call || reads_stream(**value) ||
+                                may_overlap({&written}, variables_of(*value)));
   };
   const bool any_waits = std::ranges::any_of(leaves, must_wait);
   Statements steps;
@@ -90,11 +90,11 @@ void InitializerChecker::assign_leaves(const Object& target, Leaves& leaves, con
       builder_.pin(*record, steps);
       if (moves || may_overlap(*record->place.variable, written))
         *record = builder_.copy_of(*record, "", span, steps);
-    } else if (auto& value = std::get<ExprPtr>(leaf.value);
-               !value->is_constant() && (any_waits || moves)) {
+    } else if (auto* value = std::get_if<ExprPtr>(&leaf.value);
+               value != nullptr && !(*value)->is_constant() && (any_waits || moves)) {
       // One that waits only to keep the order, or in case of a move, costs no more for that.
       is_paid = !must_wait(leaf);
-      value = builder_.keep(value, steps);
+      *value = builder_.keep(*value, steps);
       steps.back()->renames = !is_paid;
     }
     builder_.copy(leaf.object, leaf.value, span, stores);
@@ -113,7 +113,7 @@ InitializerChecker::Leaves InitializerChecker::leaves_of(const Object& object,
   gather(object, item_of(written), leaves);
   for (Leaf& leaf : leaves) {
     auto* value = std::get_if<ExprPtr>(&leaf.value);
-    if (value == nullptr) continue;
+    if (value == nullptr || !leaf.object.type.is_scalar()) continue;
     const Type type = leaf.object.type.scalar;
     const Span span = (*value)->span;
     if (!sign.empty() && sign != "+")
@@ -146,7 +146,8 @@ void InitializerChecker::gather(const Object& object, const Item& item, Leaves& 
                                            : expressions_.value_of(written)});
     return;
   }
-  if (item.is_a(object.type)) return leaves.push_back({object, *item.meaning});
+  if (item.is_a(object.type) || (item.meaning && object.type.is_descriptor()))
+    return leaves.push_back({object, *item.meaning});
   if (!listed) {
     fail(Code{"bad-initializer"}, written.span, "a `{}` takes a list in braces",
          to_string(object.type));
@@ -166,7 +167,8 @@ void InitializerChecker::gather(const Object& object, const Item& item, Leaves& 
 void InitializerChecker::take(const Object& part, std::span<const Item>& items, Leaves& leaves) {
   const Item& item = items.front();
   const Nesting nesting = builder_.descend(item.written->span);
-  if (item.written->kind != AstExpr::braces && !part.type.is_scalar() && !item.is_a(part.type))
+  const bool has_parts = !part.type.is_scalar() && !part.type.is_descriptor();
+  if (item.written->kind != AstExpr::braces && has_parts && !item.is_a(part.type))
     return gather_items(part, items, false, leaves);
   items = items.subspan(1);
   gather(part, item, leaves);

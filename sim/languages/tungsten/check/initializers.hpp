@@ -25,12 +25,10 @@ class InitializerChecker : CheckerPart {
     const ast::Expr* written = nullptr;
     std::optional<Meaning> meaning;
 
-    bool is_a(const DataType& type) const {
-      const Object* object = meaning ? std::get_if<Object>(&*meaning) : nullptr;
-      return object != nullptr && object->type == type;
-    }
+    bool is_a(const DataType& type) const { return meaning && tungsten::is_a(*meaning, type); }
   };
-  /// A part that an initialiser sets: a scalar to a value, or else to a copy of another object.
+  /// A part that an initialiser sets: a scalar to a value, or else to a copy of another object or
+  /// of a channel's descriptor.
   struct Leaf {
     Object object;
     Meaning value;

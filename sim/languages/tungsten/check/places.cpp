@@ -53,6 +53,13 @@ ExprPtr PlaceChecker::index_of(const ast::Expr& element) {
 Meaning PlaceChecker::resolve_target(const ast::Expr& target) {
   if (target.kind == AstExpr::cast && target.operands[0]->kind == AstExpr::channel)
     return typed_send(target);
+  if (target.kind == AstExpr::channel) {
+    const Nesting nesting = builder_.descend(target.span);
+    const Channel channel = channel_of(*target.operands[0]);
+    if (!channel.read_only) return read(channel, target.span);
+    fail(Code{"not-assignable"}, target.span, "`{}` is const, so it cannot be assigned",
+         channel.array->name);
+  }
   Meaning meaning = resolve(target);
   const auto* object = std::get_if<Object>(&meaning);
   if (object != nullptr && object->call)
@@ -88,7 +95,7 @@ Object PlaceChecker::object_of(const ast::Expr& expression) {
 Channel PlaceChecker::channel_of(const ast::Expr& expression) {
   const Meaning meaning = resolve(expression);
   if (const auto* channel = std::get_if<Channel>(&meaning)) return *channel;
-  fail(Code{"type-mismatch"}, expression.span, "`{}` is not a socket or FIFO",
+  fail(Code{"type-mismatch"}, expression.span, "`{}` is not a socket, FIFO, iterator or stream",
        expression.span.text());
 }
 

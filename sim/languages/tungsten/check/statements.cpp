@@ -83,6 +83,9 @@ void StatementChecker::check_statement(const ast::Stmt& statement, Statements& o
                                  .span = span,
                                  .body = {check_scoped(*statement.body[0])},
                                  .text = statement.text}));
+    case AstStmt::reset: return descriptors_.reset(*statement.value, span, out);
+    case AstStmt::teardown:
+      fail(Code{"bad-attribute"}, span, "a teardown handler must stand at file level");
     case AstStmt::leave_loop:
     case AstStmt::leave_function: return out.push_back(check_jump(statement));
   }
@@ -220,12 +223,15 @@ StmtPtr StatementChecker::check_loop(const ast::Stmt& statement) {
   }
   for (const StmtPtr& loop : nest.loops) loop->scalar = scalar || body->scalar;
   StmtPtr checked = sums_.check_nest_body(*body, nest);
-  for (std::size_t i = nest.shadowed.size(); i-- > 0;)
-    nest.shadowed[i].first->index = nest.shadowed[i].second;
+  close_ranges(nest);
   return checked;
 }
 
-/// Adds a loop to the nest, and gives the range's name a value.
+void StatementChecker::close_ranges(const Nest& nest) {
+  for (std::size_t i = nest.shadowed.size(); i-- > 0;)
+    nest.shadowed[i].first->index = nest.shadowed[i].second;
+}
+
 void StatementChecker::open_range(const ast::Range& range, Nest& nest) {
   NamedRange* named = nullptr;
   if (!range.low) {

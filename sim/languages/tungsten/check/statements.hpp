@@ -14,6 +14,10 @@ class StatementChecker : CheckerPart {
   void name_ranges(const ast::Stmt& let);
   StmtPtr check_loop_body(const ast::Stmt& body, Summing* summing = nullptr);
   void set_bounds(Stmt& loop, const NamedRange& bounds);
+  /// Adds a loop to the nest, and gives the range's name a value, perhaps in a new scope.
+  void open_range(const ast::Range& range, Nest& nest);
+  /// Gives the named ranges back the values that they had outside the nest.
+  static void close_ranges(const Nest& nest);
 
  private:
   StmtPtr check_branch(const ast::Stmt& statement);
@@ -22,7 +26,6 @@ class StatementChecker : CheckerPart {
   StmtPtr check_dispatch(const ast::Stmt& statement);
   StmtPtr check_jump(const ast::Stmt& statement);
   StmtPtr check_loop(const ast::Stmt& statement);
-  void open_range(const ast::Range& range, Nest& nest);
 };
 
 }  // namespace weft::tungsten

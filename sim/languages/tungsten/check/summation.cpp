@@ -198,6 +198,11 @@ StmtPtr guarded(StmtPtr statement, const std::vector<Guard>& guards, const Varia
   return statement;
 }
 
+/// Whether the total passes through the accumulator, which holds one `sp`.
+bool uses_accumulator(const Tree& tree, Type type, const Spanned& spanned) {
+  return tree.accumulator != nullptr && is_float(type) && spanned.kept.empty();
+}
+
 /// Starts the totals `before` the summed loops, and gives what runs after them.
 StmtPtr complete(TreeBuilder& builder, const Postponed& use, const Spanned& spanned,
                  const Pass& pass, Statements& before) {
@@ -206,15 +211,27 @@ StmtPtr complete(TreeBuilder& builder, const Postponed& use, const Spanned& span
   Statements steps;
   for (const Total& total : use.totals) {
     const ExprPtr zero = integer_constant(total.variable->type.scalar, 0, span);
+    const bool is_held = uses_accumulator(builder.tree(), zero->type, spanned);
+    if (use.chain.is_linked() && (!is_held || use.totals.size() > 1)) {
+      fail(Code{"misplaced-sum"}, span,
+           "the accumulator holds one `sp`, so only a single sum of `sp` over the innermost loops "
+           "can be chained");
+    }
+    const ExprPtr accumulator = is_held ? load(*builder.tree().accumulator, span) : nullptr;
+    if (is_held) {
+      steps.push_back(builder.assign(accumulator, load(*total.variable, span), span));
+      steps.back()->renames = true;
+      total.addition->keeps_sum = !use.chain.assigns;
+    }
     if (spanned.kept.empty()) {
-      before.push_back(declaration_of(*total.variable, zero));
+      before.push_back(declaration_of(*total.variable, use.chain.continues ? accumulator : zero));
       continue;
     }
     const ExprPtr cell = cells.keep(zero, span);
     *total.addition = *builder.update(cell, "+", total.term, total.addition->span);
     steps.push_back(declaration_of(*total.variable, cell));
   }
-  steps.push_back(use.statement);
+  if (use.chain.assigns) steps.push_back(use.statement);
   Variables varying = pass.written;
   varying.merge(indices_of(spanned.summed));
   return cells.for_each(guarded(block_of(std::move(steps), span), use.guards, varying, cells));
@@ -274,6 +291,7 @@ bool has_distinct_elements(const Expr& target, Loops loops) {
 /// Then it may be written before the sum is complete.
 bool can_write_early(const Expr& target, const ExprPtr& term, Loops loops, const Tree& tree) {
   if (target.kind != Expr::Kind::load || target.has_effects() || term->has_call) return false;
+  if (target.place.variable->in_memory && reads_stream(*term)) return false;
   Variables read = read_by_bounds(loops);
   read.merge(variables_of(term));
   if (term->has_channel) {
@@ -342,6 +360,10 @@ StmtPtr loops_with_sums(TreeBuilder& builder, const Nest& nest, StmtPtr body,
   std::vector<Statements> before(nest.loops.size());
   std::vector<Statements> after(nest.loops.size());
   for (const Postponed& use : uses) {
+    if (use.chain.is_linked() && uses.size() > 1) {
+      fail(Code{"misplaced-sum"}, use.statement->span,
+           "the accumulator holds one sum at a time, so a chained sum needs a loop of its own");
+    }
     const Spanned spanned = find_spanned(nest, use, pass);
     after[spanned.first].push_back(complete(builder, use, spanned, pass, before[spanned.first]));
   }
@@ -355,13 +377,15 @@ StmtPtr loops_with_sums(TreeBuilder& builder, const Nest& nest, StmtPtr body,
 }
 
 StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
-                 const std::string& sign, ExprPtr term, const Span& span) {
+                 const std::string& sign, ExprPtr term, ast::Chain chain, const Span& span) {
   const Type type = common_type(*target, *term);
   builder.warn_if_wrapped(*term, type);
   term = convert(term, type);
   const auto by_totals = [&](const Nest& loops) {
-    Postponed use;
+    Postponed use{.chain = chain};
     use.statement = builder.update(target, sign, add_up(builder, term, type, span, use), span);
+    // The accumulator drains straight into the target.
+    use.statement->renames = builder.tree().accumulator != nullptr;
     return loops_with_sums(builder, loops, use.totals[0].addition, {&use, 1});
   };
 
@@ -371,6 +395,7 @@ StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
     fail(Code{"misplaced-sum"}, span,
          "the target uses every index, so there is nothing to sum over");
   if (!are_steady(spanned.kept, indices_of(spanned.summed))) refuse_unsteady(span);
+  if (chain.is_linked() || uses_accumulator(builder.tree(), type, spanned)) return by_totals(nest);
   const bool is_scattered = !spanned.kept.empty();
   const bool is_rectangular = are_steady(spanned.kept, indices_of(spanned.kept));
   const bool may_keep_totals =

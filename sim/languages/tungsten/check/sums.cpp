@@ -41,7 +41,7 @@ StmtPtr SumChecker::check_nest_body(const ast::Stmt& body, const Nest& nest) {
     const ast::Expr& assignment = *body.value;
     const ExprPtr target = places_.scalar_target(*assignment.operands[0]);
     const ExprPtr term = expressions_.value_of(*assignment.operands[1]->operands[0]);
-    return lone_sum(builder_, nest, target, assignment.text, term, assignment.span);
+    return lone_sum(builder_, nest, target, assignment.text, term, body.chain, assignment.span);
   }
   if (!reaches_sum(body)) return wrap_in(nest.loops, statements_.check_loop_body(body));
   Summing summing;
@@ -52,7 +52,7 @@ StmtPtr SumChecker::check_nest_body(const ast::Stmt& body, const Nest& nest) {
 bool SumChecker::postpone_if_summing(const ast::Stmt& statement, Statements& out) {
   if (around_.summing == nullptr || !uses_sum(statement)) return false;
   Summing* summing = std::exchange(around_.summing, nullptr);
-  Postponed use{.guards = summing->guards};
+  Postponed use{.guards = summing->guards, .chain = statement.chain};
   Statements steps;
   if (assigns_sum(statement)) {
     const ast::Expr& sum = *statement.value->operands[1];

@@ -12,6 +12,9 @@
 //
 // That is what every sum means. The common case, `y[i] = ∑ …` alone in its loops, builds up in `y`
 // itself, but only where no program could tell, or where an array `t` would not fit in memory.
+//
+// In a kernel that chains sums, `t` is also left in the accumulator, and may start from there.
+//
 // sums.cpp reads the syntax, and summation.cpp builds the loops.
 #pragma once
 
@@ -49,6 +52,7 @@ struct Postponed {
   StmtPtr statement;
   std::vector<Total> totals;
   std::vector<Guard> guards;
+  ast::Chain chain;
 };
 
 /// The body of a loop with sums in it, while it is being checked.
@@ -78,6 +82,6 @@ StmtPtr loops_with_sums(TreeBuilder& builder, const Nest& nest, StmtPtr body,
                         std::span<const Postponed> uses);
 /// `target sign= ∑ term`, alone in its loops.
 StmtPtr lone_sum(TreeBuilder& builder, const Nest& nest, const ExprPtr& target,
-                 const std::string& sign, ExprPtr term, const Span& span);
+                 const std::string& sign, ExprPtr term, ast::Chain chain, const Span& span);
 
 }  // namespace weft::tungsten

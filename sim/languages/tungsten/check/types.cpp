@@ -95,6 +95,7 @@ DataType TypeResolver::named_type(const std::string& name, const Span& span, boo
     return {*scalar};
   const Entity* entity = scopes_.find(space, name);
   if (entity == nullptr) entity = scopes_.find(is_tag ? Space::alias : Space::tag, name);
+  if (entity == nullptr && name == "u64" && !is_tag) return descriptor_type();
   if (entity == nullptr) scopes_.unknown(space, name, span);
   return std::get<DataType>(*entity);
 }

@@ -12,17 +12,6 @@ namespace {
 /// A compiler has only so many registers to keep addresses in.
 constexpr std::size_t max_available = 64;
 
-bool is_id_register(const RegisterSpec& registers, std::int32_t address) {
-  return address == registers.row_id || address == registers.column_id;
-}
-
-bool is_usable(const RegisterSpec& registers, std::int32_t address, bool writes) {
-  // A zero follows the counter, so that it can be read as two 32-bit values.
-  const std::int32_t counter_end = registers.counter + counter_words + (writes ? 0 : 1);
-  return address == registers.counter_control || (!writes && is_id_register(registers, address)) ||
-         (address >= registers.counter && address < counter_end);
-}
-
 bool add_if_new(std::vector<std::vector<Product>>& forms, const std::vector<Product>& form) {
   if (std::ranges::find(forms, form) != forms.end()) return false;
   if (forms.size() < max_available) forms.push_back(form);
@@ -52,6 +41,8 @@ void Lowering::reserve_static_registers(const Tree& tree) {
     }
     kernel_.fifos.push_back(std::move(placed));
   }
+  reserve_descriptors(tree);
+  if (tree.accumulator != nullptr) locals_[tree.accumulator] = registers_.take(default_float).value;
   for (const Variable* array : memory_.rebased()) {
     if (memory_.is_machine_register(*array)) {
       fail(Code{"bad-address"}, array->span,
@@ -119,15 +110,20 @@ Operand Lowering::locate_register(const Expr& load, bool writes) {
   const std::int32_t words =
       known ? words_of(load.type) : std::min(place.variable->type.words(), 0x10000);
   int usable = 0;
-  for (std::int32_t i = 0; i < words; ++i)
-    usable += is_usable(machine_.registers, first + i, writes) ? 1 : 0;
+  for (std::int32_t i = 0; i < words; ++i) {
+    const std::optional<Register> found = register_at(machine_, first + i);
+    usable += found && (!writes || found->is_writable()) ? 1 : 0;
+  }
   if (known ? usable == words : usable > 0) return locate(load);
+  const std::optional<Register> found = register_at(machine_, first);
   fail(Code{"unsupported"}, load.span,
-       writes && is_id_register(machine_.registers, first)
+       writes && found && found->kind <= Register::Kind::row_id
            ? fmt::format("writing the id register at {:#x} is not supported", first)
-           : fmt::format("{} the machine register at {:#x} is not supported: Weft has the ids and "
-                         "the cycle counter of {}, but no router or queue registers",
-                         writes ? "writing" : "reading", first, machine_.name));
+           : fmt::format(
+                 "{} the machine register at {:#x} is not supported: of {}, Weft has the ids, "
+                 "the cycle counter, the routes, switches and queue colors, {} scratch words "
+                 "and the rounding mode",
+                 writes ? "writing" : "reading", first, machine_.name, scratch_words));
 }
 
 /// What a term of a stepped index has gained after so many passes.

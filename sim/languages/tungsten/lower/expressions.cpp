@@ -1,15 +1,28 @@
 // Scalar code for expressions and assignments.
+#include <algorithm>
 #include <array>
 
 #include "languages/tungsten/lower/lowering.hpp"
 
 namespace weft::tungsten {
+namespace {
+
+/// The instruction reads its descriptors last of all, and in the order of its sources. That must
+/// not show, so each is another, and no other source may have effects.
+bool may_read_descriptors(const Operation& operation) {
+  std::set<std::int32_t> read;
+  return std::ranges::all_of(operation.sources, [&](const ExprPtr& source) {
+    return source->is_described() ? read.insert(source->channel.value).second
+                                  : !source->has_effects();
+  });
+}
+
+}  // namespace
 
 void Lowering::assign(const Stmt& assignment) {
   const Expr& target = *assignment.target;
   const Span& span = assignment.span;
-  if (target.kind == Expr::Kind::channel)
-    return move(target.channel, evaluate(assignment.value), span);
+  if (target.kind == Expr::Kind::channel) return send(assignment);
   if (target.kind == Expr::Kind::base)
     return evaluate_into(assignment.value, base_of(*target.place.variable), false, span);
   if (memory_.is_machine_register(*target.place.variable)) {
@@ -28,11 +41,24 @@ void Lowering::assign(const Stmt& assignment) {
   evaluate_into(assignment.value, locate(target), assignment.renames, span);
 }
 
+/// Only arithmetic can write an iterator's element at once, and nothing can write a socket so.
+void Lowering::send(const Stmt& assignment) {
+  const Operand destination = channel_of(*assignment.target);
+  const ExprPtr& value = assignment.value;
+  if (assignment.target->is_described() && value->kind == Expr::Kind::operation) {
+    operate(value, destination);
+  } else {
+    move(destination, value->is_described() ? channel_of(*value) : evaluate(value),
+         assignment.span);
+  }
+}
+
 /// Gives an immediate, a direct or an element, which may lie in registers that it takes.
 Operand Lowering::evaluate(const ExprPtr& value) {
   switch (value->kind) {
     case Expr::Kind::constant: return immediate(value->type, value->bits);
     case Expr::Kind::base: return base_of(*value->place.variable);
+    case Expr::Kind::shape: return descriptor_for(*value);
     case Expr::Kind::recast: return evaluate_recast(*value);
     case Expr::Kind::call: return evaluate_call(*value);
     case Expr::Kind::operation: return operate(value, std::nullopt);
@@ -59,7 +85,7 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
   } else if (source->kind == Expr::Kind::select) {
     evaluate_select(*source, destination);
   } else if (source->kind == Expr::Kind::channel) {
-    move(destination, source->channel, source->span, receives_);
+    move(destination, channel_of(*source), source->span, receives_);
   } else if (source->kind == Expr::Kind::load &&
              memory_.is_machine_register(*source->place.variable)) {
     code_.emit({.op = Op::read_register,
@@ -85,13 +111,15 @@ Operand Lowering::operate(const ExprPtr& value, std::optional<Operand> destinati
   linking::Facts facts;
   const std::array operands{&instruction.a, &instruction.b, &instruction.c};
   const std::size_t count = operation.sources.size();
+  const bool reads_itself = may_read_descriptors(operation);
   for (std::size_t turn = 0; turn < count; ++turn) {
     const std::size_t i = (operation.first + turn) % count;
     const bool is_right_side = is_logical(operation.op) && i == 1;
     const Override unguarded(code_.unguarded, code_.unguarded || is_right_side);
-    *operands[i] = evaluate(operation.sources[i]);
+    const ExprPtr& source = operation.sources[i];
+    *operands[i] = reads_itself && source->is_described() ? channel_of(*source) : evaluate(source);
     instruction.unguarded |= is_right_side && operands[i]->kind == Operand::Kind::element;
-    facts.sources[i].constant = operation.sources[i]->is_constant();
+    facts.sources[i].constant = source->is_constant();
     // A call in a later source may change the variable that this one names.
     if (value->has_call && turn + 1 < count)
       *operands[i] = snapshot(*operands[i], operands[i]->type, value->span);

@@ -126,7 +126,7 @@ void Lowering::lower_vector(const VectorPlan& plan) {
 }
 
 Operand Lowering::vector_operand(const Expr& value, const VectorPlan& plan) {
-  if (value.kind == Expr::Kind::channel) return value.channel;
+  if (value.kind == Expr::Kind::channel) return channel_of(value);
   if (value.kind == Expr::Kind::load) return locate(value, &plan.changes());
   Operand operand = vector_operand(*value.operands[0], plan);
   operand.type = view_as(operand.type, value.type, false).value_or(operand.type);

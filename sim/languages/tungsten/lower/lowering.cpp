@@ -17,16 +17,20 @@ bool only_reports(const Stmt& statement) {
 }  // namespace
 
 Lowered Lowering::run(const Tree& tree) && {
+  for (const SocketDeclaration& socket : tree.sockets)
+    kernel_.sockets.push_back({socket.name, socket.span});
   reserve_static_registers(tree);
   lower(*tree.main);
   code_.emit({.op = Op::end, .span = tree.end});
+  if (tree.teardown) lower_teardown(*tree.teardown);
 
   kernel_.registers.resize(registers_.words());
   for (const auto& [array, base] : bases_)
     kernel_.registers.end()[base.value] = static_cast<Word>(memory_.address(*array));
+  load_descriptors(tree);
   threads_.microthreads += microthreads_;
   threads_.condition_depths = code_.condition_depths();
-  return {std::move(threads_), std::move(code_.facts())};
+  return {std::move(threads_), std::move(code_.facts()), std::move(described_sockets_)};
 }
 
 void Lowering::lower(const Stmt& statement) {

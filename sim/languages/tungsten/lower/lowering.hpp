@@ -15,6 +15,7 @@
 
 #include "image/kernel.hpp"
 #include "languages/tungsten/assign/memory.hpp"
+#include "languages/tungsten/assign/queues.hpp"
 #include "languages/tungsten/assign/threads.hpp"
 #include "languages/tungsten/lower/emitter.hpp"
 #include "languages/tungsten/lower/forms.hpp"
@@ -30,6 +31,7 @@ using linking::Purpose;
 struct Lowered {
   ThreadPlan threads;
   std::vector<linking::Facts> facts;
+  DescribedSockets described_sockets;
 };
 
 /// Fills in the kernel's code and all that the code refers to. Throws Error.
@@ -96,6 +98,7 @@ class Lowering {
 
   // expressions.cpp
   void assign(const Stmt& assignment);
+  void send(const Stmt& assignment);
   Operand evaluate(const ExprPtr& value);
   void evaluate_into(const ExprPtr& value, const Operand& destination, bool renames,
                      const Span& span);
@@ -106,6 +109,17 @@ class Lowering {
   Operand snapshot(const Operand& operand, Type type, const Span& span);
   void move(const Operand& destination, const Operand& source, const Span& span,
             Purpose purpose = Purpose::ordinary);
+
+  // descriptors.cpp
+  void reserve_descriptors(const Tree& tree);
+  void load_descriptors(const Tree& tree);
+  Operand channel_of(const Expr& channel) const;
+  Operand descriptor_for(const Expr& shape);
+  int add_shape(DescriptorShape shape, const Span& span);
+
+  // tasks.cpp
+  void lower_teardown(const Stmt& handler);
+  void await_task(Task task);
 
   // addresses.cpp
   std::int32_t address_of(const Variable& variable) const;
@@ -129,6 +143,8 @@ class Lowering {
   std::unordered_map<const Variable*, Operand> bases_;   ///< Of the arrays that move.
   std::unordered_map<const Variable*, Stride> strides_;  ///< By the index of the range.
   std::deque<Variable> latches_;
+  DescribedSockets described_sockets_;
+  std::vector<std::int32_t> descriptors_;  ///< Where each of the tree's lies.
   std::unordered_map<std::string, std::int32_t> phase_numbers_;
   std::vector<Enclosure> enclosures_;
   std::size_t open_exits_ = 0;            ///< In all enclosures.

@@ -147,7 +147,7 @@ Variables VectorPlan::read_once() const {
 }
 
 linking::Facts VectorPlan::facts() const {
-  linking::Facts facts;
+  linking::Facts facts{.keeps_sum = body_->keeps_sum};
   const ExprPtr& target = body_->target;
   const bool may_accumulate =
       operation_.op != Op::move && !mentions(*target, loops_.back()->variable);

@@ -56,9 +56,6 @@ std::optional<Type> builtin_type(std::string_view word) {
 }
 
 void refuse_unsupported(std::string_view word, const Span& span) {
-  for (const std::string_view feature : {"iterator", "stream", "filter"}) {
-    if (word == feature) fail(Code{"unsupported"}, span, "`{}` is not supported", word);
-  }
   for (const std::string_view half : {"hp", "half", "f16", "fp16", "bf16", "cb16"}) {
     if (word != half) continue;
     fail(Code{"unsupported"}, span, "16-bit floats (`{}`) are not supported; use `sp`", word);

@@ -65,29 +65,7 @@ struct SocketAttributes {
   bool may_send = true;
   ExprPtr queue;
   ExprPtr input_queue;
-};
-
-struct Declarator {
-  std::string name;
-  Span span;
-  std::vector<ExprPtr> dimensions;  ///< Null for `[]`.
-  ExprPtr address;
-  ExprPtr bank;
-  SocketAttributes socket;
-  ExprPtr initializer;
-  std::string initializer_operator;  ///< `+` for `+=`, and so on.
-};
-
-struct Declaration {
-  enum class Role : std::uint8_t { variable, constant, param, socket, fifo, alias };
-  Role role = Role::variable;
-  TypeName type;
-  std::vector<Declarator> declarators;
-};
-
-struct Record {
-  bool is_union = false;
-  std::vector<Declaration> fields;
+  ExprPtr output_queue;
 };
 
 /// `name in [low, high)` or `name in [low, high, step)`. A loop over a named range has no bounds of
@@ -98,6 +76,51 @@ struct Range {
   ExprPtr low;
   ExprPtr high;
   ExprPtr step;
+};
+
+/// How a sum uses the core's accumulator: `[[dot.state(…), dot.load(…)]]`.
+struct Chain {
+  bool continues = false;  ///< It starts from what the accumulator holds.
+  bool assigns = true;     ///< Its result goes to the target as well.
+
+  bool is_linked() const { return continues || !assigns; }
+};
+
+struct Declarator {
+  std::string name;
+  Span span;
+  std::vector<ExprPtr> dimensions;  ///< Null for `[]`.
+  ExprPtr address;
+  ExprPtr bank;
+  SocketAttributes socket;
+  std::vector<Range> ranges;  ///< Those that an iterator walks; its initialiser is the element.
+  ExprPtr initializer;
+  std::string initializer_operator;  ///< `+` for `+=`, and so on.
+};
+
+struct Declaration {
+  enum class Role : std::uint8_t {
+    variable,
+    constant,
+    param,
+    socket,
+    fifo,
+    iterator,
+    stream,
+    filter,
+    alias
+  };
+  Role role = Role::variable;
+  TypeName type;
+  std::vector<Declarator> declarators;
+
+  /// Whether what it declares is read with `[]`.
+  bool is_channel() const { return role >= Role::socket && role <= Role::stream; }
+};
+
+struct Record {
+  bool is_union = false;
+  std::vector<Declaration> fields;
 };
 
 struct Function {
@@ -124,6 +147,8 @@ struct Stmt {
     parallel,     ///< body
     dispatch,     ///< dispatch(value) { wavelet(declaration) body[0] }
     phase,        ///< text, body[0]
+    reset,        ///< value
+    teardown,     ///< body[0] is the handler.
     leave_loop,
     leave_function,  ///< value, if any
   };
@@ -136,6 +161,7 @@ struct Stmt {
   std::shared_ptr<const Function> function;
   std::string text;
   bool scalar = false;  ///< Marked `[[scalar]]`.
+  Chain chain;          ///< For the sums in `value`.
 };
 
 /// A kernel with its imports in their places.
@@ -145,6 +171,7 @@ struct Program {
   KernelInterface interface;
   bool imports_arch_header = false;
   bool moves_arrays = false;  ///< Some `.base` is assigned.
+  bool chains_sums = false;
   std::vector<Diagnostic> notes;
 };
 
@@ -161,7 +188,7 @@ std::optional<Type> builtin_type(std::string_view word);
 std::string_view type_name(Type type);
 std::vector<std::string> builtin_type_names();
 
-/// Throws the `unsupported` error if the word names a feature that Weft lacks.
+/// Throws the `unsupported` error if the word names a type that Weft lacks.
 void refuse_unsupported(std::string_view word, const Span& span);
 
 }  // namespace ast

@@ -6,18 +6,32 @@
 #include "languages/tungsten/parse/parser.hpp"
 
 namespace weft::tungsten {
-namespace {
 
-std::optional<Role> role_of(std::string_view word) {
-  if (word == "const") return Role::constant;
-  if (word == "param") return Role::param;
-  if (word == "socket") return Role::socket;
-  if (word == "fifo") return Role::fifo;
-  if (word == "typedef") return Role::alias;
-  return std::nullopt;
+void Parser::find_type_names() {
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    if ((at("struct", i) || at("union", i)) && at_word(i + 1))
+      state_.type_names.insert(peek(i + 1).text);
+    if (!at("typedef", i)) continue;
+    for (std::size_t j = i + 1;
+         !at(";", j) && !at("typedef", j) && peek(j).kind != Token::Kind::end;
+         j = past_brackets(j)) {
+      if (at_word(j)) state_.type_names.insert(peek(j).text);
+    }
+  }
 }
 
-}  // namespace
+std::optional<Role> Parser::role_at() const {
+  if (at("const")) return Role::constant;
+  if (at("param")) return Role::param;
+  if (at("socket")) return Role::socket;
+  if (at("fifo")) return Role::fifo;
+  if (at("typedef")) return Role::alias;
+  if (state_.type_names.contains(peek().text)) return std::nullopt;
+  if (at("iterator")) return Role::iterator;
+  if (at("stream")) return Role::stream;
+  if (at("filter")) return Role::filter;
+  return std::nullopt;
+}
 
 /// Two words in a row start a declaration, unless the first starts some other statement.
 bool Parser::at_declaration() const {
@@ -62,7 +76,7 @@ ast::Declaration Parser::parse_specifiers(Attributes& attributes) {
     }
     if (!at_specifier()) return declaration;
     if (!state_.aliases.contains(peek().text)) ast::refuse_unsupported(peek().text, peek().span);
-    if (const std::optional<Role> role = role_of(peek().text)) {
+    if (const std::optional<Role> role = role_at()) {
       // `const` may stand beside any other of these words, and then says nothing.
       if (declaration.role > Role::constant && *role > Role::constant) expected("a name");
       declaration.role = std::max(declaration.role, *role);
@@ -108,6 +122,7 @@ ast::Declarator Parser::parse_declarator(Role role, Attributes attributes) {
       break;
     } else if (const std::optional<std::string> op = accept_assignment_sign()) {
       declarator.initializer_operator = *op;
+      while (role == Role::iterator && at_loop()) parse_loop_head(declarator.ranges);
       declarator.initializer = parse_expression();
     } else {
       break;
@@ -157,8 +172,9 @@ std::vector<ast::Declaration> Parser::parse_parameters() {
       if (parameters.empty()) expected("a parameter's type and name");
       parameter = {.role = parameters.back().role, .type = parameters.back().type};
     }
-    if (parameter.role == Role::param || parameter.role == Role::alias)
-      fail(Code{"syntax"}, peek().span, "a function's parameter is no `param` or `typedef`");
+    if (parameter.role == Role::param || parameter.role >= Role::filter)
+      fail(Code{"syntax"}, peek().span,
+           "a function's parameter is no `param`, `filter` or `typedef`");
     parameter.declarators.push_back(parse_declarator(parameter.role, attributes));
     const ast::Declarator& declarator = parameter.declarators[0];
     if (declarator.initializer || declarator.address || declarator.bank)

@@ -124,6 +124,7 @@ ast::ExprPtr Parser::parse_unary() {
   if (!prefixed) {
     // One sign spans every loop, so `∑ ∑ m[i][j]` says no more.
     ast::ExprPtr term = parse_expression();
+    ++sums_;
     return term->kind == AstExpr::sum ? term : node(AstExpr::sum, start, "", {std::move(term)});
   }
   ast::ExprPtr operand = parse_unary();

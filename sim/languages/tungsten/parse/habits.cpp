@@ -32,7 +32,7 @@ void Parser::refuse_step_word() const {
   const bool has_amount =
       peek(1).kind == Token::Kind::integer || at("-", 1) ||
       (at_word(1) && !at_bounds(1) && !at(";", 2) && !at("=", 2) && !at(",", 2) && !at("[", 2));
-  if ((at("step") || at("by")) && has_amount && !state_.aliases.contains(peek().text))
+  if ((at("step") || at("by")) && has_amount && !state_.type_names.contains(peek().text))
     fail(Code{"syntax"}, peek().span, "the step of a range stands third, as in `[0, N, 2)`");
 }
 

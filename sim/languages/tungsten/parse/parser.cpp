@@ -13,12 +13,13 @@ ast::Program parse(const Source& source, const SourceSearch& search) {
 Parser::Parser(const Source& source, ParseState& state) : state_(state) {
   for (Token& token : lex(source)) {
     if (token.kind == Token::Kind::pragma) {
-      note_pragma(token);
+      read_pragma(token);
     } else {
       tokens_.push_back(std::move(token));
     }
   }
   find_uses_of_sum();
+  find_type_names();
 }
 
 void Parser::parse_file() {
@@ -26,6 +27,9 @@ void Parser::parse_file() {
     ast::StmtPtr statement = parse_statement();
     state_.program.statements.push_back(std::move(statement));
   }
+  if (!pragmas_.empty())
+    fail(Code{"bad-attribute"}, pragmas_.begin()->second.span,
+         "this must stand before a statement");
 }
 
 bool Parser::at_word(std::size_t ahead) const { return peek(ahead).kind == Token::Kind::word; }
@@ -59,15 +63,6 @@ void Parser::expected(std::string_view what) const {
 
 Span Parser::since(const Span& start) const { return start.through(previous().span); }
 
-void Parser::note_pragma(const Token& pragma) {
-  if (pragma.text.starts_with("teardown"))
-    fail(Code{"unsupported"}, pragma.span, "`#pragma teardown` is not supported");
-  state_.program.notes.push_back(
-      note(Code{"ignored-attribute"}, pragma.span, "`#pragma {}` has no effect", pragma.text));
-}
-
-bool Parser::at_attributes(std::size_t ahead) const { return at("[", ahead) && at("[", ahead + 1); }
-
 /// How far ahead the token lies that follows the bracket at `ahead` and all that it encloses.
 std::size_t Parser::past_brackets(std::size_t ahead) const {
   int open = 0;
@@ -77,43 +72,6 @@ std::size_t Parser::past_brackets(std::size_t ahead) const {
     ++ahead;
   } while (open > 0 && peek(ahead).kind != Token::Kind::end);
   return ahead;
-}
-
-void Parser::parse_attributes(Attributes& attributes) {
-  while (at_attributes()) {
-    next_ += 2;
-    while (!at("]")) {
-      parse_attribute(attributes);
-      if (!accept(",")) break;
-    }
-    expect("]");
-    expect("]");
-  }
-}
-
-void Parser::parse_attribute(Attributes& attributes) {
-  const Token& name = expect_name("an attribute");
-  ast::SocketAttributes& socket = attributes.socket;
-  if (name.text == "dir" || name.text == "id" || name.text == "iq")
-    attributes.for_socket = name.span;
-  if (name.text == "scalar") {
-    attributes.scalar = true;
-  } else if (name.text == "id" && accept("=")) {
-    socket.queue = parse_expression();
-  } else if (name.text == "iq" && accept("=")) {
-    socket.input_queue = parse_expression();
-  } else if (name.text == "dir" && accept("=")) {
-    const Token& direction = take();
-    socket.may_receive = direction.text == "in";
-    socket.may_send = direction.text == "out";
-    if (!socket.may_receive && !socket.may_send)
-      fail(Code{"bad-attribute"}, direction.span, "`dir` is either `in` or `out`");
-  } else {
-    ast::refuse_unsupported(name.text, name.span);
-    while (!at(",") && !at("]") && peek().kind != Token::Kind::end) next_ += past_brackets(0);
-    state_.program.notes.push_back(
-        note(Code{"ignored-attribute"}, name.span, "attribute `{}` has no effect", name.text));
-  }
 }
 
 /// An import's statements go to file level, wherever the `import` stands.

@@ -1,6 +1,7 @@
 // A recursive-descent parser. Most words are special only where the tokens round them say so.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ struct ParseState {
   ast::Program program;
   std::set<std::string> files;
   std::set<std::string> aliases;  ///< Names made by `typedef`.
+  /// Those and the tags of records, also further down. A word among them is no keyword.
+  std::set<std::string> type_names;
   std::set<std::string> params;
   std::set<std::string> sockets;
   bool defines_sum = false;   ///< A function is named `sum`, so `sum(` calls it.
@@ -43,18 +46,38 @@ class Parser : linking::TokenCursor<Token> {
     bool scalar = false;
   };
 
-  // parser.cpp: tokens, attributes and imports.
+  /// An attribute or pragma that is switched on or off, such as `dot.state`.
+  struct Setting {
+    std::string name;
+    std::string value;
+    Span span;
+  };
+  /// What settings say of the statement that is being parsed, wherever in it they stand.
+  struct Marks {
+    ast::Chain chain;  ///< Statements within it inherit this.
+    int sums_before = 0;
+    Span chained;
+    Span teardown;
+  };
+
+  // parser.cpp: tokens and imports.
   bool at_word(std::size_t ahead = 0) const;
   void expect(std::string_view text);
   const Token& expect_name(std::string_view what);
   [[noreturn]] void expected(std::string_view what) const;
   Span since(const Span& start) const;
-  void note_pragma(const Token& pragma);
-  bool at_attributes(std::size_t ahead = 0) const;
   std::size_t past_brackets(std::size_t ahead) const;
+  void parse_import();
+
+  // attributes.cpp
+  void read_pragma(const Token& pragma);
+  void apply_pragmas();
+  void apply(const Setting& setting);
+  ast::StmtPtr marked(ast::Stmt statement) const;
+  bool at_attributes(std::size_t ahead = 0) const;
   void parse_attributes(Attributes& attributes);
   void parse_attribute(Attributes& attributes);
-  void parse_import();
+  void parse_socket_attribute(const std::string& name, ast::SocketAttributes& socket);
 
   // statements.cpp
   ast::StmtPtr parse_statement();
@@ -65,7 +88,10 @@ class Parser : linking::TokenCursor<Token> {
   ast::Stmt parse_return();
   ast::Stmt parse_dispatch();
   ast::Stmt parse_let();
+  bool at_loop() const;
+  void parse_loop_head(std::vector<ast::Range>& ranges);
   ast::Stmt parse_loop();
+  bool at_reset() const;
   bool at_typed_send() const;
   ast::ExprPtr parse_typed_send();
   ast::Stmt parse_simple_statement();
@@ -78,6 +104,8 @@ class Parser : linking::TokenCursor<Token> {
   void refuse_step_word() const;
 
   // declarations.cpp
+  void find_type_names();
+  std::optional<Role> role_at() const;
   bool at_declaration() const;
   bool at_specifier() const;
   bool at_function() const;
@@ -113,6 +141,10 @@ class Parser : linking::TokenCursor<Token> {
 
   ParseState& state_;
   std::set<std::string> assigned_;  ///< In the function that is being parsed.
+  std::multimap<std::size_t, Setting>
+      pragmas_;  ///< By the token that follows, until it is reached.
+  Marks marks_;
+  int sums_ = 0;  ///< So far.
 };
 
 }  // namespace weft::tungsten

@@ -1,24 +1,28 @@
 // The grammar of statements.
+#include "languages/tungsten/override.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 
 namespace weft::tungsten {
 
 ast::StmtPtr Parser::parse_statement() {
   const Nesting nesting(state_.depth, max_nesting, peek().span);
+  const Override marks(marks_, {marks_.chain, sums_});
+  apply_pragmas();
   Attributes attributes;
   parse_attributes(attributes);
+  apply_pragmas();
   refuse_foreign_statement();
   const Span start = peek().span;
-  auto statement = std::make_shared<ast::Stmt>();
-  if (at_declaration()) {
-    statement->kind = AstStmt::declaration;
-    statement->declaration = parse_declaration(attributes);
+  ast::Stmt statement;
+  if (at_declaration() && !at_reset()) {
+    statement.kind = AstStmt::declaration;
+    statement.declaration = parse_declaration(attributes);
   } else {
-    *statement = parse_bare_statement();
+    statement = parse_bare_statement();
   }
-  statement->span = since(start);
-  statement->scalar |= attributes.scalar;
-  return statement;
+  statement.span = since(start);
+  statement.scalar |= attributes.scalar;
+  return marked(std::move(statement));
 }
 
 ast::Stmt Parser::parse_bare_statement() {
@@ -50,7 +54,13 @@ ast::Stmt Parser::parse_bare_statement() {
     return {};
   }
   if (at("dispatch") && at("(", 1) && at("{", past_brackets(1))) return parse_dispatch();
-  if (at("∀") || (at_word() && at_bounds(1)) || (at("forall") && at_word(1))) return parse_loop();
+  if (at_loop()) return parse_loop();
+  if (at_reset()) {
+    take();
+    ast::Stmt reset{.kind = AstStmt::reset, .value = parse_primary()};
+    expect(";");
+    return reset;
+  }
   if (at("let") && at_word(1)) return parse_let();
   if (at_function()) return parse_function();
   return parse_simple_statement();
@@ -132,18 +142,30 @@ ast::Stmt Parser::parse_let() {
   return let;
 }
 
-ast::Stmt Parser::parse_loop() {
-  ast::Stmt loop{.kind = AstStmt::loop};
+bool Parser::at_reset() const {
+  return at("reset") && at_word(1) && at(";", 2) && !state_.type_names.contains("reset");
+}
+
+bool Parser::at_loop() const {
+  return at("∀") || (at_word() && at_bounds(1)) || (at("forall") && at_word(1));
+}
+
+void Parser::parse_loop_head(std::vector<ast::Range>& ranges) {
   do {
     if (at("∀") || (at("forall") && at_word(1) && !at_bounds(1))) take();
     const Token& name = expect_name("the name of a range");
     // Each range of `∀i, j` is a level of nesting too.
-    int depth = state_.depth + static_cast<int>(loop.ranges.size()) - 1;
+    int depth = state_.depth + static_cast<int>(ranges.size()) - 1;
     const Nesting nesting(depth, max_nesting, name.span);
-    loop.ranges.push_back({.name = name.text, .span = name.span});
-    if (at_bounds(0)) parse_bounds(loop.ranges.back());
+    ranges.push_back({.name = name.text, .span = name.span});
+    if (at_bounds(0)) parse_bounds(ranges.back());
   } while (accept(","));
   accept(":");
+}
+
+ast::Stmt Parser::parse_loop() {
+  ast::Stmt loop{.kind = AstStmt::loop};
+  parse_loop_head(loop.ranges);
   loop.body = {parse_statement()};
   return loop;
 }

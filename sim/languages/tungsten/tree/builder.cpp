@@ -10,6 +10,14 @@
 #include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
+namespace {
+
+[[noreturn]] void refuse_as_number(const Span& span) {
+  fail(Code{"type-mismatch"}, span,
+       "a `u64` holds no number, but the descriptor of a socket, FIFO, iterator or stream");
+}
+
+}  // namespace
 
 Nesting TreeBuilder::descend(const Span& span) {
   if (++size_ > max_expanded_size) {
@@ -43,9 +51,12 @@ ExprPtr TreeBuilder::scalar_of(const Meaning& meaning, const Span& span) {
   }
   const auto* object = std::get_if<Object>(&meaning);
   if (object == nullptr) {
-    fail(Code{"type-mismatch"}, span, "`{0}` is a socket or FIFO; write `{0}[]` to use it",
-         span.text());
+    fail(Code{"type-mismatch"}, span, "`{0}` is {1}; write `{0}[]` to use it", span.text(),
+         std::get<Channel>(meaning).operand.kind == Operand::Kind::descriptor
+             ? "an iterator or stream"
+             : "a socket or FIFO");
   }
+  if (object->type.is_descriptor()) refuse_as_number(span);
   if (!object->type.is_scalar()) {
     fail(Code{"type-mismatch"}, span, "a scalar is needed here, but `{}` is a whole `{}`",
          span.text(), to_string(object->type));
@@ -61,6 +72,8 @@ ExprPtr TreeBuilder::target_of(const Meaning& meaning, const Span& span) {
   ExprPtr target = scalar_of(meaning, span);
   const bool movable =
       target->kind == Expr::Kind::base && !target->place.variable->type.shape.empty();
+  if (target->kind == Expr::Kind::channel && reads_stream(*target))
+    fail(Code{"unsupported"}, span, "writing through a `stream` is not supported");
   if (std::holds_alternative<Object>(meaning) || target->kind == Expr::Kind::channel || movable)
     return target;
   fail(Code{"not-assignable"}, span,
@@ -87,7 +100,9 @@ StmtPtr TreeBuilder::update(ExprPtr target, const std::string& sign, const ExprP
   if (sign.empty()) return assign(target, value, span);
   if (target->kind == Expr::Kind::channel) {
     fail(Code{"not-assignable"}, span,
-         "a socket or FIFO holds no value to accumulate into; send with `<-`");
+         target->is_described()
+             ? "each use of an iterator is another element, so it takes only `=`"
+             : "a socket or FIFO holds no value to accumulate into; send with `<-`");
   }
   Statements steps;
   if (target->has_effects() || (value->has_call && may_change_indices(value, *target))) {
@@ -144,6 +159,7 @@ ExprPtr TreeBuilder::value_after(Statements steps, const ExprPtr& value, const S
 void TreeBuilder::copy(const Object& to, Meaning from, const Span& span, Statements& out) {
   if (to.type.is_scalar())
     return out.push_back(assign(scalar_of(to, span), scalar_of(from, span), span));
+  if (to.type.is_descriptor()) return copy_descriptor(to, std::move(from), span, out);
   auto* source = std::get_if<Object>(&from);
   if (source == nullptr || source->type != to.type) {
     const bool differs_in_size = source != nullptr && source->type.has_elements_of(to.type) &&
@@ -154,6 +170,37 @@ void TreeBuilder::copy(const Object& to, Meaning from, const Span& span, Stateme
   if (source->first) refuse_whole_part(span);
   pin(*source, out);
   out.push_back(copy_words(to, source, span));
+}
+
+Object TreeBuilder::holder_of(const Channel& channel) {
+  return {{.variable = tree_.descriptors[channel.operand.value].holder}, descriptor_type()};
+}
+
+/// A descriptor is moved as two halves: what it names, and its place.
+void TreeBuilder::copy_descriptor(const Object& to, Meaning from, const Span& span,
+                                  Statements& out) {
+  const auto half = [&](Place place, int word) {
+    place.offset += word;
+    return load(std::move(place), Type::u32, span);
+  };
+  const auto store = [&](const ExprPtr& head, const ExprPtr& place) {
+    out.push_back(assign(half(to.place, 0), head, span));
+    out.push_back(assign(half(to.place, descriptor_place_word), place, span));
+  };
+  if (const auto* channel = std::get_if<Channel>(&from)) {
+    if (channel->operand.kind != Operand::Kind::descriptor) {
+      return store(finish({.kind = Expr::Kind::shape,
+                           .type = Type::u32,
+                           .span = span,
+                           .channel = channel->operand}),
+                   bare_number(0, span));
+    }
+    from = holder_of(*channel);
+  }
+  auto* source = std::get_if<Object>(&from);
+  if (source == nullptr || !source->type.is_descriptor()) refuse_as_number(span);
+  pin(*source, out);
+  store(half(source->place, 0), half(source->place, descriptor_place_word));
 }
 
 Object TreeBuilder::copy_of(const Object& object, const std::string& name, const Span& span,

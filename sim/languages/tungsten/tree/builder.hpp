@@ -32,6 +32,8 @@ class TreeBuilder {
   ExprPtr value_after(Statements steps, const ExprPtr& value, const Span& span);
   /// Assigns a value, or a whole object of the same type, to an object that is pinned.
   void copy(const Object& to, Meaning from, const Span& span, Statements& out);
+  /// The `u64` in which an iterator or a stream keeps its descriptor.
+  Object holder_of(const Channel& channel);
   Object copy_of(const Object& object, const std::string& name, const Span& span, Statements& out);
   /// A loop that copies an object, or without `from` fills it with zeros.
   StmtPtr copy_words(const Object& to, const Object* from, const Span& span);
@@ -40,6 +42,7 @@ class TreeBuilder {
   void warn_if_wrapped(const Expr& value, Type used_as);
 
  private:
+  void copy_descriptor(const Object& to, Meaning from, const Span& span, Statements& out);
   bool may_change_indices(const ExprPtr& value, const Expr& target) const;
 
   Tree tree_;

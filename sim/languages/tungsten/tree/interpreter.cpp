@@ -28,9 +28,11 @@ class Interpreter {
       case Expr::Kind::operation: return operate(value);
       case Expr::Kind::load: return read(cell_of(value, false), value.type);
       case Expr::Kind::call: return call(value);
+      case Expr::Kind::shape:
       case Expr::Kind::base: refuse("takes an address", value.span);
-      default: refuse("receives", value.span);
+      case Expr::Kind::channel: break;
     }
+    refuse("receives", value.span);
   }
 
  private:

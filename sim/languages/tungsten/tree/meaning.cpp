@@ -7,6 +7,12 @@
 
 namespace weft::tungsten {
 
+bool is_a(const Meaning& meaning, const DataType& type) {
+  if (std::holds_alternative<Channel>(meaning)) return type.is_descriptor();
+  const auto* object = std::get_if<Object>(&meaning);
+  return object != nullptr && object->type == type;
+}
+
 Object element_of(Object array, ExprPtr index) {
   if (const ExprPtr first = std::exchange(array.first, nullptr))
     index = binary(Op::add, convert(index, Type::i32), first, index->span);
@@ -64,6 +70,7 @@ ExprPtr read(const Channel& channel, const Span& span) {
   return finish({.kind = Expr::Kind::channel,
                  .type = type,
                  .span = span,
+                 .place = {.variable = channel.array},
                  .channel = {channel.operand.kind, type, channel.operand.value},
                  .untyped = !channel.type});
 }

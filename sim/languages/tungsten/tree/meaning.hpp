@@ -17,14 +17,21 @@ struct Object {
   ExprPtr call;   ///< The call whose result this is, if that has yet to run.
 };
 
-/// A socket or FIFO.
+/// What is read with `[]`: a socket, a FIFO, an iterator or a stream.
 struct Channel {
   Operand operand;
   std::optional<Type> type;
+  Variable* array = nullptr;  ///< What an iterator walks.
+  bool read_only = false;     ///< That array is const.
+
+  bool is_iterator() const { return array != nullptr; }
+  bool is_stream() const { return operand.kind == Operand::Kind::descriptor && !is_iterator(); }
 };
 
 using Meaning = std::variant<ExprPtr, Object, Channel>;
 
+/// Whether it can be copied whole into an object of this type.
+bool is_a(const Meaning& meaning, const DataType& type);
 Object element_of(Object array, ExprPtr index);
 /// The same words as an array of other rows.
 Object with_rows(Object array, DataType row);

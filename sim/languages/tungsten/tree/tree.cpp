@@ -21,6 +21,16 @@ bool escapes(const Stmt& statement, Stmt::Kind jump) {
 
 }  // namespace
 
+DataType descriptor_type() {
+  static const Record record{
+      .name = "u64", .is_descriptor = true, .words = descriptor_words, .alignment = 2};
+  return {.record = &record};
+}
+
+bool DataType::is_descriptor() const {
+  return record != nullptr && record->is_descriptor && shape.empty();
+}
+
 std::int32_t DataType::element_words() const {
   return record != nullptr ? record->words : words_of(scalar);
 }
@@ -85,6 +95,12 @@ bool comes_from_base(const Expr& expression) {
     const Variable* variable = part.place.variable;
     return part.kind == Expr::Kind::base || (variable != nullptr && variable->holds_address);
   });
+}
+
+bool reads_stream(const Expr& expression) {
+  return expression.has_channel && any_part(expression, [](const Expr& part) {
+           return part.is_described() && part.place.variable == nullptr;
+         });
 }
 
 bool mentions(const Expr& expression, const Variable* variable) {

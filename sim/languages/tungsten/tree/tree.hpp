@@ -14,7 +14,7 @@
 
 #include "base/diagnostic.hpp"
 #include "image/arithmetic.hpp"
-#include "image/instruction.hpp"
+#include "image/kernel.hpp"
 
 namespace weft::tungsten {
 
@@ -35,6 +35,7 @@ struct DataType {
   std::vector<std::int32_t> shape;
 
   bool is_scalar() const { return record == nullptr && shape.empty(); }
+  bool is_descriptor() const;
   bool has_elements_of(const DataType& other) const {
     return record == other.record && scalar == other.scalar;
   }
@@ -56,6 +57,7 @@ struct Field {
 struct Record {
   std::string name;
   bool is_union = false;
+  bool is_descriptor = false;  ///< `u64`, whose words are the machine's and not fields.
   std::vector<Field> fields;
   std::map<std::string, std::size_t> positions;  ///< Of the fields, by name.
   std::int32_t words = 0;
@@ -110,9 +112,12 @@ struct Place {
 
 struct Expr {
   enum class Kind : std::uint8_t {
-    constant,   ///< bits, exact
-    load,       ///< place
-    channel,    ///< channel: a receive or pop, or as a target a send or push
+    constant,  ///< bits, exact
+    load,      ///< place
+    /// channel: a receive or pop, or as a target a send or push. If that is a descriptor, its value
+    /// indexes Tree::descriptors, and place.variable is the array that an iterator walks.
+    channel,
+    shape,      ///< The first two words of a descriptor for the socket or FIFO `channel`.
     base,       ///< The address of place.variable.
     operation,  ///< op on the operands, worked out in `domain`
     recast,     ///< The operand's bits as `type`: free.
@@ -150,6 +155,9 @@ struct Expr {
   bool is_constant() const { return kind == Kind::constant; }
   /// Of an integer constant: its value in its type.
   std::int64_t held() const { return as_integer(type, bits); }
+  bool is_described() const {
+    return kind == Kind::channel && channel.kind == Operand::Kind::descriptor;
+  }
   bool has_effects() const { return has_call || has_channel; }
 };
 
@@ -193,6 +201,7 @@ struct Stmt {
   std::string text;
   std::vector<Part> parts;
   bool renames = false;     ///< An assignment that is free if it only copies a scalar.
+  bool keeps_sum = false;   ///< It adds a term to a sum that stays in the accumulator.
   bool scalar = false;      ///< A range that must not become a vector instruction.
   bool dispatches = false;  ///< A `forever` round a `dispatch`.
   bool wakes = false;       ///< It takes a `dispatch`'s wavelet, which the hardware hands over.
@@ -219,23 +228,39 @@ struct FifoDeclaration {
   Span span;
 };
 
+/// An iterator or a stream.
+struct DescriptorDeclaration {
+  Variable* holder = nullptr;  ///< A `u64` in registers of its own.
+  Variable* array = nullptr;   ///< What an iterator walks; null for a stream.
+  DescriptorShape walk;
+};
+
 /// Whether a sum over an outer loop may keep an array of totals.
 enum class Room : std::uint8_t { ample, tight };
 
 /// Owns what its nodes point to, so it can be moved but not copied.
 struct Tree {
   StmtPtr main;
-  Span end;  ///< Where the main thread ends.
+  Span end;          ///< Where the main thread ends.
+  StmtPtr teardown;  ///< The handler, if there is one.
   std::deque<Variable> variables;
   std::deque<Record> records;
   std::vector<const Variable*> file_variables;  ///< In order of declaration.
+  /// Memory in place of the machine's registers that only hold what they are given.
+  std::vector<Variable*> plain_registers;
+  Variable* accumulator = nullptr;  ///< Only if some sum is chained.
   std::vector<SocketDeclaration> sockets;
   std::vector<FifoDeclaration> fifos;
+  std::vector<DescriptorDeclaration> descriptors;
+  std::vector<SocketFilter> filters;
   std::vector<Diagnostic> remarks;  ///< Warnings and notes.
   Room room = Room::ample;
   bool moves_arrays = false;  ///< Some `.base` is assigned, perhaps in code that is still to come.
   bool has_stray_base = false;  ///< Some `.base` is given an address that may lie anywhere.
 };
+
+/// `u64`
+DataType descriptor_type();
 
 StmtPtr make(Stmt statement);
 /// One statement for several; a lone one stands for itself.
@@ -248,6 +273,8 @@ StmtPtr declaration_of(Variable& variable, ExprPtr start = nullptr);
 /// Whether `test` holds for the expression or any part of it. Does not look into calls.
 bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test);
 bool comes_from_base(const Expr& expression);
+/// A stream may stand for a walk through any memory.
+bool reads_stream(const Expr& expression);
 bool mentions(const Expr& expression, const Variable* variable);
 using Variables = std::set<const Variable*>;
 /// All that the statement reads or writes, within its calls too.

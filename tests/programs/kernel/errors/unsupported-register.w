@@ -1,2 +1,2 @@
-u16 route[24] address(0x7e00);
-route[3] = 1;  // expect-error: unsupported
+xp unknown[4] address(0x7d00);
+unknown[3] = 1;  // expect-error: unsupported

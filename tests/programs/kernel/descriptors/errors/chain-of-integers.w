@@ -1,0 +1,2 @@
+xp t, v[2];
+[[dot.state(on)]] ∀k in [0, 2) t = ∑ v[k];  // expect-error: misplaced-sum

@@ -1,0 +1,2 @@
+sp t, v[2];
+[[dot.load(off)]] ∀k in [0, 2) t += v[k];  // expect-error: bad-attribute

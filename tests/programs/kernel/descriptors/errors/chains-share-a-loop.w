@@ -1,0 +1,2 @@
+sp t, u, v[2];
+[[dot.state(on)]] ∀k in [0, 2) { t = ∑ v[k]; u = ∑ v[k]; }  // expect-error: misplaced-sum

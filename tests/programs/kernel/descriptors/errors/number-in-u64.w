@@ -1,0 +1,1 @@
+u64 d = 5;  // expect-error: type-mismatch

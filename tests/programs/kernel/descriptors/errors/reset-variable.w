@@ -1,0 +1,2 @@
+sp x;
+reset x;  // expect-error: type-mismatch

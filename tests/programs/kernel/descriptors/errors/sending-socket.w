@@ -1,0 +1,3 @@
+socket out [[dir=out]];
+stream s;
+s = out;  // expect-error: wrong-direction

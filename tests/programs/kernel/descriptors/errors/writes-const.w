@@ -1,0 +1,3 @@
+sp const v[2] = {1, 2};
+iterator it = ∀k in [0, 2) v[k];
+it[] = 3;  // expect-error: not-assignable

@@ -1,0 +1,2 @@
+stream s;
+s[] <- 1.0;  // expect-error: unsupported

@@ -1,0 +1,11 @@
+struct reset { xp x; };
+typedef xp stream;
+typedef u32 u64;
+typedef sp iterator, filter;
+reset r;
+stream s = 2;
+u64 big = 70000;
+iterator i = 0.5;
+filter f = 1.5;
+r.x = 1;
+assert(r.x + s + big + i + f == 70005);

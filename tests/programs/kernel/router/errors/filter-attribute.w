@@ -1,0 +1,1 @@
+socket s [[filter(4)]];  // expect-error: bad-attribute

@@ -1,0 +1,2 @@
+socket s;
+main { filter f[counter] = {.limit = 1, .maxpass = 0, .socket = s}; }  // expect-error: bad-declaration

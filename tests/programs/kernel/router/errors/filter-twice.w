@@ -1,0 +1,3 @@
+socket s;
+filter f[counter] = {.limit = 1, .maxpass = 0, .socket = s};
+filter g[counter] = {.limit = 2, .maxpass = 0, .socket = s};  // expect-error: bad-filter

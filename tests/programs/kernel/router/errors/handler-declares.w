@@ -1,0 +1,1 @@
+[[teardown(on)]] function handler() {}  // expect-error: bad-attribute

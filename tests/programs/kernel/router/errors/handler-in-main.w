@@ -1,0 +1,2 @@
+main {
+[[teardown(on)]] {} }  // expect-error: bad-attribute

@@ -1,0 +1,2 @@
+sp x;
+#pragma teardown on  // expect-error: bad-attribute

@@ -1,0 +1,2 @@
+#pragma teardown  // expect-error: bad-attribute
+{}

@@ -1,0 +1,4 @@
+#pragma teardown on
+{}
+#pragma teardown on
+{}  // expect-error: bad-attribute
