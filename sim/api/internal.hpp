@@ -27,6 +27,7 @@ void drop_unused_parameters(const Source& layout, CompileOptions& options,
 // Running, with observers or with others.
 
 inline constexpr int max_run_threads = 1024;
+inline constexpr int max_link_cycles = 10'000;
 
 /// Who else takes part in a run. None of them changes a bit or a cycle.
 struct RunCompany {

@@ -12,8 +12,8 @@ std::string_view version() { return WEFT_VERSION; }
 
 Program compile(const Source& layout, const CompileOptions& options, const SourceSearch& search) {
   const MachineSpec machine = load_machine(options.machine, options.tunings, search);
-  return detail::Access::make<Program>(detail::ProgramState{
-      std::make_unique<const Image>(paint::link(layout, options.parameters, machine, search))});
+  return detail::Access::make<Program>(detail::ProgramState{std::make_unique<const Image>(
+      paint::link(layout, options.parameters, machine, search, options.lenient))});
 }
 
 void drop_unused_parameters(const Source& layout, CompileOptions& options,

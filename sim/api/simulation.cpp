@@ -41,6 +41,10 @@ void check_options(const RunOptions& options) {
   if (options.max_cycles.value_or(0) < 0) {
     fail(Code{"bad-option"}, {}, "a run's max_cycles must be 0 or more");
   }
+  if (const int cycles = options.link_cycles.value_or(1); cycles < 1 || cycles > max_link_cycles) {
+    fail(Code{"bad-option"}, {}, "a link takes from 1 to {} cycles, not {}", max_link_cycles,
+         cycles);
+  }
 }
 
 engine::Options engine_options(const RunOptions& options, const RunCompany& company) {
@@ -53,6 +57,7 @@ engine::Options engine_options(const RunOptions& options, const RunCompany& comp
 }
 
 Setup setup_for(Setup setup, const RunOptions& options, const RunCompany& company) {
+  setup.cable_cycles = options.link_cycles;
   setup.shake = options.shake;
   setup.observers = company.observers;
   return setup;
@@ -72,7 +77,8 @@ struct detail::SimulationState {
   std::map<std::pair<std::string, decltype(Mapping::addresses)>, std::list<Input>::iterator>
       by_place;
   Setup setup;
-  std::vector<Diagnostic> diagnostics;  ///< The program's, less those that a stream answers.
+  std::vector<Diagnostic>
+      diagnostics;  ///< The program's, less those that a stream or link answers.
 
   const Image& image() const { return image_of(program); }
 
@@ -99,6 +105,9 @@ struct detail::SimulationState {
                              ? std::ranges::count(setup.inputs, link, &InputStream::at)
                              : std::ranges::count(setup.outputs, link);
     if (streams > 0) fail(Code{"stream-port"}, {}, "`{}` has a stream already", port);
+    if (std::ranges::count(setup.cables, link, way == StreamWay::in ? &Cable::to : &Cable::from) >
+        0)
+      fail(Code{"stream-port"}, {}, "`{}` has a link already", port);
     return link;
   }
 };
@@ -151,6 +160,12 @@ void Simulation::stream_out(std::string_view port) {
   const StreamPort link = state_->open(port, StreamWay::out);
   state_->setup.outputs.push_back(link);
   drop_answered_warnings(state_->diagnostics, state_->image(), link.color);
+}
+
+void Simulation::link(std::string_view from, std::string_view to) {
+  const Cable cable{state_->open(from, StreamWay::out), state_->open(to, StreamWay::in)};
+  state_->setup.cables.push_back(cable);
+  drop_answered_warnings(state_->diagnostics, state_->image(), cable.from.color);
 }
 
 std::vector<Diagnostic> Simulation::diagnostics() const {

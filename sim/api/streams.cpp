@@ -71,7 +71,7 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
   const std::string_view verb = way == StreamWay::in ? "enter" : "leave";
   if (open.empty()) {
     fail(Code{"stream-port"}, {},
-         "a stream cannot {} on color `{}`: none of its routes {} the outside", verb, name,
+         "nothing can {} the fabric on color `{}`: none of its routes {} the outside", verb, name,
          way == StreamWay::in ? "accepts from" : "leads to");
   }
 
@@ -81,7 +81,8 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
     std::erase_if(chosen, [&](const OpenPort& link) { return link.pe != pe; });
   }
   if (chosen.size() != 1) {
-    fail(Code{"stream-port"}, {}, "`{}` names {} for a stream to {}; the color is open at {}", port,
+    fail(Code{"stream-port"}, {},
+         "`{}` names {} at which to {} the fabric; the color is open at {}", port,
          chosen.empty() ? "no port" : "more than one port", verb, list(name, open));
   }
   return {chosen[0].pe, chosen[0].port, chosen[0].color};

@@ -1,4 +1,4 @@
-// From "COLOR" or "COLOR@X,Y" to the link where a host stream meets the fabric.
+// From "COLOR" or "COLOR@X,Y" to the link where a host stream or a cable meets the fabric.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ enum class StreamWay : std::uint8_t { in, out };
 StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay way);
 
 /// Removes the linker's warnings that the routes of `color` lead out of the fabric, now that a
-/// stream takes what leaves there.
+/// stream or a cable takes what leaves there.
 void drop_answered_warnings(std::vector<Diagnostic>& diagnostics, const Image& image, Color color);
 
 }  // namespace weft

@@ -19,6 +19,7 @@ struct Answer {
   ExitCode exit_code = ExitCode::finished;
   Report report;
   std::vector<OutputFile> files;  ///< Data: a command that fails replaces none.
+  bool files_are_sound = false;   ///< So they replace old ones whatever the exit code.
   std::vector<OutputFile> views;  ///< Of the run: they are written however it ended.
   std::optional<Array> field;     ///< A solver's answer, which --out saves.
   bool refused = false;  ///< The command stopped short, perhaps before it had read all its inputs.

@@ -61,7 +61,8 @@ void write_files(Answer& answer, const Context& context) {
   };
   for (const OutputFile& file : answer.files) {
     // A wrong result is worth looking at, but never worth the loss of an earlier one.
-    if (answer.exit_code == ExitCode::finished || !is_ordinary_file(file.path)) {
+    if (answer.exit_code == ExitCode::finished || answer.files_are_sound ||
+        !is_ordinary_file(file.path)) {
       stage(file);
       continue;
     }

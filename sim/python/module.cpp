@@ -74,13 +74,14 @@ struct Compiled {
 
 Compiled compile_layout(const std::string& layout, bool is_file, Texts parameters,
                         std::string machine, Words tunings, const Words& folders, Texts texts,
-                        bool read_disk) {
+                        bool read_disk, bool lenient) {
   const CompileOptions options{.parameters = std::move(parameters),
                                .machine = std::move(machine),
                                .tunings = std::move(tunings),
                                .folders = {folders.begin(), folders.end()},
                                .texts = std::move(texts),
-                               .read_disk = read_disk};
+                               .read_disk = read_disk,
+                               .lenient = lenient};
   return {options,
           is_file ? Program::from_file(layout, options) : Program::from_text(layout, options)};
 }
@@ -94,9 +95,12 @@ struct Job {
   }
 
   std::pair<Result, Reply> run(int threads, std::optional<Cycle> max_cycles, bool strict,
-                               const Stop& stop) const {
-    Result result = simulation.run(
-        {.threads = threads, .max_cycles = max_cycles, .strict = strict, .stop = &stop.requested});
+                               std::optional<int> link_cycles, const Stop& stop) const {
+    Result result = simulation.run({.threads = threads,
+                                    .max_cycles = max_cycles,
+                                    .strict = strict,
+                                    .stop = &stop.requested,
+                                    .link_cycles = link_cycles});
     Report report{.json = run_json(summarize(result, options)), .diagnostics = stream_warnings};
     std::ranges::copy(result.diagnostics(), std::back_inserter(report.diagnostics));
     const bool failed = result.status() != Status::finished;
@@ -161,6 +165,8 @@ void bind_simulation(py::module_& module) {
                            Array& field) { job.simulation.set_field(symbol, std::move(field)); })
       .def("stream_in", &Job::stream_in)
       .def("stream_out", [](Job& job, std::string_view port) { job.simulation.stream_out(port); })
+      .def("link", [](Job& job, std::string_view from,
+                      std::string_view to) { job.simulation.link(from, to); })
       .def("run", &Job::run, WithoutGil());
 }
 

@@ -6,7 +6,7 @@
 //
 //   expect-error: CODE, expect-warning: CODE, expect-note: CODE    on the line pointed at
 //   expect-status: deadlock|fault|cycle-limit      expect-print: TEXT
-//   expect-phase: NAME CYCLES      params: N=3 X=0.5      machine: wse2
+//   expect-phase: NAME CYCLES      params: N=3 X=0.5      machine: wse2      lenient: yes
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -148,7 +148,8 @@ std::vector<Diagnostic> link_and_run(const Source& source, Remarks& remarks) {
   const auto parameters = parameters_of(remarks);
   const bool alone = source->name.ends_with(".w");
   const Image image = paint::link(alone ? loopback_layout(source, parameters) : source, parameters,
-                                  load_machine(remarks.one("machine", "wse3")), {});
+                                  load_machine(remarks.one("machine", "wse3")), {},
+                                  remarks.one("lenient") == "yes");
   for (const Kernel& kernel : image.kernels) remarks.read(kernel.source);
   const engine::Outcome outcome = engine::run(image, {}, {.threads = 1, .max_cycles = max_cycles});
   check_outcome(remarks, outcome);

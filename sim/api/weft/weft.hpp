@@ -48,6 +48,8 @@ struct CompileOptions {
   std::vector<std::filesystem::path> folders;     ///< Searched for kernels and included files.
   std::map<std::string, std::string> texts;       ///< Sources by file name, found before any file.
   bool read_disk = true;  ///< False confines a program to `texts` and the bundled files.
+  /// As the vendor's tools do: an unused parameter, and an access out of bounds, are only warnings.
+  bool lenient = false;
 };
 
 /// A layout with its kernels, compiled and linked for one machine. It never changes, and copies
@@ -124,6 +126,8 @@ struct RunOptions {
   std::optional<std::uint64_t> shake;
   const std::atomic<bool>* stop = nullptr;  ///< Interrupts the run once it is true.
   std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
+  /// What a wavelet takes along each Simulation::link(), from 1 up. One hop's time unless given.
+  std::optional<int> link_cycles;
 };
 
 /// A program with its inputs. A symbol is "region.name", "region.name.field", or a bare name where
@@ -146,8 +150,11 @@ class Simulation {
   /// `port` is "COLOR", or "COLOR@X,Y" where the color meets the outside in several places.
   void stream_in(std::string_view port, std::vector<std::uint32_t> words);
   void stream_out(std::string_view port);
+  /// A cable: what leaves the fabric at the port `from` enters it at `to`, in order.
+  void link(std::string_view from, std::string_view to);
 
-  /// The program's warnings and notes, less those that a stream answers, and those about values.
+  /// The program's warnings and notes, less those that a stream or a link answers, and those about
+  /// values.
   std::vector<Diagnostic> diagnostics() const;
 
   /// Each run starts afresh.

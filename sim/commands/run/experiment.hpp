@@ -42,12 +42,19 @@ struct Expectation {
   double tolerance = 0;  ///< As a share of the largest expected magnitude.
 };
 
+/// A cable between two ports, which are named as those of streams are.
+struct Link {
+  Target target;  ///< Where wavelets leave the fabric.
+  std::string to;
+};
+
 struct Experiment {
   std::string layout;  ///< A file, which is looked for as an `include` at `layout_span` would be.
   Span layout_span;    ///< Without one, `layout` is a plain path.
   Settings settings;
   std::vector<Input> inputs;
   std::vector<Output> outputs;
+  std::vector<Link> links;
   std::vector<Expectation> expectations;
   std::optional<Status> expected_status;
   std::vector<Diagnostic> warnings;  ///< From opening it.
@@ -62,7 +69,8 @@ struct ExperimentResult {
   RunSummary run;
   std::vector<ExpectationResult> expectations;
   bool ended_as_expected = false;  ///< The experiment names a status, and the run had it.
-  std::vector<OutputFile> files;   ///< None unless the run finished.
+  std::vector<OutputFile> files;   ///< None unless the run gave results.
+  bool gave_results = false;       ///< It finished; or it was lenient, and ended in a deadlock.
 };
 
 /// The experiment file of a bundled example, by its name. Throws Error.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/internal.hpp"
 #include "commands/run/experiment.hpp"
 #include "sources/sources.hpp"
 #include "sources/toml_source.hpp"
@@ -42,7 +43,8 @@ class Reader {
   Experiment read() && {
     check_format();
     check_keys(root_, {"format", "layout", "include", "machine", "tunings", "parameters", "strict",
-                       "max_cycles", "inputs", "outputs", "streams", "expect", "expect_status"});
+                       "max_cycles", "inputs", "outputs", "streams", "expect", "expect_status",
+                       "lenient", "links", "link_cycles"});
     read_program();
     read_run();
     for (const Entry& entry : entries(root_, "inputs", input_details)) read_input(entry);
@@ -51,6 +53,7 @@ class Reader {
       read_expectation(entry, Kind::symbol);
     }
     if (const toml::node* streams = root_.get("streams")) read_streams(table(*streams));
+    read_links();
     return std::move(experiment_);
   }
 
@@ -199,6 +202,9 @@ class Reader {
     if (const toml::node* include = root_.get("include")) {
       for (const toml::node& folder : list(*include)) options.folders.push_back(path(folder));
     }
+    if (const toml::node* lenient = root_.get("lenient")) {
+      options.lenient = exactly<bool>(*lenient, "true or false");
+    }
     for (const Entry& entry : entries(root_, "parameters")) {
       options.parameters[entry.name] = setting(*entry.value);
     }
@@ -285,6 +291,19 @@ class Reader {
     for (Entry entry : entries(streams, "expect", expectation_details)) {
       if (entry.name.ends_with(".value")) entry.name.erase(entry.name.rfind('.'));
       read_expectation(entry, Kind::stream);
+    }
+  }
+
+  void read_links() {
+    for (const Entry& entry : entries(root_, "links")) {
+      experiment_.links.push_back(
+          {{Kind::stream, entry.name, entry.span},
+           exactly<std::string>(*entry.value, R"(a port in quotes: "COLOR" or "COLOR@X,Y")")});
+    }
+    if (const toml::node* cycles = root_.get("link_cycles")) {
+      if (count(*cycles) > max_link_cycles)
+        expected(*cycles, fmt::format("at most {} cycles", max_link_cycles));
+      experiment_.settings.run.link_cycles = static_cast<int>(count(*cycles));
     }
   }
 

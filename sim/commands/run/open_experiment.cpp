@@ -151,7 +151,10 @@ Program compile_experiment(const Experiment& experiment, const SourceSearch& sea
 Options program_options() {
   return join({{{"PROGRAM", "", "A .paint layout, a .toml experiment, or a bundled example's name",
                  FileUse::input},
-                pairs({"parameters", "NAME=VALUE", "The layout's parameters"})},
+                pairs({"parameters", "NAME=VALUE", "The layout's parameters"}),
+                flag("--lenient",
+                     "Only warn of unused parameters and accesses out of bounds; save outputs "
+                     "after a deadlock")},
                compile_options()});
 }
 
@@ -167,6 +170,7 @@ Experiment read_program(const Arguments& arguments, const Context& context) {
     experiment.settings.compile.parameters[name] = value;
   }
   read_settings(arguments, context, experiment.settings);
+  experiment.settings.compile.lenient |= arguments.is_on("--lenient");
   return experiment;
 }
 

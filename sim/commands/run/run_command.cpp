@@ -1,4 +1,5 @@
 // weft run
+#include "api/internal.hpp"
 #include "commands/run/experiment.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/run_report.hpp"
@@ -30,6 +31,10 @@ Experiment read_request(const Arguments& arguments, const Context& context) {
   read_entries(arguments, "--stream-in", "COLOR=FILE", stream, as_file, experiment.inputs);
   read_entries(arguments, "--get", "SYMBOL=FILE", symbol, as_file, experiment.outputs);
   read_entries(arguments, "--stream-out", "COLOR=FILE", stream, as_file, experiment.outputs);
+  read_entries(arguments, "--link", "COLOR@X,Y=COLOR@X,Y", stream, std::identity{},
+               experiment.links);
+  if (const auto cycles = arguments.integer("--link-cycles", 1, max_link_cycles))
+    experiment.settings.run.link_cycles = static_cast<int>(*cycles);
   read_watching_options(arguments, experiment.settings);
   if (experiment.settings.watch.last_state) experiment.expected_status.reset();
   return experiment;
@@ -44,8 +49,11 @@ Answer answer(const Arguments& arguments, const Context& context) {
   ExperimentResult result = run_experiment(read_request(arguments, context));
   const ExitCode code = exit_code_of(
       result.ended_as_expected ? Status::finished : result.run.status, result.run.differs);
-  return with_views({code, experiment_report(result), std::move(result.files)}, arguments,
-                    result.run, arguments.text("PROGRAM").value_or(""));
+  return with_views({.exit_code = code,
+                     .report = experiment_report(result),
+                     .files = std::move(result.files),
+                     .files_are_sound = result.gave_results && !result.run.differs},
+                    arguments, result.run, arguments.text("PROGRAM").value_or(""));
 }
 
 }  // namespace
@@ -59,6 +67,11 @@ Command run_command() {
              "Feed 32-bit words in at the edge; COLOR@X,Y picks a port", FileUse::data_input}),
       pairs({"--stream-out", "COLOR=FILE", "Save the words that leave at the edge",
              FileUse::data_output}),
+      pairs({.name = "--link",
+             .placeholder = "PORT=PORT",
+             .help = "A cable: what leaves at one COLOR@X,Y enters at the other",
+             .has_commas = true}),
+      {"--link-cycles", "N", "The latency of each cable (one hop's)"},
   };
   return {.name = "run",
           .summary = "Run a layout, an experiment or a bundled example",

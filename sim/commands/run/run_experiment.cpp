@@ -204,6 +204,9 @@ Prepared prepare(const Program& program, const Experiment& experiment) {
                  [&] { ready.checks.push_back(prepare(symbols, expected, reader)); });
   }
   attach_output_streams(ready.simulation, symbols.image, experiment);
+  for (const Link& link : experiment.links) {
+    on_behalf_of(link.target, [&] { ready.simulation.link(link.target.name, link.to); });
+  }
   ready.notes = std::move(reader.notes);
   return ready;
 }
@@ -223,10 +226,13 @@ ExperimentResult run_experiment(const Experiment& experiment) {
   summary.diagnostics.insert(summary.diagnostics.begin(), notes.begin(), notes.end());
   ExperimentResult verdict{.run = std::move(summary)};
   if (experiment.expected_status) judge_status(*experiment.expected_status, verdict);
-  if (verdict.run.status == Status::finished || verdict.ended_as_expected) {
+  verdict.gave_results =
+      verdict.run.status == Status::finished ||
+      (verdict.run.status == Status::deadlock && experiment.settings.compile.lenient);
+  if (verdict.gave_results || verdict.ended_as_expected) {
     for (const Check& check : checks) judge(result, check, verdict);
   }
-  if (verdict.run.status == Status::finished) {
+  if (verdict.gave_results) {
     for (const Output& output : experiment.outputs) {
       verdict.files.push_back({output.path, contents(result, output)});
     }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "analysis/critical_path/path_finder.hpp"
 #include "analysis/profile/profile.hpp"
 #include "analysis/timeline/timeline.hpp"
@@ -71,8 +73,10 @@ void replay_run(const Simulation& simulation, const Settings& settings, Run& run
 
 SourceSearch Settings::search() const {
   SourceSearch search = search_of(compile);
-  search.on_open = [files = context.files](const OpenedSource& opened) {
+  search.on_open = [files = context.files, log = context.log,
+                    logged = std::set<std::string>{}](const OpenedSource& opened) mutable {
     files->enter_source(opened.source);
+    if (logged.insert(opened.source->name).second) log("opened " + opened.source->name);
   };
   return search;
 }

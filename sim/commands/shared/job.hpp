@@ -28,7 +28,7 @@ struct Settings {
   int shakes = 0;  ///< Reruns under other timings, with the seeds from 1 up.
   Watch watch;
 
-  /// As the compile options say. It enters what it opens in the context's ledger.
+  /// As the compile options say. It enters what it opens in the context's ledger and log.
   SourceSearch search() const;
   /// Runs with these settings, in this context, once its ranks prove to have one job.
   Result run_once(const Simulation& simulation, std::vector<Observer*> observers = {}) const;

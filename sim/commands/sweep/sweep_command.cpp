@@ -35,8 +35,10 @@ SweepPlan read_plan(const Arguments& arguments, const Command& command,
   std::erase_if(options, [](const Option& option) { return option.name == "-I"; });
   std::vector<Assignment> settings;
   for (const Option& option : options) {
-    for (const std::string& text : arguments.all(option.name))
-      settings.push_back(assignment_to(option, text));
+    for (const std::string& text : arguments.all(option.name)) {
+      std::string& value = settings.emplace_back(assignment_to(option, text)).value;
+      if (option.has_commas) value = fmt::format("{}", fmt::join(split(value, ","), "\\,"));
+    }
   }
   const std::optional<std::string> file = arguments.text("--rows");
   SweepPlan plan = plan_sweep(std::string(command.name), settings,

@@ -41,8 +41,8 @@ struct Variant {
 class Binder : public linking::KernelProvider {
  public:
   Binder(const Program& program, const EvaluatedLayout& layout, const MachineSpec& machine,
-         const SourceSearch& search)
-      : program_(program), layout_(layout), machine_(machine), search_(search) {}
+         const SourceSearch& search, bool lenient)
+      : program_(program), layout_(layout), machine_(machine), search_(search), lenient_(lenient) {}
 
   std::vector<ColorId> colors_of(std::uint32_t mark) const override {
     std::vector<ColorId> colors;
@@ -209,7 +209,8 @@ class Binder : public linking::KernelProvider {
 
   Kernel compile_variant(const Variant& variant, std::vector<Diagnostic>& diagnostics) const {
     try {
-      return tungsten::compile_kernel(*variant.file->parsed, variant.params, machine_, diagnostics);
+      return tungsten::compile_kernel(*variant.file->parsed, variant.params, machine_, diagnostics,
+                                      lenient_);
     } catch (const Error& failure) {
       if (variant.params.empty()) throw;
       std::string text = "the kernel is placed here with";
@@ -235,6 +236,7 @@ class Binder : public linking::KernelProvider {
   const EvaluatedLayout& layout_;
   const MachineSpec& machine_;
   const SourceSearch& search_;
+  bool lenient_;
   linking::CompiledCode result_;
   std::map<std::string, KernelFile> files_;
   std::map<std::tuple<const SourceFile*, const SourceFile*, const std::string*>, KernelFile*>
@@ -247,8 +249,8 @@ class Binder : public linking::KernelProvider {
 }  // namespace
 
 Image bind_and_link(const Program& program, const EvaluatedLayout& layout,
-                    const MachineSpec& machine, const SourceSearch& search) {
-  Binder binder(program, layout, machine, search);
+                    const MachineSpec& machine, const SourceSearch& search, bool lenient) {
+  Binder binder(program, layout, machine, search, lenient);
   return linking::link(layout, binder, machine);
 }
 

@@ -9,6 +9,6 @@ namespace weft::paint {
 
 /// Links the layout, and serves the linker with its kernels. Throws Error.
 Image bind_and_link(const Program& program, const EvaluatedLayout& layout,
-                    const MachineSpec& machine, const SourceSearch& search);
+                    const MachineSpec& machine, const SourceSearch& search, bool lenient);
 
 }  // namespace weft::paint

@@ -22,13 +22,13 @@ auto with_comment_hint(Step step) {
 }  // namespace
 
 Image link(const Source& layout, const Parameters& parameters, const MachineSpec& machine,
-           const SourceSearch& search) {
+           const SourceSearch& search, bool lenient) {
   Program program = with_comment_hint([&] { return parse_layout(layout, search); });
   const EvaluatedLayout evaluated =
-      with_comment_hint([&] { return evaluate(program, parameters); });
-  Image image = bind_and_link(program, evaluated, machine, search);
-  const std::vector<Diagnostic> discarded = find_discarded_regions(program);
-  image.diagnostics.insert(image.diagnostics.begin(), discarded.begin(), discarded.end());
+      with_comment_hint([&] { return evaluate(program, parameters, lenient); });
+  Image image = bind_and_link(program, evaluated, machine, search, lenient);
+  for (const auto& warnings : {find_discarded_regions(program), evaluated.warnings})
+    image.diagnostics.insert(image.diagnostics.begin(), warnings.begin(), warnings.end());
   return image;
 }
 

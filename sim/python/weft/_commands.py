@@ -19,7 +19,7 @@ from ._values import Extent, File, as_numbers, bytes_of, folders_of, from_native
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
 COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
-PAIRS = {"parameters", "tune", "set", "stream_in"}
+PAIRS = {"parameters", "tune", "set", "stream_in", "link"}
 SPELLINGS = {"parameters": "parameters", "folders": "-I"}
 RESERVED = {"json", "out"}  # What these would write is the function's result.
 

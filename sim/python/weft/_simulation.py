@@ -13,6 +13,7 @@ from ._reports import Diagnostic, Report, error_of, report_of
 from ._values import File, Scalar, bytes_of, folders_of, from_native, texts_of, to_native, whole
 
 MOST_THREADS = 1024
+MOST_LINK_CYCLES = 10_000
 MOST_POINTS = 2**31 - 1
 MOST_CYCLES = 2**63 - 1
 
@@ -30,35 +31,37 @@ class Program:
     def from_file(layout: File, parameters: Mapping[str, Scalar] | None = None, *,
                   texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
                   machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
-                  read_disk: bool = True) -> "Program":
+                  read_disk: bool = True, lenient: bool = False) -> "Program":
         """Compiles a `.paint` file.
 
         Kernels and included files are looked for in `texts` (sources by file name), beside the
         layout, in `folders`, and among the bundled ones. Without `read_disk`, only the first and
-        last of these count.
+        last of these count. `lenient` makes warnings of unused parameters and of accesses out of
+        bounds.
         """
         return compile_layout(bytes_of(layout), True, parameters, texts, folders, machine, tune,
-                              read_disk)
+                              read_disk, lenient)
 
     @staticmethod
     def from_text(layout: str, parameters: Mapping[str, Scalar] | None = None, *,
                   texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
                   machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
-                  read_disk: bool = True) -> "Program":
+                  read_disk: bool = True, lenient: bool = False) -> "Program":
         """As `from_file`, given the layout's source."""
         if not isinstance(layout, str):
             raise TypeError(f"a layout's source is a string, not {type(layout).__name__}")
         return compile_layout(layout.encode(), False, parameters, texts, folders, machine, tune,
-                              read_disk)
+                              read_disk, lenient)
 
 
 def compile_layout(layout: bytes, is_file: bool, parameters: Mapping[str, Scalar] | None,
                    texts: Mapping[str, str] | None, folders: File | Iterable[File], machine: File,
-                   tune: Mapping[str, Scalar] | None, read_disk: bool) -> Program:
+                   tune: Mapping[str, Scalar] | None, read_disk: bool, lenient: bool) -> Program:
     return Program(_native.compile(
         layout, is_file, texts_of(parameters), bytes_of(machine),
         [f"{key}={value}" for key, value in texts_of(tune).items()],
-        [bytes_of(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk))
+        [bytes_of(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk,
+        lenient))
 
 
 class Result:
@@ -122,13 +125,21 @@ class Simulation:
         with self._lock:
             self._native.stream_out(port)
 
+    def link(self, source: str, target: str) -> None:
+        """A cable: what leaves the fabric at the port `source` enters it at `target`, in order."""
+        with self._lock:
+            self._native.link(source, target)
+
     def run(self, *, threads: int = 0, max_cycles: int | None = None, strict: bool = False,
-            check: bool = True) -> Result:
+            link_cycles: int | None = None, check: bool = True) -> Result:
         """Runs afresh from the inputs. With `check`, raises Error unless the run finishes."""
         count = whole("threads", threads, 0, MOST_THREADS)
         limit = None if max_cycles is None else whole("max_cycles", max_cycles, 0, MOST_CYCLES)
+        latency = (None if link_cycles is None
+                   else whole("link_cycles", link_cycles, 1, MOST_LINK_CYCLES))
         with self._lock:
-            result, reply = interruptibly(lambda stop: self._native.run(count, limit, strict, stop))
+            result, reply = interruptibly(
+                lambda stop: self._native.run(count, limit, strict, latency, stop))
         if check and reply.failed:
             raise error_of(reply)
         return Result(result, report_of(reply))

@@ -21,9 +21,9 @@ using Kind = Expr::Kind;
 
 class Evaluator {
  public:
-  Evaluator(Program& program, const Parameters& parameters)
+  Evaluator(Program& program, const Parameters& parameters, bool lenient)
       : program_(program),
-        variables_(program, parameters),
+        variables_(program, parameters, lenient),
         callees_(program.spellings.size()),
         last_markings_(program.expressions.size()) {
     for (Spelling name = 0; name < callees_.size(); ++name) {
@@ -38,7 +38,7 @@ class Evaluator {
     layout_.span =
         program_.statements.empty() ? Span{program_.source} : program_.statements.back()->span;
     const Value last = run_statements();
-    variables_.refuse_hidden_parameters();
+    layout_.warnings = variables_.check_parameters();
     const auto* const whole = std::get_if<Region>(&last);
     if (whole == nullptr || whole->empty()) {
       fail(Code{"empty-layout"}, layout_.span, "the last statement is the layout, and it gives {}",
@@ -289,8 +289,8 @@ class Evaluator {
 
 }  // namespace
 
-EvaluatedLayout evaluate(Program& program, const Parameters& parameters) {
-  return Evaluator{program, parameters}.run();
+EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient) {
+  return Evaluator{program, parameters, lenient}.run();
 }
 
 }  // namespace weft::paint

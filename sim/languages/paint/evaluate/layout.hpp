@@ -41,6 +41,7 @@ struct EvaluatedLayout : linking::Layout {
   linking::Interner<CodeMark> codes;
   linking::Interner<BindingList> binding_lists;  ///< The first is empty.
   linking::WorkMeter pieces{linking::max_pieces, "colors and distinct bindings"};
+  std::vector<Diagnostic> warnings;
 
   const std::vector<Binding>& bindings_of(const CodeMark& code) const {
     return binding_lists[static_cast<std::uint32_t>(code.bindings)].entries;
@@ -49,6 +50,6 @@ struct EvaluatedLayout : linking::Layout {
 
 /// Runs a layout's statements to get its one region.
 /// The result is not empty, and points into `program`. Throws Error.
-EvaluatedLayout evaluate(Program& program, const Parameters& parameters);
+EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient);
 
 }  // namespace weft::paint

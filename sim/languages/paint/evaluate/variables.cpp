@@ -23,17 +23,13 @@ std::map<std::string, Span> mentions(const Program& program) {
   return names;
 }
 
-[[noreturn]] void refuse_unused(const std::string& name, const Span& where, std::string_view hint) {
-  fail(Code{"unused-parameter"}, where, "`{}` is given, but the layout has no such parameter{}",
-       name, hint);
-}
-
-[[noreturn]] void refuse_unmentioned(const std::string& name, Program& program) {
+/// Of a name that the program never mentions.
+std::string hint_at_parameter(const std::string& name, Program& program) {
   std::vector<std::string> names;
   for (const auto& [mentioned, where] : mentions(program)) names.push_back(mentioned);
   const std::optional<std::string> nearest = nearest_name(name, names);
   const bool helps = nearest && is_parameter(program, program.spellings.intern(*nearest));
-  refuse_unused(name, {program.source}, helps ? did_you_mean(name, names) : "");
+  return helps ? did_you_mean(name, names) : "";
 }
 
 /// What a name with no value may have been meant as, if not as a parameter.
@@ -64,12 +60,15 @@ Value parse_parameter(const std::string& name, std::string_view text, const Span
 
 }  // namespace
 
-Variables::Variables(Program& program, const Parameters& parameters)
-    : program_(program), meanings_(program.spellings.size()) {
+Variables::Variables(Program& program, const Parameters& parameters, bool lenient)
+    : program_(program), lenient_(lenient), meanings_(program.spellings.size()) {
   const std::map<std::string, Span> mentioned = mentions(program);
   for (const auto& [name, text] : parameters) {
     const auto mention = mentioned.find(name);
-    if (mention == mentioned.end()) refuse_unmentioned(name, program);
+    if (mention == mentioned.end()) {
+      report_unused(name, {program.source}, hint_at_parameter(name, program));
+      continue;
+    }
     meanings_[program.spellings.intern(name)].given =
         parse_parameter(name, text, mention->second, program);
   }
@@ -139,18 +138,30 @@ void Variables::leave(Scope scope) {
   --open_scopes_;
 }
 
-void Variables::refuse_hidden_parameters() const {
+void Variables::report_unused(const std::string& name, const Span& where, std::string_view hint) {
+  Diagnostic found = error(Code{"unused-parameter"}, where,
+                           "`{}` is given, but the layout has no such parameter{}", name, hint);
+  if (!lenient_) throw Error{std::move(found)};
+  found.severity = Severity::warning;
+  warnings_.push_back(std::move(found));
+}
+
+std::vector<Diagnostic> Variables::check_parameters() {
   for (Spelling name = 0; name < meanings_.size(); ++name) {
     const Meanings& meanings = meanings_[name];
     if (!meanings.given || meanings.given_was_read || is_parameter(program_, name)) continue;
     const std::string& text = program_.spellings[name];
     const auto let = std::ranges::find_if(
         program_.statements, [&](const Expr* statement) { return statement->stores(name); });
-    if (let == program_.statements.end())
-      refuse_unused(text, mentions(program_).at(text), ": this is a local name");
-    refuse_unused(text, (*let)->span,
-                  fmt::format(": this binds the name; for a default, write `param {} = …`", text));
+    if (let == program_.statements.end()) {
+      report_unused(text, mentions(program_).at(text), ": this is a local name");
+    } else {
+      report_unused(
+          text, (*let)->span,
+          fmt::format(": this binds the name; for a default, write `param {} = …`", text));
+    }
   }
+  return std::move(warnings_);
 }
 
 }  // namespace weft::paint

@@ -14,8 +14,8 @@ namespace weft::paint {
 class Variables {
  public:
   /// Adds the words among the parameters' values to the program's spellings. Throws Error for a
-  /// parameter that the program never mentions.
-  Variables(Program& program, const Parameters& parameters);
+  /// parameter that the program never mentions, unless `lenient`.
+  Variables(Program& program, const Parameters& parameters, bool lenient);
 
   /// Throws Error if nothing binds the variable.
   const Value& read(const Expr& variable) {
@@ -41,7 +41,8 @@ class Variables {
   void leave(Scope scope);
 
   /// Once the layout has run, throws Error for a given name that it binds wherever it uses it.
-  void refuse_hidden_parameters() const;
+  /// If lenient, gives a warning for each unused parameter instead.
+  std::vector<Diagnostic> check_parameters();
 
  private:
   /// Everything that one spelling stands for.
@@ -63,8 +64,11 @@ class Variables {
     return meanings.global ? &*meanings.global : nullptr;
   }
   const Value& read_parameter(const Expr& variable);
+  void report_unused(const std::string& name, const Span& where, std::string_view hint);
 
   const Program& program_;
+  bool lenient_;
+  std::vector<Diagnostic> warnings_;
   std::vector<Meanings> meanings_;  ///< By spelling.
   std::vector<Local> locals_;
   std::size_t frame_ = 0;  ///< How many locals belong to callers.
