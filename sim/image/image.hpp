@@ -85,6 +85,7 @@ struct Image {
   std::vector<std::string> color_names;  ///< By number; empty for a color that is not used.
   Budget budget;                         ///< The most that any PE uses.
   std::vector<Diagnostic> diagnostics;   ///< Warnings and notes from compiling and linking.
+  std::vector<std::string> layout_prints;  ///< The lines that the layout printed.
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
   /// Null where the tile has no code.
