@@ -56,6 +56,8 @@ struct Outcome {
   double seconds = 0;              ///< Of stepping alone.
   std::vector<PhaseTimes> phases;  ///< In the order of the kernels' own lists.
   std::optional<Fault> fault;
+  /// Faults that did not stop the run: the first of each kind at each instruction, in order.
+  std::vector<Fault> excused;
   Snapshot snapshot;
   Grid<Usage> usage;
   std::vector<Loss> losses;   ///< Sorted.
@@ -63,6 +65,7 @@ struct Outcome {
   std::int64_t prints_left_out = 0;
   std::vector<std::vector<std::uint32_t>> outputs;  ///< For each of Setup::outputs.
   std::vector<std::int64_t> inputs_unsent;          ///< Words, for each of Setup::inputs.
+  std::vector<std::int64_t> left_on_cables;         ///< Wavelets, for each of Setup::cables.
   std::shared_ptr<const Memories> memories;
 };
 

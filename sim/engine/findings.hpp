@@ -1,5 +1,5 @@
 // What one rank's tiles say at the end of a run, apart from what there is one of for each tile,
-// and how that travels between ranks. Only outcome.cpp includes it.
+// and how that travels between ranks. No header includes it.
 #pragma once
 
 #include <cereal/types/map.hpp>
@@ -23,6 +23,7 @@ struct Findings {
   std::vector<PhaseTimes> phases;
   std::vector<std::size_t> words_sent;
   std::vector<std::vector<std::uint32_t>> words_received;
+  std::vector<std::int64_t> left_on_cables;
 };
 
 }  // namespace weft::engine
@@ -47,7 +48,8 @@ void serialize(Archive& archive, weft::Print& print) {
 
 template <class Archive>
 void serialize(Archive& archive, weft::TileState& state) {
-  archive(state.threads, state.ended_pc, state.buffers, state.switches);
+  archive(state.threads, state.ended_pc, state.buffers, state.switches, state.torn_down,
+          state.routes, state.sockets, state.filters, state.packets);
 }
 
 template <class Archive>
@@ -58,9 +60,9 @@ void serialize(Archive& archive, weft::PhaseTimes& phase) {
 template <class Archive>
 void serialize(Archive& archive, weft::engine::Findings& found) {
   weft::fabric::Journal& journal = found.journal;
-  archive(journal.hops, journal.moved_until, journal.fault, journal.losses, journal.prints,
-          journal.prints_left_out, found.busy_until, found.moving, found.states, found.phases,
-          found.words_sent, found.words_received);
+  archive(journal.hops, journal.moved_until, journal.fault, journal.excused, journal.losses,
+          journal.prints, journal.prints_left_out, found.busy_until, found.moving, found.states,
+          found.phases, found.words_sent, found.words_received, found.left_on_cables);
 }
 
 }  // namespace cereal

@@ -73,13 +73,14 @@ Findings inspect(const Part& part, fabric::Journal journal, Grid<std::uint32_t>&
                  .phases = fabric::empty_phases(part.fabric.image()),
                  .words_sent = world.words_sent,
                  .words_received = world.words_received};
+  for (const auto& waiting : world.cable_ends) found.left_on_cables.push_back(std::ssize(waiting));
   StateTable table(found.states);
   TileState state;
   for_each_tile(part, [&](Coord at, fabric::Tile* tile) {
     fabric::describe(tile, state);
     state_of[at] = table.number_of(state);
     if (tile == nullptr) return;
-    found.moving = found.moving || fabric::can_move(*tile);
+    found.moving = found.moving || fabric::can_move(*tile, at);
     found.busy_until = std::max(found.busy_until, fabric::busy_until(*tile, world.epoch));
     fabric::add_phases(*tile, phase_numbers, found.phases);
   });
@@ -90,7 +91,8 @@ Findings inspect(const Part& part, fabric::Journal journal, Grid<std::uint32_t>&
 Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state_of) {
   Findings all{.phases = fabric::empty_phases(part.fabric.image()),
                .words_sent = mine.words_sent,
-               .words_received = mine.words_received};
+               .words_received = mine.words_received,
+               .left_on_cables = mine.left_on_cables};
   StateTable table(all.states);
   for (const std::string& bytes : part.ranks.gather(pack(mine))) {
     const auto theirs = unpack<Findings>(bytes);
@@ -100,9 +102,11 @@ Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state
     for (const TileState& state : theirs.states) table.number_of(state);
     for (std::size_t i = 0; i < all.phases.size(); ++i)
       fabric::merge_phase(all.phases[i], theirs.phases[i]);
-    for (std::size_t i = 0; i < all.words_sent.size(); ++i) {
-      all.words_sent[i] = std::max(all.words_sent[i], theirs.words_sent[i]);
-    }
+    // Each of these is counted by one rank, and is 0 on the others.
+    std::ranges::transform(all.words_sent, theirs.words_sent, all.words_sent.begin(),
+                           std::ranges::max);
+    std::ranges::transform(all.left_on_cables, theirs.left_on_cables, all.left_on_cables.begin(),
+                           std::ranges::max);
     for (std::size_t i = 0; i < all.words_received.size(); ++i) {
       if (!theirs.words_received[i].empty()) all.words_received[i] = theirs.words_received[i];
     }
@@ -148,12 +152,17 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
                   .prints = std::move(found.journal.prints),
                   .prints_left_out = found.journal.prints_left_out,
                   .outputs = std::move(found.words_received),
+                  .left_on_cables = std::move(found.left_on_cables),
                   .memories = std::make_shared<FabricMemories>(part)};
   for_each_tile(*part, [&](Coord at, fabric::Tile* tile) {
     outcome.usage[at] =
         fabric::usage_of(tile, outcome.snapshot.at(at), world.epoch, outcome.cycles);
   });
   overlay(part->ranks, outcome.usage.cells);
+  for (const auto& [where, excused] : found.journal.excused) {
+    if (excused.cycle <= limit) outcome.excused.push_back(excused);
+  }
+  std::ranges::stable_sort(outcome.excused, &Fault::comes_before);
   for (const auto& [where, count] : found.journal.losses) {
     const auto& [pe, color, port] = where;
     outcome.losses.push_back({pe, color, port, count});

@@ -10,11 +10,6 @@
 namespace weft::engine {
 namespace {
 
-void include(Rows& rows, int y) {
-  rows =
-      rows.size() <= 0 ? Rows{y, y + 1} : Rows{std::min(rows.begin, y), std::max(rows.end, y + 1)};
-}
-
 /// With more bands than threads, a thread that ends early finds something to do.
 constexpr int bands_per_thread = 2;
 
@@ -63,7 +58,7 @@ Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
       if (tile == nullptr || (tile->core_due >= never && tile->pending == 0)) continue;
       agenda(y).book(0, x);
       ++agenda(y).work;
-      include(booked_, y);
+      booked_.include(y);
     }
   }
 }
@@ -75,7 +70,7 @@ Tick Scheduler::next_tick(Tick from) {
     const Tick first = agenda(y).first(from);
     if (first >= never) continue;
     next = std::min(next, first);
-    include(still_booked, y);
+    still_booked.include(y);
   }
   booked_ = still_booked;
   return next;
@@ -88,6 +83,8 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
     work += agenda(y).work;
   }
   Window window{start, std::min(max_window, limit - start), limit};
+  const bool has_cables = !fabric_.world().setup->cables.empty();
+  if (has_cables) window.length = std::min(window.length, fabric_.world().cable_cycles);
   const int ranks = part_.ranks.count();
   if (ranks > 1) window.length = shared_length(window, fabric_.image().kind_of.height / ranks);
   std::vector<int> seams;
@@ -111,9 +108,10 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
   if (ranks > 1) run_borders(window);
   for (const Task& task : tasks_) {
     if (task.active.size() == 0) continue;
-    include(booked_, task.active.begin);
-    include(booked_, task.active.end - 1);
+    booked_.include(task.active.begin);
+    booked_.include(task.active.end - 1);
   }
+  if (has_cables) carry_cables(start + window.length);
   return start + window.length;
 }
 
@@ -148,8 +146,8 @@ void Scheduler::run_bands(const Window& window, const std::vector<int>& seams) {
     for (int seam = std::max(band - 1, 0); seam <= std::min(band, last - 1); ++seam) {
       if (bands_done[seam].fetch_add(1) == 0) continue;
       const int y = seams[seam];
-      include(task.active, std::max(y - reach(window.length), fabric_.rows().begin));
-      include(task.active, std::min(y + reach(window.length), fabric_.rows().end) - 1);
+      task.active.include(std::max(y - reach(window.length), fabric_.rows().begin));
+      task.active.include(std::min(y + reach(window.length), fabric_.rows().end) - 1);
       run_trapezoid(window, {{y - 1, y + 1}, -1, 1}, task);
     }
   });

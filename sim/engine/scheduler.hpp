@@ -75,6 +75,8 @@ class Scheduler {
   void run_trapezoid(const Window& window, const Trapezoid& region, Task& task);
   void run_row(const Window& window, int y, Tick tick, Task& task);
 
+  void carry_cables(Tick next);  // cables.cpp
+
   // borders.cpp
   void run_borders(const Window& window);
   void swap_crossings(Tick tick, const std::array<std::vector<int>, 2>& stepped);

@@ -3,18 +3,24 @@
 #include <algorithm>
 
 #include "base/computer.hpp"
+#include "fabric/core/configuration.hpp"
 #include "fabric/core/shake.hpp"
-#include "fabric/router/router.hpp"
+#include "fabric/core/threads.hpp"
+#include "fabric/router/feeding.hpp"
 
 namespace weft::fabric {
 
 Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
     : image_(image), rows_(rows), planner_(image, setup) {
+  world_.image = &image;
   world_.machine = &image.machine;
   world_.setup = &setup;
   world_.turn_by_turn = setup.shake || !setup.observers.empty() || !setup.fast_paths;
   world_.words_sent.resize(setup.inputs.size());
   world_.words_received.resize(setup.outputs.size());
+  world_.cable_cycles = setup.cable_cycles.value_or(image.machine.fabric.hop_cycles);
+  world_.cable_starts.resize(setup.cables.size());
+  world_.cable_ends.resize(setup.cables.size());
 
   // With a border, so that every tile has four neighbors to look up.
   Grid<const Floorplan*> floors(width() + 2, rows.size() + 2);
@@ -62,28 +68,50 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
     if (!tiles_.contains({other.x, other.y - rows_.begin}) || tile(other) == nullptr) continue;
     loaded.neighbors[number(port)] = static_cast<std::int32_t>(tile(other) - &loaded);
   }
-  for (const Route& route : plan.floor->kind->routes) loaded.switches.set(route.color, route.start);
+  const TileKind& kind = *plan.floor->kind;
+  for (const Route& route : kind.routes) loaded.router.switches.set(route.color, route.start);
+  for (FilterState* state = loaded.filters(); const ColorFilter& filter : kind.filters) {
+    new (state++) FilterState{.count = filter.counter.start};
+  }
+  std::uninitialized_default_construct_n(loaded.junctions(), std::popcount(kind.packet_colors));
   for (const Buffer& buffer : plan.floor->buffers) {
     new (&loaded.queue(buffer.queue)) Queue(buffer.empty.capacity);
   }
   for (const Lane& lane : plan.lanes) {
     if (lane.stream < 0) continue;
     for (int i = 0; i < loaded.queue(lane.queue).capacity(); ++i) {
-      feed(loaded, lane, world_, image_.machine.fabric.hop_cycles + i);
+      feed_from_stream(loaded, lane, world_, image_.machine.fabric.hop_cycles + i);
     }
   }
-  if (plan.code == nullptr) return;
+  if (plan.code != nullptr) load_core(at, loaded);
+}
 
+void Fabric::load_core(Coord at, Tile& loaded) const {
   const Kernel& kernel = loaded.kernel();
   const Setup& setup = *world_.setup;
   const int delay = setup.shake ? shake_delay(*setup.shake, at, 0) : 0;
   new (&loaded.core()) Core{.free_at = delay, .busy = delay};
   std::uninitialized_default_construct_n(loaded.threads(), kernel.threads);
+  Threads(loaded).start_first();
+  if (!kernel.tasks.empty()) {
+    TaskBits& tasks = *new (&loaded.tasks()) TaskBits;
+    for (int index = 0; const Task& task : kernel.tasks) {
+      tasks.active |= std::uint32_t{task.active} << index;
+      tasks.blocked |= std::uint32_t{task.blocked} << index++;
+    }
+  }
+  if (loaded.plan->floor->configuration != 0) load_configuration(loaded);
   std::uninitialized_default_construct_n(loaded.phases(), kernel.phases.size());
   std::ranges::copy(kernel.registers, loaded.memory() - kernel.registers.size());
   std::ranges::copy(kernel.memory, loaded.memory());
   if (setup.load) setup.load(at, {loaded.memory(), kernel.memory.size()});
   loaded.core_due = delay;
+}
+
+void Fabric::land(int cable, std::span<const InTransit> wavelets) {
+  Tile& receiver = *tile(world_.setup->cables[cable].to.pe);
+  std::ranges::copy(wavelets, std::back_inserter(world_.cable_ends[cable]));
+  feed_from_cable(receiver, *std::ranges::find(receiver.plan->lanes, cable, &Lane::cable), world_);
 }
 
 void Fabric::shift_epoch(Tick ticks) {

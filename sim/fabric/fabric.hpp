@@ -1,8 +1,10 @@
 // The tiles of a whole fabric, or of a band of its rows, in one block of host memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "fabric/plan/planner.hpp"
 #include "fabric/step.hpp"
@@ -16,6 +18,10 @@ struct Rows {
 
   int size() const { return end - begin; }
   bool contains(int y) const { return y >= begin && y < end; }
+  /// Grows to hold the row.
+  void include(int y) {
+    *this = size() <= 0 ? Rows{y, y + 1} : Rows{std::min(begin, y), std::max(end, y + 1)};
+  }
 };
 
 class Fabric {
@@ -42,12 +48,17 @@ class Fabric {
   Surroundings& world() { return world_; }
   const Surroundings& world() const { return world_; }
 
+  /// Brings what was sent along a cable to its far end, which must lie in these rows. No tile may
+  /// be in the middle of a step, or have taken the cycle in which the first of them arrives.
+  void land(int cable, std::span<const InTransit> wavelets);
+
   /// Moves the epoch forward, which keeps ticks small in a long run. Every tile must have finished
   /// the tick `ticks`, which then becomes tick 0.
   void shift_epoch(Tick ticks);
 
  private:
   void load_tile(Coord at, const Plan& plan);
+  void load_core(Coord at, Tile& loaded) const;
 
   const Image& image_;
   Rows rows_;

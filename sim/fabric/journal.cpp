@@ -5,8 +5,12 @@
 namespace weft::fabric {
 
 void Journal::record(Fault found) {
-  const auto order = [](const Fault& f) { return std::tie(f.cycle, f.pe, f.pc); };
-  if (!fault || order(found) < order(*fault)) fault = std::move(found);
+  if (!fault || found.comes_before(*fault)) fault = std::move(found);
+}
+
+void Journal::excuse(int kernel, Fault found) {
+  const auto [entry, is_new] = excused.try_emplace({kernel, found.pc, found.kind}, found);
+  if (found.comes_before(entry->second)) entry->second = std::move(found);
 }
 
 void Journal::record(Print print) {
@@ -18,6 +22,7 @@ void Journal::merge(const Journal& other) {
   hops += other.hops;
   moved_until = std::max(moved_until, other.moved_until);
   if (other.fault) record(*other.fault);
+  for (const auto& [where, found] : other.excused) excuse(std::get<0>(where), found);
   for (const auto& [where, count] : other.losses) losses[where] += count;
   for (const Print& print : other.prints) record(print);
   prints_left_out += other.prints_left_out;

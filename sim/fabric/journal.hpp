@@ -19,6 +19,8 @@ struct Journal {
   std::int64_t hops = 0;
   Cycle moved_until = 0;       ///< The cycle after the last in which a router moved a wavelet.
   std::optional<Fault> fault;  ///< The earliest.
+  /// Faults that did not stop the run: the earliest of each kind at each instruction of a kernel.
+  std::map<std::tuple<int, std::int32_t, Fault::Kind>, Fault> excused;
   std::map<std::tuple<Coord, Color, Port>, std::int64_t> losses;
   std::vector<Print> prints;
   std::int64_t prints_left_out = 0;
@@ -26,6 +28,8 @@ struct Journal {
   void note_move(Cycle cycle) { moved_until = std::max(moved_until, cycle + 1); }
   void record(Fault found);
   void record(Print print);
+  /// `kernel` indexes Image::kernels.
+  void excuse(int kernel, Fault found);
   /// The result does not depend on which journal saw what.
   void merge(const Journal& other);
   /// Sorts the prints and cuts them to `max_prints`.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "fabric/journal.hpp"
@@ -14,14 +15,25 @@ namespace weft::fabric {
 
 class Probe;
 
-/// What a tile sees of the world beyond its neighbors. Each stream belongs to one tile.
+/// A wavelet on a cable.
+struct InTransit {
+  Cycle arrival = 0;
+  Wavelet wavelet;
+};
+
+/// What a tile sees of the world beyond its neighbors. Each stream, and each end of a cable,
+/// belongs to one tile.
 struct Surroundings {
+  const Image* image = nullptr;
   const MachineSpec* machine = nullptr;
   const Setup* setup = nullptr;
   Cycle epoch = 0;                      ///< The cycle of tick 0.
   std::vector<std::size_t> words_sent;  ///< Of each input stream.
   std::vector<std::vector<std::uint32_t>> words_received;
-  Probe* probe = nullptr;  ///< If the run has observers.
+  int cable_cycles = 0;
+  std::vector<std::vector<InTransit>> cable_starts;  ///< Sent, and not yet given to Fabric::land.
+  std::vector<std::deque<InTransit>> cable_ends;     ///< Waiting for room in the far router.
+  Probe* probe = nullptr;                            ///< If the run has observers.
   /// No two turns may be run as one: each is shaken or observed, or the fast paths are off.
   bool turn_by_turn = false;
 };

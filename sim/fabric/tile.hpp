@@ -1,7 +1,9 @@
 // A tile's state: plain data in one block, laid out by its plan.
 //
-//   Tile | Core | Thread... | link buffers | output queues | input queues | PhaseClock... |
-//   registers | memory
+//   Tile | Core | Thread... | link buffers | output queues | input queues |
+//   FilterState... | Junction... | TaskBits | Configuration | PhaseClock... | registers | memory
+//
+// It has only the parts that its program uses.
 #pragma once
 
 #include <array>
@@ -12,6 +14,7 @@
 
 #include "fabric/plan/plan.hpp"
 #include "fabric/queue.hpp"
+#include "machine/keys.hpp"
 
 namespace weft::fabric {
 
@@ -70,6 +73,27 @@ struct Core {
   std::uint8_t microthreads = 0;
 };
 
+/// A bit for each of a kernel's tasks.
+struct TaskBits {
+  std::uint32_t active = 0;
+  std::uint32_t blocked = 0;
+};
+
+/// The registers that configure a router, in a tile whose kernel can reach them. If it recolors its
+/// queues, the SocketQueues of its sockets follow.
+struct alignas(SocketQueues) Configuration {
+  RouteSettings routes;
+  std::array<std::array<Word, input_queue_words>, max_queues> input_queues{};
+  std::array<Word, max_queues> output_queues{};
+  std::array<Offset, max_colors> input_of{};  ///< The queue that takes each color; 0 for none.
+};
+
+/// The packets of one color that are passing through a router.
+struct Junction {
+  std::array<PacketState, all_ports.size()> from{};  ///< The latest at each input.
+  std::array<Port, all_ports.size()> last_served{};  ///< The input that each output had last.
+};
+
 struct PhaseClock {
   std::int64_t passes = 0;
   Cycle last = 0;
@@ -79,10 +103,11 @@ struct PhaseClock {
 struct alignas(cache_line) Tile {
   const Plan* plan = nullptr;
   std::uint64_t pending = 0;  ///< The lanes that hold a wavelet.
-  std::uint64_t losers = 0;   ///< The lanes that lost a port in the last cycle, and now go first.
-  Switches switches;
+  RouterSetting router;
   std::array<std::int32_t, all_ports.size()> neighbors{};  ///< In cache lines from here.
-  bool general = false;  ///< Its router may take no fast path: it has losers, or its plan says so.
+  /// Its router may take no fast path: its plan says so, a color is torn down, or a lane lost its
+  /// port in the last cycle.
+  bool general = false;
   std::uint16_t visited = 0;  ///< The engine's note of the low bits of its last visit.
   Tick core_due = never;      ///< The core need not run before this.
   Tick booked = -1;           ///< The engine's note of the last far-off visit that it booked.
@@ -95,7 +120,32 @@ struct alignas(cache_line) Tile {
   /// The tile itself, for the port to the core.
   Tile& neighbor(Port port) { return this[neighbors[number(port)]]; }
 
+  /// Visits each lane that holds a wavelet, of those that these bits of `pending` stand for.
+  template <class Visit>
+  void for_each_lane(std::uint64_t bits, const Visit& visit) {
+    const std::size_t lanes = plan->lanes.size();
+    for (const int bit : SetBits{bits}) {
+      for (std::size_t index = bit; index < lanes; index += lane_bits) {
+        const Lane& lane = plan->lanes[index];
+        if (queue(lane.queue).head().full()) visit(lane);
+      }
+    }
+  }
+
+  const RouteSettings& routes() {
+    return plan->floor->configuration != 0 ? configuration().routes : plan->floor->painted;
+  }
+
+  // Only for a tile whose floorplan has them.
+  Configuration& configuration() { return at<Configuration>(plan->floor->configuration); }
+  FilterState* filters() { return &at<FilterState>(plan->floor->filters); }
+  Junction* junctions() { return &at<Junction>(plan->floor->packets); }
+  TaskBits& tasks() { return at<TaskBits>(plan->floor->tasks); }
+
   // Only for a tile with code.
+  const SocketQueues* sockets() {
+    return plan->own_sockets != 0 ? &at<SocketQueues>(plan->own_sockets) : plan->sockets.data();
+  }
   const Kernel& kernel() const { return *plan->code->kernel; }
   Frame frame() { return {memory(), kernel()}; }
   Core& core() { return at<Core>(sizeof(Tile)); }

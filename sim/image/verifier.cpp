@@ -166,7 +166,8 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
   }
   // A free instruction takes no turn, so it can neither wait nor be part of a loop without end.
   const bool waits = instruction.transfers() || op == Op::fork || op == Op::spawn ||
-                     op == Op::join || op == Op::next_task || op == Op::write_register;
+                     op == Op::join || (op >= Op::next_task && op <= Op::unblock) ||
+                     op == Op::write_register;
   const bool loops = has_code_target(op) && instruction.target <= at;
   require(instruction.cycles >= (waits || loops ? 1 : 0), "what waits or jumps back takes time");
   require(op != Op::end || instruction.cycles == 0, "the end of a thread is free");

@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "base/support.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/queue.hpp"
 #include "fabric/router/control.hpp"
@@ -211,7 +210,7 @@ std::set<std::string> fast_paths_of(const Image& image, const Setup& setup) {
   const Tile& tile = *fabric.tile({0, 0});
   std::set<std::string> found;
   if (!tile.general) found.insert("router");
-  if (tile.plan->lanes.at(0).fanouts) found.insert("fanouts");
+  if (tile.plan->lanes.at(0).only != nullptr) found.insert("branch");
   if (!fabric.world().turn_by_turn) found.insert("turns");
   for (const Decoded& instruction : tile.plan->code->instructions) {
     if (instruction.form == Decoded::Form::routine) found.insert("routine");
@@ -227,21 +226,27 @@ TEST(Fabric, TakesNoFastPathWithTheSwitchOff) {
       test::build({.layout = "let c = color() code(paint(tile() c [C>C]) 'main [a:c])",
                    .files = {{"main.w", "sp socket a; sp v[4], x; x += 1; " + sends(4)}}});
   EXPECT_THAT(fast_paths_of(image, {}),
-              testing::UnorderedElementsAre("router", "fanouts", "turns", "routine", "row", "walk",
+              testing::UnorderedElementsAre("router", "branch", "turns", "routine", "row", "walk",
                                             "fixed"));
   EXPECT_THAT(fast_paths_of(image, {.fast_paths = false}), testing::IsEmpty());
 }
 
-TEST(Fabric, RefusesARouterWithMoreLanesThanItHolds) {
-  const auto run = [](int from_above) {
-    return test::run_plain(test::build({.layout = R"(
-      for c in [0, 24) { union(paint(tile(0 1) color(c) [C>R]) paint(tile(2 1) color(c) [C>L])
-                               if (c < N) paint(tile(1 2) color(c) [C>D])) })",
-                                        .parameters = {{"N", std::to_string(from_above)}}}))
-        .ending;
-  };
-  EXPECT_EQ(run(16), engine::Ending::finished);
-  EXPECT_REFUSED(run(17), "error[too-many-lanes]");
+TEST(Fabric, ServesLanesThatShareAPendingBit) {
+  // Every color reaches the middle router from three sides, so it has 72 lanes. The first, color 0
+  // from the left, shares its bit with the 65th, color 16 from above.
+  const Image image =
+      test::build({.layout = R"(
+      union(for c in [0, 24) { union(paint(tile(0 1) color(c) [C>R]) paint(tile(2 1) color(c) [C>L])
+                               paint(tile(1 2) color(c) [C>D])) }
+      paint(paint(code(tile(1 1) 'take [a:color(0) b:color(16)]) color(0) [L>C]) color(16) [U>C])
+      code(tile(0 1) 'give [s:color(0) N:3]) code(tile(1 2) 'give [s:color(16) N:30])))",
+                   .files = {{"give.w", "xp param N; xp socket s; ∀i in [0, N) s[] <- i;"},
+                             {"take.w", R"(xp socket a, b; xp sum;
+      ∀i in [0, 3) sum += a[]; ∀i in [0, 30) sum += b[];)"}}});
+  const engine::Outcome outcome = engine::run(image, {});
+  EXPECT_EQ(outcome.ending, engine::Ending::finished);
+  EXPECT_THAT(test::read_symbol(image, outcome, {1, 1}, "sum"), testing::ElementsAre(3 + 435));
+  EXPECT_EQ(test::differences_from_plain(image, {}, 1000), "");
 }
 
 }  // namespace

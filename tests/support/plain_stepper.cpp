@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "engine/outcome.hpp"
 #include "fabric/observe/inspect.hpp"
 #include "fabric/router/router.hpp"
@@ -18,11 +20,14 @@ bool step_every_tile(fabric::Fabric& fabric, fabric::Journal& journal, fabric::T
     for (int x = fabric.width() - 1; x >= 0; --x) {
       fabric::Tile* tile = fabric.tile({x, y});
       if (tile == nullptr) continue;
-      moving = moving || fabric::can_move(*tile);
+      moving = moving || fabric::can_move(*tile, {x, y});
       const fabric::Moment moment{&fabric.world(), &journal, now, now, now + 1, {x, y}};
       fabric::step_router(*tile, moment);
       if (tile->plan->code != nullptr) fabric::step_core(*tile, moment);
     }
+  }
+  for (int cable = 0; auto& sent : fabric.world().cable_starts) {
+    fabric.land(cable++, std::exchange(sent, {}));
   }
   return moving;
 }
@@ -50,7 +55,8 @@ engine::Outcome run_plain(const Image& image, Setup setup, Cycle max_cycles) {
   for (fabric::Tick now = 0; now < max_cycles; ++now) {
     if (journal.fault && now > journal.fault->cycle) break;
     // A wavelet that is on its way may yet collide with another, even if neither can go on.
-    const bool in_flight = now <= journal.moved_until + image.machine.fabric.hop_cycles;
+    const bool in_flight = now <= journal.moved_until + image.machine.fabric.hop_cycles +
+                                      setup.cable_cycles.value_or(0);
     if (!step_every_tile(part->fabric, journal, now) && !in_flight) break;
   }
   return engine::read_outcome(part, journal, max_cycles, false);
@@ -66,6 +72,8 @@ std::string differences(const Image& image, const engine::Outcome& a, const engi
   compare("hops", a.wavelet_hops, b.wavelet_hops);
   compare("phases", a.phases, b.phases);
   compare("faults", a.fault, b.fault);
+  compare("excused faults", a.excused, b.excused);
+  compare("cables", a.left_on_cables, b.left_on_cables);
   compare("snapshots", a.snapshot, b.snapshot);
   compare("usages", a.usage, b.usage);
   compare("losses", a.losses, b.losses);

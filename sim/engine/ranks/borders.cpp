@@ -42,13 +42,13 @@ struct Border {
     for (std::uint8_t index = 0; const fabric::Lane& lane : tile.plan->lanes) {
       const fabric::Queue& queue = tile.queue(lane.queue);
       const bool popped = queue.behind_head(queue.capacity() - 1).room() == now + 1;
-      if (lane.port == port && lane.stream < 0 && popped) add({x, index, true});
+      if (lane.port == port && !lane.is_fed() && popped) add({x, index, true});
       ++index;
     }
     for (std::uint8_t index = 0; const fabric::Lane& lane : other.plan->lanes) {
       const fabric::Queue& queue = other.queue(lane.queue);
       const fabric::Slot& latest = queue.behind_tail(queue.capacity() - 1);
-      if (lane.port == opposite(port) && lane.stream < 0 && latest.arrival() == now + hop_cycles) {
+      if (lane.port == opposite(port) && !lane.is_fed() && latest.arrival() == now + hop_cycles) {
         add({x, index, false, latest.wavelet()});
       }
       ++index;

@@ -1,5 +1,5 @@
 // What an instruction works on: the PE's memory, its channels, and the time on its pipeline. A
-// channel is a socket or a FIFO.
+// channel is a socket, a FIFO, or a descriptor that stands for one of those or for memory.
 #pragma once
 
 #include "fabric/core/gates.hpp"
@@ -17,7 +17,7 @@ struct Datapath {
   Tile& tile;
   const Moment& moment;
   const MachineSpec& machine = *moment.world->machine;
-  Frame frame = tile.frame();
+  Frame frame{tile.memory(), tile.kernel(), this};
   Gates gates{tile, moment.now, machine.ramp.latency};
   int running = 0;          ///< The thread that is offered the turn.
   Tick time = 0;            ///< When the instruction at hand starts.
@@ -38,8 +38,9 @@ struct Datapath {
   }
 
   Bits receive(const Operand& source) {
+    if (is_socket(source)) return wrap(source.type, receive(gates.input(source)));
     const bool fifo = source.kind == Operand::Kind::fifo;
-    return wrap(source.type, fifo ? frame.pop(gates.fifo(source)) : receive(gates.input(source)));
+    return wrap(source.type, fifo ? frame.pop(gates.fifo(source)) : read_described(source));
   }
 
   Bits receive(Queue& queue) {
@@ -52,8 +53,10 @@ struct Datapath {
 
   /// The wavelet is in the queue once the turn's `cycles` are over.
   void send(const Operand& destination, Wavelet wavelet, int cycles) {
-    if (destination.kind == Operand::Kind::fifo) {
-      return frame.push(gates.fifo(destination), wavelet.payload);
+    if (!is_socket(destination)) {
+      return destination.kind == Operand::Kind::fifo
+                 ? frame.push(gates.fifo(destination), wavelet.payload)
+                 : write_described(destination, wavelet.payload, cycles);
     }
     if (words_of(destination.type) == 1 && wavelet.kind == Wavelet::Kind::data) {
       wavelet.payload &= 0xffffU;
@@ -69,15 +72,45 @@ struct Datapath {
     router_due = std::min(router_due, arrival);
     return arrival;
   }
+
+  // descriptors.cpp
+  Bits read_described(const Operand& source);
+  void write_described(const Operand& destination, Bits value, int cycles);
+
+  /// Says where and when a fault happened.
+  Fault placed(Fault fault) const {
+    fault.cycle = clock();
+    fault.pe = moment.pe;
+    fault.pc = thread().pc;
+    return fault;
+  }
+
+  /// Notes a fault that does not stop the run.
+  void excuse(Fault fault) const {
+    moment.journal->excuse(tile.plan->floor->kind->kernel, placed(std::move(fault)));
+  }
+
+  /// An access has gone out of bounds. That throws, unless the kernel is lenient: then a write is
+  /// dropped, and a read gives what this returns.
+  Bits stray(Fault fault) const {
+    if (!frame.kernel().lenient) throw std::move(fault);
+    excuse(std::move(fault));
+    return 0;
+  }
 };
 
-/// Throws a Fault if another thread stands at an instruction that uses a queue of this one.
-void check_queues_unshared(const Datapath& path, const Decoded& instruction);
+/// Throws a Fault if another thread stands at an instruction that uses a queue of these.
+void check_queues_unshared(const Datapath& path, const Channels& channels);
 
 // Each of these runs the instruction of the running thread, or some of its turns.
 
 Tick run_transfer(Datapath& path, const Decoded& instruction);
+Tick run_described(Datapath& path, const Decoded& instruction);
+Tick run_on_registers(Datapath& path, const Decoded& instruction);
+Tick run_next_task(Datapath& path, const Decoded& instruction);
 Tick run_vector(Datapath& path, const Decoded& instruction);
+/// For `activate`, `block` and `unblock`.
+void change_task(const Datapath& path, const Instruction& instruction);
 /// For Form::other, which never waits.
 void run_other(Datapath& path, const Decoded& instruction);
 

@@ -1,18 +1,10 @@
 #include "fabric/core/frame.hpp"
 
 namespace weft::fabric {
-namespace {
-
-[[noreturn, gnu::noinline]] void out_of_bounds(Fault::Kind kind, const Access& access,
-                                               std::int64_t value, std::int64_t bound) {
-  throw Fault{.kind = kind, .value = value, .bound = bound, .text = access.name};
-}
-
-}  // namespace
 
 void throw_division_by_zero() { throw Fault{.kind = Fault::Kind::divide_by_zero}; }
 
-std::int64_t Frame::address(const Access& access) const {
+Place Frame::locate(const Access& access) const {
   std::int64_t address = integer(access.base) + access.offset;
   for (const Subscript& subscript : access.subscripts) {
     std::int64_t index = subscript.constant;
@@ -22,22 +14,27 @@ std::int64_t Frame::address(const Access& access) const {
       index = plus(index, product);
     }
     index = static_cast<std::int32_t>(index);
-    if (index < 0 || index >= subscript.bound) {
-      out_of_bounds(Fault::Kind::index, access, index, subscript.bound);
-    }
+    if (index < 0 || index >= subscript.bound) return {.broken = &subscript, .index = index};
     address += index * subscript.stride;
   }
-  return address;
+  return {address};
 }
 
-[[gnu::flatten]] Word* Frame::element(const Operand& operand) const {
-  const Access& access = kernel_->accesses[operand.value];
-  const std::int64_t place = address(access);
-  const std::int64_t words = std::ssize(kernel_->memory);
-  if (place < 0 || place + words_of(operand.type) > words) {
-    out_of_bounds(Fault::Kind::address, access, place, words);
-  }
-  return at(place);
+Word* Frame::element(const Operand& operand) const {
+  const Place place = locate(kernel_->accesses[operand.value]);
+  return place.broken == nullptr && holds(place.address, operand.type) ? at(place.address)
+                                                                       : nullptr;
+}
+
+[[gnu::flatten, gnu::noinline]] Bits Frame::read_element(const Operand& operand) const {
+  const Word* place = element(operand);
+  return place != nullptr ? load(place, operand.type)
+                          : use_registers(*path_, operand, std::nullopt);
+}
+
+[[gnu::flatten, gnu::noinline]] void Frame::write_element(const Operand& operand, Bits bits) const {
+  if (Word* place = element(operand)) return store(place, operand.type, bits);
+  use_registers(*path_, operand, bits);
 }
 
 void Frame::push(const Fifo& fifo, Bits bits) const {

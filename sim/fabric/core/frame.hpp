@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 
 #include "base/ids.hpp"
 #include "fabric/observe/snapshot.hpp"
@@ -49,24 +50,44 @@ inline Bits checked_compute(Op op, Type type, Bits a, Bits b, Bits c) {
   return compute(op, type, a, b, c);
 }
 
-/// An access out of bounds throws a Fault, to which the core adds the time and the place.
+/// Where an element lies, whether or not there is memory there.
+struct Place {
+  std::int64_t address = 0;
+  const Subscript* broken =
+      nullptr;             ///< The first that is out of bounds. Then there is no address,
+  std::int64_t index = 0;  ///< and this is its value.
+
+  Fault fault(const Access& access) const {
+    return {
+        .kind = Fault::Kind::index, .value = index, .bound = broken->bound, .text = access.name};
+  }
+};
+
+struct Datapath;
+
+/// For an element that is not in memory: reads the machine's registers that it lies on or, given a
+/// value, writes them. If there are none, see Datapath::stray. It is in registers.cpp.
+Bits use_registers(Datapath& path, const Operand& element, std::optional<Bits> value);
+
 class Frame {
  public:
-  Frame(Word* memory, const Kernel& kernel) : memory_(memory), kernel_(&kernel) {}
+  /// Only the frame of a Datapath may read or write an element.
+  Frame(Word* memory, const Kernel& kernel, Datapath* path = nullptr)
+      : memory_(memory), kernel_(&kernel), path_(path) {}
 
   const Kernel& kernel() const { return *kernel_; }
   Word* at(std::int64_t address) const { return memory_ + address; }
 
-  /// Of any operand but a socket or FIFO. None reads as 0.
+  /// Of any operand but a channel. None reads as 0.
   Bits read(const Operand& operand) const {
     if (operand.kind == Operand::Kind::direct) return load(at(operand.value), operand.type);
-    if (operand.kind == Operand::Kind::element) return load(element(operand), operand.type);
+    if (operand.kind == Operand::Kind::element) return read_element(operand);
     return static_cast<Bits>(operand.value);
   }
 
   void write(const Operand& operand, Bits bits) const {
-    const bool direct = operand.kind == Operand::Kind::direct;
-    store(direct ? at(operand.value) : element(operand), operand.type, bits);
+    if (operand.kind != Operand::Kind::direct) return write_element(operand, bits);
+    store(at(operand.value), operand.type, bits);
   }
 
   /// Of a direct or immediate operand.
@@ -75,21 +96,33 @@ class Frame {
     return as_integer(operand.type, direct ? load(at(operand.value), operand.type) : operand.value);
   }
 
-  /// Checks the subscripts, but not that there is memory at the address.
-  std::int64_t address(const Access& access) const;
+  Place locate(const Access& access) const;
+  bool holds(std::int64_t address, Type type) const {
+    return address >= 0 && address + words_of(type) <= std::ssize(kernel_->memory);
+  }
+
+  /// Of the descriptor at an address. Null if it has none.
+  const DescriptorShape* shape_of(std::int32_t descriptor) const {
+    const std::size_t number = *at(descriptor);
+    return number > 0 && number <= kernel_->shapes.size() ? &kernel_->shapes[number - 1] : nullptr;
+  }
 
   std::int32_t fifo_size(const Fifo& fifo) const { return counter(fifo.counters + 2); }
   void push(const Fifo& fifo, Bits bits) const;
   Bits pop(const Fifo& fifo) const;
 
  private:
+  /// Null if it is out of bounds, or not in memory.
   Word* element(const Operand& operand) const;
+  Bits read_element(const Operand& operand) const;
+  void write_element(const Operand& operand, Bits bits) const;
   std::int32_t counter(std::int32_t address) const {
     return static_cast<std::int32_t>(load(at(address), Type::i32));
   }
 
   Word* memory_;
   const Kernel* kernel_;
+  Datapath* path_;
 };
 
 /// Arithmetic that wraps, and so leaves the low 32 bits of an index right.

@@ -46,12 +46,17 @@ struct Need {
   }
 };
 
+/// Those that an instruction waits for: none, unless it is a `next_task`.
+inline SetBits tasks_of(const Instruction& instruction) {
+  return {instruction.op == Op::next_task ? static_cast<Bits>(instruction.a.value) : 0};
+}
+
 class Gates {
  public:
   /// The router has finished the cycle `now`. To one who only looks on, the horizons do not matter.
   explicit Gates(Tile& tile, Tick now = 0, int ramp_latency = 0)
       : tile_(tile),
-        sockets_(tile.plan->sockets.data()),
+        sockets_(tile.sockets()),
         arrival_horizon_(horizon(now + 1 + ramp_latency)),
         room_horizon_(horizon(now + 2)) {}
 
@@ -62,22 +67,22 @@ class Gates {
   }
   const Fifo& fifo(const Operand& operand) const { return tile_.kernel().fifos[operand.value]; }
 
-  /// Visits what the instruction needs for the element after `ahead` others, sources first. Where
+  /// Visits what an instruction needs for the element after `ahead` others, sources first. Where
   /// that is unknown, the router is asked to wake the core once it is known.
   template <class Visit>
-  void for_each_need(const Decoded& instruction, int ahead, const Visit& visit) const {
-    const auto& sources = instruction.sources;
-    for (int source = 0; source < instruction.source_count; ++source) {
+  void for_each_need(const Channels& channels, int ahead, const Visit& visit) const {
+    const auto& sources = channels.sources;
+    for (int source = 0; source < channels.source_count; ++source) {
       // Sockets that share a color share a queue, from which an element takes several wavelets.
       int before = ahead;
-      for (int other = 0; other < instruction.source_count; ++other) {
+      for (int other = 0; other < channels.source_count; ++other) {
         if (other == source || !share_input(sources[source], sources[other])) continue;
         before += ahead + (other < source ? 1 : 0);
       }
       visit(Need{sources[source], false, data_ready(sources[source], before)});
     }
     // A FIFO that the instruction pops has room for what it then pushes.
-    const Operand& to = instruction.destination;
+    const Operand& to = channels.destination;
     const auto pops_it = [&](const Operand& from) {
       return from.kind == Operand::Kind::fifo && from.value == to.value;
     };
@@ -86,18 +91,18 @@ class Gates {
     }
   }
 
-  /// When the instruction can do the element after `ahead` others, or a horizon.
-  Tick ready(const Decoded& instruction, int ahead = 0) const {
+  /// When an instruction can do the element after `ahead` others, or a horizon.
+  Tick ready(const Channels& channels, int ahead = 0) const {
     Tick tick = 0;
-    for_each_need(instruction, ahead, [&](const Need& need) { tick = std::max(tick, need.ready); });
+    for_each_need(channels, ahead, [&](const Need& need) { tick = std::max(tick, need.ready); });
     return tick;
   }
 
   /// How many elements, up to `most`, an instruction that is ready can do at `tick`; nothing if
   /// that is not known yet.
-  std::optional<int> group(const Decoded& instruction, Tick tick, int most) const {
+  std::optional<int> group(const Channels& channels, Tick tick, int most) const {
     for (int count = 1; count < most; ++count) {
-      const Tick next = ready(instruction, count);
+      const Tick next = ready(channels, count);
       if (unknown_at(tick, next)) return std::nullopt;
       if (next > tick) return count;
     }
@@ -105,7 +110,8 @@ class Gates {
   }
 
   bool share_input(const Operand& one, const Operand& other) const {
-    return is_socket(one) && is_socket(other) && &input(one) == &input(other);
+    if (one.kind != other.kind) return false;
+    return is_socket(one) ? &input(one) == &input(other) : one.value == other.value;
   }
 
   /// When a socket or FIFO has a value behind `ahead` others.
@@ -139,11 +145,38 @@ class Gates {
     return room_horizon_;
   }
 
-  /// Whether a thread that waits until `tick` has been at rest: at the first read of a pass.
+  /// The queue that starts a task; 0 for one that is activated.
+  Offset trigger_of(const Task& task) const {
+    if (task.trigger == Task::Trigger::activation) return 0;
+    return task.trigger == Task::Trigger::wavelet ? sockets_[task.socket].input
+                                                  : tile_.plan->floor->notices;
+  }
+
+  Tick task_ready(int task) const {
+    const auto& [active, blocked] = tile_.tasks();
+    if ((blocked >> task & 1U) != 0) return not_by_waiting;
+    const Offset trigger = trigger_of(tile_.kernel().tasks[task]);
+    if (trigger == 0) return (active >> task & 1U) != 0 ? 0 : not_by_waiting;
+    return data_ready(tile_.queue(trigger), tile_.queue(trigger).head());
+  }
+
+  /// When a `next_task` has a task to start. Whatever is in a queue arrives before the horizon, so
+  /// the least answer is either certain or the only kind that there is.
+  Tick any_task_ready(const Instruction& next_task) const {
+    Tick tick = not_by_waiting;
+    for (const int task : tasks_of(next_task)) tick = std::min(tick, task_ready(task));
+    return tick;
+  }
+
+  /// Whether a thread that waits until `tick` has been at rest: between tasks, or at the first read
+  /// of a pass.
   bool at_rest(int thread, Tick tick) const {
     const Threads threads(tile_);
-    return threads.at_first_read(thread) &&
-           data_ready(threads.instruction(thread).sources[0], 0) >= tick;
+    const Decoded& instruction = threads.instruction(thread);
+    if (instruction.op == Op::next_task) return any_task_ready(instruction) >= tick;
+    if (!threads.has_not_read(thread)) return false;
+    const Operand first = threads.channels(thread).sources[0];
+    return first.is_channel() && data_ready(first, 0) >= tick;
   }
 
  private:

@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "fabric/core/datapath.hpp"
-#include "fabric/core/registers.hpp"
 #include "fabric/observe/probe.hpp"
 
 namespace weft::fabric {
@@ -18,25 +17,6 @@ std::string format_message(const Frame& frame, int message) {
   return text;
 }
 
-/// Reads the registers that `element` lies on or, given a value, writes them.
-Bits use_registers(const Datapath& path, const Operand& element, std::optional<Bits> value = {}) {
-  const Registers registers{path.machine.registers, path.tile.core(), path.moment.pe, path.clock()};
-  const Access& access = path.frame.kernel().accesses[element.value];
-  const std::int64_t first = path.frame.address(access);
-  Bits bits = 0;
-  for (int i = 0; i < words_of(element.type); ++i) {
-    const int shift = i * Registers::word_bits;
-    // A write must not read, since reading may latch.
-    const std::optional<Word> word =
-        value ? std::optional<Word>(*value >> shift) : registers.read(first + i);
-    if (!word || (value && !registers.write(first + i, *word))) {
-      throw Fault{.kind = Fault::Kind::address, .value = first + i, .text = access.name};
-    }
-    bits |= Bits{*word} << shift;
-  }
-  return wrap(element.type, bits);
-}
-
 void end_phase(const Datapath& path, const Instruction& instruction) {
   PhasePass pass{path.moment.pe, path.running, instruction.target, 0, path.clock()};
   std::memcpy(&pass.start, path.frame.at(instruction.a.value), sizeof pass.start);
@@ -49,7 +29,7 @@ void end_phase(const Datapath& path, const Instruction& instruction) {
 
 }  // namespace
 
-void check_queues_unshared(const Datapath& path, const Decoded& instruction) {
+void check_queues_unshared(const Datapath& path, const Channels& channels) {
   const std::vector<Socket>& sockets = path.frame.kernel().sockets;
   for (const int other : SetBits{path.tile.core().runnable & ~thread_bit(path.running)}) {
     const auto check = [&](const Operand& mine, const Operand& theirs, auto queue) {
@@ -62,10 +42,14 @@ void check_queues_unshared(const Datapath& path, const Decoded& instruction) {
                     .text = sockets[mine.value].name};
       }
     };
-    const Decoded& rival = path.threads().instruction(other);
-    check(instruction.destination, rival.destination, &Socket::output);
-    for (const Operand& mine : instruction.sources) {
+    const Channels rival = path.threads().channels(other);
+    check(channels.destination, rival.destination, &Socket::output);
+    for (const Operand& mine : channels.sources) {
       for (const Operand& theirs : rival.sources) check(mine, theirs, &Socket::input);
+      for (const int task : tasks_of(path.threads().instruction(other))) {
+        const std::int32_t socket = path.frame.kernel().tasks[task].socket;
+        if (socket >= 0) check(mine, {Operand::Kind::socket, Type::raw, socket}, &Socket::input);
+      }
     }
   }
 }
@@ -76,7 +60,7 @@ Tick run_transfer(Datapath& path, const Decoded& instruction) {
   const Tick ready =
       receives ? path.gates.data_ready(instruction.a, 0) : path.gates.room_ready(destination, 0);
   if (ready > path.time) return ready;
-  if (instruction.contested) check_queues_unshared(path, instruction);
+  if (instruction.contested) check_queues_unshared(path, instruction.channels);
   if (receives) {
     path.frame.write(destination, wrap(instruction.type, path.receive(instruction.a)));
     path.threads().note_read(path.running);
@@ -96,8 +80,9 @@ void run_other(Datapath& path, const Decoded& instruction) {
   const Cycle now = path.clock();
   switch (instruction.op) {
     case Op::call: break;
-    case Op::read_register: frame.write(destination, use_registers(path, a)); break;
-    case Op::write_register: use_registers(path, destination, frame.read(a)); break;
+    case Op::activate:
+    case Op::block:
+    case Op::unblock: change_task(path, instruction); break;
     case Op::begin_pass: path.threads().begin_pass(path.running); break;
     case Op::leave_endless: path.threads().leave_endless(path.running); break;
     case Op::begin_phase: std::memcpy(frame.at(a.value), &now, sizeof now); break;

@@ -122,6 +122,9 @@ class Pipeline {
           go_to(instruction, false);
           continue;
         case Form::other: run_other(path_, instruction); continue;
+        case Form::registers: result = run_on_registers(path_, instruction); break;
+        case Form::next_task: result = run_next_task(path_, instruction); break;
+        case Form::described: result = run_described(path_, instruction); break;
         case Form::transfer: result = run_transfer(path_, instruction); break;
         case Form::memory_vector:
           if (const FixedVector* fixed = instruction.fixed.get();
@@ -189,10 +192,7 @@ class Pipeline {
   }
 
   void halt(Fault fault) {
-    fault.cycle = path_.clock();
-    fault.pe = path_.moment.pe;
-    fault.pc = path_.thread().pc;
-    path_.moment.journal->record(std::move(fault));
+    path_.moment.journal->record(path_.placed(std::move(fault)));
     if (path_.probe() != nullptr && path_.time > core_.free_at) {
       path_.probe()->end_turn(static_cast<Tick>(core_.free_at), path_.time);
     }

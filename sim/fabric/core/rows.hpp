@@ -36,7 +36,7 @@ template <Decoded::Form form>
 
   const Tick time = path.time;
   // A form with one queue calls it by both names.
-  Queue& input = receives ? path.gates.input(instruction.sources[0])
+  Queue& input = receives ? path.gates.input(instruction.channels.sources[0])
                           : path.gates.output(instruction.destination);
   Queue& output = sends ? path.gates.output(instruction.destination) : input;
   const auto ready = [&](const Slot& data, const Slot& room) {

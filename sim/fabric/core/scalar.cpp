@@ -15,7 +15,7 @@ enum class Operands : std::uint8_t {
 };
 
 template <Op op, Operands known>
-[[gnu::flatten]] void run(const Instruction& instruction, Frame frame) {
+[[gnu::flatten]] void run(const Instruction& instruction, const Frame& frame) {
   const auto read = [&](const Operand& operand, int position) -> Bits {
     if (position >= source_count(op)) return 0;
     if constexpr (known == Operands::any) return frame.read(operand);

@@ -14,7 +14,20 @@ class Threads {
 
   Thread& operator[](int id) const { return tile_.threads()[id]; }
   const Decoded& instruction(int id) const { return tile_.plan->code->instructions[pc(id)]; }
+  /// Those of the instruction at which it stands.
+  Channels channels(int id) const {
+    const Decoded& next = instruction(id);
+    return next.has_descriptors ? channels_of(next, tile_.frame()) : next.channels;
+  }
   std::int32_t pc(int id) const { return (*this)[id].pc; }
+
+  /// Starts those that are alive from the first cycle, beside the main thread.
+  void start_first() const {
+    for (int id = 1; const std::int32_t entry : tile_.kernel().thread_entries) {
+      (*this)[id] = {.pc = entry, .pass = static_cast<std::uint8_t>(id)};
+      tile_.core().runnable = tile_.core().alive |= thread_bit(id++);
+    }
+  }
 
   /// Runs the `fork` or `spawn` at which `parent` stands, and returns the new thread.
   int start(int parent, const Instruction& launch, int most_microthreads) const {
@@ -64,9 +77,7 @@ class Threads {
     (*this)[id].fresh = true;
   }
   void note_read(int id) const { (*this)[(*this)[id].pass].fresh = false; }
-  bool at_first_read(int id) const {
-    return (*this)[(*this)[id].pass].fresh && instruction(id).source_count > 0;
-  }
+  bool has_not_read(int id) const { return (*this)[(*this)[id].pass].fresh; }
 
   /// The loop may have read, which counts for the pass that the thread is back in.
   void leave_endless(int id) const {

@@ -13,8 +13,13 @@ class VectorUnit {
   using Stage = Thread::Stage;
 
  public:
-  VectorUnit(Datapath& path, const Decoded& instruction, const LoopNest& nest)
-      : path_(path), instruction_(instruction), nest_(nest), stage_(path.thread().stage) {}
+  VectorUnit(Datapath& path, const Decoded& instruction, const Channels& channels,
+             const LoopNest& nest)
+      : path_(path),
+        instruction_(instruction),
+        channels_(channels),
+        nest_(nest),
+        stage_(path.thread().stage) {}
 
   Tick run() {
     const bool resumes = stage_ != Stage::start;
@@ -101,11 +106,11 @@ class VectorUnit {
   /// One group. Returns false, having done nothing, if its size is not known yet.
   bool run_on_channels() {
     const auto most = static_cast<int>(std::min<std::int64_t>(loop().group, left_in_row()));
-    const std::optional<int> count = path_.gates.group(instruction_, path_.time, most);
+    const std::optional<int> count = path_.gates.group(channels_, path_.time, most);
     if (!count) return false;
     instruction_.may_walk&& nest_.safe ? run_elements<false>(*count) : run_elements<true>(*count);
     // Each element of an endless range is a pass of its own.
-    if (instruction_.source_count > 0 && !nest_.endless) path_.threads().note_read(path_.running);
+    if (channels_.source_count > 0 && !nest_.endless) path_.threads().note_read(path_.running);
     path_.time += nest_.group_cycles;
     if (left_in_row() == 0) next_row();
     return true;
@@ -154,21 +159,28 @@ class VectorUnit {
 
   Datapath& path_;
   const Decoded& instruction_;
+  const Channels& channels_;
   const LoopNest& nest_;
   Stage& stage_;
   Indices at_ = nest_.low;
 };
 
+Tick run_vector_on(Datapath& path, const Decoded& instruction, const Channels& channels) {
+  if (instruction.gated(path.thread().in_elements())) {
+    if (const Tick ready = path.gates.ready(channels); ready > path.time) return ready;
+  }
+  if (instruction.contested) check_queues_unshared(path, channels);
+  if (instruction.fixed)
+    return VectorUnit(path, instruction, channels, instruction.fixed->nest).run();
+  const LoopNest nest = resolve(instruction, path.frame, path.machine.core.banks);
+  return VectorUnit(path, instruction, channels, nest).run();
+}
+
 }  // namespace
 
 Tick run_vector(Datapath& path, const Decoded& instruction) {
-  if (instruction.gated(path.thread().in_elements())) {
-    if (const Tick ready = path.gates.ready(instruction); ready > path.time) return ready;
-  }
-  if (instruction.contested) check_queues_unshared(path, instruction);
-  if (instruction.fixed) return VectorUnit(path, instruction, instruction.fixed->nest).run();
-  const LoopNest nest = resolve(instruction, path.frame, path.machine.core.banks);
-  return VectorUnit(path, instruction, nest).run();
+  if (!instruction.has_descriptors) return run_vector_on(path, instruction, instruction.channels);
+  return run_vector_on(path, instruction, channels_of(instruction, path.frame));
 }
 
 }  // namespace weft::fabric

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fabric/core/configuration.hpp"
 #include "fabric/core/gates.hpp"
 #include "fabric/router/router.hpp"
 
@@ -47,6 +48,20 @@ void count_passes(const Frame& frame, ThreadState& state) {
   state.total = frame.integer(step->b) - frame.integer(enter.a);
 }
 
+/// It is said to rest on the socket of the first task that has one.
+void describe_wait_for_task(Tile& tile, const Decoded& next_task, ThreadState& state) {
+  if (!is_horizon(Gates(tile).any_task_ready(next_task))) return;
+  state.at_rest = true;
+  state.activity = Activity::rest;
+  for (const int index : tasks_of(next_task)) {
+    const Task& task = tile.kernel().tasks[index];
+    if (task.trigger != Task::Trigger::wavelet) continue;
+    state.activity = Activity::wavelet;
+    state.channel = task.socket;
+    return;
+  }
+}
+
 ThreadState describe_thread(Tile& tile, int id) {
   const Thread& thread = tile.threads()[id];
   const Decoded& instruction = Threads(tile).instruction(id);
@@ -56,8 +71,10 @@ ThreadState describe_thread(Tile& tile, int id) {
     state.parent = std::popcount(tile.core().alive & (thread_bit(thread.parent) - 1));
   }
   if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
-  if (instruction.form == Decoded::Form::transfer) count_passes(frame, state);
-  if (instruction.op == Op::join && thread.children > 0) {
+  if (instruction.loop == nullptr && instruction.transfers()) count_passes(frame, state);
+  if (instruction.op == Op::next_task) {
+    describe_wait_for_task(tile, instruction, state);
+  } else if (instruction.op == Op::join && thread.children > 0) {
     state.activity = Activity::join;
     state.at_rest = true;
     for (const int other : SetBits{tile.core().alive}) {
@@ -65,7 +82,7 @@ ThreadState describe_thread(Tile& tile, int id) {
     }
   } else if (instruction.gated(thread.in_elements())) {
     const Gates gates(tile);
-    gates.for_each_need(instruction, 0, [&](const Need& need) {
+    gates.for_each_need(Threads(tile).channels(id), 0, [&](const Need& need) {
       if (state.activity != Activity::running || !is_horizon(need.ready)) return;
       state.activity = need.wait();
       state.sends = need.sends;
@@ -76,36 +93,59 @@ ThreadState describe_thread(Tile& tile, int id) {
   return state;
 }
 
+void describe_router(Tile& tile, TileState& state) {
+  const Floorplan& floor = *tile.plan->floor;
+  const TileKind& kind = *floor.kind;
+  state.torn_down = tile.router.torn_down;
+  ColorSet routed = kind.rewrites.routes;
+  for (const Route& route : kind.routes) routed |= color_bit(route.color);
+  for (const int index : SetBits{routed}) {
+    const auto color = static_cast<Color>(index);
+    const RouteSetting& route = tile.routes()[index];
+    const auto position = static_cast<std::uint8_t>(tile.router.switches.position(color));
+    if (route.is_switch()) state.switches.push_back({color, position});
+    if (route != floor.painted[index]) state.routes.push_back({color, route});
+  }
+  state.filters.assign(tile.filters(), tile.filters() + kind.filters.size());
+  for (const Junction& junction : std::span(tile.junctions(), std::popcount(kind.packet_colors))) {
+    std::ranges::copy_if(junction.from, std::back_inserter(state.packets), &PacketState::left);
+  }
+  for (int socket = 0; kind.rewrites.queues && socket < std::ssize(kind.socket_colors); ++socket) {
+    state.sockets.push_back(colors_of_socket(tile, socket));
+  }
+}
+
 }  // namespace
 
+BufferState describe(Tile& tile, const Buffer& buffer) {
+  BufferState state = buffer.empty;
+  state.count = tile.queue(buffer.queue).size();
+  state.sender_pc = tile.queue(buffer.queue).sender_pc;
+  if (state.socket >= 0) state.color = colors_of_socket(tile, state.socket).input;
+  return state;
+}
+
 void describe(Tile* tile, TileState& state) {
-  state.threads.clear();
-  state.buffers.clear();
-  state.switches.clear();
+  const auto clear = [](auto&... lists) { (lists.clear(), ...); };
+  clear(state.threads, state.buffers, state.switches, state.routes, state.sockets, state.filters,
+        state.packets);
   state.ended_pc = -1;
+  state.torn_down = 0;
   if (tile == nullptr) return;
 
   const Floorplan& floor = *tile->plan->floor;
   for (const Buffer& buffer : floor.buffers) {
-    const Queue& queue = tile->queue(buffer.queue);
-    if (queue.size() == 0) continue;
-    BufferState& held = state.buffers.emplace_back(buffer.empty);
-    held.count = queue.size();
-    held.sender_pc = queue.sender_pc;
+    if (tile->queue(buffer.queue).size() > 0) state.buffers.push_back(describe(*tile, buffer));
   }
-  for (const Route& route : floor.kind->routes) {
-    if (route.positions.size() == 1) continue;
-    state.switches.push_back(
-        {route.color, static_cast<std::uint8_t>(tile->switches.position(route.color))});
-  }
+  describe_router(*tile, state);
   if (floor.code == nullptr) return;
   const ThreadSet alive = tile->core().alive;
   if ((alive & 1U) == 0) state.ended_pc = tile->threads()[0].pc;
   for (const int id : SetBits{alive}) state.threads.push_back(describe_thread(*tile, id));
 }
 
-bool can_move(Tile& tile) {
-  if (router_can_move(tile)) return true;
+bool can_move(Tile& tile, Coord pe) {
+  if (router_can_move(tile, pe)) return true;
   if (tile.plan->code == nullptr) return false;
   for (const int id : SetBits{tile.core().runnable}) {
     if (describe_thread(tile, id).activity == Activity::running) return true;

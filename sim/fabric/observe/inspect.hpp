@@ -10,11 +10,13 @@
 
 namespace weft::fabric {
 
+BufferState describe(Tile& tile, const Buffer& buffer);
+
 /// Overwrites `state`, keeping its storage. A null tile is idle.
 void describe(Tile* tile, TileState& state);
 
 /// Whether a thread or a wavelet of this tile could go on, given time.
-bool can_move(Tile& tile);
+bool can_move(Tile& tile, Coord pe);
 
 /// Whether every thread is at rest.
 bool at_rest(const TileState& state);

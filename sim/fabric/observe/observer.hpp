@@ -55,6 +55,7 @@ struct Turn {
   Cycle end = 0;
   std::array<Transfer, 3> received;
   Transfer sent;
+  bool configures = false;  ///< It wrote a register of the router, which holds from `start` + 1.
 };
 
 /// A router has sent the head wavelet of a buffer out through a port.
@@ -64,19 +65,23 @@ struct Copy {
   Port port = Port::core;
   BufferId from = no_buffer;
   BufferId to = no_buffer;  ///< None if it left the fabric or was dropped.
+  Color color{};            ///< As it left.
+  int cable = -1;           ///< If it left along one. The cable's Feeds come in the same order.
+  bool filtered = false;    ///< It was for the core, and a filter dropped it.
 };
 
 /// The head wavelet of a router's buffer has gone everywhere that it should, and frees its slot.
 struct Release {
   Cycle cycle = 0;
   BufferId buffer = no_buffer;
-  bool turned_switch = false;
+  bool turned_switch = false;  ///< Or tore a color down.
 };
 
-/// The host has put a word of a stream on a link.
+/// A word of a host's stream, or a wavelet from a cable, has been put on a link.
 struct Feed {
   Cycle arrival = 0;
   BufferId buffer = no_buffer;
+  int cable = -1;
 };
 
 /// How many slots of an input or output queue were taken, at a moment when that may be the most.

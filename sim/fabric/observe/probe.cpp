@@ -24,7 +24,9 @@ Probe::Probe(Fabric& fabric)
     for (const auto& [queue, empty] : tile->plan->floor->buffers) {
       buffers_.push_back({pe, empty.kind, empty.color, static_cast<std::int16_t>(empty.capacity)});
     }
-    if (tile->plan->code != nullptr) threads_.resize(threads_.size() + tile->kernel().threads);
+    if (tile->plan->code == nullptr) return;
+    threads_.resize(threads_.size() + tile->kernel().threads);
+    tiles_[pe].alive = tile->core().alive;
   });
   for (Observer* observer : world_.setup->observers) observer->begin(buffers_);
 
@@ -67,12 +69,18 @@ Queue& Probe::queue_of(BufferId buffer) const {
 // A queue's level is read from its stamps, since its core may have worked far ahead.
 
 void Probe::copied(const Moment& moment, const Lane& lane, const Branch& branch) const {
-  Copy copy{moment.pe, moment.cycle, branch.port, buffer_at(moment.pe, lane.queue)};
+  Copy copy{.pe = moment.pe,
+            .cycle = moment.cycle,
+            .port = branch.port,
+            .from = buffer_at(moment.pe, lane.queue),
+            .color = branch.color,
+            .cable = branch.kind == Branch::Kind::cable ? branch.index : -1,
+            .filtered = branch.kind == Branch::Kind::filtered};
   if (branch.needs_room()) {
     copy.to = buffer_at(neighbor(moment.pe, branch.port), branch.queue);
   }
   tell(&Observer::on_copy, copy);
-  if (branch.kind != Branch::Kind::core) return;
+  if (copy.to == no_buffer || buffers_[copy.to].kind != BufferState::Kind::input) return;
   const auto is_taken = [&](const Slot& slot) { return !slot.has_room_by(moment.now); };
   tell(&Observer::on_level, {copy.to, count_slots(queue_of(copy.to), is_taken)});
 }
@@ -88,8 +96,10 @@ void Probe::releasing(const Moment& moment, const Lane& lane, bool turned_switch
 }
 
 void Probe::fed(const Lane& lane, Tick arrival) const {
-  const Coord pe = world_.setup->inputs[lane.stream].at.pe;
-  tell(&Observer::on_feed, {world_.epoch + arrival, buffer_at(pe, lane.queue)});
+  const Setup& setup = *world_.setup;
+  const Coord pe =
+      lane.cable >= 0 ? setup.cables[lane.cable].to.pe : setup.inputs[lane.stream].at.pe;
+  tell(&Observer::on_feed, {world_.epoch + arrival, buffer_at(pe, lane.queue), lane.cable});
 }
 
 }  // namespace weft::fabric

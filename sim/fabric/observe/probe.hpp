@@ -23,6 +23,8 @@ class Probe {
   // probe_core.cpp
   /// A thread is about to try its next instruction.
   void offer_turn(Coord pe, int thread);
+  /// The latest offer starts a task, with the head of this queue.
+  void start_task(Offset queue);
   /// The latest offer was taken.
   void end_turn(Tick start, Tick end);
   /// No thread can run before `tick`.
@@ -42,6 +44,8 @@ class Probe {
     Cycle room = 0;
     bool on_fifo = false;  ///< A FIFO is empty or full.
     bool joins = false;
+    /// It waits for tasks, and any one will do. `on_fifo` then says that none has been activated.
+    bool between_tasks = false;
     Activity rests_on = Activity::rest;  ///< The wait that counts as rest, if one does.
   };
 
@@ -53,7 +57,7 @@ class Probe {
   struct TileWatch {
     BufferId first_buffer = 0;
     std::size_t first_thread = 0;
-    ThreadSet alive = 1;
+    ThreadSet alive = 0;
     ThreadSet held = 0;
     Interval running;  ///< The latest, not yet told: it may grow, or be cut by the end of the run.
   };

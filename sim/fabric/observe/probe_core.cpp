@@ -11,21 +11,35 @@
 namespace weft::fabric {
 
 Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
+  const Gates gates(tile);
+  const auto cycle_of = [&](Tick tick) {
+    return is_horizon(tick) ? std::numeric_limits<Cycle>::max() : world_.epoch + tick;
+  };
   const Decoded& instruction = Threads(tile).instruction(thread);
   Readiness ready{.joins = instruction.op == Op::join};
+  if (instruction.op == Op::next_task) {
+    ready = {.wavelet = cycle_of(never), .on_fifo = true, .between_tasks = true};
+    for (const int task : tasks_of(instruction)) {
+      if (gates.trigger_of(tile.kernel().tasks[task]) == 0) {
+        ready.on_fifo &= is_horizon(gates.task_ready(task));
+      } else {
+        ready.wavelet = std::min(ready.wavelet, cycle_of(gates.task_ready(task)));
+      }
+    }
+  }
   if (!instruction.gated(tile.threads()[thread].in_elements())) return ready;
 
-  Gates(tile).for_each_need(instruction, 0, [&](const Need& need) {
+  const Channels channels = Threads(tile).channels(thread);
+  gates.for_each_need(channels, 0, [&](const Need& need) {
     if (need.wait() == Activity::fifo) {
       ready.on_fifo |= is_horizon(need.ready);
       return;
     }
-    constexpr Cycle not_yet = std::numeric_limits<Cycle>::max();
     Cycle& cycle = need.sends ? ready.room : ready.wavelet;
-    cycle = std::max(cycle, is_horizon(need.ready) ? not_yet : world_.epoch + need.ready);
+    cycle = std::max(cycle, cycle_of(need.ready));
   });
-  if (Threads(tile).at_first_read(thread)) {
-    ready.rests_on = is_socket(instruction.sources[0]) ? Activity::wavelet : Activity::fifo;
+  if (channels.source_count > 0 && Threads(tile).has_not_read(thread)) {
+    ready.rests_on = is_socket(channels.sources[0]) ? Activity::wavelet : Activity::fifo;
   }
   return ready;
 }
@@ -33,16 +47,20 @@ Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
 void Probe::offer_turn(Coord pe, int thread) {
   Tile& tile = *fabric_.tile(pe);
   const Decoded& instruction = Threads(tile).instruction(thread);
-  offer_ = {.pe = pe, .thread = thread, .pc = tile.threads()[thread].pc};
+  const Channels channels = Threads(tile).channels(thread);
+  offer_ = {.pe = pe,
+            .thread = thread,
+            .pc = tile.threads()[thread].pc,
+            .configures = instruction.configures && instruction.op == Op::write_register};
   offer_ready_ = readiness(tile, thread);
 
   const auto before = [&](const Operand& operand, Offset SocketQueues::*side) -> Turn::Transfer {
     if (!is_socket(operand)) return {};
-    const Offset queue = tile.plan->sockets[operand.value].*side;
+    const Offset queue = tile.sockets()[operand.value].*side;
     return {buffer_at(pe, queue), tile.queue(queue).size()};
   };
-  for (int i = 0; i < instruction.source_count; ++i) {
-    const Turn::Transfer read = before(instruction.sources[i], &SocketQueues::input);
+  for (int i = 0; i < channels.source_count; ++i) {
+    const Turn::Transfer read = before(channels.sources[i], &SocketQueues::input);
     auto* same = std::ranges::find(offer_.received, read.buffer, &Turn::Transfer::buffer);
     if (same == offer_.received.end()) {
       offer_.received[i] = read;
@@ -50,7 +68,12 @@ void Probe::offer_turn(Coord pe, int thread) {
       ++same->needed;
     }
   }
-  offer_.sent = before(instruction.destination, &SocketQueues::output);
+  offer_.sent = before(channels.destination, &SocketQueues::output);
+}
+
+void Probe::start_task(Offset queue) {
+  const BufferId buffer = buffer_at(offer_.pe, queue);
+  offer_.received[0] = {buffer, queue_of(buffer).size()};
 }
 
 void Probe::end_turn(Tick start, Tick end) {
@@ -108,9 +131,14 @@ void Probe::tell_waits(Interval wait, const Readiness& ready) {
     wait.end = std::max(wait.start, std::min(until, last));
     tell_interval(wait);
   };
-  waits(ready.joins ? Activity::join : Activity::fifo, ready.on_fifo ? last : watch.held_until);
-  waits(Activity::wavelet, ready.wavelet);
-  waits(Activity::room, ready.room);
+  const Cycle held_until = ready.on_fifo ? last : watch.held_until;
+  if (ready.between_tasks) {
+    waits(Activity::rest, std::min(held_until, ready.wavelet));
+  } else {
+    waits(ready.joins ? Activity::join : Activity::fifo, held_until);
+    waits(Activity::wavelet, ready.wavelet);
+    waits(Activity::room, ready.room);
+  }
   waits(Activity::pipeline, last);
 }
 
@@ -122,7 +150,8 @@ Activity Probe::cause_of_stall(Tile& tile, Cycle until) const {
     const Readiness ready = readiness(tile, thread);
     Activity cause = ready.wavelet >= until ? Activity::wavelet : Activity::room;
     if (ready.on_fifo) cause = Activity::fifo;
-    if (cause != ready.rests_on && !ready.joins) first = std::min(first, cause);
+    if (cause != ready.rests_on && !ready.joins && !ready.between_tasks)
+      first = std::min(first, cause);
   }
   return first == Activity::rest ? Activity::wavelet : first;
 }

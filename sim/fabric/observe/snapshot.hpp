@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
+#include "fabric/router/route_setting.hpp"
+#include "image/packet.hpp"
 
 namespace weft {
 
@@ -18,13 +21,14 @@ enum class Activity : std::uint8_t {
   fifo,      ///< A FIFO is empty or full.
   join,      ///< Its children have not all ended.
   pipeline,  ///< It is ready, and another thread has the turn.
-  rest,      ///< It waits at the first read of a pass of an endless loop.
+  rest,      ///< It waits for a task, or at the first read of a pass of an endless loop.
 };
 inline constexpr int activity_count = 7;
 
 struct ThreadState {
   std::int32_t pc = 0;  ///< Indexes Kernel::code.
-  /// Never `pipeline`, which shows as `running`, nor `rest`, which would hide what it rests on.
+  /// Never `pipeline`, which shows as `running`. It is `rest` only if the thread waits for tasks
+  /// that no socket starts: otherwise that would hide what it rests on.
   Activity activity = Activity::running;
   bool at_rest = false;
   bool sends = false;         ///< It waits to put a value into `channel`, rather than to take one.
@@ -39,13 +43,16 @@ struct ThreadState {
 /// A buffer that holds wavelets.
 struct BufferState {
   enum class Kind : std::uint8_t {
-    link,    ///< In the router, having come through `port`.
-    input,   ///< An input queue, with the ramp's slots.
-    output,  ///< An output queue, with the ramp's and the router's slots.
+    link,     ///< In the router, having come through `port`.
+    input,    ///< An input queue, with the ramp's slots.
+    output,   ///< An output queue, with the ramp's and the router's slots.
+    notices,  ///< The teardowns that the core has yet to take up. Each payload is a color.
   };
   Kind kind = Kind::link;
   Port port = Port::core;
   Color color{};  ///< As the wavelets arrived, before any swap.
+  /// The owner of an input queue that the kernel can recolor. `color` is then the one that it has.
+  std::int16_t socket = -1;
   std::int32_t count = 0;
   std::int32_t capacity = 0;
   std::int32_t depth = 0;       ///< The queue's own part of the capacity; 0 where there is none.
@@ -61,11 +68,50 @@ struct SwitchState {
   friend auto operator<=>(const SwitchState&, const SwitchState&) = default;
 };
 
+/// A route that the kernel has made other than the layout painted it.
+struct RouteState {
+  Color color{};
+  RouteSetting setting;
+
+  friend auto operator<=>(const RouteState&, const RouteState&) = default;
+};
+
+struct SocketColors {
+  Color input{};
+  Color output{};
+
+  friend auto operator<=>(const SocketColors&, const SocketColors&) = default;
+};
+
+struct FilterState {
+  std::int32_t count = 0;  ///< Which the next wavelet will find. See CounterFilter.
+  std::int64_t kept = 0;
+  std::int64_t dropped = 0;
+
+  friend auto operator<=>(const FilterState&, const FilterState&) = default;
+};
+
+/// A packet on its way through a router, which keeps the output `to` for it.
+struct PacketState {
+  Bits header = 0;
+  Color color{};
+  Port from = Port::core;
+  Port to = Port::core;
+  std::uint8_t left = 0;  ///< Wavelets that have yet to pass.
+
+  friend auto operator<=>(const PacketState&, const PacketState&) = default;
+};
+
 struct TileState {
   std::vector<ThreadState> threads;   ///< Those alive. The main thread comes first.
   std::int32_t ended_pc = -1;         ///< The main thread's `end`, once it has got there.
   std::vector<BufferState> buffers;   ///< Those not empty.
   std::vector<SwitchState> switches;  ///< Of each route with several positions.
+  ColorSet torn_down = 0;
+  std::vector<RouteState> routes;
+  std::vector<SocketColors> sockets;  ///< Of each socket, but only if the kernel recolors queues.
+  std::vector<FilterState> filters;   ///< For each of TileKind::filters.
+  std::vector<PacketState> packets;   ///< Those that have begun to pass, and not ended.
 
   friend auto operator<=>(const TileState&, const TileState&) = default;
 };
@@ -90,13 +136,21 @@ struct Usage {
 
 struct Fault {
   enum class Kind : std::uint8_t {
-    index,           ///< `value` is outside [0, `bound`) in the array `text`.
-    address,         ///< The array `text` reaches the address `value`, where there is nothing.
-    divide_by_zero,  ///< Of integers.
-    assertion,       ///< `text` is its message.
-    queue_shared,    ///< The thread at `other_pc` is using the queue of the socket `text`.
-    microthreads,    ///< All `bound` are taken; `other_pc` is where the latest stands.
-    collision,       ///< Wavelets landed together at the ports `text` of the route for `color`.
+    index,             ///< `value` is outside [0, `bound`) in the array `text`.
+    address,           ///< The array `text` reaches the address `value`, where there is nothing.
+    divide_by_zero,    ///< Of integers.
+    assertion,         ///< `text` is its message.
+    queue_shared,      ///< The thread at `other_pc` is using the queue of the socket `text`.
+    microthreads,      ///< All `bound` are taken; `other_pc` is where the latest stands.
+    collision,         ///< Wavelets landed together at the ports `text` of the route for `color`.
+    descriptor,        ///< One names nothing, or the socket `text`, which has no queue that way.
+    register_value,    ///< `value` means nothing in the register at the address `bound`, of `text`.
+    unreadable_route,  ///< That of `color` has a swap or several inputs, which no register can say.
+    packet_address,    ///< The header `value`, on `color`, names a PE outside the fabric.
+    packet_control,    ///< The core has sent a control wavelet on `color`, which carries packets.
+    // Only real hardware minds these two, so they are always excused.
+    packet_direction,  ///< The header `value`, on `color`, says up or down wrongly.
+    absent_switch,     ///< The kernel has set up a switch for `color`, which has none.
   };
   Kind kind = Kind::index;
   Cycle cycle = 0;
@@ -108,6 +162,9 @@ struct Fault {
   Color color{};
   std::string text;
 
+  bool comes_before(const Fault& other) const {
+    return std::tie(cycle, pe, pc) < std::tie(other.cycle, other.pe, other.pc);
+  }
   friend bool operator==(const Fault&, const Fault&) = default;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fabric/queue.hpp"
+#include "image/registers.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -35,7 +36,7 @@ Form row_form(Decoded& decoded) {
 Form general_form(const Decoded& decoded) {
   const bool has_channel = decoded.transfers();
   if (decoded.vector >= 0) return has_channel ? Form::channel_vector : Form::memory_vector;
-  if (has_channel) return Form::transfer;
+  if (has_channel) return decoded.has_descriptors ? Form::described : Form::transfer;
   switch (decoded.op) {
     case Op::jump: return Form::jump;
     case Op::jump_if_zero: return Form::jump_if_zero;
@@ -45,6 +46,9 @@ Form general_form(const Decoded& decoded) {
     case Op::spawn: return Form::launch;
     case Op::join: return Form::join;
     case Op::end: return Form::end;
+    case Op::next_task: return Form::next_task;
+    case Op::read_register:
+    case Op::write_register: return Form::registers;
     default: return Form::other;
   }
 }
@@ -77,19 +81,46 @@ void specialise(Decoded& decoded, const Kernel& kernel, const MachineSpec& machi
   }
 }
 
+/// None for an operand that is no channel, or a descriptor that does not name one.
+Operand channel_behind(const Operand& operand, const Frame& frame,
+                       std::optional<QueueId> Socket::*queue) {
+  if (operand.kind != Operand::Kind::descriptor) return operand.is_channel() ? operand : Operand{};
+  const DescriptorShape* shape = frame.shape_of(operand.value);
+  if (shape == nullptr) return {};
+  const Operand& named = shape->channel;
+  if (is_socket(named) && !(frame.kernel().sockets[named.value].*queue)) return {};
+  return {named.kind, operand.type, named.value};
+}
+
 }  // namespace
+
+Channels channels_of(const Instruction& instruction, const Frame& frame) {
+  Channels channels{.destination = channel_behind(instruction.destination, frame, &Socket::output)};
+  for (const Operand& source : instruction.sources()) {
+    const Operand channel = channel_behind(source, frame, &Socket::input);
+    if (channel.is_channel()) channels.sources[channels.source_count++] = channel;
+  }
+  return channels;
+}
 
 DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
                      bool fast_paths) {
   DecodedKernel code{.kernel = &kernel};
+  const bool forks = kernel.threads > std::ssize(kernel.thread_entries) + 1;
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {
     Decoded& decoded = code.instructions.emplace_back(Decoded{instruction});
-    for (const Operand& source : instruction.sources()) {
-      if (source.is_channel()) decoded.sources[decoded.source_count++] = source;
-    }
-    decoded.contested |= shares_inputs && decoded.source_count > 0;
+    decoded.has_descriptors = instruction.is_described();
+    if (!decoded.has_descriptors) decoded.channels = channels_of(instruction, {nullptr, kernel});
     decoded.form = general_form(decoded);
+    // Which queue a descriptor or a task will use is known only in the run.
+    const bool may_read_any = decoded.has_descriptors || decoded.form == Form::next_task;
+    decoded.contested |= (shares_inputs && (may_read_any || decoded.channels.source_count > 0)) ||
+                         (forks && decoded.has_descriptors);
+    if (decoded.form == Form::registers) {
+      const Operand& element = decoded.op == Op::read_register ? decoded.a : decoded.destination;
+      decoded.configures = reaches_configuration(kernel, element, machine);
+    }
     decoded.free = instruction.vector < 0 && instruction.cycles == 0;
     if (instruction.vector >= 0) decoded.loop = &kernel.vectors[instruction.vector];
     if (fast_paths) specialise(decoded, kernel, machine);

@@ -22,10 +22,21 @@ struct FixedVector {
 };
 
 /// Throws a Fault.
-using ScalarRoutine = void (*)(const Instruction& instruction, Frame frame);
+using ScalarRoutine = void (*)(const Instruction& instruction, const Frame& frame);
 
-/// For an arithmetic instruction with no socket or FIFO. See core/scalar.cpp.
+/// For an arithmetic instruction with no channel. See core/scalar.cpp.
 ScalarRoutine scalar_routine(const Instruction& instruction);
+
+/// The sockets and FIFOs that an instruction uses, and so may wait for.
+struct Channels {
+  std::uint8_t source_count = 0;
+  std::array<Operand, 3> sources{};  ///< In order.
+  Operand destination;
+};
+
+/// With each descriptor replaced by the channel that it names now, if it names one that can be used
+/// so. Without descriptors, it reads nothing from the frame.
+Channels channels_of(const Instruction& instruction, const Frame& frame);
 
 struct Decoded : Instruction {
   enum class Form : std::uint8_t {
@@ -36,9 +47,12 @@ struct Decoded : Instruction {
     launch,  ///< A `fork` or a `spawn`.
     join,
     end,
-    other,           ///< Any other scalar instruction that never waits.
-    routine,         ///< A fast path: scalar arithmetic with no channel.
-    transfer,        ///< Scalar, with a channel.
+    other,      ///< Any other scalar instruction that never waits.
+    routine,    ///< A fast path: scalar arithmetic with no channel.
+    registers,  ///< A `read_register` or a `write_register`.
+    next_task,
+    transfer,        ///< Scalar, with a socket or FIFO.
+    described,       ///< Scalar, with descriptors.
     memory_vector,   ///< A vector instruction with no channel.
     channel_vector,  ///< One with a channel.
     // Fast paths for the last: one range of 32-bit values, and one place in memory.
@@ -48,9 +62,10 @@ struct Decoded : Instruction {
     relay_row,    ///< socket = socket + memory
   };
   Form form = Form::other;
-  bool free = false;  ///< It takes no turn.
-  std::uint8_t source_count = 0;
-  std::array<Operand, 3> sources{};  ///< The channels that it reads, in order.
+  bool free = false;        ///< It takes no turn.
+  bool configures = false;  ///< It may use a register that configures the router.
+  bool has_descriptors = false;
+  Channels channels;  ///< If it has no descriptors.
   const VectorLoop* loop = nullptr;
 
   // These are set only with the fast paths on.
@@ -61,7 +76,8 @@ struct Decoded : Instruction {
 
   /// Whether a thread that stands here needs its channels to be ready.
   bool gated(bool in_elements) const {
-    return form == Form::transfer || (form >= Form::channel_vector && in_elements);
+    return form == Form::transfer || form == Form::described ||
+           (form >= Form::channel_vector && in_elements);
   }
 };
 

@@ -6,11 +6,10 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "fabric/plan/code.hpp"
-#include "fabric/router/control.hpp"
+#include "fabric/router/fanout.hpp"
 #include "fabric/setup.hpp"
 
 namespace weft::fabric {
@@ -28,13 +27,17 @@ inline constexpr Bandwidth one_hop = Bandwidth{1} << 56;
 constexpr bool overdrawn(Bandwidth left) { return (left & 0x8080'8080'8080U) != 0; }
 constexpr int hops_in(Bandwidth used) { return static_cast<int>(used / one_hop); }
 
-/// One copy that a router makes of a wavelet.
+/// Where one exit of a router leads, for one color.
 struct Branch {
   enum class Kind : std::uint8_t {
-    link,    ///< Into the lane `lane` of the neighbor.
-    core,    ///< Into an input queue.
-    stream,  ///< Out to the host's stream `stream`.
-    lost,    ///< Off the edge; or, if `port` is the core, dropped by a rule with no output.
+    link,      ///< Into the lane `lane` of the neighbor.
+    core,      ///< Into an input queue, or the queue of notices.
+    screened,  ///< To the core, if a filter keeps it and a queue has its color. See `screen`.
+    filtered,  ///< Nowhere: what `screen` makes of it if the filter does not keep it,
+    closed,    ///< or if no queue has its color, and it must wait.
+    stream,    ///< Out to the host's stream `index`.
+    cable,     ///< Out along the cable `index`.
+    lost,      ///< Off the edge; or, if `port` is the core, dropped by a rule with no output.
   };
   Bandwidth cost = 0;
   std::uint64_t lane = 0;  ///< For a link, the bit of the neighbor's Tile::pending.
@@ -42,46 +45,41 @@ struct Branch {
   std::int32_t latency = 0;
   Kind kind = Kind::lost;
   Port port = Port::core;
-  PortSet link;           ///< `port`, if a tile lies behind it.
-  std::uint16_t bit = 0;  ///< In Queue::branches_done.
-  std::int32_t stream = -1;
-  const Route* route = nullptr;  ///< The one that accepted the wavelet; it leaves in that color.
+  PortSet link;  ///< `port`, if a tile lies behind it.
+  Color color{};
+  std::int16_t index = -1;
+  std::int8_t filter = -1;  ///< Indexes TileKind::filters.
 
-  bool needs_room() const { return kind == Kind::link || kind == Kind::core; }
-};
-
-/// Where the wavelets of a lane go, with the switches in one position. It is empty if no rule
-/// accepts them there.
-using Fanout = std::vector<Branch>;
-
-/// A fanout that was worked out in advance.
-struct KnownFanout {
-  Fanout branches;
-  /// Its one branch, if that leads to a neighbor or the core, and no stream feeds the lane.
-  const Branch* only = nullptr;
+  bool needs_room() const { return kind <= Kind::core; }
 };
 
 /// A buffer that the router drains: one input port and one arriving color.
 struct alignas(64) Lane {
-  const Branch* only = nullptr;  ///< That of its first known fanout, kept near for speed.
-  std::uint64_t bit = 0;         ///< In Tile::pending.
-  Bandwidth cost = 0;            ///< Of the ramp, for an output queue.
+  /// A fast path: the one branch that its wavelets take, if that is all there is to know. With
+  /// switches in play, it is that of their first positions.
+  const Branch* only = nullptr;
+  std::uint64_t bit = 0;  ///< In Tile::pending.
+  Bandwidth cost = 0;     ///< Of the ramp, for an output queue.
   Offset queue = 0;
   Port port = Port::core;
   Color color{};
-  std::uint8_t switch_mask = 0;    ///< The bits of Switches::pair_position that pick its fanout.
-  std::int16_t stream = -1;        ///< The host's stream that feeds it.
-  const Route* flipped = nullptr;  ///< The switch that a `flip` in this lane advances.
-  /// Null with the fast paths off. A vector would make the lane two cache lines long.
-  std::unique_ptr<KnownFanout[]> fanouts;  // NOLINT(*-avoid-c-arrays)
+  std::uint8_t switch_mask = 0;  ///< The bits of Switches::pair_position that bear on it.
+  std::int16_t stream = -1;      ///< The host's stream that feeds it,
+  std::int16_t cable = -1;       ///< or the cable.
+  std::vector<const Branch*> only_by_position;
 
-  const KnownFanout& known_fanout(Switches switches) const {
-    return fanouts[switches.pair_position(color) & switch_mask];
+  bool is_fed() const { return stream >= 0 || cable >= 0; }
+  const Branch* only_branch(Switches switches) const {
+    return switch_mask == 0 ? only : only_by_position[switches.pair_position(color) & switch_mask];
   }
 };
+static_assert(sizeof(Lane) == 64);
 
-/// A tile's pending lanes are a 64-bit mask.
-inline constexpr int max_lanes = 64;
+/// A tile's pending lanes are a mask of this many bits. In a router with more lanes than that,
+/// which is said to be crowded, several share a bit.
+inline constexpr int lane_bits = 64;
+constexpr std::uint64_t lane_bit(int lane) { return std::uint64_t{1} << lane % lane_bits; }
+inline constexpr int max_lanes = max_colors * all_ports.size();
 
 /// A buffer and what it stands for.
 struct Buffer {
@@ -99,19 +97,29 @@ struct SocketQueues {
 struct Floorplan {
   const TileKind* kind = nullptr;
   const DecodedKernel* code = nullptr;  ///< Null without a kernel.
-  std::vector<Buffer> buffers;          ///< The lanes in order, and then the input queues.
+  RouteSettings painted;
+  std::vector<Buffer> buffers;  ///< The lanes in order, and then the core's inputs.
   int lanes = 0;
+  // Each of these five is 0 in a tile that has no use for it.
+  Offset notices = 0;  ///< The queue in which the router tells the core of teardowns.
+  Offset tasks = 0;
+  Offset configuration = 0;
+  Offset filters = 0;
+  Offset packets = 0;
+
   Offset phases = 0;
   Offset memory = 0;  ///< Of address 0; the registers lie below it.
   Offset bytes = 0;   ///< 0 for a tile that nothing ever reaches.
 
   /// The index in `buffers`, or -1.
   int find(BufferState::Kind buffer, Port port, Color color) const;
+  /// Those of a socket, if it has this color.
+  SocketQueues queues_of(int socket, Color color) const;
 };
 
-/// All that decides where a tile's wavelets go, apart from its switches.
+/// A tile among its neighbors.
 struct Site {
-  Coord at;  ///< It matters only to a tile with a host stream.
+  Coord at;  ///< It matters only to a tile with a host stream or a cable.
   const MachineSpec* machine = nullptr;
   const Setup* setup = nullptr;
   /// Of the tile behind each port: null off the edge, and the tile's own for the core.
@@ -123,21 +131,23 @@ struct Site {
 /// A floorplan, wired to those of the four neighbors.
 struct Plan {
   std::vector<Lane> lanes;
-  std::vector<SocketQueues> sockets;
+  std::vector<SocketQueues> sockets;  ///< As the layout bound them.
   const DecodedKernel* code = nullptr;
   Offset memory = 0;
+  Offset own_sockets = 0;  ///< Where a tile whose kernel recolors its queues keeps its own.
   Bandwidth bandwidth = 0;
   bool merges = false;  ///< Some rule accepts several ports, so wavelets may collide.
-  /// The router takes no fast path: it merges, is observed, or they are off.
+  /// The router takes no fast path: it merges, is crowded or observed, or they are off.
   bool general = false;
   const Floorplan* floor = nullptr;
-  Site site;
-};
+  std::vector<Branch> branches;  ///< Those that a wavelet could ever take.
+  std::array<std::array<std::uint8_t, exit_count>, max_colors> branch_index{};
 
-/// The rules of a route that accept a wavelet are those of image/route_graph.hpp, which the linker
-/// and the hang report follow too. This turns them into branches, and is the one place where the
-/// fabric decides on a wavelet's way: a plan only remembers its answers.
-Fanout find_fanout(const Site& site, const Lane& lane, Switches switches);
+  const Branch& branch(Color color, Exit exit) const {
+    return branches[branch_index[number(color)][static_cast<int>(exit)]];
+  }
+  bool is_crowded() const { return lanes.size() > lane_bits; }
+};
 
 Plan wire(const Site& site);
 

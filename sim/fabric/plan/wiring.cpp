@@ -1,8 +1,9 @@
-// Where wavelets go.
+// Joins a tile's exits to its neighbors' lanes, and its sockets to their queues.
 #include <algorithm>
 #include <bit>
 
 #include "fabric/plan/plan.hpp"
+#include "fabric/tile.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::fabric {
@@ -10,110 +11,117 @@ namespace {
 
 using Kind = BufferState::Kind;
 
-template <class Range, class Projection>
-int index_of(const Range& streams, const StreamPort& port, Projection where) {
-  const auto found = std::ranges::find(streams, port, where);
-  return found == streams.end() ? -1 : static_cast<int>(found - streams.begin());
+template <class Range, class Value, class Projection>
+int index_of(const Range& range, const Value& value, Projection where) {
+  const auto found = std::ranges::find(range, value, where);
+  return found == range.end() ? -1 : static_cast<int>(found - range.begin());
 }
 
-bool is_switch(const Route* route) { return route != nullptr && route->positions.size() > 1; }
+Branch branch_to_core(const Site& site, Color color) {
+  const Floorplan& floor = site.floor();
+  Branch branch{.cost = through(Port::core), .latency = site.machine->ramp.latency, .color = color};
+  branch.filter = index_of(floor.kind->filters, color, &ColorFilter::color);
+  const bool recolors = floor.kind->rewrites.queues;
+  branch.kind = recolors || branch.filter >= 0 ? Branch::Kind::screened : Branch::Kind::core;
+  if (!recolors) branch.queue = floor.buffers[floor.find(Kind::input, Port::core, color)].queue;
+  return branch;
+}
 
-/// The copy that leaves through `port` on `color`.
-Branch branch_through(const Site& site, Port port, Color color) {
-  Branch branch{.cost = through(port), .port = port};
-  const Floorplan* taker = site.floors[number(port)];
-  branch.stream = index_of(site.setup->outputs, {site.at, port, color}, std::identity{});
-  if (branch.stream >= 0) {
+Branch branch_through(const Site& site, Port link, Color color) {
+  Branch branch{.cost = through(link), .port = link, .color = color};
+  const StreamPort edge{site.at, link, color};
+  if (branch.index = index_of(site.setup->outputs, edge, std::identity{}); branch.index >= 0) {
     branch.kind = Branch::Kind::stream;
-  } else if (port == Port::core) {
-    branch.kind = Branch::Kind::core;
-    branch.latency = site.machine->ramp.latency;
-    branch.queue = taker->buffers[taker->find(Kind::input, port, color)].queue;
-  } else if (taker != nullptr) {
+  } else if (branch.index = index_of(site.setup->cables, edge, &Cable::from); branch.index >= 0) {
+    branch.kind = Branch::Kind::cable;
+  } else if (const Floorplan* taker = site.floors[number(link)]) {
     branch.kind = Branch::Kind::link;
     branch.latency = site.machine->fabric.hop_cycles;
     branch.cost += one_hop;
-    branch.link.add(port);
-    const int lane = taker->find(Kind::link, opposite(port), color);
-    branch.lane = std::uint64_t{1} << lane;
+    branch.link.add(link);
+    const int lane = taker->find(Kind::link, opposite(link), color);
+    branch.lane = lane_bit(lane);
     branch.queue = taker->buffers[lane].queue;
   }
   return branch;
 }
 
-/// Works out the lane's fanout for every position of the switches that bear on it.
-void remember_fanouts(const Site& site, Lane& lane) {
-  Switches bearing;
-  for (const RuleRef& rule : rules_accepting(*site.floor().kind, lane.port, lane.color)) {
-    if (is_switch(rule.route)) bearing.set(rule.route->color, max_switch_positions - 1);
+void wire_exits(const Site& site, Color color, Plan& plan) {
+  const Floorplan& floor = site.floor();
+  if (floor.kind->route(color) == nullptr && !has_color(floor.kind->free_colors(), color)) return;
+  const auto add = [&](Exit exit, const Branch& branch) {
+    plan.branch_index[number(color)][static_cast<int>(exit)] = plan.branches.size();
+    plan.branches.push_back(branch);
+  };
+  for (const Port port : all_ports) {
+    if (!emits(*floor.kind, port, color)) continue;
+    add(exit_through(port),
+        port == Port::core ? branch_to_core(site, color) : branch_through(site, port, color));
   }
-  lane.switch_mask = bearing.pair_position(lane.color);
-  lane.fanouts = std::make_unique<KnownFanout[]>(lane.switch_mask + 1);  // NOLINT(*-c-arrays)
-  for (int pair = 0; pair <= lane.switch_mask; ++pair) {
-    auto& [branches, only] = lane.fanouts[pair];
-    branches = find_fanout(site, lane, Switches::of_pair(lane.color, pair));
-    if (lane.stream < 0 && branches.size() == 1 && branches[0].needs_room()) only = branches.data();
-  }
-  lane.only = lane.fanouts[0].only;
+  add(Exit::drop, {.kind = Branch::Kind::lost, .color = color});
+  if (floor.notices == 0) return;
+  add(Exit::notice, {.queue = floor.notices,
+                     .latency = site.machine->ramp.latency,
+                     .kind = Branch::Kind::core,
+                     .color = color});
 }
 
-Lane wire_lane(const Site& site, int index) {
+/// Works out the lane's fanout for every position of the switches that bear on it, and keeps those
+/// that are a single, ordinary branch.
+void remember_branches(const Plan& plan, Lane& lane) {
+  const TileKind& kind = *plan.floor->kind;
+  const ColorSet pair = color_bit(lane.color) | color_bit(partner(lane.color));
+  if (lane.is_fed() || (kind.free_colors() & pair) != 0) return;
+
+  Switches bearing;
+  for (const RuleRef& rule : rules_accepting(kind, lane.port, lane.color)) {
+    if (rule.route->positions.size() > 1) bearing.set(rule.route->color, max_switch_positions - 1);
+  }
+  lane.switch_mask = bearing.pair_position(lane.color);
+  for (int position = 0; position <= lane.switch_mask; ++position) {
+    const Fanout fanout = find_fanout(
+        plan.floor->painted, {Switches::of_pair(lane.color, position)}, lane.port, lane.color);
+    const Branch*& only = lane.only_by_position.emplace_back();
+    if (!std::has_single_bit(fanout)) continue;
+    const int bit = std::countr_zero(fanout);
+    const Branch& branch = plan.branch(leaving_color(lane.color, bit), exit_of(bit));
+    if (branch.needs_room()) only = &branch;
+  }
+  lane.only = lane.only_by_position.front();
+}
+
+Lane wire_lane(const Site& site, const Plan& plan, int index) {
   const auto& [queue, buffer] = site.floor().buffers[index];
-  Lane lane{.bit = std::uint64_t{1} << index,
+  Lane lane{.bit = lane_bit(index),
             .cost = buffer.port == Port::core ? from_core : 0,
             .queue = queue,
             .port = buffer.port,
             .color = buffer.color};
-  lane.stream = index_of(site.setup->inputs, {site.at, lane.port, lane.color}, &InputStream::at);
-  const Route* own = site.floor().kind->route(lane.color);
-  const Route* other = site.floor().kind->route(partner(lane.color));
-  if (other != nullptr && std::ranges::any_of(other->positions, &Rule::swap)) lane.flipped = other;
-  if (is_switch(own)) lane.flipped = own;
-  if (site.setup->fast_paths) remember_fanouts(site, lane);
+  const StreamPort edge{site.at, lane.port, lane.color};
+  lane.stream = index_of(site.setup->inputs, edge, &InputStream::at);
+  lane.cable = index_of(site.setup->cables, edge, &Cable::to);
+  if (site.setup->fast_paths) remember_branches(plan, lane);
   return lane;
-}
-
-SocketQueues wire_socket(const Floorplan& floor, Color color) {
-  const int input = floor.find(Kind::input, Port::core, color);
-  const int output = floor.find(Kind::output, Port::core, color);
-  return {.input = input < 0 ? 0 : floor.buffers[input].queue,
-          .output = output < 0 ? 0 : floor.buffers[output].queue,
-          .output_lane = output < 0 ? 0 : std::uint64_t{1} << output};
 }
 
 }  // namespace
 
-Fanout find_fanout(const Site& site, const Lane& lane, Switches switches) {
-  Fanout fanout;
-  for (const RuleRef& accepting : rules_accepting(*site.floor().kind, lane.port, lane.color)) {
-    if (accepting.position != switches.position(accepting.route->color)) continue;
-    const Rule& rule = accepting.rule();
-    const auto add = [&](Branch branch) {
-      branch.route = accepting.route;
-      branch.bit = 1U << (number(branch.port) + (rule.swap ? all_ports.size() : 0));
-      fanout.push_back(branch);
-    };
-    if (rule.outputs.empty()) add({.kind = Branch::Kind::lost});
-    for (const Port port : all_ports) {
-      if (rule.outputs.has(port)) add(branch_through(site, port, accepting.route->color));
-    }
-  }
-  return fanout;
-}
-
 Plan wire(const Site& site) {
   const Floorplan& floor = site.floor();
-  Plan plan{.code = floor.code, .memory = floor.memory, .floor = &floor, .site = site};
-  for (int i = 0; i < floor.lanes; ++i) plan.lanes.push_back(wire_lane(site, i));
-  for (const Color color : floor.kind->socket_colors) {
-    plan.sockets.push_back(wire_socket(floor, color));
+  Plan plan{.code = floor.code, .memory = floor.memory, .floor = &floor};
+  for (int color = 0; color < max_colors; ++color) wire_exits(site, Color(color), plan);
+  for (int i = 0; i < floor.lanes; ++i) plan.lanes.push_back(wire_lane(site, plan, i));
+  for (int socket = 0; const Color color : floor.kind->socket_colors) {
+    plan.sockets.push_back(floor.queues_of(socket++, color));
   }
+  if (floor.kind->rewrites.queues) plan.own_sockets = floor.configuration + sizeof(Configuration);
   plan.bandwidth = (through(Port::core) + from_core) * site.machine->ramp.width;
   for (const Port port : link_ports) plan.bandwidth += through(port) + one_hop;
   for (const Route& route : floor.kind->routes) {
     for (const Rule& rule : route.positions) plan.merges |= std::popcount(rule.inputs.bits) > 1;
   }
-  plan.general = plan.merges || !site.setup->observers.empty() || !site.setup->fast_paths;
+  plan.general =
+      plan.merges || plan.is_crowded() || !site.setup->observers.empty() || !site.setup->fast_paths;
   return plan;
 }
 

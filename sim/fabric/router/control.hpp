@@ -3,12 +3,17 @@
 
 #include <cstdint>
 
+#include "fabric/router/route_setting.hpp"
 #include "image/arithmetic.hpp"
-#include "image/image.hpp"
 
 namespace weft::fabric {
 
-enum class Command : std::uint8_t { none, advance, reset };
+enum class Command : std::uint8_t {
+  none,
+  advance,
+  reset,
+  teardown,  ///< Once it has passed, the color accepts nothing until the kernel writes its route.
+};
 
 /// Eight commands of three bits: bits 6 to 13 of the high word, and then the low word.
 class CommandList {
@@ -17,19 +22,17 @@ class CommandList {
       : rest_(payload & ~list_mask),
         list_((payload >> high_shift & 0xffU) | (payload & 0xffffU) << 8) {}
 
-  Command first() const {
-    const unsigned code = list_ & code_mask;
-    return code == 3 ? Command::none : static_cast<Command>(code);
-  }
+  Command first() const { return static_cast<Command>(list_ & code_mask); }
   bool kept_from_core() const { return (list_ & keep_bit) != 0; }
 
   /// The payload as it leaves a router that obeys the first command. `can_advance` says whether an
   /// advance would move that router's switch.
   Bits passed_on(PopMode mode, bool can_advance) const {
     const bool advances = first() == Command::advance && can_advance;
-    const bool is_nop = (list_ & code_mask) == 0;
-    const bool pops = mode == PopMode::always || (mode == PopMode::on_advance && advances) ||
-                      (mode == PopMode::on_advance_or_nop && (advances || is_nop));
+    const bool pops =
+        (mode == PopMode::always && first() != Command::teardown) ||
+        (mode == PopMode::on_advance && advances) ||
+        (mode == PopMode::on_advance_or_nop && (advances || first() == Command::none));
     const Bits list = pops ? list_ >> 3 | keep_bit << 21 : list_;
     return rest_ | (list & 0xffU) << high_shift | list >> 8;
   }
@@ -66,25 +69,18 @@ class Switches {
     bits_ = (bits_ & ~(std::uint64_t{3} << shift)) | static_cast<std::uint64_t>(position) << shift;
   }
 
-  /// Not at the last position, unless a ring leads from there to another.
-  bool can_advance(const Route& route) const {
-    return next_position(route) != position(route.color);
+  bool can_advance(Color color, const RouteSetting& route) const {
+    return route.position_after(position(color)) != position(color);
   }
 
-  void obey(const Route& route, Command command) {
-    if (command == Command::reset) set(route.color, 0);
-    if (command == Command::advance) set(route.color, next_position(route));
+  void obey(Color color, const RouteSetting& route, Command command) {
+    if (command == Command::reset) set(color, 0);
+    if (command == Command::advance) set(color, route.position_after(position(color)));
   }
 
   friend bool operator==(Switches, Switches) = default;
 
  private:
-  int next_position(const Route& route) const {
-    const int current = position(route.color);
-    if (current + 1 < std::ssize(route.positions)) return current + 1;
-    return route.ring ? 0 : current;
-  }
-
   std::uint64_t bits_ = 0;
 };
 

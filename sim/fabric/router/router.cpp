@@ -1,63 +1,60 @@
 #include "fabric/router/router.hpp"
 
-#include <utility>
+#include <boost/container/static_vector.hpp>
 
 #include "fabric/observe/probe.hpp"
+#include "fabric/router/collisions.hpp"
+#include "fabric/router/departure.hpp"
+#include "fabric/router/feeding.hpp"
 
 namespace weft::fabric {
 namespace {
 
-/// With the fast paths off, it is worked out afresh into `scratch`.
-const Fanout& fanout_of(const Tile& tile, const Lane& lane, Switches switches, Fanout& scratch) {
-  if (lane.fanouts) return lane.known_fanout(switches).branches;
-  return scratch = find_fanout(tile.plan->site, lane, switches);
-}
-
-/// Whether a branch has yet to take the head wavelet of a queue.
-bool is_owed(const Branch& branch, const Queue& queue) {
-  const Wavelet wavelet = queue.head().wavelet();
-  if (wavelet.kind == Wavelet::Kind::flip || (queue.branches_done & branch.bit) != 0) return false;
-  const bool for_routers_only =
-      wavelet.kind == Wavelet::Kind::control && CommandList(wavelet.payload).kept_from_core();
-  return !for_routers_only || branch.kind == Branch::Kind::link;
-}
-
-/// The router in full: contention, multicast, switches, streams and collisions.
+/// The router in full: contention, multicast, switches, teardown, filters, packets and edges.
 class Router {
  public:
   Router(const RouterCycle& cycle, const Moment& moment)
-      : cycle_(cycle), tile_(cycle.tile), moment_(moment), switches_(tile_.switches) {}
+      : cycle_(cycle), tile_(cycle.tile), moment_(moment), began_(tile_.router) {}
 
-  RouterCycle serve(LaneSet lanes) {
-    if (tile_.plan->merges) check_collisions();
-    tile_.general = tile_.plan->general;
-    LaneSet losers = std::exchange(tile_.losers, 0);
-    while (lanes != 0) {
-      const Lane& lane = losers != 0 ? longest_waiting(losers) : first_of(lanes);
-      Queue& queue = tile_.queue(lane.queue);
-      const int lost_before = losers != 0 ? queue.cycles_lost : 0;
-      losers &= ~lane.bit;
-      lanes &= ~lane.bit;
-      if (serve(lane, queue) != Progress::port_taken) continue;
-      queue.cycles_lost = lost_before + 1;
-      tile_.losers |= lane.bit;
-      tile_.general = true;
-      cycle_.wake_at(cycle_.now + 1);
+  RouterCycle serve(LaneSet bits) {
+    if (tile_.plan->merges) check_collisions(cycle_, moment_);
+    bool has_losers = false;
+    const Order lanes = in_order(bits);
+    for (const Lane* lane : lanes) {
+      Queue& queue = tile_.queue(lane->queue);
+      const bool lost = serve(*lane, queue) == Progress::port_taken;
+      queue.cycles_lost = lost ? queue.cycles_lost + 1 : 0;
+      has_losers |= lost;
     }
+    if (has_losers) cycle_.wake_at(cycle_.now + 1);
+    tile_.general = tile_.plan->general || has_losers || tile_.router.torn_down != 0;
+    if (tile_.plan->is_crowded()) mend_pending(lanes);
     return cycle_;
   }
 
  private:
-  Probe* probe() const { return moment_.world->probe; }
-  const Lane& first_of(LaneSet lanes) const { return tile_.plan->lanes[std::countr_zero(lanes)]; }
+  using Order = boost::container::static_vector<const Lane*, max_lanes>;
 
-  const Lane& longest_waiting(LaneSet lanes) const {
-    const Lane* best = &first_of(lanes);
-    for (lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1) {
-      const Lane& lane = first_of(lanes);
-      if (tile_.queue(lane.queue).cycles_lost > tile_.queue(best->queue).cycles_lost) best = &lane;
+  Probe* probe() const { return moment_.world->probe; }
+
+  /// Those that have lost their port for longest come first.
+  Order in_order(LaneSet bits) const {
+    const auto lost = [&](const Lane* lane) { return tile_.queue(lane->queue).cycles_lost; };
+    Order order;
+    tile_.for_each_lane(bits, [&](const Lane& lane) {
+      order.push_back(&lane);
+      for (auto last = order.end() - 1; last != order.begin() && lost(last[-1]) < lost(*last);
+           --last)
+        std::iter_swap(last - 1, last);
+    });
+    return order;
+  }
+
+  /// A lane that has emptied has cleared its bit, which another may share.
+  void mend_pending(const Order& lanes) {
+    for (const Lane* lane : lanes) {
+      if (tile_.queue(lane->queue).head().full()) tile_.pending |= lane->bit;
     }
-    return *best;
   }
 
   /// A wavelet has moved once every branch has taken it.
@@ -66,107 +63,103 @@ class Router {
       cycle_.wake_at(queue.head().arrival());
       return Progress::waits;
     }
-    const Wavelet wavelet = queue.head().wavelet();
-    const Fanout& fanout = fanout_of(tile_, lane, switches_, scratch_);
-    if (fanout.empty() && wavelet.kind != Wavelet::Kind::flip) return Progress::waits;
+    Departure departure(tile_, lane, began_, moment_.pe, cycle_.now);
+    if (departure.is_refused()) return Progress::waits;
 
     Bandwidth ramp = lane.cost;
-    Progress progress = Progress::moved;
-    for (const Branch& branch : fanout) {
-      if (!is_owed(branch, queue)) continue;
-      const Progress outcome = copy(wavelet, branch, branch.cost + ramp);
-      if (outcome == Progress::moved) {
-        queue.branches_done |= branch.bit;
+    while (const Fanout owed = departure.owed()) {
+      Progress progress = Progress::moved;
+      for (const int bit : SetBits{owed}) {
+        const Branch& branch = departure.branch(bit);
+        const Progress outcome =
+            copy(leaving(departure.wavelet(), bit, branch.color), branch, ramp);
+        progress = std::max(progress, outcome);
+        if (outcome != Progress::moved) continue;
+        queue.branches_done |= 1U << bit;
         ramp = 0;
+        if (branch.filter >= 0) count_at_filter(tile_, branch);
         if (probe() != nullptr) probe()->copied(moment_, lane, branch);
       }
-      progress = std::max(progress, outcome);
+      if (progress != Progress::moved) return progress;
     }
-    if (progress != Progress::moved) return progress;
-
-    queue.branches_done = 0;
-    const Switches before = tile_.switches;
-    if (wavelet.kind != Wavelet::Kind::data) turn_switches(lane, fanout, wavelet);
-    if (probe() != nullptr) probe()->releasing(moment_, lane, tile_.switches != before);
-    cycle_.release(lane, queue);
-    if (lane.stream >= 0) {
-      feed(tile_, lane, *moment_.world, cycle_.now + 1 + moment_.world->machine->fabric.hop_cycles);
-      cycle_.wake_at(cycle_.now + 1);
-    }
-    moment_.journal->note_move(moment_.cycle);
-    return progress;
+    finish(lane, queue, departure);
+    return Progress::moved;
   }
 
-  Progress copy(Wavelet wavelet, const Branch& branch, Bandwidth cost) {
-    if (wavelet.kind == Wavelet::Kind::control) {
-      const Route& route = *branch.route;
-      wavelet.payload =
-          CommandList(wavelet.payload).passed_on(route.pop, tile_.switches.can_advance(route));
-    }
+  /// The copy of a wavelet at one bit of its fanout.
+  Wavelet leaving(Wavelet wavelet, int bit, Color color) const {
+    if (wavelet.kind != Wavelet::Kind::control) return wavelet;
+    if (exit_of(bit) == Exit::notice) return {static_cast<Bits>(number(color))};
+    const RouteSetting& route = tile_.routes()[number(color)];
+    const bool can_advance = tile_.router.switches.can_advance(color, route);
+    return {CommandList(wavelet.payload).passed_on(route.pop, can_advance), wavelet.kind};
+  }
+
+  Progress copy(Wavelet wavelet, const Branch& branch, Bandwidth ramp) {
+    const Bandwidth cost = branch.cost + ramp;
     if (branch.needs_room()) return cycle_.deliver(branch, wavelet, cost);
+    if (branch.kind == Branch::Kind::closed) return Progress::waits;
     if (overdrawn(cycle_.bandwidth - cost)) return Progress::port_taken;
     cycle_.bandwidth -= cost;
+    Surroundings& world = *moment_.world;
     if (branch.kind == Branch::Kind::stream) {
-      moment_.world->words_received[branch.stream].push_back(wavelet.payload);
-    } else {
-      ++moment_.journal->losses[{moment_.pe, branch.route->color, branch.port}];
+      world.words_received[branch.index].push_back(wavelet.payload);
+    } else if (branch.kind == Branch::Kind::cable) {
+      world.cable_starts[branch.index].push_back({moment_.cycle + world.cable_cycles, wavelet});
+    } else if (branch.kind == Branch::Kind::lost) {
+      ++moment_.journal->losses[{moment_.pe, branch.color, branch.port}];
     }
     return Progress::moved;
   }
 
-  /// The new positions hold from the next cycle.
-  void turn_switches(const Lane& lane, const Fanout& fanout, Wavelet wavelet) {
-    cycle_.wake_at(cycle_.now + 1);
-    if (wavelet.kind == Wavelet::Kind::flip) {
-      if (lane.flipped != nullptr) tile_.switches.obey(*lane.flipped, Command::advance);
-      return;
+  void finish(const Lane& lane, Queue& queue, const Departure& departure) {
+    queue.branches_done = 0;
+    const RouterSetting before = tile_.router;
+    const Wavelet::Kind kind = departure.wavelet().kind;
+    const bool of_packet = kind != Wavelet::Kind::flip && carries_packets(tile_, lane);
+    if (of_packet) {
+      pass_packet(tile_, lane, moment_);
+    } else if (kind == Wavelet::Kind::flip) {
+      flip(lane.color);
+    } else if (kind == Wavelet::Kind::control) {
+      obey(CommandList(departure.wavelet().payload).first(), lane.color, departure.fanout());
     }
-    const Route* done = nullptr;
-    for (const Branch& branch : fanout) {
-      if (std::exchange(done, branch.route) == branch.route) continue;
-      tile_.switches.obey(*branch.route, CommandList(wavelet.payload).first());
-    }
+    if (probe() != nullptr) probe()->releasing(moment_, lane, tile_.router != before);
+    cycle_.release(lane, queue);
+
+    Surroundings& world = *moment_.world;
+    if (lane.stream >= 0)
+      feed_from_stream(tile_, lane, world, cycle_.now + 1 + world.machine->fabric.hop_cycles);
+    if (lane.cable >= 0) feed_from_cable(tile_, lane, world);
+    // A new setting, or an output that a packet has let go, may serve a lane in the next cycle.
+    if (of_packet || kind != Wavelet::Kind::data || lane.is_fed()) cycle_.wake_at(cycle_.now + 1);
+    moment_.journal->note_move(moment_.cycle);
   }
 
-  /// Whether a wavelet lands in the lane in this cycle. Books a visit for those still to land.
-  bool lands_now(const Lane& lane) {
-    const Queue& queue = tile_.queue(lane.queue);
-    bool lands = false;
-    for (int i = 0, size = queue.size(); i < size; ++i) {
-      const Slot& slot = queue.behind_head(i);
-      lands |= slot.arrival() == cycle_.now && slot.wavelet().kind != Wavelet::Kind::flip;
-      if (slot.arrival() > cycle_.now) cycle_.wake_at(slot.arrival());
-    }
-    return lands;
+  /// Advances the color's own switch or, if it has none, that of a partner which swaps.
+  void flip(Color sent) {
+    const RouteSettings& routes = tile_.routes();
+    const bool is_partners =
+        !routes[number(sent)].is_switch() &&
+        std::ranges::any_of(routes[number(partner(sent))].positions, &Rule::swap);
+    const Color color = is_partners ? partner(sent) : sent;
+    tile_.router.switches.obey(color, routes[number(color)], Command::advance);
   }
 
-  void check_collisions() {
-    std::array<PortSet, max_colors> landed{};
-    for (const int pending : SetBits{tile_.pending}) {
-      const Lane& lane = tile_.plan->lanes[pending];
-      if (!lands_now(lane)) continue;
-      for (const Branch& branch : fanout_of(tile_, lane, switches_, scratch_)) {
-        landed[number(branch.route->color)].add(lane.port);
-      }
-    }
-    for (int color = 0; color < max_colors; ++color) {
-      if (landed[color].empty() || std::has_single_bit(landed[color].bits)) continue;
-      Fault fault{.kind = Fault::Kind::collision,
-                  .cycle = moment_.cycle,
-                  .pe = moment_.pe,
-                  .color = static_cast<Color>(color)};
-      for (const Port port : all_ports) {
-        if (landed[color].has(port)) fault.text += letter(port);
-      }
-      moment_.journal->record(std::move(fault));
+  /// Each route that accepted the wavelet obeys it.
+  void obey(Command command, Color arrived, Fanout fanout) {
+    for (const bool swapped : {false, true}) {
+      if (!is_accepted(fanout, swapped)) continue;
+      const Color color = swapped ? partner(arrived) : arrived;
+      tile_.router.switches.obey(color, tile_.routes()[number(color)], command);
+      if (command == Command::teardown) tile_.router.torn_down |= color_bit(color);
     }
   }
 
   RouterCycle cycle_;
   Tile& tile_;
   const Moment& moment_;
-  Switches switches_;  ///< As the cycle began.
-  Fanout scratch_;
+  RouterSetting began_;  ///< As the cycle began: a change holds from the next.
 };
 
 }  // namespace
@@ -175,32 +168,20 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
   return Router(cycle, moment).serve(lanes);
 }
 
-void feed(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival) {
-  const std::vector<std::uint32_t>& words = world.setup->inputs[lane.stream].words;
-  std::size_t& sent = world.words_sent[lane.stream];
-  if (sent == words.size()) return;
-  tile.queue(lane.queue).push({words[sent++]}, arrival);
-  tile.pending |= lane.bit;
-  if (world.probe != nullptr) world.probe->fed(lane, arrival);
-}
-
-bool router_can_move(Tile& tile) {
-  Fanout scratch;
-  for (const int pending : SetBits{tile.pending}) {
-    const Lane& lane = tile.plan->lanes[pending];
-    const Queue& queue = tile.queue(lane.queue);
-    if (queue.head().wavelet().kind == Wavelet::Kind::flip) return true;
-    const Fanout& fanout = fanout_of(tile, lane, tile.switches, scratch);
-    bool any_owed = false;
-    for (const Branch& branch : fanout) {
-      if (!is_owed(branch, queue)) continue;
-      any_owed = true;
-      if (!branch.needs_room()) return true;
-      if (!tile.neighbor(branch.port).queue(branch.queue).tail().full()) return true;
+bool router_can_move(Tile& tile, Coord pe) {
+  bool can_move = false;
+  tile.for_each_lane(tile.pending, [&](const Lane& lane) {
+    Departure departure(tile, lane, tile.router, pe, never - 1);
+    if (departure.is_refused()) return;
+    can_move |= departure.owed() == 0;
+    for (const int bit : SetBits{departure.owed()}) {
+      const Branch& branch = departure.branch(bit);
+      can_move |= branch.needs_room()
+                      ? !tile.neighbor(branch.port).queue(branch.queue).tail().full()
+                      : branch.kind != Branch::Kind::closed;
     }
-    if (!fanout.empty() && !any_owed) return true;
-  }
-  return false;
+  });
+  return can_move;
 }
 
 }  // namespace weft::fabric

@@ -12,7 +12,7 @@
 
 namespace weft::fabric {
 
-/// Serves the `lanes` of a router whose switches and losers are still as the cycle began.
+/// Serves the `lanes` of a router whose setting is still as the cycle began.
 RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& moment);
 
 /// Moves the wavelets that can move in the cycle `now`. The neighbors must have finished the cycle
@@ -31,8 +31,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
         cycle.wake_at(head.arrival());
         continue;
       }
-      const Branch* only =
-          lane.switch_mask == 0 ? lane.only : lane.known_fanout(tile.switches).only;
+      const Branch* only = lane.only_branch(tile.router.switches);
       if (only == nullptr || head.wavelet().kind != Wavelet::Kind::data) break;
       // A switch may have turned while the wavelet was half way through a multicast.
       if (lane.switch_mask != 0 && queue.branches_done != 0) break;
@@ -61,10 +60,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
   return wakeups;
 }
 
-/// Puts the next word of a lane's input stream in it, if one is left.
-void feed(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival);
-
 /// Whether some wavelet could move, now or later, with no help from a core or another router.
-bool router_can_move(Tile& tile);
+bool router_can_move(Tile& tile, Coord pe);
 
 }  // namespace weft::fabric

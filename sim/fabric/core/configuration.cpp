@@ -1,0 +1,148 @@
+#include "fabric/core/configuration.hpp"
+
+#include <bit>
+
+namespace weft::fabric {
+namespace {
+
+// A position is a byte: a bit for each output, and above them the number of its one input.
+constexpr int input_shift = 5;
+constexpr unsigned output_bits = 0x1f;
+constexpr unsigned no_input = all_ports.size();
+constexpr unsigned unused_position = no_input << input_shift;
+
+constexpr unsigned torn_down_bit = 1U << 15;  // Of a route's word.
+constexpr unsigned ring_bit = 1U << 12;       // Of a switch's first word, as is the next.
+constexpr int pop_shift = 13;
+constexpr unsigned color_bits = 0x1f;
+constexpr int output_color_shift = 4;
+
+std::optional<unsigned> position_byte(const RouteSetting& route, int position) {
+  const Rule& rule = route.positions[position];
+  if (rule.swap || std::popcount(rule.inputs.bits) > 1) return std::nullopt;
+  const unsigned input = rule.inputs.empty() ? no_input : std::countr_zero(rule.inputs.bits);
+  return input << input_shift | rule.outputs.bits;
+}
+
+bool set_position(RouteSetting& route, int position, unsigned byte) {
+  const unsigned input = byte >> input_shift;
+  if (input > no_input) return false;
+  Rule& rule = route.positions[position] = {};
+  rule.outputs.bits = byte & output_bits;
+  if (input != no_input) rule.inputs.add(static_cast<Port>(input));
+  route.used &= ~(1U << position);
+  if (position == 0 || byte != unused_position) route.used |= 1U << position;
+  return true;
+}
+
+std::optional<Word> read_route(const RouteSetting& route, bool torn_down) {
+  const std::optional<unsigned> first = position_byte(route, 0);
+  if (!first) return std::nullopt;
+  return *first | (torn_down || (route.used & 1U) == 0 ? torn_down_bit : 0);
+}
+
+std::optional<Word> read_switch(const RouteSetting& route, int word) {
+  if (word > 1) return 0;
+  const std::optional<unsigned> low = position_byte(route, word + 1);
+  const std::optional<unsigned> high =
+      word == 1
+          ? position_byte(route, 3)
+          : ((route.ring ? ring_bit : 0) | static_cast<unsigned>(route.pop) << pop_shift) >> 8;
+  if (!low || !high) return std::nullopt;
+  return *high << 8 | *low;
+}
+
+bool write_switch(RouteSetting& route, int word, unsigned value) {
+  if (word > 1) return value == 0;
+  if (word == 1) return set_position(route, 2, value & 0xffU) && set_position(route, 3, value >> 8);
+  route.ring = (value & ring_bit) != 0;
+  route.pop = static_cast<PopMode>(value >> pop_shift & 3U);
+  return (value & ~(0xffU | ring_bit | 3U << pop_shift)) == 0 &&
+         set_position(route, 1, value & 0xffU);
+}
+
+bool write_routing(Tile& tile, const Register& which, unsigned value) {
+  const auto color = static_cast<Color>(which.index);
+  if (has_color(tile.plan->floor->kind->packet_colors, color)) return false;
+  RouteSetting route = tile.configuration().routes[which.index];
+  RouterSetting& router = tile.router;
+  if (which.kind == Register::Kind::route) {
+    if ((value & ~(0xffU | torn_down_bit)) != 0 || !set_position(route, 0, value & 0xffU))
+      return false;
+    router.torn_down &= ~color_bit(color);
+    if ((value & torn_down_bit) != 0) router.torn_down |= color_bit(color);
+  } else {
+    if (!write_switch(route, which.word, value)) return false;
+    if (which.word == 0) router.switches.set(color, 0);
+  }
+  tile.configuration().routes[which.index] = route;
+  return true;
+}
+
+/// Points each socket at the output of its color, and each color at the lowest-numbered input queue
+/// that has it.
+void rebind_queues(Tile& tile) {
+  const std::vector<Socket>& sockets = tile.kernel().sockets;
+  Configuration& configuration = tile.configuration();
+  auto* queues = &tile.at<SocketQueues>(tile.plan->own_sockets);
+  std::array<std::optional<QueueId>, max_colors> lowest;
+  configuration.input_of = {};
+  for (int i = 0; i < std::ssize(sockets); ++i) {
+    const auto [input, output] = colors_of_socket(tile, i);
+    queues[i] = tile.plan->floor->queues_of(i, output);
+    std::optional<QueueId>& taker = lowest[number(input)];
+    if (!sockets[i].input || (taker && taker < sockets[i].input)) continue;
+    taker = sockets[i].input;
+    configuration.input_of[number(input)] = queues[i].input;
+  }
+}
+
+Word& queue_word(Configuration& configuration, const Register& which) {
+  return which.kind == Register::Kind::input_queue
+             ? configuration.input_queues[which.index][which.word]
+             : configuration.output_queues[which.index];
+}
+
+}  // namespace
+
+void load_configuration(Tile& tile) {
+  const Floorplan& floor = *tile.plan->floor;
+  Configuration& configuration = *new (&tile.configuration()) Configuration{floor.painted};
+  for (int i = 0; const Socket& socket : tile.kernel().sockets) {
+    const int color = number(floor.kind->socket_colors[i++]);
+    if (socket.input) configuration.input_queues[number(*socket.input)][0] = color;
+    if (socket.output)
+      configuration.output_queues[number(*socket.output)] = color << output_color_shift;
+  }
+  if (floor.kind->rewrites.queues) rebind_queues(tile);
+}
+
+std::optional<Word> read_configuration(Tile& tile, const Register& which) {
+  Configuration& configuration = tile.configuration();
+  if (which.kind >= Register::Kind::input_queue) return queue_word(configuration, which);
+  const RouteSetting& route = configuration.routes[which.index];
+  if (which.kind == Register::Kind::switch_) return read_switch(route, which.word);
+  return read_route(route, has_color(tile.router.torn_down, static_cast<Color>(which.index)));
+}
+
+bool write_configuration(Tile& tile, const Register& which, Word word, int colors) {
+  if (which.kind < Register::Kind::input_queue) return write_routing(tile, which, word);
+  const int shift = which.kind == Register::Kind::output_queue ? output_color_shift : 0;
+  if (which.word == 0 && static_cast<int>(word >> shift & color_bits) >= colors) return false;
+  queue_word(tile.configuration(), which) = word;
+  rebind_queues(tile);
+  return true;
+}
+
+SocketColors colors_of_socket(Tile& tile, int socket) {
+  const Configuration& configuration = tile.configuration();
+  const auto& [input, output] =
+      std::tie(tile.kernel().sockets[socket].input, tile.kernel().sockets[socket].output);
+  const Color bound = tile.plan->floor->kind->socket_colors[socket];
+  const auto color_in = [](unsigned word) { return static_cast<Color>(word & color_bits); };
+  return {input ? color_in(configuration.input_queues[number(*input)][0]) : bound,
+          output ? color_in(configuration.output_queues[number(*output)] >> output_color_shift)
+                 : bound};
+}
+
+}  // namespace weft::fabric

@@ -1,0 +1,34 @@
+#include "fabric/router/feeding.hpp"
+
+#include <algorithm>
+
+#include "fabric/observe/probe.hpp"
+
+namespace weft::fabric {
+namespace {
+
+void feed(Tile& tile, const Lane& lane, const Surroundings& world, Wavelet wavelet, Tick arrival) {
+  tile.queue(lane.queue).push(wavelet, arrival);
+  tile.pending |= lane.bit;
+  if (world.probe != nullptr) world.probe->fed(lane, arrival);
+}
+
+}  // namespace
+
+void feed_from_stream(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival) {
+  const std::vector<std::uint32_t>& words = world.setup->inputs[lane.stream].words;
+  std::size_t& sent = world.words_sent[lane.stream];
+  if (sent < words.size()) feed(tile, lane, world, {words[sent++]}, arrival);
+}
+
+void feed_from_cable(Tile& tile, const Lane& lane, Surroundings& world) {
+  const Queue& queue = tile.queue(lane.queue);
+  for (auto& waiting = world.cable_ends[lane.cable]; !waiting.empty() && !queue.tail().full();
+       waiting.pop_front()) {
+    const auto& [arrival, wavelet] = waiting.front();
+    feed(tile, lane, world, wavelet,
+         static_cast<Tick>(std::max<Cycle>(arrival - world.epoch, queue.tail().room())));
+  }
+}
+
+}  // namespace weft::fabric

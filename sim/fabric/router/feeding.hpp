@@ -1,0 +1,15 @@
+// Lanes that no neighbor fills: those at the end of a host stream or of a cable.
+#pragma once
+
+#include "fabric/step.hpp"
+
+namespace weft::fabric {
+
+/// Puts the next word of a lane's input stream in it, if one is left.
+void feed_from_stream(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival);
+
+/// Fills the lane with what waits at the end of its cable. Each wavelet is stamped by when it was
+/// sent and when its slot came free, so it does not matter when this is called.
+void feed_from_cable(Tile& tile, const Lane& lane, Surroundings& world);
+
+}  // namespace weft::fabric
