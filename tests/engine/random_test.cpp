@@ -22,8 +22,9 @@ TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
     const test::Sources sources = test::random_program(seed);
     SCOPED_TRACE(fmt::format("seed {}\n{}\n{}", seed, sources.layout, sources.files.at("main.w")));
     const Image image = test::build(sources);
-    const weft::Setup setup{.shake = seed % 8 == 0 ? std::optional(seed) : std::nullopt};
-    const Cycle limit = seed % 6 == 0 ? 380 + seed % 500 : 100'000;
+    weft::Setup setup = sources.setup;
+    if (seed % 7 == 0) setup.shake = seed;
+    const Cycle limit = seed % 5 == 0 ? 380 + seed % 500 : 100'000;
     ASSERT_EQ(test::differences_from_plain(image, setup, limit), "");
     ++endings[engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending];
   }

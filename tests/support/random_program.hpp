@@ -6,6 +6,7 @@
 namespace weft::test {
 
 /// Always valid. Most finish; some deadlock, and some fault. The machine is tuned at random too.
+/// Even seeds also use descriptors, tasks, teardown, filters, packets and cables.
 Sources random_program(unsigned seed);
 
 }  // namespace weft::test

@@ -11,7 +11,7 @@ namespace weft::test {
 Image build(const Sources& sources) {
   return paint::link(make_source("test.paint", sources.layout), sources.parameters,
                      load_machine(sources.machine, sources.tunings),
-                     {.strings = sources.files, .read_disk = false});
+                     {.strings = sources.files, .read_disk = false}, sources.lenient);
 }
 
 std::vector<Word> read_symbol(const Image& image, const engine::Outcome& outcome, Coord pe,

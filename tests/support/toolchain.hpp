@@ -15,6 +15,8 @@ struct Sources {
   std::map<std::string, std::string> parameters;
   std::string machine = "wse3";
   std::vector<std::string> tunings;
+  bool lenient = false;
+  Setup setup;  ///< What a run of it needs.
 };
 
 /// Throws Error.
