@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -105,6 +106,8 @@ struct Kernel {
   std::vector<std::int32_t> thread_entries;
   std::vector<Access> accesses;
   std::vector<DescriptorShape> shapes;
+  /// Of the descriptors that the source names, by address. Only messages and listings use them.
+  std::map<std::int32_t, std::string> descriptor_names;
   std::vector<VectorLoop> vectors;
   std::vector<Socket> sockets;  ///< In order of declaration.
   std::vector<Fifo> fifos;
