@@ -168,6 +168,14 @@ TEST(Fault, GivesCyclePeLineIndexAndBound) {
                                      "outside the bound 200 of `v`, on PE .1, 0. at cycle [0-9]+"));
 }
 
+TEST(Fault, OnTheRightOfALogicalOperatorSaysThatBothSidesAreEvaluated) {
+  const auto hint = HasSubstr("evaluate both sides");
+  EXPECT_THAT(explanation(grid(1, 1, "xp i = 200; if (i < 200 && v[i] == 0) i = 0;")), hint);
+  EXPECT_THAT(explanation(grid(1, 1, "xp n = x[0] == 0 || 4 / x[0] > 1;")), hint);
+  EXPECT_THAT(explanation(grid(1, 1, "xp i = 200; if (v[i] == 0 && i < 200) i = 0;")),
+              testing::AllOf(HasSubstr("index-out-of-bounds"), testing::Not(hint)));
+}
+
 TEST(Fault, EachKindHasItsOwnCode) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"error[divide-by-zero]", "xp n = 4 / x[0];"},

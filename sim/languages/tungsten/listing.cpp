@@ -33,10 +33,15 @@ static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) +
 /// Shows a register by its depth, and memory by the first symbol that holds it.
 class AddressNames {
  public:
-  explicit AddressNames(const Kernel& kernel) {
+  explicit AddressNames(const Kernel& kernel) : descriptors_(kernel.descriptor_names) {
     for (const Symbol& symbol : kernel.symbols) {
       if (symbol.type) add(symbol, 0, symbol.address, symbol.name);
     }
+  }
+
+  std::string of_descriptor(std::int32_t address) const {
+    const auto found = descriptors_.find(address);
+    return found != descriptors_.end() ? found->second : (*this)(address);
   }
 
   std::string operator()(std::int32_t address) const {
@@ -57,6 +62,7 @@ class AddressNames {
       add(symbol, dimension + 1, address + i * stride, fmt::format("{}[{}]", name, i));
   }
 
+  const std::map<std::int32_t, std::string>& descriptors_;
   std::unordered_map<std::int32_t, std::string> names_;
 };
 
@@ -87,7 +93,7 @@ std::string operand_text(const Kernel& kernel, const AddressNames& names, const 
     case Operand::Kind::direct: return names(operand.value);
     case Operand::Kind::socket: return kernel.sockets[operand.value].name + "[]";
     case Operand::Kind::fifo: return kernel.fifos[operand.value].name + "[]";
-    case Operand::Kind::descriptor: return fmt::format("next({})", names(operand.value));
+    case Operand::Kind::descriptor: return names.of_descriptor(operand.value) + "[]";
     case Operand::Kind::immediate: return value_text(operand.type, bits);
     case Operand::Kind::element: break;
   }

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <map>
 #include <random>
 
 #include "base/support.hpp"
@@ -263,6 +264,16 @@ TEST(Storage, ExpansionsInOneThreadShareLocalsAndCode) {
   EXPECT_EQ(threads.registers.size(), 4);
 }
 
+TEST(Storage, AListWritesEachRouteOnce) {
+  const Kernel kernel = compile("u16 routes[3] address(0x7c00) = {0x31};");
+  std::map<int, std::vector<int>> written;
+  for (const Instruction& instruction : kernel.code) {
+    if (instruction.op == Op::write_register)
+      written[kernel.accesses[instruction.destination.value].offset].push_back(instruction.a.value);
+  }
+  EXPECT_EQ(written, (decltype(written){{0, {0x31}}, {1, {0}}, {2, {0}}}));
+}
+
 TEST(Storage, OnlyAStrayBaseNeedsTheWholeMemory) {
   EXPECT_EQ(compile("sp a[2], b[2]; { xp t = a.base; a.base = b.base; b.base = t; }").memory.size(),
             8);
@@ -295,6 +306,16 @@ TEST(Budget, OnlyQueuesThatThreadsMayShareAreContested) {
     if (instruction.destination.is_channel()) contested.push_back(instruction.contested);
   }
   EXPECT_THAT(contested, ElementsAre(true, true, false));
+}
+
+TEST(Budget, EachHandlerThatServesForEverIsATask) {
+  const Kernel kernel = compile(
+      "socket a, b; dispatch(a) { wavelet() {} }"
+      "forever dispatch(b) { wavelet() { dispatch(a) { wavelet() {} } } } [[teardown(on)]] {}");
+  ASSERT_EQ(kernel.tasks.size(), 2);
+  EXPECT_EQ(kernel.tasks[0].socket, 1);
+  EXPECT_EQ(kernel.tasks[1].trigger, Task::Trigger::teardown);
+  EXPECT_EQ(kernel.threads, 2);
 }
 
 TEST(Budget, TheLastEndlessStatementRunsOnTheMainThread) {
@@ -420,6 +441,14 @@ TEST(Robustness, MangledProgramsCompileOrAreRefused) {
     }
   }
   EXPECT_GT(compiled, 100);
+}
+
+TEST(Listing, NamesDescriptorsAndTasks) {
+  const std::vector<ListedLine> lines =
+      list_kernel(compile("sp v[2]; iterator it = k in [0, 2) v[k]; stream from;\nit[] = "
+                          "-from[];\n[[teardown(on)]] {}"));
+  EXPECT_EQ(lines.at(0).instructions.at(0).text, "negate.sp it[], from[]");
+  EXPECT_EQ(lines.at(1).instructions.at(0).text, "next_task teardown @3");
 }
 
 TEST(Listing, ShowsEachLineWithItsInstructionsAndCosts) {

@@ -1,7 +1,9 @@
 #include "languages/tungsten/check/initializers.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "image/registers.hpp"
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/tree/overlap.hpp"
 
@@ -100,9 +102,34 @@ void InitializerChecker::assign_leaves(const Object& target, Leaves& leaves, con
     builder_.copy(leaf.object, leaf.value, span, stores);
     stores.back()->renames = is_paid;
   }
-  if (covered != target.type.words()) steps.push_back(builder_.copy_words(target, nullptr, span));
+  if (covered != target.type.words()) steps.push_back(clear_rest(target, leaves, span));
   steps.insert(steps.end(), stores.begin(), stores.end());
   out.push_back(block_of(std::move(steps), span));
+}
+
+/// In memory it is cheapest to clear the whole target first. But a router acts on every word that
+/// it is given, so there each is written only once.
+StmtPtr InitializerChecker::clear_rest(const Object& target, const Leaves& leaves,
+                                       const Span& span) {
+  const Variable& variable = *target.place.variable;
+  const std::optional<Register> first =
+      variable.address && variable.host == nullptr
+          ? register_at(machine_, *variable.address + target.place.offset)
+          : std::nullopt;
+  if (!first || !first->configures()) return builder_.copy_words(target, nullptr, span);
+  std::set<std::int32_t> covered;
+  for (const Leaf& leaf : leaves) {
+    for (int word = 0; word < leaf.object.type.words(); ++word)
+      covered.insert(leaf.object.place.offset + word);
+  }
+  Statements stores;
+  for (Place word = target.place; word.offset < target.place.offset + target.type.words();
+       ++word.offset) {
+    const Nesting nesting = builder_.descend(span);
+    if (!covered.contains(word.offset))
+      stores.push_back(builder_.assign(load(word, Type::u16, span), bare_number(0, span), span));
+  }
+  return block_of(std::move(stores), span);
 }
 
 /// What a list, or a scalar's one value, sets. A compound `sign` works on zero.

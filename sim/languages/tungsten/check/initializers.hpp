@@ -36,6 +36,7 @@ class InitializerChecker : CheckerPart {
   using Leaves = std::vector<Leaf>;
 
   void assign_leaves(const Object& target, Leaves& leaves, const Span& span, Statements& out);
+  StmtPtr clear_rest(const Object& target, const Leaves& leaves, const Span& span);
   Leaves leaves_of(const Object& object, const ast::Expr& written, const std::string& sign);
   Item item_of(const ast::Expr& written);
   std::vector<Item> items_of(const ast::Expr& list);

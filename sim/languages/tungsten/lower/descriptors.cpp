@@ -10,6 +10,7 @@ void Lowering::reserve_descriptors(const Tree& tree) {
   for (const DescriptorDeclaration& descriptor : tree.descriptors) {
     descriptors_.push_back(registers_.take_words(descriptor_words));
     locals_[descriptor.holder] = descriptors_.back();
+    kernel_.descriptor_names[descriptors_.back()] = descriptor.holder->name;
   }
 }
 

@@ -85,7 +85,7 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
   } else if (source->kind == Expr::Kind::select) {
     evaluate_select(*source, destination);
   } else if (source->kind == Expr::Kind::channel) {
-    move(destination, channel_of(*source), source->span, receives_);
+    receive(*source, destination);
   } else if (source->kind == Expr::Kind::load &&
              memory_.is_machine_register(*source->place.variable)) {
     code_.emit({.op = Op::read_register,

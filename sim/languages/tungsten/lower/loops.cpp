@@ -11,8 +11,9 @@ namespace weft::tungsten {
 void Lowering::lower_repeat(const Stmt& repeat) {
   const Span& span = repeat.value ? repeat.value->span : repeat.span;
   // It has no instruction at its entry, so it is given an empty one for code to be hoisted to.
-  Loop loop{Changes(repeat, memory_),
-            code_.emit({.op = Op::call, .span = span}, {Purpose::elided})};
+  Loop loop{.changes = Changes(repeat, memory_),
+            .entry = code_.emit({.op = Op::call, .span = span}, {Purpose::elided}),
+            .awaits_task = repeat.dispatches};
   const Override innermost(loop_, &loop);
   const int top = code_.here();
   enclosures_.emplace_back();

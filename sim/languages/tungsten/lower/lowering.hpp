@@ -50,6 +50,7 @@ class Lowering {
     Changes changes;
     int entry = 0;
     AvailableForms hoisted;
+    bool awaits_task = false;  ///< It is a `forever dispatch`, whose receive is still to come.
   };
   /// The hardware counts only by one. So a range with a step counts its passes from 0. Scalar code
   /// steps the index as well. In a vector instruction the index keeps its first value, and each
@@ -119,6 +120,7 @@ class Lowering {
 
   // tasks.cpp
   void lower_teardown(const Stmt& handler);
+  void receive(const Expr& channel, const Operand& destination);
   void await_task(Task task);
 
   // addresses.cpp

@@ -1,4 +1,6 @@
 // Code that the machine starts when something has happened.
+#include <utility>
+
 #include "languages/tungsten/lower/lowering.hpp"
 
 namespace weft::tungsten {
@@ -15,6 +17,26 @@ void Lowering::lower_teardown(const Stmt& handler) {
   code_.emit({.op = Op::end, .span = handler.span});
   threads_.handler = {top, code_.here(), handler.span};
   threads_.microthreads += microthreads_;
+}
+
+/// The handler of a `forever dispatch` on a socket is a task. Any other `dispatch` is a receive: it
+/// may be on a FIFO, or be waited for in earnest, whereas a thread that waits for a task is at
+/// rest.
+void Lowering::receive(const Expr& channel, const Operand& destination) {
+  const Operand source = channel_of(channel);
+  const bool serves = receives_ == Purpose::dispatch && loop_ != nullptr &&
+                      std::exchange(loop_->awaits_task, false);
+  // One task is kept back for the teardown handler.
+  if (!serves || source.kind != Operand::Kind::socket || kernel_.tasks.size() + 1 == max_tasks)
+    return move(destination, source, channel.span, receives_);
+  const bool fits = destination.kind == Operand::Kind::direct && destination.type == source.type;
+  const Operand argument = fits ? destination : registers_.take(source.type);
+  await_task({.name = kernel_.sockets[source.value].name,
+              .span = channel.span,
+              .trigger = Task::Trigger::wavelet,
+              .socket = source.value,
+              .argument = argument});
+  if (!fits) move(destination, argument, channel.span, Purpose::elided);
 }
 
 /// Waits for the task, whose code is what is emitted next.
