@@ -29,6 +29,7 @@ bool has_source_extension(const std::filesystem::path& path);
 /// that path behind `bundled_prefix`.
 Source bundled_source(std::string_view path);
 inline constexpr std::string_view bundled_prefix = "weft:";
+inline bool is_bundled(const Source& source) { return source->name.starts_with(bundled_prefix); }
 
 /// The bytes of a file in the embedded library, text or not.
 std::optional<std::string_view> bundled_bytes(std::string_view path);

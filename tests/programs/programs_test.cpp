@@ -99,9 +99,9 @@ std::string to_string(engine::Ending ending) {
   return names.at(static_cast<std::size_t>(ending));
 }
 
-void check_outcome(const Remarks& remarks, const engine::Outcome& outcome) {
+void check_outcome(const Remarks& remarks, const Image& image, const engine::Outcome& outcome) {
   EXPECT_EQ(to_string(outcome.ending), remarks.one("expect-status", "finished"));
-  std::vector<std::string> printed;
+  std::vector<std::string> printed = image.layout_prints;
   for (const Print& print : outcome.prints) printed.push_back(print.text);
   for (const Remark& print : remarks.all("expect-print")) {
     EXPECT_THAT(printed, testing::Contains(print.value));
@@ -152,7 +152,7 @@ std::vector<Diagnostic> link_and_run(const Source& source, Remarks& remarks) {
                                   remarks.one("lenient") == "yes");
   for (const Kernel& kernel : image.kernels) remarks.read(kernel.source);
   const engine::Outcome outcome = engine::run(image, {}, {.threads = 1, .max_cycles = max_cycles});
-  check_outcome(remarks, outcome);
+  check_outcome(remarks, image, outcome);
   EXPECT_EQ(test::differences_from_plain(image, {}, max_cycles), "");
 
   std::vector<Diagnostic> diagnostics = analysis::explain(image, {}, outcome);

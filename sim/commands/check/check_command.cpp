@@ -1,5 +1,6 @@
 // weft check
 #include <algorithm>
+#include <bit>
 
 #include "api/internal.hpp"
 #include "api/symbols.hpp"
@@ -14,7 +15,8 @@ void add_places(const Image& image, std::vector<KernelSummary>& kernels) {
     if (kind.kernel < 0) continue;
     KernelSummary& kernel = kernels[kind.kernel];
     ++kernel.pes;
-    kernel.budget.colors = std::max(kernel.budget.colors, static_cast<int>(kind.routes.size()));
+    kernel.budget.colors = std::max(kernel.budget.colors, static_cast<int>(kind.routes.size()) +
+                                                              std::popcount(kind.packet_colors));
   }
   for (const NamedRegion& region : image.regions) {
     for (const int kernel : kernels_in(image, region)) {

@@ -105,7 +105,8 @@ Json kernel_json(const KernelSummary& kernel) {
 
 Report check_report(const CheckResult& checked) {
   const ProgramSummary& program = checked.summary;
-  Report report{.text = fmt::format("The program fits {}: a {}x{} fabric, {} with code.\n\n{}\n{}",
+  Report report{.text = prints_text(program) +
+                        fmt::format("The program fits {}: a {}x{} fabric, {} with code.\n\n{}\n{}",
                                     machine_text(program), program.width, program.height,
                                     counted(program.pes, "PE"), budget_text(program),
                                     kernels_text(checked.kernels)),

@@ -77,6 +77,7 @@ Json program_json(std::string_view status, const ProgramSummary& program) {
   json["pes"] = program.pes;
   json["budget"] = budget_json(program.budget);
   json["limits"] = budget_json(program.limits);
+  if (!program.layout_prints.empty()) json["layout_prints"] = program.layout_prints;
   return json;
 }
 

@@ -27,6 +27,8 @@ std::string machine_text(const ProgramSummary& program);
 std::string budget_text(const ProgramSummary& program);
 /// A line for each `print`; a blank line follows, if there are any.
 std::string prints_text(const RunSummary& run);
+/// Those of the layout alone.
+std::string prints_text(const ProgramSummary& program);
 /// How the run ended, its phases, how the PEs spent their cycles, and the budget.
 std::string run_text(const RunSummary& run);
 

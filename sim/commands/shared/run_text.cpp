@@ -76,6 +76,12 @@ std::string budget_text(const ProgramSummary& program) {
                        row("memory words", &Budget::memory_words)});
 }
 
+std::string prints_text(const ProgramSummary& program) {
+  std::string text;
+  for (const std::string& line : program.layout_prints) text += fmt::format("[layout] {}\n", line);
+  return text.empty() ? text : text + '\n';
+}
+
 std::string prints_text(const RunSummary& run) {
   std::string text;
   for (const Print& print : run.prints) {
@@ -84,7 +90,7 @@ std::string prints_text(const RunSummary& run) {
   if (run.prints_left_out > 0) {
     text += fmt::format("[{} left out]\n", counted(run.prints_left_out, "more print"));
   }
-  return text.empty() ? text : text + '\n';
+  return prints_text(run.program) + (text.empty() ? text : text + '\n');
 }
 
 std::string run_text(const RunSummary& run) {

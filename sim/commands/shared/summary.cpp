@@ -44,7 +44,8 @@ ProgramSummary summarize(const Image& image, const CompileOptions& options) {
           .height = image.kind_of.height,
           .pes = std::ranges::count_if(image.kind_of.cells, has_code),
           .budget = image.budget,
-          .limits = limits_of(image.machine)};
+          .limits = limits_of(image.machine),
+          .layout_prints = image.layout_prints};
 }
 
 RunSummary summarize(const Result& result, const CompileOptions& options) {

@@ -32,6 +32,7 @@ struct ProgramSummary {
   std::int64_t pes = 0;  ///< Tiles with code.
   Budget budget;
   Budget limits;  ///< The machine's.
+  std::vector<std::string> layout_prints;
 };
 
 /// Cycles, over the PEs with code.

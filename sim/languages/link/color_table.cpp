@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 #include <utility>
 
@@ -12,8 +13,9 @@ namespace weft::linking {
 /// place side by side; then single colors, which fit anywhere.
 class ColorTable::Numbering {
  public:
-  Numbering(const ColorTable& table, const ColorUses& uses, const MachineSpec& machine)
-      : table_(table), machine_(machine), holders_(machine.fabric.colors) {
+  Numbering(const ColorTable& table, const ColorUses& uses, ColorSet banks,
+            const MachineSpec& machine)
+      : table_(table), machine_(machine), banks_(banks), holders_(machine.fabric.colors) {
     for (const auto& [color, swap] : uses) {
       wanted_.insert(color);
       if (swap) wanted_.insert(partner_for_swap(color, swap));
@@ -27,11 +29,13 @@ class ColorTable::Numbering {
       give(color, *fixed);
       if (const auto mate = wanted_partner(color)) give(*mate, *fixed ^ 1);
     }
+    numbers_.dictated = taken();
     for (const ColorId color : wanted_) {
       if (const auto mate = wanted_partner(color); mate && !numbers_.of.contains(color)) {
         const int even = first_free(2, color);
         give(color, even);
         give(*mate, even + 1);
+        numbers_.coupled |= ColorSet{3} << even;
       }
     }
     for (const ColorId color : wanted_) {
@@ -71,22 +75,34 @@ class ColorTable::Numbering {
     numbers_.of[color] = static_cast<Color>(number);
   }
 
+  ColorSet taken() const {
+    ColorSet numbers = banks_;
+    for (const auto& [color, given] : numbers_.of) numbers |= color_bit(given);
+    return numbers;
+  }
+
   /// The lowest of `count` free numbers in a row, itself a multiple of `count`.
   int first_free(int count, ColorId color) const {
     for (int number = 0; number + count <= std::ssize(holders_); number += count) {
-      if (!holders_[number] && !holders_[number + count - 1]) return number;
+      if ((taken() >> number & ((1U << count) - 1)) == 0) return number;
     }
     refuse_too_many(color);
   }
 
   [[noreturn]] void refuse_too_many(ColorId color) const {
+    const auto outside_banks = std::ranges::count_if(wanted_, [&](ColorId other) {
+      return !numbers_.of.contains(other) || !has_color(banks_, numbers_.of.at(other));
+    });
+    const auto needed = outside_banks + std::popcount(banks_);
     Diagnostic problem = error(
         Code{"too-many-colors"}, *table_.entry(color).made_at,
-        wanted_.size() > holders_.size()
-            ? fmt::format("the layout uses {} colors, and {} has {}", wanted_.size(), machine_.name,
+        needed > std::ssize(holders_)
+            ? fmt::format("the layout uses {} colors, and {} has {}", needed, machine_.name,
                           holders_.size())
             : fmt::format("the numbered colors leave no even and odd couple for {} and its partner",
                           table_.describe(color)));
+    if (banks_ != 0)
+      problem.notes.push_back({fmt::format("banks take {} of them", std::popcount(banks_))});
     add_largest_users(problem);
     throw Error{std::move(problem)};
   }
@@ -133,6 +149,7 @@ class ColorTable::Numbering {
 
   const ColorTable& table_;
   const MachineSpec& machine_;
+  ColorSet banks_;
   std::set<ColorId> wanted_;
   std::vector<std::optional<ColorId>> holders_;  ///< By number.
   ColorNumbers numbers_;
@@ -175,8 +192,9 @@ void ColorTable::pair(ColorId a, ColorId b, const Span& where) {
   }
 }
 
-ColorNumbers ColorTable::number(const ColorUses& uses, const MachineSpec& machine) const {
-  return Numbering{*this, uses, machine}.assign();
+ColorNumbers ColorTable::number(const ColorUses& uses, ColorSet banks,
+                                const MachineSpec& machine) const {
+  return Numbering{*this, uses, banks, machine}.assign();
 }
 
 std::string ColorTable::describe(ColorId color) const {

@@ -22,6 +22,8 @@ using ColorUses = std::map<ColorId, Span>;
 struct ColorNumbers {
   std::map<ColorId, Color> of;
   std::vector<std::string> names;  ///< By number, and distinct; empty for one that is not used.
+  ColorSet dictated = 0;  ///< Numbers that the layout chose, for a color, its partner or a bank.
+  ColorSet coupled = 0;   ///< Those of partners, which could only move together.
 };
 
 class ColorTable {
@@ -37,8 +39,14 @@ class ColorTable {
 
   std::size_t size() const { return entries_.size(); }
 
-  /// Numbers the colors in use, and the partners that their swaps accept. Throws Error.
-  ColorNumbers number(const ColorUses& uses, const MachineSpec& machine) const;
+  /// For a message.
+  std::string describe(ColorId color) const;
+  /// By `pair` or by number.
+  std::optional<ColorId> partner_of(ColorId color) const;
+
+  /// Numbers the colors in use, and the partners that their swaps accept. A color gets one of the
+  /// numbers in `banks` only by asking for it. Throws Error.
+  ColorNumbers number(const ColorUses& uses, ColorSet banks, const MachineSpec& machine) const;
 
  private:
   struct Entry {
@@ -52,9 +60,6 @@ class ColorTable {
 
   Entry& entry(ColorId color) { return entries_[static_cast<std::size_t>(color)]; }
   const Entry& entry(ColorId color) const { return entries_[static_cast<std::size_t>(color)]; }
-  std::string describe(ColorId color) const;
-  /// By `pair` or by number.
-  std::optional<ColorId> partner_of(ColorId color) const;
 
   std::vector<Entry> entries_;
   std::map<std::int64_t, ColorId> fixed_;

@@ -24,14 +24,17 @@ class KindTable {
 
   /// The kind that a tile becomes when marked. Throws Error for a second route or kernel.
   std::uint32_t after(std::uint32_t kind, std::span<const Mark> marks, const Site& site);
+  /// Likewise, for a route that is not among the layout's. It must outlive the table.
+  std::uint32_t after(std::uint32_t kind, const RouteMark& mark, Coord pe);
 
-  /// The idle kind and those that the grid holds, which is renumbered to match.
+  /// The idle kind and those that the grid holds, which is renumbered to match. Throws Error for
+  /// marks that cannot share a tile.
   std::vector<TileKind> finish(Grid<std::uint32_t>& kind_of) const;
 
  private:
   /// A route mark, with all about a site that changes the route which it gives.
   struct AppliedRoute {
-    std::uint32_t mark = 0;
+    const RouteMark* mark = nullptr;
     Flips flips;
     PortSet edges;
 
@@ -39,7 +42,9 @@ class KindTable {
   };
   /// What tells one kind from another.
   struct KindKey {
-    std::vector<AppliedRoute> routes;  ///< In order of color.
+    /// In order of color. A color has several only while they are all half routes.
+    std::vector<AppliedRoute> routes;
+    std::vector<const PacketMark*> packets;  ///< One for a bank.
     std::optional<std::uint32_t> code;
 
     std::uint64_t hash() const;
@@ -48,9 +53,12 @@ class KindTable {
 
   Color color_of(const AppliedRoute& applied) const;
   Route route_of(const AppliedRoute& applied) const;
-  void add_route(KindKey& key, std::uint32_t mark, const Site& site) const;
+  void add_route(KindKey& key, const RouteMark& mark, const Site& site) const;
+  [[noreturn]] void refuse_second(const Route& first, const Route& second, Coord pe) const;
   void add_code(KindKey& key, std::uint32_t code, Coord pe) const;
-  TileKind build(const KindKey& key) const;
+  TileKind build(const KindKey& key, Coord pe) const;
+  void add_packets(TileKind& kind, const PacketMark& mark, Coord pe) const;
+  void add_filters(TileKind& kind) const;
 
   const Layout& layout_;
   const ColorNumbers& colors_;

@@ -18,14 +18,47 @@ struct RouteMark {
   friend bool operator==(const RouteMark&, const RouteMark&) = default;
 };
 
+/// The routers forward packets on the first color of a bank, and its others are set aside.
+struct PacketMark {
+  const Span* span = nullptr;
+  std::int64_t bank = 0;  ///< Not negative.
+
+  std::uint64_t hash() const { return hash_of(span, bank); }
+  friend bool operator==(const PacketMark&, const PacketMark&) = default;
+};
+
+/// The PEs' cores are ends for a transport, on one color.
+struct TerminalMark {
+  const Span* span = nullptr;
+  const std::string* name = nullptr;
+  ColorId color{};
+  std::int64_t count = 0;  ///< Of the PEs, as the layout declares it.
+
+  std::uint64_t hash() const { return hash_of(span, name, color, count); }
+  friend bool operator==(const TerminalMark&, const TerminalMark&) = default;
+};
+
+/// Joins two terminals, each called "region.terminal", wherever they come to lie.
+struct TransportMark {
+  const Span* span = nullptr;
+  const std::string* from = nullptr;
+  const std::string* to = nullptr;
+
+  std::uint64_t hash() const { return hash_of(span, from, to); }
+  friend bool operator==(const TransportMark&, const TransportMark&) = default;
+};
+
 /// A code mark has only its index here. The front end's KernelProvider knows what that stands for.
 struct Layout {
-  Region whole;  ///< Not empty.
+  Region whole;  ///< It has PEs.
   Span span;     ///< Where the source gives `whole`.
   Regions regions;
   ColorTable colors;
   Interner<RouteMark> routes;
   Interner<const std::string*> names;
+  Interner<PacketMark> packets;
+  Interner<TerminalMark> terminals;
+  Interner<TransportMark> transports;
 };
 
 /// What a code mark comes to.

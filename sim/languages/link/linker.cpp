@@ -1,7 +1,9 @@
 #include "languages/link/linker.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "image/packet.hpp"
 #include "image/verifier.hpp"
 
 namespace weft::linking {
@@ -31,6 +33,15 @@ void check_switch(const RouteMark& mark, const MachineSpec& machine) {
        mark.route->positions.size(), machine.name, most);
 }
 
+ColorSet colors_of_bank(const PacketMark& mark, const MachineSpec& machine) {
+  if (mark.bank >= machine.fabric.colors / colors_in_bank) {
+    fail(Code{"color-number"}, *mark.span,
+         "{} has no bank {}: its {} colors make banks of {}, counted from 0", machine.name,
+         mark.bank, machine.fabric.colors, colors_in_bank);
+  }
+  return ((ColorSet{1} << colors_in_bank) - 1) << (mark.bank * colors_in_bank);
+}
+
 void note_rewrites(Image& image) {
   std::vector<Rewrites> of_kernel;
   for (const Kernel& kernel : image.kernels)
@@ -42,10 +53,21 @@ void note_rewrites(Image& image) {
   }
 }
 
+/// A color that only packets or a kernel's own routes use is called by its number.
+void name_free_colors(Image& image) {
+  ColorSet used = 0;
+  for (const TileKind& kind : image.kinds) used |= kind.free_colors();
+  for (int color = 0; std::string & name : image.color_names) {
+    if (name.empty() && has_color(used, static_cast<Color>(color))) name = std::to_string(color);
+    ++color;
+  }
+}
+
 Budget largest_budget(const Image& image) {
   Budget most;
   for (const TileKind& kind : image.kinds)
-    most.colors = std::max(most.colors, static_cast<int>(kind.routes.size()));
+    most.colors = std::max(
+        most.colors, static_cast<int>(kind.routes.size()) + std::popcount(kind.packet_colors));
   for (const Kernel& kernel : image.kernels) {
     for (const auto part : {&Budget::input_queues, &Budget::output_queues, &Budget::microthreads,
                             &Budget::memory_words})
@@ -60,7 +82,9 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
   check_extent(layout, machine);
   ColorUses uses;
   std::vector<std::uint32_t> code_marks;
-  for (const auto [kind, index] : layout.regions.marks_in(layout.whole)) {
+  ColorSet banks = 0;
+  const std::vector<Mark> marks = layout.regions.marks_in(layout.whole);
+  for (const auto [kind, index] : marks) {
     if (kind == Mark::Kind::route) {
       const RouteMark& mark = layout.routes[index];
       check_switch(mark, machine);
@@ -69,19 +93,26 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
     } else if (kind == Mark::Kind::code) {
       code_marks.push_back(index);
       for (const ColorId color : kernels.colors_of(index)) uses.try_emplace(color);
+    } else if (kind == Mark::Kind::terminal) {
+      uses.try_emplace(layout.terminals[index].color);
+    } else if (kind == Mark::Kind::packets) {
+      banks |= colors_of_bank(layout.packets[index], machine);
     }
   }
-  const ColorNumbers colors = layout.colors.number(uses, machine);
+  const ColorNumbers colors = layout.colors.number(uses, banks, machine);
   CompiledCode code = kernels.compile(code_marks);
 
   Image image{.machine = machine, .color_names = colors.names, .diagnostics = code.diagnostics};
-  place(layout, colors, code, image);
+  place(layout, marks, colors, code, image);
   image.kernels = std::move(code.kernels);
   note_rewrites(image);
+  name_free_colors(image);
   image.budget = largest_budget(image);
 
   refuse_routing_loops(image);
   for (const Diagnostic& found : find_loose_ends(image)) image.diagnostics.push_back(found);
+  for (const Diagnostic& found : find_beyond_hardware(image, colors))
+    image.diagnostics.push_back(found);
   verify(image);
   return image;
 }

@@ -12,9 +12,9 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
 
 /// Puts the layout's region onto the fabric: a kind for every tile, and the PEs of every name.
 /// Fills in the image's kinds, grid and regions. The layout must lie within the fabric's limits.
-/// Throws Error.
-void place(const Layout& layout, const ColorNumbers& colors, const CompiledCode& code,
-           Image& image);
+/// `marks` are all those in it. Throws Error.
+void place(const Layout& layout, std::span<const Mark> marks, const ColorNumbers& colors,
+           const CompiledCode& code, Image& image);
 
 // What is checked of a placed image before it runs. Each check takes a few passes over the grid.
 
@@ -24,5 +24,8 @@ void refuse_routing_loops(const Image& image);
 /// Warns of routes whose wavelets nothing takes, and of sockets that no router serves: once for
 /// each source line and color.
 std::vector<Diagnostic> find_loose_ends(const Image& image);
+
+/// Warns of routes and packets that Weft runs, but that the machine itself could not be set up for.
+std::vector<Diagnostic> find_beyond_hardware(const Image& image, const ColorNumbers& colors);
 
 }  // namespace weft::linking

@@ -1,5 +1,6 @@
 // One kernel or route often covers PEs with different roles, so a warning here is given only where
-// no role can explain what was found.
+// no role can explain what was found. Nor is one given about a route or a queue that a kernel may
+// rewrite, since the layout shows only how that starts.
 #include <fmt/core.h>
 
 #include <array>
@@ -8,16 +9,12 @@
 #include <set>
 #include <tuple>
 
-#include "base/pe_names.hpp"
 #include "image/route_graph.hpp"
+#include "languages/link/findings.hpp"
 #include "languages/link/linker.hpp"
 
 namespace weft::linking {
 namespace {
-
-using ColorSet = std::uint32_t;
-
-constexpr ColorSet bit(Color color) { return ColorSet{1} << number(color); }
 
 /// By port, the colors that a kind of tile takes in and gives out. Its core counts as a neighbour.
 struct PortColors {
@@ -30,15 +27,17 @@ PortColors port_colors(const TileKind& kind) {
   PortColors ports;
   for (const Route& route : kind.routes) {
     for (const Rule& rule : route.positions) {
-      const ColorSet arriving = bit(rule.swap ? partner(route.color) : route.color);
+      const ColorSet arriving = color_bit(rule.swap ? partner(route.color) : route.color);
       for (const Port port : all_ports) {
         if (rule.inputs.has(port)) ports.takes[number(port)] |= arriving;
         if (rule.outputs.has(port) && !rule.inputs.empty())
-          ports.gives[number(port)] |= bit(route.color);
+          ports.gives[number(port)] |= color_bit(route.color);
       }
     }
   }
-  for (const Color color : kind.socket_colors) ports.bound |= bit(color);
+  for (ColorSet& colors : ports.takes) colors |= kind.free_colors();
+  for (ColorSet& colors : ports.gives) colors &= ~kind.free_colors();
+  for (const Color color : kind.socket_colors) ports.bound |= color_bit(color);
   return ports;
 }
 
@@ -46,15 +45,9 @@ std::string_view side(Port link) {
   return std::array{"to the left", "to the right", "upward", "downward"}[number(link)];
 }
 
-/// What one warning is about. Findings of one code, source line and color are merged.
-struct Finding {
-  Diagnostic diagnostic;  ///< Its message has `{}` where the PEs belong.
-  std::vector<Coord> pes;
-};
-
 class LooseEndSearch {
  public:
-  explicit LooseEndSearch(const Image& image) : image_(image), of_kind_(image.kinds.size()) {
+  explicit LooseEndSearch(const Image& image) : image_(image), findings_(image) {
     for (const TileKind& kind : image.kinds) ports_.push_back(port_colors(kind));
   }
 
@@ -62,32 +55,13 @@ class LooseEndSearch {
     find_unserved_sockets();
     find_unread_deliveries();
     for_each_coord(image_.kind_of, [&](Coord pe) {
-      for (const std::size_t finding : of_kind_[image_.kind_of[pe]]) add_pe(finding, pe);
       for (const Port link : link_ports) check_link(pe, link);
     });
-    std::vector<Diagnostic> warnings;
-    for (auto& [diagnostic, pes] : findings_) {
-      diagnostic.message.replace(diagnostic.message.find("{}"), 2, name_pes(std::move(pes)));
-      warnings.push_back(std::move(diagnostic));
-    }
-    return warnings;
+    return std::move(findings_).warnings();
   }
 
  private:
   const std::string& name(Color color) const { return image_.color_names[number(color)]; }
-
-  std::size_t finding_for(Color color, Diagnostic diagnostic) {
-    const auto [entry, is_new] = by_line_.try_emplace(
-        {diagnostic.code, diagnostic.span.file->name, diagnostic.span.line(), color},
-        findings_.size());
-    if (is_new) findings_.push_back({std::move(diagnostic)});
-    return entry->second;
-  }
-
-  void add_pe(std::size_t finding, Coord pe) {
-    std::vector<Coord>& pes = findings_[finding].pes;
-    if (pes.empty() || pes.back() != pe) pes.push_back(pe);
-  }
 
   // Links
 
@@ -100,8 +74,8 @@ class LooseEndSearch {
     for (lost &= ~ports_[next].takes[number(opposite(link))]; lost != 0; lost &= lost - 1) {
       const auto color = static_cast<Color>(std::countr_zero(lost));
       const auto [entry, is_new] = by_link_.try_emplace({kind, link, color, next == 0});
-      if (is_new) entry->second = finding_for(color, lost_on_link(pe, link, color));
-      add_pe(entry->second, pe);
+      if (is_new) entry->second = findings_.about(color, lost_on_link(pe, link, color));
+      findings_.add_pe(entry->second, pe);
     }
   }
 
@@ -110,7 +84,7 @@ class LooseEndSearch {
     const Coord beyond = neighbor(pe, link);
     if (is_open(image_, pe, link)) {
       return warning(Code{"route-open"}, span,
-                     "color `{}` leads {} from {{}}, where only a host stream can take "
+                     "color `{}` leads {} from {{}}, where only a host stream or a link can take "
                      "it; if none is meant, end the route with a bar, `|{}`",
                      name(color),
                      image_.kind_of.contains(beyond) ? "to an idle tile" : "off the fabric",
@@ -140,19 +114,21 @@ class LooseEndSearch {
     std::set<std::tuple<const SourceFile*, std::uint32_t, Color>> excused;
     for (const TileKind& kind : image_.kinds) {
       for (const Route& route : kind.routes) {
-        if (kind.kernel >= 0 && (bound_anywhere & bit(route.color)) != 0)
+        if (kind.kernel >= 0 && (has_color(bound_anywhere, route.color) || kind.rewrites.queues))
           excused.insert(origin_of(route));
       }
     }
     for (std::size_t kind = 0; kind < image_.kinds.size(); ++kind) {
       for (const Route& route : image_.kinds[kind].routes) {
-        const bool delivers = (ports_[kind].gives[number(Port::core)] & bit(route.color)) != 0;
+        const bool delivers =
+            (ports_[kind].gives[number(Port::core)] & color_bit(route.color)) != 0;
         if (!delivers || excused.contains(origin_of(route))) continue;
-        of_kind_[kind].push_back(finding_for(
+        const Findings::Id finding = findings_.about(
             route.color, warning(Code{"route-dead-end"}, route.span,
                                  "color `{}` leads nowhere on {{}}: it goes to the core, where no "
                                  "socket is bound to it",
-                                 name(route.color))));
+                                 name(route.color)));
+        findings_.add_kind(finding, kind);
       }
     }
   }
@@ -179,17 +155,28 @@ class LooseEndSearch {
     return uses;
   }
 
+  /// A kernel that rewrites its queues may move the socket to any color that has a route.
+  bool serves(const TileKind& kind, const Use& use) const {
+    const auto has_route = [&](Color color) {
+      return (use.sends ? accepts : emits)(kind, Port::core, color);
+    };
+    for (int other = 0; kind.rewrites.queues && other < image_.machine.fabric.colors; ++other) {
+      if (has_route(static_cast<Color>(other))) return true;
+    }
+    return has_route(use.color);
+  }
+
   void find_unserved_sockets() {
     std::set<Use> served;
     for (const TileKind& kind : image_.kinds) {
       for (const Use& use : uses_of(kind)) {
-        if ((use.sends ? accepts : emits)(kind, Port::core, use.color)) served.insert(use);
+        if (serves(kind, use)) served.insert(use);
       }
     }
     for (std::size_t kind = 0; kind < image_.kinds.size(); ++kind) {
       for (const Use& use : uses_of(image_.kinds[kind])) {
         if (!served.contains(use))
-          of_kind_[kind].push_back(finding_for(use.color, unserved(image_.kinds[kind], use)));
+          findings_.add_kind(findings_.about(use.color, unserved(image_.kinds[kind], use)), kind);
       }
     }
   }
@@ -206,11 +193,8 @@ class LooseEndSearch {
 
   const Image& image_;
   std::vector<PortColors> ports_;  ///< By kind.
-  std::vector<Finding> findings_;
-  // Ways to an index into `findings_`.
-  std::vector<std::vector<std::size_t>> of_kind_;  ///< Those that hold for every PE of the kind.
-  std::map<std::tuple<std::string, std::string, int, Color>, std::size_t> by_line_;
-  std::map<std::tuple<std::uint32_t, Port, Color, bool>, std::size_t> by_link_;
+  Findings findings_;
+  std::map<std::tuple<std::uint32_t, Port, Color, bool>, Findings::Id> by_link_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "languages/link/kind_table.hpp"
+#include "languages/link/transports.hpp"
 
 namespace weft::linking {
 namespace {
@@ -107,7 +107,7 @@ class Placer {
         rows_(kind_of.height),
         columns_(kind_of.width) {}
 
-  std::vector<NamedRegion> run() && {
+  Landmarks run() && {
     tasks_.push_back({{layout_.whole.node, layout_.whole.corner}});
     while (!tasks_.empty()) {
       const Task task = tasks_.back();
@@ -118,9 +118,9 @@ class Placer {
         expand(task.instance);
       }
     }
-    std::vector<NamedRegion> named;
-    for (auto& [name, rects] : named_) named.push_back({*layout_.names[name], std::move(rects)});
-    return named;
+    for (auto& [name, rects] : named_)
+      found_.regions.push_back({*layout_.names[name], std::move(rects)});
+    return std::move(found_);
   }
 
  private:
@@ -173,6 +173,7 @@ class Placer {
     find_cover({chain.base, instance.corner, instance.flips});
     spend(std::ssize(chain.marks));
     for (const Mark mark : chain.marks) {
+      if (mark.kind == Mark::Kind::terminal) add_terminal(mark, instance.flips);
       if (mark.kind != Mark::Kind::name) continue;
       spend(steps_per_node * std::ssize(cover_));
       for (const Rect& rect : cover_) append_merged(named_[mark.index], rect);
@@ -186,6 +187,18 @@ class Placer {
       if (change != last) result = outcome(last = change, chain, pe);
       kind_of_[pe] = result;
     });
+  }
+
+  void add_terminal(Mark mark, Flips flips) {
+    constexpr std::int64_t steps_per_end = 64;
+    std::vector<Coord> pes;
+    for (const Rect& rect : cover_) spend(steps_per_end * rect.area());
+    for_each_pe(cover_, [&](Coord pe) { pes.push_back(pe); });
+    std::ranges::sort(pes, {}, [&](Coord pe) {
+      return Coord{flips.horizontal ? -pe.x : pe.x, flips.vertical ? -pe.y : pe.y};
+    });
+    pes.erase(std::unique(pes.begin(), pes.end()), pes.end());
+    found_.terminals.push_back({&layout_.terminals[mark.index], std::move(pes)});
   }
 
   std::uint32_t outcome(const Change& change, const MarkChain& chain, Coord pe) {
@@ -252,6 +265,7 @@ class Placer {
   std::unordered_map<NodeId, MarkChain> chains_;
   std::unordered_map<Change, std::uint32_t, Hash> outcomes_;
   std::map<std::uint32_t, std::vector<Rect>> named_;
+  Landmarks found_;
 
   std::vector<Instance> uncovered_;
   std::vector<Rect> cover_;
@@ -262,13 +276,18 @@ class Placer {
 
 }  // namespace
 
-void place(const Layout& layout, const ColorNumbers& colors, const CompiledCode& code,
-           Image& image) {
+void place(const Layout& layout, std::span<const Mark> marks, const ColorNumbers& colors,
+           const CompiledCode& code, Image& image) {
   KindTable kinds{layout, colors, code};
   const Rect box = layout.regions.bounds(layout.whole);
   image.kind_of = {box.x + box.width, box.y + box.height};
-  image.regions = Placer{layout, kinds, image.kind_of}.run();
+  Landmarks landmarks = Placer{layout, kinds, image.kind_of}.run();
+  TransportRouter router{layout, landmarks, kinds, image.kind_of};
+  for (const auto [kind, index] : marks) {
+    if (kind == Mark::Kind::transport) router.route(layout.transports[index]);
+  }
   image.kinds = kinds.finish(image.kind_of);
+  image.regions = std::move(landmarks.regions);
 }
 
 }  // namespace weft::linking

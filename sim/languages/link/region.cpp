@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -47,6 +48,20 @@ struct FormHash {
   }
 };
 
+/// Visits the number of each node that `node` is directly made of.
+template <class Node, class Visit>
+void for_each_part_id(Node& node, Visit visit) {
+  if (auto* overlay = std::get_if<RegionNode::Overlay>(&node.form)) {
+    for (auto& part : overlay->parts) visit(part.node);
+  } else if (auto* copies = std::get_if<RegionNode::Copies>(&node.form)) {
+    visit(copies->first.node);
+  } else if (auto* mirrored = std::get_if<RegionNode::Mirrored>(&node.form)) {
+    visit(mirrored->base);
+  } else if (auto* marked = std::get_if<RegionNode::Marked>(&node.form)) {
+    visit(marked->base);
+  }
+}
+
 }  // namespace
 
 std::uint64_t RegionNode::hash() const {
@@ -66,17 +81,9 @@ std::vector<Mark> Regions::marks_in(Region region) const {
   reached.back() = true;
   for (NodeId id = region.node; id > 0; --id) {
     if (!reached[id]) continue;
-    const auto* const form = &nodes_[id].form;
-    if (const auto* overlay = std::get_if<RegionNode::Overlay>(form)) {
-      for (const Region& part : overlay->parts) reached[part.node] = true;
-    } else if (const auto* copies = std::get_if<RegionNode::Copies>(form)) {
-      reached[copies->first.node] = true;
-    } else if (const auto* mirrored = std::get_if<RegionNode::Mirrored>(form)) {
-      reached[mirrored->base] = true;
-    } else if (const auto* marked = std::get_if<RegionNode::Marked>(form)) {
-      reached[marked->base] = true;
+    for_each_part_id(nodes_[id], [&](NodeId part) { reached[part] = true; });
+    if (const auto* marked = std::get_if<RegionNode::Marked>(&nodes_[id].form))
       marks.insert(marked->mark);
-    }
   }
   return {marks.begin(), marks.end()};
 }
@@ -96,22 +103,49 @@ Region moved(Region region, Offset by, const Span& where) {
 }
 
 Region Regions::mirrored(Region region, Flips flips, const Span& where) {
-  if (region.empty()) return {};
+  if (!has_pes(region)) return region;
   const RegionNode& base = nodes_[region.node];
   const RegionNode::Mirrored form{region.node, flips};
   return {add({form, base.width, base.height, base.solid, base.has_marks}, where), region.corner};
 }
 
 Region Regions::marked(Region region, Mark mark, const Span& where) {
-  if (region.empty()) return {};
+  return has_pes(region) ? with_mark(region, mark, where) : region;
+}
+
+Region Regions::loose(Mark mark, const Span& where) { return with_mark({}, mark, where); }
+
+Region Regions::with_mark(Region region, Mark mark, const Span& where) {
   const RegionNode& base = nodes_[region.node];
   const RegionNode::Marked form{region.node, mark};
   return {add({form, base.width, base.height, base.solid, true}, where), region.corner};
 }
 
+Region Regions::remarked(Region region, const std::function<Mark(Mark)>& change,
+                         const Span& where) {
+  std::map<NodeId, NodeId> replacements;
+  for (std::vector pending{region.node}; !pending.empty();) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    remarkings_.spend(1, where);
+    if (replacements.emplace(id, id).second && nodes_[id].has_marks)
+      for_each_part_id(nodes_[id], [&](NodeId part) { pending.push_back(part); });
+  }
+  // In rising order, so each node comes after its parts.
+  for (auto& [id, replacement] : replacements) {
+    if (!nodes_[id].has_marks) continue;
+    RegionNode node = nodes_[id];
+    for_each_part_id(node, [&](NodeId& part) { part = replacements.at(part); });
+    if (auto* marked = std::get_if<RegionNode::Marked>(&node.form))
+      marked->mark = change(marked->mark);
+    replacement = add(node, where);
+  }
+  return {replacements.at(region.node), region.corner};
+}
+
 Region Regions::copies(Region region, std::int64_t count, Offset step, const Span& where) {
   if (region.empty() || count <= 0) return {};
-  if (count == 1 || (step.x == 0 && step.y == 0)) return region;
+  if (count == 1 || !has_pes(region) || (step.x == 0 && step.y == 0)) return region;
   const int copies = in_range(count, where);
   const Coord stride{in_range(step.x, where), in_range(step.y, where)};
   const Coord travel{in_range((count - 1) * step.x, where), in_range((count - 1) * step.y, where)};
@@ -127,7 +161,23 @@ Region Regions::copies(Region region, std::int64_t count, Offset step, const Spa
 }
 
 Region Regions::overlay(std::vector<Region> parts, const Span& where) {
-  std::erase(parts, Region{});
+  std::vector<Mark> loose_marks;
+  for (const Region part : parts) {
+    if (has_pes(part)) continue;
+    for (NodeId id = part.node; id != 0;) {
+      const auto [base, mark] = std::get<RegionNode::Marked>(nodes_[id].form);
+      remarkings_.spend(1, where);
+      loose_marks.push_back(mark);
+      id = base;
+    }
+  }
+  std::erase_if(parts, [&](Region part) { return !has_pes(part); });
+  Region whole = overlay_pes(std::move(parts), where);
+  for (const Mark mark : loose_marks) whole = with_mark(whole, mark, where);
+  return whole;
+}
+
+Region Regions::overlay_pes(std::vector<Region> parts, const Span& where) {
   if (parts.empty()) return {};
   if (parts.size() == 1) return parts.front();
   Rect box = bounds(parts.front());
@@ -144,11 +194,12 @@ Region Regions::overlay(std::vector<Region> parts, const Span& where) {
 }
 
 Region Regions::stack(std::vector<Region> parts, Axis axis, const Span& where) {
-  std::erase(parts, Region{});
-  for (std::size_t next = 1; next < parts.size(); ++next) {
-    const Rect last = bounds(parts[next - 1]);
-    if (axis == Axis::x) parts[next].corner.x = in_range(last.x + last.width, where);
-    if (axis == Axis::y) parts[next].corner.y = in_range(last.y + last.height, where);
+  Rect last;
+  for (Region& part : parts) {
+    if (!has_pes(part)) continue;
+    if (!last.empty() && axis == Axis::x) part.corner.x = in_range(last.x + last.width, where);
+    if (!last.empty() && axis == Axis::y) part.corner.y = in_range(last.y + last.height, where);
+    last = bounds(part);
   }
   return overlay(std::move(parts), where);
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -34,9 +35,9 @@ struct Region {
 
 /// Something put on every PE of a node.
 struct Mark {
-  enum class Kind : std::uint8_t { route, code, name };
+  enum class Kind : std::uint8_t { route, code, name, packets, terminal, transport };
   Kind kind = Kind::route;
-  std::uint32_t index = 0;  ///< Into the Layout's routes or names, or the front end's code.
+  std::uint32_t index = 0;  ///< Into the Layout's table for that kind, or the front end's code.
 
   friend auto operator<=>(Mark, Mark) = default;
 };
@@ -91,12 +92,17 @@ class Regions {
 
   const RegionNode& operator[](NodeId node) const { return nodes_[node]; }
   Rect bounds(Region region) const;
+  bool has_pes(Region region) const { return nodes_[region.node].width > 0; }
   /// The distinct marks anywhere in the region, in order.
   std::vector<Mark> marks_in(Region region) const;
 
   Region rect(Offset corner, Offset size, const Span& where);
   Region mirrored(Region region, Flips flips, const Span& where);
   Region marked(Region region, Mark mark, const Span& where);
+  /// A mark on no PE. It takes no room, and passes to any region that it is joined with.
+  Region loose(Mark mark, const Span& where);
+  /// The same PEs, with each mark replaced by what `change` makes of it.
+  Region remarked(Region region, const std::function<Mark(Mark)>& change, const Span& where);
   Region copies(Region region, std::int64_t count, Offset step, const Span& where);
   Region overlay(std::vector<Region> parts, const Span& where);
   /// Each part's bounding box starts where the one before it ends; the first stays where it is.
@@ -104,10 +110,13 @@ class Regions {
 
  private:
   NodeId add(const RegionNode& node, const Span& where);
+  Region with_mark(Region region, Mark mark, const Span& where);
+  Region overlay_pes(std::vector<Region> parts, const Span& where);
   bool fill(std::span<const Region> parts, const Rect& box) const;
 
   Interner<RegionNode> nodes_;
   WorkMeter pieces_{max_pieces, "distinct regions and parts of regions"};
+  WorkMeter remarkings_{max_pieces, "parts of regions to be marked again"};
 };
 
 Region moved(Region region, Offset by, const Span& where);

@@ -36,11 +36,12 @@ Turns turns_of(const Rule& rule, int color) {
 }
 
 /// Only the turns that every switch position makes: a switch may open the others' circle in time.
+/// So may a kernel that rewrites the route.
 Turns certain_turns(const TileKind& kind, int couple) {
   Turns turns{};
   for (const Route& route : kind.routes) {
     const int color = number(route.color);
-    if (color / 2 != couple) continue;
+    if (color / 2 != couple || has_color(kind.rewrites.routes, route.color)) continue;
     Turns common = turns_of(route.positions.front(), color);
     for (const Rule& rule : route.positions)
       std::ranges::transform(common, turns_of(rule, color), common.begin(), std::bit_and{});

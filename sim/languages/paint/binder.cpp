@@ -21,8 +21,6 @@ bool declares(const Entries& entries, const std::string& name) {
   return std::ranges::find(entries, name, &KernelInterface::Entry::name) != entries.end();
 }
 
-bool is_bundled(const Source& source) { return source->name.starts_with(bundled_prefix); }
-
 struct KernelFile {
   Source source;
   std::shared_ptr<const tungsten::ParsedKernel> parsed;

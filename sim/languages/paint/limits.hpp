@@ -15,6 +15,9 @@ inline constexpr int max_call_depth = 2048;
 inline constexpr int max_evaluation_depth = 10'000;
 /// Passes of one `for`.
 inline constexpr std::int64_t max_passes = 4'000'000;
+/// Lines that `print` keeps, and the characters of each.
+inline constexpr int max_prints = 1000;
+inline constexpr int max_print_length = 10'000;
 /// Expressions evaluated.
 inline constexpr std::int64_t max_evaluation_steps = 200'000'000;
 

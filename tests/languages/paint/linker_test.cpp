@@ -263,7 +263,7 @@ TEST(Errors, SayWhatToMend) {
       {"tile(99999999999999999999 0)", "[layout-overflow]"},
       {"tile(1 < 2 < 3 0)", "between two comparisons"},
       {"define f(w) { assert(w > 1 \"too thin\") }\nf(1)", "test.paint:2:1: note: in this call"},
-      {"let c = color()\npaint(rect(0 0 2 2) c [>])\n: union(paint(tile(1 1) c [L>]))",
+      {"let c = color()\npaint(rect(0 0 2 2) c [R>C])\n: union(paint(tile(1 1) c [L>C]))",
        "color `c` on PE (1, 1)"},
       {"code(tile() 'number [N:1]) : code('number [N:2])", "with other bindings"},
       {"code(tile() 'number [N:color()])", "a number for param `N`"},

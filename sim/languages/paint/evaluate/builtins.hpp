@@ -14,7 +14,11 @@ struct Call {
   const Expr& expr;
   std::span<const Value> arguments;
   EvaluatedLayout& layout;
+  Printout& printout;
 };
+
+/// The predefined name by which a terminal means the core's port.
+inline constexpr std::string_view core_port = "CENTER";
 
 struct Builtin {
   std::string_view name;

@@ -1,6 +1,6 @@
 #include "languages/paint/evaluate/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -21,9 +21,10 @@ using Kind = Expr::Kind;
 
 class Evaluator {
  public:
-  Evaluator(Program& program, const Parameters& parameters, bool lenient)
+  Evaluator(Program& program, const Parameters& parameters, bool lenient, Printout& printout)
       : program_(program),
-        variables_(program, parameters, lenient),
+        printout_(printout),
+        variables_(program, parameters, lenient, layout_.lists),
         callees_(program.spellings.size()),
         last_markings_(program.expressions.size()) {
     for (Spelling name = 0; name < callees_.size(); ++name) {
@@ -40,7 +41,7 @@ class Evaluator {
     const Value last = run_statements();
     layout_.warnings = variables_.check_parameters();
     const auto* const whole = std::get_if<Region>(&last);
-    if (whole == nullptr || whole->empty()) {
+    if (whole == nullptr || !layout_.regions.has_pes(*whole)) {
       fail(Code{"empty-layout"}, layout_.span, "the last statement is the layout, and it gives {}",
            whole == nullptr ? describe(last) + ", not a region" : "a region of no PEs");
     }
@@ -114,6 +115,9 @@ class Evaluator {
   Value evaluate_compound(const Expr& expr) {
     switch (expr.kind) {
       case Kind::bindings: return evaluate_bindings(expr);
+      case Kind::list: return evaluate_list(expr);
+      case Kind::item: return evaluate_item(expr);
+      case Kind::hole: return Hole{&expr};
       case Kind::binary: return evaluate_binary(expr);
       case Kind::logical_not: return std::int64_t{!holds(expr, 0)};
       case Kind::logical_and: return std::int64_t{holds(expr, 0) && holds(expr, 1)};
@@ -125,6 +129,7 @@ class Evaluator {
       case Kind::block: return evaluate_block(expr);
       case Kind::choice: return evaluate_choice(expr);
       case Kind::loop: return evaluate_loop(expr);
+      case Kind::each: return evaluate_each(expr);
       default: return operand(expr, 0);  // A binding.
     }
   }
@@ -146,7 +151,19 @@ class Evaluator {
 
   Value evaluate_binary(const Expr& expr) {
     const Value left = operand(expr, 0);
-    return apply(expr.op, left, operand(expr, 1), expr.span);
+    return layout_.lists.combine(expr, left, operand(expr, 1));
+  }
+
+  Value evaluate_list(const Expr& list) {
+    std::vector<Value> values;
+    values.reserve(list.operands.size());
+    for (const Expr* item : list.operands) values.push_back(evaluate(*item));
+    return layout_.lists.make(std::move(values), list.span);
+  }
+
+  Value evaluate_item(const Expr& item) {
+    const Value list = operand(item, 0);
+    return item_of(item, list, operand(item, 1));
   }
 
   Value evaluate_bindings(const Expr& list) {
@@ -155,16 +172,22 @@ class Evaluator {
     for (std::size_t next = first; const Expr* written : list.operands)
       scratch_list_.entries.push_back({written, arguments_[next++]});
     arguments_.resize(first);
-    const std::uint32_t unused = layout_.binding_lists.size();
-    const std::uint32_t id = layout_.binding_lists.intern(scratch_list_);
-    if (id == unused) layout_.pieces.spend(std::ssize(list.operands), list.span);
-    return BindingsId{id};
+    return layout_.intern_bindings(scratch_list_, list.span);
+  }
+
+  /// A color is called after the first variable that holds it, alone or in a list.
+  void offer_name(const Value& value, const Expr& store) {
+    if (const auto* color = std::get_if<ColorId>(&value))
+      layout_.colors.offer_name(*color, program_.spellings[store.word]);
+    if (const auto* list = std::get_if<List>(&value); list != nullptr && list->items->has_colors) {
+      layout_.lists.charge(*list, store.span);
+      for (const Value& item : list->items->values) offer_name(item, store);
+    }
   }
 
   Value evaluate_store(const Expr& expr) {
     const Value value = operand(expr, 0);
-    if (const auto* color = std::get_if<ColorId>(&value))
-      layout_.colors.offer_name(*color, program_.spellings[expr.word]);
+    offer_name(value, expr);
     if (expr.kind == Kind::let) {
       variables_.bind(expr.word, value);
     } else {
@@ -201,14 +224,23 @@ class Evaluator {
     if (high > low && (__builtin_sub_overflow(high, low, &count) || count > max_passes))
       fail(Code{"layout-work"}, loop.span, "this loop has more than {} passes", max_passes);
     std::vector<Region> passes;
-    for (std::int64_t index = low; index < high; ++index) {
-      const Variables::Scope scope = variables_.enter_block();
-      variables_.bind(loop.word, index);
-      const Value value = operand(loop, 2);
-      variables_.leave(scope);
-      if (const auto* region = std::get_if<Region>(&value)) passes.push_back(*region);
-    }
+    for (std::int64_t index = low; index < high; ++index) run_pass(loop, index, passes);
     return layout_.regions.overlay(std::move(passes), loop.span);
+  }
+
+  Value evaluate_each(const Expr& loop) {
+    std::vector<Region> passes;
+    for (const Value& item : items_of(operand(loop, 0), loop.operands[0]->span))
+      run_pass(loop, item, passes);
+    return layout_.regions.overlay(std::move(passes), loop.span);
+  }
+
+  void run_pass(const Expr& loop, const Value& index, std::vector<Region>& passes) {
+    const Variables::Scope scope = variables_.enter_block();
+    variables_.bind(loop.word, index);
+    const Value value = evaluate(*loop.operands.back());
+    variables_.leave(scope);
+    if (const auto* region = std::get_if<Region>(&value)) passes.push_back(*region);
   }
 
   Value evaluate_call(const Expr& call) {
@@ -222,7 +254,7 @@ class Evaluator {
 
   Value call_builtin(const Builtin& builtin, const Expr& call) {
     const std::size_t first = push_operands(call);
-    const Call ready{call, std::span{arguments_}.subspan(first), layout_};
+    const Call ready{call, std::span{arguments_}.subspan(first), layout_, printout_};
     const Value value = builtin.only_marks ? mark_again(builtin, ready) : builtin.run(ready);
     arguments_.resize(first);
     return value;
@@ -269,18 +301,21 @@ class Evaluator {
     refuse_unsupported(name, call.span);
     std::vector<std::string> known;
     for (const Builtin& builtin : builtins()) known.emplace_back(builtin.name);
+    const std::string listing = fmt::format("the built-in ones are {}", fmt::join(known, ", "));
     for (const Function& function : program_.functions)
       known.push_back(program_.spellings[function.name]);
-    fail(Code{"unknown-layout-function"}, call.span, "there is no function `{}`{}", name,
-         did_you_mean(name, known));
+    throw Error{error(Code{"unknown-layout-function"}, call.span, "there is no function `{}`{}",
+                      name, did_you_mean(name, known))
+                    .with_note(listing)};
   }
 
   const Program& program_;
+  Printout& printout_;
+  EvaluatedLayout layout_;
   Variables variables_;
   std::vector<Callee> callees_;             ///< By spelling.
   std::vector<LastMarking> last_markings_;  ///< By expression.
-  EvaluatedLayout layout_;
-  std::vector<Value> arguments_;    ///< Of the calls whose arguments are being evaluated.
+  std::vector<Value> arguments_;            ///< Of the calls whose arguments are being evaluated.
   std::vector<const Expr*> calls_;  ///< In progress. An Error leaves them here, to be named.
   BindingList scratch_list_;        ///< Saves an allocation for each list that is already known.
   linking::WorkMeter steps_{max_evaluation_steps, "steps to evaluate"};
@@ -289,8 +324,9 @@ class Evaluator {
 
 }  // namespace
 
-EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient) {
-  return Evaluator{program, parameters, lenient}.run();
+EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient,
+                         Printout& printout) {
+  return Evaluator{program, parameters, lenient, printout}.run();
 }
 
 }  // namespace weft::paint

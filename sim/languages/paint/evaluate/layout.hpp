@@ -3,7 +3,7 @@
 #pragma once
 
 #include "languages/link/layout.hpp"
-#include "languages/paint/evaluate/value.hpp"
+#include "languages/paint/evaluate/lists.hpp"
 #include "languages/paint/paint.hpp"
 
 namespace weft::paint {
@@ -41,15 +41,33 @@ struct EvaluatedLayout : linking::Layout {
   linking::Interner<CodeMark> codes;
   linking::Interner<BindingList> binding_lists;  ///< The first is empty.
   linking::WorkMeter pieces{linking::max_pieces, "colors and distinct bindings"};
+  Lists lists;
   std::vector<Diagnostic> warnings;
 
+  /// Throws Error at `where` beyond a limit.
+  BindingsId intern_bindings(const BindingList& list, const Span& where) {
+    const std::uint32_t unused = binding_lists.size();
+    const std::uint32_t id = binding_lists.intern(list);
+    if (id == unused) pieces.spend(std::ssize(list.entries), where);
+    return BindingsId{id};
+  }
+  const std::vector<Binding>& bindings_of(BindingsId id) const {
+    return binding_lists[static_cast<std::uint32_t>(id)].entries;
+  }
   const std::vector<Binding>& bindings_of(const CodeMark& code) const {
-    return binding_lists[static_cast<std::uint32_t>(code.bindings)].entries;
+    return bindings_of(code.bindings);
   }
 };
 
-/// Runs a layout's statements to get its one region.
-/// The result is not empty, and points into `program`. Throws Error.
-EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient);
+/// What the calls of `print` have said.
+struct Printout {
+  std::vector<std::string> lines;  ///< The first `max_prints`.
+  std::int64_t left_out = 0;
+};
+
+/// Runs a layout's statements to get its one region. The result is not empty, and points into
+/// `program`. Throws Error, and `printout` then holds what was printed up to the error.
+EvaluatedLayout evaluate(Program& program, const Parameters& parameters, bool lenient,
+                         Printout& printout);
 
 }  // namespace weft::paint

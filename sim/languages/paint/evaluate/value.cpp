@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <compare>
 #include <limits>
@@ -46,6 +47,20 @@ Integer divide(Operator op, Integer a, Integer b, const Span& where) {
   return a / b - Integer{rounded_up};
 }
 
+bool is_on_bits(Operator op) { return op >= Operator::shift_left && op <= Operator::bit_or; }
+
+/// As if the integers had no end: a shift to the left multiplies, and one to the right rounds down.
+Integer compute_bits(Operator op, Integer a, Integer b, const Span& where) {
+  if (op == Operator::bit_and) return a & b;
+  if (op == Operator::bit_xor) return a ^ b;
+  if (op == Operator::bit_or) return a | b;
+  if (b < 0) refuse_value(b, "a shift of 0 or more", where);
+  const Integer places = std::min<Integer>(b, 63);
+  if (op == Operator::shift_right) return a >> places;
+  if (a != 0 && (b > places || (a << places) >> places != a)) refuse_overflow(where);
+  return a << places;
+}
+
 Integer compute(Operator op, Integer a, Integer b, const Span& where) {
   Integer result = 0;
   bool overflow = false;
@@ -68,20 +83,21 @@ double compute(Operator op, double a, double b, const Span& where) {
   return op == Operator::floor_divide ? std::floor(a / b) : a - b * std::floor(a / b);
 }
 
-double to_real(const Value& value, const Span& where) {
-  if (const auto* integer = std::get_if<Integer>(&value)) return static_cast<double>(*integer);
-  if (!is_number(value)) refuse_value(value, "a number", where);
-  return std::get<double>(value);
-}
-
 /// Of two values that are not both numbers. A parameter may be a word in one run and a number in
 /// the next, so those two kinds compare, as unequal.
 bool same(const Value& left, const Value& right, const Span& where) {
   if (std::holds_alternative<ColorId>(left) && std::holds_alternative<ColorId>(right))
     return left == right;
+  if (std::holds_alternative<List>(left) && std::holds_alternative<List>(right)) {
+    return std::ranges::equal(std::get<List>(left).items->values,
+                              std::get<List>(right).items->values,
+                              [&](const Value& a, const Value& b) {
+                                return to_condition(apply(Operator::equal, a, b, where), where);
+                              });
+  }
   for (const Value* side : {&left, &right}) {
     if (!is_number(*side) && !std::holds_alternative<Name>(*side))
-      refuse_value(*side, "two numbers, two names or two colors to compare", where);
+      refuse_value(*side, "two numbers, names, colors or lists to compare", where);
   }
   return left.index() == right.index() && std::get<Name>(left).text == std::get<Name>(right).text;
 }
@@ -95,6 +111,13 @@ struct Describer {
   std::string operator()(Region /*region*/) const { return "a region"; }
   std::string operator()(const RoutePattern* /*route*/) const { return "a route"; }
   std::string operator()(BindingsId /*list*/) const { return "a list of bindings"; }
+  std::string operator()(List list) const {
+    return "a list of " + counted(std::ssize(list.items->values), "item");
+  }
+  std::string operator()(Hole hole) const {
+    return fmt::format("`{}`, a hole that no `arrayplace` has filled", hole.written->span.text());
+  }
+  std::string operator()(Bank /*bank*/) const { return "a bank"; }
 };
 
 struct Hasher {
@@ -102,6 +125,8 @@ struct Hasher {
   std::uint64_t operator()(Region region) const {
     return hash_of(region.node, region.corner.x, region.corner.y);
   }
+  std::uint64_t operator()(List list) const { return hash_of(list.items); }
+  std::uint64_t operator()(Hole hole) const { return hash_of(hole.written, hole.operands.items); }
   std::uint64_t operator()(const auto& plain) const { return hash_of(plain); }
 };
 
@@ -116,6 +141,12 @@ bool is_number(const Value& value) {
 }
 
 std::uint64_t hash_value(const Value& value) { return std::visit(Hasher{}, value); }
+
+std::uint64_t Items::hash() const {
+  std::uint64_t hash = 0;
+  for (const Value& value : values) hash = hash_of(hash, hash_value(value));
+  return hash;
+}
 
 std::string describe(const Value& value) { return std::visit(Describer{}, value); }
 
@@ -132,12 +163,22 @@ Integer to_integer(const Value& value, const Span& where) {
   return static_cast<Integer>(*real);
 }
 
+double to_real(const Value& value, const Span& where) {
+  if (const auto* integer = std::get_if<Integer>(&value)) return static_cast<double>(*integer);
+  if (!is_number(value)) refuse_value(value, "a number", where);
+  return std::get<double>(value);
+}
+
 bool to_condition(const Value& value, const Span& where) {
   if (!is_number(value)) refuse_value(value, "a condition", where);
   return to_real(value, where) != 0;
 }
 
 Value apply(Operator op, const Value& left, const Value& right, const Span& where) {
+  if (is_on_bits(op)) {
+    const Integer bits = to_integer(left, where);
+    return compute_bits(op, bits, to_integer(right, where), where);
+  }
   const auto* const a = std::get_if<Integer>(&left);
   const auto* const b = std::get_if<Integer>(&right);
   if (a != nullptr && b != nullptr)

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "languages/link/color_table.hpp"
 #include "languages/link/region.hpp"
@@ -24,9 +25,40 @@ struct Name {
 /// Indexes EvaluatedLayout::binding_lists.
 enum class BindingsId : std::uint32_t {};
 
+struct Items;
+
+/// It never changes. See lists.hpp.
+struct List {
+  const Items* items = nullptr;
+
+  friend bool operator==(List, List) = default;
+};
+
+/// A value that `arrayplace` gives later: `@name`, or arithmetic on one.
+struct Hole {
+  const Expr* written = nullptr;
+  List operands;  ///< Of the arithmetic.
+
+  friend bool operator==(Hole, Hole) = default;
+};
+
+/// A group of colors for packets, by its number.
+enum class Bank : std::int64_t {};
+
 /// A condition is an integer. The monostate is what `assert` and an empty block give.
 using Value = std::variant<std::monostate, std::int64_t, double, Name, ColorId, Region,
-                           const RoutePattern*, BindingsId>;
+                           const RoutePattern*, BindingsId, List, Hole, Bank>;
+
+struct Items {
+  std::vector<Value> values;
+  // These count the lists within it too.
+  int depth = 1;
+  std::int64_t total = 0;
+  bool has_colors = false;
+
+  std::uint64_t hash() const;
+  friend bool operator==(const Items&, const Items&) = default;
+};
 
 Value to_value(const Number& number);
 bool is_number(const Value& value);
@@ -40,6 +72,7 @@ std::string describe(const Value& value);
 
 /// A float with no fraction will do. Throws Error.
 std::int64_t to_integer(const Value& value, const Span& where);
+double to_real(const Value& value, const Span& where);
 bool to_condition(const Value& value, const Span& where);
 
 /// Integers stay exact: an overflow, or a `/` with a remainder, throws Error.

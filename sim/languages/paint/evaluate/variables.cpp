@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "languages/paint/evaluate/builtins.hpp"
@@ -39,6 +40,12 @@ std::string other_intent(const Expr& variable, const Program& program) {
       std::ranges::count(builtins(), name, &Builtin::name) > 0)
     return "to call the function, put its `(` right after the name";
   if (name == "return") return "there is no `return`: a function's value is its last statement";
+  const bool is_listed = std::ranges::any_of(program.expressions, [&](const Expr& list) {
+    return list.kind == Expr::Kind::list && std::ranges::count(list.operands, &variable) > 0;
+  });
+  if (is_listed && is_route_word(name))
+    return "this is read as a list; a route needs one `>` or `X` between its inputs and its "
+           "outputs";
   const bool stands_for_name = std::ranges::any_of(program.expressions, [&](const Expr& call) {
     return call.kind == Expr::Kind::call && call.operands.size() > 1 &&
            call.operands[1] == &variable &&
@@ -47,20 +54,36 @@ std::string other_intent(const Expr& variable, const Program& program) {
   return stands_for_name ? fmt::format("if this is the name itself, write `'{}`", name) : "";
 }
 
+/// The numbers of "[1, 2 3]". None for any other text.
+std::optional<std::vector<Value>> parse_numbers(std::string_view text, const Span& mention) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return std::nullopt;
+  std::string words{text.substr(1, text.size() - 2)};
+  std::ranges::replace(words, ',', ' ');
+  std::istringstream stream{words};
+  std::vector<Value> numbers;
+  for (std::string word; stream >> word;) {
+    const std::optional<Number> number = parse_number(word, mention);
+    if (!number) return std::nullopt;
+    numbers.push_back(to_value(*number));
+  }
+  return numbers;
+}
+
 Value parse_parameter(const std::string& name, std::string_view text, const Span& mention,
-                      Program& program) {
+                      Program& program, Lists& lists) {
   constexpr std::string_view wrapping = " \t'\"";
   text.remove_prefix(std::min(text.find_first_not_of(wrapping), text.size()));
   text = text.substr(0, text.find_last_not_of(wrapping) + 1);
   if (text.empty()) fail(Code{"missing-parameter"}, mention, "`{}=` has no value after it", name);
   if (const auto number = parse_number(text, mention)) return to_value(*number);
+  if (auto numbers = parse_numbers(text, mention)) return lists.make(std::move(*numbers), mention);
   if (text == "true" || text == "false") return text == "true" ? truth : falsehood;
   return Name{&program.spellings[program.spellings.intern(std::string{text})]};
 }
 
 }  // namespace
 
-Variables::Variables(Program& program, const Parameters& parameters, bool lenient)
+Variables::Variables(Program& program, const Parameters& parameters, bool lenient, Lists& lists)
     : program_(program), lenient_(lenient), meanings_(program.spellings.size()) {
   const std::map<std::string, Span> mentioned = mentions(program);
   for (const auto& [name, text] : parameters) {
@@ -70,7 +93,18 @@ Variables::Variables(Program& program, const Parameters& parameters, bool lenien
       continue;
     }
     meanings_[program.spellings.intern(name)].given =
-        parse_parameter(name, text, mention->second, program);
+        parse_parameter(name, text, mention->second, program, lists);
+  }
+  const auto calls_terminal = [&](const Expr& expr) {
+    return expr.kind == Expr::Kind::call && program.spellings[expr.word] == "terminal";
+  };
+  for (Spelling name = 0; name < meanings_.size(); ++name) {
+    const std::string& text = program.spellings[name];
+    std::optional<Value>& predefined = meanings_[name].predefined;
+    if (text == "true" || text == "false") predefined = text == "true" ? truth : falsehood;
+    // Elsewhere it is a parameter like any other, and is missed if it is not given.
+    if (text == core_port && std::ranges::any_of(program.expressions, calls_terminal))
+      predefined = Name{&text};
   }
 }
 
@@ -82,9 +116,9 @@ const Value* Variables::given(Spelling name) {
 
 const Value& Variables::read_parameter(const Expr& variable) {
   if (const Value* value = given(variable.word)) return *value;
+  if (const std::optional<Value>& value = meanings_[variable.word].predefined) return *value;
   const std::string& name = program_.spellings[variable.word];
-  if (name == "true" || name == "false") return name == "true" ? truth : falsehood;
-  if (name == "terminal" || name == "arrayplace") refuse_unsupported(name, variable.span);
+  if (name == "while") refuse_unsupported(name, variable.span);
 
   std::vector<std::string> visible;
   for (Spelling other = 0; other < meanings_.size(); ++other) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "languages/paint/evaluate/value.hpp"
+#include "languages/paint/evaluate/lists.hpp"
 #include "languages/paint/paint.hpp"
 
 namespace weft::paint {
@@ -15,7 +15,7 @@ class Variables {
  public:
   /// Adds the words among the parameters' values to the program's spellings. Throws Error for a
   /// parameter that the program never mentions, unless `lenient`.
-  Variables(Program& program, const Parameters& parameters, bool lenient);
+  Variables(Program& program, const Parameters& parameters, bool lenient, Lists& lists);
 
   /// Throws Error if nothing binds the variable.
   const Value& read(const Expr& variable) {
@@ -50,6 +50,7 @@ class Variables {
     std::size_t local = 0;  ///< The innermost, counted from 1; 0 for none.
     std::optional<Value> global;
     std::optional<Value> given;
+    std::optional<Value> predefined;
     bool given_was_read = false;
   };
   struct Local {

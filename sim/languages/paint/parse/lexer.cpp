@@ -115,7 +115,7 @@ class Lexer : linking::Scanner {
   }
 
   std::string sign() {
-    for (const std::string_view pair : {"//", "==", "!=", "<=", ">=", "&&", "||"}) {
+    for (const std::string_view pair : {"//", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>"}) {
       if (skip(pair)) return std::string{pair};
     }
     const char32_t character = peek();
@@ -209,13 +209,10 @@ void suspect_foreign_comment(Diagnostic& problem) {
 
 void refuse_unsupported(std::string_view word, const Span& where) {
   using Refusal = std::pair<std::string_view, std::string_view>;
-  static constexpr std::array<Refusal, 6> refusals{{
-      {"terminal", "`terminal` and automatic routing are not supported; `paint` each route"},
-      {"route", "automatic routing is not supported; `paint` each route"},
-      {"autoroute", "automatic routing is not supported; `paint` each route"},
-      {"range", "`range` is not supported; use `for i in [lo, hi) { … }`"},
-      {"arrayplace", "`arrayplace` is not supported; use `rep`, or `place` in a `for`"},
-      {"@", "`@` parameters are not supported; use a plain name, and give it as NAME=VALUE"},
+  static constexpr std::array<Refusal, 3> refusals{{
+      {"route", "`route` is not supported; `paint` each route, or use `transport`"},
+      {"autoroute", "`autoroute` is not supported; `paint` each route, or use `transport`"},
+      {"while", "a layout has no `while`; repeat with `for i in [lo, hi) { … }`, or by recursion"},
   }};
   const auto* const found = std::ranges::find(refusals, word, &Refusal::first);
   if (found != refusals.end()) fail(Code{"unsupported"}, where, std::string{found->second});

@@ -53,7 +53,7 @@ std::optional<Number> parse_number(std::string_view text, const Span& where);
 /// Adds a note if the problem lies in what another language would take for a comment.
 void suspect_foreign_comment(Diagnostic& problem);
 
-/// Throws Error if `word` belongs to a feature of Paint that Weft lacks.
+/// Throws Error if `word` belongs to a feature that Weft's layouts lack.
 void refuse_unsupported(std::string_view word, const Span& where);
 
 }  // namespace weft::paint

@@ -22,7 +22,7 @@ struct Infix {
 };
 
 constexpr int comparison_precedence = 3;
-constexpr std::array<Infix, 16> infixes{{
+constexpr std::array<Infix, 21> infixes{{
     {"||", 1, Kind::logical_or},
     {"or", 1, Kind::logical_or},
     {"&&", 2, Kind::logical_and},
@@ -33,12 +33,17 @@ constexpr std::array<Infix, 16> infixes{{
     {"<=", comparison_precedence, Kind::binary, Operator::less_equal},
     {">", comparison_precedence, Kind::binary, Operator::greater},
     {">=", comparison_precedence, Kind::binary, Operator::greater_equal},
-    {"+", 4, Kind::binary, Operator::add},
-    {"-", 4, Kind::binary, Operator::subtract},
-    {"*", 5, Kind::binary, Operator::multiply},
-    {"/", 5, Kind::binary, Operator::divide},
-    {"//", 5, Kind::binary, Operator::floor_divide},
-    {"%", 5, Kind::binary, Operator::modulo},
+    {"|", 4, Kind::binary, Operator::bit_or},
+    {"^", 5, Kind::binary, Operator::bit_xor},
+    {"&", 6, Kind::binary, Operator::bit_and},
+    {"<<", 7, Kind::binary, Operator::shift_left},
+    {">>", 7, Kind::binary, Operator::shift_right},
+    {"+", 8, Kind::binary, Operator::add},
+    {"-", 8, Kind::binary, Operator::subtract},
+    {"*", 9, Kind::binary, Operator::multiply},
+    {"/", 9, Kind::binary, Operator::divide},
+    {"//", 9, Kind::binary, Operator::floor_divide},
+    {"%", 9, Kind::binary, Operator::modulo},
 }};
 
 bool is_reserved(const Token& token) {
@@ -47,14 +52,15 @@ bool is_reserved(const Token& token) {
 
 using Words = std::set<std::string>;
 
-/// The keywords that a file takes for names of its own, by binding them.
+/// The keywords, and the words of routes, that a file takes for names of its own, by binding them.
 Words rebound_keywords(std::span<const Token> tokens) {
   Words words;
   bool in_heading = false;  // Of a function.
   for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
     const Token& token = tokens[at];
     in_heading = token.is("define") || (in_heading && !token.is(")"));
-    if (!token.is("and") && !token.is("or") && !token.is("not") && !token.is("for")) continue;
+    const bool is_keyword = token.is("and") || token.is("or") || token.is("not") || token.is("for");
+    if (!is_keyword && !(token.is_identifier() && is_route_word(token.text))) continue;
     const bool is_declared = at > 0 && (tokens[at - 1].is("param") || tokens[at - 1].is("for"));
     if (in_heading || is_declared || tokens[at + 1].is("=")) words.insert(token.text);
   }
@@ -203,7 +209,14 @@ class Parser {
   }
 
   const Expr* parse_assignment() {
-    if (!tokens_.peek().is_identifier() || !tokens_.at("=", 1)) return parse_expression();
+    if (!tokens_.peek().is_identifier() || !tokens_.at("=", 1)) {
+      const Expr* const expr = parse_expression();
+      if (expr->kind == Kind::item && tokens_.at("=")) {
+        fail(Code{"layout-syntax"}, expr->span,
+             "an item of a list cannot be assigned; build a new list with `append` or `+`");
+      }
+      return expr;
+    }
     const Token& name = tokens_.take();
     tokens_.take();
     return add(Kind::assign, name, {parse_expression()}, spelling(name));
@@ -258,11 +271,36 @@ class Parser {
       tokens_.take();
       return add(Kind::logical_not, first, {parse_infix(comparison_precedence)});
     }
-    if (!tokens_.accept("-") && !tokens_.accept("+")) return parse_primary();
-    const Expr* const zero = add(Kind::number, first, {});
-    const Operator op = first.is("-") ? Operator::subtract : Operator::add;
+    if (!tokens_.accept("-") && !tokens_.accept("+") && !tokens_.accept("~")) return parse_items();
+    const Expr* const left =
+        add({.number = std::int64_t{first.is("~") ? -1 : 0}, .span = first.span});
+    const Operator op = first.is("~")   ? Operator::bit_xor
+                        : first.is("-") ? Operator::subtract
+                                        : Operator::add;
     return add(
-        {.kind = Kind::binary, .op = op, .operands = {zero, operand()}, .span = since(first)});
+        {.kind = Kind::binary, .op = op, .operands = {left, operand()}, .span = since(first)});
+  }
+
+  /// Whether a `[` right after a value picks an item of it. If it starts bindings or a route, it is
+  /// the next argument.
+  bool at_index() const {
+    if (!tokens_.at("[") || tokens_.peek().spaced || tokens_.at("]", 1)) return false;
+    const bool is_variable = tokens_.at("]", 2) && rebound_.contains(tokens_.peek(1).text);
+    return is_variable || classify_brackets(tokens_) == Brackets::list;
+  }
+
+  const Expr* parse_items() {
+    const Token& first = tokens_.peek();
+    const Expr* value = parse_primary();
+    while (at_index()) {
+      const Token& opening = tokens_.take();
+      const Expr* const index = parse_infix();
+      if (!tokens_.accept_closing("]", opening))
+        tokens_.unexpected(
+            "`]` after the index (a list that is an argument needs a space before it)");
+      value = add(Kind::item, first, {value, index});
+    }
+    return value;
   }
 
   const Expr* parse_primary() {
@@ -271,6 +309,10 @@ class Parser {
     if (first.is("(")) return parse_parenthesised();
     if (first.is("{")) return parse_block();
     if (first.is("[")) return parse_brackets();
+    if (tokens_.accept("@")) {
+      const Token& name = identifier("the name of a hole after `@`");
+      return add(Kind::hole, first, {}, spelling(name));
+    }
     if (first.is("if")) return parse_choice();
     if (at_loop()) return parse_loop();
     if (is_reserved(first) || !(first.is_identifier() || first.kind == Token::Kind::quoted))
@@ -317,11 +359,24 @@ class Parser {
   }
 
   const Expr* parse_brackets() {
+    const Brackets brackets = classify_brackets(tokens_);
     const Token& opening = tokens_.take();
-    if (!tokens_.at("]") && !tokens_.at(":", 1)) {
+    if (brackets == Brackets::bindings) return parse_bindings(opening);
+    if (brackets == Brackets::route) {
       const RoutePattern& route = state_.program.routes.emplace_back(parse_route(tokens_));
       return add({.kind = Kind::route, .route = &route, .span = since(opening)});
     }
+    Exprs items;
+    while (!tokens_.accept_closing("]", opening)) {
+      if (tokens_.at(")"))
+        tokens_.unexpected("`]` (outside a `for`, write a range as `range(lo hi)`)");
+      items.push_back(parse_infix());
+      tokens_.accept(",");
+    }
+    return add(Kind::list, opening, std::move(items));
+  }
+
+  const Expr* parse_bindings(const Token& opening) {
     Exprs bindings;
     std::map<Spelling, std::string_view> seen;
     while (!tokens_.accept_closing("]", opening)) {
@@ -363,11 +418,16 @@ class Parser {
     const Token& keyword = tokens_.take();
     const Token& index = new_name("the name of the loop's index");
     tokens_.expect("in");
-    tokens_.expect("[");
+    const Brackets brackets = tokens_.at("[") ? classify_brackets(tokens_) : Brackets::list;
+    if (brackets == Brackets::list) {
+      const Expr* const list = parse_infix();
+      return add(Kind::each, keyword, {list, parse_body()}, spelling(index));
+    }
+    tokens_.take();
     const Expr* const low = parse_infix();
     tokens_.accept(",");
     const Expr* const high = parse_infix();
-    if (!tokens_.accept(")")) tokens_.unexpected("`)`, since a range leaves out its upper end");
+    if (!tokens_.accept(")")) tokens_.unexpected("`)` to end the range");
     return add(Kind::loop, keyword, {low, high, parse_body()}, spelling(index));
   }
 

@@ -9,6 +9,20 @@ namespace weft::paint {
 /// Throws Error.
 Program parse_layout(const Source& source, const SourceSearch& search);
 
+/// What the text from a `[` to its closing bracket is.
+enum class Brackets : std::uint8_t {
+  bindings,  ///< `[N:4]`
+  route,     ///< `[L>C]`, `[CXR]`
+  range,     ///< `[0, N)`
+  list,      ///< Anything else.
+};
+
+/// The next token is the `[`. Takes none.
+Brackets classify_brackets(const Tokens& tokens);
+
+/// Whether the word is made only of the letters of ports, and `X`.
+bool is_route_word(std::string_view word);
+
 /// Reads from after the `[` to after the `]`. Throws Error.
 RoutePattern parse_route(Tokens& tokens);
 
@@ -19,5 +33,8 @@ bool is_parameter(const Program& program, Spelling name);
 
 /// Warns, once for a line, of statements that only build a region, which nothing then takes.
 std::vector<Diagnostic> find_discarded_regions(const Program& program);
+
+/// Warns of `for i in [0, N]`, which is a list of two and looks like a range.
+std::vector<Diagnostic> find_closed_ranges(const Program& program);
 
 }  // namespace weft::paint

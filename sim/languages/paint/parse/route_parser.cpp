@@ -1,6 +1,7 @@
 // The part of the grammar between the brackets of a route, such as `[L|L>CR|R]`.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "languages/paint/parse/parser.hpp"
@@ -48,7 +49,7 @@ class RouteParser {
     const Token& token = tokens_.peek();
     if (!token.is_identifier() && !token.is(">") && !token.is("|") && !token.is("*"))
       tokens_.unexpected("a port, `>`, `X`, `|`, `*`, `;` or `]` in this route");
-    if (token.is_identifier() && token.text.find_first_not_of("LRUDCX") != std::string::npos) {
+    if (token.is_identifier() && !is_route_word(token.text)) {
       refuse(token.span, fmt::format("`{}` is neither ports (L, R, U, D, C) nor an option (`pop`, "
                                      "`ring`); a binding is written `name:value`",
                                      token.text));
@@ -103,6 +104,34 @@ class RouteParser {
 };
 
 }  // namespace
+
+bool is_route_word(std::string_view word) {
+  return word.find_first_not_of("LRUDCX") == std::string_view::npos;
+}
+
+Brackets classify_brackets(const Tokens& tokens) {
+  if (tokens.at(":", 2)) return Brackets::bindings;
+  const auto is_any = [](const Token& token, std::initializer_list<std::string_view> spellings) {
+    return std::ranges::any_of(spellings, [&](std::string_view it) { return token.is(it); });
+  };
+  bool has_route_sign = false;
+  bool only_route_parts = true;
+  std::ptrdiff_t swaps = 0;
+  int depth = 0;
+  for (std::size_t ahead = 1; tokens.peek(ahead).kind != Token::Kind::end; ++ahead) {
+    const Token& token = tokens.peek(ahead);
+    depth += int{is_any(token, {"(", "[", "{"})} - int{is_any(token, {")", "]", "}"})};
+    if (depth < 0 && token.is(")") && !has_route_sign) return Brackets::range;
+    if (depth < 0) break;
+    has_route_sign = has_route_sign || (depth == 0 && is_any(token, {">", ";", "="}));
+    if (token.is_identifier() && is_route_word(token.text)) {
+      swaps += std::ranges::count(token.text, 'X');
+    } else if (!is_any(token, {"|", "*", ",", "ring"})) {
+      only_route_parts = false;
+    }
+  }
+  return has_route_sign || (only_route_parts && swaps == 1) ? Brackets::route : Brackets::list;
+}
 
 RoutePattern parse_route(Tokens& tokens) { return RouteParser{tokens}.parse(); }
 

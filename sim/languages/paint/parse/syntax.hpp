@@ -25,6 +25,11 @@ enum class Operator : std::uint8_t {
   divide,
   floor_divide,
   modulo,
+  shift_left,
+  shift_right,
+  bit_and,
+  bit_xor,
+  bit_or,
   equal,
   not_equal,
   less,
@@ -40,8 +45,11 @@ struct Expr {
     route,        ///< `route`
     bindings,     ///< Its operands are each a `binding`.
     binding,      ///< `word` : operand
+    list,         ///< Its operands are the items.
+    item,         ///< Of the first operand, at the place that the second gives.
+    hole,         ///< `@word`
     variable,     ///< `word`
-    binary,       ///< `op` on two operands. A unary minus subtracts from 0.
+    binary,       ///< `op` on two operands. A unary minus subtracts from 0, and `~x` is `-1 ^ x`.
     logical_not,  ///< Of one operand.
     logical_and,
     logical_or,
@@ -52,6 +60,7 @@ struct Expr {
     block,
     choice,  ///< A condition, and one arm or two.
     loop,    ///< `word` runs from the first operand up to the second; the third is the body.
+    each,    ///< `word` takes each item of the first operand; the second is the body.
   };
   Kind kind = Kind::number;
   Operator op = Operator::add;
@@ -63,6 +72,7 @@ struct Expr {
   std::size_t index = 0;  ///< Into Program::expressions.
 
   bool mentions_variable() const { return kind == Kind::variable || kind == Kind::param; }
+  bool is_loop() const { return kind == Kind::loop || kind == Kind::each; }
   bool stores(Spelling name) const {
     return (kind == Kind::let || kind == Kind::assign) && word == name;
   }

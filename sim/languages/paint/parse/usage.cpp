@@ -13,9 +13,10 @@ using Exprs = std::vector<const Expr*>;
 
 /// The built-in functions that do nothing but give a region.
 std::set<std::string_view> builders_of(const Program& program) {
-  std::set<std::string_view> builders{"rect",  "tile",   "union",     "place",    "hflip",
-                                      "vflip", "hstack", "hstackrep", "vstack",   "rep",
-                                      "paint", "code",   "name",      "vstackrep"};
+  std::set<std::string_view> builders{"rect",  "tile",     "union",     "place",     "hflip",
+                                      "vflip", "hstack",   "hstackrep", "vstack",    "rep",
+                                      "paint", "code",     "name",      "vstackrep", "arrayplace",
+                                      "mp",    "terminal", "transport"};
   for (const Function& function : program.functions)
     builders.erase(program.spellings[function.name]);
   return builders;
@@ -30,7 +31,7 @@ Exprs last_calls(const Expr& statement) {
     if (expr.kind == Kind::call) calls.push_back(&expr);
     if (expr.kind == Kind::choice)
       pending.insert(pending.end(), expr.operands.begin() + 1, expr.operands.end());
-    if ((expr.kind == Kind::block || expr.kind == Kind::loop) && !expr.operands.empty())
+    if ((expr.kind == Kind::block || expr.is_loop()) && !expr.operands.empty())
       pending.push_back(expr.operands.back());
   }
   return calls;
@@ -59,7 +60,7 @@ bool is_parameter(const Program& program, Spelling name) {
     if (expr.kind == Kind::block) {
       add_statements(expr.operands);
     } else {
-      const bool binds_in_body = expr.kind == Kind::loop && expr.word == name;
+      const bool binds_in_body = expr.is_loop() && expr.word == name;
       unbound.insert(unbound.end(), expr.operands.begin(),
                      expr.operands.end() - int{binds_in_body});
     }
@@ -90,6 +91,22 @@ std::vector<Diagnostic> find_discarded_regions(const Program& program) {
     if (expr.kind == Kind::block) check(expr.operands);
   }
   check(program.statements);
+  return warnings;
+}
+
+std::vector<Diagnostic> find_closed_ranges(const Program& program) {
+  std::vector<Diagnostic> warnings;
+  for (const Expr& loop : program.expressions) {
+    if (loop.kind != Kind::each) continue;
+    const Expr& list = *loop.operands.front();
+    if (list.kind != Kind::list || list.operands.size() != 2 ||
+        !list.span.text().starts_with("[0,") || list.operands[1]->kind != Kind::variable)
+      continue;
+    warnings.push_back(warning(Code{"list-not-range"}, list.span,
+                               "this is a list of two items; write `[0, {0})` for a range, or "
+                               "`[0 {0}]` if the list is meant",
+                               list.operands[1]->span.text()));
+  }
   return warnings;
 }
 
