@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "api/state.hpp"
 #include "languages/paint/paint.hpp"
 #include "machine/profile.hpp"
+#include "sources/passed_over.hpp"
 
 namespace weft {
 
@@ -12,8 +15,16 @@ std::string_view version() { return WEFT_VERSION; }
 
 Program compile(const Source& layout, const CompileOptions& options, const SourceSearch& search) {
   const MachineSpec machine = load_machine(options.machine, options.tunings, search);
-  return detail::Access::make<Program>(detail::ProgramState{std::make_unique<const Image>(
-      paint::link(layout, options.parameters, machine, search, options.lenient))});
+  PassedOverCopies copies(layout);
+  SourceSearch watched = search;
+  watched.on_open = [&](const OpenedSource& opened) {
+    copies.note(opened);
+    if (search.on_open) search.on_open(opened);
+  };
+  Image image = paint::link(layout, options.parameters, machine, watched, options.lenient);
+  std::ranges::move(copies.warnings(search), std::back_inserter(image.diagnostics));
+  return detail::Access::make<Program>(
+      detail::ProgramState{std::make_unique<const Image>(std::move(image))});
 }
 
 void drop_unused_parameters(const Source& layout, CompileOptions& options,
