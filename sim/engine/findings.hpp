@@ -38,7 +38,7 @@ void serialize(Archive& archive, T& plain) { archive(binary_data(&plain, sizeof 
 template <class Archive>
 void serialize(Archive& archive, weft::Fault& fault) {
   archive(fault.kind, fault.cycle, fault.pe, fault.pc, fault.other_pc, fault.value, fault.bound,
-          fault.color, fault.text);
+          fault.color, fault.text, fault.writes);
 }
 
 template <class Archive>

@@ -92,7 +92,8 @@ struct Datapath {
 
   /// An access has gone out of bounds. That throws, unless the kernel is lenient: then a write is
   /// dropped, and a read gives what this returns.
-  Bits stray(Fault fault) const {
+  Bits stray(Fault fault, bool writes) const {
+    fault.writes = writes;
     if (!frame.kernel().lenient) throw std::move(fault);
     excuse(std::move(fault));
     return 0;

@@ -15,7 +15,8 @@ const DescriptorShape& usable_shape(const Frame& frame, const Operand& descripto
 }
 
 /// Moves a walk on, and returns the element that it was at; null if that is out of bounds.
-Word* take_step(const Datapath& path, const Operand& descriptor, const DescriptorShape& shape) {
+Word* take_step(const Datapath& path, const Operand& descriptor, const DescriptorShape& shape,
+                bool writes) {
   const Frame& frame = path.frame;
   Word* place = frame.at(descriptor.value + descriptor_place_word);
   const std::int64_t offset = shape.offset(load(place, Type::u32));
@@ -27,9 +28,10 @@ Word* take_step(const Datapath& path, const Operand& descriptor, const Descripto
     path.stray({.kind = Fault::Kind::index,
                 .value = offset / words,
                 .bound = shape.elements,
-                .text = shape.name});
+                .text = shape.name},
+               writes);
   } else if (!frame.holds(address, shape.type)) {
-    path.stray({.kind = Fault::Kind::address, .value = address, .text = shape.name});
+    path.stray({.kind = Fault::Kind::address, .value = address, .text = shape.name}, writes);
   } else {
     return frame.at(address);
   }
@@ -42,7 +44,7 @@ Bits Datapath::read_described(const Operand& source) {
   const DescriptorShape& shape = usable_shape(frame, source, &Socket::input);
   const Operand& channel = shape.channel;
   if (channel.is_channel()) return receive({channel.kind, source.type, channel.value});
-  const Word* element = take_step(*this, source, shape);
+  const Word* element = take_step(*this, source, shape, false);
   if (element == nullptr) return 0;
   return words_of(shape.type) == 1 ? *element : load(element, shape.type);
 }
@@ -52,7 +54,7 @@ void Datapath::write_described(const Operand& destination, Bits value, int cycle
   const Operand& channel = shape.channel;
   if (channel.is_channel())
     return send({channel.kind, destination.type, channel.value}, {value}, cycles);
-  if (Word* element = take_step(*this, destination, shape)) store(element, shape.type, value);
+  if (Word* element = take_step(*this, destination, shape, true)) store(element, shape.type, value);
 }
 
 Tick run_described(Datapath& path, const Decoded& instruction) {

@@ -83,7 +83,7 @@ bool write_word(Datapath& path, const Register& which, Word word) {
                                      std::optional<Bits> value) {
   const Access& access = path.frame.kernel().accesses[element.value];
   const Place place = path.frame.locate(access);
-  if (place.broken != nullptr) return path.stray(place.fault(access));
+  if (place.broken != nullptr) return path.stray(place.fault(access), value.has_value());
 
   Bits bits = 0;
   for (int i = 0; i < words_of(element.type); ++i) {
@@ -93,7 +93,8 @@ bool write_word(Datapath& path, const Register& which, Word word) {
     const bool foreseen = path.threads().instruction(path.running).configures &&
                           access.base.kind == Operand::Kind::immediate;
     if (!which || (value && !which->is_writable()) || (which->configures() && !foreseen)) {
-      return path.stray({.kind = Fault::Kind::address, .value = address, .text = access.name});
+      return path.stray({.kind = Fault::Kind::address, .value = address, .text = access.name},
+                        value.has_value());
     }
     // A write must not read, since reading may latch.
     const Word word = value ? *value >> i * word_bits : read_word(path, *which);

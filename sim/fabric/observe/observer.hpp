@@ -19,8 +19,10 @@ inline constexpr BufferId no_buffer = -1;
 struct BufferSite {
   Coord pe;
   BufferState::Kind kind = BufferState::Kind::link;
-  Color color{};
+  Color color{};  ///< As the run starts.
   std::int16_t capacity = 0;
+  /// The owner of an input queue that the kernel can recolor. Each Copy into it says its color.
+  std::int16_t socket = -1;
 };
 
 /// Cycles that a thread spent in one way at one instruction. A thread's intervals cover its life,
@@ -84,7 +86,7 @@ struct Feed {
   int cable = -1;
 };
 
-/// How many slots of an input or output queue were taken, at a moment when that may be the most.
+/// How many slots of one of a core's queues were taken, at a moment when that may be the most.
 struct Level {
   BufferId buffer = no_buffer;
   int wavelets = 0;

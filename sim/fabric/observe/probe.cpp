@@ -22,7 +22,8 @@ Probe::Probe(Fabric& fabric)
     if (tile == nullptr) return;
     tiles_[pe] = {static_cast<BufferId>(buffers_.size()), threads_.size()};
     for (const auto& [queue, empty] : tile->plan->floor->buffers) {
-      buffers_.push_back({pe, empty.kind, empty.color, static_cast<std::int16_t>(empty.capacity)});
+      buffers_.push_back(
+          {pe, empty.kind, empty.color, static_cast<std::int16_t>(empty.capacity), empty.socket});
     }
     if (tile->plan->code == nullptr) return;
     threads_.resize(threads_.size() + tile->kernel().threads);
@@ -80,7 +81,7 @@ void Probe::copied(const Moment& moment, const Lane& lane, const Branch& branch)
     copy.to = buffer_at(neighbor(moment.pe, branch.port), branch.queue);
   }
   tell(&Observer::on_copy, copy);
-  if (copy.to == no_buffer || buffers_[copy.to].kind != BufferState::Kind::input) return;
+  if (copy.to == no_buffer || copy.port != Port::core) return;
   const auto is_taken = [&](const Slot& slot) { return !slot.has_room_by(moment.now); };
   tell(&Observer::on_level, {copy.to, count_slots(queue_of(copy.to), is_taken)});
 }

@@ -161,6 +161,7 @@ struct Fault {
   std::int64_t bound = 0;
   Color color{};
   std::string text;
+  bool writes = false;  ///< An access that is out of bounds was a write.
 
   bool comes_before(const Fault& other) const {
     return std::tie(cycle, pe, pc) < std::tie(other.cycle, other.pe, other.pc);
