@@ -59,20 +59,26 @@ std::optional<Register> register_at(const MachineSpec& machine, std::int64_t add
 }
 
 Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine) {
-  Rewrites rewrites;
+  Rewrites all;
   for (const Instruction& instruction : kernel.code) {
-    if (instruction.op == Op::read_register) {
-      rewrites.reads = rewrites.reads || reaches_configuration(kernel, instruction.a, machine);
-    }
-    if (instruction.op != Op::write_register) continue;
-    for_each_configuring(kernel, instruction.destination, machine, [&](const Register& written) {
-      if (written.kind >= Register::Kind::input_queue) {
-        rewrites.queues = true;
-      } else {
-        rewrites.routes |= color_bit(static_cast<Color>(written.index));
-      }
-    });
+    const Rewrites one = rewrites_of(kernel, instruction, machine);
+    all = {all.routes | one.routes, all.queues || one.queues, all.reads || one.reads};
   }
+  return all;
+}
+
+Rewrites rewrites_of(const Kernel& kernel, const Instruction& instruction,
+                     const MachineSpec& machine) {
+  Rewrites rewrites{.reads = instruction.op == Op::read_register &&
+                             reaches_configuration(kernel, instruction.a, machine)};
+  if (instruction.op != Op::write_register) return rewrites;
+  for_each_configuring(kernel, instruction.destination, machine, [&](const Register& written) {
+    if (written.kind >= Register::Kind::input_queue) {
+      rewrites.queues = true;
+    } else {
+      rewrites.routes |= color_bit(static_cast<Color>(written.index));
+    }
+  });
   return rewrites;
 }
 

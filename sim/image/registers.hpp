@@ -49,6 +49,9 @@ struct Rewrites {
 };
 
 Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine);
+/// Of one of the kernel's instructions.
+Rewrites rewrites_of(const Kernel& kernel, const Instruction& instruction,
+                     const MachineSpec& machine);
 
 /// Whether an element of a register array can lie on the configuration.
 bool reaches_configuration(const Kernel& kernel, const Operand& element,

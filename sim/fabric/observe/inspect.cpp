@@ -121,6 +121,9 @@ BufferState describe(Tile& tile, const Buffer& buffer) {
   BufferState state = buffer.empty;
   state.count = tile.queue(buffer.queue).size();
   state.sender_pc = tile.queue(buffer.queue).sender_pc;
+  if (state.count > 0 && state.kind != BufferState::Kind::notices &&
+      has_color(tile.plan->floor->kind->packet_colors, state.color))
+    state.head = tile.queue(buffer.queue).head().wavelet().payload;
   if (state.socket >= 0) state.color = colors_of_socket(tile, state.socket).input;
   return state;
 }

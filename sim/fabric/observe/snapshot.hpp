@@ -57,6 +57,7 @@ struct BufferState {
   std::int32_t capacity = 0;
   std::int32_t depth = 0;       ///< The queue's own part of the capacity; 0 where there is none.
   std::int32_t sender_pc = -1;  ///< Of the last send into an output queue.
+  Bits head = 0;  ///< The first wavelet, but only on a color whose packets the router forwards.
 
   friend auto operator<=>(const BufferState&, const BufferState&) = default;
 };
