@@ -8,8 +8,8 @@
 
 namespace weft::analysis {
 
-/// The error for a run that did not finish, and then warnings, with codes that start `wavelets-`,
-/// for wavelets that were lost or left behind.
+/// The error for a run that did not finish, and then warnings: for the faults that were excused,
+/// and, with codes that start `wavelets-`, for wavelets that were lost or left behind.
 std::vector<Diagnostic> explain(const Image& image, const Setup& setup,
                                 const engine::Outcome& outcome);
 

@@ -20,6 +20,11 @@ std::string_view name_side(Port port) {
   return sides[number(port)];
 }
 
+Span painted_at(const TileKind& kind, Color color) {
+  const Route* route = kind.route(color);
+  return route != nullptr ? route->span : Span{};
+}
+
 std::string name_route(const TileKind& kind, Color color) {
   const Route* route = kind.route(color);
   if (route == nullptr) return "it has no route for that color";

@@ -14,6 +14,8 @@ namespace weft::analysis {
 std::string name_color(const Image& image, Color color);
 /// "the left", "above", "its core": what lies behind a port.
 std::string_view name_side(Port port);
+/// Where the layout painted a color's route, if it did.
+Span painted_at(const TileKind& kind, Color color);
 /// "its route is [L>C], painted at row.paint:4", or that the router has none.
 std::string name_route(const TileKind& kind, Color color);
 

@@ -7,6 +7,7 @@
 //   expect-error: CODE, expect-warning: CODE, expect-note: CODE    on the line pointed at
 //   expect-status: deadlock|fault|cycle-limit      expect-print: TEXT
 //   expect-phase: NAME CYCLES      params: N=3 X=0.5      machine: wse2      lenient: yes
+//   expect-words: TEXT             somewhere in what the diagnostics say
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -123,6 +124,14 @@ void check_diagnostics(const Remarks& remarks, const std::vector<Diagnostic>& di
     return file == "loopback.paint" ||
            (file == remark.file && diagnostic.span.line() == remark.line);
   };
+  std::string said;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    said += diagnostic.message + '\n';
+    for (const Note& note : diagnostic.notes) said += note.message + '\n';
+  }
+  for (const Remark& words : remarks.all("expect-words")) {
+    EXPECT_THAT(said, testing::HasSubstr(words.value));
+  }
   const bool ends_badly = !remarks.one("expect-status").empty();
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     const std::vector<Remark> expected = remarks.all(fmt::format("expect-{}", to_string(severity)));

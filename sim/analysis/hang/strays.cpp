@@ -26,11 +26,6 @@ void add(Strays& strays, Coord pe, std::int64_t count, const Span& span) {
   strays.pes.push_back(pe);
 }
 
-Span painted_at(const TileKind& kind, Color color) {
-  const Route* route = kind.route(color);
-  return route != nullptr ? route->span : Span{};
-}
-
 /// The line that sent the wavelets of a buffer, or that should have read or routed them.
 Span concerned(const Image& image, Coord pe, const BufferState& buffer) {
   const TileKind& kind = image.kind_at(pe);
@@ -99,6 +94,14 @@ std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
         warning(Code{"wavelets-unsent"}, {}, "{} of the {} in the stream on {} never entered PE {}",
                 grouped(outcome.inputs_unsent[i]), counted(std::ssize(stream.words), "word"),
                 name_color(image, stream.at.color), to_string(stream.at.pe)));
+  }
+  for (std::size_t i = 0; finished && i < setup.cables.size(); ++i) {
+    if (outcome.left_on_cables[i] == 0) continue;
+    const auto& [from, to] = setup.cables[i];
+    warnings.push_back(warning(Code{"wavelets-unsent"}, {},
+                               "{} on the link from PE {} never entered PE {} on {}",
+                               counted(outcome.left_on_cables[i], "wavelet"), to_string(from.pe),
+                               to_string(to.pe), name_color(image, to.color)));
   }
   return warnings;
 }
