@@ -29,7 +29,8 @@ TEST_F(Observing, AccountsForEveryCycleOfTheBundledPrograms) {
     lines.push_back(
         fmt::format("collective allreduce --grid 6x4 --length 24 --algorithm {}", algorithm));
   }
-  for (const char* example : {"cg", "heat3d", "matvec", "nine_point", "spmv", "summa"}) {
+  for (const char* example :
+       {"cg", "fft2d", "heat3d", "matvec", "merge", "nine_point", "spmv", "summa"}) {
     lines.push_back(fmt::format("run {}", example));
   }
   for (const std::string& line : lines) {
