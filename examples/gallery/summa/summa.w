@@ -19,11 +19,14 @@ function broadcast(sp own[N][N], sp shared[N][N], xp turn, xp me, socket forward
     ∀i, j shared[i][j] ← back[];
   } else {
     if (me < P - 1) {
+      // Speaking is two positions on. The PE before gives the other step, sooner or later.
+      if (me > 0) forward.flip;
       ∀i, j forward[] ← own[i][j];
       // It travels behind the block: it silences this PE's router and lets the next PE speak.
       forward[] ← control(advance, advance);
     }
     if (me > 0) ∀i, j back[] ← own[i][j];
+    back.flip;
     back.flip;
     shared = own;
   }
