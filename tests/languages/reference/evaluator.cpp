@@ -36,9 +36,16 @@ struct Place {
   int address() const { return *base + offset; }
 };
 
+/// What an iterator or a stream has of its own.
+struct Walk {
+  const ast::Declarator* iterator = nullptr;
+  std::int64_t used = 0;  ///< Elements.
+};
+
 struct Name {
   Place place;
   std::optional<Number> constant;
+  std::shared_ptr<Walk> walk;
 };
 using Names = std::map<std::string, Name>;
 
@@ -116,6 +123,26 @@ class Evaluator {
     return place;
   }
 
+  /// Null unless `e` is the `it[]` of an iterator or a stream.
+  Walk* walk_of(const Expr& e) { return names_.at(e.operands[0]->text).walk.get(); }
+
+  /// The ranges count as the digits of a number do.
+  Place next_in(Walk& walk) {
+    const Names outside = names_;
+    std::int64_t rest = walk.used++;
+    const std::vector<ast::Range>& ranges = walk.iterator->ranges;
+    for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
+      const std::int64_t low = as(i32, *range->low).whole;
+      const std::int64_t passes =
+          &*range == &ranges.front() ? rest + 1 : as(i32, *range->high).whole - low;
+      names_[range->name] = {{i32}, Number{i32, low + rest % passes}};
+      rest /= passes;
+    }
+    Place element = place_of(*walk.iterator->initializer);
+    names_ = outside;
+    return element;
+  }
+
   /// Of numbers and `xp` constants alone.
   bool is_xp_constant(const Expr& e) const {
     if (e.kind == Form::name) return names_.at(e.text).constant && type_of(e) == xp;
@@ -180,6 +207,7 @@ class Evaluator {
         return load(place_of(e));
       case Form::index: return load(place_of(e));
       case Form::channel: {
+        if (Walk* walk = walk_of(e)) return load(next_in(*walk));
         const Number oldest = queue_.front();
         queue_.pop_front();
         return oldest;
@@ -244,6 +272,10 @@ class Evaluator {
 
   Number assign(const Expr& e) {
     const Expr& left = *e.operands[0];
+    if (Walk* walk = left.kind == Form::channel ? walk_of(left) : nullptr) {
+      const Number right = value(*e.operands[1], type_of(left));
+      return store(next_in(*walk), right);
+    }
     if (left.kind == Form::channel) return queue_.emplace_back(as(type_of(left), *e.operands[1]));
     if (left.kind == Form::member) {
       *place_of(left).base = static_cast<int>(as(u16, *e.operands[1]).whole);
@@ -317,6 +349,7 @@ class Evaluator {
         for (const ast::Declarator& each : s.declaration.declarators) declare(s.declaration, each);
         return;
       case Stmt::Kind::function: functions_[s.function->name] = s.function.get(); return;
+      case Stmt::Kind::reset: names_.at(s.value->text).walk->used = 0; return;
       case Stmt::Kind::expression: value(*s.value, bare); return;
       case Stmt::Kind::leave_function: throw Return{as(result_, *s.value)};
 
@@ -338,6 +371,12 @@ class Evaluator {
     if (declaration.role == ast::Declaration::Role::fifo) {
       names_[declarator.name] = {{type}};
       declared_.erase(initial->operands[0]->operands[0]->text);
+      return;
+    }
+    if (declaration.is_channel()) {
+      const Walk walk =
+          declarator.ranges.empty() ? *names_.at(initial->text).walk : Walk{&declarator};
+      names_[declarator.name] = {{type}, std::nullopt, std::make_shared<Walk>(walk)};
       return;
     }
     if (declaration.role != ast::Declaration::Role::variable) {

@@ -1,6 +1,6 @@
 // A second opinion on what a kernel means. It walks the syntax tree as docs/kernel-language.md
 // says, and shares only the parser with the compiler. It knows what one thread can do with memory:
-// numbers, arrays, ranges, `if`, functions and one FIFO, which never waits.
+// numbers, arrays, ranges, `if`, functions, iterators, streams and one FIFO, which never waits.
 #pragma once
 
 #include <cstdint>

@@ -35,6 +35,7 @@ class Generator {
     usual_type_ = any_type();
     Text text = constants();
     text += variables();
+    if (dice_.one_in(3)) text += walks();
     if (dice_.one_in(4)) text += sized_by_function();
     if (dice_.one_in(3)) text += function();
     const bool has_fifo = dice_.one_in(6);
@@ -142,6 +143,17 @@ class Generator {
       text += variables_.back().type + " z address(&n);\n";
     }
     return text;
+  }
+
+  /// An iterator over one of the first three arrays, which never move, and a stream that copies it.
+  Text walks() {
+    const Variable& array = variables_[dice_.between(0, 2)];
+    const Text subscripts = array.dimensions == 2
+                                ? dice_.pick({"[c][r]", "[r + 1][3 - c]"})
+                                : dice_.pick({"[c]", "[4 * r + c]", "[7 - (r + 2 * c)]"});
+    has_walks_ = true;
+    return cat({array.type, " iterator it = lap in [0, infinity) r in [0, 2) c in [", number(0, 1),
+                ", 3) ", array.name, subscripts, ";\n", array.type, " stream from = it;\n"});
   }
 
   /// The compiler must run the function itself, to know the array's size.
@@ -256,6 +268,7 @@ class Generator {
   }
 
   Text operand() {
+    if (has_walks_ && dice_.one_in(4)) return dice_.pick({"it[]", "it[]", "from[]"});
     if (dice_.one_in(4) && !target_.name.empty()) return element(target_);
     if (dice_.one_in(6)) return dice_.pick({"p", "q", one_of(constants_)});
     if (dice_.one_in(12) && !ranges_.empty()) return one_of(ranges_);
@@ -326,6 +339,8 @@ class Generator {
   Text sign() { return dice_.pick({" = ", " = ", " = ", " = ", " += ", " += ", " -= ", " *= "}); }
 
   Text assignment() {
+    if (has_walks_ && dice_.one_in(4))
+      return dice_.one_in(6) ? "reset it;" : cat({"it[] = ", expression(dice_.between(0, 1)), ";"});
     return cat(
         {element(target_), sign(), expression(dice_.between(0, ranges_.empty() ? 2 : 1)), ";"});
   }
@@ -444,6 +459,7 @@ class Generator {
   std::vector<Text> ranges_;
   Variable target_;  ///< Of the statement that is being made.
   bool has_function_ = false;
+  bool has_walks_ = false;
   bool is_summing_ = false;
 };
 

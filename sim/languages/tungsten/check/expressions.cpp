@@ -144,11 +144,12 @@ ExprPtr ExpressionChecker::call_builtin(const ast::Expr& expression) {
   scopes_.unknown(Space::function, name, span);
 }
 
-/// The operand of a cast to `type`. If it is a socket's read, the cast picks how the bits are read.
+/// The operand of a cast to `type`. If it reads a socket or an untyped stream, the cast picks how
+/// the bits are read.
 ExprPtr ExpressionChecker::cast_operand(const ast::Expr& operand, Type type) {
   if (operand.kind != AstExpr::channel) return value_of(operand);
   Channel channel = places_.channel_of(*operand.operands[0]);
-  if (channel.operand.kind == Operand::Kind::socket || channel.is_stream()) channel.type = type;
+  if (channel.operand.kind == Operand::Kind::socket || !channel.type) channel.type = type;
   return read(channel, operand.span);
 }
 

@@ -8,12 +8,15 @@ namespace weft::tungsten {
 namespace {
 
 /// The instruction reads its descriptors last of all, and in the order of its sources. That must
-/// not show, so each is another, and no other source may have effects.
+/// not show. So no other source may have effects, and if the sources are written in another order,
+/// no two may draw on the same elements, as any two streams might.
 bool may_read_descriptors(const Operation& operation) {
+  constexpr std::int32_t any_stream = -1;
   std::set<std::int32_t> read;
   return std::ranges::all_of(operation.sources, [&](const ExprPtr& source) {
-    return source->is_described() ? read.insert(source->channel.value).second
-                                  : !source->has_effects();
+    if (!source->is_described()) return !source->has_effects();
+    return operation.first == 0 ||
+           read.insert(reads_stream(*source) ? any_stream : source->channel.value).second;
   });
 }
 

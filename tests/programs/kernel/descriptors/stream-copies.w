@@ -9,3 +9,10 @@ assert(a[] == 2 && a[] == 3 && b[] == 2 && it[] == 2);
 u64 saved = a;
 b = saved;
 assert(b[] == 4);
+
+// Copies of a socket's descriptor share its queue.
+socket link;
+a = link;
+b = link;
+∀k in [0, 4) link[] <- v[k];
+assert(b[] > a[] == 0 && a[] + v[1] * b[] == 11);
