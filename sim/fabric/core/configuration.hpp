@@ -1,5 +1,5 @@
 // The registers through which a kernel configures its router: routes, switches and the colors of
-// queues. docs/machine.md gives their bits.
+// queues. docs/kernel-hardware.md gives their bits.
 #pragma once
 
 #include <optional>
