@@ -76,8 +76,8 @@ class TableReader {
   Span place(std::string_view cell) const { return span_of(source_, cell); }
   Span place(const CsvRow& row) const { return place(row.front()).through(place(row.back())); }
 
-  void passed_over(Span where, std::string_view what) {
-    notes_.push_back(note(Code{"csv-skipped"}, std::move(where), "skipped {}", what));
+  void passed_over(const Span& where, std::string_view what) {
+    notes_.push_back(note(Code{"csv-skipped"}, where, "skipped {}", what));
   }
 
   void drop_prose() {

@@ -13,9 +13,10 @@ namespace {
 /// Leaves room to add a few without overflow.
 constexpr double greatest_count = 0x1p59;
 
-[[noreturn]] void refuse_report(const std::string& file, std::string_view why, Span span = {}) {
+[[noreturn]] void refuse_report(const std::string& file, std::string_view why,
+                                const Span& span = {}) {
   throw Error(
-      error(Code{"bad-report"}, std::move(span), "`{}` is not the report of a run: {}", file, why)
+      error(Code{"bad-report"}, span, "`{}` is not the report of a run: {}", file, why)
           .with_note("`weft solve`, `weft run` and `weft collective` write one with --json FILE"));
 }
 

@@ -130,10 +130,9 @@ class LoopSearch {
       if (routes.size() <= most_notes && std::ranges::count(routes, route) == 0)
         routes.push_back(route);
     }
-    Diagnostic problem =
-        error(Code{"routing-loop"}, routes.front()->span,
-              "wavelets on color `{}` would circle for ever through {}",
-              image_.color_names[number(routes.front()->color)], name_pes(std::move(pes)));
+    Diagnostic problem = error(Code{"routing-loop"}, routes.front()->span,
+                               "wavelets on color `{}` would circle for ever through {}",
+                               image_.color_names[number(routes.front()->color)], name_pes(pes));
     for (const Route* route : std::span{routes}.subspan(1))
       problem.notes.push_back(
           {fmt::format("the loop goes on by {}", to_string(*route)), route->span});

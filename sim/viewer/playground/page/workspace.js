@@ -54,7 +54,7 @@ class Workspace {
     /** @type {Map<string, string>} */
     this.edits = new Map(saved.edits);
     /**
-     * Those that the compiler has opened. None is dropped, since an error hides what lies behind it.
+     * Those that the compiler has opened. None is dropped: an error hides what lies behind it.
      * @type {Set<string>}
      */
     this.sources = new Set();
