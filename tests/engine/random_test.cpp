@@ -17,8 +17,8 @@ using test::Dice;
 unsigned seeds(unsigned usual) { return is_full_run() ? 10 * usual : usual; }
 
 TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
-  std::map<engine::Ending, unsigned> endings;
-  for (unsigned seed = 1; seed <= seeds(120); ++seed) {
+  std::array<std::map<engine::Ending, unsigned>, 2> endings;  // Of the even seeds, and the odd.
+  for (unsigned seed = 1; seed <= seeds(160); ++seed) {
     const test::Sources sources = test::random_program(seed);
     SCOPED_TRACE(fmt::format("seed {}\n{}\n{}", seed, sources.layout, sources.files.at("main.w")));
     const Image image = test::build(sources);
@@ -26,10 +26,12 @@ TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
     if (seed % 7 == 0) setup.shake = seed;
     const Cycle limit = seed % 5 == 0 ? 380 + seed % 500 : 100'000;
     ASSERT_EQ(test::differences_from_plain(image, setup, limit), "");
-    ++endings[engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending];
+    ++endings[seed % 2][engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending];
   }
-  EXPECT_GT(endings[engine::Ending::finished], seeds(120) / 2);
-  EXPECT_EQ(endings.size(), 4) << "deadlocks, faults and cycle limits must be among them too";
+  for (auto& of_half : endings) {
+    EXPECT_GT(of_half[engine::Ending::finished], seeds(160) / 4);
+    EXPECT_EQ(of_half.size(), 4) << "deadlocks, faults and cycle limits must be among them too";
+  }
 }
 
 /// A loop of one statement whose operands often overlap, run backwards or stand still.

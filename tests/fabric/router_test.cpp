@@ -212,11 +212,15 @@ TEST(Cable, TakesItsLatencyAndCarriesAWaveletACycleInOrder) {
   }
 }
 
-TEST(Cable, HoldsWhatIsNotTakenAndCarriesCommands) {
-  const Watched run =
-      run_cabled(4, "s[] <- control(TEARDOWN); ∀i in [0, 30) s[] <- i;", "got[0] = s[];");
+TEST(Cable, HoldsWhatTheFarEndHasNoRoomFor) {
+  const Watched run = run_cabled(4, "∀i in [0, 30) s[] <- i;", "got[0] = s[];");
+  // One was read, and the rest fill the queue, its ramp and the router's buffer.
+  EXPECT_THAT(run.outcome.left_on_cables, ElementsAre(30 - 1 - 8 - 2 - 2));
+}
+
+TEST(Cable, CarriesCommands) {
+  const Watched run = run_cabled(4, "s[] <- control(TEARDOWN);", "");
   EXPECT_EQ(run.outcome.snapshot.at({}).torn_down, color_bit(Color{2}));
-  EXPECT_THAT(run.outcome.left_on_cables, ElementsAre(30 - 2));
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ class HandBuilt : public testing::Test {
           emit(Op::multiply_add, variable("log"), variable("log"), literal(10), literal(number++));
       kernel.code[emit(Op::jump)].target = wait;
     }
+    emit(Op::end);
     kernel.tasks = std::move(tasks);
   }
 

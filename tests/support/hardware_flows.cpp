@@ -129,7 +129,7 @@ struct HardwareFlow {
     const std::string takes =
         dice.pick({"{0}_into[] = (sp){0}_from[] + {0}_own[];", "total += (sp){0}_from[] * a[i];",
                    "{{ b[i] = {0}_from[]; if (b[i] > 9) reset {0}_own; }}",
-                   "b[i] = ∑ (sp){0}_from[] * 0.5;"});
+                   "total = ∑ (sp){0}_from[] * b[i];"});
     return {fmt::format("if ({} < {}) ∀i in [0, {}) {}[] <- {}_own[];", way.place, way.length - 1,
                         n, s, s),
             fmt::format("∀i in [0, {}) ", n) + fmt::format(fmt::runtime(takes), s)};
