@@ -17,7 +17,7 @@ void ConstantChecker::announce(const Object& object, const ast::Declarator& decl
 
 ExprPtr ConstantChecker::fold(const ExprPtr& value, const Span& span, const Indices& given) {
   if (value->is_constant()) return value;
-  const ExprPtr typed = value->untyped ? as_whole_number(value) : true_value(value);
+  ExprPtr typed = value->untyped ? as_whole_number(value) : true_value(value);
   if (typed->is_constant()) return typed;
   const Definitions definitions = [this](const Variable& read) { return definition_of(read); };
   return constant_of_bits(typed->type, interpret(*typed, span, definitions, given), span);

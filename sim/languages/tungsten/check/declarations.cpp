@@ -170,7 +170,7 @@ Entity DeclarationChecker::define(const ast::Declaration& declaration,
     case Role::variable: break;
   }
   const DataType type = types_.declared_type(declaration, declarator);
-  const Object object{
+  Object object{
       {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
   if (object.read_only && scopes_.at_file_level() && !declarator.address)
     constants_.announce(object, declarator);
@@ -215,7 +215,7 @@ ExprPtr DeclarationChecker::define_param(const ast::Declaration& declaration,
   if (given != params_.end()) return given_value(*given->second, type, declarator.span);
   if (!declarator.initializer)
     fail(Code{"bad-param"}, declarator.span, "param `{}` is given no value", declarator.name);
-  const ExprPtr value = constant_value(declaration, declarator);
+  ExprPtr value = constant_value(declaration, declarator);
   if (value->is_constant()) return value;
   return convert(constants_.fold(value, declarator.initializer->span), value->type);
 }
