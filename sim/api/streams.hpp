@@ -1,4 +1,5 @@
-// From "COLOR" or "COLOR@X,Y" to the link where a host stream or a cable meets the fabric.
+// From "COLOR", "COLOR@X,Y" or "COLOR@X,Y,SIDE" to the link where a host stream or a cable meets
+// the fabric.
 #pragma once
 
 #include <cstdint>

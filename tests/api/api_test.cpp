@@ -243,6 +243,18 @@ TEST(Streams, NeedAPlaceWhereThereAreSeveral) {
   EXPECT_THAT(result.stream("drain@0,1"), ElementsAre(0x40000000));
 }
 
+TEST(Links, CarryWaveletsFromOnePortToAnother) {
+  Simulation simulation = doublers(2);
+  simulation.stream_in("feed@0,0", {0x3f800000});
+  simulation.link("drain@0,0", "feed@0,1");
+  EXPECT_THAT([&] { simulation.stream_out("drain@0,0"); }, refuses("has a link already"));
+  simulation.stream_out("drain@0,1");
+  const Result result = simulation.run({.link_cycles = 41});
+  EXPECT_THAT(result.stream("drain@0,1"), ElementsAre(0x40800000));
+  EXPECT_EQ(result.cycles(), simulation.run().cycles() + 40);
+  EXPECT_THAT([&] { simulation.run({.link_cycles = 0}); }, refuses("bad-option"));
+}
+
 TEST(Strictness, MakesAFaultOfLostWavelets) {
   Simulation simulation = doublers(1);
   simulation.stream_in("feed", {1});

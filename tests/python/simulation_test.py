@@ -50,6 +50,19 @@ class Programs(Case):
         with self.assertRaisesRegex(weft.Error, "own.w"):
             weft.Program.from_text("code(tile() 'own [])", folders=folder, read_disk=False)
 
+    def test_a_lenient_program_only_warns_of_an_unused_parameter(self):
+        program = weft.Program.from_text("tile()", {"SEED": 1}, lenient=True)
+        self.assertEqual(codes(program), ["unused-parameter"])
+
+    def test_a_link_feeds_one_port_from_another(self):
+        simulation = simulation_of((PORTS % "twice") + " vstackrep(pe 2)")
+        simulation.stream_in("feed@0,0", [1.0])
+        simulation.link("drain@0,0", "feed@0,1")
+        simulation.stream_out("drain@0,1")
+        result = simulation.run(link_cycles=41)
+        assert_array_equal(result.stream("drain@0,1").view(np.float32), [4])
+        self.assertEqual(result.cycles, simulation.run().cycles + 40)
+
     def test_an_error_has_its_place_and_survives_pickling(self):
         with self.refused("unknown-name") as caught:
             weft.Program.from_text("code(tile() 'bad [])", texts={"bad.w": "main {\n  x = 1;\n}"})

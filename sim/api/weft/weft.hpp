@@ -147,7 +147,8 @@ class Simulation {
   /// symbol may be larger than the block by a halo of one width all round, which is left alone.
   void set_field(std::string_view symbol, Array field);
 
-  /// `port` is "COLOR", or "COLOR@X,Y" where the color meets the outside in several places.
+  /// `port` is "COLOR", or "COLOR@X,Y" where the color meets the outside in several places. If
+  /// that PE has several, "COLOR@X,Y,L" names one of L, R, U and D.
   void stream_in(std::string_view port, std::vector<std::uint32_t> words);
   void stream_out(std::string_view port);
   /// A cable: what leaves the fabric at the port `from` enters it at `to`, in order.

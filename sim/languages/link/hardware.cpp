@@ -1,5 +1,5 @@
-// Weft's routers can do more than real ones. The rules here are those of the vendor's SDK 2.10
-// manual, on color configuration and color swapping.
+// Weft's routers can be set up in more ways than real ones. The rules here are those of the
+// vendor's SDK 2.10 manual, on color configuration and color swapping.
 #include <fmt/format.h>
 
 #include <bit>
@@ -95,8 +95,8 @@ class HardwareCheck {
  private:
   void warn(Code code, Color color, const Span& span, const std::string& reason) {
     const std::string message =
-        fmt::format("a real {} would refuse color `{}` on {{}}: {}", image_.machine.name,
-                    image_.color_names[number(color)], reason);
+        fmt::format("for a real {}, the vendor's SDK would refuse color `{}` on {{}}: {}",
+                    image_.machine.name, image_.color_names[number(color)], reason);
     findings_.add_kind(findings_.about(color, warning(code, span, message)), kind_);
   }
 
@@ -108,7 +108,7 @@ class HardwareCheck {
     }
     if (const auto position = first_double_change(route)) {
       warn(Code{"hardware-position"}, route.color, route.span,
-           fmt::format("a switch changes either the input or the outputs in one step, and position "
+           fmt::format("a position may change either the input or the outputs, and position "
                        "{} of {} changes both",
                        *position + 1, to_string(route)));
     }
@@ -125,7 +125,7 @@ class HardwareCheck {
     for (const Rule& rule : route.positions) most = std::max(most, count(rule.inputs));
     if (most > fabric_.route_inputs) {
       warn(Code{"hardware-inputs"}, route.color, route.span,
-           fmt::format("its routers accept a color from {} at a time, and {} accepts from {}",
+           fmt::format("a router accepts a color from {} at a time, and {} accepts from {}",
                        counted(fabric_.route_inputs, "port"), to_string(route), most));
     } else if (switches_to_several_inputs(route)) {
       warn(Code{"hardware-inputs"}, route.color, route.span,
@@ -138,8 +138,8 @@ class HardwareCheck {
     if (number(color) / colors_in_bank < fabric_.packet_banks) return;
     warn(Code{"hardware-packets"}, color, span,
          fabric_.packet_banks == 0
-             ? "its routers do not forward packets"
-             : fmt::format("it has packets only on banks below {}", fabric_.packet_banks));
+             ? "the machine does not forward packets"
+             : fmt::format("the machine has packets only on banks below {}", fabric_.packet_banks));
   }
 
   const Image& image_;

@@ -151,6 +151,37 @@ TEST(Bars, AgreeWithPlainSetsOnRandomRegions) {
   }
 }
 
+TEST(HalfRoutes, MergeInAnyOrder) {
+  std::array<std::string, 3> parts{"[>C]", "[L>CR]", "[L>]"};
+  do {
+    EXPECT_EQ(routes(fmt::format("tile() : paint(c {}) : paint(c {}) : paint(c {})", parts[0],
+                                 parts[1], parts[2])),
+              "[L>CR]");
+  } while (std::ranges::next_permutation(parts).found);
+  EXPECT_EQ(routes("tile() : paint(c [C>]) : paint(c [L>R ; C>R])"), "[L>R ; C>R]");
+}
+
+TEST(Transports, TurnOnceAndAreMirroredWithTheirTerminals) {
+  const std::string all = R"(let h = color()
+    let from = terminal(rect(1 0 2 1) 'out 'data CENTER c [2] [2] 1) : name('from)
+    let to = terminal(rect(0 1 1 2) 'in 'data CENTER h [2] [2] 1) : name('to)
+    let wires = transport('from.out 'to.in 'wires)
+    let all = colorpair(union(from to wires) c h) )";
+  EXPECT_EQ(routes(all + "all"), ".../..[D>U]/.[C>U][C>U]");
+  EXPECT_EQ(routes(all + "hflip(all)"), ".../[D>U]../[C>U][C>U].");
+  EXPECT_EQ(routes(all + "union(from to)"), ".../.../...") << "the wires are left out";
+}
+
+TEST(Banks, AreAvoidedByFreeColors) {
+  const Image image = linked(R"(let post = color(bank(0))  let c = color()
+    hstack(mp(tile() bank(0)) : code('relay [s:post]) paint(tile() c [>])))");
+  EXPECT_EQ(color_named(image, "post"), Color{0});
+  EXPECT_EQ(color_named(image, "c"), Color{8});
+  EXPECT_EQ(image.kind_at({0, 0}).packet_colors, color_bit(Color{0}));
+  EXPECT_EQ(image.kind_at({1, 0}).packet_colors, 0U);
+  EXPECT_THAT(image.diagnostics, IsEmpty());
+}
+
 TEST(Names, CoverEveryCopy) {
   const Image image = linked("hstack(name(tile() 'a) vstackrep(hstackrep(name(tile() 'b) 3) 2))");
   ASSERT_EQ(image.regions.size(), 2U);
@@ -277,6 +308,27 @@ TEST(Errors, SayWhatToMend) {
       {"paint(tile() color() [L>C* ; R>C*])", "only one position"},
       {"paint(tile() color() [LC])", "one `>` or `X`"},
       {"paint(tile() color() [L>C ; pop=often])", "`pop` is one of"},
+      {"while (1) { tile() }", "has no `while`"},
+      {"while(1) { tile() }", "has no `while`"},
+      {"sqrt(4)", "the built-in ones are rect, tile,"},
+      {"tile(1 << 63 0)", "[layout-overflow]"},
+      {"tile(1 >> (-1) 0)", "a shift of 0 or more"},
+      {"tile(1.5 & 1 0)", "expected an integer"},
+      {"tile(log2(6) 0)", "expected an integer, found the number 2.58"},
+      {"tile(log2(0) 0)", "a number above 0"},
+      {"for i in 3 { tile() }", "expected a list"},
+      {"let X = 1 tile(len([X]) 0)", "reads as a route"},
+      {"let r = [0, 3) tile()", "`range(lo hi)`"},
+      {"range(0 9 0)", "a step other than 0"},
+      {"range(1 << 62)", "[layout-work]"},
+      {"let l = [] for i in [0, 999) l = [l] tile()", "[layout-nesting]"},
+      {"let l = [] for i in [0, 99) l = [l l] tile()", "[layout-work]"},
+      {"let h = @h for i in [0, 999) h = h + 1 tile()", "[layout-nesting]"},
+      {"min([])", "at least one number"},
+      {"tile(@x 0)", "`@x`, a hole that no `arrayplace` has filled"},
+      {"tile(CENTER 0)", "`CENTER` has no value"},
+      {"transport('a.b 'c.d 'e)", "[empty-layout]"},
+      {"mp(tile() 0)", "expected a bank"},
   };
   for (const auto& [text, said] : cases) EXPECT_THAT(refusal(text), HasSubstr(said)) << text;
 }
