@@ -104,11 +104,18 @@ class FaultReport {
   /// A fault of the router has no instruction: it is put at the route, or at the sending socket.
   Span place_in_router() const {
     if (fault_.kind == Fault::Kind::collision) return painted_at(kind_, fault_.color);
-    const std::vector<Socket>& sockets = image_.kernels[kind_.kernel].sockets;
-    for (std::size_t i = 0; i < sockets.size(); ++i) {
-      if (sockets[i].output && kind_.socket_colors[i] == fault_.color) return sockets[i].span;
+    return sent_at(image_, fault_.pe, fault_.color);
+  }
+
+  /// Of an instruction's descriptors, the source's own name for the one, if it uses no other.
+  std::string name_descriptor() const {
+    const auto& names = image_.kernels[kind_.kernel].descriptor_names;
+    std::set<std::int32_t> used;
+    for (const Operand& operand : instruction(fault_.pc).operands()) {
+      if (operand.kind == Operand::Kind::descriptor) used.insert(operand.value);
     }
-    return kind_.packet_span;
+    const auto name = used.size() == 1 ? names.find(*used.begin()) : names.end();
+    return name != names.end() ? fmt::format("`{}`", name->second) : "a descriptor";
   }
 
   Diagnostic bad_descriptor(const Span& span) const {
@@ -117,7 +124,8 @@ class FaultReport {
                    "a descriptor names the socket `{}`, which has no queue in that direction, {}",
                    fault_.text, when_);
     }
-    return error(Code{"bad-descriptor"}, span, "a descriptor that names nothing is used {}", when_)
+    return error(Code{"bad-descriptor"}, span, "{} is used while it names nothing, {}",
+                 name_descriptor(), when_)
         .with_note("assign a socket or an iterator to a stream before reading it");
   }
 

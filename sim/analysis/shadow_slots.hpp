@@ -1,6 +1,8 @@
 // A note for each slot of each buffer, which an observer moves in step with the wavelets.
 #pragma once
 
+#include <deque>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -50,6 +52,29 @@ class ShadowSlots {
 
   std::vector<Ring> rings_;
   std::vector<Note> notes_;
+};
+
+/// The same for cables, which hold any number: by cable, the notes of the wavelets that are on it.
+template <class Note>
+class ShadowCables {
+ public:
+  void push(int cable, Note note) { notes_[cable].push_back(note); }
+  Note pop(int cable) {
+    std::deque<Note>& notes = notes_[cable];
+    const Note first = notes.front();
+    notes.pop_front();
+    return first;
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    for (auto& [cable, notes] : notes_) {
+      for (Note& note : notes) visit(note);
+    }
+  }
+
+ private:
+  std::map<int, std::deque<Note>> notes_;
 };
 
 }  // namespace weft::analysis

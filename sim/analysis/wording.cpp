@@ -5,13 +5,31 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/live_tile.hpp"
+
 namespace weft::analysis {
+namespace {
+
+bool has_name(const Image& image, Color color) {
+  const std::vector<std::string>& names = image.color_names;
+  return number(color) < std::ssize(names) && !names[number(color)].empty();
+}
+
+}  // namespace
+
+std::string color_label(const Image& image, Color color) {
+  return has_name(image, color) ? image.color_names[number(color)] : std::to_string(number(color));
+}
+
+std::vector<std::string> color_labels(const Image& image) {
+  std::vector<std::string> labels(image.machine.fabric.colors);
+  for (int i = 0; std::string & label : labels) label = color_label(image, static_cast<Color>(i++));
+  return labels;
+}
 
 std::string name_color(const Image& image, Color color) {
-  const std::size_t index = number(color);
-  const bool named = index < image.color_names.size() && !image.color_names[index].empty();
-  return named ? fmt::format("color `{}`", image.color_names[index])
-               : fmt::format("color {}", index);
+  const std::string label = color_label(image, color);
+  return has_name(image, color) ? fmt::format("color `{}`", label) : "color " + label;
 }
 
 std::string_view name_side(Port port) {
@@ -25,9 +43,20 @@ Span painted_at(const TileKind& kind, Color color) {
   return route != nullptr ? route->span : Span{};
 }
 
+Span sent_at(const Image& image, Coord pe, Color color) {
+  const TileKind& kind = image.kind_at(pe);
+  for (std::size_t i = 0; i < kind.socket_colors.size(); ++i) {
+    const Socket& socket = image.kernels[kind.kernel].sockets[i];
+    if (socket.output && kind.socket_colors[i] == color) return socket.span;
+  }
+  return kind.packet_span;
+}
+
 std::string name_route(const TileKind& kind, Color color) {
   const Route* route = kind.route(color);
   if (route == nullptr) return "it has no route for that color";
+  if (!route->span)
+    return fmt::format("its route is {}, as its kernel wrote it", to_string(*route));
   const bool closed =
       std::ranges::all_of(route->positions, [](const Rule& rule) { return rule.inputs.empty(); });
   return fmt::format("its route is {}, painted at {}{}", to_string(*route),
@@ -35,8 +64,8 @@ std::string name_route(const TileKind& kind, Color color) {
                      closed ? ", with no input left, as a bar does at a region's edge" : "");
 }
 
-std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,
-                          bool plural) {
+std::string name_activity(const Image& image, const TileKind& kind, const TileState& state,
+                          const ThreadState& thread, bool plural) {
   const Kernel& kernel = image.kernels[kind.kernel];
   const char* verb = thread.activity == Activity::running ? "run"
                      : thread.at_rest                     ? "rest"
@@ -48,11 +77,14 @@ std::string name_activity(const Image& image, const TileKind& kind, const Thread
     case Activity::room:
       return fmt::format("{} to {} on socket `{}` ({})", text, thread.sends ? "send" : "receive",
                          kernel.sockets[thread.channel].name,
-                         name_color(image, kind.socket_colors[thread.channel]));
+                         name_color(image, color_of(kind, state, thread.channel, thread.sends)));
     case Activity::fifo:
       return fmt::format("{} on the {} FIFO `{}`", text, thread.sends ? "full" : "empty",
                          kernel.fifos[thread.channel].name);
     case Activity::join: return text + " for the branches to end";
+    case Activity::rest:
+      return text + (awaits_teardown(kernel, thread) ? " until a color is torn down"
+                                                     : " until a task is ready");
     default: return text;
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "base/pe_names.hpp"
 #include "base/text/counting.hpp"
@@ -10,18 +11,24 @@
 
 namespace weft::analysis {
 
+/// The layout's name for a color, or else its number: a kernel may use colors that have no name.
+std::string color_label(const Image& image, Color color);
+/// By number.
+std::vector<std::string> color_labels(const Image& image);
 /// "color `east`"
 std::string name_color(const Image& image, Color color);
 /// "the left", "above", "its core": what lies behind a port.
 std::string_view name_side(Port port);
 /// Where the layout painted a color's route, if it did.
 Span painted_at(const TileKind& kind, Color color);
+/// For packets: where the socket that sends them is declared, or else where the layout said `mp`.
+Span sent_at(const Image& image, Coord pe, Color color);
 /// "its route is [L>C], painted at row.paint:4", or that the router has none.
 std::string name_route(const TileKind& kind, Color color);
 
 /// What a thread does, to follow its PE or PEs: "waits at row.w:9 to receive on socket `in` …".
-std::string name_activity(const Image& image, const TileKind& kind, const ThreadState& thread,
-                          bool plural = false);
+std::string name_activity(const Image& image, const TileKind& kind, const TileState& state,
+                          const ThreadState& thread, bool plural = false);
 /// ": 3 of 4 wavelets received", or nothing where there is nothing to count.
 std::string name_progress(const ThreadState& thread);
 

@@ -117,11 +117,14 @@ TEST(Hang, NamesAFifoThatNoThreadCanFill) {
 TEST(Hang, OfEveryRandomProgramHasACauseAndFitsOnOneScreen) {
   int hangs = 0;
   for (unsigned seed = 1; seed <= 150; ++seed) {
-    const Image image = test::build(test::random_program(seed));
-    const engine::Outcome outcome = engine::run(image, {}, {.threads = 1});
+    SCOPED_TRACE(seed);
+    const test::Sources sources = test::random_program(seed);
+    const Image image = test::build(sources);
+    const engine::Outcome outcome = engine::run(image, sources.setup, {.threads = 1});
+    const std::vector<Diagnostic> diagnostics = analysis::explain(image, sources.setup, outcome);
     if (outcome.ending != engine::Ending::deadlock) continue;
     ++hangs;
-    const Diagnostic report = analysis::explain(image, {}, outcome).front();
+    const Diagnostic& report = diagnostics.front();
     EXPECT_THAT(report.notes.front().message, testing::StartsWith("cause: "));
     expect_one_screen(render(report));
   }
@@ -160,6 +163,43 @@ TEST(Strays, AStreamThatIsTooLongOrTooShortIsExplained) {
   EXPECT_EQ(with_words(4), "");
   EXPECT_THAT(with_words(3), HasSubstr("the host stream ended after 3 words"));
   EXPECT_THAT(with_words(100), HasSubstr("warning[wavelets-unsent]: 84 of the 100 words"));
+}
+
+/// The right PE sends `sent` words off its edge, which a cable brings to the left PE.
+std::string across_a_cable(int sent, int received) {
+  const Image image = test::build(
+      {.layout = "let c = color(0) let d = color(2) union(code(paint(tile() d [L>C]) 'to [s:d N:R])"
+                 " code(paint(tile(1 0) c [C>R]) 'from [s:c N:S]))",
+       .files = {{"from.w", "xp param N; sp socket s; ∀i in [0, N) s[] <- 1;"},
+                 {"to.w", "xp param N; sp socket s; sp x; ∀i in [0, N) x = s[];"}},
+       .parameters = {{"S", std::to_string(sent)}, {"R", std::to_string(received)}}});
+  return explanation(
+      image, {.cables = {{{{1, 0}, Port::right, Color{0}}, {{0, 0}, Port::left, Color{2}}}}});
+}
+
+TEST(Hang, IsFollowedAcrossACable) {
+  EXPECT_EQ(across_a_cable(4, 4), "");
+  EXPECT_THAT(across_a_cable(3, 4),
+              HasSubstr("cause: PE (1, 0) ended at from.w:1 and will not send on color `c` again"));
+}
+
+TEST(Strays, ThatAreLeftOnACableAreCounted) {
+  EXPECT_THAT(across_a_cable(100, 4),
+              HasSubstr("warning[wavelets-unsent]: 84 wavelets on the link from PE (1, 0) never "
+                        "entered PE (0, 0) on color `d`"));
+}
+
+TEST(Excused, WarnOnceALineHoweverManyKernelsWereMadeFromIt) {
+  const Image image = test::build(
+      {.layout = "union(code(tile() 'a [N:2]) code(tile(1 0) 'a [N:3]))",
+       .files = {{"a.w", "xp param N; sp v[N], x; xp i = N;\nx = v[i]; x = v[i + 1];\nv[i] = x;"}},
+       .lenient = true});
+  const engine::Outcome outcome = engine::run(image, {}, {.threads = 1});
+  ASSERT_EQ(outcome.excused.size(), 6);
+  const std::vector<Diagnostic> warnings = analysis::explain(image, {}, outcome);
+  ASSERT_EQ(warnings.size(), 2);
+  EXPECT_THAT(warnings[0].message, testing::EndsWith("the read gave 0"));
+  EXPECT_THAT(warnings[1].message, testing::EndsWith("the write was dropped"));
 }
 
 TEST(Fault, GivesCyclePeLineIndexAndBound) {

@@ -4,10 +4,8 @@
 #include <cstdlib>
 #include <set>
 
-#include "analysis/critical_path/path_finder.hpp"
-#include "analysis/profile/profile.hpp"
-#include "analysis/timeline/timeline.hpp"
 #include "engine/sampling.hpp"
+#include "observed.hpp"
 #include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"
@@ -18,31 +16,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::Pair;
-using Event = TimelineEvent;
-
-struct Observed {
-  engine::Outcome outcome;
-  Profile profile;
-  CriticalPath path;
-  Timeline timeline;
-};
-
-struct Request {
-  weft::Setup setup;
-  engine::Options options;
-  TraceFilter filter;
-  std::size_t most_segments = max_path_segments;
-};
-
-Observed observe(const Image& image, Request request = {}) {
-  Profiler profiler(image);
-  PathFinder finder(image, request.most_segments);
-  Tracer tracer(image, request.filter);
-  request.setup.observers = {&profiler, &finder, &tracer};
-  return {engine::run(image, request.setup, request.options), profiler.take(), finder.take(),
-          tracer.take()};
-}
-
 /// Two PEs with two routers between them, and the colors `a` and `b` from one to the other.
 Image link(const std::string& sender, const std::string& receiver) {
   const std::string head = "sp socket a, b; sp v[200], x;\n";
@@ -64,69 +37,18 @@ Split line_of(const Profile& profile, const std::string& place) {
   return {};
 }
 
-/// The cycles of each kind of step, within repeats too.
-std::map<StepKind, Cycle> by_kind(const std::vector<PathStep>& steps) {
-  std::map<StepKind, Cycle> sums;
-  for (const PathStep& step : steps) {
-    if (step.body.empty()) sums[step.key.kind] += step.cycles;
-    for (const auto& [kind, cycles] : by_kind(step.body)) sums[kind] += cycles;
-  }
-  return sums;
-}
-
-std::vector<std::pair<StepKind, Cycle>> outline(const std::vector<PathStep>& steps) {
-  std::vector<std::pair<StepKind, Cycle>> kinds;
-  kinds.reserve(steps.size());
-  for (const PathStep& step : steps) kinds.emplace_back(step.key.kind, step.cycles);
-  return kinds;
-}
-
-void check_profile(const Observed& run) {
-  Cycle running = 0;
-  for_each_coord(run.profile.tiles, [&](Coord pe) {
-    const Split& cycles = run.profile.tiles[pe].cycles;
-    EXPECT_EQ((Usage{cycles[Activity::running], cycles.waiting(), cycles[Activity::rest]}),
-              run.outcome.usage[pe]);
-    EXPECT_EQ(cycles.total(), run.outcome.cycles);
-    EXPECT_THAT(cycles.parts, testing::Each(testing::Ge(0)));
-    running += cycles[Activity::running];
-  });
-  for (const LineProfile& line : run.profile.lines) running -= line.cycles[Activity::running];
-  EXPECT_EQ(running, 0);
-  for (const QueueLoad& queue : run.profile.queues) EXPECT_LE(queue.peak, queue.site.capacity);
-}
-
-/// The main thread's intervals leave no gap, and a thread waits for the pipeline only while it is
-/// held.
-void check_intervals(const Timeline& timeline) {
-  std::map<Coord, Cycle> main_until;
-  std::map<Coord, std::vector<bool>> held;
-  for (const Event& event : timeline.events) {
-    if (event.kind != Event::Kind::interval) continue;
-    if (event.track.thread == 0) {
-      ASSERT_EQ(std::exchange(main_until[event.track.pe], event.end), event.start);
-    }
-    std::vector<bool>& cycles = held.try_emplace(event.track.pe, timeline.cycles).first->second;
-    if (event.activity != Activity::running) continue;
-    std::fill(cycles.begin() + event.start, cycles.begin() + event.end, true);
-  }
-  for (const Event& event : timeline.events) {
-    if (event.kind != Event::Kind::interval || event.activity != Activity::pipeline) continue;
-    const auto cycles = held[event.track.pe].begin();
-    ASSERT_EQ(std::count(cycles + event.start, cycles + event.end, false), 0);
-  }
-}
-
 TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
   std::set<engine::Ending> endings;
   std::set<StepKind> kinds;
   for (unsigned seed = 1; seed <= (is_full_run() ? 1500 : 150); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    const Image image = test::build(test::random_program(seed));
+    const test::Sources sources = test::random_program(seed);
+    const Image image = test::build(sources);
     const engine::Options options{.threads = 1,
-                                  .max_cycles = seed % 6 == 0 ? 380 + seed % 500 : 100'000};
-    const Observed run = observe(image, {.options = options});
-    ASSERT_EQ(test::differences(image, run.outcome, engine::run(image, {}, options)), "");
+                                  .max_cycles = seed % 5 == 0 ? 380 + seed % 500 : 100'000};
+    const Observed run = observe(image, {sources.setup, options});
+    ASSERT_EQ(test::differences(image, run.outcome, engine::run(image, sources.setup, options)),
+              "");
     ASSERT_EQ(run.path.cycles(), run.outcome.cycles);
     check_profile(run);
     check_intervals(run.timeline);
@@ -135,7 +57,8 @@ TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
     for (const auto& [kind, cycles] : by_kind(run.path.steps)) kinds.insert(kind);
   }
   EXPECT_EQ(endings.size(), 4) << "deadlocks, faults and cycle limits must be among them too";
-  EXPECT_THAT(kinds, testing::IsSupersetOf({StepKind::room, StepKind::queue, StepKind::turning}));
+  EXPECT_THAT(kinds, testing::IsSupersetOf({StepKind::room, StepKind::queue, StepKind::turning,
+                                            StepKind::cable, StepKind::rewrite}));
 }
 
 TEST(Observers, SeeTheSameOnAnyThreadsAndRanks) {
@@ -294,12 +217,6 @@ TEST(CriticalPath, FoldsRepeatsWithinRepeats) {
   ASSERT_THAT(outline(folded[0].body),
               ElementsAre(Pair(StepKind::code, 10), Pair(StepKind::repeat, 4 * 2079)));
   EXPECT_EQ(folded[0].body[1].times, 99);
-}
-
-std::vector<Event> flows_of(const Timeline& timeline) {
-  std::vector<Event> flows = timeline.events;
-  std::erase_if(flows, [](const Event& event) { return event.kind != Event::Kind::flow; });
-  return flows;
 }
 
 TEST(Timeline, KeepsOnlyWhatItsFilterLetsThrough) {

@@ -84,6 +84,18 @@ class Pages(InScratchFolder):
         self.press(Keys.ARROW_RIGHT, Keys.END)
         self.assertEqual(self.find("#memory").text.split(), ["total", "800", "countdown", "-3"])
 
+    def test_a_router_is_shown_as_it_stands(self) -> None:
+        self.replay("run", "phases.paint")
+        for cycle in [0, 20, 35, 50, 300, 10**9]:
+            self.go_to(cycle)
+            self.assert_state_is_that_of("run", "phases.paint")
+        self.go_to(300)
+        self.find("#grid").click()
+        routes = " ".join(self.find("#routes").text.split())
+        for words in ["3 [R>C] written by the kernel", "items [L>C] torn down",
+                      "items a filter has kept 2", "post a packet to PE (2, 0)"]:
+            self.assertIn(words, routes)
+
     def test_the_state_is_that_of_at(self) -> None:
         self.replay("solve")
         for cycle in [0, 37, 90, 333, 1234, 10**9]:

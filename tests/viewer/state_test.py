@@ -57,6 +57,19 @@ class At(InScratchFolder):
         for queue in links:
             self.assertNotIn("0x", "".join(queue["wavelets"]))
 
+    def test_a_router_is_shown_as_it_stands(self) -> None:
+        text = self.weft("run", "phases.paint", "--at", 300).stdout
+        for words in [
+            "PE (1, 0): ended",
+            "handler rests at phases.w:25 until a color is torn down",
+            "route `items` is torn down, and was [L>C]",
+            "route `3` is now [R>C]",
+            "filter on `items` has kept 2 and dropped 1, and will drop the next",
+            "packet on `post` to PE (2, 0) holds [L>R] for 1 more of its 2 words",
+            "socket `link` receives on `3` and sends on `items`",
+        ]:
+            self.assertIn(words, text)
+
     def test_a_large_fabric_is_shown_around_the_focus(self) -> None:
         def shown(grid: str, *focus: str) -> list[tuple[int, int]]:
             words = ("collective", "broadcast", "--grid", grid, "--at", 5, *focus)

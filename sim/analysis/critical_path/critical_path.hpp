@@ -18,10 +18,14 @@ enum class StepKind : std::uint8_t {
   queue,      ///< A wavelet waits for the one ahead of it to leave their buffer.
   port,       ///< A wavelet waits for another to go through the port that it needs.
   turning,    ///< A wavelet waits for a switch to turn.
+  cable,      ///< A wavelet crosses a cable.
+  notice,     ///< Word of a teardown goes from a router to its core.
+  rewrite,    ///< A core writes a route or a queue's color, for which a wavelet has waited.
+  packet,     ///< A packet waits for the end of another, which has the output that it needs.
   last_move,  ///< The run's last cycle, in which a router moves a wavelet.
   repeat,
 };
-inline constexpr int step_kind_count = 10;
+inline constexpr int step_kind_count = 14;
 
 /// What some instructions do, as bits.
 enum Actions : std::uint8_t { receives = 1, computes = 2, sends = 4 };
@@ -32,7 +36,7 @@ struct StepKey {
   Port port = Port::core;  ///< The direction of a hop, or the port that is waited for.
   Color color{};           ///< Of a wavelet that waits.
   std::uint8_t actions = 0;
-  LineId first_line = 0;  ///< Code lies in one file, between these two.
+  LineId first_line = 0;  ///< Code, or a rewrite, lies in one file, between these two.
   LineId last_line = 0;
 
   friend auto operator<=>(const StepKey&, const StepKey&) = default;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/wording.hpp"
+
 namespace weft::analysis {
 namespace {
 
@@ -41,22 +43,25 @@ void PathFinder::begin(std::span<const BufferSite> buffers) {
   state_ = {.slots = ShadowSlots<Chain>(buffers),
             .tiles = {image_.kind_of.width, image_.kind_of.height},
             .buffers = std::vector<BufferChains>(buffers.size())};
+  for (std::size_t i = 0; i < buffers.size(); ++i) state_.buffers[i].color = buffers[i].color;
   next_collection_ = 0;
   path_ = {.computed = true,
            .most_steps = most_segments_,
            .by_line = std::vector<Cycle>(lines_.all().size()),
            .lines = lines_.all(),
-           .color_names = image_.color_names,
+           .color_names = color_labels(image_),
            .hop_cycles = image_.machine.fabric.hop_cycles};
 }
 
 /// One cycle of waiting that ends at `cycle`, if the event was in the cycle before.
 Chain PathFinder::wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer, Port port) {
   if (state_.chains.end(event) != cycle - 1) return Chain::none;
-  const BufferSite& site = sites_[buffer];
-  return state_.chains.extend(
-      event,
-      {.pe = site.pe, .cycles = 1, .end = cycle, .kind = kind, .port = port, .color = site.color});
+  return state_.chains.extend(event, {.pe = sites_[buffer].pe,
+                                      .cycles = 1,
+                                      .end = cycle,
+                                      .kind = kind,
+                                      .port = port,
+                                      .color = state_.buffers[buffer].color});
 }
 
 Chain PathFinder::used_before(const Uses& uses, Cycle cycle) const {
@@ -108,6 +113,14 @@ void PathFinder::on_turn(const Turn& turn) {
               .actions = actions_of(image_.kernel_at(turn.pe)->code[turn.pc], turn)});
   state_.tiles[turn.pe].pipeline = done;
   reach(state_.turn, {done, turn.end, turn.pe});
+  if (turn.configures) {
+    state_.tiles[turn.pe].rewritten =
+        state_.chains.extend(cause, {.pe = turn.pe,
+                                     .cycles = 1,
+                                     .end = turn.start + 1,
+                                     .line = lines_.at(turn.pe, turn.pc),
+                                     .kind = StepKind::rewrite});
+  }
   for (const Turn::Transfer& read : turn.received) {
     for (int i = 0; i < read.wavelets; ++i) state_.slots.pop(read.buffer, cause);
   }
@@ -118,7 +131,7 @@ void PathFinder::on_turn(const Turn& turn) {
        turn.sent.wavelets);
 }
 
-/// None if the wavelet lacked nothing in the cycle before, unless it was a port.
+/// None if the wavelet lacked nothing in the cycle before, unless it was an output.
 Chain PathFinder::cause_of_move(BufferId from, BufferId to, Cycle cycle) {
   const Chain arrival = state_.slots.head(from);
   if (state_.chains.end(arrival) == cycle) return arrival;
@@ -127,9 +140,19 @@ Chain PathFinder::cause_of_move(BufferId from, BufferId to, Cycle cycle) {
     cause = wait_after(state_.slots.tail(to), cycle, StepKind::room, to);
   }
   if (cause != Chain::none) return cause;
+  const Chain rewritten = state_.tiles[sites_[from].pe].rewritten;
+  if (state_.chains.end(rewritten) == cycle) return rewritten;
   const auto turns = state_.switches.find(switch_of(from));
   if (turns == state_.switches.end()) return Chain::none;
   return wait_after(used_before(turns->second, cycle), cycle, StepKind::turning, from);
+}
+
+/// A ramp that is wide enough takes the next packet in the very cycle in which the last one ends.
+Chain PathFinder::wait_for_packet(const Copy& copy) {
+  const auto use = state_.packets.find({copy.pe, copy.color, copy.port});
+  if (use == state_.packets.end()) return Chain::none;
+  if (state_.chains.end(use->second) == copy.cycle) return use->second;
+  return wait_after(use->second, copy.cycle, StepKind::packet, copy.from, copy.port);
 }
 
 Chain PathFinder::wait_for_port(const Copy& copy) {
@@ -141,25 +164,49 @@ Chain PathFinder::wait_for_port(const Copy& copy) {
   return cause != Chain::none ? cause : wait_for(tile.ramp, Port::core);
 }
 
+Chain PathFinder::cause_of(const Copy& copy) {
+  // The core hears of a teardown as soon as the wavelet's last copy has gone.
+  const Chain last_copy = state_.buffers[copy.from].copied;
+  if (is_notice(copy) && state_.chains.end(last_copy) == copy.cycle) return last_copy;
+  Chain cause = cause_of_move(copy.from, copy.to, copy.cycle);
+  if (cause == Chain::none) cause = wait_for_packet(copy);
+  return cause != Chain::none ? cause : wait_for_port(copy);
+}
+
+bool PathFinder::is_notice(const Copy& copy) const {
+  return copy.to != no_buffer && sites_[copy.to].kind == BufferState::Kind::notices;
+}
+
+void PathFinder::note_uses(const Copy& copy, Chain cause) {
+  TileChains& tile = state_.tiles[copy.pe];
+  if (!copy.filtered && !is_notice(copy)) note_use(tile.ports[number(copy.port)], cause);
+  if (sites_[copy.from].kind == BufferState::Kind::output) note_use(tile.ramp, cause);
+  if (has_color(image_.kind_at(copy.pe).packet_colors, copy.color))
+    state_.packets[{copy.pe, copy.color, copy.port}] = cause;
+  state_.buffers[copy.from].copied = cause;
+}
+
 void PathFinder::on_copy(const Copy& copy) {
   if (!has_room()) return;
-  Chain cause = cause_of_move(copy.from, copy.to, copy.cycle);
-  if (cause == Chain::none) cause = wait_for_port(copy);
-  TileChains& tile = state_.tiles[copy.pe];
-  note_use(tile.ports[number(copy.port)], cause);
-  if (sites_[copy.from].kind == BufferState::Kind::output) note_use(tile.ramp, cause);
-  state_.buffers[copy.from].copied = cause;
+  if (copy.to != no_buffer) state_.buffers[copy.to].color = copy.color;
+  const Chain cause = cause_of(copy);
+  note_uses(copy, cause);
   reach(state_.move, {cause, copy.cycle + 1, copy.pe});
+  if (copy.cable >= 0) state_.cables.push(copy.cable, cause);
   if (copy.to == no_buffer) return;
 
   const bool to_core = copy.port == Port::core;
   const Cycle latency = to_core ? image_.machine.ramp.latency : image_.machine.fabric.hop_cycles;
-  send(copy.to, cause,
-       {.pe = copy.pe,
-        .cycles = latency,
-        .end = copy.cycle + latency,
-        .kind = to_core ? StepKind::ramp : StepKind::hop,
-        .port = copy.port});
+  Segment flight{.pe = copy.pe,
+                 .cycles = latency,
+                 .end = copy.cycle + latency,
+                 .kind = to_core ? StepKind::ramp : StepKind::hop,
+                 .port = copy.port};
+  if (is_notice(copy)) {
+    flight.kind = StepKind::notice;
+    flight.color = copy.color;
+  }
+  send(copy.to, cause, flight);
 }
 
 void PathFinder::on_release(const Release& release) {
@@ -177,12 +224,27 @@ void PathFinder::on_release(const Release& release) {
 /// The host sends a word as soon as there is a slot for it.
 void PathFinder::on_feed(const Feed& feed) {
   if (!has_room()) return;
+  if (feed.cable >= 0) return land(feed);
   const Chain cause = std::max(state_.slots.tail(feed.buffer), Chain::origin);
   send(feed.buffer, cause,
        {.pe = sites_[feed.buffer].pe,
         .cycles = feed.arrival - state_.chains.end(cause),
         .end = feed.arrival,
         .kind = StepKind::stream,
+        .color = sites_[feed.buffer].color});
+}
+
+/// A wavelet that has crossed a cable waits at its far end for a slot.
+void PathFinder::land(const Feed& feed) {
+  const Chain left = state_.cables.pop(feed.cable);
+  const Chain freed = state_.slots.tail(feed.buffer);
+  const bool waited = state_.chains.end(freed) == feed.arrival - 1;
+  const Chain cause = waited ? freed : left;
+  send(feed.buffer, cause,
+       {.pe = sites_[feed.buffer].pe,
+        .cycles = feed.arrival - state_.chains.end(cause),
+        .end = feed.arrival,
+        .kind = waited ? StepKind::room : StepKind::cable,
         .color = sites_[feed.buffer].color});
 }
 
@@ -193,13 +255,16 @@ void PathFinder::for_each_chain(const Chains::Visit& visit) {
   visit_all(state_.slots.all());
   for (TileChains& tile : state_.tiles.cells) {
     visit(tile.pipeline);
+    visit(tile.rewritten);
     visit_all(tile.ramp);
     for (Uses& uses : tile.ports) visit_all(uses);
   }
-  for (auto& [copied, released] : state_.buffers) {
-    visit(copied);
-    visit(released);
+  for (BufferChains& buffer : state_.buffers) {
+    visit(buffer.copied);
+    visit(buffer.released);
   }
+  for (auto& [output, use] : state_.packets) visit(use);
+  state_.cables.for_each(visit);
   for (auto& [where, uses] : state_.switches) visit_all(uses);
   for (Furthest* furthest : {&state_.turn, &state_.move, &state_.flight}) visit(furthest->chain);
 }

@@ -15,6 +15,7 @@
 
 #include <array>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "analysis/critical_path/chains.hpp"
@@ -47,12 +48,14 @@ class PathFinder final : public Observer {
   struct TileChains {
     Chain pipeline = Chain::origin;
     std::array<Uses, all_ports.size()> ports{};
-    Uses ramp{};  ///< From the core.
+    Uses ramp{};                    ///< From the core.
+    Chain rewritten = Chain::none;  ///< Ends in the cycle from which the last rewrite holds.
   };
 
   struct BufferChains {
     Chain copied = Chain::none;
     Chain released = Chain::none;
+    Color color{};  ///< Of its latest wavelet.
   };
 
   /// The chain that reaches furthest. Of several, that of the first PE.
@@ -67,7 +70,9 @@ class PathFinder final : public Observer {
     ShadowSlots<Chain> slots;  ///< The arrival of a slot's wavelet, or the cause of its leaving.
     Grid<TileChains> tiles;
     std::vector<BufferChains> buffers;
-    std::map<std::pair<Coord, int>, Uses> switches;  ///< By PE and pair of colors.
+    std::map<std::pair<Coord, int>, Uses> switches;           ///< By PE and pair of colors.
+    std::map<std::tuple<Coord, Color, Port>, Chain> packets;  ///< The last use of each output.
+    ShadowCables<Chain> cables;  ///< The cause of each wavelet's leaving.
     Furthest turn;
     Furthest move;
     Furthest flight;
@@ -75,7 +80,12 @@ class PathFinder final : public Observer {
 
   Chain cause_of(const Turn& turn);
   Chain cause_of_move(BufferId from, BufferId to, Cycle cycle);
+  Chain cause_of(const Copy& copy);
+  Chain wait_for_packet(const Copy& copy);
   Chain wait_for_port(const Copy& copy);
+  bool is_notice(const Copy& copy) const;
+  void note_uses(const Copy& copy, Chain cause);
+  void land(const Feed& feed);
   Chain wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer,
                    Port port = Port::core);
   Chain used_before(const Uses& uses, Cycle cycle) const;

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/hang/dead_end_words.hpp"
 #include "analysis/hang/waits.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
@@ -14,6 +15,7 @@ namespace weft::analysis {
 namespace {
 
 constexpr std::size_t most_causes = 3;
+constexpr std::size_t most_lines_before_a_cause = 10;
 constexpr std::size_t most_circle_steps = 4;
 constexpr std::size_t most_other_lines = 5;
 
@@ -25,19 +27,27 @@ struct CauseGroup {
   std::vector<Coord> held;
 };
 
+bool may_come_of_a_wrong_role(DeadEnd::Kind kind) {
+  using enum DeadEnd::Kind;
+  return kind == no_route || kind == switched || kind == outside || kind == no_socket ||
+         kind == fifo;
+}
+
 class HangReport {
  public:
   HangReport(const Image& image, const Setup& setup, const Snapshot& snapshot)
-      : image_(image), setup_(setup), snapshot_(snapshot), waits_(image, snapshot) {}
+      : image_(image), snapshot_(snapshot), fabric_(image, setup, snapshot), waits_(fabric_) {}
 
   Diagnostic write(Cycle cycles) {
     const std::vector<Cause> causes = waits_.find_causes();
     const std::vector<CauseGroup> groups = group(causes);
-    for (std::size_t i = 0; i < std::min(groups.size(), most_causes); ++i) {
-      groups[i].example->dead_end ? add_dead_end(groups[i]) : add_circle(groups[i]);
+    std::size_t told = 0;
+    while (told < std::min(groups.size(), most_causes) &&
+           lines_.size() <= most_lines_before_a_cause) {
+      const CauseGroup& like = groups[told++];
+      like.example->dead_end ? add_dead_end(like) : add_circle(like);
     }
-    if (groups.size() > most_causes)
-      add("and " + counted(std::ssize(groups) - most_causes, "more cause"));
+    if (groups.size() > told) add("and " + counted(std::ssize(groups) - told, "more cause"));
     add_id_hint(*groups.front().example);
 
     const std::vector<Note> others = standing(image_, snapshot_, most_other_lines);
@@ -65,11 +75,13 @@ class HangReport {
   /// The same for causes that one explanation serves.
   std::string signature(const Cause& cause) {
     if (cause.dead_end) {
-      const DeadEnd& end = *cause.dead_end;
+      if (is_filters_doing(cause)) return what_the_filter_did(cause.chain.front());
+      const Coord pe = cause.dead_end->pe;
+      DeadEnd anywhere = *cause.dead_end;
+      anywhere.pe = {};
       const auto [entry, is_new] =
-          signatures_.try_emplace({image_.kind_of[end.pe], snapshot_.state_of[end.pe], end.kind,
-                                   end.port, end.color, end.supply, end.fifo});
-      if (is_new) entry->second = what_went_wrong(end);
+          signatures_.try_emplace({image_.kind_of[pe], snapshot_.state_of[pe], anywhere});
+      if (is_new) entry->second = what_went_wrong(fabric_, *cause.dead_end);
       return entry->second;
     }
     std::set<std::pair<int, int>> places;
@@ -81,79 +93,60 @@ class HangReport {
     return text;
   }
 
-  /// Dead ends come first, since a circle may be only their consequence; then the widest.
+  Coord place_of(const Cause& cause) const {
+    return cause.dead_end && !is_filters_doing(cause) ? cause.dead_end->pe : cause.chain.front().pe;
+  }
+
+  /// Dead ends come first, since a circle may be only their consequence, and a packet that was not
+  /// sent may be the consequence of either. Among equals, the widest.
   std::vector<CauseGroup> group(const std::vector<Cause>& causes) {
     std::vector<CauseGroup> groups;
     std::map<std::string, std::size_t> numbers;
     for (const Cause& cause : causes) {
       const auto [entry, is_new] = numbers.try_emplace(signature(cause), groups.size());
       CauseGroup& like = is_new ? groups.emplace_back(CauseGroup{&cause}) : groups[entry->second];
-      like.pes.push_back(cause.dead_end ? cause.dead_end->pe : cause.chain.front().pe);
+      like.pes.push_back(place_of(cause));
       like.nearest.push_back(cause.chain.front().pe);
       like.held.insert(like.held.end(), cause.held.begin(), cause.held.end());
     }
     std::ranges::stable_sort(groups, {}, [](const CauseGroup& like) {
-      return std::pair(!like.example->dead_end, -std::ssize(like.held));
+      const std::optional<DeadEnd>& end = like.example->dead_end;
+      return std::tuple(end && end->kind == DeadEnd::Kind::no_packet, !end, -std::ssize(like.held));
     });
     return groups;
   }
 
-  /// Follows the name of one PE.
-  std::string what_went_wrong(const DeadEnd& end) const {
-    const TileKind& kind = image_.kind_at(end.pe);
-    const std::string color = name_color(image_, end.color);
-    const char* verb = end.supply ? "send" : "receive";
-    switch (end.kind) {
-      case DeadEnd::Kind::no_route:
-      case DeadEnd::Kind::switched: return what_the_router_lacks(end);
-      case DeadEnd::Kind::outside:
-        return fmt::format("takes {} from {}, where {}", color, name_side(end.port), beyond(end));
-      case DeadEnd::Kind::no_socket:
-        if (kind.kernel < 0) return fmt::format("has no code to {} on {}", verb, color);
-        return fmt::format("runs `{}`, which never {}s on {}", image_.kernels[kind.kernel].name,
-                           verb, color);
-      case DeadEnd::Kind::fifo:
-        return fmt::format("has no thread left that can {} the FIFO `{}`",
-                           end.supply ? "push to" : "pop from",
-                           image_.kernels[kind.kernel].fifos[end.fifo].name);
-      default: break;
-    }
-    const TileState& state = snapshot_.at(end.pe);
-    const Kernel& kernel = image_.kernels[kind.kernel];
-    const bool ended = state.threads.empty();
-    return fmt::format(
-        "{} {} and will not {} on {} again", ended ? "ended at" : "has gone on to",
-        file_and_line(kernel.code[ended ? state.ended_pc : state.threads.front().pc].span), verb,
-        color);
+  /// The filter that a thread's wavelet would have to pass, if it waits for one.
+  std::optional<LiveFilter> filter_before(const Waiter& waiter) const {
+    if (waits_.thread_of(waiter).activity != Activity::wavelet) return std::nullopt;
+    return fabric_.filter(waiter.pe, waits_.color_awaited(waiter));
   }
 
-  std::string what_the_router_lacks(const DeadEnd& end) const {
-    const TileKind& kind = image_.kind_at(end.pe);
-    std::string text = end.supply ? fmt::format("does not route {} to {}",
-                                                name_color(image_, end.color), name_side(end.port))
-                                  : fmt::format("does not accept {} from {}",
-                                                name_color(image_, end.color), name_side(end.port));
-    if (end.kind == DeadEnd::Kind::no_route) return text + ": " + name_route(kind, end.color);
-    const Route& route =
-        *(end.supply ? rules_emitting : rules_accepting)(kind, end.port, end.color).front().route;
-    return fmt::format("{} while its switch stands at position {} of {}: {}", text,
-                       waits_.position(end.pe, route) + 1, route.positions.size(),
-                       name_route(kind, route.color));
+  /// The sender has sent all that it will, and the last of that went no further than a filter.
+  bool is_filters_doing(const Cause& cause) const {
+    const DeadEnd& end = cause.dead_end.value();
+    const std::optional<LiveFilter> filter = filter_before(cause.chain.front());
+    return filter && filter->dropped_last() && end.supply &&
+           (end.kind == DeadEnd::Kind::gone_past || end.kind == DeadEnd::Kind::outside);
   }
 
-  std::string beyond(const DeadEnd& end) const {
-    const auto stream =
-        std::ranges::find(setup_.inputs, StreamPort{end.pe, end.port, end.color}, &InputStream::at);
-    if (stream == setup_.inputs.end()) return "there is no PE and no host stream";
-    return "the host stream ended after " + counted(std::ssize(stream->words), "word");
+  std::string what_the_filter_did(const Waiter& receiver) const {
+    return "has a filter that dropped the last wavelet on " +
+           name_color(image_, waits_.color_awaited(receiver));
   }
 
   void add_thread(const Waiter& waiter) {
     const ThreadState& thread = waits_.thread_of(waiter);
     if (!span_) span_ = image_.kernel_at(waiter.pe)->code[thread.pc].span;
-    add(fmt::format("  PE {} {}{}", to_string(waiter.pe),
-                    name_activity(image_, image_.kind_at(waiter.pe), thread),
-                    name_progress(thread)));
+    add(fmt::format(
+        "  PE {} {}{}", to_string(waiter.pe),
+        name_activity(image_, image_.kind_at(waiter.pe), snapshot_.at(waiter.pe), thread),
+        name_progress(thread)));
+    if (const auto filter = filter_before(waiter); filter && filter->state.dropped > 0) {
+      add(fmt::format("    its filter, declared at {}, kept {} and dropped {}",
+                      file_and_line(filter->counter.span), counted(filter->state.kept, "wavelet"),
+                      grouped(filter->state.dropped)));
+    }
   }
 
   /// The queues that are full between a sender, at `chain[from]`, and whoever should drain them.
@@ -162,17 +155,18 @@ class HangReport {
     std::size_t last = from + 1;
     const auto at = [&](std::size_t i) { return chain[i % chain.size()]; };
     while (at(last + 1).kind == Waiter::Kind::drain) ++last;
-    const auto* output =
-        waits_.buffer(at(from).pe, BufferState::Kind::output, Port::core, at(from + 1).color);
+    const auto* output = fabric_.waiting(at(from).pe, Port::core, waits_.color_awaited(at(from)));
     std::string text = fmt::format("    full: its output queue (depth {})", output->depth);
     if (last > from + 1) text += ", " + counted(static_cast<int>(last - from - 1), "router buffer");
-    for (const RuleRef& rule :
-         rules_accepting(image_.kind_at(at(last).pe), at(last).port, at(last).color)) {
-      const auto* input =
-          waits_.buffer(at(last).pe, BufferState::Kind::input, Port::core, rule.route->color);
-      if (input == nullptr || input->count < input->capacity || input->depth == 0) continue;
-      text += fmt::format(", the input queue of PE {} (depth {})", to_string(at(last).pe),
-                          input->depth);
+    const Waiter end = at(last);
+    std::vector<Color> leaving;
+    for (const RuleRef& rule : rules_accepting(fabric_.kind_at(end.pe), end.port, end.color))
+      leaving.push_back(rule.route->color);
+    if (fabric_.forwards_packets(end.pe, end.color)) leaving.push_back(end.color);
+    for (const Color color : leaving) {
+      const BufferState* input = fabric_.input_queue(end.pe, color);
+      if (!is_full(input) || input->depth == 0) continue;
+      text += fmt::format(", the input queue of PE {} (depth {})", to_string(end.pe), input->depth);
       break;
     }
     add(text);
@@ -180,12 +174,19 @@ class HangReport {
 
   void add_dead_end(const CauseGroup& like) {
     const Cause& cause = *like.example;
-    std::vector<Coord> others = like.pes;
-    std::erase(others, cause.dead_end->pe);
-    add(fmt::format("cause: PE {} {}", to_string(cause.dead_end->pe),
-                    what_went_wrong(*cause.dead_end)));
+    const DeadEnd& end = *cause.dead_end;
+    const std::string story =
+        fmt::format("PE {} {}", to_string(end.pe), what_went_wrong(fabric_, end));
+    const bool by_filter = is_filters_doing(cause);
+    add(by_filter ? fmt::format("cause: PE {} {}", to_string(place_of(cause)),
+                                what_the_filter_did(cause.chain.front()))
+                  : "cause: " + story);
+    for (const std::string& line : particulars(fabric_, end, waits_.mender(end))) add("  " + line);
     add_thread(cause.chain.front());
     add_full_queues(cause.chain, 0);
+    if (by_filter) add("  " + story);
+    std::vector<Coord> others = like.pes;
+    std::erase(others, place_of(cause));
     if (!others.empty()) add("  the same goes for " + name_pes(others));
     add_held(like, {});
   }
@@ -238,7 +239,7 @@ class HangReport {
       return address == image_.machine.registers.row_id ||
              address == image_.machine.registers.column_id;
     });
-    if (!reads_id || cause.dead_end->kind == DeadEnd::Kind::gone_past) return;
+    if (!reads_id || !may_come_of_a_wrong_role(cause.dead_end->kind)) return;
     std::vector<Coord> like;
     for_each_coord(image_.kind_of, [&](Coord other) {
       if (image_.kernel_at(other) == &kernel) like.push_back(other);
@@ -249,12 +250,10 @@ class HangReport {
   }
 
   const Image& image_;
-  const Setup& setup_;
   const Snapshot& snapshot_;
+  LiveFabric fabric_;
   Waits waits_;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, DeadEnd::Kind, Port, Color, bool, int>,
-           std::string>
-      signatures_;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, DeadEnd>, std::string> signatures_;
   std::vector<Note> lines_;
   Span span_;  ///< Of the first thread named.
 };

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/hang/hang.hpp"
+#include "analysis/live_tile.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {
@@ -33,11 +34,13 @@ std::set<Group*> groups_of(const Image& image, const TileKind& kind, const TileS
     found.insert(&group);
   };
   for (const ThreadState& thread : state.threads) {
-    if (thread.activity == Activity::join) continue;
-    join({name_activity(image, kind, thread), name_activity(image, kind, thread, true),
-          name_progress(thread), thread.at_rest});
+    const bool is_main = &thread == state.threads.data() && state.ended_pc < 0;
+    if (thread.activity == Activity::join || (thread.activity == Activity::rest && !is_main))
+      continue;
+    join({name_activity(image, kind, state, thread),
+          name_activity(image, kind, state, thread, true), name_progress(thread), thread.at_rest});
   }
-  if (state.threads.empty()) {
+  if (has_ended(state)) {
     const Span& end = image.kernels[kind.kernel].code[state.ended_pc].span;
     const std::string text = "ended at " + file_and_line(end);
     join({text, text, "", true});

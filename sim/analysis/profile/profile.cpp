@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "analysis/wording.hpp"
+
 namespace weft::analysis {
 namespace {
 
@@ -14,11 +16,21 @@ void rank(std::vector<Item>& ranking, Item item, const Score& score) {
   if (ranking.size() > ranked_places) ranking.pop_back();
 }
 
+std::string list_colors(const Image& image, ColorSet colors) {
+  std::string text;
+  for (int number = 0; number < max_colors; ++number) {
+    const auto color = static_cast<Color>(number);
+    if (has_color(colors, color)) text += (text.empty() ? "" : ", ") + color_label(image, color);
+  }
+  return text;
+}
+
 }  // namespace
 
 void Profiler::begin(std::span<const BufferSite> buffers) {
   buffers_ = buffers;
   traffic_.assign(buffers.size(), {});
+  cables_.clear();
   profile_ = {.tiles = {image_.kind_of.width, image_.kind_of.height}};
   for (const SourceLine& line : lines_.all()) profile_.lines.push_back({line});
   for_each_coord(profile_.tiles,
@@ -35,13 +47,25 @@ void Profiler::on_interval(const Interval& interval) {
 void Profiler::on_gap(const Gap& gap) { profile_.tiles[gap.pe].cycles[gap.cause] += gap.cycles; }
 
 void Profiler::on_turn(const Turn& turn) {
-  if (turn.sent.wavelets > 0) traffic_[turn.sent.buffer].wavelets += turn.sent.wavelets;
+  const auto& [buffer, wavelets, needed] = turn.sent;
+  if (wavelets == 0) return;
+  traffic_[buffer].wavelets += wavelets;
+  traffic_[buffer].colors = color_bit(buffers_[buffer].color);
 }
 
 void Profiler::on_copy(const Copy& copy) {
+  if (copy.cable >= 0) {
+    const LinkLoad unused{copy.pe, copy.port, 0, neighbor(copy.pe, copy.port)};
+    ++cables_.try_emplace(copy.cable, unused).first->second.wavelets;
+  }
   if (copy.to == no_buffer) return;
   ++traffic_[copy.to].wavelets;
+  traffic_[copy.to].colors |= color_bit(copy.color);
   if (copy.port != Port::core) ++profile_.tiles[copy.pe].sent[number(copy.port)];
+}
+
+void Profiler::on_feed(const Feed& feed) {
+  if (feed.cable >= 0) cables_[feed.cable].to = buffers_[feed.buffer].pe;
 }
 
 void Profiler::on_level(const Level& level) {
@@ -57,13 +81,15 @@ void Profiler::end(Cycle cycles) {
 }
 
 void Profiler::rank_links() {
+  const auto load = std::mem_fn(&LinkLoad::wavelets);
   for_each_coord(profile_.tiles, [&](Coord pe) {
     for (const Port port : link_ports) {
       const std::int64_t wavelets = profile_.tiles[pe].sent[number(port)];
       if (wavelets == 0) continue;
-      rank(profile_.links, {pe, port, wavelets}, std::mem_fn(&LinkLoad::wavelets));
+      rank(profile_.links, {pe, port, wavelets, neighbor(pe, port)}, load);
     }
   });
+  for (const auto& [index, cable] : cables_) rank(profile_.links, cable, load);
 }
 
 void Profiler::rank_queues() {
@@ -71,10 +97,12 @@ void Profiler::rank_queues() {
     return std::pair(static_cast<double>(queue.peak) / queue.site.capacity, queue.wavelets);
   };
   for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
-    const auto [peak, wavelets] = traffic_[buffer];
+    const auto [peak, wavelets, colors] = traffic_[buffer];
     if (peak == 0) continue;
     const BufferSite& site = buffers_[buffer];
-    rank(profile_.queues, {site, image_.color_names[number(site.color)], peak, wavelets}, fullness);
+    const std::string socket =
+        site.socket >= 0 ? image_.kernel_at(site.pe)->sockets[site.socket].name : "";
+    rank(profile_.queues, {site, list_colors(image_, colors), peak, wavelets, socket}, fullness);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -36,13 +37,15 @@ struct LinkLoad {
   Coord pe;  ///< The sender.
   Port port = Port::left;
   std::int64_t wavelets = 0;
+  Coord to;  ///< The neighbor, or the far end of a cable.
 };
 
 struct QueueLoad {
   BufferSite site;
-  std::string color;
+  std::string color;  ///< Several, with commas, if wavelets of several entered it.
   int peak = 0;
   std::int64_t wavelets = 0;  ///< All that entered it.
+  std::string socket;         ///< The owner of a queue that the kernel can recolor.
 };
 
 /// A profile names this many links, and this many queues.
@@ -69,12 +72,14 @@ class Profiler final : public Observer {
   void on_gap(const Gap& gap) override;
   void on_turn(const Turn& turn) override;
   void on_copy(const Copy& copy) override;
+  void on_feed(const Feed& feed) override;
   void on_level(const Level& level) override;
 
  private:
   struct Traffic {
     int peak = 0;
     std::int64_t wavelets = 0;
+    ColorSet colors = 0;
   };
 
   void rank_links();
@@ -84,6 +89,7 @@ class Profiler final : public Observer {
   SourceLines lines_;
   std::span<const BufferSite> buffers_;
   std::vector<Traffic> traffic_;  ///< By buffer.
+  std::map<int, LinkLoad> cables_;
   Profile profile_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording.hpp"
 #include "base/text/excerpt.hpp"
 #include "fabric/observe/inspect.hpp"
 
@@ -45,12 +46,13 @@ Tracer::Tracer(const Image& image, TraceFilter filter)
 
 void Tracer::begin(std::span<const BufferSite> buffers) {
   buffers_ = buffers;
-  origins_ = ShadowSlots<Sending>(buffers);
+  slots_ = ShadowSlots<Traveller>(buffers);
+  cables_ = {};
   latest_.clear();
   timeline_ = {.filter = filter_,
                .fabric = whole_fabric(image_),
                .lines = lines_.all(),
-               .color_names = image_.color_names};
+               .color_names = color_labels(image_)};
   for (const PhaseTimes& phase : fabric::empty_phases(image_)) {
     timeline_.phases.push_back(phase.name);
   }
@@ -79,6 +81,10 @@ void Tracer::trim() {
 
 void Tracer::on_interval(const Interval& interval) {
   if (!filter_.pes->contains(interval.pe)) return;
+  // The threads that are alive from the first cycle come right after the main one.
+  if (interval.thread > 0 &&
+      interval.thread <= std::ssize(image_.kernel_at(interval.pe)->thread_entries))
+    timeline_.handlers.insert({interval.pe, interval.thread});
   const TimelineEvent next{interval.start,    {interval.pe, interval.thread},      Kind::interval,
                            interval.activity, lines_.at(interval.pe, interval.pc), interval.end};
   TimelineEvent& latest = latest_[next.track];
@@ -102,23 +108,24 @@ void Tracer::on_phase(const PhasePass& pass) {
 /// Wavelets that are sent in one turn and received in one turn make one flow.
 void Tracer::receive(const Turn& turn, const Turn::Transfer& transfer) {
   for (int left = transfer.wavelets; left > 0;) {
-    const Sending origin = origins_.head(transfer.buffer);
+    const Traveller first = slots_.head(transfer.buffer);
+    const auto& [origin, color] = first;
     int wavelets = 0;
-    for (; left > 0 && origins_.head(transfer.buffer) == origin; --left, ++wavelets) {
-      origins_.pop(transfer.buffer);
+    for (; left > 0 && slots_.head(transfer.buffer) == first; --left, ++wavelets) {
+      slots_.pop(transfer.buffer);
     }
     const bool traced = origin.track.thread >= 0 && origin.start >= filter_.first &&
                         filter_.pes->contains(origin.track.pe) && filter_.pes->contains(turn.pe);
-    const Color color = buffers_[transfer.buffer].color;
     if (!traced || !(follows_[number(color)] || follows_[number(origin.color)])) continue;
-    record({turn.start,
-            {turn.pe, turn.thread},
-            Kind::flow,
-            Activity::running,
-            number(color),
-            turn.end,
-            origin,
-            wavelets});
+    record(
+        {turn.start,
+         {turn.pe, turn.thread},
+         buffers_[transfer.buffer].kind == BufferState::Kind::notices ? Kind::teardown : Kind::flow,
+         Activity::running,
+         number(color),
+         turn.end,
+         origin,
+         wavelets});
   }
 }
 
@@ -126,19 +133,24 @@ void Tracer::on_turn(const Turn& turn) {
   for (const Turn::Transfer& transfer : turn.received) receive(turn, transfer);
   const BufferId buffer = turn.sent.buffer;
   for (int i = 0; i < turn.sent.wavelets; ++i) {
-    origins_.push(
-        buffer,
-        {{turn.pe, turn.thread}, turn.start, turn.end, buffers_[buffer].color, turn.sent.wavelets});
+    const Color color = buffers_[buffer].color;
+    slots_.push(buffer,
+                {{{turn.pe, turn.thread}, turn.start, turn.end, color, turn.sent.wavelets}, color});
   }
 }
 
 void Tracer::on_copy(const Copy& copy) {
-  if (copy.to != no_buffer) origins_.push(copy.to, origins_.head(copy.from));
+  const Sending origin = slots_.head(copy.from).origin;
+  if (copy.to != no_buffer) slots_.push(copy.to, {origin, copy.color});
+  if (copy.cable >= 0) cables_.push(copy.cable, origin);
 }
 
-void Tracer::on_release(const Release& release) { origins_.pop(release.buffer); }
+void Tracer::on_release(const Release& release) { slots_.pop(release.buffer); }
 
-void Tracer::on_feed(const Feed& feed) { origins_.push(feed.buffer, {}); }
+void Tracer::on_feed(const Feed& feed) {
+  slots_.push(feed.buffer,
+              {feed.cable >= 0 ? cables_.pop(feed.cable) : Sending{}, buffers_[feed.buffer].color});
+}
 
 void Tracer::end(Cycle cycles) {
   TraceFilter& filter = timeline_.filter;

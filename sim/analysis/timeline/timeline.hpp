@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,7 @@ struct TimelineEvent {
     interval,  ///< `what` indexes Timeline::lines.
     phase,     ///< `what` indexes Timeline::phases.
     flow,      ///< Wavelets of the color `what`, from `origin` to the turn at `start`.
+    teardown,  ///< Likewise, for a teardown and the start of the handler that it caused.
   };
   Cycle start = 0;
   Track track;
@@ -58,6 +60,7 @@ struct Timeline {
   std::vector<SourceLine> lines;
   std::vector<std::string> phases;
   std::vector<std::string> color_names;
+  std::set<Track> handlers;  ///< The threads that only run tasks.
 };
 
 class Tracer final : public Observer {
@@ -78,6 +81,14 @@ class Tracer final : public Observer {
   void on_phase(const PhasePass& pass) override;
 
  private:
+  /// What is known of a wavelet on its way.
+  struct Traveller {
+    Sending origin;
+    Color color{};  ///< Which a swap or a cable may have changed since.
+
+    friend bool operator==(const Traveller&, const Traveller&) = default;
+  };
+
   void receive(const Turn& turn, const Turn::Transfer& transfer);
   void record(TimelineEvent event);
   void trim();
@@ -88,7 +99,8 @@ class Tracer final : public Observer {
   TraceFilter filter_;  ///< With its PEs always given.
   std::array<bool, max_colors> follows_{};
   std::span<const BufferSite> buffers_;
-  ShadowSlots<Sending> origins_;
+  ShadowSlots<Traveller> slots_;
+  ShadowCables<Sending> cables_;
   std::map<Track, TimelineEvent> latest_;  ///< Each thread's last interval, which may yet grow.
   Timeline timeline_;
 };

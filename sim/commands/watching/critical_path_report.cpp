@@ -20,7 +20,8 @@ constexpr std::size_t steps_in_a_row = 6;  ///< A repeat of more gets a row for 
 
 /// In the order of StepKind.
 constexpr std::array<std::string_view, step_kind_count> kind_names{
-    "code", "ramp", "hop", "stream", "room", "queue", "port", "switch", "last_move", "repeat"};
+    "code",   "ramp", "hop",      "stream",  "room",   "queue",     "port",
+    "switch", "link", "teardown", "rewrite", "packet", "last_move", "repeat"};
 constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "ramps",
                                                                      "hops",
@@ -29,6 +30,10 @@ constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "waits in a queue",
                                                                      "waits for a port",
                                                                      "waits for a switch",
+                                                                     "links between edges",
+                                                                     "word of teardowns",
+                                                                     "rewrites of a router",
+                                                                     "waits for a packet to end",
                                                                      "the last move",
                                                                      ""};
 constexpr std::array<std::string_view, all_ports.size()> directions{"left", "right", "up", "down",
@@ -73,6 +78,11 @@ std::string step_text(const CriticalPath& path, const PathStep& step, std::int64
     case StepKind::queue: return on_color("wait in a queue");
     case StepKind::port: return on_color(fmt::format("wait for the port {}", direction));
     case StepKind::turning: return on_color("wait for the switch");
+    case StepKind::cable: return on_color("link in");
+    case StepKind::notice: return on_color("word of a teardown");
+    case StepKind::rewrite: return "rewrite the router at " + to_string(path.lines[key.first_line]);
+    case StepKind::packet:
+      return on_color(fmt::format("wait for a packet to leave the port {}", direction));
     case StepKind::last_move: return "the last move";
     case StepKind::repeat: break;
   }
@@ -178,7 +188,7 @@ Json step_json(const CriticalPath& path, const PathStep& step, std::int64_t pass
             {"x", step.pe.x},
             {"y", step.pe.y},
             {"text", step_text(path, step, passes)}};
-  if (key.kind == StepKind::code) {
+  if (key.kind == StepKind::code || key.kind == StepKind::rewrite) {
     json["file"] = path.lines[key.first_line].file;
     json["line"] = path.lines[key.first_line].line;
     json["last_line"] = path.lines[key.last_line].line;

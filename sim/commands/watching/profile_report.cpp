@@ -34,6 +34,7 @@ Split sum_over_pes(const Profile& profile) {
 }
 
 std::string_view side_of(const BufferSite& queue) {
+  if (queue.kind == BufferState::Kind::notices) return "teardowns";
   return queue.kind == BufferState::Kind::input ? "input" : "output";
 }
 
@@ -79,9 +80,9 @@ std::string lines_text(std::vector<LineProfile> lines) {
 std::string links_text(const Profile& profile) {
   if (profile.links.empty()) return "";
   std::vector<Row> rows{{"busiest links", "wavelets", "in use"}};
-  for (const auto& [pe, port, wavelets] : profile.links | std::views::take(places_shown)) {
-    rows.push_back({fmt::format("{} to {}", to_string(pe), to_string(neighbor(pe, port))),
-                    grouped(wavelets), percent(wavelets, profile.cycles)});
+  for (const auto& [pe, port, wavelets, to] : profile.links | std::views::take(places_shown)) {
+    rows.push_back({fmt::format("{} to {}", to_string(pe), to_string(to)), grouped(wavelets),
+                    percent(wavelets, profile.cycles)});
   }
   return '\n' + table("<>>", rows);
 }
@@ -89,10 +90,11 @@ std::string links_text(const Profile& profile) {
 std::string queues_text(const Profile& profile) {
   if (profile.queues.empty()) return "";
   std::vector<Row> rows{{"fullest queues", "color", "most slots taken", "wavelets"}};
-  for (const auto& [site, color, peak, wavelets] :
+  for (const auto& [site, color, peak, wavelets, socket] :
        profile.queues | std::views::take(places_shown)) {
-    rows.push_back({fmt::format("{} {}", to_string(site.pe), side_of(site)), color,
-                    fmt::format("{} of {}", peak, site.capacity), grouped(wavelets)});
+    rows.push_back({fmt::format("{} {}{}", to_string(site.pe), side_of(site),
+                                socket.empty() ? "" : " of " + socket),
+                    color, fmt::format("{} of {}", peak, site.capacity), grouped(wavelets)});
   }
   return '\n' + table("<<>>", rows);
 }
@@ -114,14 +116,17 @@ Json link_json(const analysis::LinkLoad& link) {
   return Json{{"x", link.pe.x},
               {"y", link.pe.y},
               {"port", std::string(1, letter(link.port))},
-              {"wavelets", link.wavelets}};
+              {"wavelets", link.wavelets},
+              {"to_x", link.to.x},
+              {"to_y", link.to.y}};
 }
 
 Json queue_json(const analysis::QueueLoad& queue) {
-  return Json{{"x", queue.site.pe.x},        {"y", queue.site.pe.y},
-              {"side", side_of(queue.site)}, {"color", queue.color},
-              {"peak", queue.peak},          {"capacity", queue.site.capacity},
-              {"wavelets", queue.wavelets}};
+  Json json{{"x", queue.site.pe.x},      {"y", queue.site.pe.y}, {"side", side_of(queue.site)},
+            {"color", queue.color},      {"peak", queue.peak},   {"capacity", queue.site.capacity},
+            {"wavelets", queue.wavelets}};
+  if (!queue.socket.empty()) json["socket"] = queue.socket;
+  return json;
 }
 
 }  // namespace

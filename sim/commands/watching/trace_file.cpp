@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "commands/watching/views.hpp"
@@ -39,16 +40,19 @@ struct TraceTrack {
   bool operator<(const TraceTrack& other) const { return rank() < other.rank(); }
 
   /// The bracket keeps it apart from the number that Perfetto appends.
-  std::string name() const {
+  std::string name(bool is_handler) const {
     return fmt::format("PE {} [{}{}]", to_string(track.pe), for_phases ? "phases of " : "",
-                       track.thread == 0 ? "main" : fmt::format("thread {}", track.thread));
+                       track.thread == 0 ? "main"
+                       : is_handler      ? "handler"
+                                         : fmt::format("thread {}", track.thread));
   }
 };
 
 /// A turn at which arrows start or end.
 struct TracedTurn {
   Cycle end = 0;
-  std::map<int, int> received;  ///< Wavelets, by color.
+  std::map<int, int> received;   ///< Wavelets, by color.
+  std::optional<int> torn_down;  ///< The color whose teardown it takes up.
   analysis::Sending sent;
 };
 
@@ -63,7 +67,7 @@ class TraceWriter {
     for (const TimelineEvent& event : timeline.events) note_tracks_and_turns(event);
     write_heading();
     for (auto& [track, place] : tracks_) {
-      place = add_track(track.name());
+      place = add_track(track.name(timeline.handlers.contains(track.track)));
       mark_untraced(place);
     }
     for (const TimelineEvent& event : timeline.events) write(event);
@@ -120,14 +124,19 @@ class TraceWriter {
 
   void note_tracks_and_turns(const TimelineEvent& event) {
     tracks_.try_emplace({event.track, event.kind == TimelineEvent::Kind::phase});
-    if (event.kind != TimelineEvent::Kind::flow) return;
+    const bool is_teardown = event.kind == TimelineEvent::Kind::teardown;
+    if (event.kind != TimelineEvent::Kind::flow && !is_teardown) return;
     tracks_.try_emplace({event.origin.track});
     TracedTurn& sending = turns_[{event.origin.track, event.origin.start}];
     sending.end = event.origin.end;
     sending.sent = event.origin;
     TracedTurn& receiving = turns_[{event.track, event.start}];
     receiving.end = event.end;
-    receiving.received[event.what] += event.wavelets;
+    if (is_teardown) {
+      receiving.torn_down = event.what;
+    } else {
+      receiving.received[event.what] += event.wavelets;
+    }
   }
 
   const Place& place_of(Track track, bool for_phases = false) const {
@@ -140,6 +149,7 @@ class TraceWriter {
     const auto add_part = [&](std::string_view verb, int wavelets, int color) {
       parts.push_back(fmt::format("{} {} {}", verb, wavelets, timeline_.color_names[color]));
     };
+    if (turn.torn_down) parts.push_back("teardown of " + timeline_.color_names[*turn.torn_down]);
     int received = 0;
     for (const auto& [color, wavelets] : turn.received) {
       add_part("receive", wavelets, color);
@@ -174,7 +184,8 @@ class TraceWriter {
   void write(const TimelineEvent& event) {
     switch (event.kind) {
       case TimelineEvent::Kind::interval: return write_interval(event);
-      case TimelineEvent::Kind::flow: return write_flow(event);
+      case TimelineEvent::Kind::flow:
+      case TimelineEvent::Kind::teardown: return write_flow(event);
       case TimelineEvent::Kind::phase:
         return slice(place_of(event.track, true), "phase", phases_[event.what], event.start,
                      event.end);

@@ -15,6 +15,16 @@ void append(std::string& list, std::string_view item) {
   list += item;
 }
 
+ColorSet colors_in_use(const TileState& tile) {
+  ColorSet colors = 0;
+  for (const RouteState& route : tile.routes) colors |= color_bit(route.color);
+  for (const PacketState& packet : tile.packets) colors |= color_bit(packet.color);
+  for (const BufferState& buffer : tile.buffers) {
+    if (buffer.kind != BufferState::Kind::notices) colors |= color_bit(buffer.color);
+  }
+  return colors;
+}
+
 }  // namespace
 
 History::History(const Narrator& narrator, const Rect& focus,
@@ -27,6 +37,7 @@ void History::look(const fabric::Fabric& fabric, Cycle cycle) {
   for (Tracks& tracks : pes_) {
     read_pe(fabric, tracks.pe, cycle, state_);
     note_state(tracks, cycle);
+    colors_ |= colors_in_use(state_.tile);
     std::swap(tracks.state, state_);
     const std::span<const Word> memory = shown_memory(fabric, tracks.pe, memory_share_);
     note_memory(tracks, cycle, memory);
@@ -45,7 +56,7 @@ void History::note_state(Tracks& tracks, Cycle cycle) {
   if (state_.status != old.status) {
     note(tracks.activity, cycle, std::to_string(static_cast<int>(state_.status)));
   }
-  if (state_.tile.threads != old.tile.threads) {
+  if (state_.tile.threads != old.tile.threads || state_.tile.sockets != old.tile.sockets) {
     note(tracks.threads, cycle,
          fmt::format("{},{}", narrator_.phase(tracks.pe, state_),
                      pieces(narrator_.threads(tracks.pe, state_))));
@@ -56,6 +67,11 @@ void History::note_state(Tracks& tracks, Cycle cycle) {
   }
   if (state_.tile.switches != old.tile.switches) {
     note(tracks.switches, cycle, pieces(narrator_.switches(state_)));
+  }
+  if (!have_same_router(state_.tile, old.tile)) {
+    const auto [routes, filters, packets, sockets] = narrator_.router(tracks.pe, state_);
+    const std::array parts{pieces(routes), pieces(filters), pieces(packets), pieces(sockets)};
+    note(tracks.router, cycle, fmt::format("{}", fmt::join(parts, ",")));
   }
 }
 
@@ -93,9 +109,9 @@ std::string History::json_text() const {
   std::string pes;
   for (const Tracks& tracks : pes_) {
     append(pes, fmt::format(R"({{"words":{},"activity":[{}],"threads":[{}],"queues":[{}],)"
-                            R"("switches":[{}],"memory":[{}]}})",
+                            R"("switches":[{}],"router":[{}],"memory":[{}]}})",
                             tracks.words.size(), tracks.activity, tracks.threads, tracks.queues,
-                            tracks.switches, tracks.memory));
+                            tracks.switches, tracks.router, tracks.memory));
   }
   return fmt::format(R"({{"pieces":[{}],"pes":[{}]}})", pieces_, pes);
 }

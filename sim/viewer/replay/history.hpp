@@ -20,6 +20,9 @@ class History {
   /// The PEs looked at so far, with a visit more for each few hundred words compared.
   std::int64_t visits() const { return visits_; }
 
+  /// Those that a route or a wavelet has had so far, beyond what the layout painted.
+  ColorSet colors() const { return colors_; }
+
   std::string json_text() const;
 
  private:
@@ -32,6 +35,7 @@ class History {
     std::string threads;   ///< The phase, then a list of pieces.
     std::string queues;    ///< A list of pieces,
     std::string switches;  ///< and here too.
+    std::string router;    ///< A list of pieces for each part of a RouterView.
     std::string memory;    ///< An address, then a list of the words from there on.
   };
 
@@ -49,6 +53,7 @@ class History {
   std::string pieces_;
   std::size_t bytes_ = 0;
   std::int64_t visits_ = 0;
+  ColorSet colors_ = 0;
 };
 
 }  // namespace weft::replay

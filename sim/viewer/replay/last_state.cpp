@@ -28,11 +28,16 @@ std::vector<VariableView> read_variables(const Kernel& kernel, std::span<const W
   return variables;
 }
 
+std::string queue_name(const QueueView& queue) {
+  if (queue.kind == "notices") return "the queue of teardowns";
+  if (queue.kind == "link") return fmt::format("link {} `{}`", letter(*queue.port), queue.name);
+  return fmt::format("{} `{}`{}", queue.kind, queue.name,
+                     queue.socket.empty() ? "" : fmt::format(" of socket `{}`", queue.socket));
+}
+
 std::string queue_text(const QueueView& queue) {
-  return fmt::format("  {}{} `{}` holds {} of {}{}{}\n", queue.kind,
-                     queue.kind == "link" ? fmt::format(" {}", letter(*queue.port)) : "",
-                     queue.name, queue.count, queue.capacity, queue.wavelets.empty() ? "" : ": ",
-                     fmt::join(queue.wavelets, ", "));
+  return fmt::format("  {} holds {} of {}{}{}\n", queue_name(queue), queue.count, queue.capacity,
+                     queue.wavelets.empty() ? "" : ": ", fmt::join(queue.wavelets, ", "));
 }
 
 std::string variable_text(const VariableView& variable) {
@@ -45,18 +50,22 @@ std::string variable_text(const VariableView& variable) {
 }
 
 std::string pe_text(const PeView& view) {
-  if (view.status == PeStatus::no_code && view.queues.empty() && view.switches.empty()) return "";
+  const std::vector<std::string> router = sentences(view.router);
+  if (view.status == PeStatus::no_code && view.queues.empty() && view.switches.empty() &&
+      router.empty())
+    return "";
   std::string text =
       fmt::format("\nPE {}{}{}: {}{}\n", to_string(view.pe), view.regions.empty() ? "" : " of ",
                   fmt::join(view.regions, ", "), name_of(view.status),
                   view.phase ? ", in phase " + *view.phase : "");
-  for (const auto& [role, span, doing, done, total] : view.threads) {
+  for (const auto& [role, span, doing, done, total, dormant] : view.threads) {
     text += fmt::format("  {} {}{}\n", role, doing,
                         total > 1 ? fmt::format(": {} of {} done", done, total) : "");
   }
   for (const QueueView& queue : view.queues) text += queue_text(queue);
   for (const auto& [color, position] : view.switches)
     text += fmt::format("  switch `{}` is at position {}\n", color, position);
+  for (const std::string& sentence : router) text += fmt::format("  {}\n", sentence);
   for (const VariableView& variable : view.variables) text += variable_text(variable);
   return text;
 }
@@ -77,6 +86,10 @@ Json pe_json(const PeView& view) {
           {"threads", view.threads},
           {"queues", view.queues},
           {"switches", view.switches},
+          {"routes", view.router.routes},
+          {"filters", view.router.filters},
+          {"packets", view.router.packets},
+          {"sockets", view.router.sockets},
           {"memory", std::move(memory)}};
 }
 
@@ -98,7 +111,8 @@ LastState read_state(const fabric::Fabric& fabric, const Narrator& narrator, Cyc
                 {},
                 narrator.threads(pe, state),
                 narrator.queues(pe, state),
-                narrator.switches(state)};
+                narrator.switches(state),
+                narrator.router(pe, state)};
     if (const int phase = narrator.phase(pe, state); phase >= 0)
       view.phase = narrator.phase_names()[phase];
     if (const Kernel* kernel = image.kernel_at(pe))

@@ -25,6 +25,7 @@ struct PeView {
   std::vector<ThreadView> threads;
   std::vector<QueueView> queues;
   std::vector<SwitchView> switches;
+  RouterView router;
   std::vector<VariableView> variables;
 };
 

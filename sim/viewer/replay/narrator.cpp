@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/live_tile.hpp"
 #include "analysis/wording.hpp"
 #include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
@@ -12,7 +13,7 @@
 namespace weft::replay {
 namespace {
 
-constexpr std::array buffer_names{"link", "input", "output"};
+constexpr std::array buffer_names{"link", "input", "output", "notices"};
 
 /// Each socket, with each type as which the code sends or receives on it.
 std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
@@ -53,6 +54,7 @@ void to_json(Json& json, const ThreadView& thread) {
           {"line", span ? span.line() : 0},
           {"doing", thread.doing}};
   if (thread.total > 1) json.update({{"done", thread.done}, {"total", thread.total}});
+  if (thread.dormant) json["dormant"] = true;
 }
 
 void to_json(Json& json, const QueueView& queue) {
@@ -60,6 +62,7 @@ void to_json(Json& json, const QueueView& queue) {
   if (queue.port) json["port"] = std::string(1, letter(*queue.port));
   json.update({{"name", queue.name}, {"count", queue.count}, {"capacity", queue.capacity}});
   if (queue.port) json.update({{"arriving", queue.arriving}, {"wavelets", queue.wavelets}});
+  if (!queue.socket.empty()) json["socket"] = queue.socket;
 }
 
 void to_json(Json& json, const SwitchView& route) {
@@ -75,7 +78,7 @@ Narrator::Narrator(const Image& image) : image_(image) {
     types.push_back(socket_types(kernel));
   }
   for (const TileKind& kind : image.kinds) {
-    if (kind.kernel < 0) continue;
+    if (kind.kernel < 0 || kind.rewrites.queues) continue;
     for (const auto& [socket, type] : types[kind.kernel]) {
       std::optional<Type>& carried = carried_.at(number(kind.socket_colors[socket]));
       carried = carried.value_or(type) == type ? type : Type::raw;
@@ -92,26 +95,40 @@ std::vector<ThreadView> Narrator::threads(Coord pe, const PeState& state) const 
   const TileKind& kind = image_.kind_at(pe);
   std::vector<ThreadView> threads;
   for (const ThreadState& thread : state.tile.threads) {
-    const Span& span = image_.kernels[kind.kernel].code[thread.pc].span;
+    const Kernel& kernel = image_.kernels[kind.kernel];
     const bool is_main = threads.empty() && state.tile.ended_pc < 0;
-    const char* role = thread.parent >= 0 ? "microthread" : "spawned";
-    threads.push_back({is_main ? "main" : role, span, analysis::name_activity(image_, kind, thread),
-                       thread.done, thread.total});
+    const char* role = thread.parent >= 0                     ? "microthread"
+                       : analysis::is_handler(kernel, thread) ? "handler"
+                                                              : "spawned";
+    threads.push_back({is_main ? "main" : role, kernel.code[thread.pc].span,
+                       analysis::name_activity(image_, kind, state.tile, thread), thread.done,
+                       thread.total, thread.activity == Activity::rest});
   }
   return threads;
+}
+
+QueueView Narrator::queue(Coord pe, const BufferState& buffer, std::span<const Held> held) const {
+  const bool of_notices = buffer.kind == BufferState::Kind::notices;
+  QueueView view{buffer_names.at(static_cast<int>(buffer.kind)),
+                 buffer.port,
+                 of_notices ? "teardowns" : color_name(buffer.color),
+                 buffer.count,
+                 buffer.capacity,
+                 std::ranges::count_if(held, &Held::arriving)};
+  for (const Held& wavelet : held) {
+    view.wavelets.push_back(of_notices ? color_name(static_cast<Color>(wavelet.payload))
+                                       : payload_text(buffer.color, wavelet));
+  }
+  if (buffer.socket >= 0) view.socket = image_.kernel_at(pe)->sockets[buffer.socket].name;
+  return view;
 }
 
 std::vector<QueueView> Narrator::queues(Coord pe, const PeState& state) const {
   std::vector<QueueView> queues;
   std::span<const Held> left = state.wavelets;
   for (const BufferState& buffer : state.tile.buffers) {
-    const std::span<const Held> held = left.first(buffer.count);
+    queues.push_back(queue(pe, buffer, left.first(buffer.count)));
     left = left.subspan(buffer.count);
-    queues.push_back({buffer_names.at(static_cast<int>(buffer.kind)), buffer.port,
-                      color_name(buffer.color), buffer.count, buffer.capacity,
-                      std::ranges::count_if(held, &Held::arriving)});
-    for (const Held& wavelet : held)
-      queues.back().wavelets.push_back(payload_text(buffer.color, wavelet));
   }
   for (std::size_t i = 0; i < state.fifo_sizes.size(); ++i) {
     const Fifo& fifo = image_.kernel_at(pe)->fifos[i];
@@ -138,11 +155,7 @@ std::vector<std::string> Narrator::regions(Coord pe) const {
   return names;
 }
 
-std::string Narrator::color_name(Color color) const {
-  const std::vector<std::string>& names = image_.color_names;
-  const bool named = number(color) < std::ssize(names) && !names[number(color)].empty();
-  return named ? names[number(color)] : std::to_string(number(color));
-}
+std::string Narrator::color_name(Color color) const { return analysis::color_label(image_, color); }
 
 std::string Narrator::payload_text(Color color, const Held& wavelet) const {
   switch (wavelet.kind) {

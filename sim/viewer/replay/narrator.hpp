@@ -7,27 +7,30 @@
 
 #include "output/json.hpp"
 #include "viewer/replay/pe_state.hpp"
+#include "viewer/replay/router_view.hpp"
 
 namespace weft::replay {
 
 using namespace output;
 
 struct ThreadView {
-  std::string_view role;  ///< "main", "microthread" or "spawned".
+  std::string_view role;  ///< "main", "microthread", "spawned" or "handler".
   Span span;
   std::string doing;
   std::int64_t done = 0;  ///< Of the elements of a vector instruction.
   std::int64_t total = 0;
+  bool dormant = false;  ///< It waits for a task that no socket starts.
 };
 
 struct QueueView {
-  std::string_view kind;     ///< "link", "input", "output" or "fifo".
+  std::string_view kind;     ///< "link", "input", "output", "notices" or "fifo".
   std::optional<Port> port;  ///< A FIFO has none, and shows no wavelets.
   std::string name;
   std::int64_t count = 0;
   std::int64_t capacity = 0;
   std::int64_t arriving = 0;
-  std::vector<std::string> wavelets;
+  std::vector<std::string> wavelets;  ///< For notices, the colors that were torn down.
+  std::string socket;                 ///< The owner of a queue that the kernel can recolor.
 };
 
 struct SwitchView {
@@ -52,11 +55,15 @@ class Narrator {
   /// Those that hold something, and then every FIFO.
   std::vector<QueueView> queues(Coord pe, const PeState& state) const;
   std::vector<SwitchView> switches(const PeState& state) const;
+  RouterView router(Coord pe, const PeState& state) const {
+    return view_router(image_, pe, state.tile);
+  }
   std::vector<std::string> regions(Coord pe) const;
 
   std::string color_name(Color color) const;
 
  private:
+  QueueView queue(Coord pe, const BufferState& buffer, std::span<const Held> held) const;
   std::string payload_text(Color color, const Held& wavelet) const;
 
   const Image& image_;

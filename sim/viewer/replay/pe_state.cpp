@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/live_tile.hpp"
 #include "fabric/core/frame.hpp"
 #include "fabric/observe/inspect.hpp"
 
@@ -13,7 +14,7 @@ PeStatus status_of(const TileState& tile, bool pipeline_is_busy) {
       std::ranges::count(tile.threads, Activity::running, &ThreadState::activity) > 0) {
     return PeStatus::running;
   }
-  if (tile.threads.empty()) return PeStatus::ended;
+  if (analysis::has_ended(tile)) return PeStatus::ended;
   if (fabric::at_rest(tile)) return PeStatus::at_rest;
   return std::ranges::any_of(tile.threads, &ThreadState::sends) ? PeStatus::blocked
                                                                 : PeStatus::starved;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <set>
 
 namespace weft::replay {
 namespace {
@@ -12,23 +11,6 @@ namespace {
 /// with the overview's samples, until it has doubled, and at the last cycle.
 constexpr std::size_t dense_bytes = std::size_t{5} << 20;
 constexpr std::int64_t dense_visits = 4'000'000;
-
-std::string letters_of(PortSet ports) {
-  std::string letters;
-  for (const Port port : all_ports) {
-    if (ports.has(port)) letters += letter(port);
-  }
-  return letters;
-}
-
-Json route_json(const Narrator& narrator, const Route& route) {
-  const auto rule_json = [](const Rule& rule) {
-    return Json{{"inputs", letters_of(rule.inputs)}, {"outputs", letters_of(rule.outputs)}};
-  };
-  return Json{{"color", narrator.color_name(route.color)},
-              {"text", to_string(route)},
-              {"positions", list_of(route.positions, rule_json)}};
-}
 
 Json variable_json(const Symbol* variable) {
   return Json{{"name", variable->name},
@@ -39,8 +21,9 @@ Json variable_json(const Symbol* variable) {
 }
 
 Json kind_json(const Image& image, const Narrator& narrator, const TileKind& kind) {
-  Json json{{"routes", list_of(kind.routes,
-                               [&](const Route& route) { return route_json(narrator, route); })}};
+  Json json{{"routes", list_of(kind.routes, [&](const Route& route) {
+               return Json(RouteView{narrator.color_name(route.color), route});
+             })}};
   if (kind.kernel < 0) return json;
   const Kernel& kernel = image.kernels[kind.kernel];
   json["kernel"] = Json{{"name", kernel.name},
@@ -65,13 +48,11 @@ Json sources_json(const Image& image) {
 /// All that does not change in a run.
 Json program_json(const Image& image, const Narrator& narrator, const Rect& focus) {
   std::map<std::uint32_t, std::size_t> numbers;
-  std::set<Color> colors;
   Json kinds = Json::array();
   Json pes = Json::array();
   for (const Coord pe : pes_of(focus)) {
     const auto [entry, is_new] = numbers.try_emplace(image.kind_of[pe], kinds.size());
     if (is_new) kinds.push_back(kind_json(image, narrator, image.kind_at(pe)));
-    for (const Route& route : image.kind_at(pe).routes) colors.insert(route.color);
     pes.emplace_back(Json{{"kind", entry->second}, {"regions", narrator.regions(pe)}});
   }
   return Json{
@@ -81,7 +62,6 @@ Json program_json(const Image& image, const Narrator& narrator, const Rect& focu
        Json{{"x", focus.x}, {"y", focus.y}, {"width", focus.width}, {"height", focus.height}}},
       {"activities", status_names},
       {"phases", narrator.phase_names()},
-      {"colors", list_of(colors, [&](Color color) { return narrator.color_name(color); })},
       {"kinds", std::move(kinds)},
       {"pes", std::move(pes)},
       {"sources", sources_json(image)}};
@@ -90,11 +70,16 @@ Json program_json(const Image& image, const Narrator& narrator, const Rect& focu
 }  // namespace
 
 Recorder::Recorder(const Image& image, const Narrator& narrator, const Rect& focus, Cycle last)
-    : program_(program_json(image, narrator, focus)),
+    : narrator_(narrator),
+      program_(program_json(image, narrator, focus)),
       last_(last),
       memory_share_(memory_share(image, focus)),
       overview_(image, narrator, last),
-      history_(narrator, focus, memory_share_) {}
+      history_(narrator, focus, memory_share_) {
+  for (const Coord pe : pes_of(focus)) {
+    for (const Route& route : image.kind_at(pe).routes) painted_ |= color_bit(route.color);
+  }
+}
 
 std::optional<Cycle> Recorder::look(const fabric::Fabric& fabric, Cycle cycle) {
   if (overview_.wants(cycle)) overview_.look(fabric, cycle);
@@ -108,11 +93,15 @@ std::optional<Cycle> Recorder::look(const fabric::Fabric& fabric, Cycle cycle) {
 }
 
 std::string Recorder::json_members() const {
+  Json program = program_;
+  Json& colors = program["colors"] = Json::array();
+  for (const int color : fabric::SetBits{painted_ | history_.colors()})
+    colors.push_back(narrator_.color_name(static_cast<Color>(color)));
   return fmt::format(R"("last":{},"denseUntil":{},"sampledUntil":{},"memoryShare":{},)"
                      R"("program":{},"overview":{},"history":{})",
                      last_, dense_until_, sampled_until_,
-                     memory_share_ ? std::to_string(*memory_share_) : "null",
-                     compact_text(program_), compact_text(overview_.json()), history_.json_text());
+                     memory_share_ ? std::to_string(*memory_share_) : "null", compact_text(program),
+                     compact_text(overview_.json()), history_.json_text());
 }
 
 }  // namespace weft::replay

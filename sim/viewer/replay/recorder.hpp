@@ -20,6 +20,8 @@ class Recorder {
   std::string json_members() const;
 
  private:
+  const Narrator& narrator_;
+  ColorSet painted_ = 0;  ///< On the PEs in focus.
   Json program_;
   Cycle last_;
   std::optional<std::size_t> memory_share_;

@@ -13,11 +13,18 @@ function meter(part, whole) {
   return make("span.gauge", make("span.meter", fill), `${grouped(part)} of ${grouped(whole)}`);
 }
 
+/** @param {Queue} queue */
+function placeOfQueue({ kind, port, socket }) {
+  if (kind === "link") return `from ${SIDE_NAMES[port || ""]}`;
+  if (kind === "notices") return "for the handler";
+  return socket ? `${kind} of ${socket}` : kind;
+}
+
 /** @param {Replay} replay @param {Queue} queue */
 function queueRows(replay, queue) {
-  const { kind, name, port, count, capacity, wavelets } = queue;
-  const place = kind === "link" ? `from ${SIDE_NAMES[port || ""]}` : kind;
-  const mark = kind === "fifo" ? "" : swatch(replay.paintOf(name), "wire");
+  const { name, count, capacity, wavelets } = queue;
+  const place = placeOfQueue(queue);
+  const mark = holdsWavelets(queue) ? swatch(replay.paintOf(name), "wire") : "";
   const contents = make("td.values.contents", (wavelets || []).join("  "));
   contents.setAttribute("colspan", "3");
   return [
@@ -27,11 +34,31 @@ function queueRows(replay, queue) {
   ];
 }
 
-/** @param {Replay} replay @param {PeState} state @param {Route} route */
-function routeRow(replay, state, route) {
+/** @param {PeState} state @param {Route} route */
+function remarkOn(state, route) {
   const setting = state.switches.find((each) => each.color === route.color);
-  return make("tr", make("td", swatch(replay.paintOf(route.color), "wire"), route.color),
-    make("td.values", route.text), make("td", setting ? `position ${setting.position}` : ""));
+  const written = state.routes.includes(route) ? "written by the kernel" : "";
+  return [route.torn_down ? "torn down" : written, setting ? `position ${setting.position}` : ""]
+    .filter(Boolean).join(", ");
+}
+
+/** @param {Replay} replay @param {PeState} state */
+function routerRows(replay, state) {
+  /** @param {string} color */
+  const colorCell = (color) => make("td", swatch(replay.paintOf(color), "wire"), color);
+  /** @param {HTMLElement} subject @param {string} text */
+  const sentence = (subject, text) => {
+    const cell = make("td", text);
+    cell.setAttribute("colspan", "2");
+    return make("tr", subject, cell);
+  };
+  return [
+    ...replay.routesOf(state).map((route) => make("tr", colorCell(route.color),
+      make("td.values", route.text), make("td", remarkOn(state, route)))),
+    ...state.filters.map(({ color, doing }) => sentence(colorCell(color), `a filter ${doing}`)),
+    ...state.packets.map(({ color, doing }) => sentence(colorCell(color), `a packet ${doing}`)),
+    ...state.sockets.map(({ name, doing }) => sentence(make("td", `socket ${name}`), doing)),
+  ];
 }
 
 /** Values that have just changed are marked. */
@@ -90,12 +117,12 @@ class Inspector {
       state.regions.length ? `of ${state.regions.join(", ")}  ` : "", swatch(paint, "chip"),
       state.activity, state.phase === null ? "" : `, in phase ${state.phase}`);
 
-    const { routes, kernel } = replay.kindOf(pe);
+    const { kernel } = replay.kindOf(pe);
     fillTable("threads", state.threads.map((thread, i) => this.threadRow(scene, thread, i)),
       kernel ? "All have ended." : "This PE only routes.");
     fillTable("queues", state.queues.flatMap((queue) => queueRows(replay, queue)),
       "All are empty.");
-    fillTable("routes", routes.map((route) => routeRow(replay, state, route)), "None.");
+    fillTable("routes", routerRows(replay, state), "None.");
     const now = replay.memory(pe, cycle);
     const earlier = replay.memory(pe, replay.atOrBefore(cycle - 1));
     fillTable("memory", (kernel ? kernel.variables : []).map((variable) =>
@@ -118,7 +145,7 @@ class Inspector {
   /** @param {Replay} replay @param {PeState} state @param {string} kernelFile */
   drawSource(replay, { threads }, kernelFile) {
     const listing = byId("source");
-    const thread = threads[this.followed] || threads[threads.length - 1];
+    const thread = threads[this.followed] || leadingThread(threads);
     const file = thread ? thread.file : kernelFile;
     const source = replay.program.sources.find((each) => each.name === file);
     listing.hidden = !source;
@@ -131,7 +158,9 @@ class Inspector {
     }
     for (const line of listing.querySelectorAll(".current")) line.className = "";
     for (const each of threads) {
-      if (each.file === file) listing.children[each.line - 1].className = "current";
+      if (each.file === file && (!each.dormant || each === thread)) {
+        listing.children[each.line - 1].className = "current";
+      }
     }
     if (!thread || thread.line === this.followedLine) return;
     this.followedLine = thread.line;

@@ -36,10 +36,11 @@ class Painter {
   draw(states) {
     for (const state of states) this.core(state);
     for (const state of states) {
-      for (const route of this.scene.replay.kindOf(state).routes) this.route(state, route);
+      for (const route of this.scene.replay.routesOf(state)) this.route(state, route);
+      for (const packet of state.packets) this.packet(state, packet);
     }
     for (const state of states) {
-      for (const queue of state.queues) if (queue.kind !== "fifo") this.wavelets(state, queue);
+      for (const queue of state.queues) if (holdsWavelets(queue)) this.wavelets(state, queue);
     }
     this.pen.globalAlpha = 1;
   }
@@ -94,7 +95,7 @@ class Painter {
     pen.fill();
     if (!this.roomy) return;
 
-    const thread = state.threads[state.threads.length - 1];
+    const thread = leadingThread(state.threads);
     const wordy = side >= 96;
     const lines = [wordy ? nameOfPe(state) : `${state.x},${state.y}`];
     if (thread && wordy) lines.push(`${baseName(thread.file)}:${thread.line}`);
@@ -111,7 +112,7 @@ class Painter {
     });
   }
 
-  /** The rule in force is solid, and a switch's other positions are dotted. */
+  /** The rule in force is solid, and all others are dotted. A teardown is a cross. */
   route(/** @type {PeState} */ state, /** @type {Route} */ route) {
     const { pen } = this;
     const setting = state.switches.find((each) => each.color === route.color);
@@ -119,7 +120,7 @@ class Painter {
     this.usePaintOf(route.color, this.roomy ? 0.75 : 0.22);
     pen.lineWidth = clamp((this.laneGap * this.size) / 3, this.scene.color ? 1.5 : 1, 3);
     route.positions.forEach((rule, position) => {
-      const inForce = position === (setting ? setting.position : 0);
+      const inForce = !route.torn_down && position === (setting ? setting.position : 0);
       pen.setLineDash(inForce ? [] : [2, 4]);
       for (const port of rule.inputs + rule.outputs) {
         if (port === "C" && !this.roomy) continue;
@@ -133,7 +134,38 @@ class Painter {
       }
     });
     pen.setLineDash([]);
+    if (route.torn_down) this.cross(junction);
+    this.filter(state, route);
     this.label(state, route);
+  }
+
+  /** @param {Point} middle */
+  cross([x, y]) {
+    const { pen, dot } = this;
+    pen.beginPath();
+    for (const rise of [dot, -dot]) {
+      pen.moveTo(x - dot, y - rise);
+      pen.lineTo(x + dot, y + rise);
+    }
+    pen.stroke();
+  }
+
+  /** The way that a router keeps open for a packet is a route for as long as that lasts. */
+  packet(/** @type {PeState} */ state, /** @type {Packet} */ { color, from, to }) {
+    const positions = [{ inputs: from, outputs: to }];
+    this.route(state, { color, text: "", positions, torn_down: false });
+  }
+
+  /** A filter is a bar across the ramp of a route that leads to the core. */
+  filter(/** @type {PeState} */ state, /** @type {Route} */ { color, positions }) {
+    const toCore = positions.some((rule) => rule.outputs.includes("C"));
+    if (!this.roomy || !toCore || !state.filters.some((each) => each.color === color)) return;
+    const { pen, dot } = this;
+    const [x, y] = this.toScreen(state, between(this.junction(color), this.end(color, "C"), 0.6));
+    pen.beginPath();
+    pen.moveTo(x - dot, y - dot);
+    pen.lineTo(x + dot, y + dot);
+    pen.stroke();
   }
 
   /** @param {Point} from @param {Point} tip */

@@ -41,6 +41,22 @@ function valuesOf(variable, words) {
     .map((address) => read.call(view, 2 * address, true));
 }
 
+/**
+ * The thread that best shows what a PE does: the newest, unless it only waits for a task.
+ * @param {Thread[]} threads @returns {Thread | undefined}
+ */
+function leadingThread(threads) {
+  return threads.filter((thread) => !thread.dormant).pop();
+}
+
+/**
+ * Whether what it holds has a color. FIFOs and the queue of teardowns lie within the core.
+ * @param {Queue} queue
+ */
+function holdsWavelets(queue) {
+  return queue.kind !== "fifo" && queue.kind !== "notices";
+}
+
 class Replay {
   /** @param {Recording} recording */
   constructor(recording) {
@@ -123,6 +139,8 @@ class Replay {
   state(pe, cycle) {
     const tracks = this.tracksOf(pe);
     const [, phase, threads] = changeAt(tracks.threads, cycle, [0, -1, []]);
+    const [, routes, filters, packets, sockets] =
+      changeAt(tracks.router, cycle, [0, [], [], [], []]);
     return {
       x: pe.x,
       y: pe.y,
@@ -132,7 +150,20 @@ class Replay {
       threads: this.pieces(threads),
       queues: this.pieces(changeAt(tracks.queues, cycle, [0, []])[1]),
       switches: this.pieces(changeAt(tracks.switches, cycle, [0, []])[1]),
+      routes: this.pieces(routes),
+      filters: this.pieces(filters),
+      packets: this.pieces(packets),
+      sockets: this.pieces(sockets),
     };
+  }
+
+  /**
+   * All of a PE's routes as they stand, in the order of their colors.
+   * @param {PeState} state @returns {Route[]}
+   */
+  routesOf(state) {
+    const routes = [...state.routes, ...this.kindOf(state).routes];
+    return this.program.colors.flatMap((color) => routes.find((each) => each.color === color) || []);
   }
 
   /** @param {Coord} pe @param {number} cycle @returns {Record<string, number[]>} */
@@ -154,10 +185,10 @@ class Replay {
    */
   events(pe) {
     if (this.indexOf(pe) < 0) return this.samples.map((sample) => sample.cycle);
-    const { activity, threads, queues, switches } = this.tracksOf(pe);
+    const { activity, threads, queues, switches, router } = this.tracksOf(pe);
     const doing = threads.map((change) => this.pieces(change[2]).map((each) => each.doing).join());
     const moves = threads.filter((_, i) => doing[i] !== doing[i - 1]);
-    const changes = [...activity, ...moves, ...queues, ...switches];
+    const changes = [...activity, ...moves, ...queues, ...switches, ...router];
     return changes.map((change) => change[0]).sort((a, b) => a - b);
   }
 

@@ -1,10 +1,16 @@
-// The data that the C++ side writes: see record.cpp, history.cpp, overview.cpp and narrator.cpp.
+// The data that the C++ side writes: see recorder.cpp, history.cpp, overview.cpp, narrator.cpp and
+// router_view.cpp.
 
 interface Coord { x: number; y: number }
 interface Rect extends Coord { width: number; height: number }
 interface SourceText { name: string; text: string }
 
-interface Route { color: string; text: string; positions: { inputs: string; outputs: string }[] }
+interface Route {
+  color: string;
+  text: string;
+  positions: { inputs: string; outputs: string }[];
+  torn_down: boolean;
+}
 interface Variable { name: string; type: string; address: number; shape: number[]; strides: number[] }
 interface Kind { routes: Route[]; kernel?: { name: string; file: string; variables: Variable[] } }
 
@@ -20,17 +26,30 @@ interface Program {
   sources: SourceText[];
 }
 
-interface Thread { role: string; file: string; line: number; doing: string; done?: number; total?: number }
+interface Thread {
+  role: string;
+  file: string;
+  line: number;
+  doing: string;
+  done?: number;
+  total?: number;
+  /** It waits for a task that no socket starts. */
+  dormant?: boolean;
+}
 interface Queue {
-  kind: "link" | "input" | "output" | "fifo";
+  kind: "link" | "input" | "output" | "notices" | "fifo";
   name: string;
   count: number;
   capacity: number;
   port?: string;
   arriving?: number;
   wavelets?: string[];
+  socket?: string;
 }
 interface Switch { color: string; position: number }
+interface Filter { color: string; kept: number; dropped: number; doing: string }
+interface Packet extends Coord { color: string; from: string; to: string; words: number; left: number; doing: string }
+interface Socket { name: string; input?: string; output?: string; doing: string }
 
 /** A PE at one cycle, as `--at` gives it, less its memory. */
 interface PeState extends Coord {
@@ -40,6 +59,11 @@ interface PeState extends Coord {
   threads: Thread[];
   queues: Queue[];
   switches: Switch[];
+  /** Those that the kernel has written, or that are torn down. */
+  routes: Route[];
+  filters: Filter[];
+  packets: Packet[];
+  sockets: Socket[];
 }
 
 interface Tracks {
@@ -48,6 +72,7 @@ interface Tracks {
   threads: [cycle: number, phase: number, pieces: number[]][];
   queues: [cycle: number, pieces: number[]][];
   switches: [cycle: number, pieces: number[]][];
+  router: [cycle: number, routes: number[], filters: number[], packets: number[], sockets: number[]][];
   memory: [cycle: number, address: number, words: number[]][];
 }
 

@@ -1,0 +1,21 @@
+// A dead end, in the user's words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/hang/waits.hpp"
+
+namespace weft::analysis {
+
+/// Follows the name of the PE. It names no other, so that like dead ends read the same.
+std::string what_went_wrong(const LiveFabric& fabric, const DeadEnd& end);
+
+/// Further lines: what is held up there, and whether anything could still mend it.
+std::vector<std::string> particulars(const LiveFabric& fabric, const DeadEnd& end,
+                                     const std::optional<Mender>& mender);
+
+/// Follows the name of the sender: "promised PE (2, 0) 3 words in a header on …, and sent 1".
+std::string name_half_packet(const Image& image, const PacketState& packet);
+
+}  // namespace weft::analysis

@@ -1,0 +1,37 @@
+// What a thread may yet do from where it stands, whichever way its conditions turn out.
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+
+#include "image/image.hpp"
+
+namespace weft::analysis {
+
+struct Prospect {
+  /// By their indices in the Kernel. A descriptor counts as every channel that one could name.
+  struct Channels {
+    std::set<int> sockets;
+    std::set<int> fifos;
+  };
+  Channels takes;
+  Channels gives;
+  bool takes_teardowns = false;
+  // An instruction that does so, if there is any.
+  std::array<const Instruction*, max_colors> writes_route{};
+  const Instruction* recolors_queue = nullptr;
+};
+
+class Prospects {
+ public:
+  explicit Prospects(const MachineSpec& machine) : machine_(machine) {}
+
+  const Prospect& from(const Kernel& kernel, int pc);
+
+ private:
+  const MachineSpec& machine_;
+  std::map<const Instruction*, Prospect> known_;
+};
+
+}  // namespace weft::analysis

@@ -1,0 +1,47 @@
+#include "analysis/live_tile.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "fabric/core/gates.hpp"
+
+namespace weft::analysis {
+
+TileKind as_it_stands(TileKind kind, const TileState& state) {
+  for (const RouteState& written : state.routes) {
+    std::erase_if(kind.routes, [&](const Route& route) { return route.color == written.color; });
+    kind.routes.push_back(written.setting.as_route(written.color));
+  }
+  std::ranges::sort(kind.routes, {}, &Route::color);
+  return kind;
+}
+
+Color color_of(const TileKind& kind, const TileState& state, int socket, bool sends) {
+  if (state.sockets.empty()) return kind.socket_colors[socket];
+  return sends ? state.sockets[socket].output : state.sockets[socket].input;
+}
+
+bool has_ended(const TileState& state) {
+  return state.ended_pc >= 0 && std::ranges::all_of(state.threads, [](const ThreadState& thread) {
+           return thread.activity == Activity::rest;
+         });
+}
+
+bool awaits_teardown(const Kernel& kernel, const ThreadState& thread) {
+  for (const int task : fabric::tasks_of(kernel.code[thread.pc])) {
+    if (kernel.tasks[task].trigger == Task::Trigger::teardown) return true;
+  }
+  return false;
+}
+
+/// Its code runs from its entry to the last jump back there.
+bool is_handler(const Kernel& kernel, const ThreadState& thread) {
+  const auto returns_to_entry = [&](const Instruction& later) {
+    return later.op == Op::jump && later.target <= thread.pc &&
+           std::ranges::count(kernel.thread_entries, later.target) > 0;
+  };
+  return thread.parent < 0 && !kernel.thread_entries.empty() &&
+         std::ranges::any_of(std::span(kernel.code).subspan(thread.pc), returns_to_entry);
+}
+
+}  // namespace weft::analysis
