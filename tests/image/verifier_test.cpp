@@ -123,7 +123,8 @@ TEST(Verifier, ChecksArithmetic) {
   EXPECT_VERDICT(code[0].b = {}, "as many sources");
   EXPECT_VERDICT(code[0].c = x, "as many sources");
   EXPECT_VERDICT(code[0].op = Op::bit_or, "exists for its type");
-  EXPECT_VERDICT((code[1] = {Op::square_root, Type::i32, false, 1, x, x}), "exists for its type");
+  EXPECT_VERDICT((code[1] = {.op = Op::square_root, .type = Type::i32, .destination = x, .a = x}),
+                 "exists for its type");
 }
 
 TEST(Verifier, ChecksVectorLoops) {
@@ -142,7 +143,8 @@ TEST(Verifier, ChecksVectorLoops) {
 TEST(Verifier, ChecksWhatMayBeFree) {
   EXPECT_VERDICT(code[0].cycles = 0, "sound");
   EXPECT_VERDICT(code[1].cycles = 0, "takes time");
-  EXPECT_VERDICT(code[2].cycles = 0, "its start or its rows");
+  EXPECT_VERDICT(code[2].cycles = 0, "sound");
+  EXPECT_VERDICT(loop.group_cycles = 0, "takes time");
   EXPECT_VERDICT(code[5].cycles = 0, "takes time");
   EXPECT_VERDICT(code[5] = {.op = Op::join}, "takes time");
   EXPECT_VERDICT(code[6].cycles = 1, "the end of a thread is free");

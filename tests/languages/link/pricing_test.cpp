@@ -13,7 +13,9 @@ using testing::ElementsAre;
 constexpr Operand variable{Operand::Kind::direct, Type::i32, 0};
 constexpr Operand number_of(int value) { return {Operand::Kind::immediate, Type::i32, value}; }
 
-Instruction arithmetic(Op op) { return {op, Type::i32, false, 0, variable, variable, variable}; }
+Instruction arithmetic(Op op) {
+  return {.op = op, .type = Type::i32, .destination = variable, .a = variable, .b = variable};
+}
 
 std::vector<int> cycles_of(const Kernel& kernel) {
   std::vector<int> cycles;
