@@ -14,6 +14,13 @@ bool is_out_of_bounds(const Fault& fault) {
   return fault.kind == Fault::Kind::index || fault.kind == Fault::Kind::address;
 }
 
+/// A moved array cannot use the registers that configure the router.
+bool strays_onto_router(const Image& image, const Fault& fault) {
+  if (fault.kind != Fault::Kind::address) return false;
+  const std::optional<Register> which = register_at(image.machine, fault.value);
+  return which && which->configures();
+}
+
 class FaultReport {
  public:
   FaultReport(const Image& image, const Fault& fault)
@@ -43,11 +50,7 @@ class FaultReport {
         return error(Code{"index-out-of-bounds"}, span,
                      "index {} is outside the bound {} of `{}`, {}", fault_.value, fault_.bound,
                      fault_.text, when_);
-      case Fault::Kind::address:
-        return error(Code{"address-out-of-bounds"}, span,
-                     "`{}` reaches the address {:#x}, where the kernel has no memory and "
-                     "no register that it may use so, {}",
-                     fault_.text, fault_.value, when_);
+      case Fault::Kind::address: return bad_address(span);
       case Fault::Kind::divide_by_zero:
         return error(Code{"divide-by-zero"}, span, "integer division by zero " + when_);
       case Fault::Kind::assertion:
@@ -105,6 +108,20 @@ class FaultReport {
   Span place_in_router() const {
     if (fault_.kind == Fault::Kind::collision) return painted_at(kind_, fault_.color);
     return sent_at(image_, fault_.pe, fault_.color);
+  }
+
+  Diagnostic bad_address(const Span& span) const {
+    if (strays_onto_router(image_, fault_)) {
+      return error(Code{"address-out-of-bounds"}, span,
+                   "`{}` has been moved onto the router's register at {:#x}, which `.base` cannot "
+                   "reach, {}",
+                   fault_.text, fault_.value, when_)
+          .with_note("declare an array there with `address(…)`, or use `import router_registers;`");
+    }
+    return error(Code{"address-out-of-bounds"}, span,
+                 "`{}` reaches the address {:#x}, which is neither memory nor a register that it "
+                 "may {}, {}",
+                 fault_.text, fault_.value, fault_.writes ? "write" : "read", when_);
   }
 
   /// Of an instruction's descriptors, the source's own name for the one, if it uses no other.
@@ -178,7 +195,8 @@ class FaultReport {
 
 Diagnostic explain_fault(const Image& image, const Fault& fault) {
   Diagnostic report = FaultReport(image, fault).write();
-  if (is_out_of_bounds(fault) && !image.kernel_at(fault.pe)->lenient) {
+  if (is_out_of_bounds(fault) && !strays_onto_router(image, fault) &&
+      !image.kernel_at(fault.pe)->lenient) {
     report.notes.push_back({fault.writes ? "with `--lenient`, such a write is dropped"
                                          : "with `--lenient`, such a read gives 0"});
   }
