@@ -7,6 +7,12 @@
 namespace weft::paint {
 namespace {
 
+std::set<std::string> names_of(const Parameters& parameters) {
+  std::set<std::string> names;
+  for (const auto& [name, value] : parameters) names.insert(name);
+  return names;
+}
+
 /// Runs a step that reads the layout's text, and so may stumble over a comment in a wrong form.
 template <class Step>
 auto with_comment_hint(Step step) {
@@ -34,7 +40,8 @@ Error with_last_prints(const Error& failure, const Printout& printout) {
 
 Image link(const Source& layout, const Parameters& parameters, const MachineSpec& machine,
            const SourceSearch& search, bool lenient) {
-  Program program = with_comment_hint([&] { return parse_layout(layout, search); });
+  Program program =
+      with_comment_hint([&] { return parse_layout(layout, search, names_of(parameters)); });
   Printout printout;
   try {
     const EvaluatedLayout evaluated =
@@ -54,7 +61,7 @@ Image link(const Source& layout, const Parameters& parameters, const MachineSpec
 
 Parameters accepted_parameters(const Source& layout, Parameters offered,
                                const SourceSearch& search) {
-  Program program = parse_layout(layout, search);
+  Program program = parse_layout(layout, search, names_of(offered));
   std::erase_if(offered, [&](const auto& given) {
     return !is_parameter(program, program.spellings.intern(given.first));
   });

@@ -96,7 +96,8 @@ Variables::Variables(Program& program, const Parameters& parameters, bool lenien
         parse_parameter(name, text, mention->second, program, lists);
   }
   const auto calls_terminal = [&](const Expr& expr) {
-    return expr.kind == Expr::Kind::call && program.spellings[expr.word] == "terminal";
+    return expr.kind == Expr::Kind::call && program.spellings[expr.word] == "terminal" &&
+           std::ranges::count(program.functions, expr.word, &Function::name) == 0;
   };
   for (Spelling name = 0; name < meanings_.size(); ++name) {
     const std::string& text = program.spellings[name];

@@ -70,6 +70,7 @@ Words rebound_keywords(std::span<const Token> tokens) {
 /// What the parsers of all the files share.
 struct ParseState {
   const SourceSearch& search;
+  const Words& given;
   Program program;
   std::map<std::string, Words> files;  ///< Those met so far, each with its rebound keywords.
   std::map<Spelling, Span> defined;
@@ -285,7 +286,9 @@ class Parser {
   /// the next argument.
   bool at_index() const {
     if (!tokens_.at("[") || tokens_.peek().spaced || tokens_.at("]", 1)) return false;
-    const bool is_variable = tokens_.at("]", 2) && rebound_.contains(tokens_.peek(1).text);
+    const std::string& word = tokens_.peek(1).text;
+    const bool is_variable =
+        tokens_.at("]", 2) && (rebound_.contains(word) || state_.given.contains(word));
     return is_variable || classify_brackets(tokens_) == Brackets::list;
   }
 
@@ -438,8 +441,9 @@ class Parser {
 
 }  // namespace
 
-Program parse_layout(const Source& source, const SourceSearch& search) {
-  ParseState state{.search = search, .program = {.source = source}};
+Program parse_layout(const Source& source, const SourceSearch& search,
+                     const std::set<std::string>& given) {
+  ParseState state{.search = search, .given = given, .program = {.source = source}};
   Parser{source, state}.parse_file(state.program.statements);
   return std::move(state.program);
 }

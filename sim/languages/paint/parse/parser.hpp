@@ -1,13 +1,18 @@
 // From the text of a layout, and of the files that it includes, to a Program.
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "languages/paint/parse/syntax.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::paint {
 
-/// Throws Error.
-Program parse_layout(const Source& source, const SourceSearch& search);
+/// `given` are the names of parameters, which tell the index in `list[X]` from a route. Throws
+/// Error.
+Program parse_layout(const Source& source, const SourceSearch& search,
+                     const std::set<std::string>& given);
 
 /// What the text from a `[` to its closing bracket is.
 enum class Brackets : std::uint8_t {

@@ -99,13 +99,19 @@ std::vector<Diagnostic> find_closed_ranges(const Program& program) {
   for (const Expr& loop : program.expressions) {
     if (loop.kind != Kind::each) continue;
     const Expr& list = *loop.operands.front();
-    if (list.kind != Kind::list || list.operands.size() != 2 ||
-        !list.span.text().starts_with("[0,") || list.operands[1]->kind != Kind::variable)
-      continue;
-    warnings.push_back(warning(Code{"list-not-range"}, list.span,
-                               "this is a list of two items; write `[0, {0})` for a range, or "
-                               "`[0 {0}]` if the list is meant",
-                               list.operands[1]->span.text()));
+    if (list.kind != Kind::list || list.operands.size() != 2) continue;
+    const Span& first = list.operands[0]->span;
+    const Span& second = list.operands[1]->span;
+    const std::string_view both = first.through(second).text();
+    const std::string_view between =
+        both.substr(first.length, both.size() - first.length - second.length);
+    if (between.find(',') == std::string_view::npos) continue;
+    warnings.push_back(
+        warning(Code{"list-not-range"}, list.span,
+                "this is a list of two items, so the loop has two passes; a range is "
+                "written `[lo, hi)` and leaves out `hi`")
+            .with_note(
+                "if the list is meant, write it without the comma, as in `[0 3]` or `[1 (-1)]`"));
   }
   return warnings;
 }
