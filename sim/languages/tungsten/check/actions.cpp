@@ -11,7 +11,7 @@ namespace weft::tungsten {
 namespace {
 
 /// The words for a switch's commands, in the order of their codes.
-constexpr std::array<std::string_view, 3> command_words{"none", "advance", "reset"};
+constexpr std::array<std::string_view, 4> command_words{"none", "advance", "reset", "teardown"};
 constexpr std::size_t commands_in_a_wavelet = 8;
 
 /// The control wavelet that holds these commands and then none, and that no core receives.
@@ -24,7 +24,7 @@ std::int64_t pack_commands(const ast::Expr& control) {
     const auto* found = std::ranges::find(command_words, word.text);
     if (word.kind != AstExpr::name || found == command_words.end() || i == commands_in_a_wavelet) {
       fail(Code{"bad-call"}, word.span,
-           "`control` takes a wavelet, or up to {} of `advance`, `reset` and `none`",
+           "`control` takes a wavelet, or up to {} of `advance`, `reset`, `teardown` and `none`",
            commands_in_a_wavelet);
     }
     list |= (found - command_words.begin()) << 3 * i;
@@ -94,7 +94,8 @@ ExprPtr ActionChecker::socket_of(const ast::Expr& expression) {
 StmtPtr ActionChecker::send_control(const ast::Expr& socket, const ast::Expr& assignment) {
   const ast::Expr& control = *assignment.operands[1];
   if (control.operands.empty())
-    fail(Code{"bad-call"}, control.span, "`control` takes a wavelet, `advance` or `reset`");
+    fail(Code{"bad-call"}, control.span,
+         "`control` takes a wavelet, `advance`, `reset` or `teardown`");
   const ast::Expr& first = *control.operands[0];
   const bool lists_commands =
       control.operands.size() > 1 ||

@@ -37,16 +37,21 @@ Meaning CallExpander::call(const ast::Expr& expression) {
   const ast::Function& function = *callee.function;
   require_arguments(expression, function.parameters.size());
   std::vector<Meaning> arguments;
-  for (std::size_t i = 0; i < expression.operands.size(); ++i)
+  std::vector<bool> rests_on_call;
+  for (std::size_t i = 0; i < expression.operands.size(); ++i) {
+    const int known_reads = builder_.known_reads();
     arguments.push_back(
         argument_for(function.parameters[i].declarators[0], *expression.operands[i]));
+    rests_on_call.push_back(builder_.known_reads() != known_reads);
+  }
 
   const auto scope = scopes_.enter(callee.scope);
   Statements steps;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ast::Declaration& parameter = function.parameters[i];
     scopes_.bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
-                 pass(function, parameter, arguments[i], expression.operands[i]->span, steps));
+                 pass(function, parameter, arguments[i], rests_on_call[i],
+                      expression.operands[i]->span, steps));
   }
   return expand(function, std::move(steps), expression.span);
 }
@@ -142,7 +147,8 @@ Meaning CallExpander::argument_for(const ast::Declarator& parameter, const ast::
 
 /// What the parameter stands for in this call. Adds the statements that copy the argument.
 Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration& parameter,
-                           const Meaning& argument, const Span& span, Statements& out) {
+                           const Meaning& argument, bool rests_on_call, const Span& span,
+                           Statements& out) {
   const ast::Declarator& declarator = parameter.declarators[0];
   if (parameter.is_channel()) {
     const auto* given = std::get_if<Channel>(&argument);
@@ -176,7 +182,8 @@ Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration
   const ExprPtr given = builder_.scalar_of(argument, span);
   builder_.warn_if_wrapped(*given, type.scalar);
   const ExprPtr value = convert(given, type.scalar);
-  if (value->is_constant() && !function.assigned.contains(declarator.name))
+  const bool is_plain = object == nullptr && !rests_on_call;
+  if (value->is_constant() && is_plain && !function.assigned.contains(declarator.name))
     return cast(value, type.scalar);
   // Each call has a copy of its own, since another call may stand among the later arguments.
   Object copy = builder_.new_object(declarator.name, declarator.span, type);

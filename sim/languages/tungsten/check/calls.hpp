@@ -31,7 +31,7 @@ class CallExpander : CheckerPart {
   Meaning expand(const ast::Function& function, Statements steps, const Span& span);
   Meaning argument_for(const ast::Declarator& parameter, const ast::Expr& argument);
   Meaning pass(const ast::Function& function, const ast::Declaration& parameter,
-               const Meaning& argument, const Span& span, Statements& out);
+               const Meaning& argument, bool rests_on_call, const Span& span, Statements& out);
   Object pass_array(const ast::Declaration& parameter, Object argument, const Span& span);
   Variable* settle_result(const ast::Function& function, const Statements& returns);
   Meaning stand_in(const ast::Declaration& parameter);

@@ -3,6 +3,8 @@
 
 #include <limits>
 
+#include "languages/tungsten/check/chains.hpp"
+
 namespace weft::tungsten {
 
 /// One walk over a file.
@@ -108,6 +110,7 @@ class FileChecker {
     }
     finish_main(main);
     tree_.main = block_of(std::move(main), tree_.end);
+    warn_of_shared_accumulator(tree_);
   }
 
   void check_teardown(const ast::Stmt& handler) {

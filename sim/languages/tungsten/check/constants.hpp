@@ -1,8 +1,14 @@
 // Values that must be known at compile time, although they call functions.
 //
 // Operators and built-in functions fold as the tree is built. A call does not: it stays code, which
-// takes its cycles when the kernel runs, and a const that rests on one is a variable that cannot be
-// assigned. Only where a constant is required, as for a size, is such code also run here.
+// takes its cycles when the kernel runs. Such code is run here in two cases: where a constant is
+// required, as for a size, and for a scalar const at file level.
+//
+// A const that rests on a call is a variable that cannot be assigned. If its value is *known*, each
+// read of it is a constant, and rules out branches as any other does. It stays a variable so that
+// the host can read it, and so that its value is the one that the run would give: 16-bit arithmetic
+// wraps in it, whether or not the call could be run here. The same goes for the consts and the
+// arguments that rest on it in turn.
 #pragma once
 
 #include <map>
@@ -17,9 +23,11 @@ class ConstantChecker : CheckerPart {
   using CheckerPart::CheckerPart;
 
   /// Says that nothing but these statements ever sets the variable.
-  void define(const Variable& variable, Statements definition);
+  void define(Variable& variable, Statements definition);
   /// The same for a const at file level, whose initialiser is checked if it comes to be needed.
   void announce(const Object& object, const ast::Declarator& declarator);
+  /// Makes an announced scalar known, unless the run could tell. `value` is its initialiser.
+  void try_to_know(Variable& variable, const ExprPtr& value);
   /// The value as a constant, with the `given` indices of ranges. Throws Error, at `span`.
   ExprPtr fold(const ExprPtr& value, const Span& span, const Indices& given = {});
 

@@ -90,6 +90,8 @@ void DeclarationChecker::announce(const ast::Declaration& declaration) {
 }
 
 Entity DeclarationChecker::define_pending(const Pending& pending) {
+  // What this reads is no part of the expression that happens to need it first.
+  const Override aside(builder_.known_reads(), 0);
   if (pending.declarator == nullptr) return types_.base_type(pending.declaration->type);
   return define(*pending.declaration, *pending.declarator);
 }
@@ -108,9 +110,24 @@ void DeclarationChecker::start_file_variables(const ast::Declaration& declaratio
       descriptors_.start(std::get<Channel>(*meaning), declarator, out);
     const auto* object = std::get_if<Object>(meaning);
     if (object == nullptr) continue;
-    builder_.tree().file_variables.push_back(object->place.variable);
-    if (declarator.initializer) initializers_.initialize(*object, declarator, out);
+    const Variable& variable = *object->place.variable;
+    builder_.tree().file_variables.push_back(&variable);
+    if (!declarator.initializer || variable.known) continue;
+    Statements start;
+    initializers_.initialize(*object, declarator, start);
+    if (object->read_only && !start.empty()) warn_if_used_early(variable, out);
+    out.insert(out.end(), start.begin(), start.end());
   }
+}
+
+void DeclarationChecker::warn_if_used_early(const Variable& constant, const Statements& above) {
+  for (; searched_ < above.size(); ++searched_) used_above_.merge(variables_of(*above[searched_]));
+  if (!used_above_.contains(&constant)) return;
+  builder_.tree().remarks.push_back(
+      warning(Code{"const-used-early"}, constant.span,
+              "`{}` gets its value here, in the run, but code above uses it and may read 0; move "
+              "this declaration up",
+              constant.name));
 }
 
 void DeclarationChecker::declare_locals(const ast::Declaration& declaration, Statements& out) {
@@ -150,6 +167,7 @@ void DeclarationChecker::announce_tags(const ast::Declaration& declaration) {
 
 Entity DeclarationChecker::define(const ast::Declaration& declaration,
                                   const ast::Declarator& declarator) {
+  ExprPtr value;
   switch (declaration.role) {
     case Role::alias: return define_alias(declaration, declarator);
     case Role::param: return define_param(declaration, declarator);
@@ -163,17 +181,21 @@ Entity DeclarationChecker::define(const ast::Declaration& declaration,
       return descriptors_.define_stream(declaration, declarator);
     case Role::filter:
       fail(Code{"bad-declaration"}, declarator.span, "a filter must stand at file level");
-    case Role::constant:
-      if (ExprPtr value = constant_value(declaration, declarator); value && value->is_constant())
-        return value;
+    case Role::constant: {
+      const int known_reads = builder_.known_reads();
+      value = constant_value(declaration, declarator);
+      if (value && value->is_constant() && builder_.known_reads() == known_reads) return value;
       break;
+    }
     case Role::variable: break;
   }
   const DataType type = types_.declared_type(declaration, declarator);
   Object object{
       {.variable = &define_variable(declarator, type)}, type, declaration.role == Role::constant};
-  if (object.read_only && scopes_.at_file_level() && !declarator.address)
+  if (object.read_only && scopes_.at_file_level() && !declarator.address) {
     constants_.announce(object, declarator);
+    if (value && type.is_scalar()) constants_.try_to_know(*object.place.variable, value);
+  }
   return object;
 }
 
@@ -328,11 +350,11 @@ void DeclarationChecker::lay_over_plain_register(Variable& variable) {
     variable.host = storage;
     variable.address = start - first;
     if (first != registers.rounding) return;
-    return builder_.tree().remarks.push_back(
-        note(Code{"rounding-mode"}, variable.span,
-             "`{}` is the rounding mode, which Weft does not follow: arithmetic rounds to nearest, "
-             "and a conversion to an integer drops the fraction",
-             variable.name));
+    return builder_.tree().remarks.push_back(warning(
+        Code{"rounding-mode"}, variable.span,
+        "`{}` is the rounding mode, which Weft does not follow: arithmetic rounds to nearest, "
+        "and a conversion to an integer drops the fraction",
+        variable.name));
   }
 }
 

@@ -29,6 +29,7 @@ class DeclarationChecker : CheckerPart {
   Override<std::vector<int>> enter_branch(int branch);
 
  private:
+  void warn_if_used_early(const Variable& constant, const Statements& above);
   void announce_tags(const ast::Declaration& declaration);
   Entity define(const ast::Declaration& declaration, const ast::Declarator& declarator);
   DataType define_alias(const ast::Declaration& declaration, const ast::Declarator& declarator);
@@ -41,6 +42,8 @@ class DeclarationChecker : CheckerPart {
   void lay_over_plain_register(Variable& variable);
 
   std::map<std::int32_t, Variable*> plain_registers_;  ///< By the address of the first.
+  Variables used_above_;  ///< By the first `searched_` statements at file level.
+  std::size_t searched_ = 0;
   std::map<std::string, const ParamValue*> params_;
   std::map<std::string, std::int32_t> socket_numbers_;
   /// Threads spawned so far, then the branch taken in each enclosing `parallel`. Two pieces of

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "languages/tungsten/check/chains.hpp"
 #include "languages/tungsten/check/checker.hpp"
 #include "languages/tungsten/tree/unwrapped.hpp"
 
@@ -60,8 +61,8 @@ void StatementChecker::check_statement(const ast::Stmt& statement, Statements& o
   const Nesting nesting = builder_.descend(span);
   if (sums_.postpone_if_summing(statement, out)) return;
   switch (statement.kind) {
-    case AstStmt::declaration: return declarations_.declare_locals(statement.declaration, out);
-    case AstStmt::expression: return actions_.check_action(*statement.value, out);
+    case AstStmt::declaration:
+    case AstStmt::expression: return check_simple(statement, out);
     case AstStmt::let: return name_ranges(statement);
     case AstStmt::function: {
       const ast::Function& function = *statement.function;
@@ -89,6 +90,18 @@ void StatementChecker::check_statement(const ast::Stmt& statement, Statements& o
     case AstStmt::leave_loop:
     case AstStmt::leave_function: return out.push_back(check_jump(statement));
   }
+}
+
+void StatementChecker::check_simple(const ast::Stmt& statement, Statements& out) {
+  const auto before = std::ssize(out);
+  if (statement.kind == AstStmt::declaration) {
+    declarations_.declare_locals(statement.declaration, out);
+  } else {
+    actions_.check_action(*statement.value, out);
+  }
+  if (statement.chain.is_linked())
+    refuse_unchained_sums({.span = statement.span, .body = {out.begin() + before, out.end()}},
+                          builder_.tree());
 }
 
 void StatementChecker::name_ranges(const ast::Stmt& let) {

@@ -20,6 +20,7 @@ class StatementChecker : CheckerPart {
   static void close_ranges(const Nest& nest);
 
  private:
+  void check_simple(const ast::Stmt& statement, Statements& out);
   StmtPtr check_branch(const ast::Stmt& statement);
   StmtPtr check_repeat(const ast::Stmt& statement);
   StmtPtr check_parallel(const ast::Stmt& statement);

@@ -221,6 +221,7 @@ StmtPtr complete(TreeBuilder& builder, const Postponed& use, const Spanned& span
     if (is_held) {
       steps.push_back(builder.assign(accumulator, load(*total.variable, span), span));
       steps.back()->renames = true;
+      steps.back()->chains = use.chain.is_linked();
       total.addition->keeps_sum = !use.chain.assigns;
     }
     if (spanned.kept.empty()) {

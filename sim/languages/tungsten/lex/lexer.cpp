@@ -134,9 +134,21 @@ class Lexer : linking::Scanner {
     return token(Token::Kind::string, contents);
   }
 
+  /// In a pragma, a comment must be closed before another opens. Otherwise it is plain text.
+  bool skip_closed_comment() {
+    if (!looking_at("/*")) return false;
+    const std::size_t next = std::min(text_.find("/*", at_ + 2), text_.size());
+    const std::size_t close = text_.substr(0, next + 1).find("*/", at_ + 2);
+    if (close != std::string_view::npos) at_ = close + 2;
+    return close != std::string_view::npos;
+  }
+
   Token pragma() {
-    skip_line();
-    std::string_view words = taken().substr(1, taken().find("//") - 1);
+    std::string line;
+    for (advance(); !at_end() && text_[at_] != '\n' && !looking_at("//");) {
+      line += skip_closed_comment() ? ' ' : text_[at_++];
+    }
+    std::string_view words = line;
     const auto trim = [&] {
       words.remove_prefix(std::min(words.find_first_not_of(" \t"), words.size()));
       words = words.substr(0, words.find_last_not_of(" \t") + 1);

@@ -1,6 +1,8 @@
 // Attributes and pragmas. `#pragma dot state on` is another way to write `[[dot.state(on)]]`.
 #include <algorithm>
 #include <sstream>
+#include <string>
+#include <vector>
 
 #include "languages/tungsten/parse/parser.hpp"
 
@@ -10,18 +12,32 @@ namespace {
 /// Whether the attribute, by its first word, decides what a statement computes or when it runs.
 bool changes_meaning(std::string_view word) { return word == "dot" || word == "teardown"; }
 
+/// For an attribute or pragma that Weft does not know. A hint to a compiler changes no value, so a
+/// note is enough. Any other might, or is a misspelling of one of the `known` names.
+Diagnostic ignored_attribute(const std::string& what, const std::string& name, const Span& span,
+                             const std::vector<std::string>& known) {
+  for (const std::string_view hint :
+       {"uthread", "unroll", "nounroll", "inline", "noinline", "aligned", "hot", "cold", "once"}) {
+    if (name.substr(0, name.find('.')) == hint)
+      return note(Code{"ignored-attribute"}, span, "{} has no effect", what);
+  }
+  return warning(Code{"ignored-attribute"}, span, "{} is not understood, and is ignored{}", what,
+                 did_you_mean(name, known));
+}
+
 }  // namespace
 
 void Parser::read_pragma(const Token& pragma) {
   std::string text = pragma.text;
   std::ranges::replace_if(
-      text, [](char c) { return c == '.' || c == '(' || c == ')'; }, ' ');
+      text, [](char c) { return c == '.' || c == '(' || c == ')' || c == ';'; }, ' ');
   std::istringstream words(text);
   Setting setting{.span = pragma.span};
   words >> setting.name;
   if (!changes_meaning(setting.name)) {
     return state_.program.notes.push_back(
-        note(Code{"ignored-attribute"}, pragma.span, "`#pragma {}` has no effect", pragma.text));
+        ignored_attribute(fmt::format("`#pragma {}`", pragma.text), setting.name, pragma.span,
+                          {"dot", "dot.state", "dot.load", "teardown", "uthread"}));
   }
   for (std::string word; words >> word; setting.value = word) {
     if (!setting.value.empty()) setting.name += "." + setting.value;
@@ -103,7 +119,9 @@ void Parser::parse_attribute(Attributes& attributes) {
     ast::refuse_unsupported(name, setting.span);
     while (!at(",") && !at("]") && peek().kind != Token::Kind::end) next_ += past_brackets(0);
     state_.program.notes.push_back(
-        note(Code{"ignored-attribute"}, setting.span, "attribute `{}` has no effect", name));
+        ignored_attribute(fmt::format("attribute `{}`", name), name, setting.span,
+                          {"scalar", "dir", "id", "iq", "oq", "dot.state", "dot.load", "teardown",
+                           "uthread.enable"}));
   }
 }
 

@@ -92,6 +92,7 @@ class Parser : linking::TokenCursor<Token> {
   void parse_loop_head(std::vector<ast::Range>& ranges);
   ast::Stmt parse_loop();
   bool at_reset() const;
+  ast::Stmt parse_reset();
   bool at_typed_send() const;
   ast::ExprPtr parse_typed_send();
   ast::Stmt parse_simple_statement();

@@ -50,17 +50,14 @@ ast::Stmt Parser::parse_bare_statement() {
     return {.kind = AstStmt::phase, .body = {parse_statement()}, .text = name};
   }
   if (at("import") && (at_word(1) || peek(1).kind == Token::Kind::string)) {
+    if (marks_.teardown)
+      fail(Code{"bad-attribute"}, marks_.teardown, "a teardown handler is a block, not an import");
     parse_import();
     return {};
   }
   if (at("dispatch") && at("(", 1) && at("{", past_brackets(1))) return parse_dispatch();
   if (at_loop()) return parse_loop();
-  if (at_reset()) {
-    take();
-    ast::Stmt reset{.kind = AstStmt::reset, .value = parse_primary()};
-    expect(";");
-    return reset;
-  }
+  if (at_reset()) return parse_reset();
   if (at("let") && at_word(1)) return parse_let();
   if (at_function()) return parse_function();
   return parse_simple_statement();
@@ -143,7 +140,21 @@ ast::Stmt Parser::parse_let() {
 }
 
 bool Parser::at_reset() const {
-  return at("reset") && at_word(1) && at(";", 2) && !state_.type_names.contains("reset");
+  return at("reset") && at_word(1) && (at(";", 2) || at(",", 2)) &&
+         !state_.type_names.contains("reset");
+}
+
+/// `reset a, b;` is a block of one `reset` for each.
+ast::Stmt Parser::parse_reset() {
+  const Span start = take().span;
+  ast::Stmt block;
+  do {
+    ast::Stmt reset{.kind = AstStmt::reset, .value = parse_primary()};
+    reset.span = since(start);
+    block.body.push_back(std::make_shared<ast::Stmt>(std::move(reset)));
+  } while (accept(","));
+  expect(";");
+  return block;
 }
 
 bool Parser::at_loop() const {

@@ -61,6 +61,11 @@ ExprPtr TreeBuilder::scalar_of(const Meaning& meaning, const Span& span) {
     fail(Code{"type-mismatch"}, span, "a scalar is needed here, but `{}` is a whole `{}`",
          span.text(), to_string(object->type));
   }
+  if (const Variable& variable = *object->place.variable;
+      variable.known && variable.type == object->type) {
+    ++known_reads_;
+    return constant_of_bits(variable.type.scalar, *variable.known, span);
+  }
   if (!object->call) return load(object->place, object->type.scalar, span);
   Statements steps;
   Object returned = *object;

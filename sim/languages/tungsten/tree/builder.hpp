@@ -19,6 +19,8 @@ class TreeBuilder {
   Variable& new_index(std::string name, const Span& span);
   Object new_object(std::string name, const Span& span, const DataType& type);
   ExprPtr scalar_of(const Meaning& meaning, const Span& span);
+  /// How often `scalar_of` has given a Variable::known value in place of a load.
+  int& known_reads() { return known_reads_; }
   /// A load, a channel or a base.
   ExprPtr target_of(const Meaning& meaning, const Span& span);
   StmtPtr assign(const ExprPtr& target, const ExprPtr& value, const Span& span);
@@ -48,6 +50,7 @@ class TreeBuilder {
   Tree tree_;
   int depth_ = 0;  ///< Of the node at hand.
   int size_ = 0;   ///< Nodes so far.
+  int known_reads_ = 0;
 };
 
 }  // namespace weft::tungsten

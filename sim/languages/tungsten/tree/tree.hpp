@@ -94,6 +94,7 @@ struct Variable {
   std::int32_t named_offset = 0;
   std::optional<int> bank;
   std::vector<Initial> initial;
+  std::optional<Bits> known;  ///< Of a scalar that rests on a call: see check/constants.hpp.
 };
 
 struct Index {
@@ -202,6 +203,7 @@ struct Stmt {
   std::vector<Part> parts;
   bool renames = false;     ///< An assignment that is free if it only copies a scalar.
   bool keeps_sum = false;   ///< It adds a term to a sum that stays in the accumulator.
+  bool chains = false;      ///< It leaves the total of a chained sum in the accumulator.
   bool scalar = false;      ///< A range that must not become a vector instruction.
   bool dispatches = false;  ///< A `forever` round a `dispatch`.
   bool wakes = false;       ///< It takes a `dispatch`'s wavelet, which the hardware hands over.

@@ -198,12 +198,12 @@ void require_integer(const Expr& operand) {
        "bit operators need integers, but this is an `sp`; `bitcast(u32, …)` gives its bits");
 }
 
-/// The left operand gives a shift its sign; the count can only widen it.
+/// The left operand gives a shift its sign; an integer count can only widen it.
 ExprPtr shift(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span) {
   const ExprPtr count = as_index(right);
   if (left->untyped) return untyped_operation(op, {left, count}, span);
   Type type = left->type == Type::raw ? Type::u32 : left->type;
-  if (!right->untyped && words_of(count->type) > words_of(type))
+  if (!right->untyped && !is_float(right->type) && words_of(count->type) > words_of(type))
     type = is_signed(type) ? Type::i32 : Type::u32;
   return operation(op, type, {convert(left, type), count}, span);
 }
@@ -346,11 +346,9 @@ ExprPtr unary(Op op, const ExprPtr& operand, const Span& span) {
 }
 
 ExprPtr binary(Op op, const ExprPtr& left, const ExprPtr& right, const Span& span) {
-  if (is_bitwise(op)) {
-    require_integer(*left);
-    require_integer(*right);
-  }
+  if (is_bitwise(op)) require_integer(*left);
   if (is_shift(op)) return shift(op, left, right, span);
+  if (is_bitwise(op)) require_integer(*right);
   if (is_logical(op)) return logical(op, left, right, span);
   if (left->untyped && right->untyped && !is_test(op))
     return untyped_operation(op, {left, right}, span);

@@ -1,0 +1,3 @@
+#pragma teardown on  // expect-error: bad-attribute
+import id_registers;
+{ }
