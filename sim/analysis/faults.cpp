@@ -95,9 +95,12 @@ class FaultReport {
       case Fault::Kind::packet_direction: return wrong_direction(span);
       case Fault::Kind::absent_switch: break;
     }
+    const std::string room =
+        fault_.bound > 1 ? fmt::format("only {} positions", fault_.bound) : "none";
     return warning(Code{"hardware-switch"}, span,
-                   "a switch is set up for {}, which has none on {}, {}", color_,
-                   image_.machine.name, when_)
+                   "a switch{} is set up for {}, which has {} on {}, {}",
+                   fault_.bound > 1 ? fmt::format(" of {} positions", fault_.value) : "", color_,
+                   room, image_.machine.name, when_)
         .with_note("Weft switches it all the same; real hardware would not");
   }
 

@@ -121,6 +121,7 @@ struct alignas(cache_line) Tile {
   Tile& neighbor(Port port) { return this[neighbors[number(port)]]; }
 
   /// Visits each lane that holds a wavelet, of those that these bits of `pending` stand for.
+  /// While a crowded router is being served, `pending` may lack the bit of such a lane.
   template <class Visit>
   void for_each_lane(std::uint64_t bits, const Visit& visit) {
     const std::size_t lanes = plan->lanes.size();

@@ -62,7 +62,8 @@ Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine) {
   Rewrites all;
   for (const Instruction& instruction : kernel.code) {
     const Rewrites one = rewrites_of(kernel, instruction, machine);
-    all = {all.routes | one.routes, all.queues || one.queues, all.reads || one.reads};
+    all = {all.routes | one.routes, all.inputs | one.inputs, all.outputs | one.outputs,
+           all.reads || one.reads};
   }
   return all;
 }
@@ -73,8 +74,10 @@ Rewrites rewrites_of(const Kernel& kernel, const Instruction& instruction,
                              reaches_configuration(kernel, instruction.a, machine)};
   if (instruction.op != Op::write_register) return rewrites;
   for_each_configuring(kernel, instruction.destination, machine, [&](const Register& written) {
-    if (written.kind >= Register::Kind::input_queue) {
-      rewrites.queues = true;
+    if (written.kind == Register::Kind::input_queue) {
+      rewrites.inputs |= queue_bit(static_cast<QueueId>(written.index));
+    } else if (written.kind == Register::Kind::output_queue) {
+      rewrites.outputs |= queue_bit(static_cast<QueueId>(written.index));
     } else {
       rewrites.routes |= color_bit(static_cast<Color>(written.index));
     }

@@ -39,13 +39,21 @@ inline constexpr int scratch_words = 8;
 
 std::optional<Register> register_at(const MachineSpec& machine, std::int64_t address);
 
+/// A bit for each input queue of a PE, or for each output queue.
+using QueueSet = std::uint32_t;
+constexpr QueueSet queue_bit(QueueId queue) { return QueueSet{1} << number(queue); }
+
 /// The configuration that a kernel's `read_register` and `write_register` can reach.
 struct Rewrites {
-  ColorSet routes = 0;  ///< The colors whose route or switch it may write.
-  bool queues = false;  ///< It may give a queue another color.
-  bool reads = false;   ///< It may read some of the configuration.
+  ColorSet routes = 0;   ///< The colors whose route or switch it may write.
+  QueueSet inputs = 0;   ///< The input queues that it may give another color,
+  QueueSet outputs = 0;  ///< and the output queues.
+  bool reads = false;    ///< It may read some of the configuration.
 
-  bool any() const { return routes != 0 || queues; }
+  bool recolors_inputs() const { return inputs != 0; }
+  bool recolors_outputs() const { return outputs != 0; }
+  bool recolors() const { return recolors_inputs() || recolors_outputs(); }
+  bool any() const { return routes != 0 || recolors(); }
 };
 
 Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine);

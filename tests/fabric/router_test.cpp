@@ -40,10 +40,12 @@ struct Watched : Observer {
 };
 
 /// One PE whose socket `s` has the color 3.
-Watched run_alone(const std::string& route, const std::string& kernel) {
+Watched run_alone(const std::string& route, const std::string& kernel,
+                  const std::vector<std::string>& tunings = {}) {
   return Watched(
       {.layout = fmt::format("code(paint(tile() color(3) [{}]) 'main [s:color(3)])", route),
-       .files = {{"main.w", "xp socket s [[id=2]]; u16 got[6];" + kernel}}});
+       .files = {{"main.w", "xp socket s [[id=2]]; u16 got[6];" + kernel}},
+       .tunings = tunings});
 }
 
 constexpr auto dawdle = "{ xp n = 20; while (n > 0) n = n - 1; }";
@@ -86,6 +88,68 @@ TEST(Configuration, ExcusesASwitchOnlyOnAColorThatHasNone) {
   EXPECT_THAT(run_alone("C>C", "switch_of[9][0] = 0x02; switch_of[10][0] = 0xa0;").outcome.excused,
               testing::IsEmpty());
   EXPECT_EQ(run_alone("C>C", "switch_of[10][0] = 0x02;").outcome.excused.at(0).color, Color{10});
+}
+
+TEST(Configuration, ExcusesMorePositionsThanASwitchHas) {
+  const auto excused = [](const std::string& write) {
+    return run_alone("C>C", write, {"fabric.switch_positions=3"}).outcome.excused;
+  };
+  EXPECT_THAT(excused("switch_of[3][0] = 0x90; switch_of[3][1] = 0xa090;"), testing::IsEmpty());
+  const Fault fault = excused("switch_of[3][1] = 0x90a0;").at(0);
+  EXPECT_EQ(std::tuple(fault.kind, fault.value, fault.bound),
+            std::tuple(Fault::Kind::absent_switch, 4, 3));
+}
+
+TEST(Configuration, ResetsASwitchOnlyIfItsPositionIsTakenAway) {
+  const auto rewritten_to = [](const char* word) {
+    return run_alone("C>C ; C>C ; C>C ; C>C", fmt::format(R"(
+        s.flip; s.flip; s[] <- 1; got[0] = s[]; switch_of[3][1] = {}; s[] <- 2; got[1] = s[];)",
+                                                          word));
+  };
+  EXPECT_EQ(rewritten_to("0xa090").outcome.snapshot.at({}).switches.at(0).position, 2);
+  const Watched run = rewritten_to("0x90a0");
+  EXPECT_EQ(run.outcome.snapshot.at({}).switches.at(0).position, 0);
+  EXPECT_EQ(run.words({}, "got")[1], 2);
+}
+
+TEST(Configuration, KeepsASwitchClosedUntilItsColorHasARoute) {
+  const Watched run = run_alone("C>C", fmt::format(R"(
+      send_on(2, 4); receive_on(2, 4); switch_of[4][0] = FROM_C | TO_C; s.flip; s[] <- 7; {}
+      route_of[4] = FROM_L | TO_R; got[0] = s[];)",
+                                                   dawdle));
+  EXPECT_EQ(run.copies.at({}).at(0).cycle, run.writes.back() + 1);
+  EXPECT_EQ(run.words({}, "got")[0], 7);
+}
+
+TEST(Configuration, SendsTheRestOfAMulticastByTheNewRoute) {
+  // No queue takes the copy for the core, so the wavelet stays once it has gone right.
+  const Watched run = run_alone("C>CR", fmt::format(R"(
+      receive_on(2, 9); s[] <- 7; {} route_of[3] = FROM_C | TO_L | TO_R; if (got[0] > 0) got[0] = s[];)",
+                                                    dawdle));
+  EXPECT_THAT(run.outcome.losses,
+              ElementsAre(Loss{{}, Color{3}, Port::left, 1}, Loss{{}, Color{3}, Port::right, 1}));
+  EXPECT_THAT(run.outcome.snapshot.at({}).buffers, testing::IsEmpty());
+}
+
+TEST(Configuration, LetsSocketsShareAColorUnlessAnInputQueueCanBeRecolored) {
+  const auto ending_after = [](const std::string& write) {
+    return Watched({.layout = "let c = color(3) code(paint(tile() c [C>C]) 'main [s:c t:c u:c])",
+                    .files = {{"main.w", "xp socket s, t, u [[id=0]]; xp got;" + write +
+                                             "u[] <- 1; u[] <- 2; got = s[]; got = t[];"}}})
+        .outcome.ending;
+  };
+  EXPECT_EQ(ending_after("send_on(0, 3);"), Ending::finished);
+  EXPECT_EQ(ending_after("receive_on(7, 5);"), Ending::deadlock);
+}
+
+TEST(Configuration, LeavesARecoloredOutputQueueItsDepthAndItsSocketItsInput) {
+  const Watched run({.layout = "code(paint(tile() color(3) [C>C]) 'main [s:color(3) t:color(4)])",
+                     .files = {{"main.w", R"(xp socket s [[id=0]], t [[id=2]]; xp got;
+                         s[] <- 8; t[] <- 1; send_on(0, 5); got = s[]; ∀i in [0, 99) s[] <- i;)"}},
+                     .tunings = {"core.output_queues=[2,2,6]"}});
+  EXPECT_THAT(run.words({}, "got"), ElementsAre(8));
+  const BufferState& full = run.outcome.snapshot.at({}).buffers.back();
+  EXPECT_EQ(std::tuple(full.color, full.count), std::tuple(Color{5}, 2 + 2 + 2));
 }
 
 TEST(Configuration, HoldsAColorThatNoQueueHasAndKeepsTheColorOfWhatWasSent) {
@@ -133,6 +197,14 @@ TEST(Filter, DropsWithoutWaitingForAFullQueue) {
   };
   EXPECT_THAT(sends_all(6).snapshot.at({}).filters, ElementsAre(FilterState{0, 6, 94}));
   EXPECT_EQ(sends_all(7).ending, Ending::deadlock);
+}
+
+TEST(Filter, StaysOnTheColorThatTheLayoutGaveItsSocket) {
+  const Watched run = run_alone("C>C", R"(filter f[counter] = {.limit=1, .maxpass=0, .socket=s};
+      ∀i in [0, 3) s[] <- i; ∀i in [0, 2) got[i] = s[];
+      route_of[4] = FROM_C | TO_C; receive_on(2, 4); send_on(2, 4);
+      ∀i in [0, 3) s[] <- i; ∀i in [2, 5) got[i] = s[];)");
+  EXPECT_THAT(run.words({}, "got"), ElementsAre(0, 2, 0, 1, 2, 0));
 }
 
 /// Every PE of a grid runs the kernel, with `s` on a color of packets.

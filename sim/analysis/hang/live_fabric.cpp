@@ -52,7 +52,7 @@ std::optional<int> LiveFabric::reader(Coord pe, Color color) const {
 }
 
 bool LiveFabric::lacks_queue(Coord pe, Color color) const {
-  return image_.kind_at(pe).rewrites.queues && !reader(pe, color);
+  return image_.kind_at(pe).rewrites.recolors_inputs() && !reader(pe, color);
 }
 
 std::optional<LiveFilter> LiveFabric::filter(Coord pe, Color color) const {

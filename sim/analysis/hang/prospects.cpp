@@ -31,7 +31,8 @@ void add_deeds(const Kernel& kernel, const Instruction& instruction, const Machi
     if (task.trigger == Task::Trigger::teardown) prospect.takes_teardowns = true;
   }
   const Rewrites rewrites = rewrites_of(kernel, instruction, machine);
-  if (rewrites.queues && prospect.recolors_queue == nullptr) prospect.recolors_queue = &instruction;
+  if (rewrites.recolors() && prospect.recolors_queue == nullptr)
+    prospect.recolors_queue = &instruction;
   for (const int color : fabric::SetBits{rewrites.routes}) {
     if (prospect.writes_route[color] == nullptr) prospect.writes_route[color] = &instruction;
   }

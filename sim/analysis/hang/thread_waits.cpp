@@ -37,7 +37,8 @@ Waits::Next Waits::after_thread(const Waiter& waiter) {
   if (thread.activity == Activity::wavelet || thread.activity == Activity::room) {
     const Color color = color_awaited(waiter);
     if (thread.sends) return Waiter{Waiter::Kind::drain, pe, Port::core, color};
-    if (image_.kind_at(pe).rewrites.queues && fabric_.reader(pe, color) != thread.channel)
+    if (image_.kind_at(pe).rewrites.recolors_inputs() &&
+        fabric_.reader(pe, color) != thread.channel)
       return DeadEnd{DeadEnd::Kind::shadowed, pe, Port::core, color, true};
     return Waiter{Waiter::Kind::supply, pe, Port::core, color};
   }
@@ -59,7 +60,7 @@ bool Waits::serves(const Prospect& prospect, const DeadEnd& wanted) const {
   if (wanted.fifo >= 0) return channels.fifos.contains(wanted.fifo);
   const TileKind& kind = image_.kind_at(wanted.pe);
   return std::ranges::any_of(channels.sockets, [&](int socket) {
-    if (!wanted.supply && kind.rewrites.queues)
+    if (!wanted.supply && kind.rewrites.recolors_inputs())
       return socket == fabric_.reader(wanted.pe, wanted.color);
     const Socket& declared = image_.kernels[kind.kernel].sockets[socket];
     return (wanted.supply ? declared.output : declared.input) &&
@@ -80,7 +81,7 @@ Waits::Next Waits::thread_serving(DeadEnd wanted) {
       (kernel != nullptr &&
        (serves_from(0) || std::ranges::any_of(kernel->thread_entries, serves_from))))
     return wanted;
-  const bool recolors = wanted.supply && image_.kind_at(wanted.pe).rewrites.queues;
+  const bool recolors = wanted.supply && image_.kind_at(wanted.pe).rewrites.recolors_outputs();
   wanted.kind = recolors ? DeadEnd::Kind::no_queue : DeadEnd::Kind::no_socket;
   return wanted;
 }

@@ -38,7 +38,7 @@ bool set_position(RouteSetting& route, int position, unsigned byte) {
 std::optional<Word> read_route(const RouteSetting& route, bool torn_down) {
   const std::optional<unsigned> first = position_byte(route, 0);
   if (!first) return std::nullopt;
-  return *first | (torn_down || (route.used & 1U) == 0 ? torn_down_bit : 0);
+  return *first | (torn_down || !route.has(0) ? torn_down_bit : 0);
 }
 
 std::optional<Word> read_switch(const RouteSetting& route, int word) {
@@ -73,7 +73,10 @@ bool write_routing(Tile& tile, const Register& which, unsigned value) {
     if ((value & torn_down_bit) != 0) router.torn_down |= color_bit(color);
   } else {
     if (!write_switch(route, which.word, value)) return false;
-    if (which.word == 0) router.switches.set(color, 0);
+    if (which.word == 0 || !route.has(router.switches.position(color)))
+      router.switches.set(color, 0);
+    // Its further positions must wait for the route, too.
+    if (route.is_switch() && !route.has(0)) router.torn_down |= color_bit(color);
   }
   tile.configuration().routes[which.index] = route;
   return true;
@@ -89,7 +92,7 @@ void rebind_queues(Tile& tile) {
   configuration.input_of = {};
   for (int i = 0; i < std::ssize(sockets); ++i) {
     const auto [input, output] = colors_of_socket(tile, i);
-    queues[i] = tile.plan->floor->queues_of(i, output);
+    queues[i] = tile.plan->floor->queues_of(i, {input, output});
     std::optional<QueueId>& taker = lowest[number(input)];
     if (!sockets[i].input || (taker && taker < sockets[i].input)) continue;
     taker = sockets[i].input;
@@ -114,7 +117,7 @@ void load_configuration(Tile& tile) {
     if (socket.output)
       configuration.output_queues[number(*socket.output)] = color << output_color_shift;
   }
-  if (floor.kind->rewrites.queues) rebind_queues(tile);
+  if (floor.kind->rewrites.recolors()) rebind_queues(tile);
 }
 
 std::optional<Word> read_configuration(Tile& tile, const Register& which) {

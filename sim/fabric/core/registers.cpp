@@ -59,6 +59,14 @@ Word read_word(const Datapath& path, const Register& which) {
   throw Fault{.kind = Fault::Kind::unreadable_route, .color = static_cast<Color>(which.index)};
 }
 
+void check_switch(const Datapath& path, Color color) {
+  const FabricSpec& fabric = path.machine.fabric;
+  const int most = has_color(fabric.switch_colors, color) ? fabric.switch_positions : 1;
+  if (const int length = path.tile.routes()[number(color)].length(); length > most)
+    path.excuse(
+        {.kind = Fault::Kind::absent_switch, .value = length, .bound = most, .color = color});
+}
+
 /// Returns false if the word means nothing there.
 bool write_word(Datapath& path, const Register& which, Word word) {
   const Counter counter{path.tile.core(), path.clock()};
@@ -66,14 +74,9 @@ bool write_word(Datapath& path, const Register& which, Word word) {
   if (which.kind == Register::Kind::counter_control) counter.control(word);
   if (!which.configures()) return true;
 
-  const FabricSpec& fabric = path.machine.fabric;
-  if (!write_configuration(path.tile, which, word, fabric.colors)) return false;
+  if (!write_configuration(path.tile, which, word, path.machine.fabric.colors)) return false;
   path.router_due = std::min(path.router_due, path.time + 1);
-  const auto color = static_cast<Color>(which.index);
-  if (which.kind == Register::Kind::switch_ && !has_color(fabric.switch_colors, color) &&
-      path.tile.routes()[which.index].is_switch()) {
-    path.excuse({.kind = Fault::Kind::absent_switch, .color = color});
-  }
+  if (which.kind == Register::Kind::switch_) check_switch(path, static_cast<Color>(which.index));
   return true;
 }
 

@@ -110,7 +110,8 @@ void describe_router(Tile& tile, TileState& state) {
   for (const Junction& junction : std::span(tile.junctions(), std::popcount(kind.packet_colors))) {
     std::ranges::copy_if(junction.from, std::back_inserter(state.packets), &PacketState::left);
   }
-  for (int socket = 0; kind.rewrites.queues && socket < std::ssize(kind.socket_colors); ++socket) {
+  for (int socket = 0; kind.rewrites.recolors() && socket < std::ssize(kind.socket_colors);
+       ++socket) {
     state.sockets.push_back(colors_of_socket(tile, socket));
   }
 }

@@ -151,7 +151,7 @@ struct Fault {
     packet_control,    ///< The core has sent a control wavelet on `color`, which carries packets.
     // Only real hardware minds these two, so they are always excused.
     packet_direction,  ///< The header `value`, on `color`, says up or down wrongly.
-    absent_switch,     ///< The kernel has set up a switch for `color`, which has none.
+    absent_switch,     ///< The kernel has given `color` `value` positions, and it can have `bound`.
   };
   Kind kind = Kind::index;
   Cycle cycle = 0;

@@ -18,11 +18,13 @@ class CoreQueues {
       : kind_(kind), sockets_(kernel.sockets), machine_(machine), shallow_(shallow) {}
 
   /// One for each color that the core can send on. A queue that is given another color so leaves
-  /// what it has sent on the old one.
+  /// what it has sent on the old one. A color that the layout gives to no sender is as deep as the
+  /// deepest queue that may come to it.
   void add_outputs(std::vector<Buffer>& buffers) const {
     int any_depth = 0;
     for (const Socket& socket : sockets_) {
-      if (kind_.rewrites.queues) any_depth = std::max(any_depth, depth_of(socket, Kind::output));
+      if (socket.output && (kind_.rewrites.outputs & queue_bit(*socket.output)) != 0)
+        any_depth = std::max(any_depth, depth_of(socket, Kind::output));
     }
     for (int i = 0; i < machine_.fabric.colors; ++i) {
       const auto color = static_cast<Color>(i);
@@ -35,7 +37,7 @@ class CoreQueues {
 
   /// One for each color that reaches the core or, if the kernel recolors them, for each socket.
   void add_inputs(std::vector<Buffer>& buffers) const {
-    if (kind_.rewrites.queues) return add_inputs_by_socket(buffers);
+    if (kind_.rewrites.recolors_inputs()) return add_inputs_by_socket(buffers);
     for (int i = 0; i < machine_.fabric.colors; ++i) {
       const auto color = static_cast<Color>(i);
       const Socket* reader = first_socket(color, &Socket::input);
@@ -114,7 +116,7 @@ void assign_offsets(Floorplan& floor) {
     if (!kernel->tasks.empty()) floor.tasks = storage.take<TaskBits>();
     if (kind.rewrites.any() || kind.rewrites.reads)
       floor.configuration = storage.take<Configuration>();
-    if (kind.rewrites.queues) storage.take<SocketQueues>(kernel->sockets.size());
+    if (kind.rewrites.recolors()) storage.take<SocketQueues>(kernel->sockets.size());
     floor.phases = storage.take<PhaseClock>(kernel->phases.size());
     storage.take<Bits>(kernel->registers.size() / 2);
     floor.memory = storage.bytes;
@@ -134,9 +136,10 @@ int Floorplan::find(BufferState::Kind buffer, Port port, Color color) const {
   return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
 }
 
-SocketQueues Floorplan::queues_of(int socket, Color color) const {
+SocketQueues Floorplan::queues_of(int socket, SocketColors colors) const {
   SocketQueues queues;
   for (int index = 0; const auto& [queue, buffer] : buffers) {
+    const Color color = buffer.kind == BufferState::Kind::input ? colors.input : colors.output;
     const bool is_its = buffer.socket >= 0 ? buffer.socket == socket : buffer.color == color;
     if (is_its && buffer.kind == BufferState::Kind::input) queues.input = queue;
     if (is_its && buffer.kind == BufferState::Kind::output) {

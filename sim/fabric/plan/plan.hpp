@@ -113,8 +113,8 @@ struct Floorplan {
 
   /// The index in `buffers`, or -1.
   int find(BufferState::Kind buffer, Port port, Color color) const;
-  /// Those of a socket, if it has this color.
-  SocketQueues queues_of(int socket, Color color) const;
+  /// Those of a socket, if it has these colors.
+  SocketQueues queues_of(int socket, SocketColors colors) const;
 };
 
 /// A tile among its neighbors.
@@ -142,6 +142,8 @@ struct Plan {
   const Floorplan* floor = nullptr;
   std::vector<Branch> branches;  ///< Those that a wavelet could ever take.
   std::array<std::array<std::uint8_t, exit_count>, max_colors> branch_index{};
+  /// For each color of packets, lowest first, the queue of its lane at each port; 0 for none.
+  std::vector<std::array<Offset, all_ports.size()>> packet_lanes;
 
   const Branch& branch(Color color, Exit exit) const {
     return branches[branch_index[number(color)][static_cast<int>(exit)]];

@@ -21,7 +21,7 @@ Branch branch_to_core(const Site& site, Color color) {
   const Floorplan& floor = site.floor();
   Branch branch{.cost = through(Port::core), .latency = site.machine->ramp.latency, .color = color};
   branch.filter = index_of(floor.kind->filters, color, &ColorFilter::color);
-  const bool recolors = floor.kind->rewrites.queues;
+  const bool recolors = floor.kind->rewrites.recolors_inputs();
   branch.kind = recolors || branch.filter >= 0 ? Branch::Kind::screened : Branch::Kind::core;
   if (!recolors) branch.queue = floor.buffers[floor.find(Kind::input, Port::core, color)].queue;
   return branch;
@@ -111,10 +111,17 @@ Plan wire(const Site& site) {
   Plan plan{.code = floor.code, .memory = floor.memory, .floor = &floor};
   for (int color = 0; color < max_colors; ++color) wire_exits(site, Color(color), plan);
   for (int i = 0; i < floor.lanes; ++i) plan.lanes.push_back(wire_lane(site, plan, i));
-  for (int socket = 0; const Color color : floor.kind->socket_colors) {
-    plan.sockets.push_back(floor.queues_of(socket++, color));
+  for (const int color : SetBits{floor.kind->packet_colors}) {
+    auto& queues = plan.packet_lanes.emplace_back();
+    for (const Lane& lane : plan.lanes) {
+      if (number(lane.color) == color) queues[number(lane.port)] = lane.queue;
+    }
   }
-  if (floor.kind->rewrites.queues) plan.own_sockets = floor.configuration + sizeof(Configuration);
+  for (int socket = 0; const Color color : floor.kind->socket_colors) {
+    plan.sockets.push_back(floor.queues_of(socket++, {color, color}));
+  }
+  if (floor.kind->rewrites.recolors())
+    plan.own_sockets = floor.configuration + sizeof(Configuration);
   plan.bandwidth = (through(Port::core) + from_core) * site.machine->ramp.width;
   for (const Port port : link_ports) plan.bandwidth += through(port) + one_hop;
   for (const Route& route : floor.kind->routes) {

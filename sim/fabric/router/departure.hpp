@@ -8,7 +8,8 @@ namespace weft::fabric {
 /// What a screened branch comes to for the next wavelet.
 inline Branch screen(Tile& tile, Branch branch) {
   const TileKind& kind = *tile.plan->floor->kind;
-  if (kind.rewrites.queues) branch.queue = tile.configuration().input_of[number(branch.color)];
+  if (kind.rewrites.recolors_inputs())
+    branch.queue = tile.configuration().input_of[number(branch.color)];
   branch.kind = branch.queue != 0 ? Branch::Kind::core : Branch::Kind::closed;
   if (branch.filter >= 0 &&
       tile.filters()[branch.filter].count > kind.filters[branch.filter].counter.last_kept) {

@@ -27,10 +27,12 @@ struct RouteSetting {
 
   /// With no span. A position that the switch passes over accepts nothing.
   Route as_route(Color color) const {
-    const auto count = std::bit_width(used | 1U);
-    return {color, {positions.begin(), positions.begin() + count}, 0, ring, pop};
+    return {color, {positions.begin(), positions.begin() + length()}, 0, ring, pop};
   }
 
+  bool has(int position) const { return (used >> position & 1U) != 0; }
+  /// Up to the last that has been set.
+  int length() const { return static_cast<int>(std::bit_width(used | 1U)); }
   bool is_switch() const { return used > 1; }
 
   /// Where an advance takes the switch: nowhere from its last position, unless it is a ring.

@@ -114,7 +114,8 @@ class LooseEndSearch {
     std::set<std::tuple<const SourceFile*, std::uint32_t, Color>> excused;
     for (const TileKind& kind : image_.kinds) {
       for (const Route& route : kind.routes) {
-        if (kind.kernel >= 0 && (has_color(bound_anywhere, route.color) || kind.rewrites.queues))
+        if (kind.kernel >= 0 &&
+            (has_color(bound_anywhere, route.color) || kind.rewrites.recolors()))
           excused.insert(origin_of(route));
       }
     }
@@ -160,7 +161,9 @@ class LooseEndSearch {
     const auto has_route = [&](Color color) {
       return (use.sends ? accepts : emits)(kind, Port::core, color);
     };
-    for (int other = 0; kind.rewrites.queues && other < image_.machine.fabric.colors; ++other) {
+    const bool moves =
+        use.sends ? kind.rewrites.recolors_outputs() : kind.rewrites.recolors_inputs();
+    for (int other = 0; moves && other < image_.machine.fabric.colors; ++other) {
       if (has_route(static_cast<Color>(other))) return true;
     }
     return has_route(use.color);

@@ -78,7 +78,7 @@ Narrator::Narrator(const Image& image) : image_(image) {
     types.push_back(socket_types(kernel));
   }
   for (const TileKind& kind : image.kinds) {
-    if (kind.kernel < 0 || kind.rewrites.queues) continue;
+    if (kind.kernel < 0 || kind.rewrites.recolors()) continue;
     for (const auto& [socket, type] : types[kind.kernel]) {
       std::optional<Type>& carried = carried_.at(number(kind.socket_colors[socket]));
       carried = carried.value_or(type) == type ? type : Type::raw;
