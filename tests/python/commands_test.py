@@ -85,6 +85,22 @@ class Sweep(Case):
                          ["finished", "finished", "invalid", "invalid"])
         self.assertEqual(len(csv.read_text().splitlines()), 5)
 
+    def test_list_parameters_and_links_are_swept(self):
+        folder = self.scratch()
+        (folder / "ends.w").write_text("xp socket east; east[] <- 1;")
+        (folder / "ends.paint").write_text("""let east = color()  let west = color()
+            rect(0 0 1 len(ROWS)) : paint(east [C>R]) : paint(west [L>]) :
+                code('ends [east:east])""")
+
+        def statuses(rows, ends):
+            report = weft.sweep("run", folder / "ends.paint", parameters={"ROWS": rows},
+                                link={"east@0,0": ends})
+            return [row["status"] for row in report["sweep"]["rows"]]
+
+        self.assertEqual(statuses([[1, 2]], ["west@0,1"]), ["finished"])
+        self.assertCountEqual(statuses([[1], [1, 2]], ["west@0,0", "west@0,1"]),
+                              ["finished"] * 3 + ["invalid"])
+
 
 class Scripts(Case):
     def output_of(self, *words, folder):

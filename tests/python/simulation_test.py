@@ -54,6 +54,13 @@ class Programs(Case):
         program = weft.Program.from_text("tile()", {"SEED": 1}, lenient=True)
         self.assertEqual(codes(program), ["unused-parameter"])
 
+    def test_a_parameter_may_be_a_list(self):
+        for sizes in ([2, 3], (2, 3), range(2, 4), np.array([2, 3])):
+            program = weft.Program.from_text("code(rect(0 0 SIZES[0] SIZES[1]) 'cell)",
+                                             {"SIZES": sizes}, texts=KERNELS)
+            self.assertEqual(weft.Simulation(program).run().report["pes"], 6)
+        self.assertRaises(TypeError, weft.Program.from_text, "tile()", {"SIZES": [[2]]})
+
     def test_a_link_feeds_one_port_from_another(self):
         simulation = simulation_of((PORTS % "twice") + " vstackrep(pe 2)")
         simulation.stream_in("feed@0,0", [1.0])

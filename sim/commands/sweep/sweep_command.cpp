@@ -28,6 +28,15 @@ const Command& swept_command(std::string_view name) {
   fail_value("COMMAND", name, one_of(names));
 }
 
+std::string with_commas_escaped(std::string_view value) {
+  std::string escaped;
+  for (const char byte : value) {
+    if (byte == ',' && !escaped.ends_with('\\')) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
 SweepPlan read_plan(const Arguments& arguments, const Command& command,
                     const std::vector<std::string>& figures) {
   Options options = options_in_sweep(command);
@@ -37,7 +46,7 @@ SweepPlan read_plan(const Arguments& arguments, const Command& command,
   for (const Option& option : options) {
     for (const std::string& text : arguments.all(option.name)) {
       std::string& value = settings.emplace_back(assignment_to(option, text)).value;
-      if (option.has_commas) value = fmt::format("{}", fmt::join(split(value, ","), "\\,"));
+      if (option.has_commas) value = with_commas_escaped(value);
     }
   }
   const std::optional<std::string> file = arguments.text("--rows");

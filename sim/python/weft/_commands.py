@@ -6,7 +6,7 @@ leaves the default. `tune` and `parameters` are dictionaries, and `folders` is `
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Report, error_of, report_of
-from ._values import Extent, File, as_numbers, bytes_of, folders_of, from_native, text_of, to_native
+from ._values import (Extent, File, as_numbers, bytes_of, folders_of, from_native, is_list,
+                      parameter_text, text_of, to_native)
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
 COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
@@ -29,18 +30,27 @@ def item_text(name: str, value: object) -> str:
         return "x".join(map(text_of, value))
     if name in COUNTS and isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return text_of(value)
+    return parameter_text(value) if name == "parameters" else text_of(value)
 
 
 def value_text(name: str, value: object) -> str:
     """One value, or a list as a sweep takes it."""
     is_one_size = name in EXTENTS and isinstance(value, tuple)
-    if is_one_size or isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
+    if is_one_size or not is_list(value):
         return item_text(name, value)
     return ",".join(item_text(name, item).replace(",", "\\,") for item in value)
 
 
-def values_of(name: str, value: Any) -> list[str] | None:
+def pair_values(command: str, name: str, value: object) -> list[str]:
+    """What follows `KEY=`, for each time that the option is given."""
+    if name == "parameters" and command != "sweep":
+        return [parameter_text(value)]
+    if name == "link" and is_list(value):  # A port has commas, so it is never part of a list.
+        return [text_of(port) for port in value] or [""]
+    return [value_text(name, value)]
+
+
+def values_of(command: str, name: str, value: Any) -> list[str] | None:
     """None leaves the option out, and an empty list gives it with no value, as a flag."""
     if name in RESERVED:
         raise TypeError(f"there is no `{name}` in Python; the function returns its results")
@@ -51,7 +61,8 @@ def values_of(name: str, value: Any) -> list[str] | None:
     if name in PAIRS:
         if not isinstance(value, Mapping):
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
-        return [f"{key}={value_text('', item)}" for key, item in value.items()] or None
+        return [f"{key}={text}" for key, item in value.items()
+                for text in pair_values(command, name, item)] or None
     if name == "help" and value:
         raise ValueError("there is no `--help` in Python; see the function's docstring")
     if isinstance(value, (bool, np.bool_)):
@@ -65,7 +76,8 @@ def run_command(command: str, operands: list[File], options: Mapping[str, Any],
                 arrays: Mapping[str, _native.Array] | None = None) -> Report:
     given = [bytes_of(text_of(operand)) for operand in operands]
     values = {SPELLINGS.get(name, "--" + name.replace("_", "-")): list(map(bytes_of, texts))
-              for name, value in options.items() if (texts := values_of(name, value)) is not None}
+              for name, value in options.items()
+              if (texts := values_of(command, name, value)) is not None}
     reply = interruptibly(
         lambda stop: _native.run_command(command, given, values, dict(arrays or {}), stop))
     if reply.failed:

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._interrupt import interruptibly
 from ._reports import Diagnostic, Report, error_of, report_of
-from ._values import File, Scalar, bytes_of, folders_of, from_native, texts_of, to_native, whole
+from ._values import (File, Parameter, Scalar, bytes_of, folders_of, from_native, parameter_text,
+                      texts_of, to_native, whole)
 
 MOST_THREADS = 1024
 MOST_LINK_CYCLES = 10_000
@@ -28,7 +29,7 @@ class Program:
         self.diagnostics: list[Diagnostic] = report_of(native.reply())["diagnostics"]
 
     @staticmethod
-    def from_file(layout: File, parameters: Mapping[str, Scalar] | None = None, *,
+    def from_file(layout: File, parameters: Mapping[str, Parameter] | None = None, *,
                   texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
                   machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
                   read_disk: bool = True, lenient: bool = False) -> "Program":
@@ -43,7 +44,7 @@ class Program:
                               read_disk, lenient)
 
     @staticmethod
-    def from_text(layout: str, parameters: Mapping[str, Scalar] | None = None, *,
+    def from_text(layout: str, parameters: Mapping[str, Parameter] | None = None, *,
                   texts: Mapping[str, str] | None = None, folders: File | Iterable[File] = (),
                   machine: File = "wse3", tune: Mapping[str, Scalar] | None = None,
                   read_disk: bool = True, lenient: bool = False) -> "Program":
@@ -54,11 +55,11 @@ class Program:
                               read_disk, lenient)
 
 
-def compile_layout(layout: bytes, is_file: bool, parameters: Mapping[str, Scalar] | None,
+def compile_layout(layout: bytes, is_file: bool, parameters: Mapping[str, Parameter] | None,
                    texts: Mapping[str, str] | None, folders: File | Iterable[File], machine: File,
                    tune: Mapping[str, Scalar] | None, read_disk: bool, lenient: bool) -> Program:
     return Program(_native.compile(
-        layout, is_file, texts_of(parameters), bytes_of(machine),
+        layout, is_file, texts_of(parameters, parameter_text), bytes_of(machine),
         [f"{key}={value}" for key, value in texts_of(tune).items()],
         [bytes_of(folder) for folder in folders_of(folders)], dict(texts or {}), read_disk,
         lenient))

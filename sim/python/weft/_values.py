@@ -2,8 +2,8 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any, Union
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeGuard, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from . import _native
 
 File = Union[str, "os.PathLike[str]"]
 Scalar = Union[File, float, "np.number[Any]", np.bool_]
+Parameter = Union[Scalar, Iterable[float], NDArray[Any]]
 Extent = Union[int, str, tuple[int, int]]
 
 # In the order of weft::ElementType.
@@ -56,6 +57,14 @@ def text_of(value: object) -> str:
     raise TypeError(f"expected a number, a string or a path, not {type(value).__name__}")
 
 
+def is_list(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+
+
+def parameter_text(value: object) -> str:
+    return f"[{','.join(map(text_of, value))}]" if is_list(value) else text_of(value)
+
+
 def bytes_of(name: File) -> bytes:
     encoded = os.fsencode(name)
     if b"\0" in encoded:  # The system would take it for the end of the name.
@@ -63,10 +72,11 @@ def bytes_of(name: File) -> bytes:
     return encoded
 
 
-def texts_of(settings: Mapping[str, Scalar] | None) -> dict[str, str]:
+def texts_of(settings: Mapping[str, object] | None,
+             spell: Callable[[object], str] = text_of) -> dict[str, str]:
     if not isinstance(settings or {}, Mapping):
         raise TypeError(f"expected a dictionary, not {type(settings).__name__}")
-    return {name: text_of(value) for name, value in (settings or {}).items()}
+    return {name: spell(value) for name, value in (settings or {}).items()}
 
 
 def folders_of(folders: File | Iterable[File]) -> list[File]:
