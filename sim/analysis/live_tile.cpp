@@ -1,7 +1,6 @@
 #include "analysis/live_tile.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "fabric/core/gates.hpp"
 
@@ -32,16 +31,6 @@ bool awaits_teardown(const Kernel& kernel, const ThreadState& thread) {
     if (kernel.tasks[task].trigger == Task::Trigger::teardown) return true;
   }
   return false;
-}
-
-/// Its code runs from its entry to the last jump back there.
-bool is_handler(const Kernel& kernel, const ThreadState& thread) {
-  const auto returns_to_entry = [&](const Instruction& later) {
-    return later.op == Op::jump && later.target <= thread.pc &&
-           std::ranges::count(kernel.thread_entries, later.target) > 0;
-  };
-  return thread.parent < 0 && !kernel.thread_entries.empty() &&
-         std::ranges::any_of(std::span(kernel.code).subspan(thread.pc), returns_to_entry);
 }
 
 }  // namespace weft::analysis

@@ -19,7 +19,4 @@ bool has_ended(const TileState& state);
 /// Whether a thread stands where a teardown would start a task.
 bool awaits_teardown(const Kernel& kernel, const ThreadState& thread);
 
-/// Whether a thread is one that runs tasks, such as a teardown handler, beside the main thread.
-bool is_handler(const Kernel& kernel, const ThreadState& thread);
-
 }  // namespace weft::analysis

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "analysis/live_tile.hpp"
+#include "base/text/strings.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -28,8 +30,29 @@ std::vector<std::string> color_labels(const Image& image) {
 }
 
 std::string name_color(const Image& image, Color color) {
-  const std::string label = color_label(image, color);
-  return has_name(image, color) ? fmt::format("color `{}`", label) : "color " + label;
+  return name_colors(image, color_bit(color));
+}
+
+std::string name_colors(const Image& image, ColorSet colors) {
+  std::string text = std::has_single_bit(colors) ? "color " : "colors ";
+  while (colors != 0) {
+    const auto color = static_cast<Color>(std::countr_zero(colors));
+    const std::string label = color_label(image, color);
+    text += has_name(image, color) ? fmt::format("`{}`", label) : label;
+    colors &= ~color_bit(color);
+    if (colors != 0) text += std::has_single_bit(colors) ? " and " : ", ";
+  }
+  return text;
+}
+
+std::vector<Color> colors_called(const Image& image, std::string_view name) {
+  std::vector<Color> colors;
+  for (int color = 0; const std::string& known : image.color_names) {
+    if (!known.empty() && (known == name || to_integer(name) == color))
+      colors.push_back(static_cast<Color>(color));
+    ++color;
+  }
+  return colors;
 }
 
 std::string_view name_side(Port port) {

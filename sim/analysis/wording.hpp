@@ -17,6 +17,10 @@ std::string color_label(const Image& image, Color color);
 std::vector<std::string> color_labels(const Image& image);
 /// "color `east`"
 std::string name_color(const Image& image, Color color);
+/// "colors `east`, `west` and 9", or as name_color() for one.
+std::string name_colors(const Image& image, ColorSet colors);
+/// The colors in use that a user means by a name or a number.
+std::vector<Color> colors_called(const Image& image, std::string_view name);
 /// "the left", "above", "its core": what lies behind a port.
 std::string_view name_side(Port port);
 /// Where the layout painted a color's route, if it did.

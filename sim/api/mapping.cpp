@@ -137,6 +137,8 @@ Mapping map_field(PlacedSymbol symbol, Block block) {
 
 Mapping map_number(PlacedSymbol symbol) {
   const Symbol& declared = symbol.declaration();
+  if (declared.holds_descriptors)
+    fail(Code{"wrong-shape"}, declared.span, "`{}` is a `u64`, which holds no number", symbol.name);
   if (!declared.type) {
     fail(Code{"wrong-shape"}, declared.span,
          "`{0}` is a struct, not a number; set its fields, as in `{0}.FIELD`", symbol.name);

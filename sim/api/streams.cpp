@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "analysis/wording.hpp"
+#include "base/text/strings.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft {
@@ -13,23 +14,8 @@ namespace {
 
 constexpr std::size_t ports_listed = 6;
 
-std::optional<int> to_integer(std::string_view text) {
-  int value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, problem] = std::from_chars(text.data(), last, value);
-  if (problem != std::errc{} || end != last) return std::nullopt;
-  return value;
-}
-
-/// A `let` in a function that is called twice gives two colors one name.
-std::vector<Color> colors_called(const Image& image, std::string_view name) {
-  std::vector<Color> colors;
-  for (int color = 0; const std::string& known : image.color_names) {
-    if (!known.empty() && (known == name || to_integer(name) == color)) {
-      colors.push_back(static_cast<Color>(color));
-    }
-    ++color;
-  }
+std::vector<Color> find_colors(const Image& image, std::string_view name) {
+  std::vector<Color> colors = analysis::colors_called(image, name);
   if (colors.empty()) {
     fail(Code{"unknown-color"}, {}, "the layout has no color `{}`{}", name,
          did_you_mean(name, image.color_names));
@@ -84,7 +70,7 @@ std::string list(std::string_view color, const std::vector<OpenPort>& ports) {
 StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay way) {
   const std::size_t at = port.find('@');
   const std::string_view name = port.substr(0, at);
-  const std::vector<Color> colors = colors_called(image, name);
+  const std::vector<Color> colors = find_colors(image, name);
   std::vector<OpenPort> open;
   for (const Color color : colors) {
     const auto found =

@@ -34,7 +34,7 @@ struct Options {
   std::int32_t epoch_ticks = 1 << 27;  ///< Cycles after which the fabric's stamps are renewed.
 };
 
-/// Words of one PE's memory.
+/// Words of one PE's memory or, at negative addresses, of its registers.
 struct Slice {
   Coord pe;
   std::int32_t address = 0;

@@ -83,8 +83,9 @@ struct Image {
   Grid<std::uint32_t> kind_of;  ///< Its size is the fabric's.
   std::vector<NamedRegion> regions;
   std::vector<std::string> color_names;  ///< By number; empty for a color that is not used.
-  Budget budget;                         ///< The most that any PE uses.
-  std::vector<Diagnostic> diagnostics;   ///< Warnings and notes from compiling and linking.
+  ColorSet bank_colors = 0;  ///< Those that the layout made for packets, with or without an `mp`.
+  Budget budget;             ///< The most that any PE uses.
+  std::vector<Diagnostic> diagnostics;     ///< Warnings and notes from compiling and linking.
   std::vector<std::string> layout_prints;  ///< The lines that the layout printed.
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }

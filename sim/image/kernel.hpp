@@ -58,6 +58,8 @@ struct CounterFilter {
   std::int32_t last_kept = 0;
   std::int32_t start = 0;
   Span span;
+
+  bool keeps(std::int32_t count) const { return count <= last_kept; }
 };
 
 /// A filter on whichever color the layout gives to a socket.
@@ -75,6 +77,7 @@ struct Symbol {
   std::vector<std::int32_t> shape;    ///< Empty for a scalar.
   std::vector<std::int32_t> strides;  ///< Words, for each dimension.
   Span span;
+  bool holds_descriptors = false;  ///< It then has no type, and no fields either.
 };
 
 /// What a `print` or a failed `assert` says: each part's text, then its value unless that is none.
@@ -124,6 +127,9 @@ struct Kernel {
   /// An access out of bounds is no fault: a read gives 0, and a write is dropped.
   bool lenient = false;
   Budget budget;  ///< Without colors, which are the layout's.
+
+  /// Whether a thread is one of `thread_entries`. Their numbers come right after the main one's 0.
+  bool is_handler(int thread) const { return thread > 0 && thread <= std::ssize(thread_entries); }
 };
 
 }  // namespace weft

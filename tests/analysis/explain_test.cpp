@@ -185,7 +185,7 @@ TEST(Hang, IsFollowedAcrossACable) {
 
 TEST(Strays, ThatAreLeftOnACableAreCounted) {
   EXPECT_THAT(across_a_cable(100, 4),
-              HasSubstr("warning[wavelets-unsent]: 84 wavelets on the link from PE (1, 0) never "
+              HasSubstr("warning[wavelets-unsent]: 84 wavelets on the cable from PE (1, 0) never "
                         "entered PE (0, 0) on color `d`"));
 }
 

@@ -62,13 +62,20 @@ TEST(Observers, AccountForEveryCycleOfRandomProgramsAndChangeNothing) {
 }
 
 TEST(Observers, SeeTheSameOnAnyThreadsAndRanks) {
-  const Image image = test::build(test::random_program(5));
-  const Observed alone = observe(image, {.options = {.threads = 1}});
-  test::on_ranks(2, [&](engine::Ranks& ranks) {
-    const Observed run = observe(image, {.options = {.threads = 3, .ranks = &ranks, .grain = 1}});
-    EXPECT_EQ(run.timeline.events, alone.timeline.events);
-    EXPECT_EQ(outline(run.path.steps), outline(alone.path.steps));
-  });
+  std::set<StepKind> kinds;
+  for (unsigned seed = 1; seed <= 20 || !kinds.contains(StepKind::cable); ++seed) {
+    ASSERT_LE(seed, 150) << "a cable must be on some critical path";
+    const test::Sources sources = test::random_program(seed);
+    const Image image = test::build(sources);
+    const Observed alone = observe(image, {sources.setup, {.threads = 1}});
+    test::on_ranks(2, [&](engine::Ranks& ranks) {
+      const Observed run =
+          observe(image, {sources.setup, {.threads = 3, .ranks = &ranks, .grain = 1}});
+      EXPECT_EQ(run.timeline.events, alone.timeline.events) << "seed " << seed;
+      EXPECT_EQ(outline(run.path.steps), outline(alone.path.steps)) << "seed " << seed;
+    });
+    for (const auto& [kind, cycles] : by_kind(alone.path.steps)) kinds.insert(kind);
+  }
 }
 
 TEST(Profile, SplitsAThreadsWaitByWhatItLacks) {

@@ -75,14 +75,49 @@ TEST_F(OpenEnds, AreLinkedByAnExperimentUnlessTheCommandLineSaysOtherwise) {
   EXPECT_EQ(reply.code, 0) << reply.err;
   EXPECT_GT(reply.number("/cycles"), 500);
   EXPECT_EQ(weft("run ends.toml --link 3@0,0=5@0,0 --link 3@0,1=5@0,1").code, 1);
+  EXPECT_EQ(weft("run ends.toml --link east@0,0,R=5@0,0 --link east@0,1=5@0,1").code, 1);
   write("wrong.toml", "format = 1\nlayout = 'ends.paint'\n[links]\n'3@0,0' = '5@4,4'\n");
   EXPECT_THAT(weft("check wrong.toml").err, says("wrong.toml:4:", "no port"));
+}
+
+TEST_F(OpenEnds, TakeTheStreamOfTheCommandLineByAnyName) {
+  write("one.csv", "1\n");
+  write("ends.toml", R"(
+    format = 1
+    layout = "ends.paint"
+    streams.in = { "5@0,0" = "one.csv", "5@0,1" = "one.csv" }
+    streams.out = { "3@0,0" = "unwanted.npy" })");
+  const Reply reply =
+      weft("run ends.toml --stream-in west@0,0=one.csv --stream-out east@0,0=out.npy");
+  ASSERT_EQ(reply.code, 0) << reply.err;
+  EXPECT_TRUE(std::filesystem::exists("out.npy"));
+  EXPECT_FALSE(std::filesystem::exists("unwanted.npy"));
+}
+
+TEST_F(OpenEnds, SuggestALinkWhereOneIsMissing) {
+  EXPECT_THAT(weft("run ends.paint").err, says("no PE, host stream or cable (`--link`)",
+                                               "no host stream or cable (`--link`) there"));
+}
+
+TEST_F(OpenEnds, ShowWhatIsOnTheirCables) {
+  const std::string state = weft("run ends.paint --link-cycles 500 --at 200" + crossed).out;
+  EXPECT_THAT(state, HasSubstr("the cable to link L `west` carries 1 wavelet\n"));
+  EXPECT_THAT(state, testing::Not(HasSubstr("holds")));
+  EXPECT_THAT(weft("run ends.paint --link-cycles 500 --profile" + crossed).out,
+              says("9 is 1\n", "cable in on `"));
+}
+
+TEST_F(OpenEnds, AreTracedByTheNumberOfTheirColor) {
+  EXPECT_EQ(weft("run ends.paint --trace t.json --trace-colors 3" + crossed).code, 0);
+  EXPECT_THAT(contents("t.json"), HasSubstr(R"("ph":"s")"));
+  EXPECT_EQ(weft("run ends.paint --trace t.json --trace-colors 4" + crossed).code, 2);
 }
 
 TEST_F(OpenEnds, KeepTheirCommasInASweep) {
   const Reply reply = weft("sweep run ends.paint --link-cycles 1,101 --json -" + crossed);
   ASSERT_EQ(reply.code, 0) << reply.err;
   EXPECT_EQ(reply.number("/sweep/rows/1/cycles") - reply.number("/sweep/rows/0/cycles"), 100);
+  EXPECT_EQ(weft(R"(sweep run ends.paint --link 3@0,0=5@0\,1 --link 3@0,1=5@0,0)").code, 0);
 }
 
 TEST_F(OpenEnds, MayBeOnARouteThatTheKernelWrites) {
@@ -122,6 +157,20 @@ TEST_F(Lenient, ChecksExpectationsAfterADeadlockAndReplacesNothingIfTheyFail) {
   EXPECT_EQ(reply.code, 3);
   EXPECT_THAT(reply.err, says("[expectation]", "[output-kept]"));
   EXPECT_EQ(contents("sent.npy"), "old");
+}
+
+TEST_F(Lenient, ComparesTheDataOfAShakenDeadlock) {
+  write("late.w", "xp socket to; xp work; [[scalar]] ∀i in [0, 50) work += 1; to[] <- 1;");
+  write("spin.w", R"(
+    xp socket from;
+    xp spins, done;
+    parallel { { done = from[]; } { while (done == 0) spins += 1; } }
+    done = from[];)");
+  write("spin.paint", R"(
+    let c = color()
+    hstack(code(paint(tile() c [C>R]) 'late [to:c]) code(paint(tile() c [L>C]) 'spin [from:c])))");
+  EXPECT_EQ(weft("run spin.paint --shake 9 --json -").at("/shake/changed"), "false");
+  EXPECT_THAT(weft("run spin.paint --shake 9 --lenient").err, says("timing-dependent", "`spins`"));
 }
 
 TEST_F(Lenient, OnlyWarnsOfAnUnusedParameter) {

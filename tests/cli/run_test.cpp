@@ -218,7 +218,38 @@ TEST_F(RunCommand, ShakesOutARaceButNotAClockReading) {
   EXPECT_GT(read_array("took.npy").at(0), 0);
 }
 
+TEST_F(RunCommand, FollowsAClockReadingThroughMovedArraysAndIterators) {
+  const std::string head = R"(
+    xp mode[1] address(0x7b34), now[3] address(0x7b30);
+    xp where, clock[3], stamps[4], other[4], spins, done;
+    iterator log = ∀k in [0, 4) stamps[k];
+    iterator back = ∀k in [0, 4) stamps[k];
+    mode[0] = 4;
+    to[] <- 1:xp; done = from[];)";
+  for (const std::string reading :
+       {"clock.base = where; done = clock[0];", "clock.base = where + done - 1; done = clock[0];",
+        "clock.base = where; done = clock[0]; clock.base = 0;", "log[] = now[0]; done = back[];",
+        "other.base = stamps.base; other[1] = now[0];"}) {
+    write_pair(head + reading);
+    const Reply reply = weft("run pair.paint --shake 3 --set where=31536");
+    EXPECT_EQ(reply.code, 0) << reading << reply.err;
+  }
+  write_pair(head + R"(other.base = stamps.base; done = 0;
+    parallel { { to[] <- 1:xp; done = from[]; } { while (done == 0) spins = spins + 1 + other[0]; } })");
+  EXPECT_THAT(weft("run pair.paint --shake 5").err, says("timing-dependent", "`spins`"));
+}
+
+TEST_F(RunCommand, RefusesAListParameterOfNames) {
+  EXPECT_THAT(weft("run lab/chain.paint W=[1,b]").err, says("`b`", "holds only numbers"));
+}
+
 using CheckCommand = RunCommand;
+
+TEST_F(CheckCommand, ListsAHolderOfDescriptorsByItsType) {
+  write_pair("u64 sources[2]; sources[0] = from;");
+  EXPECT_THAT(weft("check pair.paint --map").out, HasSubstr("u64[2]"));
+  EXPECT_THAT(weft("run pair.paint --set sources=1").err, HasSubstr("is a `u64`"));
+}
 
 TEST_F(CheckCommand, ShowsTheBudgetTheMapAndTheListingWithoutRunning) {
   const Reply reply = weft("check lab/chain.paint W=3 MORE=5 --map --listing");

@@ -96,6 +96,25 @@ class Pages(InScratchFolder):
                       "items a filter has kept 2", "post a packet to PE (2, 0)"]:
             self.assertIn(words, routes)
 
+    def test_a_cable_and_the_layouts_prints_are_shown(self) -> None:
+        words = ("run", "ring.paint", "--link", "east=west", "--link-cycles", "200")
+        self.replay(*words)
+        for cycle in [20, *range(203, 215), 150]:
+            self.go_to(cycle)
+            self.assert_state_is_that_of(*words)
+        self.assertEqual(" ".join(self.find("#queues").text.split()),
+                         "west on the cable from the left 40")
+        self.assertIn("a ring of one", self.find("#findings").text)
+
+    def test_a_busy_thread_is_shown_before_a_server_that_rests(self) -> None:
+        (self.folder / "serves.w").write_text(
+            "xp socket own; xp x;\nforever x = own[];\nmain { [[scalar]] ∀i in [0, 99) x += 1; }")
+        (self.folder / "serves.paint").write_text(
+            "let c = color()  code(paint(tile() c [C>C]) 'serves [own:c])")
+        self.replay("run", "serves.paint")
+        self.go_to(80)
+        self.assertEqual(self.page.execute_script("return player.inspector.followedLine"), 3)
+
     def test_the_state_is_that_of_at(self) -> None:
         self.replay("solve")
         for cycle in [0, 37, 90, 333, 1234, 10**9]:

@@ -70,6 +70,14 @@ class At(InScratchFolder):
         ]:
             self.assertIn(words, text)
 
+    def test_a_header_is_shown_as_its_destination(self) -> None:
+        (self.folder / "held.w").write_text(
+            "i32 socket mail; ∀i in [0, 99) { mail[] <- 2; mail[] <- 7; mail[] <- 8; }")
+        (self.folder / "held.paint").write_text(
+            "let net = bank(0)  code(mp(tile() net) 'held [mail:color(net)])")
+        text = self.weft("run", "held.paint", "--at", 900, code=3).stdout
+        self.assertIn("7, 8, to (0, 0), 7, 8", text)
+
     def test_a_large_fabric_is_shown_around_the_focus(self) -> None:
         def shown(grid: str, *focus: str) -> list[tuple[int, int]]:
             words = ("collective", "broadcast", "--grid", grid, "--at", 5, *focus)

@@ -38,6 +38,7 @@ struct DeadEnd {
 
   bool is_of_route() const { return kind <= Kind::torn_down; }
   bool is_of_queue() const { return kind == Kind::no_queue || kind == Kind::shadowed; }
+  bool is_of_output_queue() const { return kind == Kind::no_queue && supply; }
 
   friend auto operator<=>(const DeadEnd&, const DeadEnd&) = default;
 };

@@ -62,7 +62,8 @@ class DeadEndWords {
     if (end_.kind == Kind::half_packet) {
       lines = {"it " + name_half_packet(fabric_.image(), *half_packet()), packets_held_up(),
                mender ? fmt::format("the thread that could send the rest {}", where(*mender))
-                      : fmt::format("it {} and will not send the rest", how_far())};
+                      : fmt::format("it {} and will not send the rest", how_far()),
+               std::string(false_header_hint)};
     } else if (end_.kind == Kind::no_packet) {
       lines = {packets_unread()};
     } else if (end_.kind == Kind::outside && has_color(kind_.rewrites.routes, end_.color)) {
@@ -118,7 +119,7 @@ class DeadEndWords {
     const std::vector<InputStream>& inputs = fabric_.setup().inputs;
     const auto stream =
         std::ranges::find(inputs, StreamPort{end_.pe, end_.port, end_.color}, &InputStream::at);
-    if (stream == inputs.end()) return "there is no PE and no host stream";
+    if (stream == inputs.end()) return "there is no PE, host stream or cable (`--link`)";
     return "the host stream ended after " + counted(std::ssize(stream->words), "word");
   }
 
@@ -142,9 +143,11 @@ class DeadEndWords {
   }
 
   std::string chance_of_a_write(const std::optional<Mender>& mender) const {
-    const char* write = end_.is_of_queue() ? "recolor a queue" : "write that route";
+    const char* write = end_.is_of_output_queue() ? "recolor an output queue"
+                        : end_.is_of_queue()      ? "recolor an input queue"
+                                                  : "write that route";
     if (mender) {
-      const bool by_handler = is_handler(*kernel_, state_.threads[mender->thread.thread]);
+      const bool by_handler = state_.threads[mender->thread.thread].is_handler;
       return fmt::format("{} could {} at {}, but {}", by_handler ? "its handler" : "a thread",
                          write, file_and_line(mender->write->span), where(*mender));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/hang/waits.hpp"
@@ -17,5 +18,9 @@ std::vector<std::string> particulars(const LiveFabric& fabric, const DeadEnd& en
 
 /// Follows the name of the sender: "promised PE (2, 0) 3 words in a header on …, and sent 1".
 std::string name_half_packet(const Image& image, const PacketState& packet);
+
+inline constexpr std::string_view false_header_hint =
+    "if it meant no such header, that is left-over data: the packet before had more words than it "
+    "promised";
 
 }  // namespace weft::analysis

@@ -14,7 +14,7 @@ const Item* first_of(const std::vector<Item>& items, const Test& test) {
 }  // namespace
 
 LiveFabric::LiveFabric(const Image& image, const Setup& setup, const Snapshot& snapshot)
-    : image_(image), setup_(setup), snapshot_(snapshot) {
+    : image_(image), setup_(setup), snapshot_(snapshot), packet_colors_(image.bank_colors) {
   for (const TileKind& kind : image.kinds) packet_colors_ |= kind.packet_colors;
 }
 

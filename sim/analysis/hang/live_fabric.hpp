@@ -15,10 +15,10 @@ struct LiveFilter {
   CounterFilter counter;
   FilterState state;
 
-  bool drops_next() const { return state.count > counter.last_kept; }
+  bool drops_next() const { return !counter.keeps(state.count); }
   bool dropped_last() const {
     const int found = state.count == 0 ? counter.limit : state.count - 1;
-    return state.dropped > 0 && found > counter.last_kept;
+    return state.dropped > 0 && !counter.keeps(found);
   }
 };
 
@@ -63,7 +63,7 @@ class LiveFabric {
   const Image& image_;
   const Setup& setup_;
   const Snapshot& snapshot_;
-  ColorSet packet_colors_ = 0;  ///< Of any router.
+  ColorSet packet_colors_;  ///< Of any router, or meant to be.
   /// By the numbers of a kind and of a state.
   mutable std::map<std::pair<std::uint32_t, std::uint32_t>, TileKind> rewritten_;
 };

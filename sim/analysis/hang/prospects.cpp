@@ -31,11 +31,12 @@ void add_deeds(const Kernel& kernel, const Instruction& instruction, const Machi
     if (task.trigger == Task::Trigger::teardown) prospect.takes_teardowns = true;
   }
   const Rewrites rewrites = rewrites_of(kernel, instruction, machine);
-  if (rewrites.recolors() && prospect.recolors_queue == nullptr)
-    prospect.recolors_queue = &instruction;
-  for (const int color : fabric::SetBits{rewrites.routes}) {
-    if (prospect.writes_route[color] == nullptr) prospect.writes_route[color] = &instruction;
-  }
+  const auto offer = [&](const Instruction*& nearest) {
+    if (nearest == nullptr) nearest = &instruction;
+  };
+  if (rewrites.recolors_inputs()) offer(prospect.recolors_input);
+  if (rewrites.recolors_outputs()) offer(prospect.recolors_output);
+  for (const int color : fabric::SetBits{rewrites.routes}) offer(prospect.writes_route[color]);
 }
 
 }  // namespace

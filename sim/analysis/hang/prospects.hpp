@@ -20,7 +20,8 @@ struct Prospect {
   bool takes_teardowns = false;
   // An instruction that does so, if there is any.
   std::array<const Instruction*, max_colors> writes_route{};
-  const Instruction* recolors_queue = nullptr;
+  const Instruction* recolors_input = nullptr;
+  const Instruction* recolors_output = nullptr;
 };
 
 class Prospects {

@@ -19,27 +19,39 @@ struct Lot {
   Fate fate = Fate::left;
   Color color{};
   Port port = Port::core;
-  DeadEnd::Kind refusal = DeadEnd::Kind::no_route;  ///< Of those that are unrouted.
+  DeadEnd::Kind refusal = DeadEnd::Kind::no_route;   ///< Of those that are unrouted.
+  std::pair<std::string_view, std::uint32_t> place;  ///< A file and an offset, instead of a color.
 
   friend auto operator<=>(const Lot&, const Lot&) = default;
 };
 
 struct Strays {
   std::int64_t count = 0;
+  ColorSet colors = 0;
   std::vector<Coord> pes;
   Span span;  ///< For the first PE.
 };
 
-void add(Strays& strays, Coord pe, std::int64_t count, const Span& span) {
+void add(Strays& strays, Coord pe, Color color, std::int64_t count, const Span& span) {
   if (!strays.span) strays.span = span;
   strays.count += count;
-  strays.pes.push_back(pe);
+  strays.colors |= color_bit(color);
+  if (strays.pes.empty() || strays.pes.back() != pe) strays.pes.push_back(pe);
 }
 
 /// Where the layout painted a route or, if the kernel may write it, where it put that kernel.
 Span routed_at(const TileKind& kind, Color color) {
   const Span painted = painted_at(kind, color);
   return painted || !has_color(kind.rewrites.routes, color) ? painted : kind.code_span;
+}
+
+/// The routes that a kernel writes all point to one place, so they share a warning.
+Lot lot_of(const TileKind& kind, const Loss& loss) {
+  const Fate fate = loss.port == Port::core ? Fate::dropped : Fate::off_edge;
+  const Span& code = kind.code_span;
+  if (painted_at(kind, loss.color) || !has_color(kind.rewrites.routes, loss.color) || !code)
+    return {fate, loss.color, loss.port};
+  return {.fate = fate, .port = loss.port, .place = {code.file->name, code.offset}};
 }
 
 /// The line that sent the wavelets of a buffer, or that should have read or routed them.
@@ -122,7 +134,7 @@ Diagnostic describe_unrouted(const LiveFabric& fabric, const Lot& lot, const Str
 
 Diagnostic describe(const LiveFabric& fabric, const Lot& lot, const Strays& strays) {
   const std::string what = fmt::format("{} on {}", counted(strays.count, "wavelet"),
-                                       name_color(fabric.image(), lot.color));
+                                       name_colors(fabric.image(), strays.colors));
   const std::string where = name_pes(strays.pes);
   switch (lot.fate) {
     case Fate::unrouted: return describe_unrouted(fabric, lot, strays);
@@ -131,7 +143,8 @@ Diagnostic describe(const LiveFabric& fabric, const Lot& lot, const Strays& stra
                      "{} dropped at {} by a route with no output", what, where);
     case Fate::off_edge:
       return warning(Code{"wavelets-off-edge"}, strays.span,
-                     "{} sent off the fabric through port {} of {}, with no host stream there",
+                     "{} sent off the fabric through port {} of {}, with no host stream or cable "
+                     "(`--link`) there",
                      what, letter(lot.port), where);
     case Fate::unhandled:
       return warning(Code{"wavelets-left"}, strays.span, "{} left unhandled at {}",
@@ -154,7 +167,8 @@ std::optional<Diagnostic> half_packets(const LiveFabric& fabric) {
       if (report) return others.push_back(pe);
       report = warning(Code{"wavelets-missing"}, sent_at(fabric.image(), pe, packet.color),
                        "PE {} {}", to_string(pe), name_half_packet(fabric.image(), packet))
-                   .with_note("until the rest is sent, no other packet can go the same way");
+                   .with_note("until the rest is sent, no other packet can go the same way")
+                   .with_note(std::string(false_header_hint));
     }
   });
   if (!others.empty())
@@ -172,14 +186,13 @@ std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
   for (const Loss& loss : outcome.losses) {
     // The fault already tells of a packet that was sent off the fabric.
     if (outcome.fault && fabric.forwards_packets(loss.pe, loss.color)) continue;
-    const Fate fate = loss.port == Port::core ? Fate::dropped : Fate::off_edge;
-    add(found[{fate, loss.color, loss.port}], loss.pe, loss.count,
-        routed_at(fabric.kind_at(loss.pe), loss.color));
+    const TileKind& kind = fabric.kind_at(loss.pe);
+    add(found[lot_of(kind, loss)], loss.pe, loss.color, loss.count, routed_at(kind, loss.color));
   }
   for_each_coord(image.kind_of, [&](Coord pe) {
     for (const BufferState& buffer : fabric.state_at(pe).buffers) {
       if (const std::optional<Lot> lot = lot_of(fabric, pe, buffer, outcome.ending))
-        add(found[*lot], pe, buffer.count, concerned(fabric, pe, buffer));
+        add(found[*lot], pe, lot->color, buffer.count, concerned(fabric, pe, buffer));
     }
   });
 
@@ -198,7 +211,7 @@ std::vector<Diagnostic> stray_wavelets(const Image& image, const Setup& setup,
     if (outcome.left_on_cables[i] == 0) continue;
     const auto& [from, to] = setup.cables[i];
     warnings.push_back(warning(Code{"wavelets-unsent"}, {},
-                               "{} on the link from PE {} never entered PE {} on {}",
+                               "{} on the cable from PE {} never entered PE {} on {}",
                                counted(outcome.left_on_cables[i], "wavelet"), to_string(from.pe),
                                to_string(to.pe), name_color(image, to.color)));
   }

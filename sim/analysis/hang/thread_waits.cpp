@@ -81,7 +81,11 @@ Waits::Next Waits::thread_serving(DeadEnd wanted) {
       (kernel != nullptr &&
        (serves_from(0) || std::ranges::any_of(kernel->thread_entries, serves_from))))
     return wanted;
-  const bool recolors = wanted.supply && image_.kind_at(wanted.pe).rewrites.recolors_outputs();
+  // Another color for a queue would help only if the kernel sends on some socket.
+  const auto sends = [](const Socket& socket) { return socket.output.has_value(); };
+  const bool recolors = wanted.supply && kernel != nullptr &&
+                        image_.kind_at(wanted.pe).rewrites.recolors_outputs() &&
+                        std::ranges::any_of(kernel->sockets, sends);
   wanted.kind = recolors ? DeadEnd::Kind::no_queue : DeadEnd::Kind::no_socket;
   return wanted;
 }
@@ -94,9 +98,10 @@ Waits::Next Waits::handler_of(Coord pe) {
 
 std::optional<Mender> Waits::mender(const DeadEnd& end) {
   const auto write_in = [&](const Prospect& prospect) {
-    return end.is_of_route()   ? prospect.writes_route[number(end.color)]
-           : end.is_of_queue() ? prospect.recolors_queue
-                               : nullptr;
+    return end.is_of_route()          ? prospect.writes_route[number(end.color)]
+           : end.is_of_output_queue() ? prospect.recolors_output
+           : end.is_of_queue()        ? prospect.recolors_input
+                                      : nullptr;
   };
   const std::optional<Waiter> thread = find_thread(end.pe, [&](const Prospect& prospect) {
     return end.kind == DeadEnd::Kind::half_packet ? serves(prospect, end)

@@ -89,7 +89,11 @@ void Profiler::rank_links() {
       rank(profile_.links, {pe, port, wavelets, neighbor(pe, port)}, load);
     }
   });
-  for (const auto& [index, cable] : cables_) rank(profile_.links, cable, load);
+  // Until here `sent` has left the cables out, so that they are not ranked as links to a neighbor.
+  for (const auto& [index, cable] : cables_) {
+    rank(profile_.links, cable, load);
+    profile_.tiles[cable.pe].sent[number(cable.port)] += cable.wavelets;
+  }
 }
 
 void Profiler::rank_queues() {

@@ -30,7 +30,7 @@ struct LineProfile {
 struct TileProfile {
   bool has_code = false;
   Split cycles;  ///< They add up to the run's. A PE as a whole never waits to join or for a turn.
-  std::array<std::int64_t, link_ports.size()> sent{};  ///< Wavelets, to each neighbor.
+  std::array<std::int64_t, link_ports.size()> sent{};  ///< Wavelets, by link or cable.
 };
 
 struct LinkLoad {

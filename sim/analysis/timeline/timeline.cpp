@@ -25,14 +25,13 @@ Rect traced_pes(const Image& image, const TraceFilter& filter) {
   return pes;
 }
 
-std::size_t find_color(const Image& image, const std::string& name) {
-  const std::vector<std::string>& names = image.color_names;
-  const auto found = std::ranges::find(names, name);
-  if (name.empty() || found == names.end()) {
+Color find_color(const Image& image, const std::string& name) {
+  const std::vector<Color> colors = colors_called(image, name);
+  if (colors.empty()) {
     fail(Code{"trace-filter"}, {}, "the layout has no color {} to trace{}", backquoted(name),
-         did_you_mean(name, names));
+         did_you_mean(name, image.color_names));
   }
-  return found - names.begin();
+  return colors.front();
 }
 
 }  // namespace
@@ -41,7 +40,8 @@ Tracer::Tracer(const Image& image, TraceFilter filter)
     : image_(image), lines_(image), filter_(std::move(filter)) {
   filter_.pes = traced_pes(image, filter_);
   follows_.fill(filter_.colors.empty());
-  for (const std::string& name : filter_.colors) follows_.at(find_color(image, name)) = true;
+  for (const std::string& name : filter_.colors)
+    follows_.at(number(find_color(image, name))) = true;
 }
 
 void Tracer::begin(std::span<const BufferSite> buffers) {
@@ -81,9 +81,7 @@ void Tracer::trim() {
 
 void Tracer::on_interval(const Interval& interval) {
   if (!filter_.pes->contains(interval.pe)) return;
-  // The threads that are alive from the first cycle come right after the main one.
-  if (interval.thread > 0 &&
-      interval.thread <= std::ssize(image_.kernel_at(interval.pe)->thread_entries))
+  if (image_.kernel_at(interval.pe)->is_handler(interval.thread))
     timeline_.handlers.insert({interval.pe, interval.thread});
   const TimelineEvent next{interval.start,    {interval.pe, interval.thread},      Kind::interval,
                            interval.activity, lines_.at(interval.pe, interval.pc), interval.end};

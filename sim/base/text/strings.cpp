@@ -1,5 +1,7 @@
 #include "base/text/strings.hpp"
 
+#include <charconv>
+
 #include "base/text/unicode.hpp"
 
 namespace weft {
@@ -22,6 +24,14 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+std::optional<int> to_integer(std::string_view text) {
+  int value = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, problem] = std::from_chars(text.data(), last, value);
+  if (problem != std::errc{} || end != last) return std::nullopt;
+  return value;
 }
 
 }  // namespace weft

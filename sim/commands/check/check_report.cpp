@@ -12,6 +12,7 @@ namespace {
 
 /// As the kernel language spells it.
 std::string_view type_name(const Symbol& symbol) {
+  if (symbol.holds_descriptors) return "u64";
   return symbol.type ? tungsten::ast::type_name(*symbol.type) : "struct";
 }
 

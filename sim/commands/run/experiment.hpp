@@ -70,7 +70,7 @@ struct ExperimentResult {
   std::vector<ExpectationResult> expectations;
   bool ended_as_expected = false;  ///< The experiment names a status, and the run had it.
   std::vector<OutputFile> files;   ///< None unless the run gave results.
-  bool gave_results = false;       ///< It finished; or it was lenient, and ended in a deadlock.
+  bool gave_results = false;       ///< See Settings::gives_results.
 };
 
 /// The experiment file of a bundled example, by its name. Throws Error.
@@ -87,10 +87,10 @@ Program compile_experiment(const Experiment& experiment, const SourceSearch& sea
 
 /// Does all that comes before the run, and returns the warnings and notes. Throws Error for
 /// anything that could not be read, written or checked.
-std::vector<Diagnostic> rehearse(const Program& program, const Experiment& experiment);
+std::vector<Diagnostic> rehearse(const Program& program, Experiment experiment);
 
 /// Throws Error as rehearse() does.
-ExperimentResult run_experiment(const Experiment& experiment);
+ExperimentResult run_experiment(Experiment experiment);
 
 /// What `weft run` says.
 Report experiment_report(const ExperimentResult& result);

@@ -211,24 +211,49 @@ Prepared prepare(const Program& program, const Experiment& experiment) {
   return ready;
 }
 
+/// A port that an option names is taken from the experiment file, however that spells it.
+template <class Entry>
+void drop_overridden(const Image& image, StreamWay way, std::vector<Entry>& entries) {
+  std::set<StreamPort> typed;
+  for (const Entry& entry : entries) {
+    if (entry.target.kind == Kind::stream && !entry.target.span)
+      typed.insert(find_stream_port(image, entry.target.name, way));
+  }
+  std::erase_if(entries, [&](const Entry& entry) {
+    const Target& target = entry.target;
+    bool overridden = false;
+    if (target.kind == Kind::stream && target.span) {
+      on_behalf_of(target,
+                   [&] { overridden = typed.contains(find_stream_port(image, target.name, way)); });
+    }
+    return overridden;
+  });
+}
+
+void drop_overridden(const Image& image, Experiment& experiment) {
+  drop_overridden(image, StreamWay::in, experiment.inputs);
+  drop_overridden(image, StreamWay::out, experiment.outputs);
+  drop_overridden(image, StreamWay::out, experiment.links);
+}
+
 }  // namespace
 
-std::vector<Diagnostic> rehearse(const Program& program, const Experiment& experiment) {
+std::vector<Diagnostic> rehearse(const Program& program, Experiment experiment) {
+  drop_overridden(image_of(program), experiment);
   auto [simulation, checks, notes] = prepare(program, experiment);
   std::ranges::copy(simulation.diagnostics(), std::back_inserter(notes));
   return notes;
 }
 
-ExperimentResult run_experiment(const Experiment& experiment) {
-  auto [simulation, checks, notes] =
-      prepare(compile_experiment(experiment, experiment.settings.search()), experiment);
+ExperimentResult run_experiment(Experiment experiment) {
+  const Program program = compile_experiment(experiment, experiment.settings.search());
+  drop_overridden(image_of(program), experiment);
+  auto [simulation, checks, notes] = prepare(program, experiment);
   auto [result, summary] = run_job(std::move(simulation), experiment.settings);
   summary.diagnostics.insert(summary.diagnostics.begin(), notes.begin(), notes.end());
   ExperimentResult verdict{.run = std::move(summary)};
   if (experiment.expected_status) judge_status(*experiment.expected_status, verdict);
-  verdict.gave_results =
-      verdict.run.status == Status::finished ||
-      (verdict.run.status == Status::deadlock && experiment.settings.compile.lenient);
+  verdict.gave_results = experiment.settings.gives_results(verdict.run.status);
   if (verdict.gave_results || verdict.ended_as_expected) {
     for (const Check& check : checks) judge(result, check, verdict);
   }

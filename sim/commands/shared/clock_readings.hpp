@@ -3,6 +3,7 @@
 // reading that steers a branch, or travels in a wavelet, is not.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "image/kernel.hpp"
@@ -10,7 +11,9 @@
 
 namespace weft::commands {
 
-/// One flag for each word of Kernel::memory.
-std::vector<bool> words_holding_clock_readings(const Kernel& kernel, const MachineSpec& machine);
+/// One flag for each word of Kernel::memory. `last` is the registers and then the memory of a PE
+/// that has run the kernel: only a run can tell where some arrays were moved to.
+std::vector<bool> words_holding_clock_readings(const Kernel& kernel, const MachineSpec& machine,
+                                               std::span<const Word> last);
 
 }  // namespace weft::commands

@@ -32,6 +32,10 @@ struct Settings {
   SourceSearch search() const;
   /// Runs with these settings, in this context, once its ranks prove to have one job.
   Result run_once(const Simulation& simulation, std::vector<Observer*> observers = {}) const;
+  /// Whether the symbols and streams of a run that ended so are worth saving and comparing.
+  bool gives_results(Status status) const {
+    return status == Status::finished || (status == Status::deadlock && compile.lenient);
+  }
 };
 
 struct Run {

@@ -14,8 +14,14 @@ namespace {
 /// For each word of a kernel's memory, the variable there if timing should not change it.
 using Steady = std::vector<const Symbol*>;
 
-Steady steady_words(const Kernel& kernel, const MachineSpec& machine) {
-  const std::vector<bool> readings = words_holding_clock_readings(kernel, machine);
+Steady steady_words(const Result& plain, Coord pe) {
+  const Image& image = image_of(plain);
+  const Kernel& kernel = *image.kernel_at(pe);
+  const auto registers = static_cast<std::int32_t>(kernel.registers.size());
+  const std::vector<engine::Slice> storage{
+      {pe, -registers, registers + static_cast<std::int32_t>(kernel.memory.size())}};
+  const std::vector<bool> readings = words_holding_clock_readings(
+      kernel, image.machine, outcome_of(plain).memories->read(storage));
   Steady words(kernel.memory.size());
   for (const Symbol& symbol : kernel.symbols) {
     if (!symbol.type) continue;  // Its fields follow.
@@ -24,6 +30,18 @@ Steady steady_words(const Kernel& kernel, const MachineSpec& machine) {
     }
   }
   return words;
+}
+
+/// By kernel. The first PE that runs one stands for the others.
+std::vector<Steady> steady_words(const Result& plain) {
+  const Image& image = image_of(plain);
+  std::vector<Steady> steady(image.kernels.size());
+  for_each_coord(image.kind_of, [&](Coord pe) {
+    const int kernel = image.kind_at(pe).kernel;
+    if (kernel >= 0 && steady[kernel].size() != image.kernels[kernel].memory.size())
+      steady[kernel] = steady_words(plain, pe);
+  });
+  return steady;
 }
 
 std::vector<engine::Slice> memories_of_row(const Image& image, int y) {
@@ -67,13 +85,13 @@ std::optional<Note> changed_stream(const Result& plain, const Result& shaken) {
                           image_of(plain).color_names[number(port.color)], to_string(port.pe))};
 }
 
-std::optional<Note> change(const Result& plain, const Result& shaken,
+std::optional<Note> change(const Result& plain, const Result& shaken, const Settings& settings,
                            const std::vector<Steady>& steady) {
   if (shaken.status() != plain.status()) {
     return Note{fmt::format("the status is `{}` instead of `{}`", to_string(shaken.status()),
                             to_string(plain.status()))};
   }
-  if (plain.status() != Status::finished) return std::nullopt;
+  if (!settings.gives_results(plain.status())) return std::nullopt;
   if (auto symbol = changed_symbol(plain, shaken, steady)) return symbol;
   return changed_stream(plain, shaken);
 }
@@ -96,11 +114,7 @@ void add_errors_of(const Result& shaken, RunSummary& summary) {
 
 void shake(const Simulation& simulation, const Result& plain, const Settings& settings,
            RunSummary& summary) {
-  const Image& image = image_of(plain);
-  std::vector<Steady> steady;
-  steady.reserve(image.kernels.size());
-  for (const Kernel& kernel : image.kernels) steady.push_back(steady_words(kernel, image.machine));
-
+  const std::vector<Steady> steady = steady_words(plain);
   ShakeSummary& shaking = summary.shake.emplace();
   Settings delayed = settings;
   for (int seed = 1; seed <= settings.shakes; ++seed) {
@@ -114,7 +128,7 @@ void shake(const Simulation& simulation, const Result& plain, const Settings& se
       return summary.diagnostics.push_back(cut_short(seed, plain, shaken));
     }
     ++shaking.runs;
-    if (const std::optional<Note> changed = change(plain, shaken, steady)) {
+    if (const std::optional<Note> changed = change(plain, shaken, settings, steady)) {
       shaking.changed_by = seed;
       summary.add_difference(
           error(Code{"timing-dependent"}, changed->span,

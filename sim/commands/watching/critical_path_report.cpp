@@ -20,8 +20,8 @@ constexpr std::size_t steps_in_a_row = 6;  ///< A repeat of more gets a row for 
 
 /// In the order of StepKind.
 constexpr std::array<std::string_view, step_kind_count> kind_names{
-    "code",   "ramp", "hop",      "stream",  "room",   "queue",     "port",
-    "switch", "link", "teardown", "rewrite", "packet", "last_move", "repeat"};
+    "code",   "ramp",  "hop",      "stream",  "room",   "queue",     "port",
+    "switch", "cable", "teardown", "rewrite", "packet", "last_move", "repeat"};
 constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "ramps",
                                                                      "hops",
@@ -30,7 +30,7 @@ constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "waits in a queue",
                                                                      "waits for a port",
                                                                      "waits for a switch",
-                                                                     "links between edges",
+                                                                     "cables",
                                                                      "word of teardowns",
                                                                      "rewrites of a router",
                                                                      "waits for a packet to end",
@@ -78,7 +78,7 @@ std::string step_text(const CriticalPath& path, const PathStep& step, std::int64
     case StepKind::queue: return on_color("wait in a queue");
     case StepKind::port: return on_color(fmt::format("wait for the port {}", direction));
     case StepKind::turning: return on_color("wait for the switch");
-    case StepKind::cable: return on_color("link in");
+    case StepKind::cable: return on_color("cable in");
     case StepKind::notice: return on_color("word of a teardown");
     case StepKind::rewrite: return "rewrite the router at " + to_string(path.lines[key.first_line]);
     case StepKind::packet:

@@ -66,7 +66,7 @@ ThreadState describe_thread(Tile& tile, int id) {
   const Thread& thread = tile.threads()[id];
   const Decoded& instruction = Threads(tile).instruction(id);
   const Frame frame = tile.frame();
-  ThreadState state{.pc = thread.pc};
+  ThreadState state{.pc = thread.pc, .is_handler = tile.kernel().is_handler(id)};
   if (thread.parent >= 0) {
     state.parent = std::popcount(tile.core().alive & (thread_bit(thread.parent) - 1));
   }

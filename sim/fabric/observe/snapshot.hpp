@@ -34,6 +34,7 @@ struct ThreadState {
   bool sends = false;         ///< It waits to put a value into `channel`, rather than to take one.
   std::int8_t parent = -1;    ///< Indexes TileState::threads, for a branch of a `parallel`.
   std::int32_t channel = -1;  ///< The socket or FIFO that it waits for, by its index in the Kernel.
+  bool is_handler = false;    ///< See Kernel::is_handler.
   std::int64_t done = 0;      ///< Elements of the instruction at `pc`.
   std::int64_t total = 1;     ///< -1 if it is endless.
 

@@ -12,7 +12,7 @@ inline Branch screen(Tile& tile, Branch branch) {
     branch.queue = tile.configuration().input_of[number(branch.color)];
   branch.kind = branch.queue != 0 ? Branch::Kind::core : Branch::Kind::closed;
   if (branch.filter >= 0 &&
-      tile.filters()[branch.filter].count > kind.filters[branch.filter].counter.last_kept) {
+      !kind.filters[branch.filter].counter.keeps(tile.filters()[branch.filter].count)) {
     branch.kind = Branch::Kind::filtered;
     branch.cost = 0;
   }

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "image/packet.hpp"
+
 namespace weft::linking {
 
 /// Fixed numbers go first, with their partners; then free couples, which need an even and odd
@@ -27,6 +29,7 @@ class ColorTable::Numbering {
       const auto fixed = table_.entry(color).fixed;
       if (!fixed) continue;
       give(color, *fixed);
+      if (table_.entry(color).of_bank) numbers_.of_banks |= color_bit(numbers_.of.at(color));
       if (const auto mate = wanted_partner(color)) give(*mate, *fixed ^ 1);
     }
     numbers_.dictated = taken();
@@ -165,6 +168,12 @@ ColorId ColorTable::make_fixed(std::int64_t number, const Span& where) {
   const ColorId color = make_free(where);
   entry(color).fixed = number;
   return fixed_[number] = color;
+}
+
+ColorId ColorTable::make_of_bank(std::int64_t bank, const Span& where) {
+  const ColorId color = make_fixed(bank * colors_in_bank, where);
+  entry(color).of_bank = true;
+  return color;
 }
 
 void ColorTable::offer_name(ColorId color, const std::string& name) {

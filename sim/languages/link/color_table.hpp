@@ -24,6 +24,7 @@ struct ColorNumbers {
   std::vector<std::string> names;  ///< By number, and distinct; empty for one that is not used.
   ColorSet dictated = 0;  ///< Numbers that the layout chose, for a color, its partner or a bank.
   ColorSet coupled = 0;   ///< Those of partners, which could only move together.
+  ColorSet of_banks = 0;  ///< Those that were asked for by their bank.
 };
 
 class ColorTable {
@@ -32,6 +33,8 @@ class ColorTable {
   ColorId make_free(const Span& where);
   /// One number is one color, however often it is asked for.
   ColorId make_fixed(std::int64_t number, const Span& where);
+  /// The first color of a bank, which is the one that carries its packets.
+  ColorId make_of_bank(std::int64_t bank, const Span& where);
   /// A color keeps the first name that it is given.
   void offer_name(ColorId color, const std::string& name);
   /// Throws Error if either has another partner, or their numbers forbid it.
@@ -55,6 +58,7 @@ class ColorTable {
     std::optional<std::int64_t> fixed;
     std::optional<ColorId> partner;  ///< By `pair`.
     const Span* paired_at = nullptr;
+    bool of_bank = false;
   };
   class Numbering;
 

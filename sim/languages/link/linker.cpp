@@ -102,7 +102,10 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
   const ColorNumbers colors = layout.colors.number(uses, banks, machine);
   CompiledCode code = kernels.compile(code_marks);
 
-  Image image{.machine = machine, .color_names = colors.names, .diagnostics = code.diagnostics};
+  Image image{.machine = machine,
+              .color_names = colors.names,
+              .bank_colors = colors.of_banks,
+              .diagnostics = code.diagnostics};
   place(layout, marks, colors, code, image);
   image.kernels = std::move(code.kernels);
   note_rewrites(image);

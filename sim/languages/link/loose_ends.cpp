@@ -189,8 +189,12 @@ class LooseEndSearch {
                                "socket `{}` {} on color `{}`, but on {{}} no route {} the core",
                                use.socket, use.sends ? "sends" : "receives", name(use.color),
                                use.sends ? "accepts that color from" : "hands that color to");
-    if (const Route* route = kind.route(use.color))
+    if (const Route* route = kind.route(use.color)) {
       found.notes.push_back({fmt::format("its route is {}", to_string(*route)), route->span});
+    } else if (has_color(image_.bank_colors, use.color)) {
+      found.notes.push_back(
+          {"that is the color of a bank; for packets, give the routers `mp(region bank)`"});
+    }
     return found;
   }
 

@@ -15,8 +15,10 @@ void append(std::string& list, std::string_view item) {
   list += item;
 }
 
-ColorSet colors_in_use(const TileState& tile) {
+ColorSet colors_in_use(const PeState& state) {
+  const TileState& tile = state.tile;
   ColorSet colors = 0;
+  for (const CableLoad& cable : state.cables) colors |= color_bit(cable.end.color);
   for (const RouteState& route : tile.routes) colors |= color_bit(route.color);
   for (const PacketState& packet : tile.packets) colors |= color_bit(packet.color);
   for (const BufferState& buffer : tile.buffers) {
@@ -37,7 +39,7 @@ void History::look(const fabric::Fabric& fabric, Cycle cycle) {
   for (Tracks& tracks : pes_) {
     read_pe(fabric, tracks.pe, cycle, state_);
     note_state(tracks, cycle);
-    colors_ |= colors_in_use(state_.tile);
+    colors_ |= colors_in_use(state_);
     std::swap(tracks.state, state_);
     const std::span<const Word> memory = shown_memory(fabric, tracks.pe, memory_share_);
     note_memory(tracks, cycle, memory);
@@ -61,8 +63,9 @@ void History::note_state(Tracks& tracks, Cycle cycle) {
          fmt::format("{},{}", narrator_.phase(tracks.pe, state_),
                      pieces(narrator_.threads(tracks.pe, state_))));
   }
-  if (state_.tile.buffers != old.tile.buffers || state_.wavelets != old.wavelets ||
-      state_.fifo_sizes != old.fifo_sizes) {
+  if (state_.tile.buffers != old.tile.buffers || state_.tile.packets != old.tile.packets ||
+      state_.wavelets != old.wavelets || state_.fifo_sizes != old.fifo_sizes ||
+      state_.cables != old.cables) {
     note(tracks.queues, cycle, pieces(narrator_.queues(tracks.pe, state_)));
   }
   if (state_.tile.switches != old.tile.switches) {

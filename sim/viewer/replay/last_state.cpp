@@ -36,6 +36,10 @@ std::string queue_name(const QueueView& queue) {
 }
 
 std::string queue_text(const QueueView& queue) {
+  if (queue.kind == "cable") {
+    return fmt::format("  the cable to link {} `{}` carries {}\n", letter(*queue.port), queue.name,
+                       counted(queue.count, "wavelet"));
+  }
   return fmt::format("  {} holds {} of {}{}{}\n", queue_name(queue), queue.count, queue.capacity,
                      queue.wavelets.empty() ? "" : ": ", fmt::join(queue.wavelets, ", "));
 }
@@ -58,7 +62,7 @@ std::string pe_text(const PeView& view) {
       fmt::format("\nPE {}{}{}: {}{}\n", to_string(view.pe), view.regions.empty() ? "" : " of ",
                   fmt::join(view.regions, ", "), name_of(view.status),
                   view.phase ? ", in phase " + *view.phase : "");
-  for (const auto& [role, span, doing, done, total, dormant] : view.threads) {
+  for (const auto& [role, span, doing, done, total, dormant, at_rest] : view.threads) {
     text += fmt::format("  {} {}{}\n", role, doing,
                         total > 1 ? fmt::format(": {} of {} done", done, total) : "");
   }

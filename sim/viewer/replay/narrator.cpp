@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "analysis/live_tile.hpp"
+#include "analysis/hang/live_fabric.hpp"
 #include "analysis/wording.hpp"
 #include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
@@ -45,6 +45,21 @@ std::vector<int> phases_by_pc(const Kernel& kernel, const fabric::PhaseNumbers& 
   return phases;
 }
 
+/// Only a router knows where its packets begin: the core may have read any part of one.
+void show_headers(const TileState& tile, const BufferState& buffer, std::span<const Held> held,
+                  std::vector<std::string>& texts) {
+  if (!analysis::is_in_router(buffer)) return;
+  std::size_t next = 0;
+  for (const PacketState& passing : tile.packets) {
+    if (passing.color == buffer.color && passing.from == buffer.port) next = passing.left;
+  }
+  while (next < held.size() && held[next].kind == fabric::Wavelet::Kind::data) {
+    const PacketHeader header{held[next].payload};
+    texts[next] = "to " + to_string(header.destination());
+    next += 1 + header.length();
+  }
+}
+
 }  // namespace
 
 void to_json(Json& json, const ThreadView& thread) {
@@ -55,6 +70,7 @@ void to_json(Json& json, const ThreadView& thread) {
           {"doing", thread.doing}};
   if (thread.total > 1) json.update({{"done", thread.done}, {"total", thread.total}});
   if (thread.dormant) json["dormant"] = true;
+  if (thread.at_rest) json["at_rest"] = true;
 }
 
 void to_json(Json& json, const QueueView& queue) {
@@ -97,17 +113,18 @@ std::vector<ThreadView> Narrator::threads(Coord pe, const PeState& state) const 
   for (const ThreadState& thread : state.tile.threads) {
     const Kernel& kernel = image_.kernels[kind.kernel];
     const bool is_main = threads.empty() && state.tile.ended_pc < 0;
-    const char* role = thread.parent >= 0                     ? "microthread"
-                       : analysis::is_handler(kernel, thread) ? "handler"
-                                                              : "spawned";
+    const char* role = thread.parent >= 0  ? "microthread"
+                       : thread.is_handler ? "handler"
+                                           : "spawned";
     threads.push_back({is_main ? "main" : role, kernel.code[thread.pc].span,
                        analysis::name_activity(image_, kind, state.tile, thread), thread.done,
-                       thread.total, thread.activity == Activity::rest});
+                       thread.total, thread.activity == Activity::rest, thread.at_rest});
   }
   return threads;
 }
 
-QueueView Narrator::queue(Coord pe, const BufferState& buffer, std::span<const Held> held) const {
+QueueView Narrator::queue(Coord pe, const TileState& tile, const BufferState& buffer,
+                          std::span<const Held> held) const {
   const bool of_notices = buffer.kind == BufferState::Kind::notices;
   QueueView view{buffer_names.at(static_cast<int>(buffer.kind)),
                  buffer.port,
@@ -119,6 +136,8 @@ QueueView Narrator::queue(Coord pe, const BufferState& buffer, std::span<const H
     view.wavelets.push_back(of_notices ? color_name(static_cast<Color>(wavelet.payload))
                                        : payload_text(buffer.color, wavelet));
   }
+  if (has_color(image_.kind_at(pe).packet_colors, buffer.color))
+    show_headers(tile, buffer, held, view.wavelets);
   if (buffer.socket >= 0) view.socket = image_.kernel_at(pe)->sockets[buffer.socket].name;
   return view;
 }
@@ -127,9 +146,11 @@ std::vector<QueueView> Narrator::queues(Coord pe, const PeState& state) const {
   std::vector<QueueView> queues;
   std::span<const Held> left = state.wavelets;
   for (const BufferState& buffer : state.tile.buffers) {
-    queues.push_back(queue(pe, buffer, left.first(buffer.count)));
+    queues.push_back(queue(pe, state.tile, buffer, left.first(buffer.count)));
     left = left.subspan(buffer.count);
   }
+  for (const auto& [end, wavelets] : state.cables)
+    queues.push_back({"cable", end.port, color_name(end.color), wavelets});
   for (std::size_t i = 0; i < state.fifo_sizes.size(); ++i) {
     const Fifo& fifo = image_.kernel_at(pe)->fifos[i];
     queues.push_back({"fifo", {}, fifo.name, state.fifo_sizes[i], fifo.capacity});

@@ -20,14 +20,15 @@ struct ThreadView {
   std::int64_t done = 0;  ///< Of the elements of a vector instruction.
   std::int64_t total = 0;
   bool dormant = false;  ///< It waits for a task that no socket starts.
+  bool at_rest = false;
 };
 
 struct QueueView {
-  std::string_view kind;     ///< "link", "input", "output", "notices" or "fifo".
+  std::string_view kind;     ///< "link", "input", "output", "notices", "cable" or "fifo".
   std::optional<Port> port;  ///< A FIFO has none, and shows no wavelets.
   std::string name;
   std::int64_t count = 0;
-  std::int64_t capacity = 0;
+  std::int64_t capacity = 0;  ///< 0 for a cable, which has no limit and shows no wavelets.
   std::int64_t arriving = 0;
   std::vector<std::string> wavelets;  ///< For notices, the colors that were torn down.
   std::string socket;                 ///< The owner of a queue that the kernel can recolor.
@@ -63,7 +64,8 @@ class Narrator {
   std::string color_name(Color color) const;
 
  private:
-  QueueView queue(Coord pe, const BufferState& buffer, std::span<const Held> held) const;
+  QueueView queue(Coord pe, const TileState& tile, const BufferState& buffer,
+                  std::span<const Held> held) const;
   std::string payload_text(Color color, const Held& wavelet) const;
 
   const Image& image_;

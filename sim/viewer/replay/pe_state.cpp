@@ -20,6 +20,36 @@ PeStatus status_of(const TileState& tile, bool pipeline_is_busy) {
                                                                 : PeStatus::starved;
 }
 
+/// Removes those that have a slot behind a port but are not there yet, and returns how many.
+std::int64_t remove_arriving(const StreamPort& end, PeState& state) {
+  std::vector<BufferState>& buffers = state.tile.buffers;
+  auto last = state.wavelets.begin();
+  for (auto buffer = buffers.begin(); buffer != buffers.end(); ++buffer) {
+    last += buffer->count;
+    if (buffer->port != end.port || buffer->color != end.color) continue;
+    const auto first = std::ranges::find_if(last - buffer->count, last, &Held::arriving);
+    const auto removed = static_cast<std::int32_t>(last - first);
+    state.wavelets.erase(first, last);
+    buffer->count -= removed;
+    if (buffer->count == 0) buffers.erase(buffer);
+    return removed;
+  }
+  return 0;
+}
+
+/// The engine gives a wavelet its slot at a cable's end as soon as one is free, which may be long
+/// before the wavelet gets there. To the user it is still on the cable.
+void read_cables(const fabric::Surroundings& world, const fabric::Tile& tile, PeState& state) {
+  for (const fabric::Lane& lane : tile.plan->lanes) {
+    if (lane.cable < 0) continue;
+    const StreamPort& end = world.setup->cables[lane.cable].to;
+    const std::int64_t wavelets = std::ssize(world.cable_starts[lane.cable]) +
+                                  std::ssize(world.cable_ends[lane.cable]) +
+                                  remove_arriving(end, state);
+    if (wavelets > 0) state.cables.push_back({end, wavelets});
+  }
+}
+
 }  // namespace
 
 void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state) {
@@ -28,6 +58,7 @@ void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state
   state.status = PeStatus::no_code;
   state.wavelets.clear();
   state.fifo_sizes.clear();
+  state.cables.clear();
   if (tile == nullptr) return;
 
   const Cycle epoch = fabric.world().epoch;
@@ -39,6 +70,7 @@ void read_pe(const fabric::Fabric& fabric, Coord pe, Cycle cycle, PeState& state
       state.wavelets.push_back({payload, kind, cycle > 0 && epoch + slot.arrival() >= cycle});
     }
   }
+  read_cables(fabric.world(), *tile, state);
   const Kernel* kernel = fabric.image().kernel_at(pe);
   if (kernel == nullptr) return;
   state.status = status_of(state.tile, fabric::busy_until(*tile, epoch) > cycle);

@@ -27,11 +27,20 @@ struct Held {
   friend bool operator==(const Held&, const Held&) = default;
 };
 
+/// What a cable has yet to bring to a router.
+struct CableLoad {
+  StreamPort end;
+  std::int64_t wavelets = 0;
+
+  friend bool operator==(const CableLoad&, const CableLoad&) = default;
+};
+
 struct PeState {
   PeStatus status = PeStatus::no_code;
   TileState tile;
   std::vector<Held> wavelets;            ///< Those of each of `tile.buffers` in turn, head first.
   std::vector<std::int32_t> fifo_sizes;  ///< For each of the kernel's FIFOs.
+  std::vector<CableLoad> cables;         ///< Those that end here and are not empty.
 };
 
 /// Overwrites `state`, keeping its storage. The fabric has run for `cycle` cycles.

@@ -48,6 +48,7 @@ std::string doing(const PacketView& packet) {
 }
 
 std::string doing(const SocketView& socket) {
+  if (socket.input == socket.output) return fmt::format("receives and sends on `{}`", socket.input);
   std::vector<std::string> uses;
   if (!socket.input.empty()) uses.push_back(fmt::format("receives on `{}`", socket.input));
   if (!socket.output.empty()) uses.push_back(fmt::format("sends on `{}`", socket.output));
@@ -62,8 +63,7 @@ RouterView view_router(const Image& image, Coord pe, const TileState& state) {
   RouterView view{changed_routes(image, kind, state)};
   for (std::size_t i = 0; i < state.filters.size(); ++i) {
     const auto& [color, counter] = kind.filters[i];
-    view.filters.push_back(
-        {label(color), state.filters[i], state.filters[i].count <= counter.last_kept});
+    view.filters.push_back({label(color), state.filters[i], counter.keeps(state.filters[i].count)});
   }
   for (const PacketState& packet : state.packets)
     view.packets.push_back({label(packet.color), packet});

@@ -257,18 +257,18 @@ Value make_bank(const Call& call) {
   return Bank{number};
 }
 
-/// A bank stands for its first color.
-std::int64_t color_number(const Call& call) {
-  const auto* const of = std::get_if<Bank>(&call.arguments.front());
-  return of == nullptr ? integer(call, 0) : static_cast<std::int64_t>(*of) * colors_in_bank;
+ColorId color_asked_for(const Call& call) {
+  linking::ColorTable& colors = call.layout.colors;
+  if (call.arguments.empty()) return colors.make_free(call.expr.span);
+  if (const auto* const of = std::get_if<Bank>(&call.arguments.front()))
+    return colors.make_of_bank(static_cast<std::int64_t>(*of), call.expr.span);
+  return colors.make_fixed(integer(call, 0), call.expr.span);
 }
 
 Value make_color(const Call& call) {
-  linking::ColorTable& colors = call.layout.colors;
+  const linking::ColorTable& colors = call.layout.colors;
   const std::size_t before = colors.size();
-  const ColorId made = call.arguments.empty()
-                           ? colors.make_free(call.expr.span)
-                           : colors.make_fixed(color_number(call), call.expr.span);
+  const ColorId made = color_asked_for(call);
   if (colors.size() > before) call.layout.pieces.spend(1, call.expr.span);
   return made;
 }

@@ -54,8 +54,9 @@ std::string other_intent(const Expr& variable, const Program& program) {
   return stands_for_name ? fmt::format("if this is the name itself, write `'{}`", name) : "";
 }
 
-/// The numbers of "[1, 2 3]". None for any other text.
-std::optional<std::vector<Value>> parse_numbers(std::string_view text, const Span& mention) {
+/// The numbers of "[1, 2 3]". None for a text that is not in brackets.
+std::optional<std::vector<Value>> parse_numbers(const std::string& name, std::string_view text,
+                                                const Span& mention) {
   if (!text.starts_with('[') || !text.ends_with(']')) return std::nullopt;
   std::string words{text.substr(1, text.size() - 2)};
   std::ranges::replace(words, ',', ' ');
@@ -63,7 +64,10 @@ std::optional<std::vector<Value>> parse_numbers(std::string_view text, const Spa
   std::vector<Value> numbers;
   for (std::string word; stream >> word;) {
     const std::optional<Number> number = parse_number(word, mention);
-    if (!number) return std::nullopt;
+    if (!number) {
+      fail(Code{"layout-type"}, mention,
+           "`{}` is given a list with `{}` in it; a list parameter holds only numbers", name, word);
+    }
     numbers.push_back(to_value(*number));
   }
   return numbers;
@@ -76,7 +80,8 @@ Value parse_parameter(const std::string& name, std::string_view text, const Span
   text = text.substr(0, text.find_last_not_of(wrapping) + 1);
   if (text.empty()) fail(Code{"missing-parameter"}, mention, "`{}=` has no value after it", name);
   if (const auto number = parse_number(text, mention)) return to_value(*number);
-  if (auto numbers = parse_numbers(text, mention)) return lists.make(std::move(*numbers), mention);
+  if (auto numbers = parse_numbers(name, text, mention))
+    return lists.make(std::move(*numbers), mention);
   if (text == "true" || text == "false") return text == "true" ? truth : falsehood;
   return Name{&program.spellings[program.spellings.intern(std::string{text})]};
 }

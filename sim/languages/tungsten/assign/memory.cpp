@@ -19,6 +19,7 @@ void add_symbols(std::vector<Symbol>& symbols, Symbol symbol, const DataType& ty
   }
   symbol.type = type.record != nullptr ? std::nullopt : std::optional(type.scalar);
   symbol.element_words = type.element_words();
+  symbol.holds_descriptors = type.record != nullptr && type.record->is_descriptor;
   symbols.push_back(symbol);
   if (type.record == nullptr) return;
   for (const Field& field : type.record->fields) {

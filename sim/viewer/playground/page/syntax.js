@@ -21,8 +21,9 @@ function defineModes() {
       { regex: /\/\*/, token: "comment", next: "comment" },
       { regex: /[∀∑←]|<-/, token: "keyword" },
       wordsRule("import const param socket function inline main let in if else while for forall " +
-        "forever parallel phase return break struct union print assert flip fifo", "keyword"),
-      wordsRule("sp xp f32 i16 u16 i32 u32", "type"),
+        "forever parallel phase return break struct union print assert flip fifo " +
+        "iterator stream filter reset", "keyword"),
+      wordsRule("sp xp f32 i16 u16 i32 u32 u64 wv", "type"),
       ...common,
     ],
     comment: commentUntil(/.*?\*\//),

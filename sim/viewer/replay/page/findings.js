@@ -43,6 +43,17 @@ function remarkParts(
   return [...parts, link || make("span.place", place)];
 }
 
+/**
+ * @template T
+ * @param {T[]} prints @param {(print: T) => (HTMLElement | string)[]} partsOf
+ */
+function printLines(prints, partsOf) {
+  const lines = prints.slice(0, MOST_SHOWN_PRINTS)
+    .map((each) => make("div.finding", ...partsOf(each)));
+  if (prints.length > lines.length) lines.push(make("div.finding", "Later prints are not shown."));
+  return lines;
+}
+
 /** @param {RunReport} report @param {Visits} visits */
 function showFindings(report, visits) {
   const diagnostics = report.diagnostics
@@ -56,14 +67,14 @@ function showFindings(report, visits) {
   const verdict = met.length ? [make("div.finding.met", make("b", "as expected "), met.join(", "))]
     : [];
 
-  const prints = report.prints || [];
-  const lines = prints.slice(0, MOST_SHOWN_PRINTS).map((print) => {
+  const ofLayout = printLines(report.layout_prints || [],
+    (text) => [make("span.quiet", "layout"), `  ${text}`]);
+  const ofKernels = printLines(report.prints || [], (print) => {
     const visit = () => visits.moment(print, print.cycle);
     const when = `cycle ${grouped(print.cycle)}, PE ${nameOfPe(print)}`;
-    return make("div.finding", button("button.link", visit, when), `  ${print.text}`);
+    return [button("button.link", visit, when), `  ${print.text}`];
   });
-  if (prints.length > lines.length) lines.push(make("div.finding", "Later prints are not shown."));
-  byId("findings").replaceChildren(...diagnostics, ...verdict, ...lines);
+  byId("findings").replaceChildren(...diagnostics, ...verdict, ...ofLayout, ...ofKernels);
 }
 
 /** @param {string} status @param {string} details */

@@ -16,6 +16,7 @@ function meter(part, whole) {
 /** @param {Queue} queue */
 function placeOfQueue({ kind, port, socket }) {
   if (kind === "link") return `from ${SIDE_NAMES[port || ""]}`;
+  if (kind === "cable") return `on the cable from ${SIDE_NAMES[port || ""]}`;
   if (kind === "notices") return "for the handler";
   return socket ? `${kind} of ${socket}` : kind;
 }
@@ -29,7 +30,7 @@ function queueRows(replay, queue) {
   contents.setAttribute("colspan", "3");
   return [
     make(count === capacity ? "tr.full" : "tr", make("td", mark, name), make("td", place),
-      make("td", meter(count, capacity))),
+      make("td", queue.kind === "cable" ? grouped(count) : meter(count, capacity))),
     make("tr", contents),
   ];
 }

@@ -40,7 +40,10 @@ class Painter {
       for (const packet of state.packets) this.packet(state, packet);
     }
     for (const state of states) {
-      for (const queue of state.queues) if (holdsWavelets(queue)) this.wavelets(state, queue);
+      for (const queue of state.queues.filter(holdsWavelets)) {
+        if (queue.kind === "cable") this.cable(state, queue);
+        else this.wavelets(state, queue);
+      }
     }
     this.pen.globalAlpha = 1;
   }
@@ -156,16 +159,19 @@ class Painter {
     this.route(state, { color, text: "", positions, torn_down: false });
   }
 
-  /** A filter is a bar across the ramp of a route that leads to the core. */
+  /** A filter is a hollow square on the ramp of a route that leads to the core. */
   filter(/** @type {PeState} */ state, /** @type {Route} */ { color, positions }) {
     const toCore = positions.some((rule) => rule.outputs.includes("C"));
     if (!this.roomy || !toCore || !state.filters.some((each) => each.color === color)) return;
     const { pen, dot } = this;
     const [x, y] = this.toScreen(state, between(this.junction(color), this.end(color, "C"), 0.6));
+    pen.save();
+    pen.fillStyle = "white";
     pen.beginPath();
-    pen.moveTo(x - dot, y - dot);
-    pen.lineTo(x + dot, y + dot);
+    pen.rect(x - 0.7 * dot, y - 0.7 * dot, 1.4 * dot, 1.4 * dot);
+    pen.fill();
     pen.stroke();
+    pen.restore();
   }
 
   /** @param {Point} from @param {Point} tip */
@@ -216,6 +222,21 @@ class Painter {
     const arriving = index >= queue.count - (queue.arriving || 0);
     const distance = arriving ? Math.max(queued, 1 - this.scene.travel) : queued;
     return [junction[0] + dx * distance, junction[1] + dy * distance];
+  }
+
+  /** All that a cable carries is one dot at the tile's edge, with their number beside it. */
+  cable(/** @type {PeState} */ state, /** @type {Queue} */ { name, port, count }) {
+    const { pen, dot } = this;
+    const [x, y] = this.toScreen(state, this.end(name, port || "L"));
+    this.usePaintOf(name, 1);
+    pen.beginPath();
+    pen.arc(x, y, dot, 0, 2 * Math.PI);
+    pen.fill();
+    if (!this.roomy) return;
+    pen.font = `600 ${0.9 * textSize()}px system-ui, sans-serif`;
+    pen.textAlign = port === "R" ? "right" : "left";
+    pen.textBaseline = "top";
+    pen.fillText(`× ${grouped(count)}`, port === "R" ? x - dot : x + dot, y + dot / 2);
   }
 
   /** @param {PeState} state @param {Queue} queue */

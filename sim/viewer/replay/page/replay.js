@@ -42,11 +42,13 @@ function valuesOf(variable, words) {
 }
 
 /**
- * The thread that best shows what a PE does: the newest, unless it only waits for a task.
+ * The thread that best shows what a PE does: the newest that has work, or else the newest that
+ * rests on a socket.
  * @param {Thread[]} threads @returns {Thread | undefined}
  */
 function leadingThread(threads) {
-  return threads.filter((thread) => !thread.dormant).pop();
+  return threads.filter((thread) => !thread.at_rest).pop() ||
+    threads.filter((thread) => !thread.dormant).pop();
 }
 
 /**
@@ -163,7 +165,8 @@ class Replay {
    */
   routesOf(state) {
     const routes = [...state.routes, ...this.kindOf(state).routes];
-    return this.program.colors.flatMap((color) => routes.find((each) => each.color === color) || []);
+    return this.program.colors
+      .flatMap((color) => routes.find((each) => each.color === color) || []);
   }
 
   /** @param {Coord} pe @param {number} cycle @returns {Record<string, number[]>} */

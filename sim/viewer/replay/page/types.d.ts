@@ -35,11 +35,13 @@ interface Thread {
   total?: number;
   /** It waits for a task that no socket starts. */
   dormant?: boolean;
+  at_rest?: boolean;
 }
 interface Queue {
-  kind: "link" | "input" | "output" | "notices" | "fifo";
+  kind: "link" | "input" | "output" | "notices" | "cable" | "fifo";
   name: string;
   count: number;
+  /** 0 for a cable, which has no limit. */
   capacity: number;
   port?: string;
   arriving?: number;
@@ -107,6 +109,7 @@ interface RunReport {
   wavelet_hops?: number;
   diagnostics: Diagnostic[];
   prints?: (Coord & { cycle: number; text: string })[];
+  layout_prints?: string[];
   critical_path?: CriticalPath;
   expectations?: { name: string; met: boolean }[];
 }

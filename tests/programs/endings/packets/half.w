@@ -2,6 +2,7 @@
 // expect-words: cause: PE (0, 0) has sent only part of a packet on color `post`
 // expect-words: it promised PE (2, 0) 3 words in a header on color `post`, and sent 1
 // expect-words: which holds up 1 other packet at PE (1, 0)
+// expect-words: that is left-over data
 // expect-words: and will not send the rest
 import id_registers;
 u32 socket mail;

@@ -1,6 +1,6 @@
 // expect-status: deadlock
 // expect-words: cause: PE (1, 0) has no input queue with color `c`
-// expect-words: no thread or handler can recolor a queue any more
+// expect-words: no thread or handler can recolor an input queue any more
 // expect-words: where no input queue has that color
 import id_registers, router_registers;
 xp socket link [[id=0]];
