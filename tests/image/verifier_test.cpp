@@ -18,6 +18,7 @@ constexpr Operand four{Kind::immediate, Type::i32, 4};
 constexpr Operand element{Kind::element, Type::f32, 0};
 constexpr Operand port{Kind::socket, Type::f32, 0};
 constexpr Operand fifo{Kind::fifo, Type::f32, 0};
+constexpr Operand described{Kind::descriptor, Type::f32, 4};
 
 Image sound_image() {
   static const MachineSpec machine = load_machine();
@@ -37,16 +38,21 @@ Image sound_image() {
                {.op = Op::end}},
       .accesses = {{.base = {Kind::immediate, Type::u16, 0},
                     .subscripts = {{.terms = {{.first = counter}}, .bound = 4, .stride = 2}}}},
+      .shapes = {{.channel = port}, {.levels = {{.extent = 1}}}},
       .vectors = {{.ranges = {{counter, four, four}}}},
       .sockets = {{.input = QueueId{0}, .output = QueueId{0}}, {}},
       .fifos = {{.type = Type::f32, .capacity = 4, .counters = -4}},
+      .tasks = {{.trigger = Task::Trigger::wavelet, .socket = 0, .argument = x}},
+      .filters = {{.socket = 0}},
       .phases = {"p"},
       .messages = {{.parts = {{"x is ", x}}}},
       .memory = std::vector<Word>(8),
       .registers = std::vector<Word>(4)};
   const TileKind kind{.routes = {{Color{0}, {Rule{}}}, {Color{23}, std::vector<Rule>(4), 3}},
                       .kernel = 0,
-                      .socket_colors = {Color{0}, Color{23}}};
+                      .socket_colors = {Color{0}, Color{23}},
+                      .filters = {{Color{0}, {.limit = 3}}, {Color{23}}},
+                      .packet_colors = color_bit(Color{8})};
   return {.machine = machine, .kernels = {kernel}, .kinds = {{}, kind}, .kind_of = {1, 1, 1}};
 }
 
@@ -140,6 +146,56 @@ TEST(Verifier, ChecksVectorLoops) {
   EXPECT_VERDICT(term.second = counter, "only a term's first factor");
 }
 
+TEST(Verifier, ChecksDescriptors) {
+  EXPECT_VERDICT(code[0].a = code[0].b = code[0].destination = described, "sound");
+  EXPECT_VERDICT((code[0].a = {Kind::descriptor, Type::f32, 6}), "a fixed address");
+  EXPECT_VERDICT((code[0].a = {Kind::descriptor, Type::u16, 1}), "aligned");
+  EXPECT_VERDICT(code[5].a = described, "only arithmetic uses descriptors");
+  EXPECT_VERDICT(kernel.shapes[0].channel = fifo, "sound");
+  EXPECT_VERDICT(kernel.shapes[0].channel = x, "shape 0: a descriptor names a socket");
+  EXPECT_VERDICT(kernel.shapes[0].channel = described, "a descriptor names a socket");
+  EXPECT_VERDICT(kernel.shapes[0].channel.value = 2, "shape 0: an index lies within");
+  EXPECT_VERDICT(kernel.shapes[1].levels.clear(), "one to four levels");
+  EXPECT_VERDICT(kernel.shapes[1].levels.resize(4), "sound");
+  EXPECT_VERDICT(kernel.shapes[1].levels.resize(5), "one to four levels");
+  EXPECT_VERDICT(kernel.shapes[1].levels[0].extent = 0, "each level of a walk has elements");
+  EXPECT_VERDICT(kernel.shapes.resize(max_shapes, {.channel = port}), "sound");
+  EXPECT_VERDICT(kernel.shapes.resize(max_shapes + 1, {.channel = port}), "can be numbered");
+}
+
+Instruction next_task(Operand tasks, int cycles = 1) {
+  return {.op = Op::next_task, .cycles = cycles, .a = tasks};
+}
+Operand mask(int tasks) { return {Kind::immediate, Type::u32, tasks}; }
+
+TEST(Verifier, ChecksTasks) {
+  EXPECT_VERDICT(kernel.tasks[0].entry = 7, "task 0: an index lies within");
+  EXPECT_VERDICT(kernel.tasks[0].socket = 2, "task 0: an index lies within");
+  EXPECT_VERDICT(kernel.tasks[0].socket = 1, "a socket that starts a task has an input queue");
+  EXPECT_VERDICT(kernel.tasks[0].argument = element, "a task's argument is direct");
+  EXPECT_VERDICT(kernel.tasks[0].argument.value = 8, "task 0: a fixed address");
+  EXPECT_VERDICT(kernel.tasks.resize(max_tasks), "sound");
+  EXPECT_VERDICT(kernel.tasks.resize(max_tasks + 1), "can be numbered");
+  EXPECT_VERDICT(code[5] = next_task(mask(1)), "sound");
+  EXPECT_VERDICT(code[5] = next_task(mask(0)), "instruction 5: an index lies within");
+  EXPECT_VERDICT(code[5] = next_task(mask(3)), "instruction 5: an index lies within");
+  EXPECT_VERDICT(code[5] = next_task(counter), "the tasks to wait for are fixed");
+  EXPECT_VERDICT(kernel.thread_entries = {6}, "the first threads are counted");
+  EXPECT_VERDICT((kernel.threads = 2, kernel.thread_entries = {6}), "sound");
+  EXPECT_VERDICT((kernel.threads = 2, kernel.thread_entries = {7}), "an index lies within");
+}
+
+TEST(Verifier, ChecksRegisters) {
+  const char* rule = "a register is an element of an array that never moves";
+  const Instruction read{.op = Op::read_register, .destination = x, .a = element};
+  const Instruction write{.op = Op::write_register, .cycles = 1, .destination = element, .a = x};
+  EXPECT_VERDICT((code[0] = read, code[1] = write), "sound");
+  EXPECT_VERDICT((code[0] = read, code[0].a = x), rule);
+  EXPECT_VERDICT((code[0] = write, code[0].destination = x), rule);
+  EXPECT_VERDICT((code[0] = read, kernel.accesses[0].base = counter), rule);
+  EXPECT_VERDICT((code[0] = write, code[0].cycles = 0), "takes time");
+}
+
 TEST(Verifier, ChecksWhatMayBeFree) {
   EXPECT_VERDICT(code[0].cycles = 0, "sound");
   EXPECT_VERDICT(code[1].cycles = 0, "takes time");
@@ -147,6 +203,9 @@ TEST(Verifier, ChecksWhatMayBeFree) {
   EXPECT_VERDICT(loop.group_cycles = 0, "takes time");
   EXPECT_VERDICT(code[5].cycles = 0, "takes time");
   EXPECT_VERDICT(code[5] = {.op = Op::join}, "takes time");
+  EXPECT_VERDICT(code[5] = next_task(mask(1), 0), "takes time");
+  for (const Op op : {Op::activate, Op::block, Op::unblock})
+    EXPECT_VERDICT(code[5] = {.op = op}, "takes time");
   EXPECT_VERDICT(code[6].cycles = 1, "the end of a thread is free");
 }
 
@@ -165,6 +224,15 @@ TEST(Verifier, ChecksTiles) {
   EXPECT_VERDICT(kind.routes[1].color = Color{24}, "the machine's colors");
   EXPECT_VERDICT(kind.routes[1].positions.resize(5), "fits its switch");
   EXPECT_VERDICT(kind.socket_colors.pop_back(), "each socket has a color");
+  EXPECT_VERDICT(kind.packet_colors = color_bit(Color{0}), "a color of packets has no route");
+}
+
+TEST(Verifier, ChecksFilters) {
+  EXPECT_VERDICT(kernel.filters[0].socket = 2, "an index lies within");
+  EXPECT_VERDICT(kind.filters[1].color = Color{0}, "a color has one filter");
+  EXPECT_VERDICT(kind.filters[0].counter.start = -1, "a count starts within its limit");
+  EXPECT_VERDICT(kind.filters[0].counter.start = 3, "sound");
+  EXPECT_VERDICT(kind.filters[0].counter.start = 4, "a count starts within its limit");
 }
 
 }  // namespace
