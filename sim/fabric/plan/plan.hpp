@@ -53,6 +53,15 @@ struct Branch {
   bool needs_room() const { return kind <= Kind::core; }
 };
 
+/// For the fast paths: a fanout whose copies all go into a buffer, whatever the wavelet. Any other
+/// is left empty.
+struct PlainFanout {
+  const Branch* only = nullptr;  ///< If there is just one copy.
+  Bandwidth cost = 0;            ///< Of all the copies.
+  Fanout copies = 0;
+  bool refused = false;  ///< No rule accepts the wavelet.
+};
+
 /// A buffer that the router drains: one input port and one arriving color.
 struct alignas(64) Lane {
   /// A fast path: the one branch that its wavelets take, if that is all there is to know. With
@@ -63,14 +72,17 @@ struct alignas(64) Lane {
   Offset queue = 0;
   Port port = Port::core;
   Color color{};
-  std::uint8_t switch_mask = 0;  ///< The bits of Switches::pair_position that bear on it.
-  std::int16_t stream = -1;      ///< The host's stream that feeds it,
-  std::int16_t cable = -1;       ///< or the cable.
-  std::vector<const Branch*> only_by_position;
+  std::uint8_t switch_mask = 0;          ///< The bits of Switches::pair_position that bear on it.
+  std::int16_t stream = -1;              ///< The host's stream that feeds it,
+  std::int16_t cable = -1;               ///< or the cable.
+  std::vector<PlainFanout> by_position;  ///< Empty if the lane takes no fast path.
 
   bool is_fed() const { return stream >= 0 || cable >= 0; }
+  const PlainFanout& plain_fanout(Switches switches) const {
+    return by_position[switches.pair_position(color) & switch_mask];
+  }
   const Branch* only_branch(Switches switches) const {
-    return switch_mask == 0 ? only : only_by_position[switches.pair_position(color) & switch_mask];
+    return switch_mask == 0 ? only : plain_fanout(switches).only;
   }
 };
 static_assert(sizeof(Lane) == 64);
@@ -147,6 +159,10 @@ struct Plan {
 
   const Branch& branch(Color color, Exit exit) const {
     return branches[branch_index[number(color)][static_cast<int>(exit)]];
+  }
+  /// That of one bit of a fanout.
+  const Branch& branch(const Lane& lane, int bit) const {
+    return branch(leaving_color(lane.color, bit), exit_of(bit));
   }
   bool is_crowded() const { return lanes.size() > lane_bits; }
 };

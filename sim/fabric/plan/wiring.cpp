@@ -66,8 +66,18 @@ void wire_exits(const Site& site, Color color, Plan& plan) {
                      .color = color});
 }
 
-/// Works out the lane's fanout for every position of the switches that bear on it, and keeps those
-/// that are a single, ordinary branch.
+PlainFanout keep_if_plain(const Plan& plan, const Lane& lane, Fanout fanout) {
+  PlainFanout plain{.copies = fanout, .refused = fanout == 0};
+  for (const int bit : SetBits{fanout}) {
+    const Branch& branch = plan.branch(lane, bit);
+    if (!branch.needs_room()) return {};
+    plain.cost += branch.cost;
+    if (std::has_single_bit(fanout)) plain.only = &branch;
+  }
+  return plain;
+}
+
+/// Works out the lane's fanout for every position of the switches that bear on it.
 void remember_branches(const Plan& plan, Lane& lane) {
   const TileKind& kind = *plan.floor->kind;
   const ColorSet pair = color_bit(lane.color) | color_bit(partner(lane.color));
@@ -81,13 +91,9 @@ void remember_branches(const Plan& plan, Lane& lane) {
   for (int position = 0; position <= lane.switch_mask; ++position) {
     const Fanout fanout = find_fanout(
         plan.floor->painted, {Switches::of_pair(lane.color, position)}, lane.port, lane.color);
-    const Branch*& only = lane.only_by_position.emplace_back();
-    if (!std::has_single_bit(fanout)) continue;
-    const int bit = std::countr_zero(fanout);
-    const Branch& branch = plan.branch(leaving_color(lane.color, bit), exit_of(bit));
-    if (branch.needs_room()) only = &branch;
+    lane.by_position.push_back(keep_if_plain(plan, lane, fanout));
   }
-  lane.only = lane.only_by_position.front();
+  lane.only = lane.by_position.front().only;
 }
 
 Lane wire_lane(const Site& site, const Plan& plan, int index) {

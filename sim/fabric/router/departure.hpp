@@ -51,7 +51,7 @@ class Departure {
   }
 
   const Branch& branch(int bit) {
-    const Branch& planned = tile_.plan->branch(leaving_color(lane_.color, bit), exit_of(bit));
+    const Branch& planned = tile_.plan->branch(lane_, bit);
     return planned.kind == Branch::Kind::screened ? screened_ = screen(tile_, planned) : planned;
   }
 
@@ -60,8 +60,7 @@ class Departure {
   Fanout owed_of_control(Fanout copies) const {
     const CommandList commands(wavelet_.payload);
     for (const int bit : SetBits{commands.kept_from_core() ? copies : 0U}) {
-      const Branch::Kind kind =
-          tile_.plan->branch(leaving_color(lane_.color, bit), exit_of(bit)).kind;
+      const Branch::Kind kind = tile_.plan->branch(lane_, bit).kind;
       if (kind != Branch::Kind::link && kind != Branch::Kind::cable) copies &= ~(1U << bit);
     }
     if (copies != 0 || commands.first() != Command::teardown || tile_.plan->floor->notices == 0)

@@ -162,9 +162,44 @@ class Router {
   RouterSetting began_;  ///< As the cycle began: a change holds from the next.
 };
 
+/// A fast path for plain data that goes any number of ways, and has no rival for any of its ports.
+/// Returns false, having changed nothing, for any other wavelet.
+bool serve_plain(RouterCycle& cycle, const Lane& lane) {
+  Queue& queue = cycle.tile.queue(lane.queue);
+  const Slot head = queue.head();
+  if (!head.has_arrived_by(cycle.now)) {
+    cycle.wake_at(head.arrival());
+    return true;
+  }
+  if (lane.by_position.empty() || head.wavelet().kind != Wavelet::Kind::data) return false;
+  const PlainFanout& fanout = lane.plain_fanout(cycle.tile.router.switches);
+  if (fanout.refused) return true;
+  const Fanout owed = fanout.copies & ~queue.branches_done;
+  if (owed == 0 || overdrawn(cycle.bandwidth - fanout.cost - lane.cost)) return false;
+
+  Bandwidth ramp = lane.cost;
+  for (const int bit : SetBits{owed}) {
+    const Branch& branch = cycle.tile.plan->branch(lane, bit);
+    if (cycle.deliver(branch, head.wavelet(), branch.cost + ramp) != Progress::moved) continue;
+    queue.branches_done |= 1U << bit;
+    ramp = 0;
+  }
+  if ((owed & ~queue.branches_done) == 0) {
+    queue.branches_done = 0;
+    cycle.release(lane, queue);
+  }
+  return true;
+}
+
 }  // namespace
 
 RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& moment) {
+  if (!cycle.tile.general) {
+    while (serve_plain(cycle, cycle.tile.plan->lanes[std::countr_zero(lanes)])) {
+      lanes &= lanes - 1;
+      if (lanes == 0) return cycle;
+    }
+  }
   return Router(cycle, moment).serve(lanes);
 }
 

@@ -4,6 +4,7 @@
 // The general router, in router.cpp, can do everything. But nearly always a wavelet is plain data
 // with one way to go and no rival for its port. That case has a fast path here, to be compiled into
 // the engine's loop, which hands over the lanes that are left as soon as it meets anything else.
+// Multicasts, and wavelets that wait at a switch, have a second fast path in router.cpp.
 #pragma once
 
 #include <bit>
@@ -12,7 +13,7 @@
 
 namespace weft::fabric {
 
-/// Serves the `lanes` of a router whose setting is still as the cycle began.
+/// Serves the `lanes`, at least one, of a router whose setting is still as the cycle began.
 RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& moment);
 
 /// Moves the wavelets that can move in the cycle `now`. The neighbors must have finished the cycle
