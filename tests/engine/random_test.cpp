@@ -18,6 +18,7 @@ unsigned seeds(unsigned usual) { return is_full_run() ? 10 * usual : usual; }
 
 TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
   std::array<std::map<engine::Ending, unsigned>, 2> endings;  // Of the even seeds, and the odd.
+  std::map<std::string, unsigned> finished_with;
   for (unsigned seed = 1; seed <= seeds(160); ++seed) {
     const test::Sources sources = test::random_program(seed);
     SCOPED_TRACE(fmt::format("seed {}\n{}\n{}", seed, sources.layout, sources.files.at("main.w")));
@@ -26,8 +27,15 @@ TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
     if (seed % 7 == 0) setup.shake = seed;
     const Cycle limit = seed % 5 == 0 ? 380 + seed % 500 : 100'000;
     ASSERT_EQ(test::differences_from_plain(image, setup, limit), "");
-    ++endings[seed % 2][engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending];
+    const auto ending = engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending;
+    ++endings[seed % 2][ending];
+    for (const char* flow : test::hardware_flow_names) {
+      const bool has_it =
+          sources.files.at("main.w").find(fmt::format("// {}\n", flow)) != std::string::npos;
+      finished_with[flow] += has_it && ending == engine::Ending::finished ? 1 : 0;
+    }
   }
+  for (const auto& [flow, count] : finished_with) EXPECT_GE(count, seeds(160) / 40) << flow;
   for (auto& of_half : endings) {
     EXPECT_GT(of_half[engine::Ending::finished], seeds(160) / 4);
     EXPECT_EQ(of_half.size(), 4) << "deadlocks, faults and cycle limits must be among them too";

@@ -249,6 +249,23 @@ TEST(Packets, KeepTheirOutputUntilTheLastWordHasPassed) {
                                       Port::left, Port::core, 2}));
 }
 
+TEST(Packets, SeeTheirRivalsInACrowdedRouter) {
+  // Bank 0 streams up each column, while in bank 1 both ends of each other row send inward.
+  const Watched run({.layout = R"(let a = bank(0) let b = bank(1)
+                         code(mp(mp(rect(0 0 5 12) a) b) 'main [a:color(a) b:color(b)]))",
+                     .files = {{"main.w", R"(import id_registers;
+      u32 socket a, b; u32 out[80], got[120], sink, x = 0, y = 0; xp spare = 20;
+      x = column_id[0]; y = row_id[0]; route_of[spare] = FROM_NOWHERE;
+      ∀p in [0, 40) { out[2*p] = (u32)(2 + (x == 0 && p % 2 == 0)) << 20 | y << 8 | 1; out[2*p + 1] = x; }
+      if (y == 0) { u32 up = x << 20 | 11 << 8 | 0x40; ∀i in [0, 900) a[] <- up; }
+      else if (y == 11) ∀i in [0, 900) sink = a[];
+      else if (x == 0) ∀i in [0, 80) b[] <- out[i];
+      else if (x == 4) [[scalar]] ∀i in [0, 80) b[] <- out[i];
+      else if (x == 2) ∀i in [0, 120) got[i] = b[];
+      else if (x == 3) ∀i in [0, 40) { got[i] = b[]; if (i % 3 == y % 3) sink += 1; })"}}});
+  EXPECT_EQ(run.outcome.ending, Ending::finished);
+}
+
 TEST(Packets, FaultAtTheirSenderIfTheyCannotArrive) {
   const auto fault_of = [](const std::string& send) {
     return run_mail(2, 2, "if (x == 1 && y == 0) " + send).outcome.fault;

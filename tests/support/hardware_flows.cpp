@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/program_draft.hpp"
+#include "support/random_program.hpp"
 
 namespace weft::test {
 namespace {
@@ -55,17 +56,22 @@ struct HardwareFlow {
     return {"{" + there + broadcast(reversed(way)) + "}"};
   }
 
-  /// Every PE sends to the last, through switches that the kernel has set up.
+  /// Every PE sends to the last, through switches that the kernel has set up. The last writes its
+  /// route late, so wavelets wait for it.
   Flow switched() const {
     draft.add_socket(s, numbered());
     draft.prologue += fmt::format(
-        "if ({0} == {1}) route_of[{2}] = FROM_{3} | TO_C; else {{\n"
+        "if ({0} < {1}) {{\n"
         "switch_of[{2}][0] = 0x4000 | FROM_{3} | TO_{4}; route_of[{2}] = FROM_C | TO_{4}; }}\n",
         way.place, way.length - 1, color, way.from, way.to);
     const int count = 1 + n % 4;
     const std::string sends = draft.send(s, count);
-    return {fmt::format("if (pass == 0) {{ if ({} < {}) {{ {} {}.flip; }} else {} }}", way.place,
-                        way.length - 1, sends, s, draft.receive(s, count, way.length - 1))};
+    const std::string opens =
+        fmt::format("xp n = {}; while (n > 0) n = n - 1; route_of[{}] = FROM_{} | TO_C;",
+                    dice.between(0, 60), color, way.from);
+    return {fmt::format("if (pass == 0) {{ if ({} < {}) {{ {} {}.flip; }} else {{ {} {} }} }}",
+                        way.place, way.length - 1, sends, s, opens,
+                        draft.receive(s, count, way.length - 1))};
   }
 
   /// One socket serves two painted colors in turn.
@@ -91,11 +97,15 @@ struct HardwareFlow {
     return {along(way, draft.send(s, n), draft.receive(s, kept))};
   }
 
-  /// Each PE sends a packet to the PE a fixed way off, or all to one.
-  Flow packets() const {
+  void add_packet_socket() const {
     if (draft.routes.find("bank(2)") == std::string::npos)
       draft.routes += "let net = bank(2) g : mp(net)\n";
     draft.add_socket(s, "color(net)");
+  }
+
+  /// Each PE sends a packet to the PE a fixed way off, or all to one.
+  Flow packets() const {
+    add_packet_socket();
     const bool to_one = dice.one_in(3);
     const int length = n % 9;
     const auto place = [&](const char* own, int size) {
@@ -114,6 +124,30 @@ struct HardwareFlow {
     return {sends,
             fmt::format("if (x == {} && y == {}) ", to_one ? to_x : "x", to_one ? to_y : "y") +
                 draft.receive(s, length + 1, to_one ? draft.width * draft.height : 1)};
+  }
+
+  /// Each PE sends a burst of bare headers, each to a PE another way off.
+  Flow scattered() const {
+    add_packet_socket();
+    draft.declarations +=
+        fmt::format("u32 {0}_headers[{1}]; sp {0}_bits[{1}] address(&{0}_headers);\n", s, n);
+    const int across = dice.between(1, 2);
+    const int upward = dice.between(1, 3);
+    draft.prologue += fmt::format(
+        "∀k in [0, {1}) {{ u32 to_x = (x + k * {2}) % {3}, to_y = (y + k * k / {4} % 3) % {5};\n"
+        "{0}_headers[k] = to_x << 20 | to_y << 8 | (to_y < y) << 7 | (to_y > y) << 6; }}\n",
+        s, n, across, draft.width, upward, draft.height);
+    return {fmt::format("∀i in [0, {1}) {0}[] <- {0}_bits[i];", s, n), draft.receive(s, n)};
+  }
+
+  /// It lasts long enough to meet whatever else is going on.
+  Flow cross_traffic() const {
+    draft.add_socket(s, numbered());
+    draft.paint_line(s, way, false);
+    const std::string sends = "∀k in [0, 4) " + draft.send(s, n);
+    const std::string receives =
+        fmt::format("if ({} == {}) ", way.place, way.length - 1) + draft.receive(s, n, 4);
+    return {along(way, sends, receives)};
   }
 
   /// Each PE takes from the one before it, and the first from an iterator, with the same code.
@@ -160,7 +194,6 @@ struct HardwareFlow {
 
   /// A few wavelets wait for a task that starts when all else is done.
   Flow dispatched() const {
-    if (!draft.epilogue.empty()) return described();
     draft.add_socket(s);
     draft.paint_hops(s, way);
     draft.epilogue = fmt::format(
@@ -174,12 +207,31 @@ struct HardwareFlow {
 }  // namespace
 
 Flow hardware_flow(ProgramDraft& draft, int n, const Direction& way) {
-  constexpr std::array kinds{&HardwareFlow::rewritten, &HardwareFlow::switched,
-                             &HardwareFlow::recolored, &HardwareFlow::filtered,
-                             &HardwareFlow::packets,   &HardwareFlow::described,
-                             &HardwareFlow::cabled,    &HardwareFlow::dispatched};
-  const HardwareFlow flow{draft, n, way};
-  return (flow.*kinds[draft.dice.between(0, kinds.size() - 1)])();
+  // In the order of `hardware_flow_names`, whose last is that of `crowded_flows`.
+  constexpr std::array<Flow (HardwareFlow::*)() const, hardware_flow_names.size() - 1> kinds{
+      &HardwareFlow::rewritten, &HardwareFlow::switched,  &HardwareFlow::recolored,
+      &HardwareFlow::filtered,  &HardwareFlow::packets,   &HardwareFlow::described,
+      &HardwareFlow::cabled,    &HardwareFlow::dispatched};
+  int kind = draft.dice.between(0, kinds.size() - 1);
+  // A program has room for one endless `dispatch`.
+  while (kinds[kind] == &HardwareFlow::dispatched && !draft.epilogue.empty())
+    kind = draft.dice.between(0, kinds.size() - 1);
+  draft.declarations += fmt::format("// {}\n", hardware_flow_names[kind]);
+  return (HardwareFlow{draft, n, way}.*kinds[kind])();
+}
+
+Flow crowded_flows(ProgramDraft& draft) {
+  // A write with a variable index frees every color, so each link has a lane for all 24.
+  draft.declarations += "// crowd\nxp spare = 23;\n";
+  draft.prologue += "route_of[spare] = FROM_NOWHERE;\n";
+  // The lanes of color 0 along a row share their bits with those of the packets along a column.
+  Direction way = draft.direction();
+  while (way.to != 'L' && way.to != 'R') way = draft.direction();
+  Flow flows = HardwareFlow{draft, draft.dice.between(20, 40), way}.cross_traffic();
+  for (const std::string& statement :
+       HardwareFlow{draft, draft.dice.between(20, 40), way}.scattered())
+    flows.push_back(statement);
+  return flows;
 }
 
 }  // namespace weft::test

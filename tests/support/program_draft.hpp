@@ -59,4 +59,7 @@ struct ProgramDraft {
 /// One that uses descriptors, tasks, the router's registers, a filter, packets or cables.
 Flow hardware_flow(ProgramDraft& draft, int n, const Direction& way);
 
+/// Two that cross in routers with more lanes than Tile::pending has bits. They must be the first.
+Flow crowded_flows(ProgramDraft& draft);
+
 }  // namespace weft::test

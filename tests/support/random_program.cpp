@@ -15,8 +15,11 @@ class Generator : ProgramDraft {
   Sources program() {
     std::string rounds;
     for (int round = dice.between(1, 2); round > 0; --round) {
-      Flow statements{compute()};
-      for (int left = dice.between(1, 3); left > 0; --left) {
+      const bool crowded =
+          whole_machine_ && flows == 0 && std::min(width, height) > 2 && dice.one_in(3);
+      Flow statements = crowded ? crowded_flows(*this) : Flow{};
+      statements.insert(statements.begin(), compute());
+      for (int left = dice.between(1, 3) - (crowded ? 2 : 0); left > 0; --left) {
         for (const std::string& statement : flow()) statements.push_back(statement);
       }
       if (dice.one_in(2)) std::swap(statements.front(), statements.back());

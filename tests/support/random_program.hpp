@@ -1,9 +1,16 @@
 // Seeded random programs whose colors contend for links, ramps and the pipeline.
 #pragma once
 
+#include <array>
+
 #include "support/toolchain.hpp"
 
 namespace weft::test {
+
+/// The kinds of flow that only even seeds have. A kernel names each of its own in a comment.
+inline constexpr std::array hardware_flow_names{"teardown", "switches", "recoloring",
+                                                "filter",   "packets",  "descriptors",
+                                                "cables",   "task",     "crowd"};
 
 /// Always valid. Most finish; some deadlock, and some fault. The machine is tuned at random too.
 /// Even seeds also use descriptors, tasks, teardown, filters, packets and cables.

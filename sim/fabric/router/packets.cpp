@@ -5,10 +5,12 @@
 namespace weft::fabric {
 namespace {
 
-Junction& junction_of(Tile& tile, Color color) {
-  const ColorSet lower = tile.plan->floor->kind->packet_colors & (color_bit(color) - 1);
-  return tile.junctions()[std::popcount(lower)];
+/// Among the tile's colors of packets.
+int rank_of(const Tile& tile, Color color) {
+  return std::popcount(tile.plan->floor->kind->packet_colors & (color_bit(color) - 1));
 }
+
+Junction& junction_of(Tile& tile, Color color) { return tile.junctions()[rank_of(tile, color)]; }
 
 /// Inputs take turns at an output, in a circle from the one that had it last.
 int place_in_line(const Junction& junction, Port input, Port output) {
@@ -35,23 +37,23 @@ Fanout packet_fanout(Tile& tile, const Lane& lane, Coord pe, Tick now) {
   const PacketState& passing = junction.from[number(lane.port)];
   if (passing.left > 0) return copy_through(exit_through(passing.to));
 
-  const auto wanted_by = [&](const Lane& asking) {
-    return PacketHeader{tile.queue(asking.queue).head().wavelet().payload}.port_at(pe);
+  const auto wanted_by = [&](const Slot& head) {
+    return PacketHeader{head.wavelet().payload}.port_at(pe);
   };
-  const Port output = wanted_by(lane);
+  const Port output = wanted_by(tile.queue(lane.queue).head());
   for (const PacketState& other : junction.from) {
     if (other.left > 0 && other.to == output) return 0;
   }
-  bool is_first = true;
-  tile.for_each_lane(tile.pending, [&](const Lane& rival) {
-    const Slot& head = tile.queue(rival.queue).head();
-    if (rival.color != lane.color || junction.from[number(rival.port)].left > 0) return;
-    if (!head.has_arrived_by(now) || head.wavelet().kind == Wavelet::Kind::flip) return;
-    if (wanted_by(rival) != output) return;
-    is_first &=
-        place_in_line(junction, lane.port, output) <= place_in_line(junction, rival.port, output);
-  });
-  return is_first ? copy_through(exit_through(output)) : 0;
+  const auto& queues = tile.plan->packet_lanes[rank_of(tile, lane.color)];
+  for (const Port rival : all_ports) {
+    if (queues[number(rival)] == 0 || junction.from[number(rival)].left > 0) continue;
+    const Slot& head = tile.queue(queues[number(rival)]).head();
+    if (!head.has_arrived_by(now) || head.wavelet().kind == Wavelet::Kind::flip) continue;
+    if (wanted_by(head) == output &&
+        place_in_line(junction, rival, output) < place_in_line(junction, lane.port, output))
+      return 0;
+  }
+  return copy_through(exit_through(output));
 }
 
 void pass_packet(Tile& tile, const Lane& lane, const Moment& moment) {
