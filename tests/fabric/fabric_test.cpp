@@ -249,5 +249,21 @@ TEST(Fabric, ServesLanesThatShareAPendingBit) {
   EXPECT_EQ(test::differences_from_plain(image, {}, 1000), "");
 }
 
+TEST(FastPaths, StopAtTheElementOfAGroupThatFaults) {
+  for (const char* loop :
+       {"∀i in [0, 4) got[i] = s[] / by[i];", "∀i in [0, 4) got[i] = s[] + walk[];"}) {
+    const Image image = test::build(
+        {.layout = "code(paint(tile() color(3) [C>C]) 'main [s:color(3)])",
+         .files = {{"main.w",
+                    std::string(R"(xp socket s; xp got[4], by[4] = {1, 1, 1, 0}, few[3], n = 20;
+             iterator walk = ∀k in [0, ∞) few[k];
+             ∀i in [0, 4) s[] <- got[i]; while (n > 0) n = n - 1;)") +
+                        loop}},
+         .tunings = {"vector.transfer_rate=2"}});
+    EXPECT_EQ(test::differences_from_plain(image, {}, 1000), "") << loop;
+    EXPECT_EQ(engine::run(image, {}).snapshot.at({}).threads.at(0).done, 3) << loop;
+  }
+}
+
 }  // namespace
 }  // namespace weft::fabric

@@ -108,7 +108,14 @@ class VectorUnit {
     const auto most = static_cast<int>(std::min<std::int64_t>(loop().group, left_in_row()));
     const std::optional<int> count = path_.gates.group(channels_, path_.time, most);
     if (!count) return false;
-    instruction_.may_walk&& nest_.safe ? run_elements<false>(*count) : run_elements<true>(*count);
+    try {
+      instruction_.may_walk&& nest_.safe ? run_elements<false>(*count) : run_elements<true>(*count);
+    } catch (const Fault&) {
+      // A descriptor or a division can fault even in a safe nest. The thread stands at that
+      // element.
+      save_indices();
+      throw;
+    }
     // Each element of an endless range is a pass of its own.
     if (channels_.source_count > 0 && !nest_.endless) path_.threads().note_read(path_.running);
     path_.time += nest_.group_cycles;
