@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -109,7 +110,7 @@ enum class Op : std::uint8_t {
   send_control,    ///< Sends `a` as a control wavelet on the socket `destination`.
   flip,            ///< Advances this router's switch for the socket `destination`.
 
-  call,            ///< Only takes time: functions are expanded where they are called.
+  call,            ///< Only takes time. Functions are expanded where they are called.
   jump,            ///< To `target`.
   jump_if_zero,    ///< To `target` if the integer `a` is 0.
   enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.
@@ -136,6 +137,7 @@ constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
 constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
 constexpr bool is_float_function(Op op) { return op >= Op::square_root && op <= Op::floor; }
 constexpr bool is_logical(Op op) { return op == Op::logical_and || op == Op::logical_or; }
+constexpr bool is_comparison(Op op) { return op >= Op::equal && op <= Op::less_equal; }
 constexpr bool is_bitwise(Op op) {
   return op == Op::complement || (op >= Op::bit_and && op <= Op::shift_right);
 }
@@ -158,6 +160,9 @@ struct Instruction {
   /// takes no turn: it runs as the one before it ends. No transfer, fork, spawn, join, `next_task`
   /// or backward jump is free. A vector instruction's start may be, but never its groups.
   std::int32_t cycles = 0;
+  /// What a conditional jump takes beyond `cycles` when it jumps. It may be negative, but the jump
+  /// is free either way or neither way.
+  std::int32_t jump_cycles = 0;
   Operand destination;
   Operand a;
   Operand b;
@@ -191,6 +196,19 @@ struct VectorRange {
 
 inline constexpr int max_vector_ranges = 4;
 
+/// Two sources of a vector instruction that are slower to read at some distances from each other.
+struct BankClash {
+  std::size_t first = 0;  ///< In Instruction::operands. Both are elements.
+  std::size_t second = 0;
+  std::uint64_t distances = 0;    ///< A bit for each number of banks from the second to the first.
+  std::int32_t group_cycles = 1;  ///< At those distances.
+
+  /// Given the addresses at which the two start.
+  bool occurs(std::int64_t first_start, std::int64_t second_start, int banks) const {
+    return (distances >> ((first_start - second_start) % banks + banks) % banks & 1) != 0;
+  }
+};
+
 /// Repeats an arithmetic instruction over nested ranges, in index order. A row is one run of the
 /// innermost range. Each source names a different socket or FIFO, if any.
 ///
@@ -202,8 +220,7 @@ struct VectorLoop {
   std::int32_t row_cycles = 0;
   std::int32_t group = 1;
   std::int32_t group_cycles = 1;
-  /// Replaces `group_cycles`, if not 0, when the two element sources start in the same bank.
-  std::int32_t clash_group_cycles = 0;
+  std::optional<BankClash> clash;  ///< If only the run can tell.
 };
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -98,13 +99,20 @@ struct Budget {
   int memory_words = 0;  ///< Data and code.
 };
 
+/// One part of an instruction's cycles. Without cycles, it is a rule that sets a vector's speed.
+struct Charge {
+  int cycles = 0;
+  std::string_view cause;  ///< A literal.
+};
+
 /// The most threads that a kernel may have alive, the main one and spawned ones included.
 inline constexpr int max_threads = 32;
 
 struct Kernel {
   std::string name;
   Source source;
-  std::vector<Instruction> code;  ///< The main thread starts at 0.
+  std::vector<Instruction> code;             ///< The main thread starts at 0.
+  std::vector<std::vector<Charge>> charges;  ///< Of each instruction. Only listings use them.
   /// Where further threads start that are alive from the first cycle, and take no microthread.
   std::vector<std::int32_t> thread_entries;
   std::vector<Access> accesses;

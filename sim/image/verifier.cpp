@@ -123,6 +123,13 @@ void verify_vector(const Kernel& kernel, const Instruction& instruction) {
   require(!loop.ranges.empty() && loop.ranges.size() <= max_vector_ranges,
           "a vector instruction has from one to four ranges");
   require(loop.group > 0 && loop.group_cycles > 0, "a group has elements, and takes time");
+  if (const std::optional<BankClash>& clash = loop.clash) {
+    const auto operands = instruction.operands();
+    require(std::max(clash->first, clash->second) < operands.size() && clash->group_cycles > 0 &&
+                operands[clash->first].kind == Kind::element &&
+                operands[clash->second].kind == Kind::element,
+            "a clash is between two elements, and takes time");
+  }
   for (const auto& [index, low, high] : loop.ranges) {
     require(index.kind == Kind::direct && index.type == Type::i32, "an index is a direct i32");
     require(is_plain(low) && (is_plain(high) || high.kind == Kind::none),
@@ -170,6 +177,9 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
                      op == Op::write_register;
   const bool loops = has_code_target(op) && instruction.target <= at;
   require(instruction.cycles >= (waits || loops ? 1 : 0), "what waits or jumps back takes time");
+  require(instruction.jump_cycles == 0 ||
+              (instruction.cycles > 0 && instruction.cycles + instruction.jump_cycles > 0),
+          "a jump is free either way or neither way");
   require(op != Op::end || instruction.cycles == 0, "the end of a thread is free");
 }
 

@@ -17,7 +17,7 @@ constexpr int all_colors = 0x7fff'ffff;
 }  // namespace
 
 std::vector<MachineKey> keys_of(MachineSpec& machine) {
-  auto& [name, fabric, ramp, core, registers, scalar, vector, facts] = machine;
+  auto& [name, fabric, ramp, core, registers, scalar, vector, compiler, facts] = machine;
   return {
       {"fabric.width", &fabric.width, 1, max_side},
       {"fabric.height", &fabric.height, 1, max_side},
@@ -35,6 +35,8 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"core.memory_words", &core.memory_words, 1, 30'000},
       {"core.banks", &core.banks, 1, 64},
       {"core.instruction_words", &core.instruction_words, 0, 16},
+      {"core.registers", &core.registers, 1, 1024, 16},
+      {"core.extended_descriptors", &core.extended_descriptors, 0, 1024, 8},
       {"core.microthreads", &core.microthreads, 0, 24},
       {"core.filters", &core.filters, 0, max_colors, 6},
       {"core.input_queues", &core.input_queues, 1, max_depth},
@@ -55,12 +57,16 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"scalar.branch", &scalar.branch, 1, max_cost},
       {"scalar.jump", &scalar.jump, 1, max_cost},
       {"scalar.loop", &scalar.loop, 1, max_cost},
-      {"scalar.call", &scalar.call, 1, max_cost},
+      {"scalar.call", &scalar.call, 0, max_cost},
       {"scalar.transfer", &scalar.transfer, 1, max_cost},
+      {"scalar.repoint", &scalar.repoint, 1, max_cost, 9},
+      {"scalar.reload", &scalar.reload, 1, max_cost, 4},
       {"scalar.launch", &scalar.launch, 1, max_cost},
+      {"scalar.resume", &scalar.resume, 0, max_cost, 0},
       {"scalar.join", &scalar.join, 1, max_cost},
-      {"vector.start", &vector.start, 1, max_cost},
+      {"vector.start", &vector.start, 0, max_cost},
       {"vector.dot_row", &vector.dot_row, 1, max_cost},
+      {"vector.drain", &vector.drain, 1, max_cost, 2},
       {"vector.group", &vector.group, 1, max_rate},
       {"vector.short_row_groups", &vector.short_row_groups, 0, max_address, 2},
       {"vector.move_rate", &vector.move_rate, 1, max_rate},
@@ -69,6 +75,10 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"vector.multiply_rate", &vector.multiply_rate, 1, max_rate},
       {"vector.transfer_rate", &vector.transfer_rate, 1, max_rate},
       {"vector.bank_clash", &vector.bank_clash, 1, max_rate},
+      {"compiler.falls_through", &compiler.falls_through, 0, 1, 0},
+      {"compiler.indexes_by_loads", &compiler.indexes_by_loads, 0, 1, 0},
+      {"compiler.transfer_set_up", &compiler.transfer_set_up, 0, max_cost, 1},
+      {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 1},
   };
 }
 

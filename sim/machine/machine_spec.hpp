@@ -1,5 +1,6 @@
-// Every hardware number. A profile in machine/profiles gives each its value and its basis; a
-// number's key there, and for `--tune`, is its path here, such as `ramp.latency`.
+// Every number of the hardware and of its compiler. A profile in machine/profiles gives each its
+// value and its basis; a number's key there, and for `--tune`, is its path here, such as
+// `ramp.latency`.
 #pragma once
 
 #include <string>
@@ -30,7 +31,9 @@ struct CoreSpec {
   int clock_mhz = 0;  ///< For showing times only.
   int memory_words = 0;
   int banks = 0;
-  int instruction_words = 0;  ///< Memory that one instruction takes.
+  int instruction_words = 0;     ///< Memory that one instruction takes.
+  int registers = 0;             ///< Of 16 bits, for scalars.
+  int extended_descriptors = 0;  ///< Registers for descriptors of more than one level.
   int microthreads = 0;
   int filters = 0;
   std::vector<int> input_queues;  ///< The depth of each.
@@ -53,31 +56,43 @@ struct RegisterSpec {
 
 /// Cycles for which a scalar instruction holds the pipeline.
 struct ScalarSpec {
-  int operation = 0;  ///< Arithmetic, a comparison, a move, a load, or one step of an address.
+  int operation = 0;  ///< Arithmetic, a comparison, a load, a store, or one step of an address.
   int divide = 0;     ///< Also remainder and square root.
   int function = 0;   ///< A sine, cosine, exponential or logarithm.
-  int branch = 0;     ///< On a condition, taken or not.
-  int jump = 0;       ///< Over an `else`, back to the top of a `while`, or out by `break`.
-  int loop = 0;       ///< Entering a range, and each step of it.
-  int call = 0;       ///< Entering a function that is not `inline`; leaving it costs the same.
+  int branch = 0;     ///< A conditional jump that is taken; the start of a task.
+  int jump = 0;       ///< One with no condition.
+  int loop = 0;       ///< Stepping a range's index, and going back for the next pass.
+  int call = 0;       ///< Entering a function, and again leaving it. With 0, all are inlined.
   int transfer = 0;   ///< One value sent, received, pushed or popped.
-  int launch = 0;     ///< Starting one thread.
-  int join = 0;       ///< Going on once the last branch of a `parallel` has ended.
+  int repoint = 0;    ///< Giving a descriptor an address that the run has worked out.
+  int reload = 0;  ///< Fetching an iterator that has no register of its own, and putting it back.
+  int launch = 0;  ///< Starting one thread.
+  int resume = 0;  ///< Going on in a branch of a `parallel` once a transfer has ended.
+  int join = 0;    ///< Going on once the last branch of a `parallel` has ended.
 };
 
 /// A vector instruction works through each row in groups; a part of a group costs a whole one.
 struct VectorSpec {
-  int start = 0;             ///< Cycles before the first element.
-  int dot_row = 0;           ///< Cycles for each row of a sum, in place of `start`.
-  int group = 0;             ///< Elements.
-  int short_row_groups = 0;  ///< A row of more groups costs an operation to step to the next.
+  int start = 0;             ///< Cycles before the first element, once its descriptors are loaded.
+  int dot_row = 0;           ///< Cycles for each row of a sum: to clear, drain and add it in.
+  int drain = 0;             ///< The same for the last of some chained sums, which only drains.
+  int group = 0;             ///< Elements of 32 bits.
+  int short_row_groups = 0;  ///< A row of more whole groups costs an operation to step to the next.
   // 32-bit elements a cycle.
   int move_rate = 0;
   int scale_rate = 0;  ///< One memory source: times a power of two, or plus a scalar.
   int add_rate = 0;    ///< Two memory sources.
   int multiply_rate = 0;
   int transfer_rate = 0;  ///< The most in one turn, with a socket or FIFO as an operand.
-  int bank_clash = 0;     ///< How many times slower a multiply-add is with sources in one bank.
+  int bank_clash = 0;     ///< How many times slower it is when its sources need the same bank.
+};
+
+/// The habits in which the vendor's compilers differ.
+struct CompilerSpec {
+  int falls_through = 0;     ///< 1 if the first arm of a test follows it, and needs no jump.
+  int indexes_by_loads = 0;  ///< 1 if an indexed element goes through a register.
+  int transfer_set_up = 0;   ///< Cycles to give a single transfer its length, or its address.
+  int descriptor_load = 0;   ///< Cycles for each descriptor of a vector instruction.
 };
 
 /// One number of a profile, for showing it.
@@ -96,6 +111,7 @@ struct MachineSpec {
   RegisterSpec registers;
   ScalarSpec scalar;
   VectorSpec vector;
+  CompilerSpec compiler;
   std::vector<MachineFact> facts;
 };
 

@@ -10,7 +10,7 @@
 
 namespace weft {
 
-/// `machine` is "wse3", "wse2" or a file; each tuning is "KEY=VALUE". Throws Error.
+/// `machine` is the name of a bundled profile, or a file; each tuning is "KEY=VALUE". Throws Error.
 MachineSpec load_machine(std::string_view machine = "wse3",
                          const std::vector<std::string>& tunings = {},
                          const SourceSearch& search = {});

@@ -51,14 +51,25 @@ std::string map_text(const KernelSummary& kernel) {
   return table("<<>>>", rows);
 }
 
+/// What the cost is made of, unless that is one thing which the instruction shows.
+std::string charges_text(const tungsten::ListedInstruction& listed) {
+  if (listed.charges.size() == 1 && !listed.is_vector && listed.cycles == 1) return "";
+  std::string text;
+  for (const auto& [cycles, cause] : listed.charges) {
+    text += text.empty() ? "  // " : ", ";
+    text += cycles > 0 ? fmt::format("{} {}", cause, cycles) : std::string(cause);
+  }
+  return text;
+}
+
 std::string listing_text(const KernelSummary& kernel) {
   std::string text;
   for (const tungsten::ListedLine& line : kernel.listing) {
     const std::size_t indent = std::min(line.source.find_first_not_of(" \t"), line.source.size());
     text += fmt::format("{}:{}: {}\n", line.file, line.line, line.source.substr(indent));
     for (const tungsten::ListedInstruction& listed : line.instructions) {
-      text += fmt::format("{:>7}  {:<30}  {}\n", fmt::format("@{}", listed.index), listed.cost,
-                          listed.text);
+      text += fmt::format("{:>7}  {:<34}  {}{}\n", fmt::format("@{}", listed.index), listed.cost,
+                          listed.text, charges_text(listed));
     }
   }
   return text;
@@ -70,7 +81,10 @@ Json listed_line_json(const tungsten::ListedLine& line) {
                 {"text", listed.text},
                 {"vector", listed.is_vector},
                 {"cycles", listed.cycles},
-                {"cost", listed.cost}};
+                {"cost", listed.cost},
+                {"charges", list_of(listed.charges, [](const Charge& charge) {
+                   return Json{{"cause", charge.cause}, {"cycles", charge.cycles}};
+                 })}};
   };
   return Json{{"file", line.file},
               {"line", line.line},

@@ -24,7 +24,8 @@ void read_compile_options(const Arguments& arguments, CompileOptions& options) {
 
 Options compile_options() {
   return {repeated({"-I", "DIR", "Look here too for kernels and included files"}),
-          {"--machine", "wse3|wse2|FILE", "The machine's profile (wse3)", FileUse::input},
+          {"--machine", "NAME|FILE",
+           "The machine's profile: wse3 (the default), wse3-carbide or wse2", FileUse::input},
           pairs({"--tune", "KEY=VALUE", "Change one number of the profile"})};
 }
 

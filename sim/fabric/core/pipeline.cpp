@@ -85,7 +85,7 @@ class Pipeline {
     Thread& self = path_.thread();
     const Frame& frame = path_.frame;
     const auto go_to = [&](const Decoded& from, bool jumps) {
-      path_.time += from.cycles;
+      path_.time += from.cycles + (jumps ? from.jump_cycles : 0);
       self.pc = jumps ? from.target : self.pc + 1;
     };
     const auto in_range = [&](const Decoded& loop, Bits index) {

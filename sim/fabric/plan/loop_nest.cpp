@@ -82,18 +82,6 @@ std::optional<Walk> walk_of(const Operand& operand, const VectorLoop& loop, cons
   return walk;
 }
 
-bool sources_clash(const Instruction& instruction, const LoopNest& nest, int banks) {
-  const auto operands = instruction.operands();
-  std::optional<std::int32_t> other;
-  for (std::size_t i = 1; i < operands.size(); ++i) {
-    if (operands[i].kind != Operand::Kind::element) continue;
-    const std::int32_t first = nest.walks[i].first;
-    if (other && first != *other && (first - *other) % banks == 0) return true;
-    if (!other) other = first;
-  }
-  return false;
-}
-
 }  // namespace
 
 LoopNest resolve(const Instruction& instruction, const Frame& frame, int banks) {
@@ -116,9 +104,10 @@ LoopNest resolve(const Instruction& instruction, const Frame& frame, int banks) 
     nest.walks[i] = *walk;
   }
   nest.safe = true;
-  if (loop.clash_group_cycles != 0 && sources_clash(instruction, nest, banks)) {
-    nest.group_cycles = loop.clash_group_cycles;
-  }
+  if (const std::optional<BankClash>& clash = loop.clash;
+      clash &&
+      clash->occurs(nest.walks[clash->first].first, nest.walks[clash->second].first, banks))
+    nest.group_cycles = clash->group_cycles;
   return nest;
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "languages/link/pricing.hpp"
+#include "languages/link/pricing/pricing.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/assign/queues.hpp"
 #include "languages/tungsten/assign/threads.hpp"
@@ -44,11 +44,11 @@ Kernel compile(const ast::Program& program, const std::vector<ParamValue>& param
                 .filters = tree.filters,
                 .lenient = lenient};
   std::vector<Diagnostic> remarks;
-  const Lowered lowered = Lowering(memory, machine, kernel, remarks).run(tree);
+  Lowered lowered = Lowering(memory, machine, kernel, remarks).run(tree);
   add_remarks(remarks, diagnostics);
   assign_queues(tree.sockets, lowered.described_sockets, machine, kernel);
   assign_threads(lowered.threads, machine, kernel);
-  linking::price(kernel, lowered.facts, machine);
+  linking::price(kernel, std::move(lowered.facts), machine);
   memory.load(kernel);
   return kernel;
 }

@@ -148,12 +148,13 @@ std::string instruction_text(const Kernel& kernel, const AddressNames& names,
 }
 
 std::string cost_text(const Kernel& kernel, const Instruction& instruction) {
-  if (instruction.vector < 0)
-    return instruction.cycles == 0 ? "free" : std::to_string(instruction.cycles);
+  const int cycles = instruction.cycles;
+  if (instruction.jump_cycles != 0)
+    return fmt::format("{}, or {} if it jumps", cycles, cycles + instruction.jump_cycles);
+  if (instruction.vector < 0) return cycles == 0 ? "free" : std::to_string(cycles);
   const VectorLoop& loop = kernel.vectors[instruction.vector];
-  return fmt::format("{} + {} per {}",
-                     loop.row_cycles > 0 ? fmt::format("{} per row", loop.row_cycles)
-                                         : std::to_string(instruction.cycles),
+  return fmt::format("{} + {}{} per {}", cycles,
+                     loop.row_cycles > 0 ? fmt::format("{} per row + ", loop.row_cycles) : "",
                      loop.group_cycles,
                      loop.group == 1 ? "element" : fmt::format("{} elements", loop.group));
 }
@@ -171,7 +172,7 @@ std::vector<ListedLine> list_kernel(const Kernel& kernel) {
     if (line.instructions.empty()) line = {span.file->name, number, std::string(span.line_text())};
     line.instructions.push_back({index, instruction_text(kernel, names, instruction),
                                  instruction.cycles, instruction.vector >= 0,
-                                 cost_text(kernel, instruction)});
+                                 cost_text(kernel, instruction), kernel.charges[index]});
   }
   std::vector<ListedLine> listing;
   listing.reserve(lines.size());

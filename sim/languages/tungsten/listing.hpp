@@ -14,6 +14,7 @@ struct ListedInstruction {
   int cycles = 0;    ///< For a vector instruction, those of its start.
   bool is_vector = false;
   std::string cost;  ///< "free", "1", or "3 + 2 per 4 elements"
+  std::vector<Charge> charges;
 };
 
 struct ListedLine {

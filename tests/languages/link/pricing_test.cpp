@@ -1,5 +1,5 @@
 // Pricing needs no language: these instructions are made by hand.
-#include "languages/link/pricing.hpp"
+#include "languages/link/pricing/pricing.hpp"
 
 #include <gmock/gmock.h>
 

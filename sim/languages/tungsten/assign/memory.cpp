@@ -93,6 +93,14 @@ void MemoryMap::place_free(const Variable& variable) {
   // What lies beyond the memory is refused before any address is used.
   addresses_[&variable] = static_cast<std::int32_t>(start);
   extent_ = static_cast<std::int32_t>(packed_words_);
+  if (variable.type.is_scalar()) return;
+  displacements_[&variable] = static_cast<int>(aligned(aggregate_words_) - start);
+  aggregate_words_ = aligned(aggregate_words_) + variable.type.words();
+}
+
+int MemoryMap::displacement(const Variable& variable) const {
+  const auto found = displacements_.find(variable.host != nullptr ? variable.host : &variable);
+  return found != displacements_.end() && !moves(variable) ? found->second : 0;
 }
 
 void MemoryMap::place_fixed(const Variable& variable) {

@@ -21,6 +21,9 @@ class MemoryMap {
 
   bool holds(const Variable& variable) const { return addresses_.contains(&variable); }
   std::int32_t address(const Variable& variable) const { return addresses_.at(&variable); }
+  /// The vendor's compilers keep scalars in registers, and lay the rest end to end. This is how
+  /// many words further on that puts the variable, which decides its banks.
+  int displacement(const Variable& variable) const;
   bool is_machine_register(const Variable& variable) const;
   /// The arrays whose `.base` is assigned.
   const std::vector<const Variable*>& rebased() const { return rebased_; }
@@ -42,7 +45,9 @@ class MemoryMap {
   std::vector<const Variable*> rebased_;
   std::unordered_set<const Variable*> moving_;  ///< The same, for looking up.
   std::unordered_map<const Variable*, std::int32_t> addresses_;
-  std::int64_t packed_words_ = 0;  ///< Up to the end of the last variable that was free to move.
+  std::unordered_map<const Variable*, int> displacements_;
+  std::int64_t aggregate_words_ = 0;  ///< As `packed_words_`, with the scalars left out.
+  std::int64_t packed_words_ = 0;     ///< Up to the end of the last variable that was free to move.
   std::int64_t data_words_ = 0;
   std::int32_t extent_ = 0;
 };

@@ -47,13 +47,17 @@ Meaning CallExpander::call(const ast::Expr& expression) {
 
   const auto scope = scopes_.enter(callee.scope);
   Statements steps;
+  std::vector<const Variable*> arrays;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ast::Declaration& parameter = function.parameters[i];
+    if (const auto* object = std::get_if<Object>(&arguments[i]);
+        object && !object->type.is_scalar())
+      arrays.push_back(object->place.variable);
     scopes_.bind(Space::value, parameter.declarators[0].name, parameter.declarators[0].span,
                  pass(function, parameter, arguments[i], rests_on_call[i],
                       expression.operands[i]->span, steps));
   }
-  return expand(function, std::move(steps), expression.span);
+  return expand(function, std::move(steps), std::move(arrays), expression.span);
 }
 
 StmtPtr CallExpander::check_return(const ast::Stmt& statement) {
@@ -88,7 +92,7 @@ void CallExpander::dry_run(const Callable& callable) {
       const ast::Declarator& declarator = parameter.declarators[0];
       scopes_.bind(Space::value, declarator.name, declarator.span, stand_in(parameter));
     }
-    expand(function, {}, function.span);
+    expand(function, {}, {}, function.span);
   } catch (const Error& problem) {
     if (!depends_on_arguments(problem)) throw;
     active_.clear();
@@ -96,7 +100,8 @@ void CallExpander::dry_run(const Callable& callable) {
 }
 
 /// Checks the body in the current scope, which holds the parameters. `steps` fill them.
-Meaning CallExpander::expand(const ast::Function& function, Statements steps, const Span& span) {
+Meaning CallExpander::expand(const ast::Function& function, Statements steps,
+                             std::vector<const Variable*> arrays, const Span& span) {
   if (std::ranges::find(active_, &function) != active_.end()) {
     fail(Code{"recursion"}, span, "`{}` is called from within itself; functions cannot recurse",
          function.name);
@@ -130,6 +135,7 @@ Meaning CallExpander::expand(const ast::Function& function, Statements steps, co
                          .place = {.variable = scalar},
                          .body = body,
                          .arguments = std::move(steps),
+                         .arrays = std::move(arrays),
                          .function = &function,
                          .is_inline = function.is_inline});
   if (!aggregate) return call;
@@ -190,7 +196,7 @@ Meaning CallExpander::pass(const ast::Function& function, const ast::Declaration
   copy.read_only = read_only;
   out.push_back(declaration_of(*copy.place.variable));
   out.push_back(builder_.assign(builder_.scalar_of(copy, span), value, span));
-  out.back()->renames = function.is_inline;
+  out.back()->renames = true;
   if (!function.assigned.contains(declarator.name))
     constants_.define(*copy.place.variable, {out.back()});
   return copy;

@@ -28,7 +28,8 @@ class CallExpander : CheckerPart {
   void dry_run(const Callable& callable);
 
  private:
-  Meaning expand(const ast::Function& function, Statements steps, const Span& span);
+  Meaning expand(const ast::Function& function, Statements steps,
+                 std::vector<const Variable*> arrays, const Span& span);
   Meaning argument_for(const ast::Declarator& parameter, const ast::Expr& argument);
   Meaning pass(const ast::Function& function, const ast::Declaration& parameter,
                const Meaning& argument, bool rests_on_call, const Span& span, Statements& out);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "image/registers.hpp"
+#include "languages/tungsten/lower/constructs.hpp"
 #include "languages/tungsten/lower/lowering.hpp"
 
 namespace weft::tungsten {
@@ -18,9 +19,13 @@ bool add_if_new(std::vector<std::vector<Product>>& forms, const std::vector<Prod
   return true;
 }
 
-int count_products(const std::vector<Product>& terms) {
-  return static_cast<int>(
-      std::ranges::count_if(terms, [](const Product& term) { return term.second != nullptr; }));
+/// Each term takes a shift or a multiply unless it is a bare variable, and then an add, unless it
+/// is the first.
+int steps_for(const std::vector<Product>& terms) {
+  int steps = terms.empty() ? 0 : -1;
+  for (const Product& term : terms)
+    steps += 1 + (term.coefficient != 1 ? 1 : 0) + (term.second != nullptr ? 1 : 0);
+  return steps;
 }
 
 }  // namespace
@@ -42,6 +47,9 @@ void Lowering::reserve_static_registers(const Tree& tree) {
     kernel_.fifos.push_back(std::move(placed));
   }
   reserve_descriptors(tree);
+  for (const Variable* variable : tree.file_variables) {
+    if (fits_register(*variable)) code_.scalars.insert(memory_.address(*variable));
+  }
   if (tree.accumulator != nullptr) locals_[tree.accumulator] = registers_.take(default_float).value;
   for (const Variable* array : memory_.rebased()) {
     if (memory_.is_machine_register(*array)) {
@@ -61,7 +69,7 @@ Operand Lowering::base_of(const Variable& variable) const {
   return moved != bases_.end() ? moved->second : immediate(Type::u16, address_of(variable));
 }
 
-/// `vector` is what changes in a vector instruction, whose addresses are free.
+/// `vector` is what changes in a vector instruction.
 Operand Lowering::locate(const Expr& load, const Changes* vector) {
   const Place& place = load.place;
   const Variable& variable = *place.variable;
@@ -99,8 +107,10 @@ Operand Lowering::locate(const Expr& load, const Changes* vector) {
     }
     access.subscripts.push_back(std::move(subscript));
   }
-  return code_.element(std::move(access), load.type,
-                       vector != nullptr ? 0 : address_steps(in_words));
+  linking::OperandFacts facts = vector != nullptr ? reach_in_vector(variable, in_words, *vector)
+                                                  : reach_in_scalar_code(variable, in_words);
+  facts.displacement = memory_.displacement(variable);
+  return code_.element(std::move(access), load.type, facts);
 }
 
 Operand Lowering::locate_register(const Expr& load, bool writes) {
@@ -116,6 +126,10 @@ Operand Lowering::locate_register(const Expr& load, bool writes) {
   }
   if (known ? usable == words : usable > 0) return locate(load);
   const std::optional<Register> found = register_at(machine_, first);
+  if (const int word = first - machine_.registers.scratch; word >= 0 && word < scratch_words) {
+    fail(Code{"unsupported"}, load.span, "`{}` reaches beyond the {} scratch words",
+         place.variable->name, scratch_words);
+  }
   fail(Code{"unsupported"}, load.span,
        writes && found && found->kind <= Register::Kind::row_id
            ? fmt::format("writing the id register at {:#x} is not supported", first)
@@ -165,23 +179,44 @@ Operand Lowering::factor(const ExprPtr& value) {
   return operand;
 }
 
-/// One term is free. Each further one, and each product of two variables, is one step.
-int Lowering::address_steps(const std::vector<Product>& terms) {
-  if (terms.empty() || code_.placement == Emitter::elided) return 0;
-  std::vector<Product> fixed;
-  std::vector<Product> varying;
+/// An array whose own address is known only in the run takes one more step to reach.
+int Lowering::base_steps(const Variable& array) const {
+  return bases_.contains(&array) || lent_.contains(&array) ? 1 : 0;
+}
+
+/// The descriptor holds the terms of the instruction's own ranges.
+linking::OperandFacts Lowering::reach_in_vector(const Variable& array, std::vector<Product> terms,
+                                                const Changes& vector) const {
+  std::erase_if(terms,
+                [&](const Product& term) { return vector.affect(*term.first) && !term.second; });
+  return {.reach = terms.empty() ? Reach::stepped : Reach::indexed,
+          .address_steps = steps_for(terms) + base_steps(array)};
+}
+
+linking::OperandFacts Lowering::reach_in_scalar_code(const Variable& array,
+                                                     const std::vector<Product>& terms) {
+  if (terms.empty() && base_steps(array) == 0) return {Reach::in_memory};
+  if (code_.placement == Emitter::elided || step_with_loop(array, terms)) return {Reach::stepped};
+  return {.reach = Reach::indexed,
+          .address_steps = terms.empty() ? 0 : steps_for(terms) + base_steps(array)};
+}
+
+/// In a counted loop, an element that moves by a fixed stride gets a descriptor at the loop's
+/// entry.
+bool Lowering::step_with_loop(const Variable& array, const std::vector<Product>& terms) {
+  if (loop_ == nullptr || loop_->counted.empty()) return false;
+  std::vector<Product> from_run;
   for (const Product& term : terms) {
-    const bool varies = loop_ == nullptr || loop_->changes.affect(*term.first) ||
-                        (term.second && loop_->changes.affect(*term.second));
-    (varies ? varying : fixed).push_back(term);
+    const bool counts = term.first->kind == Expr::Kind::load &&
+                        std::ranges::count(loop_->counted, term.first->place.variable) > 0;
+    if (!counts && loop_->changes.affect(*term.first)) return false;
+    if (term.second && loop_->changes.affect(*term.second)) return false;
+    if (!counts || term.second) from_run.push_back(term);
   }
-  if (!fixed.empty() && terms.size() + count_products(terms) > 1 &&
-      add_if_new(loop_->hoisted, fixed)) {
-    code_.facts()[loop_->entry].hoisted_address_steps += static_cast<int>(fixed.size());
-  }
-  const int parts = static_cast<int>(varying.size()) + (fixed.empty() ? 0 : 1);
-  const int steps = std::max(parts - 1, count_products(varying));
-  return steps > 0 && add_if_new(available_, terms) ? steps : 0;
+  linking::Facts& entry = code_.facts()[loop_->entry];
+  ++(from_run.empty() ? entry.descriptors : entry.repointed);
+  entry.hoisted_address_steps += steps_for(from_run) + base_steps(array);
+  return true;
 }
 
 }  // namespace weft::tungsten

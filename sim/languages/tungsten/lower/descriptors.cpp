@@ -11,6 +11,7 @@ void Lowering::reserve_descriptors(const Tree& tree) {
     descriptors_.push_back(registers_.take_words(descriptor_words));
     locals_[descriptor.holder] = descriptors_.back();
     kernel_.descriptor_names[descriptors_.back()] = descriptor.holder->name;
+    if (descriptor.walk.levels.size() > 1) code_.nested_walks.insert(descriptors_.back());
   }
 }
 

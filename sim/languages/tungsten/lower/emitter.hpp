@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "image/arithmetic.hpp"
 #include "image/kernel.hpp"
-#include "languages/link/pricing.hpp"
+#include "languages/link/pricing/facts.hpp"
 
 namespace weft::tungsten {
 
@@ -62,7 +62,7 @@ class Emitter {
   /// Makes the jump lead to the next instruction that is emitted.
   void land(int jump) { kernel_.code[jump].target = here(); }
   /// The steps that work out its address go to the first instruction that uses the element.
-  Operand element(Access access, Type type, int address_steps);
+  Operand element(Access access, Type type, linking::OperandFacts facts);
 
   std::vector<linking::Facts>& facts() { return facts_; }
   const std::vector<int>& condition_depths() const { return condition_depths_; }
@@ -71,10 +71,16 @@ class Emitter {
   int condition_depth = 0;   ///< The run-time conditions that it stands under.
   bool duplicates = false;   ///< It is a further expansion of a function.
   bool unguarded = false;    ///< It is the right side of `&&` or `||`.
+  bool in_counted_loop = false;
+  bool in_microthread = false;     ///< In a branch of a `parallel`, but not in a handler there.
+  std::set<std::int32_t> scalars;  ///< The addresses of those that would be in registers.
+  std::set<std::int32_t> nested_walks;  ///< The addresses of the iterators with several levels.
 
  private:
+  void describe(const Operand& operand, linking::OperandFacts& facts);
+
   Kernel& kernel_;
-  std::map<std::int32_t, int> address_steps_;  ///< Of the accesses that no instruction has used.
+  std::vector<linking::OperandFacts> elements_;  ///< Of Kernel::accesses.
   std::vector<linking::Facts> facts_;
   std::vector<int> condition_depths_;
 };

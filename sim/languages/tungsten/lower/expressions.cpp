@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "languages/tungsten/lower/constructs.hpp"
 #include "languages/tungsten/lower/lowering.hpp"
 
 namespace weft::tungsten {
@@ -98,10 +99,9 @@ void Lowering::evaluate_into(const ExprPtr& value, const Operand& destination, b
                 .span = source->span});
   } else {
     const Operand operand = source->kind == Expr::Kind::load ? locate(*source) : evaluate(source);
-    const bool loads = operand.kind == Operand::Kind::element || source->place.in_struct;
     // A function leaves its result where its caller wants it.
-    const bool is_free = (renames && !loads) || source->kind == Expr::Kind::call;
-    move(destination, operand, span, is_free ? Purpose::elided : Purpose::ordinary);
+    const bool is_rename = renames || source->kind == Expr::Kind::call;
+    move(destination, operand, span, is_rename ? Purpose::rename : Purpose::ordinary);
   }
   registers_.release(mark);
 }
@@ -122,7 +122,7 @@ Operand Lowering::operate(const ExprPtr& value, std::optional<Operand> destinati
     const ExprPtr& source = operation.sources[i];
     *operands[i] = reads_itself && source->is_described() ? channel_of(*source) : evaluate(source);
     instruction.unguarded |= is_right_side && operands[i]->kind == Operand::Kind::element;
-    facts.sources[i].constant = source->is_constant();
+    facts.operands[i + 1].computed = source->kind == Expr::Kind::operation;
     // A call in a later source may change the variable that this one names.
     if (value->has_call && turn + 1 < count)
       *operands[i] = snapshot(*operands[i], operands[i]->type, value->span);
@@ -154,8 +154,12 @@ Operand Lowering::evaluate_call(const Expr& call) {
   const Override available(available_, {});
   for (const StmtPtr& argument : call.arguments) lower(*argument);
   const Instruction crossing{.op = Op::call, .span = call.span};
-  const linking::Facts inlined{call.is_inline ? Purpose::elided : Purpose::ordinary};
-  code_.emit(crossing, inlined);
+  const bool is_shared = shared_.contains(call.function);
+  const linking::Facts facts = is_shared ? linking::Facts{.saved_words = words_declared(call)}
+                                         : linking::Facts{Purpose::elided};
+  code_.emit(crossing, facts);
+  const Override lent(lent_, lent_);
+  if (is_shared) lent_.insert(call.arrays.begin(), call.arrays.end());
   const bool seen = call.function != nullptr && !expanded_.insert(call.function).second;
   const Override duplicates(code_.duplicates, code_.duplicates || seen);
   if (call.function != nullptr && result.kind != Operand::Kind::none &&
@@ -165,28 +169,31 @@ Operand Lowering::evaluate_call(const Expr& call) {
   enclosures_.push_back({Enclosure::Kind::function});
   lower(*call.body);
   close_enclosure();
-  code_.emit(crossing, inlined);
+  code_.emit(crossing, facts);
   registers_.release(mark);
   return result;
 }
 
 void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
   const Span& span = select.span;
-  const int skip = jump_unless(select.operands[0], span);
+  const bool is_predicated =
+      !select.operands[1]->has_effects() && !select.operands[2]->has_effects();
+  const int skip = jump_unless(select.operands[0], span,
+                               is_predicated ? Construct::selection : Construct::two_arms);
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   evaluate_into(select.operands[1], destination, false, span);
-  const int over = jump(span);
+  const int over = jump(span, is_predicated ? Purpose::elided : Purpose::ordinary);
   code_.land(skip);
   evaluate_into(select.operands[2], destination, false, span);
   code_.land(over);
 }
 
-/// A free copy of the operand's present value.
+/// A copy of the operand's present value, which is free unless it loads.
 Operand Lowering::snapshot(const Operand& operand, Type type, const Span& span) {
   if (operand.kind == Operand::Kind::immediate)
     return immediate(type, wrap(type, static_cast<Bits>(operand.value)));
   const Operand copy = registers_.take(type);
-  move(copy, operand, span, Purpose::elided);
+  move(copy, operand, span, Purpose::rename);
   return copy;
 }
 

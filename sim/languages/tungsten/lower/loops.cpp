@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "languages/tungsten/lower/constructs.hpp"
 #include "languages/tungsten/lower/lowering.hpp"
 #include "languages/tungsten/tree/values.hpp"
 
@@ -15,12 +16,13 @@ void Lowering::lower_repeat(const Stmt& repeat) {
             .entry = code_.emit({.op = Op::call, .span = span}, {Purpose::elided}),
             .awaits_task = repeat.dispatches};
   const Override innermost(loop_, &loop);
+  const Override handler(code_.in_microthread, code_.in_microthread && !repeat.dispatches);
   const int top = code_.here();
   enclosures_.emplace_back();
   std::optional<int> done;
   if (repeat.value) {
     const int mark = registers_.mark();
-    done = jump_unless(repeat.value, span);
+    done = jump_unless(repeat.value, span, Construct::tested_loop);
     registers_.release(mark);
   } else {
     code_.emit({.op = Op::begin_pass, .span = span});
@@ -28,8 +30,7 @@ void Lowering::lower_repeat(const Stmt& repeat) {
   }
   const Override conditional(code_.condition_depth, code_.condition_depth + (done ? 1 : 0));
   lower(*repeat.body[0]);
-  code_.emit({.op = Op::jump, .target = top, .span = span},
-             {repeat.dispatches ? Purpose::dispatch : Purpose::ordinary});
+  code_.emit({.op = Op::jump, .target = top, .span = span});
   if (done) code_.land(*done);
   close_enclosure();
 }
@@ -60,8 +61,15 @@ void Lowering::lower_scalar_range(const Stmt& range) {
                    .a = low,
                    .b = high,
                    .span = span};
-  Loop loop{Changes(range, memory_), code_.emit(step, {Purpose::loop_entry})};
+  const Construct construct = construct_of(range);
+  Loop loop{Changes(range, memory_),
+            code_.emit(step, {.purpose = Purpose::loop_entry, .construct = construct})};
+  if (construct == Construct::counted_loop) {
+    if (loop_ != nullptr) loop.counted = loop_->counted;
+    loop.counted.push_back(range.variable);
+  }
   const Override innermost(loop_, &loop);
+  const Override counted(code_.in_counted_loop, !loop.counted.empty());
   const bool certain = !range.high || std::ranges::all_of(range.bounds(), &Expr::is_constant);
   const Override conditional(code_.condition_depth, code_.condition_depth + (certain ? 0 : 1));
 
@@ -84,7 +92,7 @@ void Lowering::lower_scalar_range(const Stmt& range) {
                 .span = span},
                {Purpose::elided});
   }
-  code_.emit(step);
+  code_.emit(step, {.construct = construct});
   if (range.high) code_.land(loop.entry);
   close_enclosure();
 }
@@ -122,7 +130,11 @@ void Lowering::lower_vector(const VectorPlan& plan) {
   instruction.vector = static_cast<std::int32_t>(kernel_.vectors.size());
   kernel_.vectors.push_back(std::move(loop));
   const Override conditional(code_.condition_depth, code_.condition_depth + (certain ? 0 : 1));
-  code_.emit(std::move(instruction), plan.facts());
+  linking::Facts& facts = code_.facts()[code_.emit(std::move(instruction), plan.facts())];
+  // A sum builds up in the accumulator, and meets its target once for each row.
+  for (std::size_t i = 0; facts.accumulates && i < operation.sources.size(); ++i) {
+    if (plan.is_total(operation.sources[i])) facts.operands[0] = facts.operands[i + 1] = {};
+  }
   for (const int guard : guards) code_.land(guard);
 }
 

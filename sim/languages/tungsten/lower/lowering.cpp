@@ -3,22 +3,14 @@
 
 #include <algorithm>
 
+#include "languages/tungsten/lower/constructs.hpp"
+
 namespace weft::tungsten {
-namespace {
-
-/// Whether the statement does nothing but print and assert.
-bool only_reports(const Stmt& statement) {
-  if (statement.kind == Stmt::Kind::print || statement.kind == Stmt::Kind::assertion) return true;
-  return (statement.kind == Stmt::Kind::block || statement.kind == Stmt::Kind::branch) &&
-         std::ranges::all_of(statement.body,
-                             [](const StmtPtr& inner) { return only_reports(*inner); });
-}
-
-}  // namespace
 
 Lowered Lowering::run(const Tree& tree) && {
   for (const SocketDeclaration& socket : tree.sockets)
     kernel_.sockets.push_back({socket.name, socket.span});
+  if (machine_.scalar.call > 0) shared_ = shared_functions(tree);
   reserve_static_registers(tree);
   lower(*tree.main);
   code_.emit({.op = Op::end, .span = tree.end});
@@ -38,8 +30,9 @@ void Lowering::lower(const Stmt& statement) {
   if (statement.kind == Stmt::Kind::declare) return declare(statement);
   if (statement.kind == Stmt::Kind::spawn) return lower_spawn(statement);
   const int mark = registers_.mark();
+  const int first = code_.here();
   available_ = {};
-  const Override receive(receives_, statement.wakes ? Purpose::dispatch : Purpose::ordinary);
+  const Override wakes(wakes_, statement.wakes);
   switch (statement.kind) {
     case Stmt::Kind::block: lower_block(statement); break;
     case Stmt::Kind::assign: assign(statement); break;
@@ -60,6 +53,7 @@ void Lowering::lower(const Stmt& statement) {
     case Stmt::Kind::assertion: lower_message(statement); break;
     default: lower_simple(statement);
   }
+  resume_after_transfer(first);
   registers_.release(mark);
 }
 
@@ -108,12 +102,14 @@ void Lowering::lower_branch(const Stmt& branch) {
   const Override placed(code_.placement, reports ? Emitter::elided : code_.placement);
   const Span& span = branch.value->span;
   const int mark = registers_.mark();
-  const int skip = jump_unless(branch.value, span);
+  const Construct construct = construct_of(branch);
+  const int skip = jump_unless(branch.value, span, construct);
   registers_.release(mark);
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   lower(chosen);
   if (other.is_empty()) return code_.land(skip);
-  const int over = jump(span);
+  const int over =
+      jump(span, construct == Construct::selection ? Purpose::elided : Purpose::ordinary);
   code_.land(skip);
   lower(other);
   code_.land(over);
@@ -232,6 +228,7 @@ void Lowering::lower_parallel(const Stmt& parallel) {
   code_.emit({.op = Op::join, .span = parallel.span});
   const int over = jump(parallel.span, Purpose::elided);
   const Override depth(enclosing_branches_, enclosing_branches_ + 1);
+  const Override beside(code_.in_microthread, true);
   int microthreads = static_cast<int>(parallel.body.size());
   for (const StmtPtr& branch : parallel.body) {
     code_.land(fork++);
@@ -253,6 +250,7 @@ void Lowering::lower_spawn(const Stmt& spawn) {
 /// Adds to `microthreads` those that the thread's descendants take.
 ThreadPlan::Thread Lowering::lower_thread(const Stmt& body, const Span& span, int& microthreads) {
   const Override<Loop*> loop(loop_, nullptr);
+  const Override counted(code_.in_counted_loop, false);
   const Override descendants(microthreads_, 0);
   const int begin = code_.here();
   registers_.keep_apart([&] { lower(body); });
@@ -265,9 +263,14 @@ int Lowering::jump(const Span& span, Purpose purpose) {
   return code_.emit({.op = Op::jump, .span = span}, {purpose});
 }
 
-int Lowering::jump_unless(const ExprPtr& condition, const Span& span) {
-  return code_.emit(
-      {.op = Op::jump_if_zero, .type = condition->type, .a = evaluate(condition), .span = span});
+int Lowering::jump_unless(const ExprPtr& condition, const Span& span, Construct construct) {
+  const Operand outcome = evaluate(condition);
+  const bool compares = condition->kind == Expr::Kind::operation && is_comparison(condition->op);
+  if (compares && code_.placement != Emitter::elided) code_.facts().back().purpose = Purpose::test;
+  return code_.emit({.op = Op::jump_if_zero, .type = condition->type, .a = outcome, .span = span},
+                    {.construct = construct,
+                     .compares = compares,
+                     .inverted = compares && condition->op == Op::not_equal});
 }
 
 }  // namespace weft::tungsten

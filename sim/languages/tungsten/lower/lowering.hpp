@@ -1,8 +1,8 @@
 // Turns the typed tree into instructions.
 //
-// The code is kept simple, and is not optimised. Where a good compiler would do better (keep a
-// value in its register, reuse an address, hoist it out of a loop), lowering says so in the
-// instruction's facts, and the pricing pass (link/pricing.hpp) charges for that better code.
+// The code is kept simple, and is not optimised. Where the vendor's compiler would emit less (keep
+// a value in its register) or more (load an element, set up a descriptor), lowering says so in the
+// instruction's facts, and the pricing pass (link/pricing) charges for that code.
 #pragma once
 
 #include <deque>
@@ -25,7 +25,9 @@
 
 namespace weft::tungsten {
 
+using linking::Construct;
 using linking::Purpose;
+using linking::Reach;
 
 /// What the later passes need to know of the code, beside the instructions themselves.
 struct Lowered {
@@ -50,6 +52,8 @@ class Lowering {
     Changes changes;
     int entry = 0;
     AvailableForms hoisted;
+    /// If it is a counted loop: its index, and those of the counted loops right around it.
+    std::vector<const Variable*> counted;
     bool awaits_task = false;  ///< It is a `forever dispatch`, whose receive is still to come.
   };
   /// The hardware counts only by one. So a range with a step counts its passes from 0. Scalar code
@@ -85,7 +89,7 @@ class Lowering {
   void lower_spawn(const Stmt& spawn);
   ThreadPlan::Thread lower_thread(const Stmt& body, const Span& span, int& microthreads);
   int jump(const Span& span, Purpose purpose = Purpose::ordinary);
-  int jump_unless(const ExprPtr& condition, const Span& span);
+  int jump_unless(const ExprPtr& condition, const Span& span, Construct construct);
 
   // loops.cpp
   void lower_repeat(const Stmt& repeat);
@@ -122,6 +126,7 @@ class Lowering {
   void lower_teardown(const Stmt& handler);
   void receive(const Expr& channel, const Operand& destination);
   void await_task(Task task);
+  void resume_after_transfer(int first);
 
   // addresses.cpp
   std::int32_t address_of(const Variable& variable) const;
@@ -130,7 +135,12 @@ class Lowering {
   Operand locate_register(const Expr& load, bool writes);
   Term stride_term(const Term& term, const Stride& stride, const Span& span);
   Operand factor(const ExprPtr& value);
-  int address_steps(const std::vector<Product>& terms);
+  int base_steps(const Variable& array) const;
+  linking::OperandFacts reach_in_vector(const Variable& array, std::vector<Product> terms,
+                                        const Changes& vector) const;
+  linking::OperandFacts reach_in_scalar_code(const Variable& array,
+                                             const std::vector<Product>& terms);
+  bool step_with_loop(const Variable& array, const std::vector<Product>& terms);
   void reserve_static_registers(const Tree& tree);
 
   const MemoryMap& memory_;
@@ -149,13 +159,16 @@ class Lowering {
   std::vector<std::int32_t> descriptors_;  ///< Where each of the tree's lies.
   std::unordered_map<std::string, std::int32_t> phase_numbers_;
   std::vector<Enclosure> enclosures_;
-  std::size_t open_exits_ = 0;            ///< In all enclosures.
-  Loop* loop_ = nullptr;                  ///< The innermost.
-  AvailableForms available_;              ///< Of the current statement.
-  Purpose receives_ = Purpose::ordinary;  ///< What the current statement receives for.
-  int microthreads_ = 0;  ///< The most that the current thread's descendants take at once.
+  std::size_t open_exits_ = 0;  ///< In all enclosures.
+  Loop* loop_ = nullptr;        ///< The innermost.
+  AvailableForms available_;    ///< Of the current statement.
+  bool wakes_ = false;          ///< The current statement takes a `dispatch`'s wavelet.
+  int microthreads_ = 0;        ///< The most that the current thread's descendants take at once.
   int enclosing_branches_ = 0;
-  std::set<const void*> expanded_;
+  int resumed_to_ = 0;            ///< The transfers before this instruction have had their resume.
+  std::set<const void*> shared_;  ///< The functions that are not inlined,
+  std::set<const void*> expanded_;  ///< and all that have been expanded so far.
+  Variables lent_;  ///< The arrays that the current code reaches through a parameter of one.
   std::set<std::pair<const SourceFile*, int>> noted_lines_;
 };
 

@@ -146,18 +146,17 @@ Variables VectorPlan::read_once() const {
   return read;
 }
 
+bool VectorPlan::is_total(const ExprPtr& source) const {
+  const ExprPtr& target = body_->target;
+  return operation_.op != Op::move && !mentions(*target, loops_.back()->variable) &&
+         same(without_recasts(source), target);
+}
+
 linking::Facts VectorPlan::facts() const {
   linking::Facts facts{.keeps_sum = body_->keeps_sum};
-  const ExprPtr& target = body_->target;
-  const bool may_accumulate =
-      operation_.op != Op::move && !mentions(*target, loops_.back()->variable);
-  for (std::size_t i = 0; const ExprPtr& source : operation_.sources) {
-    const ExprPtr& read = without_recasts(source);
-    const Variable* array = read->place.variable;
-    facts.accumulates |= may_accumulate && same(read, target);
-    facts.sources[i++] = {.constant = source->is_constant(),
-                          .varies = changes_.affect(*source),
-                          .placed = array != nullptr && (array->bank || array->address)};
+  for (std::size_t i = 1; const ExprPtr& source : operation_.sources) {
+    facts.accumulates |= is_total(source);
+    facts.operands[i++].varies = changes_.affect(*source);
   }
   return facts;
 }

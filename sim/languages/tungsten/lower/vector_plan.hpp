@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "languages/link/pricing.hpp"
+#include "languages/link/pricing/facts.hpp"
 #include "languages/tungsten/assign/memory.hpp"
 #include "languages/tungsten/lower/forms.hpp"
 #include "machine/machine_spec.hpp"
@@ -41,6 +41,8 @@ class VectorPlan {
   bool prelude_may_fault() const;
   /// What the instruction reads only as it starts, and so must not write.
   Variables read_once() const;
+  /// Whether the source is the target, and stays put along a row: the total of a sum.
+  bool is_total(const ExprPtr& source) const;
   linking::Facts facts() const;
 
  private:

@@ -139,8 +139,9 @@ struct Expr {
   bool nominal = false;   ///< A recast that only notes the 16-bit type of what does not wrap.
   bool reversed = false;  ///< `a > b` is held as `b < a`, but `a` is still worked out first.
   StmtPtr body;
-  std::vector<StmtPtr> arguments;  ///< These declare and fill the parameters, before `body`.
-  const void* function = nullptr;  ///< The same for all expansions of one function.
+  std::vector<StmtPtr> arguments;       ///< These declare and fill the parameters, before `body`.
+  std::vector<const Variable*> arrays;  ///< Those that are passed to it.
+  const void* function = nullptr;       ///< The same for all expansions of one function.
   bool is_inline = true;
 
   /// Made only of bare numbers and untyped reads, and waiting for its place to give it a type.
