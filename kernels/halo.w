@@ -9,7 +9,7 @@ sp socket rightward, leftward, upward, downward;
 
 // Each transfer runs as a microthread of its own. Done one after another, the sends would fill the
 // queues before any PE began to receive, and a large block would deadlock.
-inline function exchange_halo(sp block[BY + 2][BX + 2]) {
+function exchange_halo(sp block[BY + 2][BX + 2]) {
   let i in [1, BY + 1);
   let j in [1, BX + 1);
 

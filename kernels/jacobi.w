@@ -30,7 +30,7 @@ sp du[BY][BX];  // The change that this sweep made.
 
 // Sweeps the block once, and returns the sum of its squared changes. A statement with a single
 // operation becomes one vector instruction, so the stencil is spelt out an addition at a time.
-inline function update() -> sp {
+function update() -> sp {
   let i in [0, BY);
   let j in [0, BX);
   sp change;

@@ -22,12 +22,8 @@ function allreduce(sp value) -> sp {
   } else {
     if (y > Y0) value += column_sum[];
     if (y < last_y) column_sum[] <- value;
+    else if (W > 1 || H > 1) total[] <- value;  // A lone PE has no one to tell.
   }
-
-  if (x == last_x && y == last_y) {
-    if (W > 1 || H > 1) total[] <- value;  // A lone PE has no one to tell.
-  } else {
-    value = total[];
-  }
+  if (x < last_x || y < last_y) value = total[];
   return value;
 }
