@@ -13,6 +13,7 @@ xp const ADDS = 1;           // Updates with adds between two scalings, and copi
 xp const UNROLLED = 2;       // The same without the copy: a pass sweeps from u to v and back.
 xp const SWAPPED = 3;        // A pass is one sweep either way, and trades all four edges at once.
 
+xp const LEFT = 0, RIGHT = 1, BOTTOM = 2, TOP = 3;
 xp const SWEEPS = 8;
 xp const pitch = BX + 2, size = (BY + 2) * pitch;
 xp const right_halo = pitch + BX + 1, top_halo = (BY + 1) * pitch + 1;  // Their first points.
@@ -25,31 +26,34 @@ u16 exchanged[SWEEPS][3], updated[SWEEPS + 1][3];  // Timestamps.
 xp sweep;
 
 // The host reads these.
-struct { u16 sent, received, sweeps; } tally;
+u16 sent[4], received[4];  // Points, by side.
+u16 sweeps_done[1];
 u32 halo_cycles, update_cycles;  // Summed over the sweeps.
 
 let i in [1, BY + 1), j in [1, BX + 1);
 
-// An edge is `count` points, `step` apart. Its transfer is counted, as in the published programs.
-function send(sp block[size], xp first, xp step, xp count, socket link) {
-  ∀k in [0, count) link[] <- block[first + k * step];
-  tally.sent += count;
+// The points along each side of a block are counted as they go, as in the published programs.
+function send(sp block[size], xp side, xp first, socket link) {
+  if (side <= RIGHT) ∀k in [0, BY) link[] <- block[first + k * pitch];
+  else ∀k in [0, BX) link[] <- block[first + k];
+  sent[side] += side <= RIGHT ? BY : BX;
 }
 
-function take(sp block[size], xp first, xp step, xp count, socket link) {
-  ∀k in [0, count) block[first + k * step] <- link[];
-  tally.received += count;
+function take(sp block[size], xp side, xp first, socket link) {
+  if (side <= RIGHT) ∀k in [0, BY) block[first + k * pitch] <- link[];
+  else ∀k in [0, BX) block[first + k] <- link[];
+  received[side] += side <= RIGHT ? BY : BX;
 }
 
-function send_right(sp b[]) { if (place.x + 1 < SIDE) send(b, pitch + BX, pitch, BY, rightward); }
-function send_left(sp b[]) { if (place.x > 0) send(b, pitch + 1, pitch, BY, leftward); }
-function send_down(sp b[]) { if (place.y > 0) send(b, pitch + 1, 1, BX, downward); }
-function send_up(sp b[]) { if (place.y + 1 < SIDE) send(b, BY * pitch + 1, 1, BX, upward); }
+function send_right(sp b[]) { if (place.x + 1 < SIDE) send(b, RIGHT, pitch + BX, rightward); }
+function send_left(sp b[]) { if (place.x > 0) send(b, LEFT, pitch + 1, leftward); }
+function send_down(sp b[]) { if (place.y > 0) send(b, BOTTOM, pitch + 1, downward); }
+function send_up(sp b[]) { if (place.y + 1 < SIDE) send(b, TOP, BY * pitch + 1, upward); }
 
-function take_left(sp b[]) { if (place.x > 0) take(b, pitch, pitch, BY, rightward); }
-function take_right(sp b[]) { if (place.x + 1 < SIDE) take(b, right_halo, pitch, BY, leftward); }
-function take_above(sp b[]) { if (place.y + 1 < SIDE) take(b, top_halo, 1, BX, downward); }
-function take_below(sp b[]) { if (place.y > 0) take(b, 1, 1, BX, upward); }
+function take_left(sp b[]) { if (place.x > 0) take(b, LEFT, pitch, rightward); }
+function take_right(sp b[]) { if (place.x + 1 < SIDE) take(b, RIGHT, right_halo, leftward); }
+function take_above(sp b[]) { if (place.y + 1 < SIDE) take(b, TOP, top_halo, downward); }
+function take_below(sp b[]) { if (place.y > 0) take(b, BOTTOM, 1, upward); }
 
 function exchange(sp b[size]) {
   if (VARIANT == SWAPPED) {
@@ -91,7 +95,7 @@ function move_edge(xp first, xp step, xp count) {
 // Every variant leaves the same memory: the answer in both arrays, and the last halo round u.
 function end_sweep() {
   sweep += 1;
-  tally.sweeps = sweep;
+  sweeps_done[0] = sweep;
   if (VARIANT > ADDS) if (sweep == SWEEPS) {
     ∀i ∀j v[i * pitch + j] = u[i * pitch + j];
     move_edge(pitch, pitch, BY);
