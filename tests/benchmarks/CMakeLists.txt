@@ -14,6 +14,8 @@ function(weft_benchmark name)
   add_dependencies(benchmarks ${name}_bench)
 endfunction()
 
+weft_benchmark(accuracy weft_commands)
+
 # Halide's own CMake package would also ask for a C compiler and image libraries.
 find_path(HALIDE_INCLUDE Halide.h PATH_SUFFIXES halide14 REQUIRED)
 find_library(HALIDE_LIBRARY NAMES Halide14 Halide REQUIRED)

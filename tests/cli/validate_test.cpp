@@ -23,10 +23,22 @@ TEST(Validate, NamesTheFiguresAndRankingsThatATuningSpoils) {
   EXPECT_THAT(reply.err, says("error[figure-missed]", "error[wrong-ranking]", "sum of squares"));
   EXPECT_EQ(reply.at("/validate/passed"), "false");
   EXPECT_EQ(reply.at("/validate/figures/0/verdict"), "met");
+  EXPECT_EQ(reply.at("/validate/figures/0/reason"), "");
   EXPECT_EQ(reply.at("/validate/figures/2/name"), "2x2 PEs, block 4: update");
   EXPECT_EQ(reply.at("/validate/figures/2/verdict"), "missed");
   EXPECT_EQ(reply.number("/validate/figures/2/published"), 154);
   EXPECT_GT(reply.number("/validate/figures/2/ours"), 400);
+}
+
+TEST(Validate, TimesALessonWhosePhasesAreThoseOfTheBundledSolver) {
+  FigureSet set = published_sets().front();
+  measure(set, {});
+  const Reply solved = weft("solve --grid 2x2 --block 4 --maxit 3 --json -");
+  constexpr double counter_read = 2;  // A load and a store, which a `phase` does without.
+  for (const auto& [phase, figure] : {std::pair{0, 0}, {1, 2}, {2, 3}}) {
+    EXPECT_NEAR(solved.number(fmt::format("/phases/{}/last/max", phase)),
+                set.figures[figure].ours - counter_read, 1);
+  }
 }
 
 TEST(Validate, JudgesNothingByARunThatDidNotFinish) {
@@ -43,17 +55,18 @@ TEST(Validate, RefusesAnUnknownConstant) {
 }
 
 TEST(Validate, MeetsAFigureUpToEitherToleranceAndNoFurther) {
-  const auto verdict = [](double published, double ours, const std::string& shortfall = "") {
+  const auto verdict = [](double published, double ours, int known_miss = 0) {
     const Tolerance tolerance{.percent = 5, .cycles = 2};
     return PublishedFigure{
-        .published = published, .ours = ours, .tolerance = tolerance, .shortfall = shortfall}
+        .published = published, .ours = ours, .tolerance = tolerance, .known_miss_percent = known_miss}
         .verdict();
   };
   EXPECT_EQ(verdict(100, 105), Verdict::met);
   EXPECT_EQ(verdict(100, 106), Verdict::missed);
   EXPECT_EQ(verdict(18, 16), Verdict::met);
   EXPECT_EQ(verdict(18, 15), Verdict::missed);
-  EXPECT_EQ(verdict(18, 15, "a reason"), Verdict::known_miss);
+  EXPECT_EQ(verdict(100, 80, 20), Verdict::known_miss);
+  EXPECT_EQ(verdict(100, 79, 20), Verdict::missed);
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ struct PublishedFigure {
   double published = 0;
   double ours = 0;
   std::optional<Tolerance> tolerance;  ///< Without one, it is only shown.
-  bool fitted = false;                 ///< It had a say in a constant or a rule.
-  std::string shortfall;               ///< Why the model is known to miss it, if it is.
+  int known_miss_percent = 0;          ///< How far the model is known to miss it, if it is,
+  std::string shortfall;               ///< and why.
 
   double error_percent() const { return 100 * (ours - published) / published; }
   Verdict verdict() const;
@@ -37,7 +37,9 @@ struct PublishedFigure {
 struct FigureSet {
   std::string file;
   std::string source;  ///< The credit on its first line.
+  std::string origin;  ///< Whose work it is. Several files may have one.
   std::string machine;
+  bool fitted = false;  ///< Its figures had a say in a constant or a rule.
   std::vector<PublishedFigure> figures;
 };
 
@@ -64,8 +66,6 @@ Validation validate(const Settings& settings);
 /// What `weft validate` says.
 Report validate_report(const Validation& validation);
 
-// Reads each file of published figures, and runs the programs that rebuild them.
-
 /// A program did not finish, or gave a wrong answer, so its cycles mean nothing.
 struct BrokenRun : std::exception {
   explicit BrokenRun(const RunSummary& run) : status(run.status), diagnostics(run.diagnostics) {}
@@ -74,7 +74,10 @@ struct BrokenRun : std::exception {
   std::vector<Diagnostic> diagnostics;
 };
 
-/// Throws BrokenRun, or Error for bad input.
-std::vector<FigureSet> run_published_programs(const Settings& settings);
+/// Without their figures.
+std::vector<FigureSet> published_sets();
+
+/// Fills in the figures, by running their programs. Throws BrokenRun, or Error for bad input.
+void measure(FigureSet& set, Settings settings);
 
 }  // namespace weft::commands

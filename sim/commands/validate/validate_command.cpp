@@ -50,13 +50,15 @@ Verdict PublishedFigure::verdict() const {
   if (!tolerance) return Verdict::not_judged;
   const double off = std::abs(ours - published);
   if (100 * off <= tolerance->percent * published || off <= tolerance->cycles) return Verdict::met;
-  return shortfall.empty() ? Verdict::missed : Verdict::known_miss;
+  return 100 * off <= known_miss_percent * published ? Verdict::known_miss : Verdict::missed;
 }
 
 Validation validate(const Settings& settings) {
   Validation validation{.tunings = settings.compile.tunings};
   try {
-    validation.sets = run_published_programs(settings);
+    std::vector<FigureSet> sets = published_sets();
+    for (FigureSet& set : sets) measure(set, settings);
+    validation.sets = std::move(sets);
   } catch (const BrokenRun& broken) {
     validation.status = broken.status;
     validation.diagnostics = broken.diagnostics;
@@ -73,7 +75,7 @@ Command validate_command() {
       .name = "validate",
       .summary = "Compare the cost model with published cycle counts",
       .example = "weft validate --tune scalar.branch=3",
-      .options = {pairs({"--tune", "KEY=VALUE", "Change one number of both machines' profiles"}),
+      .options = {pairs({"--tune", "KEY=VALUE", "Change one number of every machine profile"}),
                   threads_option,
                   {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
       .run = answer_validate,

@@ -1,197 +1,158 @@
+// Reads the files of published figures, and runs the program that each row names. The README of
+// examples/timing explains their columns.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "api/internal.hpp"
 #include "base/text/csv.hpp"
 #include "commands/collective/collective.hpp"
-#include "commands/solve/solve.hpp"
 #include "commands/validate/validate.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {
 namespace {
 
-constexpr std::string_view folder = "examples/timing/";
+Source timing_file(std::string_view name) {
+  return bundled_source(fmt::format("examples/timing/{}", name));
+}
 
-/// One line of a file of figures: its cells by column name.
-struct Record {
-  std::map<std::string, std::string> cells;
+/// One line of a file, by column name. A column that the file lacks is empty.
+class Record {
+ public:
+  Record(const std::vector<CsvField>& columns, const std::vector<CsvField>& cells) {
+    for (std::size_t i = 0; i < columns.size(); ++i) cells_[columns[i].text] = cells.at(i).text;
+  }
 
-  const std::string& text(const std::string& column) const { return cells.at(column); }
-  int whole(const std::string& column) const { return std::stoi(text(column)); }
-  double cycles(const std::string& column = "cycles") const { return whole(column); }
+  std::string operator[](const std::string& column) const {
+    const auto found = cells_.find(column);
+    return found != cells_.end() ? found->second : "";
+  }
+  bool has(const std::string& column) const { return !(*this)[column].empty(); }
+  int whole(const std::string& column, int otherwise = 0) const {
+    return has(column) ? std::stoi((*this)[column]) : otherwise;
+  }
+
+ private:
+  std::map<std::string, std::string> cells_;
 };
 
-/// A file is a line of credit behind "# ", a line of column names, and then the records.
-std::vector<Record> read_records(FigureSet& set) {
-  const Source file = bundled_source(fmt::format("{}{}", folder, set.file));
+/// A file is a line of comment behind "# ", a line of column names, and then the records.
+std::vector<Record> records_of(const Source& file) {
   const std::vector<std::vector<CsvField>> rows = split_csv(file, ',');
-  set.source = Span{file}.line_text().substr(2);
-  std::vector<Record> records(rows.size() - 2);
-  for (std::size_t row = 2; row < rows.size(); ++row) {
-    for (std::size_t i = 0; i < rows[1].size(); ++i)
-      records[row - 2].cells[rows[1][i].text] = rows[row].at(i).text;
-  }
+  std::vector<Record> records;
+  for (std::size_t row = 2; row < rows.size(); ++row) records.emplace_back(rows[1], rows[row]);
   return records;
+}
+
+/// From "W=3 H=2".
+std::map<std::string, std::string> parameters_of(const std::string& text) {
+  std::map<std::string, std::string> parameters;
+  std::istringstream words(text);
+  for (std::string word; words >> word;)
+    parameters[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+  return parameters;
 }
 
 void check_sound(const RunSummary& run) {
   if (run.status != Status::finished || run.differs) throw BrokenRun(run);
 }
 
-Result run_layout(std::string_view name, const Settings& settings) {
-  const Source layout = bundled_source(fmt::format("{}{}.paint", folder, name));
-  const Run run =
-      run_job(Simulation(compile(layout, settings.compile, settings.search())), settings);
-  check_sound(run.summary);
-  return run.result;
-}
+/// Measures the rows of one file. Each program runs once, however many rows read it.
+class Stopwatch {
+ public:
+  explicit Stopwatch(Settings settings) : settings_(std::move(settings)) {}
 
-double most_of(const Result& result, std::string_view symbol) {
-  return std::ranges::max(result.get(symbol).values<std::uint32_t>());
-}
+  double cycles(const Record& row) {
+    const double base = row.has("against") ? measure(row, row["against"]) : 0;
+    return (measure(row, row["parameters"]) - base) / row.whole("passes", 1);
+  }
 
-/// The last pass of each phase, by name.
-std::map<std::string, Phase::Range> solver_phases(Extent grid, int block,
-                                                  const Settings& settings) {
-  constexpr int sweeps = 3;  // The second is already like all that follow.
-  const SolveResult solved =
-      solve({.grid = grid, .block = Extent{block, block}, .maxit = sweeps, .settings = settings});
-  check_sound(solved.run);
-  std::map<std::string, Phase::Range> phases;
-  for (const Phase& phase : solved.run.phases) phases[phase.name] = phase.last;
-  return phases;
-}
+ private:
+  double measure(const Record& row, const std::string& parameters) {
+    if (!row.has("layout")) return reduce_cycles(parameters_of(parameters));
+    const Result& result = run(row["layout"], parameters);
+    if (!row.has("least"))
+      return row.has("most") ? range_of(result, row["most"]).max : static_cast<double>(result.cycles());
+    const double least = range_of(result, row["least"]).min;
+    return row.has("most") ? range_of(result, row["most"]).max - least : least;
+  }
 
-double reduce_cycles(CollectiveRequest request, const Settings& settings) {
-  request.operation = Operation::reduce;
-  request.settings = settings;
-  const CollectiveResult reduced = run_collective(request);
-  check_sound(reduced.run);
-  return static_cast<double>(reduced.cycles);
-}
-
-void add_solver_phases(FigureSet& set, const Settings& settings) {
-  for (const Record& record : read_records(set)) {
-    const Extent grid{record.whole("width"), record.whole("height")};
-    const int block = record.whole("block");
-    const std::string size = fmt::format("{}x{} PEs, block {}", grid.columns, grid.rows, block);
-    const auto phases = solver_phases(grid, block, settings);
-    for (const std::string name : {"exchange", "update", "allreduce"}) {
-      const bool varies = !record.cells.contains(name);
-      set.figures.push_back({.name = fmt::format("{}: {}{}", size, name, varies ? ", most" : ""),
-                             .series = name,
-                             .published = record.cycles(varies ? name + "_max" : name),
-                             .ours = static_cast<double>(phases.at(name).max),
-                             .tolerance = Tolerance{.percent = 5},
-                             .fitted = true});
-      if (!varies) continue;
-      set.figures.push_back({.name = fmt::format("{}: {}, least", size, name),
-                             .published = record.cycles(name + "_min"),
-                             .ours = static_cast<double>(phases.at(name).min),
-                             .fitted = true});
+  /// Of a symbol on all its PEs, or of one element, as in `cycles[2]`.
+  static std::ranges::minmax_result<double> range_of(const Result& result, const std::string& name) {
+    const std::size_t bracket = name.find('[');
+    const Array values = result.get(name.substr(0, bracket));
+    if (bracket != std::string::npos) {
+      const double element = values.at(std::stoul(name.substr(bracket + 1)));
+      return {element, element};
     }
+    std::ranges::minmax_result range{values.at(0), values.at(0)};
+    for (std::size_t i = 1; i < values.size(); ++i)
+      range = {std::min(range.min, values.at(i)), std::max(range.max, values.at(i))};
+    return range;
   }
-}
 
-void add_statements(FigureSet& set, const Settings& settings) {
-  const Array cycles = run_layout("statements", settings).get("cycles");
-  for (const Record& record : read_records(set)) {
-    set.figures.push_back({.name = record.text("what"),
-                           .series = "statement",
-                           .published = record.cycles(),
-                           .ours = cycles.at(set.figures.size()),
-                           .tolerance = Tolerance{.percent = 5, .cycles = 2},
-                           .fitted = true});
+  const Result& run(const std::string& layout, const std::string& parameters) {
+    const auto known = results_.find({layout, parameters});
+    if (known != results_.end()) return known->second;
+    Settings sized = settings_;
+    for (const auto& [name, value] : parameters_of(parameters))
+      sized.compile.parameters.insert({name, value});
+    const Run made = run_job(
+        Simulation(compile(timing_file(layout + ".paint"), sized.compile, sized.search())), sized);
+    check_sound(made.summary);
+    return results_.emplace(std::pair(layout, parameters), made.result).first->second;
   }
-}
 
-void add_stencils(FigureSet& set, const Settings& settings) {
-  constexpr int staggered_side = 16;  // On so large a grid, the PEs start far apart.
-  for (const Record& record : read_records(set)) {
-    const std::string& variant = record.text("variant");
-    Settings sized = settings;
-    sized.compile.parameters = {
-        {"VARIANT", variant}, {"SIDE", record.text("grid_side")}, {"B", record.text("block")}};
-    const Result result = run_layout("stencil", sized);
-    const std::string name = fmt::format("{0}, {1}x{1} PEs, block {2}", variant,
-                                         record.text("grid_side"), record.text("block"));
-    set.figures.push_back(
-        {.name = name + ": halo",
-         .series = "halo",
-         .published = record.cycles("halo_cycles"),
-         .ours = most_of(result, "halo_cycles"),
-         .tolerance = Tolerance{.percent = 15},
-         .fitted = variant == "adds",
-         .shortfall = record.whole("grid_side") < staggered_side
-                          ? ""
-                          : "the published count holds the PEs' unequal start; ours start as one"});
-    set.figures.push_back({.name = name + ": update",
-                           .series = "update",
-                           .published = record.cycles("update_cycles"),
-                           .ours = most_of(result, "update_cycles"),
-                           .tolerance = Tolerance{.percent = 10},
-                           .fitted = true});
-  }
-}
-
-void add_reduces(FigureSet& set, const Settings& settings) {
-  for (const Record& record : read_records(set)) {
-    CollectiveRequest request{.grid = {record.whole("pes"), 1}, .length = record.whole("length")};
-    std::string name = fmt::format("{}, {} PEs, {} values", record.text("algorithm"),
-                                   request.grid.columns, request.length);
-    if (record.text("algorithm") == to_string(Algorithm::two_phase)) {
+  /// Along one row of PEs.
+  double reduce_cycles(const std::map<std::string, std::string>& parameters) const {
+    CollectiveRequest request{.operation = Operation::reduce,
+                              .grid = {std::stoi(parameters.at("pes")), 1},
+                              .length = std::stoi(parameters.at("length")),
+                              .settings = settings_};
+    if (parameters.at("algorithm") == to_string(Algorithm::two_phase)) {
       request.algorithm = Algorithm::two_phase;
-      request.group = record.whole("group");
-      name += ", groups of " + record.text("group");
+      request.group = std::stoi(parameters.at("group"));
     }
-    set.figures.push_back({.name = name,
-                           .series = "reduce",
-                           .published = record.cycles(),
-                           .ours = reduce_cycles(request, settings),
-                           .tolerance = Tolerance{.percent = 3}});
+    const CollectiveResult reduced = run_collective(request);
+    check_sound(reduced.run);
+    return static_cast<double>(reduced.cycles);
   }
-}
 
-/// Each is the difference between a long run and a short one, so that set-up drops out.
-void add_slopes(FigureSet& set, const Settings& settings) {
-  const auto allreduce = [&](Extent grid) {
-    return static_cast<double>(solver_phases(grid, 4, settings).at("allreduce").max);
-  };
-  const auto cycles_at = [&](const std::string& program, int size) {
-    if (program == "allreduce-x") return allreduce({size, 3});
-    if (program == "allreduce-y") return allreduce({3, size});
-    if (program == "chain") return reduce_cycles({.grid = {size, 1}, .length = 64}, settings);
-    Settings sized = settings;
-    sized.compile.parameters = {{"PASSES", std::to_string(size)}};
-    return static_cast<double>(run_layout(program, sized).cycles());
-  };
-  constexpr int size = 8;
-  for (const Record& record : read_records(set)) {
-    const std::string& program = record.text("program");
-    set.figures.push_back({.name = record.text("what"),
-                           .published = record.cycles(),
-                           .ours = (cycles_at(program, 2 * size) - cycles_at(program, size)) / size,
-                           .tolerance = Tolerance{.cycles = record.whole("tolerance")},
-                           .fitted = true});
-  }
-}
+  Settings settings_;
+  std::map<std::pair<std::string, std::string>, Result> results_;
+};
 
 }  // namespace
 
-std::vector<FigureSet> run_published_programs(const Settings& settings) {
-  const auto run = [&](const char* file, const char* machine, auto add_figures) {
-    FigureSet set{.file = file, .machine = machine};
-    Settings on_machine = settings;
-    on_machine.compile.machine = machine;
-    add_figures(set, on_machine);
-    return set;
-  };
-  return {run("solver-phases.csv", "wse3", add_solver_phases),
-          run("statements.csv", "wse3", add_statements), run("stencil.csv", "wse3", add_stencils),
-          run("reduce.csv", "wse2", add_reduces), run("slopes.csv", "wse3", add_slopes)};
+std::vector<FigureSet> published_sets() {
+  std::vector<FigureSet> sets;
+  for (const Record& row : records_of(timing_file("sources.csv"))) {
+    sets.push_back({.file = row["file"],
+                    .source = std::string(Span{timing_file(row["file"])}.line_text().substr(2)),
+                    .origin = row["origin"],
+                    .machine = row["machine"],
+                    .fitted = row["in_fit"] == "yes"});
+  }
+  return sets;
+}
+
+void measure(FigureSet& set, Settings settings) {
+  settings.compile.machine = set.machine;
+  Stopwatch stopwatch(std::move(settings));
+  for (const Record& row : records_of(timing_file(set.file))) {
+    PublishedFigure figure{.name = row["figure"],
+                           .series = row["series"],
+                           .published = std::stod(row["published"]),
+                           .ours = stopwatch.cycles(row),
+                           .known_miss_percent = row.whole("known_miss_percent"),
+                           .shortfall = row["reason"]};
+    if (row.has("percent") || row.has("cycles"))
+      figure.tolerance = {.percent = row.whole("percent"), .cycles = row.whole("cycles")};
+    set.figures.push_back(std::move(figure));
+  }
 }
 
 }  // namespace weft::commands

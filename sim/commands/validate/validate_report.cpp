@@ -32,7 +32,7 @@ std::string set_text(const FigureSet& set) {
   for (const PublishedFigure& figure : set.figures) {
     rows.push_back({figure.name, cycles_text(figure.published), cycles_text(figure.ours),
                     fmt::format("{:+.1f}%", figure.error_percent()),
-                    tolerance_text(figure.tolerance), figure.fitted ? "yes" : "no",
+                    tolerance_text(figure.tolerance), set.fitted ? "yes" : "no",
                     verdict_name(figure.verdict())});
     if (figure.verdict() == Verdict::known_miss) {
       reasons += fmt::format("  Known miss: {}.\n", figure.shortfall);
@@ -58,7 +58,7 @@ std::string totals_text(const Validation& validation) {
 
 Json figure_json(const FigureSet& set, const PublishedFigure& figure) {
   const std::optional<Tolerance>& tolerance = figure.tolerance;
-  Json json{
+  return Json{
       {"name", figure.name},
       {"file", set.file},
       {"source", set.source},
@@ -68,10 +68,9 @@ Json figure_json(const FigureSet& set, const PublishedFigure& figure) {
       {"error_percent", figure.error_percent()},
       {"tolerance",
        tolerance ? Json{{"percent", tolerance->percent}, {"cycles", tolerance->cycles}} : Json()},
-      {"fitted", figure.fitted},
-      {"verdict", verdict_name(figure.verdict())}};
-  if (figure.verdict() == Verdict::known_miss) json["reason"] = figure.shortfall;
-  return json;
+      {"fitted", set.fitted},
+      {"verdict", verdict_name(figure.verdict())},
+      {"reason", figure.verdict() == Verdict::known_miss ? figure.shortfall : ""}};
 }
 
 Json ranking_json(const Ranking& ranking) {
