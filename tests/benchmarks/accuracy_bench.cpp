@@ -2,7 +2,8 @@
 //
 // The free constants are those that the profile of wse3 labels `fitted`. For each origin of figures
 // in turn, they are all set to 1 and fitted to the other origins, and then the figures that were
-// left out are predicted. The last row fits them to everything, and should give the profile's values.
+// left out are predicted. The last row fits them to everything, and should give the profile's
+// values.
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -36,7 +37,8 @@ class Model {
   Figures measure(const Constants& constants) {
     const auto [known, is_new] = measured_.try_emplace(constants);
     Figures& ours = known->second;
-    if (is_new) visit(constants, [&](const auto&, const auto& figure) { ours.push_back(figure.ours); });
+    if (is_new)
+      visit(constants, [&](const auto&, const auto& figure) { ours.push_back(figure.ours); });
     return ours;
   }
 

@@ -1,8 +1,9 @@
 // Fits whole-number constants to published figures, in a way that repeats exactly.
 //
-// Cycles are nearly linear in the constants, and measuring them is slow. So each round measures what
-// one more of each constant adds to each figure, searches that linear model, and moves towards what
-// it found as far as a measurement confirms. A constant that no figure feels stays where it started.
+// Cycles are nearly linear in the constants, and measuring them is slow. So each round measures
+// what one more of each constant adds to each figure, searches that linear model, and moves towards
+// what it found as far as a measurement confirms. A constant that no figure feels stays where it
+// started.
 #pragma once
 
 #include <algorithm>

@@ -57,8 +57,10 @@ TEST(Validate, RefusesAnUnknownConstant) {
 TEST(Validate, MeetsAFigureUpToEitherToleranceAndNoFurther) {
   const auto verdict = [](double published, double ours, int known_miss = 0) {
     const Tolerance tolerance{.percent = 5, .cycles = 2};
-    return PublishedFigure{
-        .published = published, .ours = ours, .tolerance = tolerance, .known_miss_percent = known_miss}
+    return PublishedFigure{.published = published,
+                           .ours = ours,
+                           .tolerance = tolerance,
+                           .known_miss_percent = known_miss}
         .verdict();
   };
   EXPECT_EQ(verdict(100, 105), Verdict::met);

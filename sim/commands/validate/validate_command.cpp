@@ -71,15 +71,14 @@ Validation validate(const Settings& settings) {
 }
 
 Command validate_command() {
-  return {
-      .name = "validate",
-      .summary = "Compare the cost model with published cycle counts",
-      .example = "weft validate --tune scalar.branch=3",
-      .options = {pairs({"--tune", "KEY=VALUE", "Change one number of every machine profile"}),
-                  threads_option,
-                  {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
-      .run = answer_validate,
-      .simulates = true};
+  return {.name = "validate",
+          .summary = "Compare the cost model with published cycle counts",
+          .example = "weft validate --tune scalar.branch=3",
+          .options = {pairs({"--tune", "KEY=VALUE", "Change one number of every machine profile"}),
+                      threads_option,
+                      {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
+          .run = answer_validate,
+          .simulates = true};
 }
 
 }  // namespace weft::commands

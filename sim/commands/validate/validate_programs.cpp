@@ -75,13 +75,15 @@ class Stopwatch {
     if (!row.has("layout")) return reduce_cycles(parameters_of(parameters));
     const Result& result = run(row["layout"], parameters);
     if (!row.has("least"))
-      return row.has("most") ? range_of(result, row["most"]).max : static_cast<double>(result.cycles());
+      return row.has("most") ? range_of(result, row["most"]).max
+                             : static_cast<double>(result.cycles());
     const double least = range_of(result, row["least"]).min;
     return row.has("most") ? range_of(result, row["most"]).max - least : least;
   }
 
   /// Of a symbol on all its PEs, or of one element, as in `cycles[2]`.
-  static std::ranges::minmax_result<double> range_of(const Result& result, const std::string& name) {
+  static std::ranges::minmax_result<double> range_of(const Result& result,
+                                                     const std::string& name) {
     const std::size_t bracket = name.find('[');
     const Array values = result.get(name.substr(0, bracket));
     if (bracket != std::string::npos) {

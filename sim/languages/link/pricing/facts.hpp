@@ -19,6 +19,7 @@ enum class Purpose : std::uint8_t {
   rename,      ///< A copy that is free if both of its ends are in registers.
   set_up,      ///< A `call` that stands for readying the descriptor of a receive, before its wait.
   resume,      ///< A `call` that stands for the task which a finished microthread starts.
+  rejoin,      ///< A jump from the end of the last arm of an `if` to what follows it anyway.
   loop_entry,  ///< It sets a loop's index, even if that takes only a `move`.
   test,        ///< A comparison that only a branch reads, so its result need not become a number.
 };
@@ -46,8 +47,7 @@ struct OperandFacts {
 
 /// What a conditional jump belongs to.
 enum class Construct : std::uint8_t {
-  lone_arm,      ///< An `if` with no `else`.
-  two_arms,      ///< An `if` with one.
+  arms,          ///< An `if`.
   selection,     ///< One whose arms are so short that both run, each under a predicate.
   tested_loop,   ///< A loop that compares before every pass.
   counted_loop,  ///< A loop with no choices in it, whose passes a descriptor counts.
@@ -65,7 +65,7 @@ struct Facts {
   bool in_microthread = false;  ///< It stands in a branch that runs beside others.
 
   // Of a conditional jump.
-  Construct construct = Construct::lone_arm;
+  Construct construct = Construct::arms;
   bool compares = true;  ///< Its condition is a comparison, and not a number to compare with 0.
   bool inverted =
       false;  ///< That comparison is `!=`: the hardware's `==` with the outcomes swapped.

@@ -43,9 +43,9 @@ Bill bill_for(const Instruction& instruction, const Facts& facts, const MachineS
 /// So whether a kernel fits does not hang on the compiler's habits.
 bool takes_memory(const Instruction& instruction, const Facts& facts, const Bill& bill) {
   if (facts.duplicate) return false;
-  const bool is_extra = facts.purpose == Purpose::elided || facts.purpose == Purpose::rename ||
-                        facts.purpose == Purpose::set_up || facts.purpose == Purpose::resume;
-  return instruction.vector >= 0 || (bill.cycles > 0 && !is_extra);
+  const bool is_own = facts.purpose == Purpose::ordinary || facts.purpose == Purpose::loop_entry ||
+                      facts.purpose == Purpose::test;
+  return instruction.vector >= 0 || (bill.cycles > 0 && is_own);
 }
 
 bool is_idle(const Instruction& instruction, int at) {

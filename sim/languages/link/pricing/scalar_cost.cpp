@@ -27,6 +27,7 @@ class ScalarCost {
   void charge() {
     if (facts_.purpose == Purpose::set_up) return charge_set_up();
     if (facts_.purpose == Purpose::resume) return bill_.add(cost_.resume, "resume");
+    if (facts_.purpose == Purpose::rejoin) return bill_.add(jump_back(), "jump");
     if (facts_.purpose == Purpose::loop_entry) return charge_loop_entry();
     if (instruction_.transfers() && !instruction_.is_described()) return charge_transfer();
     switch (instruction_.op) {
@@ -137,7 +138,7 @@ class ScalarCost {
     const auto [holds, fails] = outcomes();
     switch (facts_.construct) {
       case Construct::selection: return bill_.add(cost_.operation, "predicated arm");
-      case Construct::lone_arm: return charge_jumps(holds + jump_back(), fails);
+      case Construct::arms: return charge_jumps(holds, fails);
       default: return charge_jumps(holds, fails + jump_back());
     }
   }

@@ -21,8 +21,8 @@ bool is_one_move(const Stmt& arm) {
 }
 
 Construct construct_of_branch(const Stmt& branch) {
-  if (is_one_move(*branch.body[0]) && is_one_move(*branch.body[1])) return Construct::selection;
-  return branch.body[1]->is_empty() ? Construct::lone_arm : Construct::two_arms;
+  const bool is_short = is_one_move(*branch.body[0]) && is_one_move(*branch.body[1]);
+  return is_short ? Construct::selection : Construct::arms;
 }
 
 bool ends_a_block_of_code(const Stmt& statement) {

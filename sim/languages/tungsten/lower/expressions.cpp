@@ -178,8 +178,8 @@ void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
   const Span& span = select.span;
   const bool is_predicated =
       !select.operands[1]->has_effects() && !select.operands[2]->has_effects();
-  const int skip = jump_unless(select.operands[0], span,
-                               is_predicated ? Construct::selection : Construct::two_arms);
+  const int skip =
+      jump_unless(select.operands[0], span, is_predicated ? Construct::selection : Construct::arms);
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   evaluate_into(select.operands[1], destination, false, span);
   const int over = jump(span, is_predicated ? Purpose::elided : Purpose::ordinary);

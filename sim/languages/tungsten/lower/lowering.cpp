@@ -107,12 +107,16 @@ void Lowering::lower_branch(const Stmt& branch) {
   registers_.release(mark);
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   lower(chosen);
-  if (other.is_empty()) return code_.land(skip);
-  const int over =
-      jump(span, construct == Construct::selection ? Purpose::elided : Purpose::ordinary);
-  code_.land(skip);
-  lower(other);
-  code_.land(over);
+  const bool jumps = construct != Construct::selection;
+  int to_end = skip;
+  if (!other.is_empty()) {
+    to_end = jump(span, jumps ? Purpose::ordinary : Purpose::elided);
+    code_.land(skip);
+    lower(other);
+  }
+  if (jumps && !always_leaves(other.is_empty() ? chosen : other))
+    code_.land(jump(span, Purpose::rejoin));
+  code_.land(to_end);
 }
 
 /// The `fast` code is right unless a move has laid the target over another variable that is `read`.
