@@ -1,4 +1,4 @@
-// The loop of slopes.csv: each pass stores, decrements and tests.
+// The loop of countdown.csv: each pass stores, decrements and tests.
 
 xp param PASSES;
 xp last;

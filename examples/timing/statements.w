@@ -1,8 +1,8 @@
-// The statements of statements.csv, each timed as its source timed it.
+// The statements of statements.csv, and two long sums, each timed by the counter.
 
 import timestamp;
 
-// The host reads these: the cycles of each row, in the file's order.
+// The host reads these: the cycles of each row in the file's order, and then of the sums.
 u32 cycles[6];
 
 sp u[6][6], v[4][4], w[8][8];
@@ -34,7 +34,7 @@ inline function lesson() {
   cycles[3] = counter[0] - start;
 }
 
-// The validation suite calls a timestamp routine before and after.
+// These call a timestamp routine before and after.
 inline function validation() {
   let k in [0, 1024);
   u16 start[3], end[3];

@@ -1,4 +1,4 @@
-// The five-point stencil of stencil.csv, in its two variants. Each PE holds a square block in a
+// The five-point stencil of stencil.paint, in its two variants. Each PE holds a square block in a
 // flat array. There is no shore, so a PE on the grid's edge skips the transfers that would leave it.
 
 import timestamp;

@@ -23,6 +23,7 @@ enum class Verdict : std::uint8_t { met, missed, known_miss, not_judged };
 struct PublishedFigure {
   std::string name;
   std::string series;  ///< Figures of one series are ranked against each other; empty for none.
+  int resolution = 0;  ///< It is not ranked against figures within so many percent of it.
   double published = 0;
   double ours = 0;
   std::optional<Tolerance> tolerance;  ///< Without one, it is only shown.

@@ -1,5 +1,6 @@
 // weft validate
 
+#include <algorithm>
 #include <cmath>
 
 #include "commands/shared/options.hpp"
@@ -12,7 +13,8 @@ void add_rankings(const FigureSet& set, std::vector<Ranking>& rankings) {
   for (const PublishedFigure& faster : set.figures) {
     for (const PublishedFigure& slower : set.figures) {
       if (faster.series.empty() || faster.series != slower.series) continue;
-      if (faster.published >= slower.published) continue;
+      const int resolution = std::max(faster.resolution, slower.resolution);
+      if (faster.published * (100 + resolution) >= slower.published * 100) continue;
       rankings.push_back({faster.name, slower.name, faster.ours < slower.ours});
     }
   }

@@ -147,6 +147,7 @@ void measure(FigureSet& set, Settings settings) {
   for (const Record& row : records_of(timing_file(set.file))) {
     PublishedFigure figure{.name = row["figure"],
                            .series = row["series"],
+                           .resolution = row.whole("resolution"),
                            .published = std::stod(row["published"]),
                            .ours = stopwatch.cycles(row),
                            .known_miss_percent = row.whole("known_miss_percent"),
