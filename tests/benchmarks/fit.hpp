@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 namespace weft::bench {
@@ -28,7 +29,7 @@ class Fit {
     for (;;) {
       const Figures here = measure_(point);
       Constants next = best_on_model(point, here);
-      while (next != point && loss(measure_(next)) >= loss(here)) {
+      while (next != point && loss(next, measure_(next)) >= loss(point, here)) {
         for (std::size_t i = 0; i < next.size(); ++i) next[i] = point[i] + (next[i] - point[i]) / 2;
       }
       if (next == point) return point;
@@ -37,9 +38,12 @@ class Fit {
   }
 
  private:
-  /// The weighted squares of the relative errors.
-  double loss(const Figures& ours) const {
-    double sum = 0;
+  /// The weighted squares of the relative errors, and a little for the size of each constant.
+  /// Without that, one which the figures barely feel would grow until it had taken up some other
+  /// error.
+  double loss(const Constants& point, const Figures& ours) const {
+    constexpr double price_of_one = 5e-5;  // As much as an error of 0.7% in a weight of 1.
+    double sum = price_of_one * std::accumulate(point.begin(), point.end(), 0);
     for (std::size_t i = 0; i < ours.size(); ++i)
       sum += weights_[i] * std::pow(ours[i] / published_[i] - 1, 2);
     return sum;
@@ -74,7 +78,7 @@ class Fit {
         for (std::size_t f = 0; f < ours.size(); ++f)
           ours[f] += (point[i] - origin[i]) * (one_more[i][f] - there[f]);
       }
-      return loss(ours);
+      return loss(point, ours);
     };
     for (Constants point = origin;;) {
       const Constants best = std::ranges::min(neighbours_of(point), {}, predicted_loss);
