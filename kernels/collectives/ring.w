@@ -23,20 +23,35 @@ inline function ring_sum(sp values[], i32 length, i32 pes, i32 place, socket fro
 // takes the one before that: it either `adds` that to its own values, or overwrites them.
 inline function ring_lap(sp values[], i32 length, i32 pes, i32 start, xp adds,
                          socket from, socket onward) {
+  i32 const always_buffered = 6;  // Wavelets that fit between two cores, on any machine profile.
   i32 chunk = start % pes;
   i32 first = chunk * length / pes, end = (chunk + 1) * length / pes;  // The chunk is [first, end).
 
-  ∀step in [1, pes) {
-    i32 sent_first = first, sent_end = end;
-    chunk = (chunk + (pes - 1)) % pes;
-    first = chunk * length / pes;
-    end = (chunk * length + length) / pes;
-
-    // All the PEs send first, so a chunk longer than the queues would deadlock them in one thread.
-    parallel {
-      ∀k in [sent_first, sent_end) onward[] <- values[k];
+  // All the PEs send first, so in one thread a chunk that the fabric cannot hold would deadlock
+  // them. But a `parallel` doubles the cost of a short step, so only long chunks get one. Both
+  // loops work out the next chunk while the last is on its way.
+  if (length <= always_buffered * pes) {
+    ∀step in [1, pes) {
+      ∀k in [first, end) onward[] <- values[k];
+      chunk = (chunk + (pes - 1)) % pes;
+      first = chunk * length / pes;
+      end = (chunk + 1) * length / pes;
       if (adds) ∀k in [first, end) values[k] <+- from[];
       else      ∀k in [first, end) values[k] <- from[];
+    }
+  } else {
+    ∀step in [1, pes) {
+      i32 sent_first = first, sent_end = end;
+      parallel {
+        ∀k in [sent_first, sent_end) onward[] <- values[k];
+        {
+          chunk = (chunk + (pes - 1)) % pes;
+          first = chunk * length / pes;
+          end = (chunk + 1) * length / pes;
+          if (adds) ∀k in [first, end) values[k] <+- from[];
+          else      ∀k in [first, end) values[k] <- from[];
+        }
+      }
     }
   }
 }
