@@ -12,7 +12,8 @@ using namespace commands;
 using Collective = InScratchFolder;
 
 TEST_F(Collective, ReportsItsCyclesBesideTheModelAndTheBound) {
-  const std::string line = "collective reduce --algorithm chain --grid 10x1 --length 100";
+  const std::string line =
+      "collective reduce --algorithm chain --grid 10x1 --length 100 --machine wse2";
   const Reply reply = weft(line + " --json -");
   EXPECT_EQ(reply.code, 0);
   EXPECT_EQ(reply.at("/collective/correct"), "true");
@@ -90,17 +91,21 @@ TEST_F(Collective, TheSolverSumsByTheAlgorithmThatIsNamed) {
 TEST(CollectivesPage, HasTheFiguresOfRealRuns) {
   std::string page = contents("docs/collectives.md");
   std::erase(page, ',');
+  std::string bounds;
   for (const std::string_view algorithm : algorithm_names) {
     std::string row = fmt::format("| `{}` |", algorithm);
+    bounds = "| Lower bound |";
     for (const char* size :
          {"64x1 --length 1", "64x1 --length 32", "64x1 --length 1024", "16x16 --length 32"}) {
       const Reply reply = weft(fmt::format(
           "collective allreduce --threads 1 --json - --algorithm {} --grid {}", algorithm, size));
       row += fmt::format(" {} ({}) |", reply.at("/collective/cycles"),
                          reply.at("/collective/model_cycles"));
+      bounds += fmt::format(" {} |", reply.at("/collective/lower_bound_cycles"));
     }
     EXPECT_NE(page.find(row), std::string::npos) << row;
   }
+  EXPECT_NE(page.find(bounds), std::string::npos) << bounds;
 }
 
 }  // namespace

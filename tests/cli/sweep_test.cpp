@@ -38,7 +38,7 @@ TEST_F(Sweep, ReportsSlopesAndCrossingsAndDrawsTheModel) {
   const std::string line =
       "sweep collective reduce --algorithm chain,tree --grid 4x1..256x1 --length 32 --plot p.svg";
   const Reply reply = weft(line + " --json -");
-  EXPECT_NEAR(reply.number("/sweep/fits/0/slope"), 6, 0.01);  // A hop, two ramps and an addition.
+  EXPECT_NEAR(reply.number("/sweep/fits/0/slope"), 9, 0.01);  // A hop, two ramps and an addition.
   EXPECT_EQ(reply.at("/sweep/crossings/0/lower_after"), "tree");
   EXPECT_THAT(weft(line).out, says("on wse3", "against the grid's width", "two curves cross"));
   EXPECT_THAT(contents("p.svg"), says("Time (cycles)", ">model<", ">chain<", "256×1", "on wse3"));

@@ -40,9 +40,11 @@ std::string describe(const CollectiveRequest& request) {
                      request.settings.compile.machine, request.length, request.group.value_or(0));
 }
 
-Cycle reduce_cycles(Algorithm algorithm, int pes, int length) {
-  const CollectiveResult result = run_collective(
-      {.operation = reduce, .algorithm = algorithm, .grid = {pes, 1}, .length = length});
+Cycle reduce_cycles(Algorithm algorithm, int pes, int length, const char* machine = "wse3") {
+  CollectiveRequest request{
+      .operation = reduce, .algorithm = algorithm, .grid = {pes, 1}, .length = length};
+  request.settings.compile.machine = machine;
+  const CollectiveResult result = run_collective(request);
   EXPECT_TRUE(result.correct);
   return result.cycles;
 }
@@ -130,9 +132,30 @@ TEST_P(EveryAlgorithm, CompilesFewerKernelsThanOneColumnHasPes) {
   EXPECT_LT(image_of(program).kernels.size(), 150U);
 }
 
-TEST(Collectives, AChainCostsSixCyclesForEachPe) {
-  EXPECT_EQ(reduce_cycles(chain, 41, 1) - reduce_cycles(chain, 40, 1), 6);
-  EXPECT_EQ(reduce_cycles(chain, 140, 64) - reduce_cycles(chain, 40, 64), 600);
+TEST(Collectives, AChainCostsAHopTwoRampsAndAnAdditionForEachPe) {
+  for (const auto& [machine, each] : {std::pair{"wse2", 6}, std::pair{"wse3", 9}}) {
+    const auto cycles = [machine](int pes, int length) {
+      return reduce_cycles(chain, pes, length, machine);
+    };
+    EXPECT_EQ(cycles(41, 1) - cycles(40, 1), each) << machine;
+    EXPECT_EQ(cycles(140, 64) - cycles(40, 64), 100 * each) << machine;
+  }
+}
+
+// Chunks of up to six values are sent and taken by one thread.
+TEST(Collectives, ARingTakesMicrothreadsOnlyForChunksThatTheSmallestBuffersCannotHold) {
+  for (const int length : {5 * 6, 5 * 6 + 1, 5 * 7}) {
+    CollectiveRequest request{.algorithm = ring, .grid = {5, 1}, .length = length};
+    request.settings.compile.tunings = {"fabric.buffer=1", "ramp.buffer=1", "core.input_queues=1",
+                                        "core.output_queues=1"};
+    EXPECT_TRUE(run_collective(request).correct) << length;
+    request.settings.compile.tunings = {"core.microthreads=1"};
+    if (length == 5 * 6) {
+      EXPECT_TRUE(run_collective(request).correct);
+    } else {
+      EXPECT_THROW(run_collective(request), Error) << length;
+    }
+  }
 }
 
 TEST(Collectives, TheTreeWinsShortVectorsAndTheChainLongOnesAndAutoKeepsUp) {
@@ -145,21 +168,48 @@ TEST(Collectives, TheTreeWinsShortVectorsAndTheChainLongOnesAndAutoKeepsUp) {
 }
 
 // The layout finds its tree without a table, and the model by trying every split. Both take a
-// switch and a single value to need one cycle, as on this machine. The model then leaves out only
-// the first instruction's start and the wait for the first switch.
+// switch and a single value to need one cycle, as these tunings make it. The model then leaves out
+// only the start of the first send and the wait for the first switch.
 TEST(Collectives, AutoRunsAsFastAsTheBestTreeOfTheDynamicProgram) {
   for (const int ramp : {1, 2, 7}) {
     for (const int length : {1, 2, 9, 50, 300}) {
       CollectiveRequest request{
           .operation = reduce, .algorithm = automatic, .grid = {97, 1}, .length = length};
       request.settings.compile.tunings = {fmt::format("ramp.latency={}", ramp), "scalar.transfer=1",
-                                          "vector.transfer_rate=1"};
+                                          "compiler.transfer_set_up=0", "vector.transfer_rate=1"};
       const MachineSpec machine = load_machine("wse3", request.settings.compile.tunings);
       const CollectiveResult result = run_collective(request);
       SCOPED_TRACE(fmt::format("ramp {}, length {}", ramp, length));
       EXPECT_GE(result.cycles, result.model.cycles);
       EXPECT_LE(result.cycles,
-                result.model.cycles + machine.vector.start + machine.scalar.transfer);
+                result.model.cycles + start_cycles(machine, 2) + machine.scalar.transfer);
+    }
+  }
+}
+
+TEST(Collectives, AutoIsLaidOutForTheDefaultMachineUnlessToldOtherwise) {
+  const MachineSpec machine = load_machine(CompileOptions{}.machine);
+  const std::string layout = fmt::format(
+      R"(include "collectives/shapes.paint"
+         assert(HOP_CYCLES == {} and RELAY_CYCLES == {} and START_CYCLES == {}
+                and BUFFER_WAVELETS == {}, "the defaults of shapes.paint are stale")
+         tile())",
+      machine.fabric.hop_cycles, relay_cycles(machine), relay_start_cycles(machine),
+      machine.fabric.buffer);
+  EXPECT_NO_THROW(Program::from_text(layout, {}));
+}
+
+TEST(CollectiveModel, OfAStarMissesOnlyItsStartWhileVectorsFitABuffer) {
+  for (const char* name : {"wse2", "wse3"}) {
+    const MachineSpec machine = load_machine(name);
+    const int first_switch = machine.scalar.transfer + machine.compiler.transfer_set_up;
+    for (int length = 1; length <= machine.fabric.buffer; ++length) {
+      const Cycle model = model_of({reduce, star, {64, 1}, length}, machine).cycles;
+      const Cycle cycles = reduce_cycles(star, 64, length, name);
+      SCOPED_TRACE(fmt::format("{}, length {}", name, length));
+      EXPECT_GE(cycles, model);
+      EXPECT_LE(cycles,
+                model + machine.fabric.hop_cycles + start_cycles(machine, 2) + first_switch);
     }
   }
 }

@@ -85,6 +85,14 @@ void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options, Sour
 /// Cycles that a PE adds to a stream: down the ramp, one turn on the pipeline, and up again.
 inline int relay_cycles(const MachineSpec& machine) { return 2 * machine.ramp.latency + 1; }
 
+/// Cycles before the first element of a vector instruction that has so many operands.
+inline int start_cycles(const MachineSpec& machine, int operands) {
+  return machine.vector.start + operands * machine.compiler.descriptor_load;
+}
+
+/// Those of the addition that streams a sum on: from a child and from memory, to the parent.
+inline int relay_start_cycles(const MachineSpec& machine) { return start_cycles(machine, 3); }
+
 CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine);
 
 }  // namespace weft::commands

@@ -83,8 +83,8 @@ class Forest {
   /// Between two children's vectors. The published forms, which the others keep to, have none.
   int handover(bool streams) const {
     if (request_.algorithm != Algorithm::automatic) return 0;
-    if (streams) return machine_.vector.start;
-    return request_.length > machine_.fabric.buffer ? 1 : 0;
+    const int switching = request_.length > machine_.fabric.buffer ? 1 : 0;
+    return std::max(switching, streams ? relay_start_cycles(machine_) : 0);
   }
 
   const CollectiveRequest& request_;
@@ -109,6 +109,11 @@ ModelStage tree_stage(std::string_view name, int pes, const CollectiveRequest& r
   // Their longest path is not their deepest, and the general formula would charge for both.
   if (request.algorithm == Algorithm::two_phase || request.algorithm == Algorithm::automatic) {
     stage.cycles = length + tree.slack;
+  }
+  // The farthest vector travels while the root takes the nearer ones, so only one of these counts.
+  if (request.algorithm == Algorithm::star) {
+    const Cycle farthest = length + stage.distance * machine.fabric.hop_cycles;
+    stage.cycles = std::max(stage.contention, farthest) + relay_cycles(machine);
   }
   return stage;
 }

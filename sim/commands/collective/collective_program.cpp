@@ -42,7 +42,7 @@ void check_grid(Extent grid, const MachineSpec& machine) {
 std::map<std::string, std::string> cost_parameters(const MachineSpec& machine) {
   return {{"HOP_CYCLES", std::to_string(machine.fabric.hop_cycles)},
           {"RELAY_CYCLES", std::to_string(relay_cycles(machine))},
-          {"START_CYCLES", std::to_string(machine.vector.start)},
+          {"START_CYCLES", std::to_string(relay_start_cycles(machine))},
           {"BUFFER_WAVELETS", std::to_string(machine.fabric.buffer)}};
 }
 
