@@ -1,7 +1,16 @@
-sp rows[3][9], store[8];
+// Part of a group of four costs a whole one.
+// tune: compiler.descriptor_load=0 vector.short_row_groups=2 scalar.operation=100
+sp rows[3][13], store[8], t;
 sp fifo q = {.mem=store};
-phase "short" i in [0, 3) j in [0, 8) rows[i][j] = 1;  // expect-phase: short 9
-phase "long" i in [0, 3) j in [0, 9) rows[i][j] = 1;  // expect-phase: long 15
-phase "whole" j in [0, 4) q[] <- rows[0][j];  // expect-phase: whole 5
-phase "part" j in [0, 1) rows[1][j] = q[];  // expect-phase: part 5
-phase "added" j in [0, 1) rows[1][j] += q[];  // expect-phase: added 4
+let i in [0, 3);
+
+// Only a long row of whole groups pays an operation to step to the next.
+phase "short" ∀i ∀j in [0, 8) rows[i][j] = t;    // expect-phase: short 6
+phase "ragged" ∀i ∀j in [0, 11) rows[i][j] = t;  // expect-phase: ragged 9
+phase "long" ∀i ∀j in [0, 12) rows[i][j] = t;    // expect-phase: long 309
+phase "alone" ∀j in [0, 12) rows[0][j] = t;      // expect-phase: alone 3
+
+// tune: vector.transfer_rate=2
+phase "whole" ∀j in [0, 4) q[] <- rows[0][j];       // expect-phase: whole 2
+phase "part" ∀j in [0, 1) rows[1][j] = q[];         // expect-phase: part 1
+phase "multiplied" ∀j in [0, 3) rows[1][j] *= q[];  // expect-phase: multiplied 3

@@ -1,6 +1,6 @@
 xp a[8] = {1, 2, 3, 4, 5, 6, 7, 8}, b[8], t, half = 2, pitch = 2, y[4];
-phase "plain" ∀i in [0, 4) b[i] = a[2 * i];    // expect-phase: plain 4
-phase "stepped" ∀i in [0, 8, 2) b[i] = a[i];  // expect-phase: stepped 4
+phase "plain" ∀i in [0, 4) b[i] = a[2 * i];    // expect-phase: plain 3
+phase "stepped" ∀i in [0, 8, 2) b[i] = a[i];  // expect-phase: stepped 3
 
 ∀k in [0, 8, 2 * half) ∀j in [0, half) b[k + j] = a[k + j] + a[k + j + half];
 print(b);  // expect-print: [4, 6, 3, 7, 12, 14, 7, 0]

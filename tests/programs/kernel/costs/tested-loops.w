@@ -1,0 +1,8 @@
+// A loop with a choice in it compares its index before every pass, and steps no descriptors.
+// tune: scalar.loop=10 scalar.branch=100 scalar.jump=1
+xp t, k, none, n[4];
+
+// 102 to enter, three tests of 102, two steps of 111, and 113 for the last.
+phase "three passes" ∀i in [0, 3) if (k > 0) t += k;   // expect-phase: three passes 743
+phase "indexed" ∀i in [0, 3) if (n[i] > 0) t += k;     // expect-phase: indexed 746
+phase "no pass" ∀i in [0, none) if (k > 0) t += k;     // expect-phase: no pass 104
