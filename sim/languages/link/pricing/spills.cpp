@@ -33,13 +33,18 @@ struct Life {
   double worth() const { return uses / (stretch.end - stretch.begin + 1); }
 };
 
+bool compiler_emits(const Instruction& instruction, const Facts& facts) {
+  return facts.purpose != Purpose::elided && instruction.op != Op::begin_phase &&
+         instruction.op != Op::end_phase;
+}
+
 class Lives {
  public:
   Lives(const Kernel& kernel, std::span<Facts> facts) : kernel_(kernel) {
     int position = 0;
-    for (const Facts& known : facts) {
+    for (std::size_t at = 0; at < facts.size(); ++at) {
       positions_.push_back(position);
-      if (known.purpose != Purpose::elided) position += 2;
+      if (compiler_emits(kernel.code[at], facts[at])) position += 2;
     }
     std::vector<int> loop_ends(facts.size(), -1);
     for (int at = 0; at < std::ssize(kernel.code); ++at) {
@@ -60,7 +65,7 @@ class Lives {
   void visit(int at, Facts& facts) {
     const Instruction& instruction = kernel_.code[at];
     const auto operands = instruction.operands();
-    const bool is_emitted = facts.purpose != Purpose::elided;
+    const bool is_emitted = compiler_emits(instruction, facts);
     for (std::size_t i = 0; is_emitted && i < operands.size(); ++i) {
       OperandFacts& operand = facts.operands[i];
       if (operand.reach == Reach::indexed) read_subscripts(operands[i], at);
@@ -74,11 +79,18 @@ class Lives {
     if (is_emitted) use(life, &result);
   }
 
+  /// A vector instruction's descriptors count its ranges, so those take no register.
+  bool is_own_index(const Operand& factor, const Instruction& instruction) const {
+    return instruction.vector >= 0 && std::ranges::count(kernel_.vectors[instruction.vector].ranges,
+                                                         factor, &VectorRange::index) > 0;
+  }
+
   void read_subscripts(const Operand& element, int at) {
     for (const Subscript& subscript : kernel_.accesses[element.value].subscripts) {
       for (const Term& term : subscript.terms) {
         for (const Operand& factor : {term.first, term.second}) {
-          if (factor.kind == Operand::Kind::direct && latest_.contains(factor.value))
+          if (factor.kind == Operand::Kind::direct && latest_.contains(factor.value) &&
+              !is_own_index(factor, kernel_.code[at]))
             use(read(factor, at), nullptr);
         }
       }

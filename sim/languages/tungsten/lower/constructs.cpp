@@ -14,9 +14,18 @@ bool is_in_register(const Expr& value) {
   return value.kind == Expr::Kind::load && fits_register(*value.place.variable);
 }
 
-/// Whether an arm is at most one copy from a register to a register.
+bool only_groups(const Stmt& statement) {
+  return statement.kind == Stmt::Kind::block || statement.kind == Stmt::Kind::phase;
+}
+
+/// Whether an arm is at most one copy from a register to a register, apart from its reports.
 bool is_one_move(const Stmt& arm) {
-  if (arm.kind != Stmt::Kind::assign) return arm.is_empty();
+  if (only_groups(arm)) {
+    const auto works = [](const StmtPtr& inner) { return !only_reports(*inner); };
+    return std::ranges::count_if(arm.body, works) <= 1 &&
+           std::ranges::all_of(arm.body, [](const StmtPtr& inner) { return is_one_move(*inner); });
+  }
+  if (arm.kind != Stmt::Kind::assign) return only_reports(arm);
   return is_in_register(*arm.target) && (arm.value->is_constant() || is_in_register(*arm.value));
 }
 
@@ -40,7 +49,7 @@ bool ends_a_block_of_code(const Stmt& statement) {
 
 bool only_reports(const Stmt& statement) {
   if (statement.kind == Stmt::Kind::print || statement.kind == Stmt::Kind::assertion) return true;
-  return (statement.kind == Stmt::Kind::block || statement.kind == Stmt::Kind::branch) &&
+  return (only_groups(statement) || statement.kind == Stmt::Kind::branch) &&
          std::ranges::all_of(statement.body,
                              [](const StmtPtr& inner) { return only_reports(*inner); });
 }

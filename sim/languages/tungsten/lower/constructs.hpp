@@ -8,7 +8,7 @@
 
 namespace weft::tungsten {
 
-/// Whether the statement does nothing but print and assert.
+/// Whether the statement does nothing but print, assert and mark phases.
 bool only_reports(const Stmt& statement);
 
 /// Of a `branch` or a `range`.

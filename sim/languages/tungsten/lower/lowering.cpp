@@ -108,15 +108,17 @@ void Lowering::lower_branch(const Stmt& branch) {
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   lower(chosen);
   const bool jumps = construct != Construct::selection;
-  int to_end = skip;
-  if (!other.is_empty()) {
-    to_end = jump(span, jumps ? Purpose::ordinary : Purpose::elided);
-    code_.land(skip);
-    lower(other);
-  }
-  if (jumps && !always_leaves(other.is_empty() ? chosen : other))
-    code_.land(jump(span, Purpose::rejoin));
-  code_.land(to_end);
+  const auto rejoin_after = [&](const Stmt& last) {
+    if (jumps && !always_leaves(last)) code_.land(jump(span, Purpose::rejoin));
+  };
+  const bool has_two_arms = !only_reports(other);
+  if (!has_two_arms) rejoin_after(chosen);
+  if (other.is_empty()) return code_.land(skip);
+  const int over = jump(span, jumps && has_two_arms ? Purpose::ordinary : Purpose::elided);
+  code_.land(skip);
+  lower(other);
+  if (has_two_arms) rejoin_after(other);
+  code_.land(over);
 }
 
 /// The `fast` code is right unless a move has laid the target over another variable that is `read`.
@@ -218,7 +220,10 @@ void Lowering::lower_exit(const Stmt& exit) {
 
 void Lowering::close_enclosure() {
   for (const int exit : enclosures_.back().exits) {
-    if (exit + 1 == code_.here()) code_.facts()[exit].purpose = Purpose::elided;
+    const bool is_last =
+        std::all_of(kernel_.code.begin() + exit + 1, kernel_.code.end(),
+                    [](const Instruction& later) { return later.op == Op::end_phase; });
+    if (is_last) code_.facts()[exit].purpose = Purpose::elided;
     code_.land(exit);
   }
   open_exits_ -= enclosures_.back().exits.size();
