@@ -122,11 +122,11 @@ TEST(Tuning, RefusesWhatItCannotApply) {
 TEST(Tuning, HoldsEveryKeyToItsRangeFromBothSides) {
   MachineSpec unused;
   for (const MachineKey& key : keys_of(unused)) {
-    const auto set = [&](int value) {
+    const auto set = [&](std::int64_t value) {
       return tuned(std::string(key.name) + '=' + std::to_string(value));
     };
     EXPECT_REFUSED(set(key.min - 1), "error[machine-range]");
-    EXPECT_REFUSED(set(key.max + 1), "error[machine-range]");
+    EXPECT_REFUSED(set(std::int64_t{key.max} + 1), "error[machine-range]");
     EXPECT_NO_THROW(set(key.max)) << key.name;
     if (key.name.starts_with("registers.")) continue;  // Memory lies at their lowest addresses.
     EXPECT_NO_THROW(set(key.min)) << key.name;

@@ -65,7 +65,7 @@ class Generator : ProgramDraft {
          fmt::format("∀i in [0, 5) ∀j in [0, {}) m[i][j] += a[i * 7 + j];", 1 + n % 7),
          "∀i in [0, 5) ∀j in [0, 6) total += m[i][j] * a[j];",
          fmt::format("{{ xp n = {} + x; while (n > 0) n = n - 1; }}", n * 3),
-         dice.one_in(6) ? fmt::format("∀i in [0, 60) b[i + y] = {};", n) : "{}"});
+         dice.one_in(6) ? fmt::format("∀i in [0, 62) b[i + y] = {};", n) : "{}"});
   }
 
   Flow flow() {
