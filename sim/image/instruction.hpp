@@ -110,7 +110,7 @@ enum class Op : std::uint8_t {
   send_control,    ///< Sends `a` as a control wavelet on the socket `destination`.
   flip,            ///< Advances this router's switch for the socket `destination`.
 
-  call,            ///< Only takes time. Functions are expanded where they are called.
+  spend,           ///< Only takes time: that of a call, say, since functions are expanded in place.
   jump,            ///< To `target`.
   jump_if_zero,    ///< To `target` if the integer `a` is 0.
   enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.

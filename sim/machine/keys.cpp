@@ -75,10 +75,10 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"vector.multiply_rate", &vector.multiply_rate, 1, max_rate},
       {"vector.transfer_rate", &vector.transfer_rate, 1, max_rate},
       {"vector.bank_clash", &vector.bank_clash, 1, max_rate},
-      {"compiler.falls_through", &compiler.falls_through, 0, 1, 0},
+      {"compiler.falls_through", &compiler.falls_through, 0, 1, 1},
       {"compiler.indexes_by_loads", &compiler.indexes_by_loads, 0, 1, 0},
-      {"compiler.transfer_set_up", &compiler.transfer_set_up, 0, max_cost, 1},
-      {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 1},
+      {"compiler.transfer_set_up", &compiler.transfer_set_up, 0, max_cost, 0},
+      {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 0},
   };
 }
 

@@ -76,7 +76,7 @@ class Model {
     for (std::size_t i = 0; i < keys.size(); ++i)
       settings.compile.tunings.push_back(fmt::format("{}={}", keys[i], constants[i]));
     for (commands::FigureSet& set : commands::published_sets()) {
-      if (!set.fitted) continue;
+      if (!set.fitted || set.machine == "wse2") continue;  // That has constants of its own.
       commands::measure(set, settings);
       for (const commands::PublishedFigure& figure : set.figures) {
         if (figure.tolerance) visitor(set, figure);

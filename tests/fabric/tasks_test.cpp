@@ -124,7 +124,7 @@ TEST_F(HandBuilt, LeavesTheWaveletOfABlockedTaskInItsQueue) {
 }
 
 TEST_F(HandBuilt, LetsOneThreadActivateTheTaskOfAnother) {
-  kernel.code[emit(Op::call)].cycles = 20;
+  kernel.code[emit(Op::spend)].cycles = 20;
   emit(Op::activate, {}, literal(0));
   emit(Op::end);
   kernel.threads = 2;

@@ -8,6 +8,7 @@
 //   expect-status: deadlock|fault|cycle-limit      expect-print: TEXT
 //   expect-phase: NAME CYCLES      params: N=3 X=0.5      machine: wse2      lenient: yes
 //   expect-words: TEXT             somewhere in what the diagnostics say
+//   tune: KEY=VALUE KEY=VALUE
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -71,10 +72,18 @@ class Remarks {
   std::vector<Source> sources_;
 };
 
+std::vector<std::string> words_of(const Remarks& remarks, const std::string& key) {
+  std::vector<std::string> found;
+  for (const Remark& remark : remarks.all(key)) {
+    std::istringstream words(remark.value);
+    for (std::string word; words >> word;) found.push_back(word);
+  }
+  return found;
+}
+
 std::map<std::string, std::string> parameters_of(const Remarks& remarks) {
   std::map<std::string, std::string> parameters;
-  std::istringstream words(remarks.one("params"));
-  for (std::string word; words >> word;) {
+  for (const std::string& word : words_of(remarks, "params")) {
     parameters[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
   }
   return parameters;
@@ -156,9 +165,10 @@ void check_diagnostics(const Remarks& remarks, const std::vector<Diagnostic>& di
 std::vector<Diagnostic> link_and_run(const Source& source, Remarks& remarks) {
   const auto parameters = parameters_of(remarks);
   const bool alone = source->name.ends_with(".w");
-  const Image image = paint::link(alone ? loopback_layout(source, parameters) : source, parameters,
-                                  load_machine(remarks.one("machine", "wse3")), {},
-                                  remarks.one("lenient") == "yes");
+  const Image image =
+      paint::link(alone ? loopback_layout(source, parameters) : source, parameters,
+                  load_machine(remarks.one("machine", "wse3"), words_of(remarks, "tune")), {},
+                  remarks.one("lenient") == "yes");
   for (const Kernel& kernel : image.kernels) remarks.read(kernel.source);
   const engine::Outcome outcome = engine::run(image, {}, {.threads = 1, .max_cycles = max_cycles});
   check_outcome(remarks, image, outcome);

@@ -23,7 +23,7 @@ enum class Verdict : std::uint8_t { met, missed, known_miss, not_judged };
 struct PublishedFigure {
   std::string name;
   std::string series;  ///< Figures of one series are ranked against each other; empty for none.
-  int resolution = 0;  ///< It is not ranked against figures within so many percent of it.
+  int resolution = 0;  ///< Its order with figures within so many percent of it is only shown.
   double published = 0;
   double ours = 0;
   std::optional<Tolerance> tolerance;  ///< Without one, it is only shown.
@@ -56,6 +56,7 @@ struct Validation {
   std::vector<std::string> tunings;
   std::vector<FigureSet> sets;
   std::vector<Ranking> rankings;
+  std::vector<Ranking> close_rankings;  ///< Within a figure's resolution, and so not judged.
   std::vector<Diagnostic> diagnostics;
   bool passed = false;  ///< Every figure is met or a known miss, and every ranking agrees.
 };

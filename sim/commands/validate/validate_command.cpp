@@ -9,13 +9,15 @@
 namespace weft::commands {
 namespace {
 
-void add_rankings(const FigureSet& set, std::vector<Ranking>& rankings) {
+void add_rankings(const FigureSet& set, Validation& validation) {
   for (const PublishedFigure& faster : set.figures) {
     for (const PublishedFigure& slower : set.figures) {
       if (faster.series.empty() || faster.series != slower.series) continue;
+      if (faster.published >= slower.published) continue;
       const int resolution = std::max(faster.resolution, slower.resolution);
-      if (faster.published * (100 + resolution) >= slower.published * 100) continue;
-      rankings.push_back({faster.name, slower.name, faster.ours < slower.ours});
+      const bool is_close = faster.published * (100 + resolution) >= slower.published * 100;
+      (is_close ? validation.close_rankings : validation.rankings)
+          .push_back({faster.name, slower.name, faster.ours < slower.ours});
     }
   }
 }
@@ -66,7 +68,7 @@ Validation validate(const Settings& settings) {
     validation.diagnostics = broken.diagnostics;
     return validation;
   }
-  for (const FigureSet& set : validation.sets) add_rankings(set, validation.rankings);
+  for (const FigureSet& set : validation.sets) add_rankings(set, validation);
   validation.diagnostics = complaints_about(validation);
   validation.passed = validation.diagnostics.empty();
   return validation;

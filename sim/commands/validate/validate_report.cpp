@@ -56,6 +56,16 @@ std::string totals_text(const Validation& validation) {
       std::ranges::count(validation.rankings, true, &Ranking::agrees), validation.rankings.size());
 }
 
+std::string close_rankings_text(const std::vector<Ranking>& rankings) {
+  std::string text = fmt::format(
+      "Of {} more pairs, which are known to be too close for the model, these are out of order:\n",
+      rankings.size());
+  for (const auto& [faster, slower, agrees] : rankings) {
+    if (!agrees) text += fmt::format("  {}\n    is published as faster than {}\n", faster, slower);
+  }
+  return std::ranges::all_of(rankings, &Ranking::agrees) ? "" : text;
+}
+
 Json figure_json(const FigureSet& set, const PublishedFigure& figure) {
   const std::optional<Tolerance>& tolerance = figure.tolerance;
   return Json{
@@ -91,11 +101,13 @@ Report validate_report(const Validation& validation) {
     report.text += set_text(set);
     for (const PublishedFigure& figure : set.figures) figures.push_back(figure_json(set, figure));
   }
-  report.text += totals_text(validation);
-  report.json["validate"] = Json{{"passed", validation.passed},
-                                 {"tunings", validation.tunings},
-                                 {"figures", std::move(figures)},
-                                 {"rankings", list_of(validation.rankings, ranking_json)}};
+  report.text += totals_text(validation) + close_rankings_text(validation.close_rankings);
+  report.json["validate"] =
+      Json{{"passed", validation.passed},
+           {"tunings", validation.tunings},
+           {"figures", std::move(figures)},
+           {"rankings", list_of(validation.rankings, ranking_json)},
+           {"close_rankings", list_of(validation.close_rankings, ranking_json)}};
   return report;
 }
 

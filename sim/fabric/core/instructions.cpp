@@ -79,7 +79,7 @@ void run_other(Datapath& path, const Decoded& instruction) {
       std::tie(instruction.destination, instruction.a, instruction.b, instruction.c);
   const Cycle now = path.clock();
   switch (instruction.op) {
-    case Op::call: break;
+    case Op::spend: break;
     case Op::activate:
     case Op::block:
     case Op::unblock: change_task(path, instruction); break;

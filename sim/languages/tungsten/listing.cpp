@@ -24,7 +24,7 @@ constexpr auto mnemonics = std::to_array<std::string_view>({
     "logical_and", "logical_or", "equal", "not_equal", "less", "less_equal",
     "multiply_add", "multiply_subtract", "subtract_product",
     "read_register", "write_register", "send_control", "flip",
-    "call", "jump", "jump_if_zero", "enter_range", "step_range", "begin_pass", "leave_endless",
+    "spend", "jump", "jump_if_zero", "enter_range", "step_range", "begin_pass", "leave_endless",
     "fork", "spawn", "join", "end", "next_task", "activate", "block", "unblock",
     "begin_phase", "end_phase", "print", "assert"});
 // clang-format on

@@ -31,16 +31,22 @@ TEST(Pricing, ChargesHoistedWorkToTheEntryOfItsLoop) {
                          arithmetic(Op::divide),
                          arithmetic(Op::add),
                          {.op = Op::end}}};
-  price(kernel, {{{.hoisted_address_steps = 2}, {.hoisted_to = 0}, {.address_steps = 3}, {}}},
+  price(kernel,
+        {{.purpose = Purpose::loop_entry,
+          .construct = Construct::counted_loop,
+          .hoisted_address_steps = 2},
+         {.hoisted_to = 0},
+         {.operands = {OperandFacts{.address_steps = 3}}},
+         {}},
         machine);
-  EXPECT_THAT(cycles_of(kernel), ElementsAre(121, 0, 40, 0));
+  EXPECT_THAT(cycles_of(kernel), ElementsAre((1 + 10) + 2 * 10 + 100, 0, 10 + 3 * 10, 0));
   EXPECT_EQ(kernel.code_words, 3 * machine.core.instruction_words);
 }
 
 TEST(Pricing, StoresNoElidedOrDuplicateCodeAndDropsWhatIsIdle) {
   Kernel kernel{
       .code = {
-          {.op = Op::call}, arithmetic(Op::move), {.op = Op::jump, .target = 1}, {.op = Op::end}}};
+          {.op = Op::spend}, arithmetic(Op::move), {.op = Op::jump, .target = 1}, {.op = Op::end}}};
   const MachineSpec machine = load_machine();
   price(kernel, {{{Purpose::elided}, {Purpose::elided}, {.duplicate = true}, {}}}, machine);
   EXPECT_THAT(cycles_of(kernel), ElementsAre(0, machine.scalar.jump, 0));
@@ -48,7 +54,7 @@ TEST(Pricing, StoresNoElidedOrDuplicateCodeAndDropsWhatIsIdle) {
   EXPECT_EQ(kernel.code_words, 0);
 }
 
-TEST(Pricing, OnlyARowOfMoreGroupsThanTheProfileSaysPaysToStep) {
+TEST(Pricing, OnlyARowOfMoreWholeGroupsThanTheProfileSaysPaysToStep) {
   const MachineSpec machine = load_machine("wse3", {"vector.short_row_groups=3"});
   const auto row_cycles = [&](int length) {
     const VectorRange range{variable, number_of(0), number_of(length)};
@@ -58,7 +64,8 @@ TEST(Pricing, OnlyARowOfMoreGroupsThanTheProfileSaysPaysToStep) {
     return kernel.vectors[0].row_cycles;
   };
   EXPECT_EQ(row_cycles(3 * machine.vector.group), 0);
-  EXPECT_EQ(row_cycles(3 * machine.vector.group + 1), machine.scalar.operation);
+  EXPECT_EQ(row_cycles(3 * machine.vector.group + 1), 0);
+  EXPECT_EQ(row_cycles(4 * machine.vector.group), machine.scalar.operation);
 }
 
 }  // namespace

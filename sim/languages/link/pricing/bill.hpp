@@ -30,6 +30,9 @@ void spill(const Kernel& kernel, std::span<Facts> facts, const MachineSpec& mach
 void charge_operands(const Instruction& instruction, const Facts& facts, const MachineSpec& machine,
                      Bill& bill);
 
+/// Of either sign.
+bool is_power_of_two(const Operand& constant);
+
 /// Of one element that takes longer than an operation.
 std::optional<int> slow_cycles(Op op, const Facts& facts, const ScalarSpec& cost);
 

@@ -17,8 +17,8 @@ enum class Purpose : std::uint8_t {
   ordinary,
   elided,      ///< A real compiler emits nothing for it: an inlined call, the work for a `print`.
   rename,      ///< A copy that is free if both of its ends are in registers.
-  set_up,      ///< A `call` that stands for readying the descriptor of a receive, before its wait.
-  resume,      ///< A `call` that stands for the task which a finished microthread starts.
+  set_up,      ///< A `spend` that stands for readying the descriptor of a receive, before its wait.
+  resume,      ///< A `spend` that stands for the task which a finished microthread starts.
   rejoin,      ///< A jump from the end of the last arm of an `if` to what follows it anyway.
   loop_entry,  ///< It sets a loop's index, even if that takes only a `move`.
   test,        ///< A comparison that only a branch reads, so its result need not become a number.

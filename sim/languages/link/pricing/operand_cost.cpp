@@ -16,12 +16,17 @@ namespace {
 bool fits_in_instruction(const Operand& constant) {
   constexpr int limit = 8;
   const double number = as_number(constant.type, static_cast<Bits>(constant.value));
-  int exponent = 0;
-  return is_float(constant.type) ? number == 0 || std::abs(std::frexp(number, &exponent)) == 0.5
+  return is_float(constant.type) ? number == 0 || is_power_of_two(constant)
                                  : std::abs(number) < limit;
 }
 
 }  // namespace
+
+bool is_power_of_two(const Operand& constant) {
+  const double number = as_number(constant.type, static_cast<Bits>(constant.value));
+  int exponent = 0;
+  return std::abs(std::frexp(number, &exponent)) == 0.5;
+}
 
 void charge_operands(const Instruction& instruction, const Facts& facts, const MachineSpec& machine,
                      Bill& bill) {

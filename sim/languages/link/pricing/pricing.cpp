@@ -50,7 +50,7 @@ bool takes_memory(const Instruction& instruction, const Facts& facts, const Bill
 
 bool is_idle(const Instruction& instruction, int at) {
   const bool falls_through = instruction.op == Op::jump && instruction.target == at + 1;
-  return instruction.cycles == 0 && (instruction.op == Op::call || falls_through);
+  return instruction.cycles == 0 && (instruction.op == Op::spend || falls_through);
 }
 
 void drop_idle_instructions(Kernel& kernel) {

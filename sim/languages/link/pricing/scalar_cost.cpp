@@ -34,7 +34,7 @@ class ScalarCost {
       case Op::move:
       case Op::read_register:
       case Op::write_register: return charge_copy();
-      case Op::call:
+      case Op::spend:
         bill_.add(cost_.call, "call");
         return bill_.add(std::min(facts_.saved_words, machine_.core.registers) * cost_.operation,
                          "saved registers");

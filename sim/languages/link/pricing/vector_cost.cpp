@@ -41,7 +41,7 @@ Course course_of(const Instruction& instruction, std::size_t operand, const Kern
       const bool is_plain = range != ranges.end() && term.second.kind == Operand::Kind::none;
       known &= is_plain && range->low.kind == Operand::Kind::immediate;
       if (known) first += std::int64_t{term.coefficient} * range->low.value;
-      if (range + 1 - ranges.begin() != std::ssize(ranges)) continue;
+      if (range != ranges.end() - 1) continue;
       course.stride += is_plain ? std::int64_t{term.coefficient} * subscript.stride : course.words;
     }
     start += std::int64_t{static_cast<std::int32_t>(first)} * subscript.stride;
@@ -101,12 +101,9 @@ class VectorCost {
     }
   }
 
-  bool is_power_of_two(std::size_t source) const {
-    const Operand operand = instruction_.sources()[source];
-    const double number = as_number(operand.type, static_cast<Bits>(operand.value));
-    int exponent = 0;
+  bool scales_by(std::size_t source) const {
     return facts_.source(source).reach == Reach::constant &&
-           std::abs(std::frexp(number, &exponent)) == 0.5;
+           is_power_of_two(instruction_.sources()[source]);
   }
 
   /// Of 32 bits, in a cycle. Nothing if the elements go through the multiplier.
@@ -115,8 +112,8 @@ class VectorCost {
     const std::optional scaled(vector_.scale_rate);
     switch (instruction_.op) {
       case Op::move: return vector_.move_rate;
-      case Op::multiply: return is_power_of_two(0) || is_power_of_two(1) ? scaled : std::nullopt;
-      case Op::divide: return is_power_of_two(1) ? scaled : std::nullopt;
+      case Op::multiply: return scales_by(0) || scales_by(1) ? scaled : std::nullopt;
+      case Op::divide: return scales_by(1) ? scaled : std::nullopt;
       case Op::remainder: return std::nullopt;
       default:
         return facts_.source(0).varies && facts_.source(1).varies ? vector_.add_rate : scaled;

@@ -14,6 +14,8 @@ bool is_in_register(const Expr& value) {
   return value.kind == Expr::Kind::load && fits_register(*value.place.variable);
 }
 
+bool is_at_hand(const Expr& value) { return value.is_constant() || is_in_register(value); }
+
 bool only_groups(const Stmt& statement) {
   return statement.kind == Stmt::Kind::block || statement.kind == Stmt::Kind::phase;
 }
@@ -26,7 +28,7 @@ bool is_one_move(const Stmt& arm) {
            std::ranges::all_of(arm.body, [](const StmtPtr& inner) { return is_one_move(*inner); });
   }
   if (arm.kind != Stmt::Kind::assign) return only_reports(arm);
-  return is_in_register(*arm.target) && (arm.value->is_constant() || is_in_register(*arm.value));
+  return is_in_register(*arm.target) && is_at_hand(*arm.value);
 }
 
 Construct construct_of_branch(const Stmt& branch) {
@@ -34,15 +36,28 @@ Construct construct_of_branch(const Stmt& branch) {
   return is_short ? Construct::selection : Construct::arms;
 }
 
-bool ends_a_block_of_code(const Stmt& statement) {
-  switch (statement.kind) {
-    case Stmt::Kind::branch:
-      return !only_reports(statement) && construct_of_branch(statement) != Construct::selection;
-    case Stmt::Kind::repeat:
-    case Stmt::Kind::forever:
-    case Stmt::Kind::parallel: return true;
-    default: return false;
+bool jumps(const Stmt& statement);
+
+bool jumps_in(const Expr& value) {
+  return any_part(value, [](const Expr& part) {
+    if (part.kind == Expr::Kind::select) return construct_of(part) != Construct::selection;
+    const auto argument_jumps = [](const StmtPtr& argument) { return jumps(*argument); };
+    return part.body && (jumps(*part.body) || std::ranges::any_of(part.arguments, argument_jumps));
+  });
+}
+
+/// Whether its code has a jump, other than that of a counted loop.
+bool jumps(const Stmt& statement) {
+  using enum Stmt::Kind;
+  if (only_reports(statement)) return false;
+  if (statement.kind == repeat || statement.kind == forever || statement.kind == parallel)
+    return true;
+  if (statement.kind == branch && construct_of_branch(statement) != Construct::selection)
+    return true;
+  for (const ExprPtr& part : {statement.target, statement.value, statement.high, statement.step}) {
+    if (part && jumps_in(*part)) return true;
   }
+  return std::ranges::any_of(statement.body, [](const StmtPtr& inner) { return jumps(*inner); });
 }
 
 }  // namespace
@@ -56,10 +71,12 @@ bool only_reports(const Stmt& statement) {
 
 Construct construct_of(const Stmt& statement) {
   if (statement.kind == Stmt::Kind::branch) return construct_of_branch(statement);
-  bool is_straight = true;
-  for_each_statement(*statement.body[0],
-                     [&](const Stmt& inner) { is_straight &= !ends_a_block_of_code(inner); });
-  return is_straight ? Construct::counted_loop : Construct::tested_loop;
+  return jumps(*statement.body[0]) ? Construct::tested_loop : Construct::counted_loop;
+}
+
+Construct construct_of(const Expr& select) {
+  const bool is_short = is_at_hand(*select.operands[1]) && is_at_hand(*select.operands[2]);
+  return is_short ? Construct::selection : Construct::arms;
 }
 
 bool fits_register(const Variable& variable) {

@@ -13,6 +13,7 @@ bool only_reports(const Stmt& statement);
 
 /// Of a `branch` or a `range`.
 linking::Construct construct_of(const Stmt& statement);
+linking::Construct construct_of(const Expr& select);
 
 /// Whether a scalar may be kept in a register, although Weft may give it a place in memory.
 bool fits_register(const Variable& variable);

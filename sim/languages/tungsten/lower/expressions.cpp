@@ -153,7 +153,7 @@ Operand Lowering::evaluate_call(const Expr& call) {
   const Override placed(code_.placement, Emitter::in_place);
   const Override available(available_, {});
   for (const StmtPtr& argument : call.arguments) lower(*argument);
-  const Instruction crossing{.op = Op::call, .span = call.span};
+  const Instruction crossing{.op = Op::spend, .span = call.span};
   const bool is_shared = shared_.contains(call.function);
   const linking::Facts facts = is_shared ? linking::Facts{.saved_words = words_declared(call)}
                                          : linking::Facts{Purpose::elided};
@@ -176,13 +176,12 @@ Operand Lowering::evaluate_call(const Expr& call) {
 
 void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
   const Span& span = select.span;
-  const bool is_predicated =
-      !select.operands[1]->has_effects() && !select.operands[2]->has_effects();
-  const int skip =
-      jump_unless(select.operands[0], span, is_predicated ? Construct::selection : Construct::arms);
+  const Construct construct = construct_of(select);
+  const int skip = jump_unless(select.operands[0], span, construct);
   const Override conditional(code_.condition_depth, code_.condition_depth + 1);
   evaluate_into(select.operands[1], destination, false, span);
-  const int over = jump(span, is_predicated ? Purpose::elided : Purpose::ordinary);
+  const int over =
+      jump(span, construct == Construct::selection ? Purpose::elided : Purpose::ordinary);
   code_.land(skip);
   evaluate_into(select.operands[2], destination, false, span);
   code_.land(over);

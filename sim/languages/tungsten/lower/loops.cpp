@@ -13,7 +13,7 @@ void Lowering::lower_repeat(const Stmt& repeat) {
   const Span& span = repeat.value ? repeat.value->span : repeat.span;
   // It has no instruction at its entry, so it is given an empty one for code to be hoisted to.
   Loop loop{.changes = Changes(repeat, memory_),
-            .entry = code_.emit({.op = Op::call, .span = span}, {Purpose::elided}),
+            .entry = code_.emit({.op = Op::spend, .span = span}, {Purpose::elided}),
             .awaits_task = repeat.dispatches};
   const Override innermost(loop_, &loop);
   const Override handler(code_.in_microthread, code_.in_microthread && !repeat.dispatches);

@@ -206,7 +206,9 @@ void Lowering::lower_message(const Stmt& statement) {
 }
 
 void Lowering::lower_exit(const Stmt& exit) {
+  const int first = code_.here();
   if (exit.value) assign(exit);
+  resume_after_transfer(first);
   const Enclosure::Kind goal =
       exit.kind == Stmt::Kind::leave_loop ? Enclosure::Kind::loop : Enclosure::Kind::function;
   auto enclosure = enclosures_.rbegin();
@@ -220,10 +222,11 @@ void Lowering::lower_exit(const Stmt& exit) {
 
 void Lowering::close_enclosure() {
   for (const int exit : enclosures_.back().exits) {
-    const bool is_last =
-        std::all_of(kernel_.code.begin() + exit + 1, kernel_.code.end(),
-                    [](const Instruction& later) { return later.op == Op::end_phase; });
-    if (is_last) code_.facts()[exit].purpose = Purpose::elided;
+    int next = exit + 1;
+    while (next < code_.here() && (kernel_.code[next].op == Op::end_phase ||
+                                   code_.facts()[next].purpose == Purpose::rejoin))
+      ++next;
+    if (next == code_.here()) code_.facts()[exit].purpose = Purpose::elided;
     code_.land(exit);
   }
   open_exits_ -= enclosures_.back().exits.size();
@@ -273,9 +276,11 @@ int Lowering::jump(const Span& span, Purpose purpose) {
 }
 
 int Lowering::jump_unless(const ExprPtr& condition, const Span& span, Construct construct) {
+  const int first = code_.here();
   const Operand outcome = evaluate(condition);
   const bool compares = condition->kind == Expr::Kind::operation && is_comparison(condition->op);
   if (compares && code_.placement != Emitter::elided) code_.facts().back().purpose = Purpose::test;
+  resume_after_transfer(first);
   return code_.emit({.op = Op::jump_if_zero, .type = condition->type, .a = outcome, .span = span},
                     {.construct = construct,
                      .compares = compares,

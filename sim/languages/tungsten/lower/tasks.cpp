@@ -29,7 +29,7 @@ void Lowering::receive(const Expr& channel, const Operand& destination) {
   // One task is kept back for the teardown handler.
   if (!serves || source.kind != Operand::Kind::socket || kernel_.tasks.size() + 1 == max_tasks) {
     if (!wakes_ && !channel.is_described())
-      code_.emit({.op = Op::call, .span = channel.span}, {Purpose::set_up});
+      code_.emit({.op = Op::spend, .span = channel.span}, {Purpose::set_up});
     return move(destination, source, channel.span);
   }
   const bool fits = destination.kind == Operand::Kind::direct && destination.type == source.type;
@@ -51,7 +51,7 @@ void Lowering::resume_after_transfer(int first) {
     return instruction.transfers() && !instruction.is_described();
   });
   if (transfer == kernel_.code.end() || !code_.in_microthread) return;
-  code_.emit({.op = Op::call, .span = transfer->span}, {Purpose::resume});
+  code_.emit({.op = Op::spend, .span = transfer->span}, {Purpose::resume});
 }
 
 /// Waits for the task, whose code is what is emitted next.

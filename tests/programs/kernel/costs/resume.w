@@ -7,4 +7,9 @@ phase "no transfer" parallel { t += 1; }                   // expect-phase: no t
 phase "send" parallel { s[] <- t; }                        // expect-phase: send 1111
 phase "two sends" parallel { { s[] <- t; s[] <- t; } }     // expect-phase: two sends 2112
 phase "vector" parallel { ∀i in [0, 2) n[i] = s[]; }       // expect-phase: vector 1111
+s[] <- t;
+phase "in a test" parallel { if (s[] > t) t = 0; }         // expect-phase: in a test 1115
+function next() -> xp { return s[]; }
+s[] <- t;
+phase "in a return" parallel { t = next(); }               // expect-phase: in a return 1111
 phase "main thread" t = s[];                               // expect-phase: main thread 1

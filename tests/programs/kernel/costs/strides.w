@@ -16,6 +16,6 @@ phase "three words" ∀i n[3 * i] = k;       // expect-phase: three words 8
 phase "seven words" ∀i n[7 * i] = k;       // expect-phase: seven words 32
 phase "nine words" ∀i n[9 * i] = k;        // expect-phase: nine words 32
 
-// A stride that only the run knows counts as one element.
+// A stride that only the run knows counts as one element. It takes three operations to set up.
 k = 4;
-phase "unknown" ∀i a[k * i] = t;           // expect-phase: unknown 16
+phase "unknown" ∀i a[k * i] = t;           // expect-phase: unknown 19
