@@ -8,7 +8,8 @@ phase "send" parallel { s[] <- t; }                        // expect-phase: send
 phase "two sends" parallel { { s[] <- t; s[] <- t; } }     // expect-phase: two sends 2112
 phase "vector" parallel { ∀i in [0, 2) n[i] = s[]; }       // expect-phase: vector 1111
 s[] <- t;
-phase "in a test" parallel { if (s[] > t) t = 0; }         // expect-phase: in a test 1115
+// 1110, the receive, the comparison, and the predicated arm, which does not hold.
+phase "in a test" parallel { if (s[] > t) t = 0; }         // expect-phase: in a test 1113
 function next() -> xp { return s[]; }
 s[] <- t;
 phase "in a return" parallel { t = next(); }               // expect-phase: in a return 1111
