@@ -6,6 +6,7 @@
 #include "fabric/fabric.hpp"
 #include "fabric/queue.hpp"
 #include "fabric/router/control.hpp"
+#include "machine/profile.hpp"
 #include "support/dice.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/toolchain.hpp"
@@ -86,33 +87,59 @@ std::string receives(int count, char socket = 'a') {
   return fmt::format("∀i in [0, {}) v[i] <- {}[];", count, socket);
 }
 
-TEST(Fabric, TakesARampEachWayAndACycleAHop) {
-  // The start of the send, its turn, the ramp, the hops, the ramp, and the turn of the receive.
-  EXPECT_EQ(run_link(2, sends(1), receives(1)).cycles, 3 + 2 + 2 + 1 + 2 + 2);
-  EXPECT_EQ(run_link(12, sends(1), receives(1)).cycles, 3 + 2 + 2 + 11 + 2 + 2);
+/// A send of one group: its start, descriptors for the array and the socket, and one turn.
+int short_send(const MachineSpec& machine) {
+  return machine.vector.start + 2 * machine.compiler.descriptor_load + 1;
+}
+
+/// From the end of a send until the wavelet is in the input queue.
+int flight(const MachineSpec& machine, int hops) {
+  return 2 * machine.ramp.latency + hops * machine.fabric.hop_cycles;
+}
+
+TEST(Fabric, TakesARampEachWayAndTheTimeOfEachHop) {
+  // The receive starts while the wavelet is on its way, so it adds only its turn.
+  const MachineSpec wse3 = load_machine();
+  EXPECT_EQ(run_link(2, sends(1), receives(1)).cycles, short_send(wse3) + flight(wse3, 1) + 1);
+  EXPECT_EQ(run_link(12, sends(1), receives(1)).cycles, short_send(wse3) + flight(wse3, 11) + 1);
   EXPECT_EQ(run_link(12, sends(1), receives(1), {"fabric.hop_cycles=3", "ramp.latency=5"}).cycles,
-            3 + 2 + 5 + 33 + 5 + 2);
+            short_send(wse3) + 5 + 11 * 3 + 5 + 1);
 }
 
 TEST(Fabric, StreamsAWaveletACycleThroughTheShallowestQueues) {
-  const std::vector<std::string> shallow{"core.input_queues=1", "core.output_queues=1"};
+  // A slot is taken for the 2 cycles of the ramp and 1 more, and each queue has 1 + 2 slots.
+  const std::vector<std::string> shallow{"core.input_queues=1", "core.output_queues=1",
+                                         "ramp.latency=2", "ramp.buffer=2"};
   const Cycle one = run_link(5, sends(1), receives(1), shallow).cycles;
   const engine::Outcome many = run_link(5, sends(500), receives(500), shallow);
   EXPECT_EQ(many.cycles, one + 499);
   EXPECT_EQ(many.wavelet_hops, 4 * 500);
 }
 
+TEST(Fabric, KeepsARampBusyOnlyIfItsSlotsCoverTheRoundTrip) {
+  const auto cycles_for_360_more = [](const char* depth) {
+    const std::vector<std::string> tunings{"ramp.latency=3", "ramp.buffer=2", depth};
+    return run_link(3, sends(720), receives(720), tunings).cycles -
+           run_link(3, sends(360), receives(360), tunings).cycles;
+  };
+  EXPECT_EQ(cycles_for_360_more("core.input_queues=1"), 360 * (3 + 1) / (1 + 2));
+  EXPECT_EQ(cycles_for_360_more("core.input_queues=2"), 360);
+}
+
 TEST(Fabric, SharesALinkBetweenColorsInTurn) {
+  // With nothing to pay for resuming, each phase ends with its last wavelet, of 800 on the link.
   const engine::Outcome outcome = run_link(
       3, "parallel { " + sends(400) + sends(400, 'b') + " }",
-      "parallel { phase \"a\" " + receives(400) + " phase \"b\" " + receives(400, 'b') + " }");
+      "parallel { phase \"a\" " + receives(400) + " phase \"b\" " + receives(400, 'b') + " }",
+      {"scalar.resume=0"});
   EXPECT_THAT(outcome.phases[0].last.max, testing::AllOf(testing::Ge(780), testing::Le(820)));
   EXPECT_THAT(outcome.phases[1].last.max, testing::AllOf(testing::Ge(780), testing::Le(820)));
 }
 
 TEST(Fabric, HoldsExactlyWhatItsBuffersHaveRoomFor) {
   // The output queue, its ramp, three routers, the other ramp and the input queue.
-  constexpr int room = 8 + 2 + 3 * 2 + 2 + 8;
+  const MachineSpec wse3 = load_machine();
+  const int room = 8 + wse3.ramp.buffer + 3 * wse3.fabric.buffer + wse3.ramp.buffer + 8;
   const std::string late = "x = b[]; ";
   const auto ending = [&](int count, const std::string& tuning) {
     return run_link(3, sends(count) + "b[] <- 1;", late + receives(count), {tuning}).ending;
@@ -176,7 +203,7 @@ TEST(Fabric, IsNeverFasterWithASlowerLinkOrRamp) {
   }
 }
 
-TEST(Fabric, ChargesAStreamingChainSixCyclesAPe) {
+TEST(Fabric, ChargesAStreamingChainTwoRampsATurnAndAHopForEachPe) {
   const auto cycles = [](const char* machine, int width) {
     return test::run_plain(
                test::build(
@@ -191,15 +218,19 @@ TEST(Fabric, ChargesAStreamingChainSixCyclesAPe) {
                     .machine = machine}))
         .cycles;
   };
-  for (const char* machine : {"wse3", "wse2"})
-    EXPECT_EQ(cycles(machine, 14) - cycles(machine, 4), 60);
+  EXPECT_EQ(cycles("wse3", 14) - cycles("wse3", 4), 10 * (3 + 1 + 3 + 2));
+  EXPECT_EQ(cycles("wse2", 14) - cycles("wse2", 4), 10 * (2 + 1 + 2 + 1));
 }
 
 TEST(Fabric, AccountsForEveryCycleOfEveryPe) {
   const engine::Outcome outcome = run_link(3, sends(4), "x = a[]; forever x = a[];");
-  EXPECT_EQ((outcome.usage[{0, 0}]), (Usage{.busy = 5, .idle = outcome.cycles - 5}));
+  const MachineSpec wse3 = load_machine();
+  const Cycle sending = short_send(wse3);
+  // The first receive is set up before it waits, and the other wavelets are there in time.
+  const Cycle waiting = sending + flight(wse3, 2) - wse3.compiler.transfer_set_up;
+  EXPECT_EQ((outcome.usage[{0, 0}]), (Usage{.busy = sending, .idle = outcome.cycles - sending}));
   EXPECT_EQ((outcome.usage[{1, 0}]), (Usage{.idle = outcome.cycles}));
-  EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - 11, .stalled = 11}));
+  EXPECT_EQ((outcome.usage[{2, 0}]), (Usage{.busy = outcome.cycles - waiting, .stalled = waiting}));
 }
 
 /// The fast paths that a tile is set to take.

@@ -149,7 +149,9 @@ TEST(Configuration, LeavesARecoloredOutputQueueItsDepthAndItsSocketItsInput) {
                      .tunings = {"core.output_queues=[2,2,6]"}});
   EXPECT_THAT(run.words({}, "got"), ElementsAre(8));
   const BufferState& full = run.outcome.snapshot.at({}).buffers.back();
-  EXPECT_EQ(std::tuple(full.color, full.count), std::tuple(Color{5}, 2 + 2 + 2));
+  const MachineSpec& machine = run.image.machine;
+  EXPECT_EQ(std::tuple(full.color, full.count),
+            std::tuple(Color{5}, 2 + machine.ramp.buffer + machine.fabric.buffer));
 }
 
 TEST(Configuration, HoldsAColorThatNoQueueHasAndKeepsTheColorOfWhatWasSent) {
@@ -218,13 +220,14 @@ Watched run_mail(int width, int height, const std::string& kernel) {
                 kernel}}});
 }
 
-TEST(Packets, GoAlongTheirRowFirstAtAHopACycle) {
+TEST(Packets, GoAlongTheirRowFirstAtTheSpeedOfAnyWavelet) {
   const Watched run = run_mail(3, 3, R"(u32 header;
       if (x == 0 && y == 0) s[] <- 2 << 20 | 2 << 8 | 0x40;
       if (x == 2 && y == 2) header = s[];)");
   std::vector<Coord> way;
   for (const auto& [pe, copies] : run.copies) {
-    EXPECT_EQ(copies.at(0).cycle - run.copies.at({}).at(0).cycle, std::ssize(way));
+    EXPECT_EQ(copies.at(0).cycle - run.copies.at({}).at(0).cycle,
+              std::ssize(way) * run.image.machine.fabric.hop_cycles);
     way.push_back(pe);
   }
   EXPECT_THAT(way, ElementsAre(Coord{0, 0}, Coord{1, 0}, Coord{2, 0}, Coord{2, 1}, Coord{2, 2}));
@@ -304,7 +307,9 @@ TEST(Cable, TakesItsLatencyAndCarriesAWaveletACycleInOrder) {
 TEST(Cable, HoldsWhatTheFarEndHasNoRoomFor) {
   const Watched run = run_cabled(4, "∀i in [0, 30) s[] <- i;", "got[0] = s[];");
   // One was read, and the rest fill the queue, its ramp and the router's buffer.
-  EXPECT_THAT(run.outcome.left_on_cables, ElementsAre(30 - 1 - 8 - 2 - 2));
+  const MachineSpec& machine = run.image.machine;
+  EXPECT_THAT(run.outcome.left_on_cables,
+              ElementsAre(30 - 1 - 8 - machine.ramp.buffer - machine.fabric.buffer));
 }
 
 TEST(Cable, CarriesCommands) {

@@ -109,8 +109,9 @@ TEST_F(HandBuilt, LetsAWaveletThatArrivesJustInTimeGoBeforeAnActiveTask) {
     return value_of("log");
   };
   // The wavelet is back two ramps after its turn.
-  EXPECT_EQ(order_after(3), 21);
-  EXPECT_EQ(order_after(4), 12);
+  const int two_ramps = 2 * image.machine.ramp.latency;
+  EXPECT_EQ(order_after(two_ramps - 1), 21);
+  EXPECT_EQ(order_after(two_ramps), 12);
 }
 
 TEST_F(HandBuilt, LeavesTheWaveletOfABlockedTaskInItsQueue) {
