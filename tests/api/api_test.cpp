@@ -251,7 +251,9 @@ TEST(Links, CarryWaveletsFromOnePortToAnother) {
   simulation.stream_out("drain@0,1");
   const Result result = simulation.run({.link_cycles = 41});
   EXPECT_THAT(result.stream("drain@0,1"), ElementsAre(0x40800000));
-  EXPECT_EQ(result.cycles(), simulation.run().cycles() + 40);
+  EXPECT_EQ(result.cycles(), simulation.run({.link_cycles = 1}).cycles() + 40);
+  // By default a cable takes one hop, which on wse3 is 2 cycles.
+  EXPECT_EQ(result.cycles(), simulation.run().cycles() + 41 - 2);
   EXPECT_THAT([&] { simulation.run({.link_cycles = 0}); }, refuses("bad-option"));
 }
 
