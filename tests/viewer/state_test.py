@@ -51,7 +51,8 @@ class At(InScratchFolder):
         self.assertFalse((self.folder / "total.npy").exists())
 
     def test_a_wavelet_keeps_its_type_on_the_partner_color(self) -> None:
-        pes = self.report("run", "lessons/06-chain/chain", "--at", 12)["at"]["pes"]
+        # The first wavelet is on a link after the test (7), the send (3), the ramp (3) and a cycle.
+        pes = self.report("run", "lessons/06-chain/chain", "--at", 7 + 3 + 3 + 1)["at"]["pes"]
         links = [queue for pe in pes for queue in pe["queues"] if queue["name"] == "link_out"]
         self.assertTrue(links)
         for queue in links:
