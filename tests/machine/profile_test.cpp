@@ -60,6 +60,13 @@ TEST(Profile, MayLeaveOutTheKeysThatRelease01Lacked) {
   EXPECT_EQ(tuned("vector.short_row_groups=5").vector.short_row_groups, 5);
 }
 
+TEST(Profile, OfRelease01PaysForNoHabitOfACompiler) {
+  const MachineSpec stored = load_machine("tests/frozen/0.1/programs/whole-machine.toml");
+  EXPECT_EQ(stored.compiler.falls_through, 1);
+  EXPECT_EQ(stored.compiler.transfer_set_up, 0);
+  EXPECT_EQ(stored.compiler.descriptor_load, 0);
+}
+
 TEST(Profile, IsReadHoweverItIsSaved) {
   const std::string clean = R"(# A slower ramp, à la carte.
 base = "wse2"
