@@ -39,8 +39,9 @@ TEST_F(OpenEnds, TakeTheLatencyOfTheirLinks) {
   const auto cycles = [&](const std::string& more) {
     return weft("run ends.paint --json -" + crossed + more).number("/cycles");
   };
-  EXPECT_EQ(cycles(" --link-cycles 1"), cycles(""));
-  EXPECT_EQ(cycles(" --link-cycles 10000"), cycles("") + 9999);
+  EXPECT_EQ(cycles(" --link-cycles 2"), cycles(""));  // One hop is the default.
+  EXPECT_EQ(cycles(" --link-cycles 1"), cycles("") - 1);
+  EXPECT_EQ(cycles(" --link-cycles 10000"), cycles("") + 9998);
   for (const std::string wrong : {"0", "10001", "-1", "1.5"})
     EXPECT_THAT(weft("run ends.paint --link-cycles " + wrong).err, HasSubstr("[bad-option]"));
 }

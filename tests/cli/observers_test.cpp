@@ -10,6 +10,8 @@ namespace {
 
 using testing::Not;
 
+/// A run of 11 cycles. Each PE sets its transfer up in cycle 0. The send takes cycle 1, two ramps
+/// and a hop take 8, and the receive takes cycle 10.
 class Observing : public InScratchFolder {
  protected:
   Observing() {
@@ -48,14 +50,14 @@ TEST_F(Observing, AccountsForEveryCycleOfTheBundledPrograms) {
 
 TEST_F(Observing, ReportsLinesLinksMapsAndThePath) {
   EXPECT_THAT(weft("run pair.paint --profile").out,
-              says("(0, 0) to (1, 0)", "The critical path has 15 cycles", "send at from.w:2",
+              says("(0, 0) to (1, 0)", "The critical path has 11 cycles", "send at from.w:2",
                    "one hop right", "receive at to.w:2"));
   const Reply reply = weft("run pair.paint --heat-map maps.svg --json -");
-  EXPECT_EQ(reply.at("/profile/lines/1/wavelet"), "10");
-  EXPECT_EQ(reply.at("/profile/maps/running"), "[[5,5]]");
-  EXPECT_EQ(reply.at("/profile/maps/wavelet"), "[[0,10]]");
-  EXPECT_EQ(reply.at("/profile/maps/rest"), "[[10,0]]");
-  EXPECT_THAT(contents("maps.svg"), says("<svg", "cycles stalled", "15 cycles on wse3"));
+  EXPECT_EQ(reply.at("/profile/lines/1/wavelet"), "9");
+  EXPECT_EQ(reply.at("/profile/maps/running"), "[[2,2]]");
+  EXPECT_EQ(reply.at("/profile/maps/wavelet"), "[[0,9]]");
+  EXPECT_EQ(reply.at("/profile/maps/rest"), "[[9,0]]");
+  EXPECT_THAT(contents("maps.svg"), says("<svg", "cycles stalled", "11 cycles on wse3"));
 }
 
 TEST_F(Observing, FoldsAChainAndKeepsItsMapsSmall) {
@@ -66,24 +68,25 @@ TEST_F(Observing, FoldsAChainAndKeepsItsMapsSmall) {
 }
 
 TEST_F(Observing, WritesATraceInCycles) {
-  EXPECT_THAT(weft("run pair.paint --trace t.json").out, says("cycles 0 to 14 of PEs"));
+  EXPECT_THAT(weft("run pair.paint --trace t.json").out, says("cycles 0 to 10 of PEs"));
   const Reply trace{.out = contents("t.json")};
   EXPECT_EQ(trace.at("/otherData/time_unit"), "cycle");
-  EXPECT_THAT(trace.out, says("1 µs stands for 1 cycle", R"("name":"to.w:2","ts":10,"dur":5)",
-                              R"("name":"wait","ts":0,"dur":15)", R"("ph":"s")", R"("ts":10.5)"));
+  EXPECT_THAT(trace.out, says("1 µs stands for 1 cycle", R"("name":"to.w:2","ts":10,"dur":1)",
+                              R"("name":"wait","ts":0,"dur":11)", R"("ph":"s")", R"("ts":10.5)"));
   EXPECT_THAT(trace.out, Not(says("not traced")));
 }
 
 TEST_F(Observing, ShowsWhatATraceLeavesOut) {
-  weft("run pair.paint --trace t.json --trace-pes 1,0.. --trace-cycles 3..11 --trace-colors c");
+  weft("run pair.paint --trace t.json --trace-pes 1,0.. --trace-cycles 3..7 --trace-colors c");
   EXPECT_THAT(contents("t.json"),
-              says(R"("not traced","ts":0,"dur":3)", R"("not traced","ts":12,"dur":3)",
+              says(R"("not traced","ts":0,"dur":3)", R"("not traced","ts":8,"dur":3)",
                    "all other PEs", "wavelets of `c` only"));
   EXPECT_THAT(contents("t.json"), Not(says("from.w")));
 
-  EXPECT_THAT(weft("run pair.paint --trace t.json --trace-limit 3").err,
-              says("warning[trace-capped]", "ends at cycle 10 of 15"));
-  EXPECT_THAT(contents("t.json"), says(R"(over the limit on events","ts":10,"dur":5)"));
+  // The send, the phase, the set-up of the receive and its wait.
+  EXPECT_THAT(weft("run pair.paint --trace t.json --trace-limit 4").err,
+              says("warning[trace-capped]", "ends at cycle 10 of 11"));
+  EXPECT_THAT(contents("t.json"), says(R"(over the limit on events","ts":10,"dur":1)"));
 }
 
 TEST_F(Observing, TracesUpToTheLimitThatItIsGiven) {
@@ -124,10 +127,10 @@ TEST_F(ObservingALongRun, KeepsAPathUpToItsLimitAndAlwaysTheProfile) {
 }
 
 TEST_F(Observing, KeepsWhatItSawWhenAtStopsTheRun) {
-  EXPECT_THAT(weft("run pair.paint --at 12 --profile").out,
-              says("The critical path has 12 cycles", "At cycle 12"));
-  EXPECT_THAT(weft("run pair.paint --at 12 --trace t.json").out,
-              says("The trace has", "At cycle 12"));
+  EXPECT_THAT(weft("run pair.paint --at 8 --profile").out,
+              says("The critical path has 8 cycles", "At cycle 8"));
+  EXPECT_THAT(weft("run pair.paint --at 8 --trace t.json").out,
+              says("The trace has", "At cycle 8"));
 }
 
 TEST_F(Observing, ReplacesATraceEvenAfterADeadlock) {
@@ -161,15 +164,14 @@ TEST_F(Observing, ComparesByPhaseAndByLinesThatHaveMoved) {
   weft("run pair.paint --profile --json a.json");
   write("from.w", "sp socket s; sp x;\nmain { phase \"new\" x = 3;\ns[] <- 1; }");
   write("to.w", "sp socket s; sp x;\n\nmain { phase \"wait\" x = s[]; }");
-  const double later = weft("run pair.paint --json -").number("/cycles") - 15;
+  const double later = weft("run pair.paint --json -").number("/cycles") - 11;
   weft("run pair.paint --profile --json b.json");
   const Reply reply = weft("compare a.json b.json --json -");
-  EXPECT_EQ(reply.number("/compare/phases/0/b/cycles"), 15 + later);
+  EXPECT_EQ(reply.number("/compare/phases/0/b/cycles"), 11 + later);
   EXPECT_EQ(reply.at("/compare/phases/1/a"), "null");
-  EXPECT_THAT(
-      reply.at("/compare/lines"),
-      says(R"("line":2,"running":5,"text":"main { phase \"wait\" x = s[]; }","waiting":10},)"
-           R"("b":{"file":"to.w","line":3)"));
+  EXPECT_THAT(reply.at("/compare/lines"),
+              says(R"("line":2,"running":2,"text":"main { phase \"wait\" x = s[]; }","waiting":9},)"
+                   R"("b":{"file":"to.w","line":3)"));
   EXPECT_THAT(weft("compare a.json b.json").out, says("to.w:3", fmt::format("+{} (+", later)));
   EXPECT_THAT(weft("compare a.json a.json").out, says("Every line took the same cycles"));
 
@@ -184,7 +186,7 @@ TEST_F(Observing, ComparesWithTheReportOfAnEarlierVersion) {
                       "gone": true})");
   const Reply reply = weft("compare a.json b.json");
   EXPECT_EQ(reply.code, 0);
-  EXPECT_THAT(reply.out, says("+5 (+33.3%)"));
+  EXPECT_THAT(reply.out, says("+9 (+81.8%)"));
   EXPECT_THAT(reply.err, says("warning[compare-versions]", "B from Weft 0.0.1"));
   EXPECT_EQ(weft("compare a.json b.json --json -").at("/compare/b/version"), "0.0.1");
   EXPECT_EQ(weft("compare b.json b.json").err, "");

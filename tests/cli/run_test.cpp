@@ -234,8 +234,12 @@ TEST_F(RunCommand, FollowsAClockReadingThroughMovedArraysAndIterators) {
     const Reply reply = weft("run pair.paint --shake 3 --set where=31536");
     EXPECT_EQ(reply.code, 0) << reading << reply.err;
   }
+  // A single trade would be over within one pass of the loop under most timings.
   write_pair(head + R"(other.base = stamps.base; done = 0;
-    parallel { { to[] <- 1:xp; done = from[]; } { while (done == 0) spins = spins + 1 + other[0]; } })");
+    parallel {
+      ∀k in [0, 9) { to[] <- (xp)(k == 8); done = from[]; }
+      while (done == 0) spins = spins + 1 + other[0];
+    })");
   EXPECT_THAT(weft("run pair.paint --shake 5").err, says("timing-dependent", "`spins`"));
 }
 

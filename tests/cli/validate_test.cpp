@@ -1,6 +1,8 @@
 // weft validate, and the page that carries its table.
 #include "commands/validate/validate.hpp"
 
+#include <map>
+
 #include "cli/harness.hpp"
 
 namespace weft::cli {
@@ -28,6 +30,34 @@ TEST(Validate, NamesTheFiguresAndRankingsThatATuningSpoils) {
   EXPECT_EQ(reply.at("/validate/figures/2/verdict"), "missed");
   EXPECT_EQ(reply.number("/validate/figures/2/published"), 154);
   EXPECT_GT(reply.number("/validate/figures/2/ours"), 400);
+}
+
+TEST(Validate, ShowsTheCloseRankingsThatAreOutOfOrderWithoutJudgingThem) {
+  const Reply text = weft("validate");
+  const Reply json = weft("validate --json -");
+  EXPECT_EQ(json.at("/validate/passed"), "true");
+  EXPECT_THAT(json.err, testing::Not(HasSubstr("wrong-ranking")));
+
+  const Json report = Json::parse(json.out).at("validate");
+  std::map<std::string, Json> figures;
+  for (const Json& figure : report.at("figures")) figures[figure.at("name")] = figure;
+
+  std::string out_of_order;
+  for (const Json& ranking : report.at("close_rankings")) {
+    const std::string faster = ranking.at("faster");
+    const std::string slower = ranking.at("slower");
+    const auto is_less = [&](const char* key) {
+      return figures.at(faster).at(key) < figures.at(slower).at(key);
+    };
+    EXPECT_TRUE(is_less("published")) << ranking;
+    EXPECT_EQ(ranking.at("agrees"), is_less("ours")) << ranking;
+    EXPECT_THAT(report.at("rankings").dump(), testing::Not(HasSubstr(ranking.dump())));
+    if (!is_less("ours"))
+      out_of_order += fmt::format("  {}\n    is published as faster than {}\n", faster, slower);
+  }
+  ASSERT_NE(out_of_order, "");
+  EXPECT_THAT(text.out, says(fmt::format("Of {} more pairs", report.at("close_rankings").size())));
+  EXPECT_THAT(text.out, testing::EndsWith("these are out of order:\n" + out_of_order));
 }
 
 TEST(Validate, TimesALessonWhosePhasesAreThoseOfTheBundledSolver) {
