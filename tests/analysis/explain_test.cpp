@@ -85,7 +85,8 @@ TEST(Hang, ShowsACircleOfFullQueuesWithTheirDepths) {
               HasSubstr("cause: a circle of 2 waits, each for the next, through full queues"));
   EXPECT_THAT(text, HasSubstr("full: its output queue (depth 8), 1 router buffer, the input queue "
                               "of PE (29, 0) (depth 8)"));
-  EXPECT_THAT(text, HasSubstr("24 of 200 wavelets sent"));
+  // Two queues of 8, two ramps of 2 and two routers of 3.
+  EXPECT_THAT(text, HasSubstr("26 of 200 wavelets sent"));
   expect_one_screen(text);
 }
 
@@ -162,7 +163,8 @@ TEST(Strays, AStreamThatIsTooLongOrTooShortIsExplained) {
   };
   EXPECT_EQ(with_words(4), "");
   EXPECT_THAT(with_words(3), HasSubstr("the host stream ended after 3 words"));
-  EXPECT_THAT(with_words(100), HasSubstr("warning[wavelets-unsent]: 84 of the 100 words"));
+  // 4 are read, and 8 + 2 + 3 fill the queue, its ramp and the router's buffer.
+  EXPECT_THAT(with_words(100), HasSubstr("warning[wavelets-unsent]: 83 of the 100 words"));
 }
 
 /// The right PE sends `sent` words off its edge, which a cable brings to the left PE.
@@ -184,8 +186,9 @@ TEST(Hang, IsFollowedAcrossACable) {
 }
 
 TEST(Strays, ThatAreLeftOnACableAreCounted) {
+  // 4 are read, and 8 + 2 + 3 fill the queue, its ramp and the router's buffer.
   EXPECT_THAT(across_a_cable(100, 4),
-              HasSubstr("warning[wavelets-unsent]: 84 wavelets on the cable from PE (1, 0) never "
+              HasSubstr("warning[wavelets-unsent]: 83 wavelets on the cable from PE (1, 0) never "
                         "entered PE (0, 0) on color `d`"));
 }
 

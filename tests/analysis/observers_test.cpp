@@ -17,7 +17,8 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 /// Two PEs with two routers between them, and the colors `a` and `b` from one to the other.
-Image link(const std::string& sender, const std::string& receiver) {
+Image link(const std::string& sender, const std::string& receiver,
+           const std::vector<std::string>& tunings = {}) {
   const std::string head = "sp socket a, b; sp v[200], x;\n";
   return test::build({.layout = R"(let a = color() let b = color()
         let from = tile() let way = rect(1 0 2 1) let to = tile(3 0)
@@ -25,8 +26,17 @@ Image link(const std::string& sender, const std::string& receiver) {
         to : paint(a [L>C]) to : paint(b [L>C])
         union(code(from 'from [a:a b:b]) way code(to 'to [a:a b:b])))",
                       .files = {{"from.w", head + "main { " + sender + " }"},
-                                {"to.w", head + "main { " + receiver + " }"}}});
+                                {"to.w", head + "main { " + receiver + " }"}},
+                      .tunings = tunings});
 }
+
+/// A single transfer takes 5 cycles in all, and its wavelet 2 + 3 + 2 more to cross a `link`.
+const std::vector<std::string> slow_transfers{"scalar.transfer=5",
+                                              "compiler.transfer_set_up=0",
+                                              "compiler.descriptor_load=0",
+                                              "scalar.resume=0",
+                                              "ramp.latency=2",
+                                              "fabric.hop_cycles=1"};
 
 const std::string slow_loop = "[[scalar]] ∀i in [0, 100) x += 1;";
 
@@ -79,7 +89,9 @@ TEST(Observers, SeeTheSameOnAnyThreadsAndRanks) {
 }
 
 TEST(Profile, SplitsAThreadsWaitByWhatItLacks) {
-  const Observed run = observe(link("a[] <- 1;", "parallel {\nx = a[];\nv[0] = 1; }"));
+  std::vector<std::string> tunings = slow_transfers;
+  tunings.emplace_back("scalar.launch=7");
+  const Observed run = observe(link("a[] <- 1;", "parallel {\nx = a[];\nv[0] = x; }", tunings));
   // The wavelet is there at cycle 12. Each branch is launched at its own line, in 7 cycles.
   EXPECT_EQ(line_of(run.profile, "to.w:3").parts, (Split{{7 + 5, 5, 0, 0, 0, 2, 0}}.parts));
   EXPECT_EQ(line_of(run.profile, "to.w:4").parts, (Split{{7 + 1, 0, 0, 0, 0, 5, 0}}.parts));
@@ -94,14 +106,17 @@ TEST(Profile, ShowsBackPressureAsWaitsForRoomAndFullQueues) {
   EXPECT_EQ(sender.waiting(), sender[Activity::room]);
   EXPECT_EQ((run.profile.tiles[{0, 0}].cycles[Activity::room]), sender[Activity::room]);
   ASSERT_EQ(run.profile.queues.size(), 2);
-  EXPECT_EQ(run.profile.queues[0].peak, 8 + 2 + 2);
+  // The sender's queue, its ramp and its router's buffer; then the receiver's queue and ramp.
+  EXPECT_EQ(run.profile.queues[0].peak, 8 + 2 + 3);
   EXPECT_EQ(run.profile.queues[1].peak, 8 + 2);
   ASSERT_EQ(run.profile.links.size(), 3);
   EXPECT_EQ(run.profile.links[2].wavelets, 50);
 }
 
 TEST(Profile, CountsNoQueueAsFullJustBecauseItsCoreWorkedAhead) {
-  const Observed run = observe(link("a[] <- 1; a[] <- 2; a[] <- 3;", "forever x = a[];"));
+  // Each wavelet has left the output queue before the next is sent.
+  const Observed run =
+      observe(link("a[] <- 1; a[] <- 2; a[] <- 3;", "forever x = a[];", slow_transfers));
   EXPECT_EQ(run.profile.queues.at(1).peak, 1);
   EXPECT_EQ(run.profile.queues.at(1).site.kind, BufferState::Kind::output);
   EXPECT_GE(line_of(run.profile, "to.w:2")[Activity::rest], 10);
@@ -116,15 +131,22 @@ TEST(Profile, ChargesAnEmptyFifoToItsReader) {
                               "y = f[];\n{ " +
                                   slow_loop + " f[] <- x; } } }"}}});
   const Profile profile = observe(image).profile;
-  // It waits from the launch of the other branch to its push.
+  // It waits from the launch of the other branch to its push, after which that branch resumes.
   EXPECT_EQ(line_of(profile, "main.w:2")[Activity::fifo],
-            line_of(profile, "main.w:3")[Activity::running]);
+            line_of(profile, "main.w:3")[Activity::running] - image.machine.scalar.resume);
 }
 
 TEST(CriticalPath, FollowsAWaveletFromItsSenderToItsReceiver) {
-  EXPECT_THAT(outline(observe(link("a[] <- 1;", "x = a[];")).path.steps),
-              ElementsAre(Pair(StepKind::code, 5), Pair(StepKind::ramp, 2), Pair(StepKind::hop, 3),
-                          Pair(StepKind::ramp, 2), Pair(StepKind::code, 5)));
+  const Image image = link("a[] <- 1;", "x = a[];");
+  const MachineSpec& machine = image.machine;
+  // The receive is set up while the wavelet is on its way, so that is not on the path.
+  EXPECT_THAT(
+      outline(observe(image).path.steps),
+      ElementsAre(Pair(StepKind::code, machine.compiler.transfer_set_up + machine.scalar.transfer),
+                  Pair(StepKind::ramp, machine.ramp.latency),
+                  Pair(StepKind::hop, 3 * machine.fabric.hop_cycles),
+                  Pair(StepKind::ramp, machine.ramp.latency),
+                  Pair(StepKind::code, machine.scalar.transfer)));
 }
 
 TEST(CriticalPath, LeavesOutAWaveletThatCameEarly) {
@@ -172,10 +194,12 @@ TEST(CriticalPath, RunsFromAStreamInToAStreamOut) {
   const Observed run = observe(
       image, {.setup = {.inputs = {{{{0, 0}, Port::left, color}, std::vector<std::uint32_t>(40)}},
                         .outputs = {{{2, 0}, Port::right, color}}}});
+  // The last word sets out in cycle 39, and takes a hop to reach the first router.
+  const int hop = image.machine.fabric.hop_cycles;
   EXPECT_THAT(outline(run.path.steps),
-              ElementsAre(Pair(StepKind::stream, 40), Pair(StepKind::hop, 2),
+              ElementsAre(Pair(StepKind::stream, 39 + hop), Pair(StepKind::hop, 2 * hop),
                           Pair(StepKind::last_move, 1)));
-  EXPECT_EQ(run.outcome.cycles, 43);
+  EXPECT_EQ(run.outcome.cycles, 39 + 3 * hop + 1);
 }
 
 TEST(CriticalPath, IsGivenUpOnceMoreLinksAreLeftThanAllowed) {
@@ -227,7 +251,8 @@ TEST(CriticalPath, FoldsRepeatsWithinRepeats) {
 }
 
 TEST(Timeline, KeepsOnlyWhatItsFilterLetsThrough) {
-  const Image image = link("a[] <- 1; b[] <- 2;", "x = a[]; x = b[];");
+  // The sends start at 0 and 5, and the receives at 12 and 17. So cycle 15 cuts the first receive.
+  const Image image = link("a[] <- 1; b[] <- 2;", "x = a[]; x = b[];", slow_transfers);
   EXPECT_EQ(flows_of(observe(image).timeline).size(), 2);
 
   const std::vector<Event> of_b = flows_of(observe(image, {.filter = {.colors = {"b"}}}).timeline);

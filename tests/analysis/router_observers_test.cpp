@@ -116,11 +116,12 @@ TEST(Task, GetsTheFlowOfTheWaveletThatStartedIt) {
 }
 
 TEST(Packet, ThatHeldAnOutputLiesOnThePathOfTheNext) {
+  // The packet that waits goes one PE further than the other, so its arrival ends the run.
   const Observed run =
-      checked(row("let net = bank(0) let all = rect(0 0 3 1) all : mp(net) "
+      checked(row("let net = bank(0) let all = rect(0 0 4 1) all : mp(net) "
                   "all : code('main [s:color(net)])",
                   "if (me == 0) { s[] <- (u32)2 << 20 | 1; " + dawdle + dawdle + " s[] <- 7; }\n" +
-                      "if (me == 1) { " + dawdle + " s[] <- (u32)2 << 20; }"));
+                      "if (me == 1) { " + dawdle + " s[] <- (u32)3 << 20; }"));
   EXPECT_EQ(run.path.steps.front().pe, (Coord{0, 0}));
   EXPECT_EQ(by_kind(run.path.steps)[StepKind::packet], 1);
 }
