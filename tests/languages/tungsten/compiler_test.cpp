@@ -152,27 +152,19 @@ TEST(Mistakes, ALenientKernelIsWarnedOfAConstantIndexOutOfBounds) {
   EXPECT_THAT(notes[0].message, HasSubstr("index 3 is outside the bound 3 of `a`"));
 }
 
-TEST(Costs, ScalarCodeIsWhatAGoodCompilerWouldMake) {
+// Each rule alone has a program in tests/programs/kernel/costs.
+TEST(Costs, OfAStatementAreTheSumOfItsCharges) {
   const ScalarSpec& cost = machine().scalar;
   const int op = cost.operation;
+  const int transfer = machine().compiler.transfer_set_up + cost.transfer;
   const std::vector<std::pair<std::string, int>> cases{
-      {"x = a[3] + m[1][2];", op},
-      {"x = z - x * y;", op},
-      {"x = (x + y) * (2 * 3 + 1.0);", 2 * op},
-      {"x = y / z;", cost.divide},
-      {"x = y / 3;", op},
-      {"u32 wide = j + k;", op},
-      {"x = p.f + y;", 2 * op},
-      {"a[k + 1] = b[k] * 2;", op},
-      {"m[j][k] = m[j][k] + m[j - 1][k];", 2 * op},
-      {"x = a[n[k]];", 2 * op},
-      {"if (x < y) x = y;", 2 * op + cost.branch},
-      {"if (k) x = y; else y = x;", 2 * op + cost.branch + cost.jump},
-      {"x = s[];", cost.transfer},
-      {"forever dispatch(s) { wavelet(sp v) { t[] <- v; } }", 2 * op + cost.transfer},
-      {"s[] <- t[] + x;", 2 * cost.transfer + op},
-      {"x = half(y);", op},
-      {"x = next(y);", 2 * op + 2 * cost.call},
+      // The arithmetic, the index register, the further elements, and the steps of the addresses.
+      {"a[k + 1] = b[k] * 2;", op + op + cost.repoint + 2 * op},
+      {"m[j][k] = m[j][k] + m[j - 1][k];", op + op + 2 * cost.repoint + 3 * 3 * op},
+      // A comparison with 0, the predicated arm, and both copies.
+      {"if (k) x = y; else y = x;", op + op + 2 * op},
+      {"forever dispatch(s) { wavelet(sp v) { t[] <- v; } }", cost.branch + transfer + cost.jump},
+      {"s[] <- t[] + x;", 2 * transfer + op},
       {"parallel { x = 1; y = 2; }", 2 * op + 2 * cost.launch + cost.join},
       {"{ sp unset; phase \"p\" assert(a[j * k] < x + y); }", 0},
   };
@@ -184,10 +176,29 @@ TEST(Costs, WhatDoesNotVaryIsPaidBeforeTheLoop) {
   const Kernel kernel =
       compile(declarations + "[[scalar]] i in [0, 8) a[j * k + i] = b[j * k + i];");
   const ScalarSpec& cost = machine().scalar;
-  EXPECT_EQ(kernel.code.front().cycles, cost.loop + 2 * cost.operation);
+  // Both elements are repointed. They share one `j * k`, and each takes a shift.
+  EXPECT_EQ(kernel.code.front().cycles,
+            cost.loop + cost.operation + 2 * cost.repoint + (1 + 2) * cost.operation);
+  // A pass that jumps back for another has only the copy and the step.
   int pass = 0;
-  for (std::size_t i = 1; i < kernel.code.size(); ++i) pass += kernel.code[i].cycles;
-  EXPECT_EQ(pass, cost.loop + 2 * cost.operation);
+  for (std::size_t i = 1; i < kernel.code.size(); ++i)
+    pass += kernel.code[i].cycles + kernel.code[i].jump_cycles;
+  EXPECT_EQ(pass, cost.operation + cost.loop);
+}
+
+TEST(Costs, AnIfThatOnlyAnAssertCallsLeavesItsLoopCounted) {
+  const auto step_after = [](const std::string& statement) {
+    const Kernel kernel = compile(
+        "xp j, k; function sign(xp v) -> xp { if (v < 0) return -1; return 1; }"
+        "i in [0, 4) { j += k; " +
+        statement + " }");
+    const Instruction& step = *std::ranges::find(kernel.code, Op::step_range, &Instruction::op);
+    return step.cycles + step.jump_cycles;
+  };
+  // To go back for another pass, a tested loop also compares and takes a branch.
+  const ScalarSpec& cost = machine().scalar;
+  EXPECT_EQ(step_after("assert(sign(k) == 1);"), cost.loop);
+  EXPECT_EQ(step_after("j = sign(k);"), cost.loop + cost.operation + cost.branch);
 }
 
 TEST(Vectors, TheseLoopsAreOneInstruction) {
@@ -262,6 +273,16 @@ TEST(Storage, ExpansionsInOneThreadShareLocalsAndCode) {
   const Kernel threads = compile(function + "parallel { f(); f(); }");
   EXPECT_EQ(threads.memory.size(), 202);
   EXPECT_EQ(threads.registers.size(), 4);
+}
+
+TEST(Storage, TheLastReturnOfAFunctionTakesNoneHoweverItIsNested) {
+  const auto words = [](const std::string& inner, const std::string& after) {
+    return compile("xp j, k; function f() { if (j > 0) { if (k > 0) { k += j; " + inner + " } } " +
+                   after + " } f();")
+        .budget.memory_words;
+  };
+  EXPECT_EQ(words("return;", ""), words("", ""));
+  EXPECT_EQ(words("return;", "j += k;"), words("", "j += k;") + machine().core.instruction_words);
 }
 
 TEST(Storage, AListWritesEachRouteOnce) {
@@ -459,8 +480,8 @@ TEST(Listing, ShowsEachLineWithItsInstructionsAndCosts) {
   EXPECT_EQ(listing[0].instructions.at(0).text, "multiply.sp x, a[2], 0.5");
   EXPECT_EQ(listing[1].instructions.at(0).text,
             "add.sp a[r2 + 1], a[r2 + 1], a[r2] for r2 in [0, 8)");
-  EXPECT_EQ(listing[1].instructions.at(0).cost,
-            fmt::format("{} + 2 per 4 elements", machine().vector.start));
+  const int start = machine().vector.start + 3 * machine().compiler.descriptor_load;
+  EXPECT_EQ(listing[1].instructions.at(0).cost, fmt::format("{} + 2 per 4 elements", start));
   EXPECT_EQ(listing[2].line, 5);
   EXPECT_EQ(listing[2].instructions.at(0).cost, "free");
 }
