@@ -184,6 +184,7 @@ void Lowering::evaluate_select(const Expr& select, const Operand& destination) {
       jump(span, construct == Construct::selection ? Purpose::elided : Purpose::ordinary);
   code_.land(skip);
   evaluate_into(select.operands[2], destination, false, span);
+  if (construct != Construct::selection) code_.land(jump(span, Purpose::rejoin));
   code_.land(over);
 }
 

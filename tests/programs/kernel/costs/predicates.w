@@ -8,6 +8,8 @@ phase "lone arm" if (one < two) { z = one; }            // expect-phase: lone ar
 phase "choice" z = one < two ? one : two;               // expect-phase: choice 3
 phase "stores" if (one < two) a[0] = one;               // expect-phase: stores 112
 phase "long choice" z = one < two ? one : a[0] * two;   // expect-phase: long choice 112
+// A test of 102, the load and the multiply, and the jump that ends this arm too.
+phase "long other" z = one > two ? one : a[0] * two;    // expect-phase: long other 114
 
 // To be 0 or 1, a predicate takes two moves.
 phase "as a number" k = one < two;                      // expect-phase: as a number 3
