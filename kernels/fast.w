@@ -71,6 +71,6 @@ main {
   }
 
   stop = MAXIT;
-  if (sweeps > 0 && residual <= tol2) stop = CONVERGED;
+  if (sweeps && residual <= tol2) stop = CONVERGED;
   if (residual != residual) stop = DIVERGED;
 }

@@ -14,9 +14,13 @@ import id_registers;
 
 function allreduce(sp value) -> sp {
   xp const last_x = X0 + W - 1, last_y = Y0 + H - 1;
-  xp x = column_id[0], y = row_id[0];
+  xp x = column_id[0], y;  // Only the last column needs y.
 
-  if (x > X0) value += row_sum[];
+  if (W == 1) y = row_id[0];
+  if (x > X0) {
+    y = row_id[0];  // Here, the wait for the sum hides the cost of the read.
+    value += row_sum[];
+  }
   if (x < last_x) {
     row_sum[] <- value;
   } else {
