@@ -16,6 +16,8 @@
 namespace weft::bench {
 namespace {
 
+using commands::Extent;
+
 constexpr Extent wafer{760, 1170};
 
 void require(bool holds, const char* what) {
