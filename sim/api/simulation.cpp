@@ -53,7 +53,8 @@ engine::Options engine_options(const RunOptions& options, const RunCompany& comp
           .stop = options.stop,
           .progress = options.progress,
           .ranks = company.ranks,
-          .claim_memory = company.claim_memory};
+          .claim_memory = company.claim_memory,
+          .every_cycle = options.every_cycle};
 }
 
 Setup setup_for(Setup setup, const RunOptions& options, const RunCompany& company) {

@@ -1,5 +1,6 @@
 find_package(ICU REQUIRED COMPONENTS uc)
-weft_library(fmt::fmt)
+find_package(tsl-robin-map REQUIRED)
+weft_library(fmt::fmt $<BUILD_INTERFACE:tsl::robin_map>)
 target_link_libraries(weft_base PRIVATE ICU::uc)
 
 foreach(name IN ITEMS csv hwloc) # These come without a CMake package.

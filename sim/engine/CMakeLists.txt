@@ -3,6 +3,8 @@ option(WEFT_MPI "Split a fabric over processes with MPI, if it is installed" ON)
 find_package(TBB REQUIRED)
 find_package(cereal REQUIRED)
 weft_library(weft_fabric)
+weft_compile_folders_apart()
+target_compile_options(weft_engine PRIVATE -fopenmp-simd)
 target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal)
 
 if(WEFT_MPI)

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/forward/skipping.hpp"
 #include "engine/ranks/ranks.hpp"
 #include "fabric/observe/snapshot.hpp"
 #include "fabric/setup.hpp"
@@ -27,6 +28,8 @@ struct Options {
   Ranks* ranks = &lone_rank();              ///< Each gets the whole outcome.
   /// Called before the fabric is allocated. It may wait for other runs to end.
   std::function<void(std::uint64_t bytes)> claim_memory;
+  bool every_cycle = false;  ///< No fast-forwarding. It changes only the speed.
+  forward::Trial trial;
 
   // These two change only the speed. Tests shrink them to reach, with small programs, what
   // otherwise only large ones do.
@@ -52,8 +55,9 @@ class Memories {
 struct Outcome {
   Ending ending = Ending::finished;
   Cycle cycles = 0;
-  std::int64_t wavelet_hops = 0;   ///< Over links, not ramps.
-  double seconds = 0;              ///< Of stepping alone.
+  std::int64_t wavelet_hops = 0;  ///< Over links, not ramps.
+  double seconds = 0;             ///< Of stepping alone.
+  Skipping skipping;
   std::vector<PhaseTimes> phases;  ///< In the order of the kernels' own lists.
   std::optional<Fault> fault;
   /// Faults that did not stop the run: the first of each kind at each instruction, in order.

@@ -88,7 +88,7 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
   const int ranks = part_.ranks.count();
   if (ranks > 1) window.length = shared_length(window, fabric_.image().kind_of.height / ranks);
   std::vector<int> seams;
-  if (workers_.count() > 1) {
+  if (workers_.count() > 1 && shares_windows) {
     // Ranks must agree on the length, so they cannot fit it to their own work.
     const int length =
         ranks > 1 ? window.length : shared_length(window, booked_.size() / std::ssize(tasks_));

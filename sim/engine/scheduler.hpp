@@ -62,6 +62,10 @@ class Scheduler {
 
   std::optional<Cycle> first_fault() const;
   fabric::Journal journal() const;
+  /// Adds what happened without being stepped.
+  void credit(const fabric::Journal& skipped) { tasks_.front().journal.merge(skipped); }
+
+  bool shares_windows = true;  ///< Between threads, where that pays.
 
  private:
   struct alignas(fabric::cache_line) Task {

@@ -62,7 +62,8 @@ void Fabric::load_row(int y) {
 }
 
 void Fabric::load_tile(Coord at, const Plan& plan) {
-  Tile& loaded = *new (tile(at)) Tile{.plan = &plan, .general = plan.general};
+  Tile& loaded =
+      *new (tile(at)) Tile{.plan = &plan, .general = plan.general, .watched = world_.turn_by_turn};
   for (const Port port : link_ports) {
     const Coord other = neighbor(at, port);
     if (!tiles_.contains({other.x, other.y - rows_.begin}) || tile(other) == nullptr) continue;

@@ -45,6 +45,9 @@ class Fabric {
   Tile* const* row(int y) const { return &tiles_[{0, y - rows_.begin}]; }
   Tile* tile(Coord at) const { return row(at.y)[at.x]; }
 
+  /// All of them, row by row.
+  std::span<Tile* const> tiles() const { return tiles_.cells; }
+
   Surroundings& world() { return world_; }
   const Surroundings& world() const { return world_; }
 

@@ -45,6 +45,7 @@ class Slot {
   bool has_arrived_by(Tick tick) const { return tag_ <= latest_tag(tick); }
   bool has_room_by(Tick tick) const { return (tag_ ^ empty_bit) <= latest_tag(tick); }
   Wavelet wavelet() const { return {payload_, static_cast<Wavelet::Kind>(tag_ & kind_mask)}; }
+  Bits& payload() { return payload_; }
 
   void fill(Wavelet wavelet, Tick arrival) {
     payload_ = wavelet.payload;
@@ -90,6 +91,7 @@ class Queue {
   const Slot& tail() const { return slots()[tail_]; }
   /// The slot that the consumer, or the producer, reaches after n others. n < capacity.
   const Slot& behind_head(int n) const { return slots()[wrapped(head_ + n)]; }
+  Slot& behind_head(int n) { return slots()[wrapped(head_ + n)]; }
   const Slot& behind_tail(int n) const { return slots()[wrapped(tail_ + n)]; }
 
   int size() const {

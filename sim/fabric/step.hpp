@@ -14,6 +14,7 @@
 namespace weft::fabric {
 
 class Probe;
+class Witness;
 
 /// A wavelet on a cable.
 struct InTransit {
@@ -34,6 +35,7 @@ struct Surroundings {
   std::vector<std::vector<InTransit>> cable_starts;  ///< Sent, and not yet given to Fabric::land.
   std::vector<std::deque<InTransit>> cable_ends;     ///< Waiting for room in the far router.
   Probe* probe = nullptr;                            ///< If the run has observers.
+  Witness* witness = nullptr;
   /// No two turns may be run as one: each is shaken or observed, or the fast paths are off.
   bool turn_by_turn = false;
 };

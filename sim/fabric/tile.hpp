@@ -51,6 +51,18 @@ struct Thread {
   std::uint32_t left = 0;
 
   bool in_elements() const { return stage >= Stage::elements; }
+
+  /// Of the vector instruction at which it stands.
+  std::int64_t elements_done(const LoopNest& nest, const Frame& frame) const {
+    if (stage == Stage::start) return 0;
+    if (stage == Stage::cursor) return nest.elements() - left;
+    std::int64_t done = 0;
+    for (int range = nest.depth - 1; range >= 0; --range) {
+      const Bits index = load(frame.at(nest.index_registers[range]), Type::i32);
+      done = plus(times(done, nest.extent(range)), index - nest.low[range]);
+    }
+    return done;
+  }
 };
 
 /// A bit for each of a core's threads.
@@ -71,6 +83,12 @@ struct Core {
   Word counter_control = 0;
   std::uint8_t last_turn = 0;
   std::uint8_t microthreads = 0;
+
+  /// What the cycle counter shows in a cycle, beyond `counter`.
+  Cycle counted(Cycle clock) const {
+    constexpr Word runs = 1U << 2;
+    return (counter_control & runs) != 0 ? clock : 0;
+  }
 };
 
 /// A bit for each of a kernel's tasks.
@@ -108,6 +126,7 @@ struct alignas(cache_line) Tile {
   /// Its router may take no fast path: its plan says so, a color is torn down, or a lane lost its
   /// port in the last cycle.
   bool general = false;
+  bool watched = false;       ///< Its core goes turn by turn, or has a Witness.
   std::uint16_t visited = 0;  ///< The engine's note of the low bits of its last visit.
   Tick core_due = never;      ///< The core need not run before this.
   Tick booked = -1;           ///< The engine's note of the last far-off visit that it booked.

@@ -52,6 +52,10 @@ struct DescriptorShape {
     return words + std::int64_t{levels.front().stride} * place;
   }
 
+  bool is_in_array(std::int64_t words) const {
+    return words >= 0 && words < std::int64_t{elements} * words_of(type);
+  }
+
   /// A walk that goes round and round counts each lap from 0, so that its place cannot overflow.
   std::uint32_t place_after(std::uint32_t place) const {
     if (levels.front().stride != 0) return place + 1;

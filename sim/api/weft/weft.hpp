@@ -128,6 +128,7 @@ struct RunOptions {
   std::function<void(Cycle)> progress;      ///< Called often, on the calling thread.
   /// What a wavelet takes along each Simulation::link(), from 1 up. One hop's time unless given.
   std::optional<int> link_cycles;
+  bool every_cycle = false;  ///< No fast-forwarding. It changes no bit and no cycle.
 };
 
 /// A program with its inputs. A symbol is "region.name", "region.name.field", or a bare name where

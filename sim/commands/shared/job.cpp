@@ -31,6 +31,13 @@ RunOptions run_options_of(const Settings& settings) {
   return options;
 }
 
+std::string skipping_text(const engine::Outcome& outcome) {
+  const auto& [cycles, period, obstacle] = outcome.skipping;
+  if (cycles == 0) return fmt::format("skipped no cycles: {}", describe(obstacle));
+  return fmt::format("skipped {} of {} cycles, by replaying a period of {}", grouped(cycles),
+                     grouped(outcome.cycles), grouped(period));
+}
+
 Run observe(const Simulation& simulation, const Settings& settings) {
   const Image& image = image_of(simulation);
   std::optional<analysis::Profiler> profiler;
@@ -83,8 +90,10 @@ SourceSearch Settings::search() const {
 
 Result Settings::run_once(const Simulation& simulation, std::vector<Observer*> observers) const {
   check_same_job(context);
-  return run_with(simulation, run_options_of(*this),
-                  {std::move(observers), context.ranks, context.claim_memory});
+  Result result = run_with(simulation, run_options_of(*this),
+                           {std::move(observers), context.ranks, context.claim_memory});
+  context.log(skipping_text(outcome_of(result)));
+  return result;
 }
 
 Run run_job(Simulation simulation, const Settings& settings) {

@@ -33,10 +33,15 @@ int read_threads(const Arguments& arguments) {
   return static_cast<int>(arguments.integer("--threads", 0, max_run_threads).value_or(0));
 }
 
+Option every_cycle_option() {
+  return flag("--every-cycle", "Step every cycle, even where the run repeats");
+}
+
 Options run_options() {
   return {
       threads_option,
       {"--max-cycles", "N", "Stop after this many cycles"},
+      every_cycle_option(),
       flag("--strict", "Make a fault of wavelets that are left over or lost"),
       {"--shake", "N", "Rerun N times with seeded delays and shallow queues; report any change"},
   };
@@ -50,6 +55,7 @@ void read_settings(const Arguments& arguments, const Context& context, Settings&
   if (const auto limit = arguments.integer("--max-cycles", 0, std::numeric_limits<Cycle>::max())) {
     run.max_cycles = limit;
   }
+  run.every_cycle = arguments.is_on("--every-cycle");
   run.strict = arguments.is_on("--strict") || run.strict;
   settings.shakes = static_cast<int>(arguments.integer("--shake", 0, most_shakes).value_or(0));
 }

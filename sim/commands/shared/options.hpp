@@ -12,8 +12,9 @@ int read_threads(const Arguments& arguments);
 
 /// -I, --machine and --tune.
 Options compile_options();
-/// --threads, --max-cycles, --strict and --shake.
+/// --threads, --max-cycles, --every-cycle, --strict and --shake.
 Options run_options();
+Option every_cycle_option();
 /// Reads whichever of those there are. They override what the settings hold already.
 void read_settings(const Arguments& arguments, const Context& context, Settings& settings);
 

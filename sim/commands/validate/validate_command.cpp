@@ -80,6 +80,7 @@ Command validate_command() {
           .example = "weft validate --tune scalar.branch=3",
           .options = {pairs({"--tune", "KEY=VALUE", "Change one number of every machine profile"}),
                       threads_option,
+                      every_cycle_option(),
                       {"--max-cycles", "N", "Stop if a program takes more cycles than this"}},
           .run = answer_validate,
           .simulates = true};

@@ -5,6 +5,7 @@
 #include "fabric/core/gates.hpp"
 #include "fabric/core/threads.hpp"
 #include "fabric/step.hpp"
+#include "fabric/witness.hpp"
 
 namespace weft::fabric {
 
@@ -16,6 +17,7 @@ inline constexpr Tick advanced = -1;
 struct Datapath {
   Tile& tile;
   const Moment& moment;
+  Witness* witness = nullptr;
   const MachineSpec& machine = *moment.world->machine;
   Frame frame{tile.memory(), tile.kernel(), this};
   Gates gates{tile, moment.now, machine.ramp.latency};
@@ -44,11 +46,16 @@ struct Datapath {
   }
 
   Bits receive(Queue& queue) {
+    const Wavelet wavelet = pop(queue);
+    return witness != nullptr ? witness->received(wavelet) : wavelet.payload;
+  }
+
+  Wavelet pop(Queue& queue) {
     if (queue.producer_waits) {
       queue.producer_waits = false;
       router_due = std::min(router_due, time + 1);
     }
-    return queue.pop(time).payload;
+    return queue.pop(time);
   }
 
   /// The wavelet is in the queue once the turn's `cycles` are over.
@@ -58,8 +65,9 @@ struct Datapath {
                  ? frame.push(gates.fifo(destination), wavelet.payload)
                  : write_described(destination, wavelet.payload, cycles);
     }
-    if (words_of(destination.type) == 1 && wavelet.kind == Wavelet::Kind::data) {
-      wavelet.payload &= 0xffffU;
+    if (wavelet.kind == Wavelet::Kind::data) {
+      if (words_of(destination.type) == 1) wavelet.payload &= 0xffffU;
+      if (witness != nullptr) wavelet.payload = witness->sent(wavelet.payload);
     }
     gates.output(destination).push(wavelet, enter_ramp(destination, cycles));
   }
@@ -71,6 +79,10 @@ struct Datapath {
     tile.pending |= gates.output_lane(socket);
     router_due = std::min(router_due, arrival);
     return arrival;
+  }
+
+  void steered_by(Bits value) const {
+    if (witness != nullptr) witness->steered(value);
   }
 
   // descriptors.cpp

@@ -18,15 +18,11 @@ const DescriptorShape& usable_shape(const Frame& frame, const Operand& descripto
 Word* take_step(const Datapath& path, const Operand& descriptor, const DescriptorShape& shape,
                 bool writes) {
   const Frame& frame = path.frame;
-  Word* place = frame.at(descriptor.value + descriptor_place_word);
-  const std::int64_t offset = shape.offset(load(place, Type::u32));
-  store(place, Type::u32, shape.place_after(load(place, Type::u32)));
-
-  const int words = words_of(shape.type);
-  const std::int64_t address = *frame.at(descriptor.value + 1) + offset;
-  if (offset < 0 || offset >= std::int64_t{shape.elements} * words) {
+  const std::int64_t offset = frame.step(descriptor.value, shape);
+  const std::int64_t address = *frame.at(descriptor.value + descriptor_array_word) + offset;
+  if (!shape.is_in_array(offset)) {
     path.stray({.kind = Fault::Kind::index,
-                .value = offset / words,
+                .value = offset / words_of(shape.type),
                 .bound = shape.elements,
                 .text = shape.name},
                writes);

@@ -39,16 +39,15 @@ Word* Frame::element(const Operand& operand) const {
 
 void Frame::push(const Fifo& fifo, Bits bits) const {
   const std::int32_t size = fifo_size(fifo);
-  const std::int64_t slot = (counter(fifo.counters) + size) % fifo.capacity;
-  store(at(fifo.address + slot * words_of(fifo.type)), fifo.type, bits);
+  store(at(fifo_element(fifo, size)), fifo.type, bits);
   store(at(fifo.counters + 2), Type::i32, size + 1);
 }
 
 Bits Frame::pop(const Fifo& fifo) const {
-  const std::int64_t head = counter(fifo.counters);
-  store(at(fifo.counters), Type::i32, (head + 1) % fifo.capacity);
+  const Bits head = load(at(fifo_element(fifo, 0)), fifo.type);
+  store(at(fifo.counters), Type::i32, (counter(fifo.counters) + 1) % fifo.capacity);
   store(at(fifo.counters + 2), Type::i32, fifo_size(fifo) - 1);
-  return load(at(fifo.address + head * words_of(fifo.type)), fifo.type);
+  return head;
 }
 
 }  // namespace weft::fabric

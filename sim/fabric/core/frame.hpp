@@ -107,6 +107,19 @@ class Frame {
     return number > 0 && number <= kernel_->shapes.size() ? &kernel_->shapes[number - 1] : nullptr;
   }
 
+  /// Moves the walk of a descriptor on. Returns where it was, in words from the start of its array.
+  std::int64_t step(std::int32_t descriptor, const DescriptorShape& shape) const {
+    Word* place = at(descriptor + descriptor_place_word);
+    const std::int64_t offset = shape.offset(load(place, Type::u32));
+    store(place, Type::u32, shape.place_after(load(place, Type::u32)));
+    return offset;
+  }
+
+  /// The address of the element that lies behind so many others.
+  std::int64_t fifo_element(const Fifo& fifo, std::int32_t behind) const {
+    return fifo.address +
+           (std::int64_t{counter(fifo.counters)} + behind) % fifo.capacity * words_of(fifo.type);
+  }
   std::int32_t fifo_size(const Fifo& fifo) const { return counter(fifo.counters + 2); }
   void push(const Fifo& fifo, Bits bits) const;
   Bits pop(const Fifo& fifo) const;

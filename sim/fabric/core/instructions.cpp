@@ -68,6 +68,7 @@ Tick run_transfer(Datapath& path, const Decoded& instruction) {
     path.send(destination, {wrap(instruction.type, value)}, instruction.cycles);
   } else {
     const auto kind = instruction.op == Op::flip ? Wavelet::Kind::flip : Wavelet::Kind::control;
+    path.steered_by(value);
     path.send(destination, {value, kind}, instruction.cycles);
   }
   return path.retire(instruction.cycles);

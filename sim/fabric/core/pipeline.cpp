@@ -10,18 +10,20 @@
 namespace weft::fabric {
 namespace {
 
-/// Decides whose turn it is, and accounts for every cycle as busy, stalled or idle. `turn_by_turn`
-/// is Surroundings::turn_by_turn, as a constant so that an ordinary run does not pay for it.
+/// Decides whose turn it is, and accounts for every cycle as busy, stalled or idle. `watched`
+/// is Tile::watched, as a constant so that an ordinary run does not pay for it.
 class Pipeline {
  public:
-  Pipeline(Tile& tile, const Moment& moment)
-      : path_{tile, moment}, core_(tile.core()), code_(tile.plan->code->instructions.data()) {}
+  Pipeline(Tile& tile, const Moment& moment, Witness* witness = nullptr)
+      : path_{tile, moment, witness},
+        core_(tile.core()),
+        code_(tile.plan->code->instructions.data()) {}
 
-  template <bool turn_by_turn>
+  template <bool watched>
   [[gnu::always_inline]] Tick step() {
     path_.time = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
     try {
-      path_.tile.core_due = take_turns<turn_by_turn>();
+      path_.tile.core_due = take_turns<watched>();
     } catch (Fault& fault) {
       halt(std::move(fault));
     }
@@ -42,7 +44,7 @@ class Pipeline {
   ///     A: "not before 11"  B: ready             stop: the turn may yet turn out to be A's
   ///
   /// A thread that is alone has no one to lose a turn to, so it runs on until it must wait.
-  template <bool turn_by_turn>
+  template <bool watched>
   [[gnu::always_inline]] Tick take_turns() {
     const Tick limit = path_.moment.limit;
     while (core_.runnable != 0) {
@@ -50,6 +52,7 @@ class Pipeline {
       if (start >= limit) return start;
       const ThreadSet runnable = core_.runnable;
       const bool alone = (runnable & (runnable - 1)) == 0;
+      const bool turn_by_turn = watched && path_.moment.world->turn_by_turn;
       path_.until = alone && !turn_by_turn ? limit : start + 1;
 
       Tick soonest = never;  // The least of the ticks that the threads give,
@@ -57,7 +60,7 @@ class Pipeline {
       const unsigned first = core_.last_turn + 1;
       for (const int after : SetBits{std::rotr(runnable, static_cast<int>(first))}) {
         path_.running = static_cast<int>((first + after) % max_threads);
-        const Tick ready = run_thread<turn_by_turn>();
+        const Tick ready = run_thread<watched>();
         if (path_.time != start) break;
         if (is_horizon(ready)) {
           unknown = std::min(unknown, earliest_of(ready));
@@ -68,10 +71,10 @@ class Pipeline {
       }
 
       if (path_.time != start) {
-        end_turn<turn_by_turn>(start);
+        end_turn<watched>(start);
       } else if (core_.runnable == runnable) {
         if (soonest >= std::min(unknown, limit)) return soonest;
-        wait_until<turn_by_turn>(soonest);
+        wait_until<watched>(soonest);
       }
     }
     return never;
@@ -79,94 +82,94 @@ class Pipeline {
 
   /// Runs the thread's turns that start before Datapath::until, and the free instructions after
   /// each. Returns when it could go on, as Gates::ready does.
-  template <bool turn_by_turn>
+  template <bool watched>
   [[gnu::always_inline]] Tick run_thread() {
-    using Form = Decoded::Form;
     Thread& self = path_.thread();
-    const Frame& frame = path_.frame;
-    const auto go_to = [&](const Decoded& from, bool jumps) {
-      path_.time += from.cycles + (jumps ? from.jump_cycles : 0);
-      self.pc = jumps ? from.target : self.pc + 1;
-    };
-    const auto in_range = [&](const Decoded& loop, Bits index) {
-      store(frame.at(loop.destination.value), Type::i32, index);
-      return loop.b.kind == Operand::Kind::none ||
-             as_integer(Type::i32, index) < as_integer(Type::i32, frame.read(loop.b));
-    };
     for (;;) {
       const Decoded& instruction = code_[self.pc];
       if (path_.time >= path_.until && !instruction.free) return path_.time;
-      if (turn_by_turn && path_.probe() != nullptr && path_.time < path_.until) {
+      if (watched && path_.probe() != nullptr && path_.time < path_.until) {
         path_.probe()->offer_turn(path_.moment.pe, path_.running);
       }
-      Tick result = advanced;
-      switch (instruction.form) {
-        case Form::routine:
-          instruction.routine(instruction, frame);
-          go_to(instruction, false);
-          continue;
-        case Form::jump: go_to(instruction, true); continue;
-        case Form::jump_if_zero: go_to(instruction, frame.read(instruction.a) == 0); continue;
-        case Form::enter_range:
-          go_to(instruction, !in_range(instruction, frame.read(instruction.a)));
-          continue;
-        case Form::step_range:
-          go_to(
-              instruction,
-              in_range(instruction, load(frame.at(instruction.destination.value), Type::i32) + 1));
-          continue;
-        case Form::launch: launch(instruction); continue;
-        case Form::end: path_.threads().end(path_.running); return not_by_waiting;
-        case Form::join:
-          if (!path_.threads().join(path_.running)) return not_by_waiting;
-          go_to(instruction, false);
-          continue;
-        case Form::other: run_other(path_, instruction); continue;
-        case Form::registers: result = run_on_registers(path_, instruction); break;
-        case Form::next_task: result = run_next_task(path_, instruction); break;
-        case Form::described: result = run_described(path_, instruction); break;
-        case Form::transfer: result = run_transfer(path_, instruction); break;
-        case Form::memory_vector:
-          if (const FixedVector* fixed = instruction.fixed.get();
-              fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
-              fixed->cycles <= path_.until - path_.time) {
-            fixed->whole->run(instruction, frame.at(0));
-            path_.time += static_cast<Tick>(fixed->cycles);
-            ++self.pc;
-            continue;
-          }
-          [[fallthrough]];
-        case Form::channel_vector: result = run_vector(path_, instruction); break;
-        case Form::send_row: result = run_row<Form::send_row>(path_, instruction, self); break;
-        case Form::receive_row:
-          result = run_row<Form::receive_row>(path_, instruction, self);
-          break;
-        case Form::add_row: result = run_row<Form::add_row>(path_, instruction, self); break;
-        case Form::relay_row: result = run_row<Form::relay_row>(path_, instruction, self); break;
-      }
-      if (result != advanced) return result;
+      if (watched && path_.witness != nullptr) path_.witness->offered(path_, instruction);
+      if (const Tick ready = run<watched>(instruction, self); ready != advanced) return ready;
+      if (watched && path_.witness != nullptr) path_.witness->ran(path_, instruction);
     }
+  }
+
+  template <bool watched>
+  [[gnu::always_inline]] Tick run(const Decoded& instruction, Thread& self) {
+    using Form = Decoded::Form;
+    const Frame& frame = path_.frame;
+    const auto go_on = [&](bool jumps) {
+      path_.time += instruction.cycles + (jumps ? instruction.jump_cycles : 0);
+      self.pc = jumps ? instruction.target : self.pc + 1;
+      return advanced;
+    };
+    const auto branch = [&](bool jumps) {
+      if (watched) path_.steered_by(jumps);
+      return go_on(jumps);
+    };
+    const auto in_range = [&](Bits index) {
+      store(frame.at(instruction.destination.value), Type::i32, index);
+      return instruction.b.kind == Operand::Kind::none ||
+             as_integer(Type::i32, index) < as_integer(Type::i32, frame.read(instruction.b));
+    };
+    switch (instruction.form) {
+      case Form::routine: instruction.routine(instruction, frame); return go_on(false);
+      case Form::jump: return go_on(true);
+      case Form::jump_if_zero: return branch(frame.read(instruction.a) == 0);
+      case Form::enter_range: return branch(!in_range(frame.read(instruction.a)));
+      case Form::step_range:
+        return branch(in_range(load(frame.at(instruction.destination.value), Type::i32) + 1));
+      case Form::launch: launch<watched>(instruction); return advanced;
+      case Form::end: path_.threads().end(path_.running); return not_by_waiting;
+      case Form::join: return path_.threads().join(path_.running) ? go_on(false) : not_by_waiting;
+      case Form::other: run_other(path_, instruction); return advanced;
+      case Form::registers: return run_on_registers(path_, instruction);
+      case Form::next_task: return run_next_task(path_, instruction);
+      case Form::described: return run_described(path_, instruction);
+      case Form::transfer: return run_transfer(path_, instruction);
+      case Form::memory_vector:
+        if (const FixedVector* fixed = instruction.fixed.get();
+            fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
+            fixed->cycles <= path_.until - path_.time) {
+          fixed->whole->run(instruction, frame.at(0));
+          path_.time += static_cast<Tick>(fixed->cycles);
+          ++self.pc;
+          return advanced;
+        }
+        [[fallthrough]];
+      case Form::channel_vector: return run_vector(path_, instruction);
+      case Form::send_row: return run_row<Form::send_row, watched>(path_, instruction, self);
+      case Form::receive_row: return run_row<Form::receive_row, watched>(path_, instruction, self);
+      case Form::add_row: return run_row<Form::add_row, watched>(path_, instruction, self);
+      case Form::relay_row: return run_row<Form::relay_row, watched>(path_, instruction, self);
+    }
+    __builtin_unreachable();
   }
 
   /// The parent no longer has the pipeline to itself, and the child's first free instructions run
   /// as the launch ends.
+  template <bool watched>
   void launch(const Decoded& instruction) {
     const int parent = path_.running;
     const int child = path_.threads().start(parent, instruction, path_.machine.core.microthreads);
     path_.retire(instruction.cycles);
     path_.until = path_.time;
-    if (code_[instruction.target].free) run_free_instructions(child);
+    if (code_[instruction.target].free) run_free_instructions<watched>(child);
     path_.running = parent;
   }
 
+  template <bool watched>
   [[gnu::noinline]] void run_free_instructions(int thread) {
     path_.running = thread;
-    run_thread<false>();
+    run_thread<watched>();
   }
 
-  template <bool turn_by_turn>
+  template <bool watched>
   [[gnu::always_inline]] void end_turn(Tick start) {
-    if constexpr (turn_by_turn) {
+    if constexpr (watched) {
       if (const auto& seed = path_.moment.world->setup->shake; seed && core_.runnable != 0) {
         path_.time += shake_delay(*seed, path_.moment.pe, path_.clock());
       }
@@ -177,14 +180,14 @@ class Pipeline {
     core_.free_at = path_.time;
   }
 
-  template <bool turn_by_turn>
+  template <bool watched>
   void wait_until(Tick tick) {
     bool at_rest = true;
     for (const int thread : SetBits{core_.runnable}) {
       at_rest = path_.gates.at_rest(thread, tick);
       if (!at_rest) break;
     }
-    if (turn_by_turn && path_.probe() != nullptr) {
+    if (watched && path_.probe() != nullptr) {
       path_.probe()->wait_until(path_.moment.pe, tick, at_rest);
     }
     (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
@@ -207,15 +210,15 @@ class Pipeline {
   const Decoded* code_;
 };
 
-[[gnu::noinline]] Tick step_turn_by_turn(Tile& tile, const Moment& moment) {
-  return Pipeline(tile, moment).step<true>();
+[[gnu::noinline]] Tick step_watched(Tile& tile, const Moment& moment) {
+  return Pipeline(tile, moment, moment.world->witness).step<true>();
 }
 
 }  // namespace
 
 Tick step_core(Tile& tile, const Moment& moment) {
-  if (moment.world->turn_by_turn) [[unlikely]] {
-    return step_turn_by_turn(tile, moment);
+  if (tile.watched) [[unlikely]] {
+    return step_watched(tile, moment);
   }
   return Pipeline(tile, moment).step<false>();
 }

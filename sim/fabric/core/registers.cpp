@@ -39,11 +39,7 @@ struct Counter {
     core.counter = count - elapsed();
   }
 
-  /// What the counter shows beyond Core::counter.
-  Cycle elapsed() const {
-    constexpr Word runs = 1U << 2;
-    return (core.counter_control & runs) != 0 ? clock : 0;
-  }
+  Cycle elapsed() const { return core.counted(clock); }
 };
 
 Word read_word(const Datapath& path, const Register& which) {
@@ -107,6 +103,8 @@ bool write_word(Datapath& path, const Register& which, Word word) {
                   .bound = address,
                   .text = access.name};
     }
+    if (Witness* witness = path.witness)
+      value ? witness->wrote(*which, word) : witness->read(path, *which, word);
     bits |= Bits{word} << i * word_bits;
   }
   return wrap(element.type, bits);

@@ -22,7 +22,7 @@ inline Tick start_row(Datapath& path, const Decoded& instruction, Thread& self,
   return advanced;
 }
 
-template <Decoded::Form form>
+template <Decoded::Form form, bool watched>
 [[gnu::always_inline]] inline Tick run_row(Datapath& path, const Decoded& instruction,
                                            Thread& self) {
   constexpr bool receives = form != Decoded::Form::send_row;
@@ -58,11 +58,14 @@ template <Decoded::Form form>
   int count = 0;
   do {
     Word* own = path.frame.at(address);
-    Bits value = receives ? path.receive(input) : load(own, Type::raw);
+    Bits value = !receives ? load(own, Type::raw)
+                 : watched ? path.receive(input)
+                           : path.pop(input).payload;
     if (receives && form != Decoded::Form::receive_row) {
       value = compute(Op::add, Type::f32, value, load(own, Type::f32));
     }
     if (sends) {
+      if (watched && path.witness != nullptr) value = path.witness->sent(value);
       output.push({value}, arrival);
     } else {
       store(own, Type::raw, value);

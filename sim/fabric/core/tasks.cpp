@@ -9,6 +9,7 @@ void start_task(Datapath& path, const Decoded& next_task, int index) {
   const Task& task = path.frame.kernel().tasks[index];
   if (next_task.contested && task.trigger == Task::Trigger::wavelet)
     check_queues_unshared(path, {1, {Operand{Operand::Kind::socket, Type::raw, task.socket}}});
+  path.steered_by(index);
   if (const Offset trigger = path.gates.trigger_of(task); trigger != 0) {
     if (path.probe() != nullptr) path.probe()->start_task(trigger);
     const Bits payload = path.receive(path.tile.queue(trigger));
@@ -40,6 +41,7 @@ void change_task(const Datapath& path, const Instruction& instruction) {
   const std::int64_t count = std::ssize(path.frame.kernel().tasks);
   if (task < 0 || task >= count)
     throw Fault{.kind = Fault::Kind::index, .value = task, .bound = count, .text = "tasks"};
+  path.steered_by(task);
   auto& [active, blocked] = path.tile.tasks();
   if (instruction.op == Op::activate) active |= 1U << task;
   if (instruction.op == Op::block) blocked |= 1U << task;

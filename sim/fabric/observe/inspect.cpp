@@ -13,16 +13,8 @@ namespace {
 void count_elements(const Decoded& instruction, const Thread& thread, const Frame& frame,
                     ThreadState& state) {
   const LoopNest nest = resolve(instruction, frame, 1);
-  state.total = nest.empty ? 0 : 1;
-  for (int range = nest.depth - 1; range >= 0; --range) {
-    const std::int64_t extent = nest.extent(range);
-    const Bits index = load(frame.at(nest.index_registers[range]), Type::i32);
-    const Bits done = thread.stage == Thread::Stage::start ? 0 : index - nest.low[range];
-    state.done = plus(times(state.done, extent), done);
-    state.total = times(state.total, extent);
-  }
-  if (thread.stage == Thread::Stage::cursor) state.done = state.total - thread.left;
-  if (nest.endless) state.total = -1;
+  state.done = thread.elements_done(nest, frame);
+  state.total = nest.endless ? -1 : nest.elements();
 }
 
 /// A scalar transfer is counted by the range loop round it, if each pass makes it exactly once.

@@ -35,6 +35,13 @@ struct LoopNest {
 
   std::int64_t extent(int range) const { return std::int64_t{high[range]} - low[range]; }
 
+  /// Of a nest that is not endless.
+  std::int64_t elements() const {
+    std::int64_t count = empty ? 0 : 1;
+    for (int range = 0; range < depth; ++range) count = times(count, extent(range));
+    return count;
+  }
+
   std::int32_t address(int operand, const Indices& at) const {
     const Walk& walk = walks[operand];
     std::int32_t place = walk.first + walk.strides[0] * (at[0] - low[0]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fabric/observe/probe.hpp"
+#include "fabric/witness.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -18,7 +19,10 @@ void feed(Tile& tile, const Lane& lane, const Surroundings& world, Wavelet wavel
 void feed_from_stream(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival) {
   const std::vector<std::uint32_t>& words = world.setup->inputs[lane.stream].words;
   std::size_t& sent = world.words_sent[lane.stream];
-  if (sent < words.size()) feed(tile, lane, world, {words[sent++]}, arrival);
+  if (sent == words.size()) return;
+  Bits payload = words[sent++];
+  if (world.witness != nullptr) payload = world.witness->streamed_in(lane.stream, payload);
+  feed(tile, lane, world, {payload}, arrival);
 }
 
 void feed_from_cable(Tile& tile, const Lane& lane, Surroundings& world) {

@@ -6,6 +6,7 @@
 #include "fabric/router/collisions.hpp"
 #include "fabric/router/departure.hpp"
 #include "fabric/router/feeding.hpp"
+#include "fabric/witness.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -89,7 +90,7 @@ class Router {
   /// The copy of a wavelet at one bit of its fanout.
   Wavelet leaving(Wavelet wavelet, int bit, Color color) const {
     if (wavelet.kind != Wavelet::Kind::control) return wavelet;
-    if (exit_of(bit) == Exit::notice) return {static_cast<Bits>(number(color))};
+    if (exit_of(bit) == Exit::notice) return {static_cast<Bits>(number(color)), wavelet.kind};
     const RouteSetting& route = tile_.routes()[number(color)];
     const bool can_advance = tile_.router.switches.can_advance(color, route);
     return {CommandList(wavelet.payload).passed_on(route.pop, can_advance), wavelet.kind};
@@ -103,6 +104,8 @@ class Router {
     cycle_.bandwidth -= cost;
     Surroundings& world = *moment_.world;
     if (branch.kind == Branch::Kind::stream) {
+      if (Witness* witness = world.witness)
+        wavelet.payload = witness->streamed_out(branch.index, wavelet);
       world.words_received[branch.index].push_back(wavelet.payload);
     } else if (branch.kind == Branch::Kind::cable) {
       world.cable_starts[branch.index].push_back({moment_.cycle + world.cable_cycles, wavelet});

@@ -1,2 +1,1 @@
-find_package(tsl-robin-map REQUIRED)
-weft_library(weft_image $<BUILD_INTERFACE:tsl::robin_map>)
+weft_library(weft_image)

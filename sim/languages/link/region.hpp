@@ -16,7 +16,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/geometry.hpp"
-#include "languages/link/interner.hpp"
+#include "base/interner.hpp"
 #include "languages/link/limits.hpp"
 #include "languages/link/route_pattern.hpp"
 

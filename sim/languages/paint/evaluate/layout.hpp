@@ -38,8 +38,8 @@ struct BindingList {
 };
 
 struct EvaluatedLayout : linking::Layout {
-  linking::Interner<CodeMark> codes;
-  linking::Interner<BindingList> binding_lists;  ///< The first is empty.
+  Interner<CodeMark> codes;
+  Interner<BindingList> binding_lists;  ///< The first is empty.
   linking::WorkMeter pieces{linking::max_pieces, "colors and distinct bindings"};
   Lists lists;
   std::vector<Diagnostic> warnings;

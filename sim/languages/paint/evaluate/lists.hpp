@@ -19,7 +19,7 @@ class Lists {
   void charge(List list, const Span& where) { handled_.spend(list.items->total, where); }
 
  private:
-  linking::Interner<Items> stored_;
+  Interner<Items> stored_;
   linking::WorkMeter kept_{linking::max_pieces, "items of distinct lists"};
   linking::WorkMeter handled_{max_evaluation_steps, "steps through lists"};
 };

@@ -13,7 +13,7 @@
 
 namespace weft::paint {
 
-using linking::ColorId, linking::hash_of, linking::Region;
+using linking::ColorId, linking::Region;
 
 struct Name {
   const std::string* text = nullptr;  ///< In Program::spellings, so equal texts are one pointer.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "languages/link/interner.hpp"
+#include "base/interner.hpp"
 #include "languages/link/route_pattern.hpp"
 #include "languages/paint/parse/lexer.hpp"
 
@@ -89,7 +89,7 @@ struct Program {
   Source source;
   std::vector<const Expr*> statements;
   std::vector<Function> functions;  ///< Their names are distinct.
-  linking::Interner<std::string> spellings;
+  Interner<std::string> spellings;
   // What the pointers above point into.
   std::deque<Expr> expressions;
   std::deque<RoutePattern> routes;

@@ -8,7 +8,7 @@
 #include <deque>
 #include <memory>
 
-namespace weft::linking {
+namespace weft {
 
 template <class... Fields>
 std::uint64_t hash_of(const Fields&... fields) {
@@ -71,4 +71,4 @@ class Interner {
       numbers_{0, {store_.get()}, {store_.get()}};
 };
 
-}  // namespace weft::linking
+}  // namespace weft

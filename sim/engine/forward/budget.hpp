@@ -1,0 +1,38 @@
+// What one attempt at fast-forwarding may use, and how it gives up.
+#pragma once
+
+#include <cstdint>
+
+#include "base/stopwatch.hpp"
+#include "engine/forward/skipping.hpp"
+
+namespace weft::engine::forward {
+
+/// Thrown to end an attempt. The fabric is as the ordinary engine left it.
+struct Refusal {
+  Obstacle obstacle;
+};
+
+class Budget {
+ public:
+  Budget(std::int64_t bytes, double seconds) : bytes_(bytes), seconds_(seconds) {}
+
+  /// Of host memory. Nothing is given back.
+  void take(std::size_t bytes) { bytes_ -= static_cast<std::int64_t>(bytes); }
+  bool has_memory() const { return bytes_ >= 0; }
+
+  /// Throws a Refusal if either has run out.
+  void check() const {
+    if (!has_memory()) throw Refusal{Obstacle::memory};
+    if (stopwatch_.seconds() > seconds_) throw Refusal{Obstacle::slow};
+  }
+  /// The time starts again, so that stepping a period does not count.
+  void restart() { stopwatch_ = {}; }
+
+ private:
+  std::int64_t bytes_;
+  double seconds_;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace weft::engine::forward

@@ -1,0 +1,27 @@
+#include "engine/forward/skipping.hpp"
+
+namespace weft::engine {
+
+std::string_view describe(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::switched_off: return "fast-forwarding is switched off";
+    case Obstacle::watched: return "the run is observed or shaken";
+    case Obstacle::ranks: return "the run is split over several ranks";
+    case Obstacle::packets: return "some color carries packets";
+    case Obstacle::too_short: return "the run ended before a period could be recorded";
+    case Obstacle::no_period: return "no PE was seen to repeat its instructions and addresses";
+    case Obstacle::out_of_step: return "one PE repeats, but the whole fabric does not";
+    case Obstacle::prints: return "it prints in every period";
+    case Obstacle::stray_address: return "it has used an address at which there is nothing";
+    case Obstacle::counter_set: return "it sets the cycle counter in a way that does not repeat";
+    case Obstacle::descriptor: return "the data choose a descriptor";
+    case Obstacle::race: return "a vector instruction's addresses change while it runs";
+    case Obstacle::endless_index: return "it uses the index of an endless range";
+    case Obstacle::memory: return "a period is too large to record";
+    case Obstacle::slow: return "replaying would be no faster than stepping";
+    case Obstacle::turned: return "a branch, an index or a length turned out differently";
+  }
+  return "";
+}
+
+}  // namespace weft::engine

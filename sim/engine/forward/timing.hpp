@@ -1,0 +1,36 @@
+// The timing state of a fabric at a cut: all that decides what happens next, other than its values.
+//
+// A *cut* is a cycle before which every router and core has done everything, and from which none
+// has done anything. Times are taken from the cut, and all that lie before it count as the same.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/forward/steering.hpp"
+#include "engine/workers.hpp"
+#include "fabric/fabric.hpp"
+
+namespace weft::engine::forward {
+
+class Timing {
+ public:
+  Timing(const fabric::Fabric& fabric, const SteeringTable& steering, Workers& workers)
+      : fabric_(fabric), steering_(steering), workers_(workers) {}
+
+  void remember(Cycle cut);
+  /// Whether the fabric, at this cut, is as it was at the one remembered.
+  bool has_returned(Cycle cut);
+
+ private:
+  /// Part 0 is the cables, and the others are the rows.
+  std::string describe(int part, Cycle cut) const;
+
+  const fabric::Fabric& fabric_;
+  const SteeringTable& steering_;
+  Workers& workers_;
+  std::vector<std::string> parts_;
+  int differed_ = 0;  ///< The part that is likeliest to differ again.
+};
+
+}  // namespace weft::engine::forward
