@@ -70,7 +70,8 @@ Stepper::Step Stepper::step(Cycle limit) {
     scheduler.shift_epoch(shift);
     now -= shift;
   }
-  const Tick farthest = now + run_ahead(part->fabric.image());
+  const Tick farthest =
+      now + (options.trial.eager ? Agenda::wheel_size : run_ahead(part->fabric.image()));
   now = scheduler.run_window(now, static_cast<Tick>(std::min<Cycle>(limit - epoch, farthest)));
   return Step::taken;
 }

@@ -89,6 +89,7 @@ std::string differences_from_plain(const Image& image, const Setup& setup, Cycle
   for (const int threads : {1, 2, 5}) {
     engine::Options options{.threads = threads, .max_cycles = max_cycles, .grain = 0};
     if (threads == 2) options.epoch_ticks = 100;
+    options.trial.eager = threads > 1;
     const std::string found = differences(image, plain, engine::run(image, setup, options));
     if (!found.empty()) return fmt::format("on {} threads: {}", threads, found);
   }

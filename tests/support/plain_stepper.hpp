@@ -16,7 +16,8 @@ engine::Outcome run_plain(const Image& image, Setup setup = {}, Cycle max_cycles
 std::string differences(const Image& image, const engine::Outcome& a, const engine::Outcome& b);
 
 /// Runs the engine on 1, 2 and 5 threads and on 2 and 3 ranks, with the shortest windows and epochs
-/// too, and says how it differs from the plain stepper. Empty if it does not.
+/// and eager fast-forwarding too, and says how it differs from the plain stepper. Empty if it does
+/// not.
 std::string differences_from_plain(const Image& image, const Setup& setup = {},
                                    Cycle max_cycles = 1'000'000);
 

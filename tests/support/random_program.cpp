@@ -12,7 +12,7 @@ class Generator : ProgramDraft {
   Generator(unsigned seed, bool whole_machine)
       : ProgramDraft(seed), whole_machine_(whole_machine) {}
 
-  Sources program() {
+  Sources program(const Repetition& repetition) {
     std::string rounds;
     for (int round = dice.between(1, 2); round > 0; --round) {
       const bool crowded =
@@ -27,6 +27,7 @@ class Generator : ProgramDraft {
           fmt::format("phase \"round{}\" {} {{\n{}\n}}\n{}\n", round,
                       dice.one_in(8) ? "" : "parallel", fmt::join(statements, "\n"), compute());
     }
+    const int passes = repetition.passes > 0 ? repetition.passes : dice.between(1, 3);
     const std::string kernel = fmt::format(
         "import router_registers;\n"
         "xp ids[2] address(0x7c45); u16 clock[1] address(0x7b30); u16 control[1] address(0x7b34);\n"
@@ -35,8 +36,8 @@ class Generator : ProgramDraft {
         "i);\n"
         "{}∀pass in [0, {}) {{\n{}}}\ntime = clock[0]; if (x == y) print(\"total \", "
         "total);\n{}}}\n{}",
-        declarations, prologue, dice.between(1, 3), rounds, epilogue,
-        handler.empty() ? "" : "#pragma teardown on\n{\n" + handler + "}");
+        declarations + repetition.declarations, prologue, passes, rounds + repetition.statements,
+        epilogue, handler.empty() ? "" : "#pragma teardown on\n{\n" + handler + "}");
     return {.layout = fmt::format("let g = rect(0 0 {} {})\n{}g : code('main [{}])", width, height,
                                   routes, bindings),
             .files = {{"main.w", kernel}},
@@ -131,6 +132,8 @@ class Generator : ProgramDraft {
 
 }  // namespace
 
-Sources random_program(unsigned seed) { return Generator(seed, seed % 2 == 0).program(); }
+Sources random_program(unsigned seed, const Repetition& repetition) {
+  return Generator(seed, seed % 2 == 0).program(repetition);
+}
 
 }  // namespace weft::test

@@ -12,8 +12,15 @@ inline constexpr std::array hardware_flow_names{"teardown", "switches", "recolor
                                                 "filter",   "packets",  "descriptors",
                                                 "cables",   "task",     "crowd"};
 
+/// What is added to the loop that holds a program's flows. Its index is `pass`.
+struct Repetition {
+  int passes = 0;  ///< 0 for a few.
+  std::string declarations;
+  std::string statements;
+};
+
 /// Always valid. Most finish; some deadlock, and some fault. The machine is tuned at random too.
 /// Even seeds also use descriptors, tasks, teardown, filters, packets and cables.
-Sources random_program(unsigned seed);
+Sources random_program(unsigned seed, const Repetition& repetition = {});
 
 }  // namespace weft::test

@@ -18,6 +18,12 @@ constexpr Cycle shortest_period = 64;
 constexpr Cycle longest_period = 1 << 24;
 /// The fabric's period may be up to this many of one PE's.
 constexpr int most_rounds = 16;
+/// An attempt costs about as much as stepping this many.
+constexpr std::int64_t worthwhile_periods = 8;
+/// A PE is given up on if it does nothing for this long, and for as long as the run had lasted.
+constexpr Cycle least_silence = 2048;
+/// Fewer beats with no rhythm only show that the run is short.
+constexpr std::size_t least_telling_beats = 1000;
 /// An attempt may take as much memory as the fabric, and this, which the process has anyway.
 constexpr std::int64_t spare_bytes = 16 << 20;
 
@@ -85,17 +91,20 @@ class Forwarder {
   }
 
   void attempt() {
+    bool is_worthwhile = false;
     try {
       if (!steering_) {
         const Account::Charge charge{account_};
         steering_.emplace(fabric_.image());
       }
       Timing timing(fabric_, *steering_, stepper_.workers);
-      const Cycle period = confirm(listen(), timing);
-      skip(period, timing);
+      is_worthwhile = skip(find_period(timing), timing) >= worthwhile_periods;
     } catch (const Refusal& refusal) {
       skipping_.obstacle = refusal.obstacle;
     }
+    // What repeats only briefly may be part of something that repeats for long.
+    least_beats_ = is_worthwhile ? 0 : std::min(2 * heard_, Listener::max_beats / 2);
+    most_beats_ = std::max(most_beats_, 2 * least_beats_);
   }
 
   /// The first lies in the middle of the fabric, and later ones are scattered over it.
@@ -113,23 +122,36 @@ class Forwarder {
     throw Over{};
   }
 
-  /// Until the PE repeats, falls silent, or has been heard for twice as long as the last.
-  Rhythm listen() {
-    constexpr double seconds_for_a_beat = 60e-9;  // To hear it, and to search the beats.
+  /// Listens to one PE until the fabric repeats with it. It gives up if the PE falls silent, or has
+  /// been heard for twice as long as the last.
+  Cycle find_period(Timing& timing) {
     fabric::Tile& tile = next_tile_to_hear();
     const Listener listener(fabric_, tile, (*steering_)[tile]);
     const Cycle began = now();
-    for (std::size_t searched = 0; searched < most_beats_;) {
+    heard_ = 0;
+    while (heard_ < most_beats_ &&
+           now() - std::max(began, listener.latest_beat()) <= std::max(least_silence, began)) {
       if (!step()) throw Over{};
-      const Cycle silence = now() - std::max(began, listener.latest_beat());
-      if (silence > std::max<Cycle>(2048, began)) break;
-      if (listener.beats() <= searched + searched / 8 && listener.beats() < most_beats_) continue;
-      account_.spend(seconds_for_a_beat * static_cast<double>(listener.beats() - searched));
-      searched = listener.beats();
-      if (const std::optional<Rhythm> rhythm = listener.rhythm()) return *rhythm;
+      if (listener.beats() < std::min(std::max(heard_ + heard_ / 8 + 1, least_beats_), most_beats_))
+        continue;
+      const std::optional<Rhythm> rhythm = search(listener);
+      if (!rhythm) continue;
+      if (const std::optional<Cycle> period = confirm(*rhythm, listener, timing)) return *period;
     }
     most_beats_ = std::min(2 * most_beats_, Listener::max_beats);
     throw Refusal{Obstacle::no_period};
+  }
+
+  std::optional<Rhythm> search(const Listener& listener) {
+    constexpr double seconds_to_hear_a_beat = 30e-9;
+    const Account::Charge charge{account_};
+    account_.spend(seconds_to_hear_a_beat * static_cast<double>(listener.beats() - heard_));
+    heard_ = listener.beats();
+    const std::optional<Rhythm> rhythm = listener.rhythm();
+    if (skipping_.cycles == 0 && skipping_.obstacle <= Obstacle::no_period &&
+        heard_ > least_telling_beats)
+      skipping_.obstacle = rhythm ? Obstacle::too_short : Obstacle::no_period;
+    return rhythm;
   }
 
   /// Cores run ahead of their routers, so the first cut lies beyond where any has got to.
@@ -153,9 +175,10 @@ class Forwarder {
     cut_ = cut;
   }
 
-  /// Returns the fabric's own period. The fabric may still be settling, or take several rounds of
-  /// the rhythm to come back, so this is Brent's search for a cycle.
-  Cycle confirm(const Rhythm& rhythm, Timing& timing) {
+  /// Returns the fabric's own period, or nothing if the PE has broken its rhythm. The fabric may
+  /// still be settling, or take several rounds of the rhythm to come back, so this is Brent's
+  /// search for a cycle.
+  std::optional<Cycle> confirm(const Rhythm& rhythm, const Listener& listener, Timing& timing) {
     const Cycle round = fabric::divide_up(shortest_period, rhythm.period) * rhythm.period;
     const Cycle rounds_late =
         fabric::divide_up(std::max<Cycle>(earliest_cut() - rhythm.lull, 0), rhythm.period);
@@ -171,13 +194,15 @@ class Forwarder {
         go_to_cut(cut_ + round);
         period_seconds_ = stepping.seconds();
         const Account::Charge charge{account_};
+        if (!listener.keeps(rhythm)) return std::nullopt;
         if (timing.has_returned(cut_)) return cut_ - first;
       }
     }
     throw Refusal{Obstacle::out_of_step};
   }
 
-  void skip(Cycle period, Timing& timing) {
+  /// Returns how many periods it skipped.
+  std::int64_t skip(Cycle period, Timing& timing) {
     std::optional<Account::Charge> charge(std::in_place, account_);
     Budget budget(static_cast<std::int64_t>(fabric_.bytes()) + spare_bytes,
                   trial_.eager ? std::numeric_limits<double>::infinity() : account_.patience());
@@ -199,10 +224,11 @@ class Forwarder {
     account_.save(static_cast<double>(skipped) * period_seconds_ - replaying.seconds());
     skipping_.cycles += skipped * period;
     skipping_.period = period;
-    if (skipped == 0) return;
+    if (skipped == 0) return 0;
     stepper_.is_interruptible = false;  // Some values are stale until this period is over.
     stepper_.advance(cut_ + (skipped + 1) * period);
     stepper_.is_interruptible = true;
+    return skipped;
   }
 
   void run_periods(Replay& replay, Cycle period) {
@@ -233,6 +259,9 @@ class Forwarder {
   std::optional<SteeringTable> steering_;
   int rests_ = 0;
   std::size_t tiles_heard_ = 0;
+  // In beats: how long the latest PE was heard for, and how long the next is to be.
+  std::size_t heard_ = 0;
+  std::size_t least_beats_ = 0;
   std::size_t most_beats_ = 2048;
   Cycle cut_ = 0;              ///< The latest.
   double period_seconds_ = 0;  ///< What stepping a period takes.

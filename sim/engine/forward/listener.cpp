@@ -44,7 +44,10 @@ std::optional<Rhythm> Listener::rhythm() const {
     round = covered - border;
   }
   if (round == 0) return std::nullopt;
-  Rhythm found{.period = latest_beat() - back(round).cycle, .lull = latest_beat()};
+  Rhythm found{.period = latest_beat() - back(round).cycle,
+               .round = round,
+               .heard = beats_.size(),
+               .lull = latest_beat()};
   const Cycle heard = latest_beat() - beats_.front().cycle;
   if (found.period == 0 || 2 * (latest_beat() - back(covered).cycle) < heard) return std::nullopt;
 
@@ -55,6 +58,13 @@ std::optional<Rhythm> Listener::rhythm() const {
     found.lull = back(n + 1).cycle + static_cast<Cycle>(wait / 2);
   }
   return found;
+}
+
+bool Listener::keeps(const Rhythm& rhythm) const {
+  for (std::size_t beat = rhythm.heard; beat < beats_.size(); ++beat) {
+    if (beats_[beat].hash != beats_[beat - rhythm.round].hash) return false;
+  }
+  return true;
 }
 
 }  // namespace weft::engine::forward

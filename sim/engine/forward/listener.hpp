@@ -12,6 +12,8 @@ namespace weft::engine::forward {
 
 struct Rhythm {
   Cycle period = 0;
+  std::size_t round = 0;  ///< The beats in a period.
+  std::size_t heard = 0;  ///< When it was found.
   /// The middle of the PE's longest wait. Then the others are likeliest to be waiting too, and so
   /// to stand at the same instruction.
   Cycle lull = 0;
@@ -32,6 +34,8 @@ class Listener final : public fabric::Witness {
   Cycle latest_beat() const { return beats_.empty() ? 0 : beats_.back().cycle; }
   /// If the later half of what it has heard, or more, is two or more rounds of the same.
   std::optional<Rhythm> rhythm() const;
+  /// Whether all that it has heard since goes on in that rhythm.
+  bool keeps(const Rhythm& rhythm) const;
 
   static constexpr std::size_t max_beats = 1 << 17;
 

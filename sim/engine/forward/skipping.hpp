@@ -52,7 +52,7 @@ enum class Door : std::uint8_t {
 
 /// For tests, which must reach with small programs what otherwise only long ones do.
 struct Trial {
-  bool eager = false;             ///< Tries at every chance, whatever that costs.
+  bool eager = false;             ///< Tries at every chance, and lets no core run far ahead.
   std::optional<Door> unguarded;  ///< Makes the replay wrong.
 };
 

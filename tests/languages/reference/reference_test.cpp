@@ -12,6 +12,7 @@
 #include "languages/reference/numbers.hpp"
 #include "languages/tungsten/parse/parser.hpp"
 #include "machine/profile.hpp"
+#include "support/plain_stepper.hpp"
 #include "support/toolchain.hpp"
 
 namespace weft::reference {
@@ -98,6 +99,30 @@ TEST(Reference, CompiledKernelsDoWhatTheManualSays) {
   }
   fmt::print("{}\n", endings);
   EXPECT_GE(endings["finished"], count / 2) << "too few kernels reach their end to show much";
+}
+
+TEST(Reference, RepeatedKernelsAreFastForwardedExactly) {
+  const int first = setting("WEFT_SEED", 1);
+  const int count = setting("WEFT_KERNELS", 500);
+  int skipping = 0;
+  for (int seed = first; seed < first + count; ++seed) {
+    std::string text = generate_kernel(seed);
+    text.replace(text.find("main {"), 6, "main { ∀again in [0, 200) {") += '}';
+    std::optional<Image> image;
+    try {
+      image = test::build(
+          {.layout = "code(tile() 'k)", .files = {{"k.w", text}}, .lenient = seed % 3 == 0});
+    } catch (const Error&) {
+      continue;
+    }
+    const engine::Outcome fast =
+        engine::run(*image, {}, {.threads = 1, .max_cycles = 100'000, .trial = {.eager = true}});
+    const engine::Outcome slow =
+        engine::run(*image, {}, {.threads = 1, .max_cycles = 100'000, .every_cycle = true});
+    ASSERT_EQ(test::differences(*image, fast, slow), "") << "seed " << seed << '\n' << text;
+    skipping += fast.skipping.cycles > 0 ? 1 : 0;
+  }
+  EXPECT_GE(skipping, count / 2);
 }
 
 }  // namespace
