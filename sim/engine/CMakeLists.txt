@@ -2,10 +2,12 @@ option(WEFT_MPI "Split a fabric over processes with MPI, if it is installed" ON)
 
 find_package(TBB REQUIRED)
 find_package(cereal REQUIRED)
+find_package(hwy REQUIRED)
 weft_library(weft_fabric)
 weft_compile_folders_apart()
-target_compile_options(weft_engine PRIVATE -fopenmp-simd)
-target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal)
+target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal hwy::hwy)
+set_source_files_properties(forward/lanes.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fopenmp-simd;-fpeel-loops")
 
 if(WEFT_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -76,13 +76,13 @@ Tick Scheduler::next_tick(Tick from) {
   return next;
 }
 
-Tick Scheduler::run_window(Tick start, Tick limit) {
+Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
   std::int64_t work = 0;
   for (int y = booked_.begin; y < booked_.end; ++y) {
     agenda(y).work += agenda(y).open(start);
     work += agenda(y).work;
   }
-  Window window{start, std::min(max_window, limit - start), limit};
+  Window window{start, std::min(max_window, end - start), limit};
   const bool has_cables = !fabric_.world().setup->cables.empty();
   if (has_cables) window.length = std::min(window.length, fabric_.world().cable_cycles);
   const int ranks = part_.ranks.count();
@@ -176,7 +176,9 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
   std::uint64_t* due = row.take(tick);
   for (int word = 0; word < row.words(); ++word) {
     if (due[word] == 0) continue;
-    Wakers wakers{};
+    Wakers takers{};
+    Wakers senders{};
+    bool frees_room = false;
     std::uint64_t again = 0;  // Tiles to step in the next cycle.
     for (std::uint64_t left = std::exchange(due[word], 0); left != 0; left &= left - 1) {
       const std::uint64_t bit = left & -left;
@@ -186,7 +188,11 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       prefetch_if_cold(tile, tick);
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;
-      wakers |= ports_as_masks[wakeups.neighbors.bits] & bit;
+      takers |= ports_as_masks[wakeups.takers.bits] & bit;
+      if (!wakeups.senders.empty()) [[unlikely]] {
+        senders |= ports_as_masks[wakeups.senders.bits] & bit;
+        frees_room = true;
+      }
       if (wakeups.self == tick + 1) {
         again |= bit;
       } else if (wakeups.self < window.start + Agenda::wheel_size) {
@@ -197,20 +203,26 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
         row.work += (wakeups.self - tick) / cycles_per_step;
       }
     }
+    if (again != 0) row.book(tick + 1, word, again);
+    book_neighbors(y, word, std::bit_cast<Neighbors>(takers), tick + hop_, task);
+    if (frees_room) book_neighbors(y, word, std::bit_cast<Neighbors>(senders), tick + 1, task);
+  }
+}
 
-    const auto [left, right, up, down] = std::bit_cast<std::array<std::uint64_t, 4>>(wakers);
-    if (const std::uint64_t beside = again | left >> 1 | right << 1)
-      row.book(tick + 1, word, beside);
-    if ((left & 1U) != 0) row.book(tick + 1, word * Agenda::word_bits - 1);
-    if (right >> (Agenda::word_bits - 1) != 0) row.book(tick + 1, (word + 1) * Agenda::word_bits);
-    if (up != 0) {
-      agenda(y + 1).book(tick + 1, word, up);
-      task.active.end = std::max(task.active.end, y + 2);
-    }
-    if (down != 0) {
-      agenda(y - 1).book(tick + 1, word, down);
-      task.active.begin = std::min(task.active.begin, y - 1);
-    }
+[[gnu::always_inline]] inline void Scheduler::book_neighbors(int y, int word, const Neighbors& of,
+                                                             Tick tick, Task& task) {
+  const auto [left, right, up, down] = of;
+  Agenda& row = agenda(y);
+  if (const std::uint64_t beside = left >> 1 | right << 1) row.book(tick, word, beside);
+  if ((left & 1U) != 0) row.book(tick, word * Agenda::word_bits - 1);
+  if (right >> (Agenda::word_bits - 1) != 0) row.book(tick, (word + 1) * Agenda::word_bits);
+  if (up != 0) {
+    agenda(y + 1).book(tick, word, up);
+    task.active.end = std::max(task.active.end, y + 2);
+  }
+  if (down != 0) {
+    agenda(y - 1).book(tick, word, down);
+    task.active.begin = std::min(task.active.begin, y - 1);
   }
 }
 

@@ -55,8 +55,9 @@ class Scheduler {
   /// The first tick from `from` on at which a tile is booked; `never` if there is none.
   Tick next_tick(Tick from);
 
-  /// Runs a window from `start`, and returns where it ended. No tile goes past `limit`.
-  Tick run_window(Tick start, Tick limit);
+  /// Runs a window from `start`, and returns where it ended. No router goes past `end`, and no core
+  /// past `limit`, which is no earlier.
+  Tick run_window(Tick start, Tick end, Tick limit);
 
   void shift_epoch(Tick ticks);
 
@@ -78,6 +79,9 @@ class Scheduler {
   void run_bands(const Window& window, const std::vector<int>& seams);
   void run_trapezoid(const Window& window, const Trapezoid& region, Task& task);
   void run_row(const Window& window, int y, Tick tick, Task& task);
+  /// For each link port, the tiles of one word of a row whose neighbor behind it is meant.
+  using Neighbors = std::array<std::uint64_t, link_ports.size()>;
+  void book_neighbors(int y, int word, const Neighbors& of, Tick tick, Task& task);
 
   void carry_cables(Tick next);  // cables.cpp
 
@@ -87,6 +91,9 @@ class Scheduler {
 
   Part& part_;
   fabric::Fabric& fabric_ = part_.fabric;
+  /// After so long a neighbor is stepped to take a wavelet. If the hop is longer, it books itself
+  /// again.
+  int hop_ = std::min(fabric_.image().machine.fabric.hop_cycles, max_window);
   Trapezoid interior_;  ///< What this rank can do in a window without hearing from another.
   Workers& workers_;
   std::int64_t grain_;

@@ -38,13 +38,6 @@ std::shared_ptr<Part> load(const Image& image, const Setup& setup, Ranks& ranks,
   return part;
 }
 
-/// How far a core may work ahead of its router: far enough to make a visit worthwhile, and near
-/// enough for all the tiles together to answer Ctrl-C within a second or two.
-Tick run_ahead(const Image& image) {
-  const auto tiles = static_cast<std::int64_t>(image.kind_of.cells.size());
-  return static_cast<Tick>(std::clamp<std::int64_t>((std::int64_t{1} << 27) / tiles, 1024, 65536));
-}
-
 }  // namespace
 
 Stepper::Stepper(const Image& image, const Setup& setup, Ranks& ranks, const Options& wanted)
@@ -54,7 +47,13 @@ Stepper::Stepper(const Image& image, const Setup& setup, Ranks& ranks, const Opt
   if (!setup.observers.empty()) probe.emplace(part->fabric);
 }
 
-Stepper::Step Stepper::step(Cycle limit) {
+Tick Stepper::run_ahead() const {
+  if (options.trial.eager) return Agenda::wheel_size;
+  const auto tiles = std::ssize(part->fabric.image().kind_of.cells);
+  return static_cast<Tick>(std::clamp<std::int64_t>((std::int64_t{1} << 27) / tiles, 1024, 65536));
+}
+
+Stepper::Step Stepper::step(Cycle limit, Tick lead) {
   const Cycle& epoch = part->fabric.world().epoch;
   const bool goes_on = !is_interruptible || !is_told_to_stop();
   const auto [next, last, all_go_on] = part->ranks.least(
@@ -70,9 +69,9 @@ Stepper::Step Stepper::step(Cycle limit) {
     scheduler.shift_epoch(shift);
     now -= shift;
   }
-  const Tick farthest =
-      now + (options.trial.eager ? Agenda::wheel_size : run_ahead(part->fabric.image()));
-  now = scheduler.run_window(now, static_cast<Tick>(std::min<Cycle>(limit - epoch, farthest)));
+  const Tick farthest = now + run_ahead();
+  const auto end = static_cast<Tick>(std::min<Cycle>(limit - epoch, farthest));
+  now = scheduler.run_window(now, end, end == limit - epoch ? end + lead : end);
   return Step::taken;
 }
 

@@ -17,10 +17,14 @@ struct Stepper {
   Stepper(const Image& image, const Setup& setup, Ranks& ranks, const Options& wanted);
 
   /// Steps one window, if something is booked before the limit. A fault brings the limit forward.
-  Step step(Cycle limit);
+  /// A core that need not wait for anything may run on for `lead` cycles beyond it.
+  Step step(Cycle limit, Tick lead = 0);
   /// Steps until nothing is booked before the limit. Returns false if it was interrupted first.
   bool advance(Cycle limit);
 
+  /// How far a core may work ahead of its router: far enough to make a visit worthwhile, and near
+  /// enough for all the tiles together to answer Ctrl-C within a second or two.
+  Tick run_ahead() const;
   bool is_told_to_stop() const { return options.stop != nullptr && *options.stop; }
 
   const Options& options;

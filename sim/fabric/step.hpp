@@ -52,7 +52,8 @@ struct Moment {
 /// Who needs to be stepped next because of a step. Stepping anyone more often changes nothing.
 struct Wakeups {
   Tick self = never;
-  PortSet neighbors;  ///< In the next cycle.
+  PortSet takers;   ///< Neighbors, when what was sent to them arrives.
+  PortSet senders;  ///< Neighbors that waited for room, in the next cycle.
 };
 
 /// Takes every turn before `limit` that no wavelet or room still to come could change. The router

@@ -95,12 +95,14 @@ struct Job {
   }
 
   std::pair<Result, Reply> run(int threads, std::optional<Cycle> max_cycles, bool strict,
-                               std::optional<int> link_cycles, const Stop& stop) const {
+                               std::optional<int> link_cycles, bool every_cycle,
+                               const Stop& stop) const {
     Result result = simulation.run({.threads = threads,
                                     .max_cycles = max_cycles,
                                     .strict = strict,
                                     .stop = &stop.requested,
-                                    .link_cycles = link_cycles});
+                                    .link_cycles = link_cycles,
+                                    .every_cycle = every_cycle});
     Report report{.json = run_json(summarize(result, options)), .diagnostics = stream_warnings};
     std::ranges::copy(result.diagnostics(), std::back_inserter(report.diagnostics));
     const bool failed = result.status() != Status::finished;

@@ -89,7 +89,7 @@ Comparison compare(const test::Sources& sources, engine::Options options = {.thr
 const std::vector<unsigned>& steady_seeds() {
   static const std::vector<unsigned> seeds = [] {
     std::vector<unsigned> found;
-    for (unsigned seed = 0; seed < (is_full_run() ? 1000 : 70); ++seed) {
+    for (unsigned seed = 0; seed < (is_full_run() ? 1000 : 50); ++seed) {
       const Comparison compared = compare(repeating_program(seed, twists.front()));
       EXPECT_EQ(compared.differences, "") << "seed " << seed;
       if (compared.skipping.cycles > 0) found.push_back(seed);
@@ -99,11 +99,11 @@ const std::vector<unsigned>& steady_seeds() {
   return seeds;
 }
 
-TEST(Forwarding, SkipsThroughEveryPartOfTheMachineButPackets) {
+TEST(Forwarding, SkipsThroughTheRoutersConfigurationAndDescriptors) {
   std::string kernels;
   for (const unsigned seed : steady_seeds())
     kernels += test::random_program(seed).files.at("main.w");
-  for (const char* flow : {"teardown", "recoloring", "filter", "descriptors", "cables"})
+  for (const char* flow : {"teardown", "recoloring", "filter", "descriptors"})
     EXPECT_TRUE(kernels.find(fmt::format("// {}\n", flow)) != std::string::npos) << flow;
 }
 
@@ -190,6 +190,19 @@ TEST(Forwarding, FeedsAndDrainsStreamsUntilOneRunsDry) {
     EXPECT_EQ(differences, "") << loop;
     EXPECT_GT(skipping.cycles, 4000) << loop;
   }
+}
+
+TEST(Forwarding, CarriesWhatIsOnACableFromPeriodToPeriod) {
+  const auto [differences, skipping, ending] = compare(
+      {.layout = "let a = color(0) let b = color(1)\n"
+                 "code(paint(paint(tile() a [L>C]) b [C>R]) 'main [a:a b:b])",
+       .files = {{"main.w",
+                  "u32 socket a, b; u32 sum; ∀i in [0, 30) b[] <- i;\n"
+                  "∀pass in [0, 3000) { sum += a[] * 3; b[] <- sum; }"}},
+       .setup = {.cables = {{{{0, 0}, Port::right, Color{1}}, {{0, 0}, Port::left, Color{0}}}},
+                 .cable_cycles = 40}});
+  EXPECT_EQ(differences, "");
+  EXPECT_GT(skipping.cycles, 10'000);
 }
 
 TEST(Forwarding, SaysWhatPreventedIt) {

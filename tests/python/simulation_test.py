@@ -68,7 +68,7 @@ class Programs(Case):
         simulation.stream_out("drain@0,1")
         result = simulation.run(link_cycles=41)
         assert_array_equal(result.stream("drain@0,1").view(np.float32), [4])
-        self.assertEqual(result.cycles, simulation.run(link_cycles=1).cycles + 40)
+        self.assertEqual(result.cycles, simulation.run(link_cycles=1, every_cycle=True).cycles + 40)
         # By default a cable takes one hop, which on wse3 is 2 cycles.
         self.assertEqual(result.cycles, simulation.run().cycles + 41 - 2)
 

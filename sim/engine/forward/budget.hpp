@@ -2,11 +2,26 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 
-#include "base/stopwatch.hpp"
 #include "engine/forward/skipping.hpp"
 
 namespace weft::engine::forward {
+
+/// The processor time of this thread, which other programs on a busy computer do not add to.
+class Effort {
+ public:
+  double seconds() const { return now() - began_; }
+
+ private:
+  static double now() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
+  double began_ = now();
+};
 
 /// Thrown to end an attempt. The fabric is as the ordinary engine left it.
 struct Refusal {
@@ -24,15 +39,15 @@ class Budget {
   /// Throws a Refusal if either has run out.
   void check() const {
     if (!has_memory()) throw Refusal{Obstacle::memory};
-    if (stopwatch_.seconds() > seconds_) throw Refusal{Obstacle::slow};
+    if (effort_.seconds() > seconds_) throw Refusal{Obstacle::slow};
   }
   /// The time starts again, so that stepping a period does not count.
-  void restart() { stopwatch_ = {}; }
+  void restart() { effort_ = {}; }
 
  private:
   std::int64_t bytes_;
   double seconds_;
-  Stopwatch stopwatch_;
+  Effort effort_;
 };
 
 }  // namespace weft::engine::forward

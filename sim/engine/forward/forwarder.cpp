@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include "base/stopwatch.hpp"
 #include "engine/forward/listener.hpp"
 #include "engine/forward/recorder.hpp"
 #include "engine/forward/replay.hpp"
@@ -15,9 +16,9 @@ namespace {
 
 /// A shorter period is taken several at a time, since each cut and each replay has a fixed cost.
 constexpr Cycle shortest_period = 64;
-constexpr Cycle longest_period = 1 << 24;
-/// The fabric's period may be up to this many of one PE's.
-constexpr int most_rounds = 16;
+constexpr Cycle longest_period = 1 << 27;
+/// Of one PE's rhythm, in which the whole fabric must come to repeat.
+constexpr int most_rounds = 100;
 /// An attempt costs about as much as stepping this many.
 constexpr std::int64_t worthwhile_periods = 8;
 /// A PE is given up on if it does nothing for this long, and for as long as the run had lasted.
@@ -33,11 +34,15 @@ class Account {
   /// Charges the time for which it lives.
   struct Charge {
     explicit Charge(Account& charged) : account(charged) {}
-    ~Charge() { account.spend(stopwatch.seconds()); }
+    ~Charge() { account.spend(effort.seconds()); }
     Account& account;
-    Stopwatch stopwatch;
+    Effort effort;
   };
 
+  void pay_for(const auto& work) {
+    const Charge charge{*this};
+    work();
+  }
   void spend(double seconds) { spent_ += seconds; }
   void save(double seconds) { saved_ += seconds; }
   bool is_in_credit() const { return spent_ <= share * run_.seconds() + saved_ / 2; }
@@ -93,10 +98,7 @@ class Forwarder {
   void attempt() {
     bool is_worthwhile = false;
     try {
-      if (!steering_) {
-        const Account::Charge charge{account_};
-        steering_.emplace(fabric_.image());
-      }
+      if (!steering_) account_.pay_for([&] { steering_.emplace(fabric_.image()); });
       Timing timing(fabric_, *steering_, stepper_.workers);
       is_worthwhile = skip(find_period(timing), timing) >= worthwhile_periods;
     } catch (const Refusal& refusal) {
@@ -142,11 +144,15 @@ class Forwarder {
     throw Refusal{Obstacle::no_period};
   }
 
-  std::optional<Rhythm> search(const Listener& listener) {
-    constexpr double seconds_to_hear_a_beat = 30e-9;
-    const Account::Charge charge{account_};
-    account_.spend(seconds_to_hear_a_beat * static_cast<double>(listener.beats() - heard_));
+  void pay_for_beats(const Listener& listener) {
+    constexpr double seconds_to_hear_one = 30e-9;
+    account_.spend(seconds_to_hear_one * static_cast<double>(listener.beats() - heard_));
     heard_ = listener.beats();
+  }
+
+  std::optional<Rhythm> search(const Listener& listener) {
+    const Account::Charge charge{account_};
+    pay_for_beats(listener);
     const std::optional<Rhythm> rhythm = listener.rhythm();
     if (skipping_.cycles == 0 && skipping_.obstacle <= Obstacle::no_period &&
         heard_ > least_telling_beats)
@@ -154,19 +160,19 @@ class Forwarder {
     return rhythm;
   }
 
-  /// Cores run ahead of their routers, so the first cut lies beyond where any has got to.
+  /// Cores run ahead of their routers, so the first cut lies where none is beyond its lead.
   Cycle earliest_cut() const {
     Cycle tick = stepper_.now;
     for (fabric::Tile* tile : fabric_.tiles()) {
       if (tile != nullptr && tile->plan->code != nullptr)
-        tick = std::max(tick, tile->core().free_at);
+        tick = std::max(tick, tile->core().free_at - lead_);
     }
     return fabric_.world().epoch + tick + 1;
   }
 
   void go_to_cut(Cycle cut, const Recorder* recorder = nullptr) {
-    if (cut >= limit_) throw Over{};
-    while (stepper_.step(cut) == Stepper::Step::taken) {
+    if (cut + lead_ >= limit_) throw Over{};
+    while (stepper_.step(cut, lead_) == Stepper::Step::taken) {
       if (recorder != nullptr) recorder->check();
     }
     if (stepper_.is_told_to_stop() || stepper_.scheduler.first_fault() ||
@@ -176,27 +182,25 @@ class Forwarder {
   }
 
   /// Returns the fabric's own period, or nothing if the PE has broken its rhythm. The fabric may
-  /// still be settling, or take several rounds of the rhythm to come back, so this is Brent's
-  /// search for a cycle.
+  /// still be settling, or may take several rounds of the rhythm to come back.
   std::optional<Cycle> confirm(const Rhythm& rhythm, const Listener& listener, Timing& timing) {
     const Cycle round = fabric::divide_up(shortest_period, rhythm.period) * rhythm.period;
-    const Cycle rounds_late =
-        fabric::divide_up(std::max<Cycle>(earliest_cut() - rhythm.lull, 0), rhythm.period);
-    go_to_cut(rhythm.lull + rounds_late * rhythm.period);
-    for (int rounds = 1; rounds <= most_rounds && rounds * round <= longest_period; rounds *= 2) {
-      const Cycle first = cut_;
-      {
-        const Account::Charge charge{account_};
-        timing.remember(cut_);
-      }
-      const Stopwatch stepping;
-      while (cut_ < first + rounds * round) {
-        go_to_cut(cut_ + round);
-        period_seconds_ = stepping.seconds();
-        const Account::Charge charge{account_};
-        if (!listener.keeps(rhythm)) return std::nullopt;
-        if (timing.has_returned(cut_)) return cut_ - first;
-      }
+    if (round > longest_period / most_rounds) throw Refusal{Obstacle::memory};
+    lead_ = static_cast<Tick>(std::min<Cycle>(round * 3 / 4, stepper_.run_ahead()));
+    const Cycle lateness = std::max<Cycle>(earliest_cut() - rhythm.lull, 0);
+    go_to_cut(rhythm.lull + fabric::divide_up(lateness, rhythm.period) * rhythm.period);
+
+    int rounds = 1;  // That the fabric seems to take; 0 if it does not seem to repeat.
+    for (const Cycle last = cut_ + most_rounds * round; cut_ < last;) {
+      if (rounds > 0) account_.pay_for([&] { timing.remember(cut_); });
+      const Effort stepping;
+      go_to_cut(cut_ + std::max(rounds, 1) * round);
+      period_seconds_ = stepping.seconds();
+      const Account::Charge charge{account_};
+      pay_for_beats(listener);
+      if (!listener.keeps(rhythm)) return std::nullopt;
+      if (rounds > 0 && timing.has_returned(cut_)) return rounds * round;
+      rounds = timing.glance(cut_);
     }
     throw Refusal{Obstacle::out_of_step};
   }
@@ -217,7 +221,7 @@ class Forwarder {
                   stepper_.workers, budget);
     charge.reset();
 
-    const Stopwatch replaying;
+    const Effort replaying;
     run_periods(replay, period);
     const std::int64_t skipped = replay.hand_back();
     tally.repeat(skipped);
@@ -226,14 +230,14 @@ class Forwarder {
     skipping_.period = period;
     if (skipped == 0) return 0;
     stepper_.is_interruptible = false;  // Some values are stale until this period is over.
-    stepper_.advance(cut_ + (skipped + 1) * period);
+    stepper_.advance(cut_ + (skipped + 1) * period + lead_);
     stepper_.is_interruptible = true;
     return skipped;
   }
 
   void run_periods(Replay& replay, Cycle period) {
-    const Stopwatch stopwatch;
-    const std::int64_t most = (limit_ - cut_) / period;
+    const Effort effort;
+    const std::int64_t most = (limit_ - cut_ - lead_) / period;
     while (replay.passed() < most && replay.is_fed() && !stepper_.is_told_to_stop()) {
       if (!replay.run_period()) {
         skipping_.obstacle = Obstacle::turned;
@@ -243,7 +247,7 @@ class Forwarder {
       if (stepper_.options.progress)
         stepper_.options.progress(cut_ + (replay.passed() - 1) * period);
       if (!trial_.eager && passed >= 16 && std::has_single_bit(passed) &&
-          stopwatch.seconds() > static_cast<double>(passed) * period_seconds_) {
+          effort.seconds() > static_cast<double>(passed) * period_seconds_) {
         skipping_.obstacle = Obstacle::slow;
         return;
       }
@@ -264,6 +268,7 @@ class Forwarder {
   std::size_t least_beats_ = 0;
   std::size_t most_beats_ = 2048;
   Cycle cut_ = 0;              ///< The latest.
+  Tick lead_ = 0;              ///< How far beyond a cut cores may run.
   double period_seconds_ = 0;  ///< What stepping a period takes.
 };
 

@@ -24,10 +24,21 @@ enum class Space : std::uint8_t {
 };
 
 struct Slot {
-  Space space : 6;
-  std::uint32_t index : 26;
+  Space space = Space::constants;
+  std::uint32_t index = 0;
+};
 
-  friend bool operator==(Slot, Slot) = default;
+/// Its result and then its three sources, laid out to be quick to find.
+struct Step {
+  std::array<std::uint32_t, 4> offsets{};  ///< In bytes.
+  std::array<Space, 4> spaces{};
+
+  explicit Step(const std::array<Slot, 4>& slots) {
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      offsets[i] = slots[i].index * sizeof(Lanes);
+      spaces[i] = slots[i].space;
+    }
+  }
 };
 
 /// Those of one group.
@@ -35,12 +46,10 @@ struct Spaces {
   std::array<Lanes*, static_cast<int>(Space::wires) + 1> starts{};
   const Bits* all_kept = nullptr;
 
-  Lanes& operator[](Slot slot) const { return starts[static_cast<int>(slot.space)][slot.index]; }
-};
-
-struct Step {
-  Slot to{};
-  std::array<Slot, 3> from{};
+  Lanes& operand(const Step& step, int i) const {
+    auto* start = reinterpret_cast<std::byte*>(starts[static_cast<int>(step.spaces[i])]);
+    return *reinterpret_cast<Lanes*>(start + step.offsets[i]);
+  }
 };
 
 /// Does one operation for a run of steps.

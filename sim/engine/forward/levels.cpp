@@ -18,7 +18,7 @@ Levels::Levels(const Recording& recording, const Cookbook& cookbook) : firsts_{0
   // about the last that it is made from. All of those were sent before it was.
   constexpr Level unknown = ~Level{0};
   levels_.assign(tickets_.size(), unknown);
-  std::vector<Level> of_ticket(recording.tickets.size());
+  std::vector<Level> of_ticket(recording.tickets.size(), 1);
   const auto level_of = [&](std::size_t pe, std::uint32_t receive) {
     Level* levels = &levels_[firsts_[pe]];
     if (levels[receive] != unknown) return levels[receive];
@@ -35,8 +35,7 @@ Levels::Levels(const Recording& recording, const Cookbook& cookbook) : firsts_{0
     if (ticket.origin != Ticket::Origin::sent) continue;
     const std::uint32_t send = cookbook.reduction_of(ticket.source).numbers.sends[ticket.ordinal];
     for (const std::uint32_t receive : cookbook.recipe_of(ticket.source).needs[send])
-      of_ticket[id] = std::max(of_ticket[id], level_of(ticket.source, receive));
-    ++of_ticket[id];
+      of_ticket[id] = std::max(of_ticket[id], level_of(ticket.source, receive) + 1);
   }
   for (std::size_t pe = 0; pe < recording.pes.size(); ++pe) {
     for (std::uint32_t end = firsts_[pe + 1] - firsts_[pe]; end > 0; --end) level_of(pe, end - 1);

@@ -1,16 +1,17 @@
 // Puts the work of all the PEs in an order in which every value is made before it is used.
 //
-// A wavelet that was on its way when the period began has *level* 0. One that is sent in the period
-// has one more than the highest of those that it is made from. So all halos have level 1, however
-// the PEs' times differ, and along a chain of sums the level counts up:
+// A wavelet's *level* is one more than the highest of those that it is made from in this period, or
+// else 1. So all halos have level 1, however the PEs' times differ, and along a chain of sums the
+// level counts up:
 //
 //     PE                       0      1        2        3
 //     the halos that it gets   1      1        1        1
 //     the sum that it gets            2        3        4
 //     its levels              0 1    0 1 2    0 1 3    0 1 4
 //
-// A PE's work falls into *stages*, one for each of its levels. A replay goes level by level, and at
-// each runs the stages that have all their wavelets. Here PEs 1 to 3 have the same three stages.
+// A PE's work falls into *stages*, one for level 0 and one for each of those. A replay goes level
+// by level, and at each runs the stages that have all their wavelets. Here PEs 1 to 3 have the same
+// three stages.
 #pragma once
 
 #include <span>

@@ -25,7 +25,8 @@ void Listener::ran(const fabric::Datapath& path, const fabric::Decoded& instruct
   std::uint64_t hash = hash_of(pc, path.clock() - latest_beat());
   for (const Operand& variable : steering_.variables[pc])
     hash = hash_of(hash, path.frame.read(variable));
-  beats_.push_back({hash, path.clock(), tile_.core().stalled + tile_.core().idle});
+  beats_.push_back(
+      Beat{hash, path.clock(), instruction.transfers() || instruction.op == Op::next_task});
 }
 
 /// This is the prefix function of Knuth, Morris and Pratt, on the beats from last to first. If the
@@ -51,11 +52,16 @@ std::optional<Rhythm> Listener::rhythm() const {
   const Cycle heard = latest_beat() - beats_.front().cycle;
   if (found.period == 0 || 2 * (latest_beat() - back(covered).cycle) < heard) return std::nullopt;
 
-  for (std::size_t n = 0, longest = 0; n < round; ++n) {
-    const auto wait = static_cast<std::size_t>(back(n).waited - back(n + 1).waited);
-    if (wait <= longest) continue;
-    longest = wait;
-    found.lull = back(n + 1).cycle + static_cast<Cycle>(wait / 2);
+  std::optional<Cycle> later;
+  Cycle longest = 0;
+  for (std::size_t n = 0; n < 2 * round; ++n) {
+    const Beat& beat = back(n);
+    if (!beat.transfers) continue;
+    if (later && *later - beat.cycle > longest) {
+      longest = *later - beat.cycle;
+      found.lull = beat.cycle + longest / 2;
+    }
+    later = Cycle{beat.cycle};
   }
   return found;
 }

@@ -14,8 +14,8 @@ struct Rhythm {
   Cycle period = 0;
   std::size_t round = 0;  ///< The beats in a period.
   std::size_t heard = 0;  ///< When it was found.
-  /// The middle of the PE's longest wait. Then the others are likeliest to be waiting too, and so
-  /// to stand at the same instruction.
+  /// The middle of the PE's longest time between transfers. The others are likeliest to be between
+  /// the same two then.
   Cycle lull = 0;
 };
 
@@ -43,8 +43,8 @@ class Listener final : public fabric::Witness {
   /// The end of an instruction.
   struct Beat {
     std::uint64_t hash = 0;  ///< Of which it was, what steered it, and the time since the last.
-    Cycle cycle = 0;
-    Cycle waited = 0;  ///< By the core, since the start of the run.
+    Cycle cycle : 63;
+    bool transfers : 1;
   };
 
   fabric::Surroundings& world_;

@@ -50,9 +50,10 @@ Recorder::Recorder(fabric::Fabric& fabric, Scheduler& scheduler, const SteeringT
       end_(cut + period),
       period_(period),
       budget_(budget),
-      recording_{.pes = std::vector<PeRecording>(fabric.tiles().size()),
-                 .streamed_in = std::vector<std::uint32_t>(fabric.world().words_sent.size()),
-                 .streamed_out = std::vector<std::vector<TicketId>>(fabric.world().words_received.size())},
+      recording_{
+          .pes = std::vector<PeRecording>(fabric.tiles().size()),
+          .streamed_in = std::vector<std::uint32_t>(fabric.world().words_sent.size()),
+          .streamed_out = std::vector<std::vector<TicketId>>(fabric.world().words_received.size())},
       notes_(fabric.tiles().size()) {
   budget.take(notes_.size() * (sizeof(PeRecording) + sizeof(Notes)));
   for (Bits* payload : payloads_in_flight(fabric))
@@ -139,9 +140,10 @@ void Recorder::offer_vector(const fabric::Datapath& path, const fabric::Decoded&
       obstacle_ = Obstacle::race;
   }
   if (!nest_->endless && !std::in_range<Bits>(nest_->elements())) obstacle_ = Obstacle::memory;
-  append(entry_, static_cast<Bits>(thread.stage == fabric::Thread::Stage::start    ? Resumption::start
-                                   : thread.stage == fabric::Thread::Stage::cursor ? Resumption::cursor
-                                                                   : Resumption::indices));
+  append(entry_,
+         static_cast<Bits>(thread.stage == fabric::Thread::Stage::start    ? Resumption::start
+                           : thread.stage == fabric::Thread::Stage::cursor ? Resumption::cursor
+                                                                           : Resumption::indices));
   append(entry_, nest_->endless ? 0 : static_cast<Bits>(done_before_));
 }
 
@@ -203,11 +205,14 @@ TicketId Recorder::issue(const Ticket& ticket) {
 }
 
 TicketId Recorder::ticket_of(Wavelet wavelet) {
-  return wavelet.kind == Wavelet::Kind::data ? wavelet.payload : issue(Ticket{.value = wavelet.payload, .origin = Ticket::Origin::constant});
+  return wavelet.kind == Wavelet::Kind::data
+             ? wavelet.payload
+             : issue(Ticket{.value = wavelet.payload, .origin = Ticket::Origin::constant});
 }
 
 Bits Recorder::sent(Bits value) {
-  return issue(Ticket{value, static_cast<std::uint32_t>(pe_), notes_[pe_].sends++, Ticket::Origin::sent});
+  return issue(
+      Ticket{value, static_cast<std::uint32_t>(pe_), notes_[pe_].sends++, Ticket::Origin::sent});
 }
 
 Bits Recorder::received(Wavelet wavelet) {
@@ -217,7 +222,7 @@ Bits Recorder::received(Wavelet wavelet) {
 
 Bits Recorder::streamed_in(int stream, Bits value) {
   return issue(Ticket{value, static_cast<std::uint32_t>(stream), recording_.streamed_in[stream]++,
-                Ticket::Origin::stream});
+                      Ticket::Origin::stream});
 }
 
 Bits Recorder::streamed_out(int stream, Wavelet wavelet) {

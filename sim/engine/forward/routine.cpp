@@ -94,19 +94,18 @@ class Assembler {
     Value& value = values_[id];
     Stage& stage = routine_.stages[value.stage];
     if (node.is_operation()) {
-      Step step;
-      for (std::size_t i = 0; i < step.from.size(); ++i) step.from[i] = use(node.arguments[i]);
-      step.to = place(value);
-      add(stage, stepping_for(node.op, node.type), step);
+      const auto [a, b, c] = node.arguments;
+      const std::array from{use(a), use(b), use(c)};
+      add(stage, stepping_for(node.op, node.type), {place(value), from[0], from[1], from[2]});
     } else if (node.kind == Node::Kind::received) {
       const Slot wire{Space::wires, static_cast<std::uint32_t>(routine_.wires.size())};
       routine_.wires.push_back(node.arguments[0]);
-      add(stage, gather, {place(value), {wire}});
+      add(stage, gather, {place(value), wire});
     }
     for (const Slot copy : value.copies)
-      add(stage, stepping_for(Op::move, Type::raw), {copy, {*value.slot}});
+      add(stage, stepping_for(Op::move, Type::raw), {copy, *value.slot});
     if (value.is_guard)
-      add(stage, stepping_for(Op::bit_or, Type::u32), {verdict, {verdict, *value.slot}});
+      add(stage, stepping_for(Op::bit_or, Type::u32), {verdict, verdict, *value.slot});
     stage.has_guards |= value.is_guard;
     release_if_used_up(value);
   }
@@ -131,11 +130,11 @@ class Assembler {
     if (value.uses == 0 && value.slot->space == Space::scratch) free_.push_back(value.slot->index);
   }
 
-  static void add(Stage& stage, Stepping stepping, const Step& step) {
+  static void add(Stage& stage, Stepping stepping, const std::array<Slot, 4>& slots) {
     if (stage.runs.empty() || stage.runs.back().stepping != stepping)
       stage.runs.push_back({stepping});
     ++stage.runs.back().steps;
-    stage.steps.push_back(step);
+    stage.steps.emplace_back(slots);
   }
 
   const Recipe& recipe_;
@@ -147,12 +146,13 @@ class Assembler {
 }  // namespace
 
 bool Stage::run(const Spaces& spaces) const {
-  if (has_guards) spaces[verdict] = {};
+  Lanes& failures = spaces.starts[static_cast<int>(verdict.space)][verdict.index];
+  if (has_guards) failures = {};
   for (const Step* next = steps.data(); const auto& [stepping, count] : runs) {
     stepping({next, count}, spaces);
     next += count;
   }
-  return !has_guards || spaces[verdict] == Lanes{};
+  return !has_guards || failures == Lanes{};
 }
 
 Routine::Routine(const Recipe& recipe, std::span<const std::uint32_t> stages_of_receives) {

@@ -1,7 +1,6 @@
 #include "engine/forward/timing.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "engine/forward/trace.hpp"
 
@@ -106,13 +105,24 @@ void Timing::remember(Cycle cut) {
 }
 
 bool Timing::has_returned(Cycle cut) {
-  if (describe(differed_, cut) != parts_[differed_]) return false;
-  std::atomic<int> differs = -1;
-  workers_.run(static_cast<int>(parts_.size()), [&](int part) {
-    if (differs < 0 && describe(part, cut) != parts_[part]) differs = part;
-  });
-  if (differs >= 0) differed_ = differs;
-  return differs < 0;
+  std::vector<char> differs(parts_.size());
+  workers_.run(static_cast<int>(parts_.size()),
+               [&](int part) { differs[part] = describe(part, cut) != parts_[part] ? 1 : 0; });
+  std::vector<int> different;
+  for (int part = 0; part < std::ssize(differs); ++part) {
+    if (differs[part] != 0) different.push_back(part);
+  }
+  if (different.empty()) return true;
+  // Rows often settle one after another, so once the middle one has, half of them have.
+  differed_ = different[different.size() / 2];
+  glances_.clear();
+  return false;
+}
+
+int Timing::glance(Cycle cut) {
+  glances_.push_back(describe(differed_, cut));
+  const auto same = std::find(glances_.rbegin() + 1, glances_.rend(), glances_.back());
+  return same == glances_.rend() ? 0 : static_cast<int>(same - glances_.rbegin());
 }
 
 }  // namespace weft::engine::forward

@@ -1,7 +1,9 @@
 // The timing state of a fabric at a cut: all that decides what happens next, other than its values.
 //
-// A *cut* is a cycle before which every router and core has done everything, and from which none
-// has done anything. Times are taken from the cut, and all that lie before it count as the same.
+// A *cut* is a cycle before which every router and core has done everything, and from which no
+// router has done anything. Cores may be some way beyond it, so that most stand at their next
+// transfer, and like PEs at the same one. Times are taken from the cut, and all before it count as
+// the same.
 #pragma once
 
 #include <string>
@@ -22,6 +24,9 @@ class Timing {
   /// Whether the fabric, at this cut, is as it was at the one remembered.
   bool has_returned(Cycle cut);
 
+  /// A cheap look at one row that differed. Returns how many looks ago it was the same, or 0.
+  int glance(Cycle cut);
+
  private:
   /// Part 0 is the cables, and the others are the rows.
   std::string describe(int part, Cycle cut) const;
@@ -30,7 +35,8 @@ class Timing {
   const SteeringTable& steering_;
   Workers& workers_;
   std::vector<std::string> parts_;
-  int differed_ = 0;  ///< The part that is likeliest to differ again.
+  int differed_ = 0;                  ///< The part to glance at,
+  std::vector<std::string> glances_;  ///< and how it was.
 };
 
 }  // namespace weft::engine::forward

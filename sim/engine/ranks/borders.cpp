@@ -109,7 +109,7 @@ void Scheduler::swap_crossings(Tick tick, const std::array<std::vector<int>, 2>&
     for (const int x : stepped[side]) border(side).collect(x, mine[side]);
     // The other rank wakes its own tiles.
     Agenda& copy = agenda(neighbor({0, rows[side]}, sides[side]).y);
-    std::fill_n(copy.take(tick + 1), copy.words(), 0);
+    for (const int later : {1, hop_}) std::fill_n(copy.take(tick + later), copy.words(), 0);
   }
 
   const std::array<std::string, 2> theirs = part_.ranks.swap(mine);

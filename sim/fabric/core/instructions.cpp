@@ -80,7 +80,6 @@ void run_other(Datapath& path, const Decoded& instruction) {
       std::tie(instruction.destination, instruction.a, instruction.b, instruction.c);
   const Cycle now = path.clock();
   switch (instruction.op) {
-    case Op::spend: break;
     case Op::activate:
     case Op::block:
     case Op::unblock: change_task(path, instruction); break;

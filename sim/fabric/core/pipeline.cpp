@@ -117,6 +117,7 @@ class Pipeline {
     };
     switch (instruction.form) {
       case Form::routine: instruction.routine(instruction, frame); return go_on(false);
+      case Form::spend: return go_on(false);
       case Form::jump: return go_on(true);
       case Form::jump_if_zero: return branch(frame.read(instruction.a) == 0);
       case Form::enter_range: return branch(!in_range(frame.read(instruction.a)));

@@ -38,6 +38,7 @@ Form general_form(const Decoded& decoded) {
   if (decoded.vector >= 0) return has_channel ? Form::channel_vector : Form::memory_vector;
   if (has_channel) return decoded.has_descriptors ? Form::described : Form::transfer;
   switch (decoded.op) {
+    case Op::spend: return Form::spend;
     case Op::jump: return Form::jump;
     case Op::jump_if_zero: return Form::jump_if_zero;
     case Op::enter_range: return Form::enter_range;

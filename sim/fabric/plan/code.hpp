@@ -40,6 +40,7 @@ Channels channels_of(const Instruction& instruction, const Frame& frame);
 
 struct Decoded : Instruction {
   enum class Form : std::uint8_t {
+    spend,
     jump,
     jump_if_zero,
     enter_range,

@@ -42,7 +42,7 @@ struct RouterCycle {
     bandwidth -= cost;
     target.push(wavelet, now + branch.latency);
     taker.pending |= branch.lane;
-    wakeups.neighbors.bits |= branch.link.bits;
+    wakeups.takers.bits |= branch.link.bits;
     if (target.consumer_waits) {
       target.consumer_waits = false;
       wake_core();
@@ -58,7 +58,7 @@ struct RouterCycle {
       if (lane.port == Port::core) {
         wake_core();
       } else {
-        wakeups.neighbors.add(lane.port);
+        wakeups.senders.add(lane.port);
       }
     }
     if (queue.head().full()) {

@@ -132,7 +132,8 @@ class Simulation:
             self._native.link(source, target)
 
     def run(self, *, threads: int = 0, max_cycles: int | None = None, strict: bool = False,
-            link_cycles: int | None = None, check: bool = True) -> Result:
+            link_cycles: int | None = None, every_cycle: bool = False,
+            check: bool = True) -> Result:
         """Runs afresh from the inputs. With `check`, raises Error unless the run finishes."""
         count = whole("threads", threads, 0, MOST_THREADS)
         limit = None if max_cycles is None else whole("max_cycles", max_cycles, 0, MOST_CYCLES)
@@ -140,7 +141,7 @@ class Simulation:
                    else whole("link_cycles", link_cycles, 1, MOST_LINK_CYCLES))
         with self._lock:
             result, reply = interruptibly(
-                lambda stop: self._native.run(count, limit, strict, latency, stop))
+                lambda stop: self._native.run(count, limit, strict, latency, every_cycle, stop))
         if check and reply.failed:
             raise error_of(reply)
         return Result(result, report_of(reply))
