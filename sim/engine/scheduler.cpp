@@ -76,13 +76,13 @@ Tick Scheduler::next_tick(Tick from) {
   return next;
 }
 
-Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
+Tick Scheduler::run_window(Tick start, Tick limit) {
   std::int64_t work = 0;
   for (int y = booked_.begin; y < booked_.end; ++y) {
     agenda(y).work += agenda(y).open(start);
     work += agenda(y).work;
   }
-  Window window{start, std::min(max_window, end - start), limit};
+  Window window{start, std::min(max_window, limit - start), limit};
   const bool has_cables = !fabric_.world().setup->cables.empty();
   if (has_cables) window.length = std::min(window.length, fabric_.world().cable_cycles);
   const int ranks = part_.ranks.count();
@@ -113,6 +113,21 @@ Tick Scheduler::run_window(Tick start, Tick end, Tick limit) {
   }
   if (has_cables) carry_cables(start + window.length);
   return start + window.length;
+}
+
+void Scheduler::run_cores_ahead(Tick next, Tick limit) {
+  fabric::Surroundings& world = fabric_.world();
+  fabric::Moment moment{&world, &tasks_.front().journal, world.epoch + next - 1, next - 1, limit};
+  for (int y = booked_.begin; y < booked_.end; ++y) {
+    for (int x = 0; x < fabric_.width(); ++x) {
+      moment.pe = {x, y};
+      fabric::Tile* tile = fabric_.tile(moment.pe);
+      if (tile == nullptr || tile->core_due >= limit) continue;
+      const Tick router_due = fabric::step_core(*tile, moment);
+      const Tick due = std::min(router_due, tile->core_due);
+      if (due < never) agenda(y).book_far(std::max(due, next), x);
+    }
+  }
 }
 
 /// Cuts the rows into bands of about equal work. A seam lies below the row that it names.

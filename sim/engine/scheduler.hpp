@@ -55,9 +55,10 @@ class Scheduler {
   /// The first tick from `from` on at which a tile is booked; `never` if there is none.
   Tick next_tick(Tick from);
 
-  /// Runs a window from `start`, and returns where it ended. No router goes past `end`, and no core
-  /// past `limit`, which is no earlier.
-  Tick run_window(Tick start, Tick end, Tick limit);
+  /// Runs a window from `start`, and returns where it ended. No tile goes past `limit`.
+  Tick run_window(Tick start, Tick limit);
+  /// Once nothing is booked before `next`, takes each core as far towards `limit` as can be known.
+  void run_cores_ahead(Tick next, Tick limit);
 
   void shift_epoch(Tick ticks);
 

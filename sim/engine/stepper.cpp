@@ -53,7 +53,7 @@ Tick Stepper::run_ahead() const {
   return static_cast<Tick>(std::clamp<std::int64_t>((std::int64_t{1} << 27) / tiles, 1024, 65536));
 }
 
-Stepper::Step Stepper::step(Cycle limit, Tick lead) {
+Stepper::Step Stepper::step(Cycle limit) {
   const Cycle& epoch = part->fabric.world().epoch;
   const bool goes_on = !is_interruptible || !is_told_to_stop();
   const auto [next, last, all_go_on] = part->ranks.least(
@@ -70,8 +70,7 @@ Stepper::Step Stepper::step(Cycle limit, Tick lead) {
     now -= shift;
   }
   const Tick farthest = now + run_ahead();
-  const auto end = static_cast<Tick>(std::min<Cycle>(limit - epoch, farthest));
-  now = scheduler.run_window(now, end, end == limit - epoch ? end + lead : end);
+  now = scheduler.run_window(now, static_cast<Tick>(std::min<Cycle>(limit - epoch, farthest)));
   return Step::taken;
 }
 

@@ -17,8 +17,7 @@ struct Stepper {
   Stepper(const Image& image, const Setup& setup, Ranks& ranks, const Options& wanted);
 
   /// Steps one window, if something is booked before the limit. A fault brings the limit forward.
-  /// A core that need not wait for anything may run on for `lead` cycles beyond it.
-  Step step(Cycle limit, Tick lead = 0);
+  Step step(Cycle limit);
   /// Steps until nothing is booked before the limit. Returns false if it was interrupted first.
   bool advance(Cycle limit);
 

@@ -175,4 +175,6 @@ struct alignas(cache_line) Tile {
 };
 static_assert(sizeof(Tile) == cache_line);
 
+inline bool has_code(const Tile* tile) { return tile != nullptr && tile->plan->code != nullptr; }
+
 }  // namespace weft::fabric

@@ -27,6 +27,8 @@ class Witness {
   virtual void steered(Bits /*value*/) {}
   virtual void read(const Datapath& /*path*/, const Register& /*which*/, Word /*word*/) {}
   virtual void wrote(const Register& /*which*/, Word /*word*/) {}
+  /// A lenient kernel has used an address at which there is neither memory nor a register.
+  virtual void strayed() {}
 
   // Where data enters the routers, the witness says what payload is to travel. Where a wavelet
   // leaves them, it says what value that stands for.

@@ -220,6 +220,31 @@ TEST(Forwarding, SaysWhatPreventedIt) {
   EXPECT_EQ(obstacle("counter[2] = 0;"), describe(Obstacle::counter_set));
 }
 
+TEST(Forwarding, RefusesWhatItCouldNotReplayExactly) {
+  const std::vector<std::pair<Obstacle, const char*>> refused{
+      {Obstacle::stray_address, "far.base = 30000; ∀pass in [0, 900) { v += far[0]; v *= 0.5; }"},
+      {Obstacle::vector_on_register,
+       "far.base = 0x7b34; ∀pass in [0, 900) { ∀i in [0, 2) far[0] = n[i]; v += 1; }"},
+      {Obstacle::endless_index, "∀i in [0, ∞) s[] <- t[i];"},
+      {Obstacle::race,
+       "∀pass in [0, 900) { k = 0; parallel { ∀i in [0, 16) s[] <- t[i + k];\n"
+       "{ v = sqrt(v); k = 4; } } }"},
+      {Obstacle::descriptor,
+       "iterator one = ∀i in [0, ∞) t[0]; stream from; u64 both[2]; both[0] = one; both[1] = one;\n"
+       "u32 bits[4] address(&both); ∀pass in [0, 900) { bits[0] += pass / 1000; from = both[0]; v "
+       "+= (sp)from[]; }"}};
+  for (const auto& [obstacle, code] : refused) {
+    const auto [differences, skipping, ending] = compare(
+        {.layout = "let c = color()  code(paint(tile() c [C>R]) 'main [s:c])",
+         .files = {{"main.w",
+                    fmt::format("sp socket s; sp t[32], v; u16 far[1], n[2]; xp k; {}", code)}},
+         .lenient = true},
+        {.threads = 1, .max_cycles = 20'000});
+    EXPECT_EQ(differences, "") << code;
+    EXPECT_EQ(describe(skipping.obstacle), describe(obstacle)) << code;
+  }
+}
+
 TEST(Forwarding, StopsWhenToldToWithNoValueStale) {
   const Image image = test::build(on_a_row("u32 n, twice; forever { n += 1; twice = 2 * n; }"));
   std::atomic<bool> stop = false;

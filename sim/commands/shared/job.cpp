@@ -34,8 +34,8 @@ RunOptions run_options_of(const Settings& settings) {
 std::string skipping_text(const engine::Outcome& outcome) {
   const auto& [cycles, period, obstacle] = outcome.skipping;
   if (cycles == 0) return fmt::format("skipped no cycles: {}", describe(obstacle));
-  return fmt::format("skipped {} of {} cycles, by replaying a period of {}", grouped(cycles),
-                     grouped(outcome.cycles), grouped(period));
+  return fmt::format("skipped {} of {} cycles, by replaying a period of {}; latest obstacle: {}",
+                     grouped(cycles), grouped(outcome.cycles), grouped(period), describe(obstacle));
 }
 
 Run observe(const Simulation& simulation, const Settings& settings) {

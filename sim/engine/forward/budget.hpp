@@ -2,26 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <ctime>
 
+#include "engine/forward/account.hpp"
 #include "engine/forward/skipping.hpp"
 
 namespace weft::engine::forward {
-
-/// The processor time of this thread, which other programs on a busy computer do not add to.
-class Effort {
- public:
-  double seconds() const { return now() - began_; }
-
- private:
-  static double now() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  }
-
-  double began_ = now();
-};
 
 /// Thrown to end an attempt. The fabric is as the ordinary engine left it.
 struct Refusal {

@@ -36,7 +36,8 @@ struct Workshop {
   Graph graph;
 };
 
-/// Throws a Refusal if the period cannot be replayed.
+/// Throws a Refusal if the period cannot be replayed. Each address in the trace must be that of
+/// memory or of a register, which the Recorder sees to.
 std::pair<Effect, Transfers> evaluate(std::string_view trace, const Kernel& kernel,
                                       const Steering& steering, Workshop& workshop);
 

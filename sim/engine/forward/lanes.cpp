@@ -14,6 +14,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::engine::forward::HWY_NAMESPACE {
 
+/// The host does these a lane at a time.
+constexpr bool is_dear(Op op) {
+  return is_float_function(op) || op == Op::divide || op == Op::remainder || op == Op::to_integer;
+}
+
 /// With the operation and the type as constants, the compiler makes vector code of the core's rule.
 template <Op op, Type type>
 HWY_FLATTEN void in_lanes(std::span<const Step> steps, const Spaces& spaces) {
@@ -22,6 +27,11 @@ HWY_FLATTEN void in_lanes(std::span<const Step> steps, const Spaces& spaces) {
     const Lanes& b = source_count(op) > 1 ? spaces.operand(step, 2) : a;
     const Lanes& c = source_count(op) > 2 ? spaces.operand(step, 3) : a;
     Lanes& result = spaces.operand(step, 0);
+    if (is_dear(op)) {
+      for (int lane = 0; lane < spaces.lanes; ++lane)
+        result[lane] = compute_anyway(op, type, a[lane], b[lane], c[lane]);
+      continue;
+    }
 #pragma omp simd simdlen(lane_count)
     for (int lane = 0; lane < lane_count; ++lane)
       result[lane] = compute_anyway(op, type, a[lane], b[lane], c[lane]);
@@ -51,11 +61,12 @@ Stepping stepping_for(Op op, Type type) { return HWY_DYNAMIC_DISPATCH(choose)(op
 
 void gather(std::span<const Step> steps, const Spaces& spaces) {
   const Bits* all = spaces.all_kept;
+  const int lanes = (spaces.lanes + 3) & ~3;  // An unused wire leads to place 0.
   for (const Step& step : steps) {
     const Lanes& wires = spaces.operand(step, 1);
     Lanes& result = spaces.operand(step, 0);
-#pragma GCC unroll 16
-    for (int lane = 0; lane < lane_count; ++lane) result[lane] = all[wires[lane]];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < lanes; ++lane) result[lane] = all[wires[lane]];
   }
 }
 

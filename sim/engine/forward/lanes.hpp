@@ -45,6 +45,7 @@ struct Step {
 struct Spaces {
   std::array<Lanes*, static_cast<int>(Space::wires) + 1> starts{};
   const Bits* all_kept = nullptr;
+  int lanes = lane_count;  ///< In use. The others may hold anything.
 
   Lanes& operand(const Step& step, int i) const {
     auto* start = reinterpret_cast<std::byte*>(starts[static_cast<int>(step.spaces[i])]);

@@ -125,24 +125,24 @@ Recipe::Recipe(const Effect& effect, const Graph& graph) : first_receives{0} {
 
 Cookbook::Cookbook(Recording& recording, const fabric::Fabric& fabric,
                    const SteeringTable& steering, const Trial& trial, Budget& budget)
-    : reductions(1), traces(recording.pes.size()) {
+    : reductions(1), reduction_numbers(recording.pes.size()) {
   Workshop workshop{fabric.image().machine, trial, budget};
   recipes.emplace_back(Effect{}, workshop.graph);
   std::map<Effect, std::uint32_t> effects;
   std::map<std::pair<const Kernel*, std::string>, std::uint32_t> seen;
-  for (std::size_t pe = 0; pe < traces.size(); ++pe) {
+  for (std::size_t pe = 0; pe < reduction_numbers.size(); ++pe) {
     if (recording.pes[pe].trace.empty()) continue;
     const fabric::Tile& tile = *fabric.tiles()[pe];
     const auto [entry, is_new_trace] =
         seen.try_emplace({&tile.kernel(), std::move(recording.pes[pe].trace)}, reductions.size());
-    traces[pe] = entry->second;
+    reduction_numbers[pe] = entry->second;
     if (!is_new_trace) continue;
 
     auto [effect, transfers] =
         evaluate(entry->first.second, tile.kernel(), steering[tile], workshop);
     const auto [known, is_new_effect] = effects.try_emplace(std::move(effect), recipes.size());
     if (is_new_effect)
-      budget.take(2 * sizeof(Node) *
+      budget.take(3 * sizeof(Node) *
                   recipes.emplace_back(known->first, workshop.graph).nodes.size());
     number(transfers.sends, recipes[known->second].first_sends);
     number(transfers.receives, recipes[known->second].first_receives);

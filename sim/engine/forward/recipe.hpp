@@ -39,12 +39,12 @@ struct Cookbook {
   Cookbook(Recording& recording, const fabric::Fabric& fabric, const SteeringTable& steering,
            const Trial& trial, Budget& budget);
 
-  const Reduction& reduction_of(std::size_t pe) const { return reductions[traces[pe]]; }
+  const Reduction& reduction_of(std::size_t pe) const { return reductions[reduction_numbers[pe]]; }
   const Recipe& recipe_of(std::size_t pe) const { return recipes[reduction_of(pe).recipe]; }
 
-  std::vector<Recipe> recipes;        ///< The first does nothing.
-  std::vector<Reduction> reductions;  ///< For each distinct trace.
-  std::vector<std::uint32_t> traces;  ///< Of each PE.
+  std::vector<Recipe> recipes;                   ///< The first does nothing.
+  std::vector<Reduction> reductions;             ///< For each distinct trace.
+  std::vector<std::uint32_t> reduction_numbers;  ///< Of each PE.
 };
 
 }  // namespace weft::engine::forward

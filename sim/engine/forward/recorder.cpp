@@ -60,7 +60,7 @@ Recorder::Recorder(fabric::Fabric& fabric, Scheduler& scheduler, const SteeringT
     *payload = issue(Ticket{.value = *payload, .origin = Ticket::Origin::in_flight});
   for (std::size_t index = 0; fabric::Tile * tile : fabric.tiles()) {
     Notes& notes = notes_[index++];
-    if (tile == nullptr || tile->plan->code == nullptr) continue;
+    if (!has_code(tile)) continue;
     tile->watched = true;
     notes.first_count = count_at(tile->core(), cut);
   }
@@ -92,7 +92,7 @@ Recording Recorder::finish() {
   check();
   for (std::size_t index = 0; index < notes_.size(); ++index) {
     fabric::Tile* tile = fabric_.tiles()[index];
-    if (tile != nullptr && tile->plan->code != nullptr) finish_counter(index, tile->core());
+    if (has_code(tile)) finish_counter(index, tile->core());
   }
   notes_ = {};
   return std::move(recording_);
@@ -174,7 +174,7 @@ void Recorder::ran(const fabric::Datapath& path, const fabric::Decoded& instruct
 }
 
 void Recorder::steered(Bits value) {
-  if (is_vector_) obstacle_ = Obstacle::stray_address;  // It has been moved onto a register.
+  if (is_vector_) obstacle_ = Obstacle::vector_on_register;
   append(entry_, value);
 }
 

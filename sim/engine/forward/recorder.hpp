@@ -29,6 +29,7 @@ class Recorder final : public fabric::Witness {
   void steered(Bits value) override;
   void read(const fabric::Datapath& path, const Register& which, Word word) override;
   void wrote(const Register& which, Word word) override;
+  void strayed() override { obstacle_ = Obstacle::stray_address; }
   Bits sent(Bits value) override;
   Bits received(fabric::Wavelet wavelet) override;
   Bits streamed_in(int stream, Bits value) override;

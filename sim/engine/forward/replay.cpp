@@ -55,7 +55,7 @@ std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook) {
   };
   std::vector<Seat> seats(recording_.pes.size());
   for (const Group& group : schedule_.groups) {
-    for (std::uint32_t lane = 0; lane < lane_count; ++lane)
+    for (int lane = 0; lane < group.lanes; ++lane)
       seats[group.pes[lane]] = {&schedule_.routines[group.routine], group.kept * lane_count + lane};
   }
   const auto unsent = std::ranges::count_if(recording_.tickets, [](const Ticket& ticket) {
@@ -92,7 +92,7 @@ Bits Replay::value_of(const Node& variable, std::uint32_t pe) const {
 
 void Replay::load(const Group& group, const Levels& levels, std::span<const std::uint32_t> places) {
   const Routine& routine = schedule_.routines[group.routine];
-  for (int lane = 0; lane < lane_count; ++lane) {
+  for (int lane = 0; lane < group.lanes; ++lane) {
     const std::uint32_t pe = group.pes[lane];
     for (const auto& [variable, slot] : routine.fixed)
       kept_[group.kept + slot][lane] = value_of(variable, pe);
@@ -155,7 +155,8 @@ bool Replay::run(std::span<const Job> jobs, std::vector<Lanes>& scratch) {
     const Spaces spaces{
         {routine.constants.data(), scratch.data(), kept_.data() + group.kept,
          before + group.changing, after + group.changing, wires_.data() + group.wires},
-        all_kept()};
+        all_kept(),
+        group.lanes};
     if (!routine.stages[job.stage].run(spaces) && job.is_final) return false;
   }
   return true;
@@ -167,7 +168,7 @@ std::int64_t Replay::hand_back() {
   const Generation& handed = generation(skipped);
   workers_.run(static_cast<int>(schedule_.groups.size()), [&](int index) {
     const Group& group = schedule_.groups[index];
-    for (int lane = 0; lane < lane_count; ++lane) {
+    for (int lane = 0; lane < group.lanes; ++lane) {
       for (std::uint32_t slot = group.changing;
            const Node& variable : schedule_.routines[group.routine].changing) {
         const Bits value = handed.variables[slot++][lane];

@@ -1,6 +1,7 @@
 #include "engine/forward/routine.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 namespace weft::engine::forward {
@@ -152,7 +153,8 @@ bool Stage::run(const Spaces& spaces) const {
     stepping({next, count}, spaces);
     next += count;
   }
-  return !has_guards || failures == Lanes{};
+  return !has_guards ||
+         std::all_of(failures.begin(), failures.begin() + spaces.lanes, std::logical_not{});
 }
 
 Routine::Routine(const Recipe& recipe, std::span<const std::uint32_t> stages_of_receives) {

@@ -21,7 +21,7 @@ std::vector<Member> members_of(const Cookbook& cookbook, const Levels& levels,
   std::map<std::vector<std::uint32_t>, std::uint32_t> numbers;
   std::vector<std::uint32_t> key;  // The stage of each receive, and then the recipe.
   std::vector<Level> distinct;
-  for (std::uint32_t pe = 0; pe < cookbook.traces.size(); ++pe) {
+  for (std::uint32_t pe = 0; pe < cookbook.reduction_numbers.size(); ++pe) {
     const Recipe& recipe = cookbook.recipe_of(pe);
     if (recipe.nodes.empty()) continue;
     const std::span<const Level> of_receives = levels.of_receives(pe);
@@ -36,8 +36,9 @@ std::vector<Member> members_of(const Cookbook& cookbook, const Levels& levels,
 
     const auto [entry, is_new] = numbers.try_emplace(key, routines.size());
     if (is_new) {
-      routines.emplace_back(recipe, std::span(key).first(of_receives.size()));
-      budget.take(2 * sizeof(Step) * recipe.nodes.size());
+      const Routine& made = routines.emplace_back(recipe, std::span(key).first(of_receives.size()));
+      budget.take(2 * sizeof(Step) * recipe.nodes.size() +
+                  sizeof(Lanes) * (made.constants.size() + made.scratch));
       budget.check();
     }
     members.push_back({entry->second, distinct, pe});
@@ -77,7 +78,7 @@ Schedule::Schedule(const Cookbook& cookbook, const Levels& levels, Budget& budge
     add_jobs({first, last}, *this);
     Group& group = groups.emplace_back(end);
     group.routine = first->routine;
-    group.pes.fill(last[-1].pe);
+    group.lanes = static_cast<int>(last - first);
     std::transform(first, last, group.pes.begin(), [](const Member& member) { return member.pe; });
     const Routine& routine = routines[group.routine];
     end.kept += routine.kept;

@@ -8,9 +8,10 @@
 
 namespace weft::engine::forward {
 
-/// PEs with one routine, one to a lane. The last fills any lanes that are left over.
+/// PEs with one routine, one to a lane.
 struct Group {
   std::uint32_t routine = 0;
+  int lanes = 0;
   std::array<std::uint32_t, lane_count> pes{};
   // Where its slots start, among those of all the groups.
   std::uint32_t kept = 0;

@@ -20,6 +20,7 @@ enum class Obstacle : std::uint8_t {
   out_of_step,
   prints,
   stray_address,
+  vector_on_register,
   counter_set,
   descriptor,
   race,
@@ -27,6 +28,7 @@ enum class Obstacle : std::uint8_t {
   memory,
   slow,
   turned,  ///< A guard failed.
+  end_in_sight,
 };
 
 /// A clause, such as "it prints in every period".

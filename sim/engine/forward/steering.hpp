@@ -33,7 +33,8 @@ class SteeringTable {
 
 /// Whether an instruction reads or writes any value. The others only move threads on.
 constexpr bool has_values(Op op) {
-  return op != Op::spend && op != Op::jump && (op < Op::begin_pass || op > Op::end);
+  return op != Op::spend && op != Op::jump && op != Op::begin_pass && op != Op::leave_endless &&
+         op != Op::fork && op != Op::spawn && op != Op::join && op != Op::end;
 }
 
 }  // namespace weft::engine::forward

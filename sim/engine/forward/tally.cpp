@@ -9,7 +9,7 @@ namespace {
 template <class Visit>
 void for_each_count(fabric::Tile* tile, const Visit& visit) {
   if (tile == nullptr) return;
-  if (tile->plan->code != nullptr) {
+  if (has_code(tile)) {
     fabric::Core& core = tile->core();
     for (Cycle* count : {&core.busy, &core.stalled, &core.idle, &core.counter}) visit(*count);
     for (fabric::PhaseClock& phase : std::span(tile->phases(), tile->kernel().phases.size())) {
@@ -22,8 +22,6 @@ void for_each_count(fabric::Tile* tile, const Visit& visit) {
     visit(filter.dropped);
   }
 }
-
-bool has_code(const fabric::Tile* tile) { return tile != nullptr && tile->plan->code != nullptr; }
 
 }  // namespace
 
@@ -47,9 +45,6 @@ void Tally::close(Cycle period) {
   }
 
   const fabric::Journal after = scheduler_.journal();
-  for (const auto& [where, fault] : after.excused) {
-    if (fault.kind == Fault::Kind::address) throw Refusal{Obstacle::stray_address};
-  }
   fabric::Journal gained{.hops = after.hops - journal_.hops, .losses = after.losses};
   for (const auto& [where, count] : journal_.losses) gained.losses[where] -= count;
   journal_ = std::move(gained);

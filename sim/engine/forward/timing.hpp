@@ -1,9 +1,5 @@
 // The timing state of a fabric at a cut: all that decides what happens next, other than its values.
-//
-// A *cut* is a cycle before which every router and core has done everything, and from which no
-// router has done anything. Cores may be some way beyond it, so that most stand at their next
-// transfer, and like PEs at the same one. Times are taken from the cut, and all before it count as
-// the same.
+// Times are taken from the cut, and all that lie before it count as the same.
 #pragma once
 
 #include <string>

@@ -107,6 +107,7 @@ struct Datapath {
   Bits stray(Fault fault, bool writes) const {
     fault.writes = writes;
     if (!frame.kernel().lenient) throw std::move(fault);
+    if (witness != nullptr && fault.kind == Fault::Kind::address) witness->strayed();
     excuse(std::move(fault));
     return 0;
   }
