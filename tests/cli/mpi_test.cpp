@@ -159,9 +159,9 @@ TEST_F(MpiApart, NamesTheOptionOrTheCommandThatDiffers) {
 }
 
 TEST_F(MpiApart, GivesUpOnATaskThatNeverJoins) {
-  const Reply reply = apart("solve", "--version");
-  EXPECT_EQ(reply.code, 2);
-  EXPECT_THAT(reply.err, says("has not joined"));
+  // One that ended instead might be noticed by mpirun first.
+  EXPECT_EQ(isolated(R"($MPIRUN -n 1 "$WEFT" solve : -n 1 sleep 150 >out 2>err)"), 2);
+  EXPECT_THAT(contents("err"), says("has not joined"));
 }
 
 TEST_F(Mpi, IsNotStartedByCommandsThatSimulateNothing) {

@@ -1,6 +1,7 @@
 // The host's time that fast-forwarding costs and saves. It decides when to try, and nothing else.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <ctime>
 #include <utility>
@@ -52,7 +53,8 @@ class Account {
   /// first may be bold.
   double patience() {
     if (!is_kept_) return HUGE_VAL;
-    return (run_.seconds() + saved_) * (std::exchange(is_first_, false) ? 0.5 : 0.05);
+    const double so_far = run_.seconds() + saved_;
+    return std::exchange(is_first_, false) ? std::max(so_far / 2, 0.02) : so_far / 20;
   }
 
  private:
