@@ -25,17 +25,12 @@ int shared_length(const Window& window, std::int64_t rows) {
 /// work, so sharing it takes more work to pay.
 int grain_factor(int window_length) { return std::max(1, 16 / (window_length * window_length)); }
 
-/// For each link port, the tiles of one word of a row that wake the neighbor behind it.
-using Wakers = std::uint64_t __attribute__((vector_size(8 * link_ports.size())));
-
-/// For each set of link ports, all ones for those in it.
-const std::array<Wakers, 16> ports_as_masks = [] {
-  std::array<Wakers, 16> masks{};
-  for (unsigned set = 0; set < masks.size(); ++set) {
-    for (unsigned port = 0; port < link_ports.size(); ++port) masks[set][port] -= set >> port & 1U;
-  }
-  return masks;
-}();
+/// Adds a tile's `bit` to the word of each of its `ports`.
+void mark(std::array<std::uint64_t, link_ports.size()>& words, PortSet ports, std::uint64_t bit) {
+#pragma GCC unroll 4
+  for (std::size_t port = 0; port < words.size(); ++port)
+    words[port] |= bit * (ports.bits >> port & 1U);
+}
 
 /// A core that is next due after this many cycles has done about a tile step's worth of work.
 constexpr int cycles_per_step = 32;
@@ -191,8 +186,8 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
   std::uint64_t* due = row.take(tick);
   for (int word = 0; word < row.words(); ++word) {
     if (due[word] == 0) continue;
-    Wakers takers{};
-    Wakers senders{};
+    Neighbors takers{};
+    Neighbors senders{};
     bool frees_room = false;
     std::uint64_t again = 0;  // Tiles to step in the next cycle.
     for (std::uint64_t left = std::exchange(due[word], 0); left != 0; left &= left - 1) {
@@ -203,9 +198,9 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       prefetch_if_cold(tile, tick);
       const fabric::Wakeups wakeups = fabric::step_tile(tile, moment);
       ++row.work;
-      takers |= ports_as_masks[wakeups.takers.bits] & bit;
+      mark(takers, wakeups.takers, bit);
       if (!wakeups.senders.empty()) [[unlikely]] {
-        senders |= ports_as_masks[wakeups.senders.bits] & bit;
+        mark(senders, wakeups.senders, bit);
         frees_room = true;
       }
       if (wakeups.self == tick + 1) {
@@ -219,8 +214,8 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
       }
     }
     if (again != 0) row.book(tick + 1, word, again);
-    book_neighbors(y, word, std::bit_cast<Neighbors>(takers), tick + hop_, task);
-    if (frees_room) book_neighbors(y, word, std::bit_cast<Neighbors>(senders), tick + 1, task);
+    book_neighbors(y, word, takers, tick + hop_, task);
+    if (frees_room) book_neighbors(y, word, senders, tick + 1, task);
   }
 }
 
