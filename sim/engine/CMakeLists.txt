@@ -6,7 +6,7 @@ find_package(hwy REQUIRED)
 weft_library(weft_fabric)
 weft_compile_folders_apart()
 target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal hwy::hwy)
-set_source_files_properties(forward/lanes.cpp PROPERTIES
+set_source_files_properties(forward/replay/lanes.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fopenmp-simd;-fpeel-loops")
 
 if(WEFT_MPI)

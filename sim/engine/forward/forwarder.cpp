@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/forward/period_finder.hpp"
-#include "engine/forward/recorder.hpp"
-#include "engine/forward/replay.hpp"
+#include "engine/forward/period/period_finder.hpp"
+#include "engine/forward/record/recorder.hpp"
+#include "engine/forward/replay/replay.hpp"
 #include "engine/forward/tally.hpp"
 
 namespace weft::engine::forward {

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "languages/tungsten/check/chains.hpp"
+#include "languages/tungsten/check/sums/chains.hpp"
 
 namespace weft::tungsten {
 

@@ -4,20 +4,20 @@
 
 #include <vector>
 
-#include "languages/tungsten/check/actions.hpp"
-#include "languages/tungsten/check/calls.hpp"
-#include "languages/tungsten/check/constants.hpp"
-#include "languages/tungsten/check/declarations.hpp"
-#include "languages/tungsten/check/descriptors.hpp"
-#include "languages/tungsten/check/expressions.hpp"
-#include "languages/tungsten/check/filters.hpp"
-#include "languages/tungsten/check/initializers.hpp"
-#include "languages/tungsten/check/messages.hpp"
-#include "languages/tungsten/check/places.hpp"
+#include "languages/tungsten/check/declarations/declarations.hpp"
+#include "languages/tungsten/check/declarations/descriptors.hpp"
+#include "languages/tungsten/check/declarations/filters.hpp"
+#include "languages/tungsten/check/declarations/initializers.hpp"
+#include "languages/tungsten/check/declarations/types.hpp"
 #include "languages/tungsten/check/scopes.hpp"
-#include "languages/tungsten/check/statements.hpp"
-#include "languages/tungsten/check/sums.hpp"
-#include "languages/tungsten/check/types.hpp"
+#include "languages/tungsten/check/statements/actions.hpp"
+#include "languages/tungsten/check/statements/messages.hpp"
+#include "languages/tungsten/check/statements/statements.hpp"
+#include "languages/tungsten/check/sums/sums.hpp"
+#include "languages/tungsten/check/values/calls.hpp"
+#include "languages/tungsten/check/values/constants.hpp"
+#include "languages/tungsten/check/values/expressions.hpp"
+#include "languages/tungsten/check/values/places.hpp"
 #include "languages/tungsten/tree/values.hpp"
 
 namespace weft::tungsten {
