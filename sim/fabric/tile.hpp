@@ -89,6 +89,7 @@ struct Core {
     constexpr Word runs = 1U << 2;
     return (counter_control & runs) != 0 ? clock : 0;
   }
+  Cycle count_at(Cycle clock) const { return counter + counted(clock); }
 };
 
 /// A bit for each of a kernel's tasks.

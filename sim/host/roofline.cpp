@@ -6,6 +6,7 @@
 
 #include "base/computer.hpp"
 #include "base/diagnostic.hpp"
+#include "base/distinct.hpp"
 #include "host/sweepers/tiling.hpp"
 #include "host/threads.hpp"
 
@@ -34,8 +35,7 @@ std::vector<int> thread_counts(const RooflineRequest& request) {
     counts.push_back(cores);
   }
   std::ranges::replace(counts, 0, cores);
-  std::ranges::sort(counts);
-  counts.erase(std::ranges::unique(counts).begin(), counts.end());
+  sort_distinct(counts);
   return counts;
 }
 

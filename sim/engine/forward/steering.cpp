@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/distinct.hpp"
+
 namespace weft::engine::forward {
 namespace {
 
@@ -49,8 +51,7 @@ Steering::Steering(const Kernel& kernel) {
       if (operand.kind == Operand::Kind::descriptor) descriptors.push_back(operand.value);
     }
   }
-  std::ranges::sort(descriptors);
-  descriptors.erase(std::unique(descriptors.begin(), descriptors.end()), descriptors.end());
+  sort_distinct(descriptors);
 }
 
 }  // namespace weft::engine::forward

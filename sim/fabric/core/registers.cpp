@@ -18,7 +18,7 @@ struct Counter {
   Cycle clock;
 
   Word read(int word) const {
-    Cycle count = core.counter + elapsed();
+    Cycle count = core.count_at(clock);
     if (word == 0) {
       core.counter_latch = static_cast<std::uint32_t>(count >> word_bits);
     } else if (core.counter_latch) {
@@ -29,17 +29,16 @@ struct Counter {
 
   void write(int word, Word value) const {
     const int shift = word * word_bits;
-    const Cycle count = core.counter + elapsed();
-    core.counter = ((count & ~(Cycle{0xffff} << shift)) | Cycle{value} << shift) - elapsed();
+    const Cycle count = core.count_at(clock);
+    core.counter =
+        ((count & ~(Cycle{0xffff} << shift)) | Cycle{value} << shift) - core.counted(clock);
   }
 
   void control(Word value) const {
-    const Cycle count = core.counter + elapsed();
+    const Cycle count = core.count_at(clock);
     core.counter_control = value;
-    core.counter = count - elapsed();
+    core.counter = count - core.counted(clock);
   }
-
-  Cycle elapsed() const { return core.counted(clock); }
 };
 
 Word read_word(const Datapath& path, const Register& which) {

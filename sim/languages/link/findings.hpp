@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/distinct.hpp"
 #include "base/pe_names.hpp"
 #include "image/image.hpp"
 
@@ -39,8 +40,7 @@ class Findings {
     });
     std::vector<Diagnostic> all;
     for (auto& [diagnostic, pes] : found_) {
-      std::sort(pes.begin(), pes.end());
-      pes.erase(std::unique(pes.begin(), pes.end()), pes.end());
+      sort_distinct(pes);
       diagnostic.message.replace(diagnostic.message.find("{}"), 2, name_pes(pes));
       all.push_back(std::move(diagnostic));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/distinct.hpp"
 #include "engine/forward/recipes/storage.hpp"
 #include "engine/forward/record/recording.hpp"
 #include "engine/forward/trace.hpp"
@@ -47,19 +48,14 @@ class Evaluator {
       const auto address = static_cast<std::int32_t>(graph_[cell].arguments[0]);
       effect_.variables.emplace_back(cell, storage_.load(address, Type::raw));
     }
-    keep_once(effect_.variables);
-    keep_once(effect_.guards);
-    keep_once(effect_.shapes);
+    sort_distinct(effect_.variables);
+    sort_distinct(effect_.guards);
+    sort_distinct(effect_.shapes);
     pay_for_nodes();
     return {std::move(effect_), std::move(transfers_)};
   }
 
  private:
-  static void keep_once(auto& list) {
-    std::ranges::sort(list);
-    list.erase(std::unique(list.begin(), list.end()), list.end());
-  }
-
   void count_work() {
     if (++work_ % 4096 == 0) pay_for_nodes();
   }

@@ -35,8 +35,6 @@ std::vector<Bits*> payloads_in_flight(fabric::Fabric& fabric) {
   return payloads;
 }
 
-Cycle count_at(const fabric::Core& core, Cycle clock) { return core.counter + core.counted(clock); }
-
 /// A vector grows by doubling, so on average it holds half as much again.
 constexpr std::size_t grown(std::size_t bytes) { return bytes + bytes / 2; }
 
@@ -62,7 +60,7 @@ Recorder::Recorder(fabric::Fabric& fabric, Scheduler& scheduler, const SteeringT
     Notes& notes = notes_[index++];
     if (!has_code(tile)) continue;
     tile->watched = true;
-    notes.first_count = count_at(tile->core(), cut);
+    notes.first_count = tile->core().count_at(cut);
   }
   fabric.world().witness = this;
   scheduler.shares_windows = false;
@@ -101,7 +99,7 @@ Recording Recorder::finish() {
 /// A counter that is only started and stopped gains the same in every period. One that is set does
 /// so only if it gains nothing.
 void Recorder::finish_counter(std::size_t index, const fabric::Core& core) {
-  const Cycle step = count_at(core, end_) - notes_[index].first_count;
+  const Cycle step = core.count_at(end_) - notes_[index].first_count;
   if (notes_[index].sets_counter && step != 0) throw Refusal{Obstacle::counter_set};
   PeRecording& pe = recording_.pes[index];
   if (pe.latch) pe.latch->step = step;
@@ -186,7 +184,7 @@ void Recorder::add_reading(Reading reading) {
 void Recorder::read(const fabric::Datapath& path, const Register& which, Word word) {
   if (which.kind != Register::Kind::counter) return add_reading({word});
   const fabric::Core& core = path.tile.core();
-  const Reading now{count_at(core, path.clock()), counter_step};
+  const Reading now{core.count_at(path.clock()), counter_step};
   std::optional<Reading>& latch = recording_.pes[pe_].latch;
   if (which.word == 0) latch = now;
   if (latch || !core.counter_latch) return add_reading(latch.value_or(now));

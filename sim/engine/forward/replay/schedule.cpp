@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/distinct.hpp"
+
 namespace weft::engine::forward {
 namespace {
 
@@ -27,8 +29,7 @@ std::vector<Member> members_of(const Cookbook& cookbook, const Levels& levels,
     const std::span<const Level> of_receives = levels.of_receives(pe);
     distinct = {0};
     std::ranges::unique_copy(of_receives, std::back_inserter(distinct));
-    std::ranges::sort(distinct);
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    sort_distinct(distinct);
     key.clear();
     for (const Level level : of_receives)
       key.push_back(std::ranges::lower_bound(distinct, level) - distinct.begin());
@@ -55,8 +56,7 @@ void add_jobs(std::span<const Member> members, Schedule& schedule) {
     if (stages[stage].steps.empty()) continue;
     levels.clear();
     for (const Member& member : members) levels.push_back(member.levels[stage]);
-    std::ranges::sort(levels);
-    levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+    sort_distinct(levels);
     if (schedule.shifts.size() <= levels.back()) schedule.shifts.resize(levels.back() + 1);
     for (const Level level : levels) {
       Shift& shift = schedule.shifts[level];
