@@ -34,6 +34,9 @@ class alignas(fabric::cache_line) Agenda {
     booked_ |= std::uint64_t{1} << slot(tick);
   }
   void book(Tick tick, int x) { book(tick, x / word_bits, std::uint64_t{1} << x % word_bits); }
+  void cancel(Tick tick, int x) {
+    wheel_[slot(tick) * words_ + x / word_bits] &= ~(std::uint64_t{1} << x % word_bits);
+  }
   void book_far(Tick tick, int x) { far_.emplace(tick, x); }
 
   /// The bitmap of a tick, which the caller must zero.

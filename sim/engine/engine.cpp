@@ -15,7 +15,7 @@ Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Opt
   Stepper stepper(image, setup, setup.observers.empty() ? *options.ranks : lone_rank(), options);
   const Stopwatch stopwatch;
   const Skipping skipping = forward::fast_forward(stepper, limit);
-  const bool completed = stepper.advance(limit);
+  const bool completed = skipping.rows.followers > 0 || stepper.advance(limit);
   const double seconds = stopwatch.seconds();
 
   Outcome outcome = read_outcome(stepper.part, stepper.scheduler.journal(), limit, !completed);

@@ -77,7 +77,7 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
     agenda(y).work += agenda(y).open(start);
     work += agenda(y).work;
   }
-  Window window{start, std::min(max_window, limit - start), limit};
+  Window window{start, std::min(longest_window, limit - start), limit};
   const bool has_cables = !fabric_.world().setup->cables.empty();
   if (has_cables) window.length = std::min(window.length, fabric_.world().cable_cycles);
   const int ranks = part_.ranks.count();

@@ -60,6 +60,14 @@ class Scheduler {
   /// Once nothing is booked before `next`, takes each core as far towards `limit` as can be known.
   void run_cores_ahead(Tick next, Tick limit);
 
+  // For one who changes tiles after a window of just the cycle `now`.
+  void book_next(Coord at, Tick now) {
+    agenda(at.y).book(now + 1, at.x);
+    booked_.include(at.y);
+  }
+  /// The tile is not to be stepped for what was sent to it in that cycle.
+  void cancel_taker(Coord at, Tick now) { agenda(at.y).cancel(now + hop_, at.x); }
+
   void shift_epoch(Tick ticks);
 
   std::optional<Cycle> first_fault() const;
@@ -68,6 +76,7 @@ class Scheduler {
   void credit(const fabric::Journal& skipped) { tasks_.front().journal.merge(skipped); }
 
   bool shares_windows = true;  ///< Between threads, where that pays.
+  int longest_window = max_window;
 
  private:
   struct alignas(fabric::cache_line) Task {

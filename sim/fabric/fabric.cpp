@@ -1,6 +1,7 @@
 #include "fabric/fabric.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/computer.hpp"
 #include "fabric/core/configuration.hpp"
@@ -10,7 +11,7 @@
 
 namespace weft::fabric {
 
-Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
+Fabric::Fabric(const Image& image, const Setup& setup, Rows rows, Unplanned /*tag*/)
     : image_(image), rows_(rows), planner_(image, setup) {
   world_.image = &image;
   world_.machine = &image.machine;
@@ -21,7 +22,19 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
   world_.cable_cycles = setup.cable_cycles.value_or(image.machine.fabric.hop_cycles);
   world_.cable_starts.resize(setup.cables.size());
   world_.cable_ends.resize(setup.cables.size());
+}
 
+Fabric::Fabric(const Fabric& whole, Rows rows, std::span<const Coord> kept)
+    : Fabric(whole.image_, *whole.world_.setup, rows, Unplanned{}) {
+  for (const auto [x, y] : kept) {
+    const Plan* plan = whole.plan({x, y});
+    if (plan != nullptr && std::exchange(plans_[{x, y - rows.begin}], plan) == nullptr)
+      bytes_ += plan->floor->bytes;
+  }
+}
+
+Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
+    : Fabric(image, setup, rows, Unplanned{}) {
   // With a border, so that every tile has four neighbors to look up.
   Grid<const Floorplan*> floors(width() + 2, rows.size() + 2);
   for (int y = 0; y < floors.height; ++y) {

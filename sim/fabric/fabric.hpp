@@ -29,6 +29,8 @@ class Fabric {
   /// Plans the tiles of `rows`, and takes no memory for them yet. The image must outlive the
   /// fabric, and the setup its loading and stepping.
   Fabric(const Image& image, const Setup& setup, Rows rows);
+  /// A second set of some of the tiles of `whole`, whose plans it shares and which must outlive it.
+  Fabric(const Fabric& whole, Rows rows, std::span<const Coord> kept);
 
   const Image& image() const { return image_; }
   int width() const { return image_.kind_of.width; }
@@ -45,6 +47,9 @@ class Fabric {
   Tile* const* row(int y) const { return &tiles_[{0, y - rows_.begin}]; }
   Tile* tile(Coord at) const { return row(at.y)[at.x]; }
 
+  /// That of `tile(at)`, found without touching the tile.
+  const Plan* plan(Coord at) const { return plans_[{at.x, at.y - rows_.begin}]; }
+
   /// All of them, row by row.
   std::span<Tile* const> tiles() const { return tiles_.cells; }
 
@@ -60,6 +65,8 @@ class Fabric {
   void shift_epoch(Tick ticks);
 
  private:
+  struct Unplanned {};
+  Fabric(const Image& image, const Setup& setup, Rows rows, Unplanned /*tag*/);
   void load_tile(Coord at, const Plan& plan);
   void load_core(Coord at, Tile& loaded) const;
 

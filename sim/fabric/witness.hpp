@@ -20,7 +20,10 @@ class Witness {
   /// It has done some or all of that. If it had to wait instead, this is not called.
   virtual void ran(const Datapath& path, const Decoded& instruction) = 0;
 
-  // These come between the two.
+  /// The core has waited from Core::free_at until this tick, and has added that to `count`.
+  virtual void waited(const Datapath& /*path*/, Tick /*until*/, const Cycle& /*count*/) {}
+
+  // These come between `offered` and `ran`.
 
   /// A value has decided what happens next: whether a jump is taken, which task is meant, or what a
   /// control wavelet says.

@@ -5,6 +5,7 @@
 
 #include "engine/forward/account.hpp"
 #include "engine/forward/skipping.hpp"
+#include "fabric/fabric.hpp"
 
 namespace weft::engine::forward {
 
@@ -12,6 +13,12 @@ namespace weft::engine::forward {
 struct Refusal {
   Obstacle obstacle;
 };
+
+/// As much as the fabric, and a little that the process has anyway. The cap keeps indices in 32
+/// bits.
+inline std::int64_t bytes_for_an_attempt(const fabric::Fabric& fabric) {
+  return std::min(static_cast<std::int64_t>(fabric.bytes()) + (16 << 20), std::int64_t{4} << 30);
+}
 
 class Budget {
  public:

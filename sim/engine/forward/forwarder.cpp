@@ -6,6 +6,7 @@
 #include "engine/forward/period/period_finder.hpp"
 #include "engine/forward/record/recorder.hpp"
 #include "engine/forward/replay/replay.hpp"
+#include "engine/forward/rows/like_rows.hpp"
 #include "engine/forward/tally.hpp"
 
 namespace weft::engine::forward {
@@ -13,12 +14,6 @@ namespace {
 
 /// An attempt costs about as much as stepping this many.
 constexpr std::int64_t worthwhile_periods = 8;
-
-/// As much as the fabric, and a little that the process has anyway. The cap keeps indices in 32
-/// bits.
-std::int64_t bytes_for_an_attempt(const fabric::Fabric& fabric) {
-  return std::min(static_cast<std::int64_t>(fabric.bytes()) + (16 << 20), std::int64_t{4} << 30);
-}
 
 class Forwarder {
  public:
@@ -73,7 +68,8 @@ class Forwarder {
     if (!timing.has_returned(cutter_.cut())) throw Refusal{Obstacle::out_of_step};
     tally.close(period.cycles);
     budget.restart();
-    Replay replay(fabric_, recording, Cookbook(recording, fabric_, steering, trial_, budget),
+    Replay replay(fabric_, recording,
+                  Cookbook(recording, fabric_, steering, Purpose::next_periods, trial_, budget),
                   stepper_.workers, budget);
     charge.reset();
 
@@ -132,7 +128,10 @@ std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
 
 Skipping fast_forward(Stepper& stepper, Cycle limit) {
   if (const std::optional<Obstacle> obstacle = obstacle_to(stepper)) return {.obstacle = *obstacle};
-  return Forwarder(stepper, limit).run();
+  const LikeRows rows = follow_like_rows(stepper, limit);
+  Skipping skipping = rows.followers > 0 ? Skipping{} : Forwarder(stepper, limit).run();
+  skipping.rows = rows;
+  return skipping;
 }
 
 }  // namespace weft::engine::forward

@@ -29,15 +29,26 @@ enum class Obstacle : std::uint8_t {
   slow,
   turned,  ///< A guard failed.
   end_in_sight,
+  // These stop only the following of like rows.
+  faults,
+  streams,
+  unlike_inputs,
 };
 
-/// A clause, such as "it prints in every period".
+/// A clause, such as "it prints".
 std::string_view describe(Obstacle obstacle);
+
+/// What came of stepping one row for all that are like it. Both are empty if too few are alike.
+struct LikeRows {
+  std::int64_t followers = 0;  ///< Tiles that were not stepped. If there are any, the run is over.
+  std::optional<Obstacle> obstacle;
+};
 
 struct Skipping {
   Cycle cycles = 0;                         ///< Those that were replayed, and not stepped.
   Cycle period = 0;                         ///< Of the latest replay.
   Obstacle obstacle = Obstacle::too_short;  ///< The latest.
+  LikeRows rows;
 };
 
 namespace forward {
@@ -55,6 +66,7 @@ enum class Door : std::uint8_t {
 /// For tests, which must reach with small programs what otherwise only long ones do.
 struct Trial {
   bool eager = false;             ///< Tries at every chance, and lets no core run far ahead.
+  bool any_rows = false;          ///< Follows like rows however little that saves.
   std::optional<Door> unguarded;  ///< Makes the replay wrong.
 };
 

@@ -1,73 +1,42 @@
-// The wedges between ranks, filled a cycle at a time with an exchange after each.
-//
-// A router pushes straight into its neighbor's buffer, which across a border lies in another
-// process. So each rank keeps a copy of the other's nearest row, which it never steps, and routers
-// push into the copy as into any tile. After each cycle a rank reads from the stamps what its edge
-// row has just pushed and popped, and the other rank does the same to its own copy of those queues:
-//
-//     cycle 7   rank 0 pushes into its copy of row 5, stamped 8, and tells rank 1
-//     cycle 8   rank 1, having pushed the same into the real row 5, pops it, and tells rank 0
-//     cycle 9   rank 0, having popped its copy, has room there again
-//
-// Nothing shows in the cycle that did it, so news that comes after the cycle is still in time.
+// The wedges between ranks, filled a cycle at a time with an exchange after each. Each rank keeps a
+// copy of the other's nearest row, and crossing.hpp says how the two are kept alike.
 #include <algorithm>
 #include <cstring>
 
+#include "engine/crossing.hpp"
 #include "engine/scheduler.hpp"
 
 namespace weft::engine {
 namespace {
 
-struct Crossing {
+/// It travels as it lies in memory.
+struct Letter {
   std::int32_t x = 0;
-  std::uint8_t lane = 0;
-  bool is_room = false;  ///< The sender popped its own lane, rather than pushed the receiver's.
-  fabric::Wavelet wavelet;
+  Crossing crossing;
 };
 
-/// One side of a border, just after the cycle `now`. Crossings travel as they lie in memory.
+/// One side of a border, just after the cycle `now`.
 struct Border {
   fabric::Tile* const* row;
   Port port;  ///< Towards the other side.
   Tick now;
   int hop_cycles;
 
+  Joint joint(int x) const { return {*row[x], port, now, hop_cycles}; }
+
   void collect(int x, std::string& bytes) const {
-    const auto add = [&](const Crossing& crossing) {
-      bytes.append(reinterpret_cast<const char*>(&crossing), sizeof crossing);
-    };
-    fabric::Tile& tile = *row[x];
-    fabric::Tile& other = tile.neighbor(port);
-    if (&other == &tile) return;
-    for (std::uint8_t index = 0; const fabric::Lane& lane : tile.plan->lanes) {
-      const fabric::Queue& queue = tile.queue(lane.queue);
-      const bool popped = queue.behind_head(queue.capacity() - 1).room() == now + 1;
-      if (lane.port == port && !lane.is_fed() && popped) add({x, index, true});
-      ++index;
-    }
-    for (std::uint8_t index = 0; const fabric::Lane& lane : other.plan->lanes) {
-      const fabric::Queue& queue = other.queue(lane.queue);
-      const fabric::Slot& latest = queue.behind_tail(queue.capacity() - 1);
-      if (lane.port == opposite(port) && !lane.is_fed() && latest.arrival() == now + hop_cycles) {
-        add({x, index, false, latest.wavelet()});
-      }
-      ++index;
-    }
+    joint(x).for_each_crossing([&](const Crossing& crossing) {
+      const Letter letter{x, crossing};
+      bytes.append(reinterpret_cast<const char*>(&letter), sizeof letter);
+    });
   }
 
   void apply(const std::string& bytes, Agenda& agenda) const {
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Crossing)) {
-      Crossing crossing;
-      std::memcpy(&crossing, &bytes[at], sizeof crossing);
-      fabric::Tile& tile = crossing.is_room ? row[crossing.x]->neighbor(port) : *row[crossing.x];
-      const fabric::Lane& lane = tile.plan->lanes[crossing.lane];
-      if (crossing.is_room) {
-        tile.queue(lane.queue).pop(now);
-      } else {
-        tile.queue(lane.queue).push(crossing.wavelet, now + hop_cycles);
-        tile.pending |= lane.bit;
-      }
-      agenda.book(now + 1, crossing.x);
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Letter)) {
+      Letter letter;
+      std::memcpy(&letter, &bytes[at], sizeof letter);
+      joint(letter.x).apply(letter.crossing);
+      agenda.book(now + 1, letter.x);
     }
   }
 };

@@ -16,6 +16,9 @@ struct Part {
       : ranks(all),
         own(share(image.kind_of.height, all)),
         fabric(image, setup, with_borders(own, image.kind_of.height)) {}
+  /// Some tiles of a fabric over again, for this process alone.
+  Part(const fabric::Fabric& whole, Rows rows, std::span<const Coord> kept)
+      : ranks(lone_rank()), own(rows), fabric(whole, rows, kept) {}
 
   /// Whether another rank holds the row beyond the lowest, or the highest, of this one's.
   bool borders_below() const { return fabric.rows().begin < own.begin; }

@@ -191,7 +191,9 @@ class Pipeline {
     if (watched && path_.probe() != nullptr) {
       path_.probe()->wait_until(path_.moment.pe, tick, at_rest);
     }
-    (at_rest ? core_.idle : core_.stalled) += tick - core_.free_at;
+    Cycle& count = at_rest ? core_.idle : core_.stalled;
+    count += tick - core_.free_at;
+    if (watched && path_.witness != nullptr) path_.witness->waited(path_, tick, count);
     core_.free_at = path_.time = tick;
   }
 

@@ -44,7 +44,9 @@ class Evaluator {
                               : run_scalar(instruction);
       count_work();
     }
-    for (const NodeId cell : storage_.cells_read()) {
+    if (workshop_.purpose == Purpose::other_pes) storage_.read_all_written();
+    // A load may add to the list, but only a cell that is on it already.
+    for (const NodeId cell : std::vector(storage_.cells_read())) {
       const auto address = static_cast<std::int32_t>(graph_[cell].arguments[0]);
       effect_.variables.emplace_back(cell, storage_.load(address, Type::raw));
     }

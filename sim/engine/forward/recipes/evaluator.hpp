@@ -28,9 +28,16 @@ struct Transfers {
   std::vector<std::uint32_t> receives;
 };
 
+/// What a recipe is made for.
+enum class Purpose : std::uint8_t {
+  next_periods,  ///< Of the same PE. The last is stepped, and writes whatever none of them reads.
+  other_pes,     ///< Once, and with any values.
+};
+
 /// What all the traces of a recording are evaluated with.
 struct Workshop {
   const MachineSpec& machine;
+  Purpose purpose;
   const Trial& trial;
   Budget& budget;
   Graph graph;

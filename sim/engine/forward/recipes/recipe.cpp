@@ -71,7 +71,7 @@ void number(std::vector<std::uint32_t>& transfers, std::vector<std::uint32_t> fi
 
 }  // namespace
 
-Recipe::Recipe(const Effect& effect, const Graph& graph) : first_receives{0} {
+Recipe::Recipe(const Effect& effect, const Graph& graph, Purpose purpose) : first_receives{0} {
   std::partial_sum(effect.receives.begin(), effect.receives.end(),
                    std::back_inserter(first_receives));
   for (const std::vector<NodeId>& of_socket : effect.sends) {
@@ -88,7 +88,9 @@ Recipe::Recipe(const Effect& effect, const Graph& graph) : first_receives{0} {
   std::vector<NodeId> roots = effect.guards;
   std::ranges::copy(effect.shapes, std::back_inserter(roots));
   const tsl::robin_set<NodeId> varying = varying_among(roots, next, graph);
-  const auto varies = [&](NodeId id) { return varying.contains(id); };
+  const auto varies = [&](NodeId id) {
+    return purpose == Purpose::other_pes ? !graph.is_constant(id) : varying.contains(id);
+  };
   if (std::ranges::any_of(effect.shapes, varies)) throw Refusal{Obstacle::descriptor};
   std::ranges::copy_if(effect.guards, std::back_inserter(guards), varies);
 
@@ -124,10 +126,11 @@ Recipe::Recipe(const Effect& effect, const Graph& graph) : first_receives{0} {
 }
 
 Cookbook::Cookbook(Recording& recording, const fabric::Fabric& fabric,
-                   const SteeringTable& steering, const Trial& trial, Budget& budget)
+                   const SteeringTable& steering, Purpose purpose, const Trial& trial,
+                   Budget& budget)
     : reductions(1), reduction_numbers(recording.pes.size()) {
-  Workshop workshop{fabric.image().machine, trial, budget};
-  recipes.emplace_back(Effect{}, workshop.graph);
+  Workshop workshop{fabric.image().machine, purpose, trial, budget};
+  recipes.emplace_back(Effect{}, workshop.graph, purpose);
   std::map<Effect, std::uint32_t> effects;
   std::map<std::pair<const Kernel*, std::string>, std::uint32_t> seen;
   for (std::size_t pe = 0; pe < reduction_numbers.size(); ++pe) {
@@ -143,7 +146,7 @@ Cookbook::Cookbook(Recording& recording, const fabric::Fabric& fabric,
     const auto [known, is_new_effect] = effects.try_emplace(std::move(effect), recipes.size());
     if (is_new_effect)
       budget.take(3 * sizeof(Node) *
-                  recipes.emplace_back(known->first, workshop.graph).nodes.size());
+                  recipes.emplace_back(known->first, workshop.graph, purpose).nodes.size());
     number(transfers.sends, recipes[known->second].first_sends);
     number(transfers.receives, recipes[known->second].first_receives);
     budget.take(sizeof(std::uint32_t) * (transfers.sends.size() + transfers.receives.size()));

@@ -13,7 +13,7 @@ namespace weft::engine::forward {
 /// node is that number.
 struct Recipe {
   /// Throws a Refusal.
-  Recipe(const Effect& effect, const Graph& graph);
+  Recipe(const Effect& effect, const Graph& graph, Purpose purpose);
 
   std::vector<Node> nodes;
   std::vector<std::pair<NodeId, NodeId>> changes;  ///< The variables that a period changes.
@@ -37,7 +37,7 @@ struct Reduction {
 struct Cookbook {
   /// Uses up the traces. Throws a Refusal.
   Cookbook(Recording& recording, const fabric::Fabric& fabric, const SteeringTable& steering,
-           const Trial& trial, Budget& budget);
+           Purpose purpose, const Trial& trial, Budget& budget);
 
   const Reduction& reduction_of(std::size_t pe) const { return reductions[reduction_numbers[pe]]; }
   const Recipe& recipe_of(std::size_t pe) const { return recipes[reduction_of(pe).recipe]; }

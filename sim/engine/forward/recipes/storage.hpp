@@ -30,6 +30,14 @@ class Storage {
   /// The cells that were read before they were written. No others bear on what the PE does.
   const std::vector<NodeId>& cells_read() const { return cells_read_; }
 
+  /// Adds to those the cells that were only written.
+  void read_all_written() {
+    for (std::int64_t even = -zero_; zero_ + even + 1 < std::ssize(words_); even += 2) {
+      if (words_[zero_ + even].is_set || words_[zero_ + even + 1].is_set)
+        cells_read_.push_back(graph_.leaf(Node::Kind::cell, static_cast<std::uint32_t>(even)));
+    }
+  }
+
   /// The low words of two values, as one.
   NodeId join(NodeId low, NodeId high) {
     return graph_.apply(Op::bit_or, Type::u32, graph_.wrap(Type::u16, low),

@@ -96,6 +96,22 @@ Recording Recorder::finish() {
   return std::move(recording_);
 }
 
+Recording Recorder::finish_run() {
+  stop();
+  check();
+  return std::move(recording_);
+}
+
+void Recorder::add_streams(int count) {
+  recording_.streamed_in.resize(recording_.streamed_in.size() + count);
+  recording_.streamed_out.resize(recording_.streamed_out.size() + count);
+}
+
+bool Recorder::has_traces_of(const Recorder& other) const {
+  return std::ranges::equal(recording_.pes, other.recording_.pes, {}, &PeRecording::trace,
+                            &PeRecording::trace);
+}
+
 /// A counter that is only started and stopped gains the same in every period. One that is set does
 /// so only if it gains nothing.
 void Recorder::finish_counter(std::size_t index, const fabric::Core& core) {
@@ -112,7 +128,8 @@ void Recorder::finish_counter(std::size_t index, const fabric::Core& core) {
 
 void Recorder::offered(const fabric::Datapath& path, const fabric::Decoded& instruction) {
   if (!has_values(instruction.op)) return;
-  pe_ = std::size_t{1} * path.moment.pe.y * fabric_.width() + path.moment.pe.x;
+  const auto [x, y] = path.moment.pe;
+  pe_ = std::size_t{1} * (y - fabric_.rows().begin) * fabric_.width() + x;
   is_vector_ = instruction.loop != nullptr;
   entry_.clear();
   if (notes_[pe_].open_thread != path.running) {
@@ -182,7 +199,8 @@ void Recorder::add_reading(Reading reading) {
 }
 
 void Recorder::read(const fabric::Datapath& path, const Register& which, Word word) {
-  if (which.kind != Register::Kind::counter) return add_reading({word});
+  if (which.kind != Register::Kind::counter)
+    return add_reading({.value = word, .is_row_id = which.kind == Register::Kind::row_id});
   const fabric::Core& core = path.tile.core();
   const Reading now{core.count_at(path.clock()), counter_step};
   std::optional<Reading>& latch = recording_.pes[pe_].latch;

@@ -9,7 +9,7 @@
 
 namespace weft::engine::forward {
 
-class Recorder final : public fabric::Witness {
+class Recorder : public fabric::Witness {
  public:
   /// At the cut where the period starts.
   Recorder(fabric::Fabric& fabric, Scheduler& scheduler, const SteeringTable& steering, Cycle cut,
@@ -23,6 +23,12 @@ class Recorder final : public fabric::Witness {
   void check() const;
   /// At the cut where the period ends. It may throw a Refusal.
   Recording finish();
+  /// For a recording of a whole run, in which nothing steps from period to period.
+  Recording finish_run();
+
+  /// Gives it streams beyond those of the host, which its owner then tells it of.
+  void add_streams(int count);
+  bool has_traces_of(const Recorder& other) const;
 
   void offered(const fabric::Datapath& path, const fabric::Decoded& instruction) override;
   void ran(const fabric::Datapath& path, const fabric::Decoded& instruction) override;
@@ -34,6 +40,9 @@ class Recorder final : public fabric::Witness {
   Bits received(fabric::Wavelet wavelet) override;
   Bits streamed_in(int stream, Bits value) override;
   Bits streamed_out(int stream, fabric::Wavelet wavelet) override;
+
+ protected:
+  Budget& budget() const { return budget_; }
 
  private:
   /// What it must know of a PE only until the period ends.

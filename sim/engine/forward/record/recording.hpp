@@ -47,6 +47,7 @@ using TicketId = std::uint32_t;
 struct Reading {
   std::int64_t value = 0;  ///< Of the cycle counter, all of it.
   Bits step = 0;           ///< What each period adds.
+  bool is_row_id = false;
 };
 
 struct PeRecording {

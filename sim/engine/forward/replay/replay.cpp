@@ -85,7 +85,7 @@ std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook) {
 Bits Replay::value_of(const Node& variable, std::uint32_t pe) const {
   if (variable.kind == Node::Kind::cell)
     return fabric::load(words_of_cell(fabric_, pe, variable), Type::raw);
-  const auto [value, step] = recording_.pes[pe].readings[variable.arguments[0]];
+  const auto [value, step, is_row_id] = recording_.pes[pe].readings[variable.arguments[0]];
   if (variable.arguments[1] == Node::step) return step;
   return static_cast<Bits>((value + step) >> (variable.arguments[1] == Node::high ? 32 : 0));
 }

@@ -1,0 +1,50 @@
+// Plays a tape on the memories of real tiles: those of the trunk, or of several strands in lanes.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/forward/rows/tape.hpp"
+
+namespace weft::engine::forward {
+
+/// The values that cross one seam one way, each of which is there once it has been worked out.
+using Wire = std::vector<std::optional<Bits>>;
+
+class Player {
+ public:
+  struct Lane {
+    int row = 0;             ///< The row that the first of the recorded ones stands for.
+    std::vector<Wire*> ins;  ///< For each stream of the recording.
+    std::vector<Wire*> outs;
+  };
+
+  /// Up to `lane_count` lanes. The tape must outlive it.
+  Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Lane> lanes);
+
+  /// Plays until it must wait for a wire, or has only the stores left. Returns whether it moved.
+  bool play();
+  bool is_done() const { return next_ == tape_.first_store; }
+  bool has_failed() const { return has_failed_; }  ///< At a guard.
+  void store();
+
+ private:
+  bool run(const Tape::Entry& entry);
+  Word* cell(const Tape::Entry& entry, int lane) const {
+    return origins_[lane] + offsets_[entry.arguments[0]] +
+           static_cast<std::int32_t>(entry.arguments[1]);
+  }
+
+  const Tape& tape_;
+  int width_;
+  std::vector<Lane> lanes_;
+  // Like strands lie alike in the host's memory. So a PE's memory is at the lane's origin, plus the
+  // PE's offset.
+  std::array<Word*, lane_count> origins_{};
+  std::vector<std::ptrdiff_t> offsets_;
+  std::vector<Lanes> slots_;
+  std::size_t next_ = 0;
+  bool has_failed_ = false;
+};
+
+}  // namespace weft::engine::forward
