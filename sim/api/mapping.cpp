@@ -72,18 +72,31 @@ const std::vector<std::int32_t>& addresses_at(const Image& image, const Mapping&
   return mapping.addresses[image.kind_at(pe).kernel];
 }
 
+/// Visits each run of a PE's elements that lie together both in its memory and in the array: its
+/// address, where it begins among the array's bytes, and how many bytes it has.
+template <class Visit>
+void for_each_run(const Image& image, const Mapping& mapping, Coord pe, const Visit& visit) {
+  const std::size_t bytes = size_of(mapping.type);
+  const auto words = static_cast<std::int32_t>(bytes / sizeof(Word));
+  const std::vector<std::int32_t>& addresses = addresses_at(image, mapping, pe);
+  const std::vector<std::size_t>& offsets = mapping.offsets;
+  const std::size_t first = first_element(mapping, pe);
+  for (std::size_t begin = 0, end = 1; begin < addresses.size(); begin = end++) {
+    while (end < addresses.size() && addresses[end] == addresses[end - 1] + words &&
+           offsets[end] == offsets[end - 1] + 1)
+      ++end;
+    visit(addresses[begin], (first + offsets[begin]) * bytes, (end - begin) * bytes);
+  }
+}
+
 void read_batch(const Image& image, const Mapping& mapping, const engine::Memories& memories,
                 const std::vector<engine::Slice>& slices, Array& values) {
-  const std::size_t bytes = size_of(mapping.type);
   const std::vector<Word> words = memories.read(slices);
   const Word* next = words.data();
   for (const engine::Slice& slice : slices) {
-    const std::vector<std::int32_t>& addresses = addresses_at(image, mapping, slice.pe);
-    const std::size_t first = first_element(mapping, slice.pe);
-    for (std::size_t k = 0; k < addresses.size(); ++k) {
-      std::memcpy(&values.bytes[(first + mapping.offsets[k]) * bytes],
-                  next + (addresses[k] - slice.address), bytes);
-    }
+    for_each_run(image, mapping, slice.pe, [&](std::int32_t address, auto place, auto bytes) {
+      std::memcpy(&values.bytes[place], next + (address - slice.address), bytes);
+    });
     next += slice.words;
   }
 }
@@ -159,12 +172,9 @@ Mapping broadcast(Mapping mapping) {
 void scatter(const Image& image, const Mapping& mapping, const Array& values, Coord pe,
              std::span<Word> memory) {
   if (!mapping.symbol.is_on(pe)) return;
-  const std::size_t bytes = size_of(mapping.type);
-  const std::vector<std::int32_t>& addresses = addresses_at(image, mapping, pe);
-  const std::size_t first = first_element(mapping, pe);
-  for (std::size_t k = 0; k < addresses.size(); ++k) {
-    std::memcpy(&memory[addresses[k]], &values.bytes[(first + mapping.offsets[k]) * bytes], bytes);
-  }
+  for_each_run(image, mapping, pe, [&](std::int32_t address, auto place, auto bytes) {
+    std::memcpy(&memory[address], &values.bytes[place], bytes);
+  });
 }
 
 Array gather(const Image& image, const Mapping& mapping, const engine::Memories& memories) {

@@ -117,22 +117,27 @@ void scale_to_a_wafer(int rounds) {
       static_cast<double>(usage.ru_maxrss) / static_cast<double>(wafer.area()));
 }
 
-void reduce_long_vectors(int rounds) {
-  fmt::print("Chain reduce of 256 values: ns a wavelet hop\n");
+void sum_long_vectors(int rounds) {
+  fmt::print("Allreduce of 256 values: ns a wavelet hop\n");
   for (const int side : {51, 512}) {
-    const auto reduce = [side](int threads) -> Contender {
+    const auto sum = [side](const RunOptions& options) -> Contender {
       return [=] {
-        commands::CollectiveRequest request{
-            .operation = commands::Operation::reduce, .grid = {side, side}, .length = 256};
-        request.settings.run.threads = threads;
+        commands::CollectiveRequest request{.operation = commands::Operation::allreduce,
+                                            .algorithm = commands::Algorithm::automatic,
+                                            .grid = {side, side},
+                                            .length = 256};
+        request.settings.run = options;
         const commands::CollectiveResult result = commands::run_collective(request);
-        require(result.correct, "the reduce is wrong");
+        require(result.correct, "the allreduce is wrong");
         return result.run.seconds * 1e9 / static_cast<double>(result.run.wavelet_hops);
       };
     };
-    const auto costs = interleaved_medians({reduce(1), reduce(2)}, rounds);
-    fmt::print("  {0}x{0}: one thread {1:.1f}; two {2:.1f} ({3:.2f} times one)\n", side, costs[0],
-               costs[1], costs[0] / costs[1]);
+    const auto costs =
+        interleaved_medians({sum(stepping()), sum(stepping(2)), sum(skipping())}, rounds);
+    fmt::print(
+        "  {0}x{0}: every cycle {1:.1f}; on two threads {2:.1f} ({3:.2f} times one); "
+        "fast-forwarded {4:.1f} ({5:.1f} times as fast)\n",
+        side, costs[0], costs[1], costs[0] / costs[1], costs[2], costs[0] / costs[2]);
   }
 }
 
@@ -233,7 +238,7 @@ int main(int argc, char** argv) try {
   skip_in_other_solvers(rounds);
   trade_scalars(rounds);
   scale_to_a_wafer((rounds + 1) / 2);
-  reduce_long_vectors((rounds + 1) / 2);
+  sum_long_vectors((rounds + 1) / 2);
   run_scalar_code(rounds);
   leave_pes_idle(rounds);
 } catch (const std::exception& problem) {

@@ -23,6 +23,19 @@ TEST_F(Forwarding, ChangesNoSolversReportOrField) {
   }
 }
 
+TEST_F(Forwarding, ChangesNoCollectivesReport) {
+  for (const std::string variant : {"allreduce --algorithm auto", "allreduce --algorithm snake",
+                                    "reduce --algorithm star", "broadcast"}) {
+    const std::string collective = "collective " + variant + " --grid 40x90 --length 5 -v --json -";
+    const Reply fast = weft(collective);
+    const Reply slow = weft(collective + " --every-cycle");
+    EXPECT_THAT(fast.err, says("tiles, which followed a row like their own")) << variant;
+    EXPECT_EQ(fast.at("/collective/correct"), "true") << variant;
+    for (const char* part : {"/cycles", "/wavelet_hops", "/phases", "/usage"})
+      EXPECT_EQ(fast.at(part), slow.at(part)) << variant << part;
+  }
+}
+
 TEST_F(Forwarding, SaysThatAnObservedRunIsStepped) {
   EXPECT_THAT(weft("solve --profile -v").err, says("skipped no cycles: the run is observed"));
 }

@@ -13,7 +13,7 @@ Direction ProgramDraft::direction() {
   };
   const int w = width;
   const int h = height;
-  switch (dice.between(0, 3)) {
+  switch (dice.between(0, spine ? 1 : 3)) {
     case 0: return {'L', 'R', "x", w, column(0, 1), column(1, w - 2), column(w - 1, 1)};
     case 1:
       return {
@@ -23,6 +23,13 @@ Direction ProgramDraft::direction() {
     default:
       return {'U', 'D', fmt::format("({} - y)", h - 1), h, row(h - 1, 1), row(1, h - 2), row(0, 1)};
   }
+}
+
+Direction ProgramDraft::along_spine() {
+  const auto rows = [&](int y, int n) { return fmt::format("rect({} {} 1 {})", *spine, y, n); };
+  const int h = height;
+  if (dice.one_in(2)) return {'D', 'U', "y", h, rows(0, 1), rows(1, h - 2), rows(h - 1, 1)};
+  return {'U', 'D', fmt::format("({} - y)", h - 1), h, rows(h - 1, 1), rows(1, h - 2), rows(0, 1)};
 }
 
 void ProgramDraft::add_socket(const std::string& name, const std::string& color,

@@ -1,6 +1,7 @@
 // A random program in the making, and the pieces that all its flows of wavelets share.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,10 @@ struct ProgramDraft {
         width(dice.between(1, 5)),
         height(dice.one_in(2) ? dice.between(1, 5) : dice.between(8, 26)) {}
 
+  /// Along the rows, if there is a spine.
   Direction direction();
+  /// Up or down the spine.
+  Direction along_spine();
   /// Declares a socket, and binds it to a color of its name.
   void add_socket(const std::string& name, const std::string& color = "color()",
                   const std::string& attributes = "");
@@ -46,6 +50,7 @@ struct ProgramDraft {
   Dice dice;
   int width;
   int height;
+  std::optional<int> spine;  ///< The only column with traffic between the rows.
   int flows = 0;
   std::string declarations;
   std::string prologue;  ///< Statements before the first flow,

@@ -12,6 +12,13 @@ class Generator : ProgramDraft {
   Generator(unsigned seed, bool whole_machine)
       : ProgramDraft(seed), whole_machine_(whole_machine) {}
 
+  Sources comb(const Repetition& repetition) {
+    width = dice.between(2, 7);
+    height = dice.between(3, 20);
+    spine = dice.one_in(2) ? 0 : dice.between(0, width - 1);
+    return program(repetition);
+  }
+
   Sources program(const Repetition& repetition) {
     std::string rounds;
     for (int round = dice.between(1, 2); round > 0; --round) {
@@ -22,21 +29,25 @@ class Generator : ProgramDraft {
       for (int left = dice.between(1, 3) - (crowded ? 2 : 0); left > 0; --left) {
         for (const std::string& statement : flow()) statements.push_back(statement);
       }
+      if (spine && !dice.one_in(4)) rounds += spine_flow();
       if (dice.one_in(2)) std::swap(statements.front(), statements.back());
       rounds +=
           fmt::format("phase \"round{}\" {} {{\n{}\n}}\n{}\n", round,
                       dice.one_in(8) ? "" : "parallel", fmt::join(statements, "\n"), compute());
     }
     const int passes = repetition.passes > 0 ? repetition.passes : dice.between(1, 3);
+    // Off the spine of a comb, only the values depend on the row.
+    const std::string start = !spine ? "control[0] = 4; y = ids[0]; x = ids[1];"
+                                     : fmt::format("{} x = ids[1]; y = ids[0] * (x == {});",
+                                                   dice.one_in(5) ? "control[0] = 4;" : "", *spine);
     const std::string kernel = fmt::format(
         "import router_registers;\n"
         "xp ids[2] address(0x7c45); u16 clock[1] address(0x7b30); u16 control[1] address(0x7b34);\n"
         "sp a[64], b[64], m[5][7], total; xp x, y; u16 time;\n{}"
-        "main {{ control[0] = 4; y = ids[0]; x = ids[1]; ∀i in [0, 64) a[i] = 0.37 * (x + 3 * y + "
-        "i);\n"
-        "{}∀pass in [0, {}) {{\n{}}}\ntime = clock[0]; if (x == y) print(\"total \", "
-        "total);\n{}}}\n{}",
-        declarations + repetition.declarations, prologue, passes, rounds + repetition.statements,
+        "main {{ {} ∀i in [0, 64) a[i] = 0.37 * (x + 3 * {} + i);\n"
+        "{}∀pass in [0, {}) {{\n{}}}\ntime = clock[0]; {}\n{}}}\n{}",
+        declarations + repetition.declarations, start, spine ? "ids[0]" : "y", prologue, passes,
+        rounds + repetition.statements, spine ? "" : R"(if (x == y) print("total ", total);)",
         epilogue, handler.empty() ? "" : "#pragma teardown on\n{\n" + handler + "}");
     return {.layout = fmt::format("let g = rect(0 0 {} {})\n{}g : code('main [{}])", width, height,
                                   routes, bindings),
@@ -89,6 +100,17 @@ class Generator : ProgramDraft {
     return kind < 6 ? neighbors(s, n, way) : kind < 8 ? multicast(s, n, way) : gather(s, n, way);
   }
 
+  /// It holds the PEs of the spine up for different times, and mixes the rows' values.
+  std::string spine_flow() {
+    const std::string s = fmt::format("s{}", flows++);
+    add_socket(s);
+    const Direction way = along_spine();
+    const int n = dice.between(1, 12);
+    const Flow statements = dice.one_in(3) ? gather(s, n, way) : multicast(s, n, way);
+    return fmt::format("if (x == {}) {{ {} ∀i in [0, {}) a[i] += b[i]; }}\n", *spine,
+                       fmt::join(statements, " "), n);
+  }
+
   Flow neighbors(const std::string& s, int n, const Direction& way) {
     paint_hops(s, way);
     if (dice.one_in(3)) {
@@ -134,6 +156,10 @@ class Generator : ProgramDraft {
 
 Sources random_program(unsigned seed, const Repetition& repetition) {
   return Generator(seed, seed % 2 == 0).program(repetition);
+}
+
+Sources random_comb(unsigned seed, const Repetition& repetition) {
+  return Generator(seed, seed % 2 == 0).comb(repetition);
 }
 
 }  // namespace weft::test

@@ -23,4 +23,7 @@ struct Repetition {
 /// Even seeds also use descriptors, tasks, teardown, filters, packets and cables.
 Sources random_program(unsigned seed, const Repetition& repetition = {});
 
+/// One whose rows are alike, and have traffic with each other in just one column.
+Sources random_comb(unsigned seed, const Repetition& repetition = {});
+
 }  // namespace weft::test

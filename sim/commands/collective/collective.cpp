@@ -1,6 +1,8 @@
 #include "commands/collective/collective.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 #include <random>
 
 #include "api/internal.hpp"
@@ -30,11 +32,12 @@ void check_host_memory(const CollectiveRequest& request) {
 /// numbers, and otherwise seeded random ones.
 std::vector<float> make_inputs(const CollectiveRequest& request) {
   const std::int64_t count = request.grid.area() * request.length;
-  const std::int64_t most = std::max<std::int64_t>(largest_exact_f32 / request.grid.area(), 1);
+  const auto most = static_cast<std::uint32_t>(
+      std::max<std::int64_t>(largest_exact_f32 / request.grid.area(), 1));
   std::mt19937 random(request.length);
   std::vector<float> inputs(count);
   for (std::int64_t index = 0; index < count; ++index) {
-    const std::int64_t drawn = count <= most ? index : static_cast<std::int64_t>(random() % most);
+    const std::int64_t drawn = count <= most ? index : static_cast<std::uint32_t>(random()) % most;
     inputs[index] = static_cast<float>(drawn + 1);
   }
   return inputs;
@@ -45,9 +48,8 @@ std::vector<float> expected_from(const std::vector<float>& inputs,
                                  const CollectiveRequest& request) {
   std::vector<float> expected(inputs.begin(), inputs.begin() + request.length);
   if (request.operation == Operation::broadcast) return expected;
-  for (std::size_t index = expected.size(); index < inputs.size(); ++index) {
-    expected[index % expected.size()] += inputs[index];
-  }
+  for (auto next = inputs.begin() + request.length; next != inputs.end(); next += request.length)
+    std::transform(expected.begin(), expected.end(), next, expected.begin(), std::plus{});
   return expected;
 }
 
@@ -62,15 +64,17 @@ std::vector<float> load_inputs(Simulation& simulation, const CollectiveRequest& 
 
 std::optional<Diagnostic> first_wrong_value(const Array& found, const std::vector<float>& expected,
                                             const CollectiveRequest& request) {
-  const std::size_t held = request.operation == Operation::reduce ? expected.size() : found.size();
-  for (std::size_t index = 0; index < held; ++index) {
-    const std::size_t pe = index / expected.size();
-    const std::size_t element = index % expected.size();
-    if (found.at(index) == expected[element]) continue;
+  const std::int64_t holders = request.operation == Operation::reduce ? 1 : request.grid.area();
+  std::vector<float> held(expected.size());
+  const std::size_t bytes = held.size() * sizeof(float);
+  for (std::int64_t pe = 0; pe < holders; ++pe) {
+    std::memcpy(held.data(), &found.bytes[pe * bytes], bytes);
+    const auto [wrong, right] = std::ranges::mismatch(held, expected);
+    if (wrong == held.end()) continue;
     return error(Code{"collective-wrong"}, {},
-                 "value {} on PE ({}, {}) is {}, but the {} should give {}", element,
-                 pe % request.grid.columns, pe / request.grid.columns, found.at(index),
-                 to_string(request.operation), expected[element]);
+                 "value {} on PE ({}, {}) is {}, but the {} should give {}", wrong - held.begin(),
+                 pe % request.grid.columns, pe / request.grid.columns, double{*wrong},
+                 to_string(request.operation), *right);
   }
   return std::nullopt;
 }

@@ -22,7 +22,7 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::slow: return "making and running a replay would save no time";
     case Obstacle::turned: return "a branch, an index or a length turned out differently";
     case Obstacle::end_in_sight: return "a stream or the run was about to end";
-    case Obstacle::faults: return "a PE faults, or would with another row's values";
+    case Obstacle::faults: return "a PE faults, perhaps only with another row's values";
     case Obstacle::streams: return "it has streams or cables";
     case Obstacle::unlike_inputs: return "wavelets reach the rows in too many different rhythms";
   }

@@ -20,6 +20,12 @@ bool is_worthwhile(const Strands& strands) {
   return all >= least_gain * rehearsed;
 }
 
+/// Some ten times what it took to load the fabric. A longer run most likely repeats in time, which
+/// saves more.
+double seconds_for_a_rehearsal(const fabric::Fabric& fabric) {
+  return 0.002 + 2e-8 * static_cast<double>(fabric.bytes());
+}
+
 void check_followable(const fabric::Fabric& fabric) {
   const Setup& setup = *fabric.world().setup;
   if (!setup.inputs.empty() || !setup.outputs.empty() || !setup.cables.empty())
@@ -85,17 +91,15 @@ LikeRows follow_like_rows(Stepper& stepper, Cycle limit) {
   if (strands.kinds.empty() || !(options.trial.any_rows || is_worthwhile(strands))) return {};
   try {
     check_followable(fabric);
-    // About what it takes to fill that memory. This ends a run that records nothing.
-    constexpr double seconds_for_a_byte = 2e-8;
-    const std::int64_t bytes = bytes_for_an_attempt(fabric);
-    Budget budget(
-        bytes, options.trial.any_rows ? HUGE_VAL : seconds_for_a_byte * static_cast<double>(bytes));
+    Budget budget(bytes_for_an_attempt(fabric),
+                  options.trial.any_rows ? HUGE_VAL : seconds_for_a_rehearsal(fabric));
     const SteeringTable steering(fabric.image());
     const Source source{fabric, steering, budget};
 
     Rehearsal rehearsal(source, strands, options.trial);
     rehearsal.run(static_cast<Tick>(std::min<Cycle>(limit, options.epoch_ticks)),
                   [&] { return stepper.is_told_to_stop(); });
+    budget.restart();
     perform(rehearsal, source, options.trial, stepper.workers);
     return {.followers = copy_ending(rehearsal, stepper)};
   } catch (const Refusal& refusal) {

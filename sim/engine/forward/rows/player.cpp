@@ -55,13 +55,13 @@ Player::Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Lane>
 }
 
 bool Player::play() {
-  std::size_t next = next_;
-  while (next < tape_.first_store && run(tape_.entries[next])) ++next;
-  return std::exchange(next_, next) != next;
+  const auto began = next_;
+  while (next_ != first_store_ && run(*next_)) ++next_;
+  return next_ != began;
 }
 
 void Player::store() {
-  for (const Tape::Entry& entry : std::span(tape_.entries).subspan(tape_.first_store)) run(entry);
+  for (; next_ != tape_.entries.end(); ++next_) run(*next_);
 }
 
 }  // namespace weft::engine::forward

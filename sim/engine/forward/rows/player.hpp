@@ -24,7 +24,7 @@ class Player {
 
   /// Plays until it must wait for a wire, or has only the stores left. Returns whether it moved.
   bool play();
-  bool is_done() const { return next_ == tape_.first_store; }
+  bool is_done() const { return next_ == first_store_; }
   bool has_failed() const { return has_failed_; }  ///< At a guard.
   void store();
 
@@ -43,7 +43,8 @@ class Player {
   std::array<Word*, lane_count> origins_{};
   std::vector<std::ptrdiff_t> offsets_;
   std::vector<Lanes> slots_;
-  std::size_t next_ = 0;
+  std::deque<Tape::Entry>::const_iterator next_ = tape_.entries.begin();
+  std::deque<Tape::Entry>::const_iterator first_store_ = next_ + tape_.first_store;
   bool has_failed_ = false;
 };
 

@@ -24,7 +24,7 @@ class Splicer {
       cook.tickets.resize(cook.recipe.receives());
       for (std::size_t i = 0; i < cook.tickets.size(); ++i)
         cook.tickets[cook.numbers.receives[i]] = cook.recorded.receives[i];
-      budget.take(sizeof(Entry) * cook.entries.size() * 2);
+      budget.take(sizeof(std::uint32_t) * (cook.entries.size() + cook.tickets.size()));
       budget.check();
     }
   }
@@ -45,7 +45,7 @@ class Splicer {
       }
     }
     tape_.first_store = tape_.entries.size();
-    std::ranges::copy(stores, std::back_inserter(tape_.entries));
+    for (const Entry& store : stores) add(store);
   }
 
  private:
@@ -71,12 +71,11 @@ class Splicer {
       for (std::uint32_t ordinal = 0; const TicketId ticket : recording_.streamed_out[stream])
         gifts.emplace_back(ticket, stream, ordinal++);
     }
-    budget_.take(2 * sizeof(Entry) * gifts.size());
     std::ranges::sort(gifts);
     for (const auto& [id, stream, ordinal] : gifts) {
       const Ticket& ticket = recording_.tickets[id];
       const std::uint32_t slot =
-          ticket.origin == Ticket::Origin::sent ? work_out(sent_on(ticket)) : add_unsent(ticket);
+          ticket.origin == Ticket::Origin::sent ? work_out(sent_on(ticket)) : unsent(id);
       add({.kind = Entry::Kind::give, .slot = slot, .arguments = {stream, ordinal}});
     }
   }
@@ -121,7 +120,8 @@ class Splicer {
       }
       case Node::Kind::received: {
         const Ticket& ticket = recording_.tickets[cook.tickets[first]];
-        return ticket.origin == Ticket::Origin::sent ? need(sent_on(ticket)) : add_unsent(ticket);
+        return ticket.origin == Ticket::Origin::sent ? need(sent_on(ticket))
+                                                     : unsent(cook.tickets[first]);
       }
       case Node::Kind::operation: break;
     }
@@ -131,12 +131,19 @@ class Splicer {
     return add({Entry::Kind::operation, node.op, node.type, 0, from});
   }
 
-  std::uint32_t add_unsent(const Ticket& ticket) {
-    if (ticket.origin == Ticket::Origin::constant) return add({.arguments = {ticket.value}});
-    return add({.kind = Entry::Kind::take, .arguments = {ticket.source, ticket.ordinal}});
+  /// All who receive a multicast share one entry.
+  std::uint32_t unsent(TicketId id) {
+    const Ticket& ticket = recording_.tickets[id];
+    if (unsent_[id] != none) return unsent_[id];
+    return unsent_[id] = add(ticket.origin == Ticket::Origin::constant
+                                 ? Entry{.arguments = {ticket.value}}
+                                 : Entry{.kind = Entry::Kind::take,
+                                         .arguments = {ticket.source, ticket.ordinal}});
   }
 
   std::uint32_t add(const Entry& entry) {
+    budget_.take(sizeof entry + sizeof(std::uint32_t));  // And its part in sharing the slots.
+    if (tape_.entries.size() % 4096 == 0) budget_.check();
     tape_.entries.push_back(entry);
     return tape_.entries.size() - 1;
   }
@@ -146,6 +153,7 @@ class Splicer {
   Tape& tape_;
   std::vector<Cook> cooks_;
   std::vector<std::uint32_t> places_;  ///< In `cooks_`, of each PE that is there.
+  std::vector<std::uint32_t> unsent_ = std::vector(recording_.tickets.size(), none);
   std::vector<Value> stack_;
 };
 

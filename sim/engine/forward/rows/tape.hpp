@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "engine/forward/recipes/recipe.hpp"
@@ -33,8 +34,8 @@ struct Tape {
   /// A wavelet is given before any is taken that came later. Throws a Refusal.
   Tape(const Recording& recording, const Cookbook& cookbook, Budget& budget);
 
-  std::vector<Entry> entries;
-  std::size_t first_store = 0;     ///< They come last, so nothing is changed until all is checked.
+  std::deque<Entry> entries;
+  std::uint32_t first_store = 0;   ///< They come last, so nothing is changed until all is checked.
   std::vector<std::uint32_t> pes;  ///< As in Recording::pes, for each PE that has a recipe.
   std::uint32_t slots = 0;
 };

@@ -1,0 +1,141 @@
+// Rows that follow a like row come out as if each had been stepped, and would not without guards.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "support/full_run.hpp"
+#include "support/plain_stepper.hpp"
+#include "support/random_program.hpp"
+
+namespace weft {
+namespace {
+
+using engine::Obstacle;
+using engine::forward::Door;
+
+struct Followed {
+  std::string differences;
+  engine::LikeRows rows;
+  engine::Outcome stepped;
+};
+
+Followed follow(const test::Sources& sources, engine::Options options = {.threads = 1}) {
+  const Image image = test::build(sources);
+  options.trial.any_rows = true;
+  const engine::Outcome fast = engine::run(image, sources.setup, options);
+  engine::Outcome slow = engine::run(
+      image, sources.setup, {.threads = 1, .max_cycles = options.max_cycles, .every_cycle = true});
+  EXPECT_EQ(slow.skipping.rows.followers, 0);
+  std::string differences = test::differences(image, fast, slow);
+  slow.memories.reset();  // They must not outlive the image.
+  return {std::move(differences), fast.skipping.rows, std::move(slow)};
+}
+
+TEST(LikeRows, ChangeNothingInRandomPrograms) {
+  const unsigned seeds = is_full_run() ? 10'000 : 150;
+  std::map<engine::Ending, unsigned> followed;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    const test::Sources sources = test::random_comb(seed);
+    engine::Options options{.threads = seed % 3 == 0 ? 2 : 1};
+    if (seed % 7 == 0) options.max_cycles = 500 + seed % 1000;
+    const auto [differences, rows, stepped] = follow(sources, options);
+    ASSERT_EQ(differences, "") << "seed " << seed << '\n'
+                               << sources.layout << sources.files.at("main.w");
+    if (rows.followers > 0) ++followed[stepped.ending];
+  }
+  EXPECT_GT(followed[engine::Ending::finished], seeds / 4);
+  EXPECT_GT(followed[engine::Ending::deadlock], 0);
+}
+
+/// A word goes up the first column, and then along each row. Rows get it at different times.
+test::Sources relay(const std::string& before, const std::string& after = "", int rows = 9) {
+  return {.layout = fmt::format(R"(
+            let up = color()  let out = color()
+            let g = rect(0 0 4 {0})
+            g : union(paint(tile(0 0) up [C>U])  paint(rect(0 1 1 {0} - 2) up [D>CU])
+                      paint(tile(0 {0} - 1) up [D>C])
+                      paint(rect(0 0 1 {0}) out [C>R])  paint(rect(1 0 3 {0}) out [L>CR]))
+            g : code('main [up:up out:out]))",
+                                rows),
+          .files = {{"main.w", fmt::format(R"(
+            xp ids[2] address(0x7c45); u16 counter[3] address(0x7b30), control[1] address(0x7b34);
+            sp socket up, out; sp v, a[8]; xp x, y, odd_one; u16 time;
+            main {{
+              y = ids[0]; x = ids[1]; odd_one = (x == 2) * (y == 4); v = y + 1;
+              {}
+              ∀pass in [0, 3) phase "trip" {{
+                if (x > 0) v += out[];
+                else {{ if (y == 0) up[] <- v; else v += up[]; out[] <- v; ∀i in [0, 99) v += 1; }}
+              }}
+              {}
+            }})",
+                                           before, after)}}};
+}
+
+TEST(LikeRows, FollowWithALagThatShowsInWaitsPhasesAndLosses) {
+  const auto [differences, rows, stepped] = follow(relay(""));
+  EXPECT_EQ(differences, "");
+  EXPECT_EQ(rows.followers, 3 * 9);
+  EXPECT_LT(stepped.phases.at(0).total.min, stepped.phases.at(0).total.max);
+  EXPECT_EQ(stepped.losses.size(), 9);
+}
+
+TEST(LikeRows, ShowTheirLagInTheCycleCounter) {
+  const auto [differences, rows, stepped] = follow(relay("control[0] = 4;", "time = counter[0];"));
+  EXPECT_EQ(differences, "");
+  EXPECT_GT(rows.followers, 0);
+}
+
+TEST(LikeRows, AreSteppedIfTheLimitCutsTheRunShort) {
+  const Cycle cycles = follow(relay("")).stepped.cycles;
+  for (Cycle limit = cycles - 3; limit < cycles + 12; ++limit) {
+    const Followed followed = follow(relay(""), {.threads = 1, .max_cycles = limit});
+    EXPECT_EQ(followed.differences, "") << limit;
+    EXPECT_TRUE(limit >= cycles || followed.rows.obstacle == Obstacle::end_in_sight) << limit;
+  }
+}
+
+// Only one PE of one row differs, and that row has no stand-in.
+TEST(LikeRows, AreSteppedIfOneFailsAGuardAndGoWrongWithoutIt) {
+  for (const auto& [twist, door] : {std::pair{"if (odd_one) ∀i in [0, 8) a[i] += v;", Door::branch},
+                                    {"a[odd_one] = v;", Door::steering},
+                                    {"∀i in [0, 2 + 5 * odd_one) a[i] = v;", Door::steering},
+                                    {"control[0] = 4 * odd_one; time = counter[0];", Door::signal},
+                                    {"time = 7 / (1 - odd_one);", Door::divisor},
+                                    {"assert(1 - odd_one);", Door::assertion}}) {
+    const test::Sources sources = relay("", twist);
+    const Followed guarded = follow(sources);
+    EXPECT_EQ(guarded.differences, "") << twist;
+    EXPECT_EQ(guarded.rows.followers, 0) << twist;
+    EXPECT_NE(follow(sources, {.threads = 1, .trial = {.unguarded = door}}).differences, "")
+        << twist;
+  }
+}
+
+// In the rehearsal every row sends the trunk the values of row 0.
+TEST(LikeRows, AreSteppedIfTheirValuesSteerTheTrunk) {
+  const test::Sources sources{.layout = R"(
+      let in = color()  let up = color()  let g = rect(0 0 2 6)
+      g : union(paint(rect(1 0 1 6) in [C>L])  paint(rect(0 0 1 6) in [R>C])
+                paint(rect(0 0 1 5) up [C>U]))
+      g : code('main [in:in]))",
+                              .files = {{"main.w", R"(
+      xp ids[2] address(0x7c45); xp socket in; xp n;
+      main { if (ids[1] > 0) in[] <- ids[0]; else { n = in[]; while (n > 0) n = n - 1; } })"}}};
+  const Followed followed = follow(sources);
+  EXPECT_EQ(followed.differences, "");
+  EXPECT_EQ(followed.rows.obstacle, Obstacle::turned);
+}
+
+TEST(LikeRows, AreSteppedIfAKernelPrintsOrFaults) {
+  for (const auto& [statement, obstacle] : {std::pair{R"(if (y == 4) print(v);)", Obstacle::prints},
+                                            {"a[x * 4] = v;", Obstacle::faults}}) {
+    const Followed followed = follow(relay("", statement));
+    EXPECT_EQ(followed.differences, "") << statement;
+    EXPECT_EQ(followed.rows.obstacle, obstacle) << statement;
+  }
+}
+
+}  // namespace
+}  // namespace weft
