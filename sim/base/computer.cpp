@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <hwloc.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -83,6 +84,8 @@ std::shared_ptr<void> map_pages(std::size_t bytes) {
   madvise(pages, bytes, MADV_HUGEPAGE);  // Only advice: small pages work too.
   return {pages, [bytes](void* mapped) { munmap(mapped, bytes); }};
 }
+
+void release_freed_memory() { malloc_trim(0); }
 
 const Processor& this_processor() {
   static const Processor processor = explore_processor();

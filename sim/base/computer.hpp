@@ -32,6 +32,10 @@ std::uint64_t usable_memory();
 /// beside the thread that first writes it. Null if the system has no such room.
 std::shared_ptr<void> map_pages(std::size_t bytes);
 
+/// Gives the system back the pages of small blocks that were freed. Large ones would not reuse
+/// them.
+void release_freed_memory();
+
 struct Processor {
   std::string name;                         ///< Its maker's name for it, if known.
   int installed_cores = 1;                  ///< Whether this process may use them or not.

@@ -24,9 +24,11 @@ class Budget {
  public:
   Budget(std::int64_t bytes, double seconds) : bytes_(bytes), seconds_(seconds) {}
 
-  /// Of host memory. Nothing is given back.
-  void take(std::size_t bytes) { bytes_ -= static_cast<std::int64_t>(bytes); }
-  bool has_memory() const { return bytes_ >= 0; }
+  // Of host memory.
+  void take(std::size_t bytes) { taken_ += static_cast<std::int64_t>(bytes); }
+  void give_back(std::int64_t bytes) { taken_ -= bytes; }
+  std::int64_t taken() const { return taken_; }
+  bool has_memory() const { return taken_ <= bytes_; }
 
   /// Throws a Refusal if either has run out.
   void check() const {
@@ -38,6 +40,7 @@ class Budget {
 
  private:
   std::int64_t bytes_;
+  std::int64_t taken_ = 0;
   double seconds_;
   Effort effort_;
 };

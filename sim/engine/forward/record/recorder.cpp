@@ -215,7 +215,7 @@ void Recorder::wrote(const Register& which, Word word) {
 }
 
 TicketId Recorder::issue(const Ticket& ticket) {
-  budget_.take(grown(sizeof ticket));
+  budget_.take(sizeof ticket);
   recording_.tickets.push_back(ticket);
   return recording_.tickets.size() - 1;
 }

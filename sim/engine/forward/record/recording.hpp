@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,7 +60,7 @@ struct PeRecording {
 
 struct Recording {
   std::vector<PeRecording> pes;  ///< As in Fabric::tiles.
-  std::vector<Ticket> tickets;   ///< Each comes after those that its value was made from.
+  std::deque<Ticket> tickets;    ///< Each comes after those that its value was made from.
   /// The payloads that are on their way as the period ends. Since the timing state has returned,
   /// the first has taken the place of ticket 0, and so on.
   std::vector<Bits*> payloads;

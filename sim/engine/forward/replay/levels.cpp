@@ -4,14 +4,15 @@
 
 namespace weft::engine::forward {
 
-Levels::Levels(const Recording& recording, const Cookbook& cookbook) : firsts_{0} {
+Levels::Levels(Recording& recording, const Cookbook& cookbook) : firsts_{0} {
   for (const PeRecording& pe : recording.pes)
     firsts_.push_back(firsts_.back() + pe.receives.size());
   tickets_.resize(firsts_.back());
   for (std::size_t pe = 0; pe < recording.pes.size(); ++pe) {
     const std::vector<std::uint32_t>& numbers = cookbook.reduction_of(pe).numbers.receives;
+    const std::vector<TicketId> receives = std::move(recording.pes[pe].receives);
     for (std::size_t i = 0; i < numbers.size(); ++i)
-      tickets_[firsts_[pe] + numbers[i]] = recording.pes[pe].receives[i];
+      tickets_[firsts_[pe] + numbers[i]] = receives[i];
   }
 
   // A receive counts as no lower than those before it on its socket, so that a send need only ask

@@ -25,7 +25,8 @@ using Level = std::uint32_t;
 
 class Levels {
  public:
-  Levels(const Recording& recording, const Cookbook& cookbook);
+  /// Uses up the receives.
+  Levels(Recording& recording, const Cookbook& cookbook);
 
   /// By the recipe's numbers. They do not fall along a socket.
   std::span<const Level> of_receives(std::size_t pe) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/computer.hpp"
+
 namespace weft::engine::forward {
 namespace {
 
@@ -15,20 +17,27 @@ Word* words_of_cell(const fabric::Fabric& fabric, std::uint32_t pe, const Node& 
 
 }  // namespace
 
-Replay::Replay(fabric::Fabric& fabric, const Recording& recording, const Cookbook& cookbook,
-               Workers& workers, Budget& budget)
-    : Replay(fabric, recording, cookbook, Levels(recording, cookbook), workers, budget) {}
+Replay::Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, Workers& workers,
+               Budget& budget)
+    : fabric_(fabric), recording_(recording), workers_(workers) {
+  const std::int64_t recorded_bytes = budget.taken();
+  release_freed_memory();
+  const Levels levels(recording, cookbook);
+  release_freed_memory();
+  schedule_ = Schedule(cookbook, levels, budget);
+  std::vector<Bits> unsent;
+  const std::vector<std::uint32_t> places = place_tickets(cookbook, unsent);
+  recording.tickets = std::deque<Ticket>();
+  cookbook.recipes = std::vector<Recipe>();
+  release_freed_memory();
+  budget.give_back(recorded_bytes);
 
-Replay::Replay(fabric::Fabric& fabric, const Recording& recording, const Cookbook& cookbook,
-               const Levels& levels, Workers& workers, Budget& budget)
-    : fabric_(fabric),
-      recording_(recording),
-      workers_(workers),
-      schedule_(cookbook, levels, budget) {
   const Group& end = schedule_.end;
-  budget.take(sizeof(Lanes) * (end.kept + end.wires + generations_.size() * end.changing));
+  budget.take(3 * sizeof(TicketId) * places.size() +  // With the levels.
+              sizeof(Lanes) * (end.kept + end.wires + generations_.size() * end.changing));
   budget.check();
-  const std::vector<std::uint32_t> places = place_tickets(cookbook);
+  kept_.resize(end.kept + unsent.size() / lane_count + 1);
+  std::ranges::copy(unsent, all_kept() + std::size_t{end.kept} * lane_count);
   wires_.resize(end.wires);
   for (Generation& each : generations_) {
     each.variables.resize(end.changing);
@@ -47,8 +56,9 @@ Replay::Replay(fabric::Fabric& fabric, const Recording& recording, const Cookboo
   scratches_.assign(workers.count() > 1 ? 4 * workers.count() : 1, std::vector<Lanes>(scratch));
 }
 
-/// Makes `kept_`, and returns the place of each ticket's value in it.
-std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook) {
+/// The place of each ticket's value in `kept_`. Those that no PE sent have theirs put in `unsent`.
+std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook,
+                                                 std::vector<Bits>& unsent) {
   struct Seat {
     const Routine* routine = nullptr;
     std::uint32_t place = 0;  ///< Of its first kept slot.
@@ -58,10 +68,6 @@ std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook) {
     for (int lane = 0; lane < group.lanes; ++lane)
       seats[group.pes[lane]] = {&schedule_.routines[group.routine], group.kept * lane_count + lane};
   }
-  const auto unsent = std::ranges::count_if(recording_.tickets, [](const Ticket& ticket) {
-    return ticket.origin != Ticket::Origin::sent;
-  });
-  kept_.resize(schedule_.end.kept + unsent / lane_count + 1);
 
   std::vector<std::uint32_t> places;
   places.reserve(recording_.tickets.size());
@@ -75,7 +81,7 @@ std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook) {
     }
     if (ticket.origin == Ticket::Origin::stream)
       streamed_in_.push_back({next, ticket.source, ticket.ordinal});
-    all_kept()[next] = ticket.value;
+    unsent.push_back(ticket.value);
     places.push_back(next++);
   }
   return places;

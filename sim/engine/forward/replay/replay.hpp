@@ -16,9 +16,10 @@ namespace weft::engine::forward {
 
 class Replay {
  public:
-  /// At the cut where the recorded period ends. Throws a Refusal.
-  Replay(fabric::Fabric& fabric, const Recording& recording, const Cookbook& cookbook,
-         Workers& workers, Budget& budget);
+  /// At the cut where the recorded period ends. It frees the tickets and the cookbook before it
+  /// makes room for the values. Throws a Refusal.
+  Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, Workers& workers,
+         Budget& budget);
 
   std::int64_t passed() const { return passed_; }
   /// Whether the input streams have enough for another period.
@@ -41,12 +42,9 @@ class Replay {
     std::uint32_t ordinal = 0;
   };
 
-  Replay(fabric::Fabric& fabric, const Recording& recording, const Cookbook& cookbook,
-         const Levels& levels, Workers& workers, Budget& budget);
-
   Generation& generation(std::int64_t period) { return generations_[period % generations_.size()]; }
   Bits* all_kept() { return reinterpret_cast<Bits*>(kept_.data()); }
-  std::vector<std::uint32_t> place_tickets(const Cookbook& cookbook);
+  std::vector<std::uint32_t> place_tickets(const Cookbook& cookbook, std::vector<Bits>& unsent);
   void load(const Group& group, const Levels& levels, std::span<const std::uint32_t> places);
   Bits value_of(const Node& variable, std::uint32_t pe) const;
   bool run(const Shift& shift);

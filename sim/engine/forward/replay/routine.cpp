@@ -159,6 +159,7 @@ bool Stage::run(const Spaces& spaces) const {
 
 Routine::Routine(const Recipe& recipe, std::span<const std::uint32_t> stages_of_receives) {
   Assembler(recipe, stages_of_receives, *this).assemble();
+  for (Stage& stage : stages) stage.steps.shrink_to_fit();
 }
 
 }  // namespace weft::engine::forward

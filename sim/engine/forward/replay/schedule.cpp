@@ -38,7 +38,7 @@ std::vector<Member> members_of(const Cookbook& cookbook, const Levels& levels,
     const auto [entry, is_new] = numbers.try_emplace(key, routines.size());
     if (is_new) {
       const Routine& made = routines.emplace_back(recipe, std::span(key).first(of_receives.size()));
-      budget.take(2 * sizeof(Step) * recipe.nodes.size() +
+      budget.take(sizeof(Step) * recipe.nodes.size() +
                   sizeof(Lanes) * (made.constants.size() + made.scratch));
       budget.check();
     }

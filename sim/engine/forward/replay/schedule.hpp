@@ -35,6 +35,7 @@ struct Shift {
 };
 
 struct Schedule {
+  Schedule() = default;
   /// Throws a Refusal.
   Schedule(const Cookbook& cookbook, const Levels& levels, Budget& budget);
 
