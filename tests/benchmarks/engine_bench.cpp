@@ -87,11 +87,16 @@ void skip_in_other_solvers(int rounds) {
       {"SOR", {.method = host::Method::sor}},
       {"--check-every 4", {.check_every = 4}}};
   for (const auto& [name, request] : variants) {
-    const auto costs = interleaved_medians({solver({32, 32}, 100, stepping(), request),
-                                            solver({32, 32}, long_solve, skipping(), request)},
-                                           rounds);
-    fmt::print("  32x32, {}: every cycle {:.2f}; fast-forwarded {:.3f} ({:.1f} times as fast)\n",
-               name, costs[0], costs[1], costs[0] / costs[1]);
+    for (const auto& [side, few, many] :
+         {std::array{32, 100, long_solve}, {32, 100, 5000}, {100, 20, long_solve}}) {
+      const auto costs = interleaved_medians({solver({side, side}, few, stepping(), request),
+                                              solver({side, side}, many, skipping(), request)},
+                                             rounds);
+      fmt::print(
+          "  {0}x{0}, {1} sweeps, {2}: every cycle {3:.2f}; fast-forwarded {4:.3f} ({5:.1f} times "
+          "as fast)\n",
+          side, many, name, costs[0], costs[1], costs[0] / costs[1]);
+    }
   }
 }
 
@@ -235,7 +240,7 @@ int main(int argc, char** argv) try {
   using namespace weft::bench;
   const int rounds = argc > 1 ? std::stoi(argv[1]) : 5;
   compare_with_systemc(rounds);
-  skip_in_other_solvers(rounds);
+  skip_in_other_solvers((rounds + 1) / 2);
   trade_scalars(rounds);
   scale_to_a_wafer((rounds + 1) / 2);
   sum_long_vectors((rounds + 1) / 2);

@@ -10,8 +10,8 @@
 // It holds no other value, so like PEs have the same trace.
 #pragma once
 
+#include <boost/container/deque.hpp>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +43,9 @@ struct Ticket {
   Origin origin : 2;
 };
 using TicketId = std::uint32_t;
+/// In blocks so large that they share few pages with anything that is freed at another time.
+using Tickets = boost::container::deque<
+    Ticket, void, boost::container::deque_options<boost::container::block_size<1 << 13>>::type>;
 
 /// A number that a PE took from the machine: a register, or the clock for a phase.
 struct Reading {
@@ -60,7 +63,7 @@ struct PeRecording {
 
 struct Recording {
   std::vector<PeRecording> pes;  ///< As in Fabric::tiles.
-  std::deque<Ticket> tickets;    ///< Each comes after those that its value was made from.
+  Tickets tickets;               ///< Each comes after those that its value was made from.
   /// The payloads that are on their way as the period ends. Since the timing state has returned,
   /// the first has taken the place of ticket 0, and so on.
   std::vector<Bits*> payloads;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "base/computer.hpp"
 
@@ -20,40 +21,60 @@ Word* words_of_cell(const fabric::Fabric& fabric, std::uint32_t pe, const Node& 
 Replay::Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, Workers& workers,
                Budget& budget)
     : fabric_(fabric), recording_(recording), workers_(workers) {
+  // So that the memory of a recording can serve for its replay, each part goes as soon as it may.
   const std::int64_t recorded_bytes = budget.taken();
+  for (PeRecording& pe : recording.pes) {
+    first_readings_.push_back(readings_.size());
+    std::ranges::copy(std::exchange(pe.readings, {}), std::back_inserter(readings_));
+  }
+  const std::vector<Bits> unsent = wire_up(recording, std::move(cookbook), budget);
+  recording.tickets = Tickets();
+  release_freed_memory();
+  budget.give_back(recorded_bytes);
+
+  const Group& end = schedule_.end;
+  budget.take(sizeof(Reading) * readings_.size() +
+              sizeof(Lanes) * (end.kept + generations_.size() * end.changing));
+  budget.check();
+  kept_.resize(end.kept + unsent.size() / lane_count + 1);
+  std::ranges::copy(unsent, all_kept() + std::size_t{end.kept} * lane_count);
+  for (Generation& each : generations_) {
+    each.variables.resize(end.changing);
+    for (const Bits* payload : recording.payloads) each.in_flight.push_back(*payload);
+  }
+  workers.run(static_cast<int>(schedule_.groups.size()),
+              [&](int group) { load(schedule_.groups[group]); });
+  std::uint32_t scratch = 0;
+  for (const Routine& routine : schedule_.routines) scratch = std::max(scratch, routine.scratch);
+  scratches_.assign(workers.count() > 1 ? 4 * workers.count() : 1, std::vector<Lanes>(scratch));
+}
+
+/// Makes the schedule, and finds where each wavelet is to come from. Returns the values of the
+/// tickets that no PE sent.
+std::vector<Bits> Replay::wire_up(Recording& recording, Cookbook cookbook, Budget& budget) {
   release_freed_memory();
   const Levels levels(recording, cookbook);
   release_freed_memory();
   schedule_ = Schedule(cookbook, levels, budget);
   std::vector<Bits> unsent;
   const std::vector<std::uint32_t> places = place_tickets(cookbook, unsent);
-  recording.tickets = std::deque<Ticket>();
-  cookbook.recipes = std::vector<Recipe>();
-  release_freed_memory();
-  budget.give_back(recorded_bytes);
 
-  const Group& end = schedule_.end;
-  budget.take(3 * sizeof(TicketId) * places.size() +  // With the levels.
-              sizeof(Lanes) * (end.kept + end.wires + generations_.size() * end.changing));
-  budget.check();
-  kept_.resize(end.kept + unsent.size() / lane_count + 1);
-  std::ranges::copy(unsent, all_kept() + std::size_t{end.kept} * lane_count);
-  wires_.resize(end.wires);
-  for (Generation& each : generations_) {
-    each.variables.resize(end.changing);
-    for (const Bits* payload : recording.payloads) each.in_flight.push_back(*payload);
+  budget.take(sizeof(Lanes) * schedule_.end.wires);
+  wires_.resize(schedule_.end.wires);
+  for (const Group& group : schedule_.groups) {
+    for (int lane = 0; lane < group.lanes; ++lane) {
+      const std::span<const TicketId> tickets = levels.tickets_of_receives(group.pes[lane]);
+      for (std::uint32_t slot = group.wires;
+           const std::uint32_t receive : schedule_.routines[group.routine].wires)
+        wires_[slot++][lane] = places[tickets[receive]];
+    }
   }
-  workers.run(static_cast<int>(schedule_.groups.size()),
-              [&](int group) { load(schedule_.groups[group], levels, places); });
-
   for (const TicketId ticket : recording.left_in_flight) left_in_flight_.push_back(places[ticket]);
   for (const std::vector<TicketId>& tickets : recording.streamed_out) {
     std::vector<std::uint32_t>& of_stream = streamed_out_.emplace_back();
     for (const TicketId ticket : tickets) of_stream.push_back(places[ticket]);
   }
-  std::uint32_t scratch = 0;
-  for (const Routine& routine : schedule_.routines) scratch = std::max(scratch, routine.scratch);
-  scratches_.assign(workers.count() > 1 ? 4 * workers.count() : 1, std::vector<Lanes>(scratch));
+  return unsent;
 }
 
 /// The place of each ticket's value in `kept_`. Those that no PE sent have theirs put in `unsent`.
@@ -91,12 +112,12 @@ std::vector<std::uint32_t> Replay::place_tickets(const Cookbook& cookbook,
 Bits Replay::value_of(const Node& variable, std::uint32_t pe) const {
   if (variable.kind == Node::Kind::cell)
     return fabric::load(words_of_cell(fabric_, pe, variable), Type::raw);
-  const auto [value, step, is_row_id] = recording_.pes[pe].readings[variable.arguments[0]];
+  const auto [value, step, is_row_id] = readings_[first_readings_[pe] + variable.arguments[0]];
   if (variable.arguments[1] == Node::step) return step;
   return static_cast<Bits>((value + step) >> (variable.arguments[1] == Node::high ? 32 : 0));
 }
 
-void Replay::load(const Group& group, const Levels& levels, std::span<const std::uint32_t> places) {
+void Replay::load(const Group& group) {
   const Routine& routine = schedule_.routines[group.routine];
   for (int lane = 0; lane < group.lanes; ++lane) {
     const std::uint32_t pe = group.pes[lane];
@@ -104,8 +125,6 @@ void Replay::load(const Group& group, const Levels& levels, std::span<const std:
       kept_[group.kept + slot][lane] = value_of(variable, pe);
     for (std::uint32_t slot = group.changing; const Node& variable : routine.changing)
       generation(0).variables[slot++][lane] = value_of(variable, pe);
-    for (std::uint32_t slot = group.wires; const std::uint32_t receive : routine.wires)
-      wires_[slot++][lane] = places[levels.tickets_of_receives(pe)[receive]];
   }
 }
 

@@ -16,8 +16,7 @@ namespace weft::engine::forward {
 
 class Replay {
  public:
-  /// At the cut where the recorded period ends. It frees the tickets and the cookbook before it
-  /// makes room for the values. Throws a Refusal.
+  /// At the cut where the recorded period ends. It uses up most of the recording. Throws a Refusal.
   Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, Workers& workers,
          Budget& budget);
 
@@ -44,8 +43,9 @@ class Replay {
 
   Generation& generation(std::int64_t period) { return generations_[period % generations_.size()]; }
   Bits* all_kept() { return reinterpret_cast<Bits*>(kept_.data()); }
+  std::vector<Bits> wire_up(Recording& recording, Cookbook cookbook, Budget& budget);
   std::vector<std::uint32_t> place_tickets(const Cookbook& cookbook, std::vector<Bits>& unsent);
-  void load(const Group& group, const Levels& levels, std::span<const std::uint32_t> places);
+  void load(const Group& group);
   Bits value_of(const Node& variable, std::uint32_t pe) const;
   bool run(const Shift& shift);
   bool run(std::span<const Job> jobs, std::vector<Lanes>& scratch);
@@ -54,6 +54,8 @@ class Replay {
   const Recording& recording_;
   Workers& workers_;
   Schedule schedule_;
+  std::vector<Reading> readings_;  ///< Of one PE after another.
+  std::vector<std::uint32_t> first_readings_;
   /// Those of the groups, and then a word for each ticket that no PE sent. A *place* counts words.
   std::vector<Lanes> kept_;
   std::vector<Lanes> wires_;
