@@ -11,13 +11,16 @@ constexpr int max_side = 4096;
 constexpr int max_cost = 1000;  // Cycles.
 constexpr int max_depth = 64;   // Wavelets held in one queue, buffer, link or ramp.
 constexpr int max_rate = 64;
+constexpr int max_link_width = 16;
+constexpr int max_energy = 1'000'000'000;
 constexpr int max_address = 0xffff;
 constexpr int all_colors = 0x7fff'ffff;
 
 }  // namespace
 
 std::vector<MachineKey> keys_of(MachineSpec& machine) {
-  auto& [name, fabric, ramp, core, registers, scalar, vector, compiler, facts] = machine;
+  auto& [name, fabric, ramp, core, registers, scalar, vector, compiler, energy, facts, usual] =
+      machine;
   return {
       {"fabric.width", &fabric.width, 1, max_side},
       {"fabric.height", &fabric.height, 1, max_side},
@@ -28,6 +31,10 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"fabric.switch_colors", &fabric.switch_colors, 0, all_colors, all_colors},
       {"fabric.route_inputs", &fabric.route_inputs, 1, 5, 5},
       {"fabric.packet_banks", &fabric.packet_banks, 0, 4, 3},
+      {"fabric.link_width", &fabric.link_width, 1, max_link_width, 1},
+      {"fabric.adder", &fabric.adder, 0, 1, 0},
+      {"fabric.wrap_x", &fabric.wrap_x, 0, 1, 0},
+      {"fabric.wrap_y", &fabric.wrap_y, 0, 1, 0},
       {"ramp.latency", &ramp.latency, 1, max_depth},
       {"ramp.buffer", &ramp.buffer, 1, max_depth, 2},
       {"ramp.width", &ramp.width, 1, max_rate},
@@ -79,6 +86,12 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"compiler.indexes_by_loads", &compiler.indexes_by_loads, 0, 1, 0},
       {"compiler.transfer_set_up", &compiler.transfer_set_up, 0, max_cost, 0},
       {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 0},
+      {"energy.flop_fj", &energy.flop_fj, 0, max_energy, 1000},
+      {"energy.memory_read_fj", &energy.memory_read_fj, 0, max_energy, 2000},
+      {"energy.memory_write_fj", &energy.memory_write_fj, 0, max_energy, 2500},
+      {"energy.ramp_wavelet_fj", &energy.ramp_wavelet_fj, 0, max_energy, 1500},
+      {"energy.link_wavelet_fj", &energy.link_wavelet_fj, 0, max_energy, 5000},
+      {"energy.static_uw", &energy.static_uw, 0, max_energy, 5000},
   };
 }
 

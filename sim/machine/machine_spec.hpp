@@ -19,6 +19,13 @@ struct FabricSpec {
   int switch_colors = 0;  ///< A bit for each color that has a switch.
   int route_inputs = 0;   ///< Ports that one switch position may accept.
   int packet_banks = 0;   ///< Groups of eight colors that can carry packets.
+  // No machine has more than the least of these yet.
+  int link_width = 0;  ///< Wavelets a cycle on a link, each way. It multiplies `buffer` too.
+  int adder = 0;       ///< 1 if a router can combine wavelets.
+  int wrap_x = 0;      ///< 1 if the layout's left and right edges are joined,
+  int wrap_y = 0;      ///< or its bottom and top.
+
+  int buffer_wavelets() const { return buffer * link_width; }
 };
 
 struct RampSpec {
@@ -95,6 +102,16 @@ struct CompilerSpec {
   int descriptor_load = 0;   ///< Cycles for each descriptor of a vector instruction.
 };
 
+/// Femtojoules for each event that a run counts.
+struct EnergySpec {
+  int flop_fj = 0;
+  int memory_read_fj = 0;
+  int memory_write_fj = 0;
+  int ramp_wavelet_fj = 0;
+  int link_wavelet_fj = 0;
+  int static_uw = 0;  ///< Microwatts that each tile draws, busy or not.
+};
+
 /// One number of a profile, for showing it.
 struct MachineFact {
   std::string key;
@@ -112,7 +129,10 @@ struct MachineSpec {
   ScalarSpec scalar;
   VectorSpec vector;
   CompilerSpec compiler;
+  EnergySpec energy;
   std::vector<MachineFact> facts;
+  /// Where programs expect the registers, if a larger memory has moved them from there.
+  RegisterSpec usual_registers;
 };
 
 }  // namespace weft
