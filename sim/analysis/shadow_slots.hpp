@@ -32,6 +32,9 @@ class ShadowSlots {
   /// Of the free slot that is filled next: what pop() left there.
   Note tail(BufferId buffer) const { return notes_[rings_[buffer].first + rings_[buffer].tail]; }
 
+  void replace_head(BufferId buffer, Note note) {
+    notes_[rings_[buffer].first + rings_[buffer].head] = note;
+  }
   void push(BufferId buffer, Note note) { write(rings_[buffer], &Ring::tail, note); }
   void pop(BufferId buffer, Note left = {}) { write(rings_[buffer], &Ring::head, left); }
 

@@ -43,15 +43,16 @@ struct Joint {
     for (const fabric::Lane& lane : tile.plan->lanes) {
       if (lane.port != port || lane.is_fed()) continue;
       const fabric::Queue& queue = tile.queue(lane.queue);
-      if (queue.behind_head(queue.capacity() - 1).room() == now + 1)
+      for (int i = queue.capacity() - 1; i >= 0 && queue.behind_head(i).room() == now + 1; --i)
         visit(Crossing{opposite(port), lane.color, true});
     }
     for (const fabric::Lane& lane : copy.plan->lanes) {
       if (lane.port != opposite(port) || lane.is_fed()) continue;
       const fabric::Queue& queue = copy.queue(lane.queue);
-      const fabric::Slot& latest = queue.behind_tail(queue.capacity() - 1);
-      if (latest.arrival() == now + hop_cycles)
-        visit(Crossing{lane.port, lane.color, false, latest.wavelet()});
+      int first = queue.capacity();  // A wide link may have taken several.
+      while (first > 0 && queue.behind_tail(first - 1).arrival() == now + hop_cycles) --first;
+      for (int i = first; i < queue.capacity(); ++i)
+        visit(Crossing{lane.port, lane.color, false, queue.behind_tail(i).wavelet()});
     }
   }
 

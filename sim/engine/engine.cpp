@@ -12,7 +12,8 @@ namespace weft::engine {
 namespace {
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
-  Stepper stepper(image, setup, setup.observers.empty() ? *options.ranks : lone_rank(), options);
+  const bool splits = setup.observers.empty() && image.machine.fabric.wrap_y == 0;
+  Stepper stepper(image, setup, splits ? *options.ranks : lone_rank(), options);
   const Stopwatch stopwatch;
   const Skipping skipping = forward::fast_forward(stepper, limit);
   const bool completed = skipping.rows.followers > 0 || stepper.advance(limit);
@@ -35,9 +36,11 @@ Outcome run(const Image& image, const Setup& setup, const Options& options) {
   // cycle.
   const Cycle limit = std::min(outcome.fault->cycle + 1, options.max_cycles);
   const double seconds = outcome.seconds;
+  const LikeRows rows = outcome.skipping.rows;
   outcome = {};
   outcome = run_until(image, setup, limit, options);
   outcome.seconds += seconds;
+  outcome.skipping.rows = rows;
   return outcome;
 }
 

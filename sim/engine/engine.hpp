@@ -12,6 +12,7 @@
 
 #include "engine/forward/skipping.hpp"
 #include "engine/ranks/ranks.hpp"
+#include "fabric/observe/counts.hpp"
 #include "fabric/observe/snapshot.hpp"
 #include "fabric/setup.hpp"
 #include "image/image.hpp"
@@ -56,7 +57,8 @@ struct Outcome {
   Ending ending = Ending::finished;
   Cycle cycles = 0;
   std::int64_t wavelet_hops = 0;  ///< Over links, not ramps.
-  double seconds = 0;             ///< Of stepping alone.
+  fabric::RunCounts counts;
+  double seconds = 0;  ///< Of stepping alone.
   Skipping skipping;
   std::vector<PhaseTimes> phases;  ///< In the order of the kernels' own lists.
   std::optional<Fault> fault;

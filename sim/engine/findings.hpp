@@ -60,9 +60,10 @@ void serialize(Archive& archive, weft::PhaseTimes& phase) {
 template <class Archive>
 void serialize(Archive& archive, weft::engine::Findings& found) {
   weft::fabric::Journal& journal = found.journal;
-  archive(journal.hops, journal.moved_until, journal.fault, journal.excused, journal.losses,
-          journal.prints, journal.prints_left_out, found.busy_until, found.moving, found.states,
-          found.phases, found.words_sent, found.words_received, found.left_on_cables);
+  archive(journal.hops, journal.combinations, journal.runs, journal.moved_until, journal.fault,
+          journal.excused, journal.losses, journal.prints, journal.prints_left_out,
+          found.busy_until, found.moving, found.states, found.phases, found.words_sent,
+          found.words_received, found.left_on_cables);
 }
 
 }  // namespace cereal

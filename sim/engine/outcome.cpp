@@ -142,9 +142,11 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
   found.journal.trim_prints();
 
   const auto [ending, cycles] = ending_of(found, limit, interrupted);
+  const fabric::RunCounts counts = fabric::count_events(part->fabric.image(), found.journal);
   Outcome outcome{.ending = ending,
                   .cycles = cycles,
-                  .wavelet_hops = found.journal.hops,
+                  .wavelet_hops = counts.all.link_wavelets,
+                  .counts = counts,
                   .phases = std::move(found.phases),
                   .fault = interrupted ? std::nullopt : found.journal.fault,
                   .snapshot = {std::move(found.states), std::move(state_of)},

@@ -46,7 +46,8 @@ Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
       workers_(workers),
       grain_(grain),
       agendas_(fabric_.rows().size(), Agenda(fabric_.width())),
-      tasks_(workers.count() > 1 ? bands_per_thread * workers.count() : 1) {
+      tasks_(workers.count() > 1 ? bands_per_thread * workers.count() : 1,
+             Task{fabric_.blank_journal()}) {
   for (int y = part.own.begin; y < part.own.end; ++y) {
     for (int x = 0; x < fabric_.width(); ++x) {
       const fabric::Tile* tile = fabric_.tile({x, y});
@@ -100,7 +101,7 @@ Tick Scheduler::run_window(Tick start, Tick limit) {
   } else {
     run_bands(window, seams);
   }
-  if (ranks > 1) run_borders(window);
+  if (ranks > 1 || part_.wraps()) run_borders(window);
   for (const Task& task : tasks_) {
     if (task.active.size() == 0) continue;
     booked_.include(task.active.begin);
@@ -221,7 +222,7 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
 
 [[gnu::always_inline]] inline void Scheduler::book_neighbors(int y, int word, const Neighbors& of,
                                                              Tick tick, Task& task) {
-  const auto [left, right, up, down] = of;
+  const auto [left, right, up, down] = wraps_ ? book_across_edges(y, word, of, tick) : of;
   Agenda& row = agenda(y);
   if (const std::uint64_t beside = left >> 1 | right << 1) row.book(tick, word, beside);
   if ((left & 1U) != 0) row.book(tick, word * Agenda::word_bits - 1);
@@ -234,6 +235,22 @@ void Scheduler::run_row(const Window& window, int y, Tick tick, Task& task) {
     agenda(y - 1).book(tick, word, down);
     task.active.begin = std::min(task.active.begin, y - 1);
   }
+}
+
+Scheduler::Neighbors Scheduler::book_across_edges(int y, int word, Neighbors of, Tick tick) {
+  auto& [left, right, up, down] = of;
+  const Grid<std::uint32_t>& whole = fabric_.image().kind_of;
+  const auto take = [&](std::uint64_t& tiles, int x) {
+    const std::uint64_t bit =
+        x / Agenda::word_bits == word ? std::uint64_t{1} << x % Agenda::word_bits : 0;
+    return (std::exchange(tiles, tiles & ~bit) & bit) != 0;
+  };
+  if (take(left, 0)) agenda(y).book(tick, whole.width - 1);
+  if (take(right, whole.width - 1)) agenda(y).book(tick, 0);
+  // These rows are stepped only by run_borders, for which every row is active.
+  if (y == whole.height - 1 && up != 0) agenda(0).book(tick, word, std::exchange(up, 0));
+  if (y == 0 && down != 0) agenda(whole.height - 1).book(tick, word, std::exchange(down, 0));
+  return of;
 }
 
 void Scheduler::shift_epoch(Tick ticks) {

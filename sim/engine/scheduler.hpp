@@ -72,6 +72,8 @@ class Scheduler {
 
   std::optional<Cycle> first_fault() const;
   fabric::Journal journal() const;
+  /// The same without a copy, if there is just one worker.
+  const fabric::Journal& lone_journal() const { return tasks_.front().journal; }
   /// Adds what happened without being stepped.
   void credit(const fabric::Journal& skipped) { tasks_.front().journal.merge(skipped); }
 
@@ -92,6 +94,8 @@ class Scheduler {
   /// For each link port, the tiles of one word of a row whose neighbor behind it is meant.
   using Neighbors = std::array<std::uint64_t, link_ports.size()>;
   void book_neighbors(int y, int word, const Neighbors& of, Tick tick, Task& task);
+  /// Books those that lie across a joined edge, and returns the others.
+  Neighbors book_across_edges(int y, int word, Neighbors of, Tick tick);
 
   void carry_cables(Tick next);  // cables.cpp
 
@@ -104,6 +108,7 @@ class Scheduler {
   /// After so long a neighbor is stepped to take a wavelet. If the hop is longer, it books itself
   /// again.
   int hop_ = std::min(fabric_.image().machine.fabric.hop_cycles, max_window);
+  bool wraps_ = part_.wraps() || fabric_.image().machine.fabric.wrap_x != 0;
   Trapezoid interior_;  ///< What this rank can do in a window without hearing from another.
   Workers& workers_;
   std::int64_t grain_;

@@ -39,7 +39,7 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows)
   Grid<const Floorplan*> floors(width() + 2, rows.size() + 2);
   for (int y = 0; y < floors.height; ++y) {
     for (int x = 0; x < floors.width; ++x) {
-      floors[{x, y}] = planner_.floorplan_at({x - 1, y - 1 + rows.begin});
+      floors[{x, y}] = planner_.floorplan_at(image.wrapped({x - 1, y - 1 + rows.begin}));
     }
   }
   for (int y = 0; y < rows.size(); ++y) {
@@ -78,7 +78,7 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
   Tile& loaded =
       *new (tile(at)) Tile{.plan = &plan, .general = plan.general, .watched = world_.turn_by_turn};
   for (const Port port : link_ports) {
-    const Coord other = neighbor(at, port);
+    const Coord other = image_.beyond(at, port);
     if (!tiles_.contains({other.x, other.y - rows_.begin}) || tile(other) == nullptr) continue;
     loaded.neighbors[number(port)] = static_cast<std::int32_t>(tile(other) - &loaded);
   }
@@ -94,7 +94,8 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
   for (const Lane& lane : plan.lanes) {
     if (lane.stream < 0) continue;
     for (int i = 0; i < loaded.queue(lane.queue).capacity(); ++i) {
-      feed_from_stream(loaded, lane, world_, image_.machine.fabric.hop_cycles + i);
+      feed_from_stream(loaded, lane, world_,
+                       image_.machine.fabric.hop_cycles + i / image_.machine.fabric.link_width);
     }
   }
   if (plan.code != nullptr) load_core(at, loaded);

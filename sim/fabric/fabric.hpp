@@ -53,6 +53,9 @@ class Fabric {
   /// All of them, row by row.
   std::span<Tile* const> tiles() const { return tiles_.cells; }
 
+  /// With room to count all that its tiles can do.
+  Journal blank_journal() const { return {.runs = std::vector<std::int64_t>(planner_.tallies())}; }
+
   Surroundings& world() { return world_; }
   const Surroundings& world() const { return world_; }
 

@@ -18,12 +18,22 @@ void Journal::record(Print print) {
   if (prints.size() >= 2 * max_prints) trim_prints();
 }
 
+void Journal::add_counts(const Journal& other, std::int64_t times) {
+  const auto add = [&](auto& counts, const auto& more) {
+    for (std::size_t i = 0; i < more.size(); ++i) counts[i] += times * more[i];
+  };
+  runs.resize(std::max(runs.size(), other.runs.size()));
+  add(hops, other.hops);
+  add(combinations, other.combinations);
+  add(runs, other.runs);
+  for (const auto& [where, count] : other.losses) losses[where] += times * count;
+}
+
 void Journal::merge(const Journal& other) {
-  hops += other.hops;
+  add_counts(other, 1);
   moved_until = std::max(moved_until, other.moved_until);
   if (other.fault) record(*other.fault);
   for (const auto& [where, found] : other.excused) excuse(std::get<0>(where), found);
-  for (const auto& [where, count] : other.losses) losses[where] += count;
   for (const Print& print : other.prints) record(print);
   prints_left_out += other.prints_left_out;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -16,7 +17,11 @@ namespace weft::fabric {
 inline constexpr std::size_t max_prints = 100'000;
 
 struct Journal {
-  std::int64_t hops = 0;
+  /// Over links, for each color. The last counts the other moves, which saves the router a test.
+  std::array<std::int64_t, max_colors + 1> hops{};
+  std::array<std::int64_t, max_colors> combinations{};  ///< Of two values in a router, by color.
+  /// For each instruction, at Decoded::tally: how often it ran, or how many elements it did.
+  std::vector<std::int64_t> runs;
   Cycle moved_until = 0;       ///< The cycle after the last in which a router moved a wavelet.
   std::optional<Fault> fault;  ///< The earliest.
   /// Faults that did not stop the run: the earliest of each kind at each instruction of a kernel.
@@ -32,6 +37,8 @@ struct Journal {
   void excuse(int kernel, Fault found);
   /// The result does not depend on which journal saw what.
   void merge(const Journal& other);
+  /// Adds the other's counts of hops, combinations, runs and losses, so many times.
+  void add_counts(const Journal& other, std::int64_t times);
   /// Sorts the prints and cuts them to `max_prints`.
   void trim_prints();
 };

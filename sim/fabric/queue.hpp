@@ -120,7 +120,7 @@ class Queue {
   std::int32_t sender_pc = -1;  ///< For an output queue, the last instruction that sent.
   // The router's memory of the head wavelet.
   std::uint16_t branches_done = 0;  ///< Of a multicast: a bit for each branch that has taken it.
-  std::uint8_t cycles_lost = 0;     ///< Cycles in a row in which another color took its port.
+  std::uint8_t cycles_lost = 0;     ///< Turns in a row in which another color took its port.
   // Set by a side that found it full or empty, so that the other side wakes it.
   bool producer_waits = false;
   bool consumer_waits = false;

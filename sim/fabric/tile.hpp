@@ -46,8 +46,8 @@ struct Thread {
   std::uint8_t children = 0;
   std::uint8_t pass : 7 = 0;  ///< The thread whose endless loop it is in: itself, or an ancestor.
   bool fresh : 1 = false;     ///< It is in a pass of an endless loop in which no one has read yet.
-  std::int16_t address = 0;
-  std::int16_t stride = 0;
+  std::int32_t address = 0;
+  std::int32_t stride = 0;
   std::uint32_t left = 0;
 
   bool in_elements() const { return stage >= Stage::elements; }

@@ -26,6 +26,12 @@ const Kernel* Image::kernel_at(Coord at) const {
   return kernel < 0 ? nullptr : &kernels[kernel];
 }
 
+Coord Image::wrapped(Coord at) const {
+  const auto round = [](int place, int size) { return size == 0 ? place : (place + size) % size; };
+  return {machine.fabric.wrap_x != 0 ? round(at.x, kind_of.width) : at.x,
+          machine.fabric.wrap_y != 0 ? round(at.y, kind_of.height) : at.y};
+}
+
 std::string to_string(const Route& route) {
   std::string text = "[";
   for (int position = 0; const Rule& rule : route.positions) {
@@ -34,10 +40,12 @@ std::string to_string(const Route& route) {
     if (position == route.start && position > 0) text += '*';
     ++position;
   }
-  if (route.pop != PopMode::never || route.ring) text += " ;";
+  if (route.pop != PopMode::never || route.ring || route.combine) text += " ;";
   if (route.pop != PopMode::never)
     text.append(" pop=").append(pop_mode_names.at(static_cast<std::size_t>(route.pop)));
   if (route.ring) text += " ring";
+  if (route.combine)
+    text.append(" combine=").append(combine_names.at(static_cast<std::size_t>(*route.combine)));
   return text + "]";
 }
 

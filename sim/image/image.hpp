@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,10 @@ enum class PopMode : std::uint8_t {
 inline constexpr std::array<std::string_view, 4> pop_mode_names{"never", "always", "adv",
                                                                 "adv_nop"};
 
+/// How a router with an adder makes one f32 of the wavelets at a position's inputs.
+enum class Combine : std::uint8_t { sum, max, min };
+inline constexpr std::array<std::string_view, 3> combine_names{"sum", "max", "min"};
+
 inline constexpr int max_switch_positions = 4;
 
 /// What one router does with one color.
@@ -46,6 +51,8 @@ struct Route {
   bool ring = false;  ///< Advancing past the last position wraps.
   PopMode pop = PopMode::never;
   Span span;  ///< Where it was painted.
+  /// Such a route has no swap, nor has its partner's, and the kernel cannot rewrite it.
+  std::optional<Combine> combine;
 };
 
 struct ColorFilter {
@@ -91,6 +98,11 @@ struct Image {
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
   /// Null where the tile has no code.
   const Kernel* kernel_at(Coord at) const;
+
+  /// A place just off the fabric is the tile on the far side, if the machine joins those edges.
+  Coord wrapped(Coord at) const;
+  /// Where a link leads. That is off the fabric at an edge which is not joined.
+  Coord beyond(Coord at, Port link) const { return wrapped(neighbor(at, link)); }
 };
 
 /// As a layout writes it: "[C>D* ; U>D ; ring]".

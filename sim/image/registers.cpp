@@ -1,5 +1,6 @@
 #include "image/registers.hpp"
 
+#include <array>
 #include <set>
 
 namespace weft {
@@ -29,33 +30,51 @@ void for_each_configuring(const Kernel& kernel, const Operand& element, const Ma
   }
 }
 
+struct Bank {
+  std::optional<Register::Kind> kind;  ///< None for plain storage.
+  int first;
+  std::int64_t count = 1;
+  int words = 1;
+
+  bool holds(std::int64_t address) const {
+    return address >= first && address < first + count * words;
+  }
+};
+
+/// Where a profile lets two overlap, the earlier one is there.
+std::array<Bank, 11> banks_of(const RegisterSpec& at, const MachineSpec& machine) {
+  using enum Register::Kind;
+  return {{{column_id, at.column_id},
+           {row_id, at.row_id},
+           {counter_control, at.counter_control},
+           {counter, at.counter, 1, counter_words},
+           {counter_pad, at.counter + counter_words},
+           {route, at.routes, machine.fabric.colors},
+           {switch_, at.switches, machine.fabric.colors, switch_words},
+           {input_queue, at.input_queues, std::ssize(machine.core.input_queues), input_queue_words},
+           {output_queue, at.output_queues, std::ssize(machine.core.output_queues)},
+           {std::nullopt, at.scratch, scratch_words},
+           {std::nullopt, at.rounding}}};
+}
+
 }  // namespace
 
 std::optional<Register> register_at(const MachineSpec& machine, std::int64_t address) {
-  using enum Register::Kind;
-  struct Bank {
-    Register::Kind kind;
-    int first;
-    std::int64_t count = 1;
-    int words = 1;
-  };
-  const RegisterSpec& at = machine.registers;
-  // Where a profile lets two overlap, the earlier one is there.
-  for (const Bank& bank :
-       {Bank{column_id, at.column_id}, Bank{row_id, at.row_id},
-        Bank{counter_control, at.counter_control}, Bank{counter, at.counter, 1, counter_words},
-        Bank{counter_pad, at.counter + counter_words},
-        Bank{route, at.routes, machine.fabric.colors},
-        Bank{switch_, at.switches, machine.fabric.colors, switch_words},
-        Bank{input_queue, at.input_queues, std::ssize(machine.core.input_queues),
-             input_queue_words},
-        Bank{output_queue, at.output_queues, std::ssize(machine.core.output_queues)}}) {
-    const std::int64_t offset = address - bank.first;
-    if (offset < 0 || offset >= bank.count * bank.words) continue;
-    return Register{bank.kind, static_cast<int>(offset / bank.words),
-                    static_cast<int>(offset % bank.words)};
+  for (const Bank& bank : banks_of(machine.registers, machine)) {
+    if (!bank.kind || !bank.holds(address)) continue;
+    const auto offset = static_cast<int>(address - bank.first);
+    return Register{*bank.kind, offset / bank.words, offset % bank.words};
   }
   return std::nullopt;
+}
+
+std::int64_t follow_register(const MachineSpec& machine, std::int64_t address) {
+  const std::array usual = banks_of(machine.usual_registers, machine);
+  const std::array actual = banks_of(machine.registers, machine);
+  for (std::size_t i = 0; i < usual.size(); ++i) {
+    if (usual[i].holds(address)) return address - usual[i].first + actual[i].first;
+  }
+  return address;
 }
 
 Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine) {

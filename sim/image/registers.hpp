@@ -38,6 +38,9 @@ inline constexpr int input_queue_words = 2;
 inline constexpr int scratch_words = 8;
 
 std::optional<Register> register_at(const MachineSpec& machine, std::int64_t address);
+/// If a large memory has moved a register from this address, where it is now. Otherwise the
+/// address.
+std::int64_t follow_register(const MachineSpec& machine, std::int64_t address);
 
 /// A bit for each input queue of a PE, or for each output queue.
 using QueueSet = std::uint32_t;

@@ -49,7 +49,7 @@ std::vector<OpenPort> open_ports(const Image& image, Color color, Uses uses) {
   for_each_coord(image.kind_of, [&](Coord pe) {
     for (const OpenPort& link : links[image.kind_of[pe]]) {
       if (!is_open(image, pe, link.port)) continue;
-      const bool inside = image.kind_of.contains(neighbor(pe, link.port));
+      const bool inside = image.kind_of.contains(image.beyond(pe, link.port));
       (inside ? at_idle_tile : at_edge).push_back({pe, link.port, link.color});
     }
   });
@@ -80,7 +80,7 @@ bool emits(const TileKind& kind, Port port, Color color) {
 }
 
 bool is_open(const Image& image, Coord pe, Port link) {
-  const Coord beyond = neighbor(pe, link);
+  const Coord beyond = image.beyond(pe, link);
   return !image.kind_of.contains(beyond) || image.kind_of[beyond] == 0;
 }
 

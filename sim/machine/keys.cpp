@@ -39,7 +39,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"ramp.buffer", &ramp.buffer, 1, max_depth, 2},
       {"ramp.width", &ramp.width, 1, max_rate},
       {"core.clock_mhz", &core.clock_mhz, 1, 100'000},
-      {"core.memory_words", &core.memory_words, 1, 30'000},
+      {"core.memory_words", &core.memory_words, 1, 64'000},
       {"core.banks", &core.banks, 1, 64},
       {"core.instruction_words", &core.instruction_words, 0, 16},
       {"core.registers", &core.registers, 1, 1024, 16},

@@ -13,7 +13,8 @@
 
 namespace weft {
 
-inline constexpr std::size_t max_queues = 32;  ///< Of each kind, on one PE.
+inline constexpr std::size_t max_queues = 32;   ///< Of each kind, on one PE.
+inline constexpr int max_queue_wavelets = 255;  ///< See MachineSpec::queue_wavelets.
 
 /// What a profile or a tuning says of one key.
 struct Setting {

@@ -3,6 +3,7 @@
 // `ramp.latency`.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -133,6 +134,14 @@ struct MachineSpec {
   std::vector<MachineFact> facts;
   /// Where programs expect the registers, if a larger memory has moved them from there.
   RegisterSpec usual_registers;
+
+  /// What a core's queue of this depth holds, together with its ramp and, for an output, the
+  /// router's buffer. A color that crosses the ramp several wavelets at a time has as many times
+  /// the room.
+  int queue_wavelets(int depth, bool is_output) const {
+    return (depth + ramp.buffer) * std::min(fabric.link_width, ramp.width) +
+           (is_output ? fabric.buffer_wavelets() : 0);
+  }
 };
 
 }  // namespace weft

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "base/text/excerpt.hpp"
@@ -18,6 +20,9 @@ namespace weft {
 namespace {
 
 constexpr std::int64_t profile_format = 1;
+/// Every known machine has its registers between this and `register_move`.
+constexpr int most_words_below_registers = 30'000;
+constexpr int register_move = 0x8000;
 
 [[noreturn]] void bad_value(const Span& span, std::string message) {
   fail(Code{"machine-value"}, span, std::move(message));
@@ -59,6 +64,31 @@ std::vector<std::int64_t> parse_integers(std::string_view text) {
     if (read.ec != std::errc{} || read.ptr != end) return {};
   }
   return numbers;
+}
+
+/// The key that has most of the words in a name, or their starts. Its section counts for less, and
+/// so does each word that the name lacks. Empty if no key has any.
+std::string key_with_words_of(std::string_view name, const std::vector<MachineKey>& keys) {
+  const auto words_of = [](std::string_view text) {
+    std::vector<std::string> words;
+    boost::split(words, lower_case(text), boost::is_any_of("._- "));
+    return words;
+  };
+  const std::vector<std::string> given = words_of(name);
+  const auto is_given = [&](const std::string& word) {
+    return std::ranges::any_of(given, [&](const std::string& own) {
+      return own == word || (std::min(own.size(), word.size()) >= 3 &&
+                             (own.starts_with(word) || word.starts_with(own)));
+    });
+  };
+  std::pair<int, std::string> best;
+  for (const MachineKey& key : keys) {
+    const std::vector<std::string> words = words_of(key.name);
+    int score = is_given(words.front()) ? 4 : 0;
+    for (const std::string& word : std::span(words).subspan(1)) score += is_given(word) ? 8 : -1;
+    if (score > best.first) best = {score, std::string(key.name)};
+  }
+  return best.second;
 }
 
 /// Gathers a setting for every key, from a profile, its base and the tunings; a later one wins.
@@ -108,6 +138,9 @@ class ProfileReader {
       }
       machine_.facts.push_back(key.assign(settings_[key.name]));
     }
+    machine_.usual_registers = machine_.registers;
+    if (machine_.core.memory_words > most_words_below_registers) move_registers();
+    check_buffers();
     check_registers();
     return std::move(machine_);
   }
@@ -205,18 +238,50 @@ class ProfileReader {
     if (is_section(std::string(name))) {
       bad_value(at, fmt::format("`{0}` is a section; name a number in it, as `{0}.KEY`", name));
     }
-    const auto last_part = [](std::string_view path) { return path.substr(path.rfind('.') + 1); };
-    std::vector<std::string> names{"format", "name", "base"};
-    std::string misplaced;
+    std::vector<std::string> names;
     for (const MachineKey& key : keys_) {
       if (key.name == name) return key;
       names.emplace_back(key.name);
-      names.emplace_back(key.name.substr(0, key.name.find('.')));
-      if (last_part(key.name) == last_part(name)) misplaced = key.name;
+      // A file may also have misspelt a section, or a key that belongs to none.
+      if (at) names.emplace_back(key.name.substr(0, key.name.find('.')));
     }
-    const std::string meant = nearest_name(name, names).value_or(misplaced);
-    fail(Code{"machine-unknown-key"}, at, "a machine has no number {}{}", backquoted(name),
-         meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant));
+    if (at) names.insert(names.end(), {"format", "name", "base"});
+    const std::string meant = nearest_name(name, names).value_or(key_with_words_of(name, keys_));
+    throw Error(error(Code{"machine-unknown-key"}, at, "a machine has no number {}{}",
+                      backquoted(name),
+                      meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant))
+                    .with_note("`weft machine` lists every key"));
+  }
+
+  /// Lifts the registers out of a large memory, all together. Programs expect one that the profile
+  /// has lifted itself where it is on wse3.
+  void move_registers() {
+    MachineSpec usual = load_machine();
+    const std::vector<MachineKey> usual_keys = keys_of(usual);
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      Setting& setting = settings_[keys_[i].name];
+      std::int64_t& address = setting.numbers.front();
+      if (!keys_[i].name.starts_with("registers.") || address < most_words_below_registers ||
+          address >= register_move)
+        continue;
+      usual_keys[i].assign(setting);
+      address += register_move;
+      setting.note = fmt::format("Moved up by {:#x}, out of the memory", register_move);
+      machine_.facts[i] = keys_[i].assign(setting);
+    }
+    machine_.usual_registers = usual.registers;
+  }
+
+  void check_buffers() const {
+    const int most =
+        std::max(machine_.queue_wavelets(std::ranges::max(machine_.core.input_queues), false),
+                 machine_.queue_wavelets(std::ranges::max(machine_.core.output_queues), true));
+    if (most <= max_queue_wavelets) return;
+    fail(
+        Code{"machine-range"}, settings_.at("fabric.link_width").span,
+        "with a `fabric.link_width` of {}, a queue and its buffers would hold {} wavelets, and the "
+        "most is {}; lower that, `fabric.buffer`, `ramp.buffer` or the queues' depths",
+        machine_.fabric.link_width, most, max_queue_wavelets);
   }
 
   /// Every word of a register needs an address of its own, above memory.

@@ -26,6 +26,10 @@ std::string from_to(std::int64_t least, std::int64_t most) {
 
 std::string duration(double seconds) { return scaled(seconds * 1e9, {" ns", " µs", " ms", " s"}); }
 
+std::string energy(double joules) {
+  return scaled(joules * 1e12, {" pJ", " nJ", " µJ", " mJ", " J"});
+}
+
 std::string magnitude(double number) {
   return scaled(number, {"", " thousand", " million", " billion", " trillion"});
 }

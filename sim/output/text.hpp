@@ -14,6 +14,8 @@ namespace weft::output {
 std::string from_to(std::int64_t least, std::int64_t most);
 /// "3.52 µs"
 std::string duration(double seconds);
+/// "3.52 µJ"
+std::string energy(double joules);
 /// "327 million"
 std::string magnitude(double number);
 

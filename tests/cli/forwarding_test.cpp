@@ -24,14 +24,15 @@ TEST_F(Forwarding, ChangesNoSolversReportOrField) {
 }
 
 TEST_F(Forwarding, ChangesNoCollectivesReport) {
-  for (const std::string variant : {"allreduce --algorithm auto", "allreduce --algorithm snake",
-                                    "reduce --algorithm star", "broadcast"}) {
-    const std::string collective = "collective " + variant + " --grid 40x90 --length 5 -v --json -";
+  for (const std::string variant :
+       {"allreduce --algorithm auto", "reduce --algorithm two-phase", "broadcast"}) {
+    const std::string collective =
+        "collective " + variant + " --grid 60x120 --length 40 -v --json -";
     const Reply fast = weft(collective);
     const Reply slow = weft(collective + " --every-cycle");
     EXPECT_THAT(fast.err, says("tiles, which followed a row like their own")) << variant;
     EXPECT_EQ(fast.at("/collective/correct"), "true") << variant;
-    for (const char* part : {"/cycles", "/wavelet_hops", "/phases", "/usage"})
+    for (const char* part : {"/cycles", "/wavelet_hops", "/phases", "/usage", "/counts"})
       EXPECT_EQ(fast.at(part), slow.at(part)) << variant << part;
   }
 }

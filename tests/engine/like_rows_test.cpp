@@ -20,9 +20,10 @@ struct Followed {
   engine::Outcome stepped;
 };
 
-Followed follow(const test::Sources& sources, engine::Options options = {.threads = 1}) {
+Followed follow(const test::Sources& sources, engine::Options options = {.threads = 1},
+                bool at_any_cost = true) {
   const Image image = test::build(sources);
-  options.trial.any_rows = true;
+  options.trial.any_rows = at_any_cost;
   const engine::Outcome fast = engine::run(image, sources.setup, options);
   engine::Outcome slow = engine::run(
       image, sources.setup, {.threads = 1, .max_cycles = options.max_cycles, .every_cycle = true});
@@ -135,6 +136,101 @@ TEST(LikeRows, AreSteppedIfAKernelPrintsOrFaults) {
     EXPECT_EQ(followed.differences, "") << statement;
     EXPECT_EQ(followed.rows.obstacle, obstacle) << statement;
   }
+}
+
+/// The first column is the trunk. It sends along each row on `out`, and hears from it on `in`.
+test::Sources comb(int width, int height, const std::string& statements) {
+  return {.layout = fmt::format(R"(
+            let in = color()  let out = color()  let up = color()  let g = rect(0 0 {0} {1})
+            g : union(paint(rect(1 0 1 {1}) in [C>L])  paint(rect(0 0 1 {1}) in [R>C])
+                      paint(rect(0 0 1 {1}) out [C>R])  paint(rect(1 0 {0} - 1 {1}) out [L>CR|R ; L>C])
+                      paint(rect(0 0 1 {1} - 1) up [C>U]))
+            g : code('main [in:in out:out]))",
+                                width, height),
+          .files = {{"main.w", fmt::format(R"(
+            xp ids[2] address(0x7c45); u16 control[1] address(0x7b34);
+            sp socket in, out; sp v, a[800]; xp x, y, n;
+            main {{ y = ids[0]; x = ids[1]; {} }})",
+                                           statements)}}};
+}
+
+std::optional<Obstacle> obstacle_in(const test::Sources& sources) {
+  const Followed followed = follow(sources, {.threads = 1}, false);
+  EXPECT_EQ(followed.differences, "");
+  return followed.rows.obstacle;
+}
+
+constexpr auto stream =
+    "if (x == 0) ∀i in [0, 100) out[] <- a[i]; else ∀i in [0, 100) a[i] <- out[];";
+
+TEST(LikeRows, AreFollowedOnlyWhereThatPays) {
+  EXPECT_GT(follow(comb(40, 64, stream), {.threads = 1}, false).rows.followers, 0);
+  EXPECT_EQ(obstacle_in(comb(40, 64, "∀i in [0, 800) a[i] += y;")), Obstacle::slow);
+  EXPECT_EQ(
+      obstacle_in(comb(40, 64, "∀pass in [0, 999) { if (x == 0) out[] <- v; else v += out[]; }")),
+      Obstacle::repeats);
+  EXPECT_EQ(
+      obstacle_in(comb(
+          40, 64, fmt::format("control[0] = 4; if (x == 0) while (n < y) n += 1; {}", stream))),
+      Obstacle::unlike_inputs);
+}
+
+// The rows that wait have started their counters, so each cycle of that wait would be remembered.
+TEST(LikeRows, AreNotFollowedThroughALongWaitWithTheCounterOn) {
+  const std::string slow_start =
+      "if (x == 0 && y == 0) ∀k in [0, 300) ∀i in [0, 800) a[i] = a[i] / 3;";
+  const test::Sources sources =
+      comb(20, 64, "control[0] = 4;" + slow_start + "if (x == 0) out[] <- v; else v = out[];");
+  EXPECT_EQ(follow(sources).rows.obstacle, Obstacle::memory);
+  EXPECT_NE(obstacle_in(sources), std::nullopt);
+}
+
+// The guards would find this out too, but only after a rehearsal that never ends.
+TEST(LikeRows, AreFoundToDifferAsSoonAsTwoOfThemDo) {
+  const test::Sources late =
+      comb(4, 9, "if (x == 1) { ∀k in [0, 2) ∀i in [0, 800) a[i] += 1; if (y == 0) in[] <- v; }");
+  const test::Sources endless = comb(4, 9, "forever { if (y == 0) n += 1; v += 1; }");
+  for (const test::Sources& sources : {late, endless}) {
+    const Followed followed = follow(sources, {.threads = 1, .max_cycles = 5000});
+    EXPECT_EQ(followed.differences, "");
+    EXPECT_EQ(followed.rows.obstacle, Obstacle::turned);
+  }
+}
+
+// In odd rows the switches turn, so that the value reaches only the first PE.
+TEST(LikeRows, PartWhenTheyAreSentDifferentControlWavelets) {
+  const Followed followed = follow(comb(4, 9, R"(
+    if (x > 0) { v = out[]; v = out[]; }
+    else if (y & 1) { out[] <- control(advance); out[] <- v; }
+    else { out[] <- control(none); out[] <- v; })"));
+  EXPECT_EQ(followed.differences, "");
+  EXPECT_GT(followed.rows.followers, 0);
+  EXPECT_EQ(followed.stepped.ending, engine::Ending::deadlock);
+}
+
+TEST(LikeRows, MayEachNeedTheValuesOfTheLast) {
+  const Followed followed = follow({.layout = R"(
+      let on = color()  let back = color()  let up = color()  let far = color()  let g = rect(0 0 2 9)
+      g : colorpair(up far)
+      g : union(paint(rect(0 0 1 9) on [C>R])  paint(rect(1 0 1 9) on [L>C])
+                paint(rect(1 0 1 9) back [C>L])  paint(rect(0 0 1 9) back [R>C])
+                paint(rect(0 0 1 9) far [CXU|U])  paint(rect(0 0 1 9) up [D|DXC]))
+      g : code('main [on:on back:back up:up]))",
+                                    .files = {{"main.w", R"(
+      xp ids[2] address(0x7c45); sp socket on, back, up; sp v;
+      main {
+        if (ids[1] == 1) { v = on[]; back[] <- v * 3 + ids[0]; }
+        else { if (ids[0] > 0) v = up[]; on[] <- v; v = back[]; if (ids[0] < 8) up[] <- v; }
+      })"}}});
+  EXPECT_EQ(followed.differences, "");
+  EXPECT_EQ(followed.rows.followers, 9);
+}
+
+TEST(LikeRows, AreGivenUpWhenTheRunIsToldToStop) {
+  const std::atomic<bool> stop = true;
+  const engine::Outcome outcome =
+      engine::run(test::build(comb(40, 64, stream)), {}, {.threads = 1, .stop = &stop});
+  EXPECT_EQ(outcome.ending, engine::Ending::interrupted);
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ TEST(RandomPrograms, RunAlikeOnTheEngineAndThePlainStepper) {
     ASSERT_EQ(test::differences_from_plain(image, setup, limit), "");
     const auto ending = engine::run(image, setup, {.threads = 1, .max_cycles = limit}).ending;
     ++endings[seed % 2][ending];
-    for (const char* flow : test::hardware_flow_names) {
+    std::vector names(test::hardware_flow_names.begin(), test::hardware_flow_names.end());
+    names.insert(names.end(), test::imagined_names.begin(), test::imagined_names.end());
+    for (const char* flow : names) {
       const bool has_it =
           sources.files.at("main.w").find(fmt::format("// {}\n", flow)) != std::string::npos;
       finished_with[flow] += has_it && ending == engine::Ending::finished ? 1 : 0;

@@ -51,7 +51,7 @@ engine::Outcome run_plain(const Image& image, Setup setup, Cycle max_cycles) {
   if (!part->fabric.allocate()) throw std::bad_alloc();
   for (int y = 0; y < image.kind_of.height; ++y) part->fabric.load_row(y);
 
-  fabric::Journal journal;
+  fabric::Journal journal = part->fabric.blank_journal();
   for (fabric::Tick now = 0; now < max_cycles; ++now) {
     if (journal.fault && now > journal.fault->cycle) break;
     // A wavelet that is on its way may yet collide with another, even if neither can go on.
@@ -70,6 +70,7 @@ std::string differences(const Image& image, const engine::Outcome& a, const engi
   if (a.cycles != b.cycles) found += fmt::format("{} cycles against {}; ", a.cycles, b.cycles);
   compare("endings", a.ending, b.ending);
   compare("hops", a.wavelet_hops, b.wavelet_hops);
+  compare("counts", a.counts, b.counts);
   compare("phases", a.phases, b.phases);
   compare("faults", a.fault, b.fault);
   compare("excused faults", a.excused, b.excused);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/program_draft.hpp"
 
 namespace weft::test {
@@ -10,7 +12,9 @@ namespace {
 class Generator : ProgramDraft {
  public:
   Generator(unsigned seed, bool whole_machine)
-      : ProgramDraft(seed), whole_machine_(whole_machine) {}
+      : ProgramDraft(seed),
+        whole_machine_(whole_machine),
+        imagines_(seed % 4 > 1 && seed % 3 == 0) {}
 
   Sources comb(const Repetition& repetition) {
     width = dice.between(2, 7);
@@ -35,6 +39,7 @@ class Generator : ProgramDraft {
           fmt::format("phase \"round{}\" {} {{\n{}\n}}\n{}\n", round,
                       dice.one_in(8) ? "" : "parallel", fmt::join(statements, "\n"), compute());
     }
+    if (imagines_) rounds += imagined_flows();
     const int passes = repetition.passes > 0 ? repetition.passes : dice.between(1, 3);
     // Off the spine of a comb, only the values depend on the row.
     const std::string start = !spine ? "control[0] = 4; y = ids[0]; x = ids[1];"
@@ -66,6 +71,7 @@ class Generator : ProgramDraft {
                             "core.output_queues", "scalar.launch", "scalar.transfer"}) {
       if (dice.one_in(4)) chosen.push_back(fmt::format("{}={}", key, dice.between(1, 3)));
     }
+    chosen.insert(chosen.end(), imagined_.begin(), imagined_.end());
     return chosen;
   }
 
@@ -98,6 +104,49 @@ class Generator : ProgramDraft {
       return {send(s, n), receive(s, n)};
     }
     return kind < 6 ? neighbors(s, n, way) : kind < 8 ? multicast(s, n, way) : gather(s, n, way);
+  }
+
+  /// For a machine with wider links, joined edges or adders. A kernel names each in a comment.
+  std::string imagined_flows() {
+    if (!dice.one_in(3)) {
+      imagined_.push_back(fmt::format("fabric.link_width={}", dice.between(2, 4)));
+      declarations += "// wide\n";
+    }
+    if (declarations.find("// crowd") != std::string::npos) return "";
+    Flow statements;
+    if (cables.empty() && dice.one_in(2))
+      statements = round_the_back(dice.between(1, 30), direction());
+    if (const Direction way = direction(); way.length > 1 && dice.one_in(2))
+      std::ranges::copy(combined(dice.between(1, 30), way), std::back_inserter(statements));
+    return fmt::format("phase \"imagined\" parallel {{\n{{}}\n{}\n}}\n",
+                       fmt::join(statements, "\n"));
+  }
+
+  /// Each PE sends to the next, and the last to the first.
+  Flow round_the_back(int n, const Direction& way) {
+    const std::string s = fmt::format("s{}", flows++);
+    imagined_.emplace_back(way.to == 'L' || way.to == 'R' ? "fabric.wrap_x=1" : "fabric.wrap_y=1");
+    declarations += "// wrapped\n";
+    add_socket(s);
+    routes += fmt::format(
+        "let {0}_far = color() g : colorpair({0} {0}_far)\n"
+        "g : paint({0}_far [CX{1}]) g : paint({0} [{2}XC])\n",
+        s, way.to, way.from);
+    return {send(s, n), receive(s, n)};
+  }
+
+  /// Every PE sends, and the routers make one value of each line's for its last PE.
+  Flow combined(int n, const Direction& way) {
+    const std::string s = fmt::format("s{}", flows++);
+    const std::string how = dice.pick({"sum", "max", "min"});
+    imagined_.emplace_back("fabric.adder=1");
+    declarations += "// combined\n";
+    add_socket(s);
+    paint(way.first, s, fmt::format("C>{}", way.to));
+    paint(way.middle, s, fmt::format("C{}>{} ; combine={}", way.from, way.to, how));
+    paint(way.last, s, fmt::format("C{}>C ; combine={}", way.from, how));
+    const std::string sends = send(s, n - (dice.one_in(10) ? 1 : 0));
+    return {sends, fmt::format("if ({} == {}) {}", way.place, way.length - 1, receive(s, n))};
   }
 
   /// It holds the PEs of the spine up for different times, and mixes the rows' values.
@@ -150,6 +199,8 @@ class Generator : ProgramDraft {
   }
 
   bool whole_machine_;
+  bool imagines_;
+  std::vector<std::string> imagined_;  ///< Tunings.
 };
 
 }  // namespace

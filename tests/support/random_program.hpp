@@ -12,6 +12,9 @@ inline constexpr std::array hardware_flow_names{"teardown", "switches", "recolor
                                                 "filter",   "packets",  "descriptors",
                                                 "cables",   "task",     "crowd"};
 
+/// What one seed in six may have, of machines that do not exist yet. A kernel names these too.
+inline constexpr std::array imagined_names{"wide", "wrapped", "combined"};
+
 /// What is added to the loop that holds a program's flows. Its index is `pass`.
 struct Repetition {
   int passes = 0;  ///< 0 for a few.

@@ -135,7 +135,10 @@ void PathFinder::on_turn(const Turn& turn) {
 Chain PathFinder::cause_of_move(BufferId from, BufferId to, Cycle cycle) {
   const Chain arrival = state_.slots.head(from);
   if (state_.chains.end(arrival) == cycle) return arrival;
-  Chain cause = wait_after(state_.buffers[from].released, cycle, StepKind::queue, from);
+  // On a wide link it may go in the same cycle as the wavelet before it.
+  const Chain released = state_.buffers[from].released;
+  if (state_.chains.end(released) == cycle) return released;
+  Chain cause = wait_after(released, cycle, StepKind::queue, from);
   if (cause == Chain::none && to != no_buffer) {
     cause = wait_after(state_.slots.tail(to), cycle, StepKind::room, to);
   }
@@ -207,6 +210,17 @@ void PathFinder::on_copy(const Copy& copy) {
     flight.color = copy.color;
   }
   send(copy.to, cause, flight);
+}
+
+/// It waited for whichever of its wavelets was ready last.
+void PathFinder::on_merger(const Merger& merger) {
+  if (!has_room()) return;
+  Chain cause = Chain::none;
+  for (const BufferId buffer : merger.buffers) {
+    if (cause == Chain::none) cause = cause_of_move(buffer, no_buffer, merger.cycle);
+  }
+  for (const BufferId buffer : merger.buffers) state_.buffers[buffer].copied = cause;
+  state_.slots.replace_head(merger.buffers.back(), cause);
 }
 
 void PathFinder::on_release(const Release& release) {

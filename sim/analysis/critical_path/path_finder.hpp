@@ -38,6 +38,7 @@ class PathFinder final : public Observer {
   void end(Cycle cycles) override;
   void on_turn(const Turn& turn) override;
   void on_copy(const Copy& copy) override;
+  void on_merger(const Merger& merger) override;
   void on_release(const Release& release) override;
   void on_feed(const Feed& feed) override;
 

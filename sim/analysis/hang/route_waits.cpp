@@ -27,6 +27,7 @@ Waits::Next Waits::after_supply(const Waiter& waiter) {
   std::optional<Next> found;
   for (const RuleRef& rule : rules_emitting(fabric_.kind_at(pe), waiter.port, waiter.color)) {
     if (!is_in_force(fabric_, rule, end)) continue;
+    if (const std::optional<Next> source = missing_part(pe, rule)) return *source;
     const Color color = rule.arriving_color();
     for (const Port port : all_ports) {
       if (!rule.rule().inputs.has(port)) continue;
@@ -39,6 +40,16 @@ Waits::Next Waits::after_supply(const Waiter& waiter) {
   return found.value_or(end);
 }
 
+std::optional<Waits::Next> Waits::missing_part(Coord pe, const RuleRef& rule) {
+  const Color color = rule.route->color;
+  for (const Port port : all_ports) {
+    if (rule.route->combine && rule.rule().inputs.has(port) &&
+        fabric_.waiting(pe, port, color) == nullptr)
+      return source_of(pe, port, color);
+  }
+  return std::nullopt;
+}
+
 Waits::Next Waits::source_of(Coord pe, Port port, Color color) {
   if (port == Port::core) return thread_serving({DeadEnd::Kind::gone_past, pe, port, color, true});
   const std::vector<Cable>& cables = fabric_.setup().cables;
@@ -46,7 +57,7 @@ Waits::Next Waits::source_of(Coord pe, Port port, Color color) {
   if (cable != cables.end())
     return Waiter{Waiter::Kind::supply, cable->from.pe, cable->from.port, cable->from.color};
   if (is_open(image_, pe, port)) return DeadEnd{DeadEnd::Kind::outside, pe, port, color, true};
-  return Waiter{Waiter::Kind::supply, neighbor(pe, port), opposite(port), color};
+  return Waiter{Waiter::Kind::supply, image_.beyond(pe, port), opposite(port), color};
 }
 
 Waits::Next Waits::after_drain(const Waiter& waiter) {
@@ -60,6 +71,7 @@ Waits::Next Waits::after_drain(const Waiter& waiter) {
       if (!rule.rule().outputs.has(port)) continue;
       if (const auto blocker = blocker_of(pe, port, rule.route->color)) return *blocker;
     }
+    if (const std::optional<Next> source = missing_part(pe, rule)) return *source;
   }
   // All that a wavelet can lack besides its outputs is room to tell the core of a teardown.
   return accepted ? handler_of(pe) : end;
@@ -68,7 +80,7 @@ Waits::Next Waits::after_drain(const Waiter& waiter) {
 /// A host stream or a cable never pushes back.
 std::optional<Waits::Next> Waits::blocker_of(Coord pe, Port port, Color color) {
   if (port != Port::core) {
-    const Coord taker = neighbor(pe, port);
+    const Coord taker = image_.beyond(pe, port);
     if (!image_.kind_of.contains(taker) || !is_full(fabric_.waiting(taker, opposite(port), color)))
       return std::nullopt;
     return Waiter{Waiter::Kind::drain, taker, opposite(port), color};

@@ -14,6 +14,7 @@
 
 #include "analysis/hang/live_fabric.hpp"
 #include "analysis/hang/prospects.hpp"
+#include "image/route_graph.hpp"
 
 namespace weft::analysis {
 
@@ -97,6 +98,8 @@ class Waits {
   // route_waits.cpp
   Next after_supply(const Waiter& waiter);
   Next after_drain(const Waiter& waiter);
+  /// For a rule that combines wavelets, what keeps one of them from coming, if anything does.
+  std::optional<Next> missing_part(Coord pe, const RuleRef& rule);
   /// What keeps wavelets from coming in through a port.
   Next source_of(Coord pe, Port port, Color color);
   /// What keeps a wavelet from going out through a port, if anything does.

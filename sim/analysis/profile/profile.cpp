@@ -86,7 +86,7 @@ void Profiler::rank_links() {
     for (const Port port : link_ports) {
       const std::int64_t wavelets = profile_.tiles[pe].sent[number(port)];
       if (wavelets == 0) continue;
-      rank(profile_.links, {pe, port, wavelets, neighbor(pe, port)}, load);
+      rank(profile_.links, {pe, port, wavelets, image_.beyond(pe, port)}, load);
     }
   });
   // Until here `sent` has left the cables out, so that they are not ranked as links to a neighbor.

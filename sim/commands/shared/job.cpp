@@ -106,6 +106,7 @@ Result Settings::run_once(const Simulation& simulation, std::vector<Observer*> o
 
 Run run_job(Simulation simulation, const Settings& settings) {
   Run run = observe(simulation, settings);
+  run.summary.shows_counts = settings.shows_counts;
   if (settings.watch.last_state || settings.watch.recording) replay_run(simulation, settings, run);
   const Status status = run.result.status();
   if (settings.shakes > 0 && status != Status::interrupted && status != Status::cycle_limit) {

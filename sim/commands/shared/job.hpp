@@ -24,8 +24,9 @@ struct Watch {
 struct Settings {
   Context context;
   CompileOptions compile;
-  RunOptions run;  ///< Ctrl-C and progress come from the context.
-  int shakes = 0;  ///< Reruns under other timings, with the seeds from 1 up.
+  RunOptions run;             ///< Ctrl-C and progress come from the context.
+  int shakes = 0;             ///< Reruns under other timings, with the seeds from 1 up.
+  bool shows_counts = false;  ///< In the text. The JSON always has them.
   Watch watch;
 
   /// As the compile options say. It enters what it opens in the context's ledger and log.

@@ -22,11 +22,13 @@ void read_compile_options(const Arguments& arguments, CompileOptions& options) {
 
 }  // namespace
 
+Option tune_option() { return pairs({"--tune", "KEY=VALUE", "Change one number of the profile"}); }
+
 Options compile_options() {
   return {repeated({"-I", "DIR", "Look here too for kernels and included files"}),
           {"--machine", "NAME|FILE",
            "The machine's profile: wse3 (the default), wse3-carbide or wse2", FileUse::input},
-          pairs({"--tune", "KEY=VALUE", "Change one number of the profile"})};
+          tune_option()};
 }
 
 int read_threads(const Arguments& arguments) {
@@ -42,6 +44,7 @@ Options run_options() {
       threads_option,
       {"--max-cycles", "N", "Stop after this many cycles"},
       every_cycle_option(),
+      flag("--counts", "Show the flops, memory accesses, wavelets and energy of each phase"),
       flag("--strict", "Make a fault of wavelets that are left over or lost"),
       {"--shake", "N", "Rerun N times with seeded delays and shallow queues; report any change"},
   };
@@ -56,6 +59,7 @@ void read_settings(const Arguments& arguments, const Context& context, Settings&
     run.max_cycles = limit;
   }
   run.every_cycle = arguments.is_on("--every-cycle");
+  settings.shows_counts = arguments.is_on("--counts");
   run.strict = arguments.is_on("--strict") || run.strict;
   settings.shakes = static_cast<int>(arguments.integer("--shake", 0, most_shakes).value_or(0));
 }

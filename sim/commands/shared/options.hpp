@@ -12,7 +12,8 @@ int read_threads(const Arguments& arguments);
 
 /// -I, --machine and --tune.
 Options compile_options();
-/// --threads, --max-cycles, --every-cycle, --strict and --shake.
+Option tune_option();
+/// --threads, --max-cycles, --every-cycle, --counts, --strict and --shake.
 Options run_options();
 Option every_cycle_option();
 /// Reads whichever of those there are. They override what the settings hold already.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "commands/shared/energy.hpp"
+
 namespace weft::commands {
 namespace {
 
@@ -34,12 +36,12 @@ Json shake_json(const ShakeSummary& shake) {
 
 Report run_report(const RunSummary& run, std::vector<Figure> own) {
   using Kind = Figure::Kind;
-  own.insert(own.end(),
-             {{"pes", "PEs", run.program.pes, Kind::detail},
-              {"wavelet_hops", "Traffic (wavelet hops)", run.wavelet_hops, Kind::detail},
-              {"memory_words", "Memory on a PE (16-bit words)",
-               std::int64_t{run.program.budget.memory_words}, Kind::detail},
-              {"simulation_seconds", "Simulation time (seconds)", run.seconds, Kind::wall_time}});
+  own.insert(own.end(), {{"pes", "PEs", run.program.pes, Kind::detail},
+                         {"wavelet_hops", "Traffic (wavelet hops)", run.wavelet_hops, Kind::detail},
+                         {"memory_words", "Memory on a PE (16-bit words)",
+                          std::int64_t{run.program.budget.memory_words}, Kind::detail}});
+  std::ranges::move(energy_figures(run), std::back_inserter(own));
+  own.push_back({"simulation_seconds", "Simulation time (seconds)", run.seconds, Kind::wall_time});
   ProgramSummary in_order = run.program;
   std::ranges::sort(in_order.tunings);
   return {.json = run_json(run),
@@ -88,6 +90,12 @@ Json run_json(const RunSummary& run) {
   json["modelled_seconds"] = modelled_seconds(run);
   json["simulation_seconds"] = run.seconds;
   json["phases"] = list_of(run.phases, phase_json);
+  for (std::size_t index = 0; const fabric::EventCounts& counts : run.counts.phases) {
+    json["phases"][index++].update(
+        Json{{"counts", counts_json(counts)}, {"energy", energy_json(counts, run.program.energy)}});
+  }
+  json["counts"] = counts_json(run.counts.all);
+  json["energy"] = energy_json(run);
   json["usage"] = Json{{"busy", spread_json(run.busy)},
                        {"stalled", spread_json(run.stalled)},
                        {"idle", spread_json(run.idle)}};

@@ -1,6 +1,7 @@
 // The parts of a text report that do not depend on the job.
 #include <fmt/format.h>
 
+#include "commands/shared/energy.hpp"
 #include "commands/shared/run_report.hpp"
 
 namespace weft::commands {
@@ -96,7 +97,7 @@ std::string prints_text(const RunSummary& run) {
 std::string run_text(const RunSummary& run) {
   if (run.status != Status::finished) return ending_text(run);  // Leave the screen to the cause.
   return ending_text(run) + phases_text(run.phases) + usage_text(run) + '\n' +
-         budget_text(run.program);
+         budget_text(run.program) + (run.shows_counts ? '\n' + counts_text(run) : "");
 }
 
 }  // namespace weft::commands

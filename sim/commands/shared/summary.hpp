@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fabric/observe/counts.hpp"
 #include "fabric/observe/snapshot.hpp"
 #include "image/image.hpp"
 #include "weft/weft.hpp"
@@ -27,6 +28,7 @@ struct ProgramSummary {
   std::string machine;
   std::vector<std::string> tunings;
   int clock_mhz = 0;
+  EnergySpec energy;
   int width = 0;  ///< Of the fabric.
   int height = 0;
   std::int64_t pes = 0;  ///< Tiles with code.
@@ -55,6 +57,8 @@ struct RunSummary {
   std::int64_t wavelet_hops = 0;
   double seconds = 0;
   std::vector<Phase> phases;
+  fabric::RunCounts counts;
+  bool shows_counts = false;
   Spread busy;
   Spread stalled;
   Spread idle;

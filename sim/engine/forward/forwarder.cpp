@@ -121,6 +121,11 @@ std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
   if (fabric.world().turn_by_turn) return Obstacle::watched;
   if (stepper.part->ranks.count() > 1) return Obstacle::ranks;
   if (std::ranges::any_of(fabric.image().kinds, has_packets)) return Obstacle::packets;
+  for (const TileKind& kind : fabric.image().kinds) {
+    if (std::ranges::any_of(kind.routes,
+                            [](const Route& route) { return route.combine.has_value(); }))
+      return Obstacle::combining;
+  }
   return std::nullopt;
 }
 

@@ -8,6 +8,7 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::watched: return "the run is observed or shaken";
     case Obstacle::ranks: return "the run is split over several ranks";
     case Obstacle::packets: return "some color carries packets";
+    case Obstacle::combining: return "some router combines wavelets";
     case Obstacle::too_short: return "the run ended before a period could be recorded";
     case Obstacle::no_period: return "no PE was seen to repeat its instructions and addresses";
     case Obstacle::out_of_step: return "one PE repeats, but the whole fabric does not";
@@ -23,6 +24,7 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::turned: return "a branch, an index or a length turned out differently";
     case Obstacle::end_in_sight: return "a stream or the run was about to end";
     case Obstacle::faults: return "a PE faults, perhaps only with another row's values";
+    case Obstacle::repeats: return "they seem to repeat in time";
     case Obstacle::streams: return "it has streams or cables";
     case Obstacle::unlike_inputs: return "wavelets reach the rows in too many different rhythms";
   }

@@ -15,6 +15,7 @@ enum class Obstacle : std::uint8_t {
   watched,
   ranks,
   packets,
+  combining,
   too_short,
   no_period,
   out_of_step,
@@ -33,6 +34,7 @@ enum class Obstacle : std::uint8_t {
   faults,
   streams,
   unlike_inputs,
+  repeats,
 };
 
 /// A clause, such as "it prints".

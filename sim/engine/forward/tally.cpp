@@ -44,9 +44,9 @@ void Tally::close(Cycle period) {
     if (accounted != 0 && accounted != period) throw Refusal{Obstacle::out_of_step};
   }
 
-  const fabric::Journal after = scheduler_.journal();
-  fabric::Journal gained{.hops = after.hops - journal_.hops, .losses = after.losses};
-  for (const auto& [where, count] : journal_.losses) gained.losses[where] -= count;
+  fabric::Journal gained;
+  gained.add_counts(scheduler_.journal(), 1);
+  gained.add_counts(journal_, -1);
   journal_ = std::move(gained);
 }
 
@@ -62,9 +62,8 @@ void Tally::repeat(std::int64_t periods) {
     fabric::Core& core = tile->core();
     core.free_at = core.busy + core.stalled + core.idle - epoch;
   }
-  fabric::Journal skipped = journal_;
-  skipped.hops *= periods;
-  for (auto& [where, count] : skipped.losses) count *= periods;
+  fabric::Journal skipped;
+  skipped.add_counts(journal_, periods);
   scheduler_.credit(skipped);
 }
 

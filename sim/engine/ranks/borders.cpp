@@ -1,5 +1,6 @@
 // The wedges between ranks, filled a cycle at a time with an exchange after each. Each rank keeps a
-// copy of the other's nearest row, and crossing.hpp says how the two are kept alike.
+// copy of the other's nearest row, and crossing.hpp says how the two are kept alike. The wedge
+// across a joined top and bottom edge is filled in the same way, and needs no exchange.
 #include <algorithm>
 #include <cstring>
 
@@ -53,8 +54,9 @@ void Scheduler::run_borders(const Window& window) {
   for (int cycle = 0; cycle < window.length; ++cycle) {
     const Tick tick = window.start + cycle;
     std::array<std::vector<int>, 2> stepped;
-    if (part_.borders_below()) stepped[0] = agenda(own.begin).tiles_at(tick);
-    if (part_.borders_above()) stepped[1] = agenda(own.end - 1).tiles_at(tick);
+    const bool is_split = part_.ranks.count() > 1;
+    if (is_split && part_.borders_below()) stepped[0] = agenda(own.begin).tiles_at(tick);
+    if (is_split && part_.borders_above()) stepped[1] = agenda(own.end - 1).tiles_at(tick);
     for (int y = own.begin; y < own.end; ++y) {
       if (interior_.contains(y, cycle)) {
         y = interior_.first.end + interior_.end_slope * cycle - 1;
@@ -62,7 +64,7 @@ void Scheduler::run_borders(const Window& window) {
         run_row(window, y, tick, task);
       }
     }
-    swap_crossings(tick, stepped);
+    if (is_split) swap_crossings(tick, stepped);
   }
 }
 

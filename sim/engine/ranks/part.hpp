@@ -20,9 +20,11 @@ struct Part {
   Part(const fabric::Fabric& whole, Rows rows, std::span<const Coord> kept)
       : ranks(lone_rank()), own(rows), fabric(whole, rows, kept) {}
 
-  /// Whether another rank holds the row beyond the lowest, or the highest, of this one's.
-  bool borders_below() const { return fabric.rows().begin < own.begin; }
-  bool borders_above() const { return fabric.rows().end > own.end; }
+  /// Whether the top row and the bottom one are neighbors. Such a fabric is not split over ranks.
+  bool wraps() const { return fabric.image().machine.fabric.wrap_y != 0; }
+  /// Whether the lowest of its rows, or the highest, has a neighbor that is not next to it here.
+  bool borders_below() const { return wraps() || fabric.rows().begin < own.begin; }
+  bool borders_above() const { return wraps() || fabric.rows().end > own.end; }
 
   Ranks& ranks;
   Rows own;               ///< The rows that this rank steps; none if there are too few to go round.

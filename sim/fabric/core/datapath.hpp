@@ -21,6 +21,7 @@ struct Datapath {
   const MachineSpec& machine = *moment.world->machine;
   Frame frame{tile.memory(), tile.kernel(), this};
   Gates gates{tile, moment.now, machine.ramp.latency};
+  std::int64_t* runs = moment.journal->runs.data();
   int running = 0;          ///< The thread that is offered the turn.
   Tick time = 0;            ///< When the instruction at hand starts.
   Tick until = 0;           ///< The running thread has every turn that starts before this.
@@ -30,6 +31,10 @@ struct Datapath {
   Thread& thread() const { return tile.threads()[running]; }
   Cycle clock() const { return moment.world->epoch + time; }
   Probe* probe() const { return moment.world->probe; }
+
+  void count(const Decoded& instruction, std::int64_t elements = 1) const {
+    runs[instruction.tally] += elements;
+  }
 
   /// Ends the instruction at hand, which took `cycles` more.
   Tick retire(int cycles) {

@@ -39,6 +39,7 @@ Word* take_step(const Datapath& path, const Operand& descriptor, const Descripto
 Bits Datapath::read_described(const Operand& source) {
   const DescriptorShape& shape = usable_shape(frame, source, &Socket::input);
   const Operand& channel = shape.channel;
+  if (is_socket(channel)) ++runs[threads().instruction(running).tally + 1];
   if (channel.is_channel()) return receive({channel.kind, source.type, channel.value});
   const Word* element = take_step(*this, source, shape, false);
   if (element == nullptr) return 0;
@@ -48,6 +49,7 @@ Bits Datapath::read_described(const Operand& source) {
 void Datapath::write_described(const Operand& destination, Bits value, int cycles) {
   const DescriptorShape& shape = usable_shape(frame, destination, &Socket::output);
   const Operand& channel = shape.channel;
+  if (is_socket(channel)) ++runs[threads().instruction(running).tally + 2];
   if (channel.is_channel())
     return send({channel.kind, destination.type, channel.value}, {value}, cycles);
   if (Word* element = take_step(*this, destination, shape, true)) store(element, shape.type, value);
@@ -69,6 +71,7 @@ Tick run_described(Datapath& path, const Decoded& instruction) {
     path.frame.write(instruction.destination, result);
   }
   if (channels.source_count > 0) path.threads().note_read(path.running);
+  path.count(instruction);
   return path.retire(instruction.cycles);
 }
 

@@ -71,6 +71,7 @@ Tick run_transfer(Datapath& path, const Decoded& instruction) {
     path.steered_by(value);
     path.send(destination, {value, kind}, instruction.cycles);
   }
+  path.count(instruction);
   return path.retire(instruction.cycles);
 }
 
@@ -99,6 +100,7 @@ void run_other(Datapath& path, const Decoded& instruction) {
       const std::array in{frame.read(a), frame.read(b), frame.read(c)};
       frame.write(destination,
                   checked_compute(instruction.op, instruction.type, in[0], in[1], in[2]));
+      path.count(instruction);
   }
   path.retire(instruction.cycles);
 }

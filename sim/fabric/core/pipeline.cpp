@@ -108,6 +108,7 @@ class Pipeline {
     };
     const auto branch = [&](bool jumps) {
       if (watched) path_.steered_by(jumps);
+      path_.count(instruction);
       return go_on(jumps);
     };
     const auto in_range = [&](Bits index) {
@@ -116,7 +117,10 @@ class Pipeline {
              as_integer(Type::i32, index) < as_integer(Type::i32, frame.read(instruction.b));
     };
     switch (instruction.form) {
-      case Form::routine: instruction.routine(instruction, frame); return go_on(false);
+      case Form::routine:
+        instruction.routine(instruction, frame);
+        path_.count(instruction);
+        return go_on(false);
       case Form::spend: return go_on(false);
       case Form::jump: return go_on(true);
       case Form::jump_if_zero: return branch(frame.read(instruction.a) == 0);
@@ -136,6 +140,7 @@ class Pipeline {
             fixed != nullptr && fixed->whole && self.stage == Thread::Stage::start &&
             fixed->cycles <= path_.until - path_.time) {
           fixed->whole->run(instruction, frame.at(0));
+          path_.count(instruction, std::int64_t{fixed->whole->rows} * fixed->whole->columns);
           path_.time += static_cast<Tick>(fixed->cycles);
           ++self.pc;
           return advanced;

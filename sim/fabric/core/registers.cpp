@@ -117,6 +117,7 @@ Tick run_on_registers(Datapath& path, const Decoded& instruction) {
   } else {
     use_registers(path, instruction.destination, path.frame.read(instruction.a));
   }
+  path.count(instruction);
   return path.retire(instruction.cycles);
 }
 

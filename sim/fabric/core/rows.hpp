@@ -2,8 +2,6 @@
 // rather than work out addresses on every turn, and take the turns that vector.cpp would give them.
 #pragma once
 
-#include <utility>
-
 #include "fabric/core/datapath.hpp"
 
 namespace weft::fabric {
@@ -12,11 +10,10 @@ inline Tick start_row(Datapath& path, const Decoded& instruction, Thread& self,
                       const LoopNest& nest) {
   const Walk& walk = nest.walks[instruction.row_operand];
   const bool in_place = instruction.form != Decoded::Form::add_row || walk == nest.walks[0];
-  if (!nest.safe || !in_place || !std::in_range<std::int16_t>(walk.first))
-    return run_vector(path, instruction);
+  if (!nest.safe || !in_place) return run_vector(path, instruction);
   self.stage = Thread::Stage::cursor;
-  self.address = static_cast<std::int16_t>(walk.first);
-  self.stride = static_cast<std::int16_t>(walk.strides[0]);
+  self.address = walk.first;
+  self.stride = walk.strides[0];
   self.left = nest.extent(0);
   path.time += instruction.cycles;
   return advanced;
@@ -76,8 +73,9 @@ template <Decoded::Form form, bool watched>
 
   if (receives) path.threads().note_read(path.running);
   path.time = time + cycles;
-  self.address = static_cast<std::int16_t>(address);
+  self.address = address;
   self.left -= count;
+  path.count(instruction, count);
   if (self.left == 0) {
     self.stage = Thread::Stage::start;
     ++self.pc;

@@ -12,6 +12,7 @@ void start_task(Datapath& path, const Decoded& next_task, int index) {
   path.steered_by(index);
   if (const Offset trigger = path.gates.trigger_of(task); trigger != 0) {
     if (path.probe() != nullptr) path.probe()->start_task(trigger);
+    if (task.trigger == Task::Trigger::wavelet) path.count(next_task);
     const Bits payload = path.receive(path.tile.queue(trigger));
     if (task.argument.kind == Operand::Kind::direct) path.frame.write(task.argument, payload);
   } else {

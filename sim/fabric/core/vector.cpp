@@ -101,6 +101,7 @@ class VectorUnit {
 
   void run_block(int columns, int rows) const {
     Block(instruction_, nest_, at_, columns, rows).run(instruction_, path_.frame.at(0));
+    path_.count(instruction_, std::int64_t{columns} * rows);
   }
 
   /// One group. Returns false, having done nothing, if its size is not known yet.
@@ -150,6 +151,7 @@ class VectorUnit {
       } else {
         checked ? frame.write(destination, value) : store(place(0), destination.type, value);
       }
+      path_.count(instruction_);
     }
   }
 

@@ -72,6 +72,13 @@ struct Copy {
   bool filtered = false;    ///< It was for the core, and a filter dropped it.
 };
 
+/// A router makes one wavelet of the heads of several buffers. That becomes the head of the last,
+/// and the others are released.
+struct Merger {
+  Cycle cycle = 0;
+  std::span<const BufferId> buffers;
+};
+
 /// The head wavelet of a router's buffer has gone everywhere that it should, and frees its slot.
 struct Release {
   Cycle cycle = 0;
@@ -112,6 +119,7 @@ class Observer {
   virtual void on_gap(const Gap& /*gap*/) {}
   virtual void on_turn(const Turn& /*turn*/) {}
   virtual void on_copy(const Copy& /*copy*/) {}
+  virtual void on_merger(const Merger& /*merger*/) {}
   virtual void on_release(const Release& /*release*/) {}
   virtual void on_feed(const Feed& /*feed*/) {}
   virtual void on_level(const Level& /*level*/) {}

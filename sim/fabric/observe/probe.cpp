@@ -78,12 +78,18 @@ void Probe::copied(const Moment& moment, const Lane& lane, const Branch& branch)
             .cable = branch.kind == Branch::Kind::cable ? branch.index : -1,
             .filtered = branch.kind == Branch::Kind::filtered};
   if (branch.needs_room()) {
-    copy.to = buffer_at(neighbor(moment.pe, branch.port), branch.queue);
+    copy.to = buffer_at(fabric_.image().beyond(moment.pe, branch.port), branch.queue);
   }
   tell(&Observer::on_copy, copy);
   if (copy.to == no_buffer || copy.port != Port::core) return;
   const auto is_taken = [&](const Slot& slot) { return !slot.has_room_by(moment.now); };
   tell(&Observer::on_level, {copy.to, count_slots(queue_of(copy.to), is_taken)});
+}
+
+void Probe::combining(const Moment& moment, std::span<const Lane* const> lanes) const {
+  std::vector<BufferId> buffers;
+  for (const Lane* lane : lanes) buffers.push_back(buffer_at(moment.pe, lane->queue));
+  tell(&Observer::on_merger, {moment.cycle, buffers});
 }
 
 void Probe::releasing(const Moment& moment, const Lane& lane, bool turned_switch) const {

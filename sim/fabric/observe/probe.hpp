@@ -33,6 +33,7 @@ class Probe {
 
   // probe.cpp
   void copied(const Moment& moment, const Lane& lane, const Branch& branch) const;
+  void combining(const Moment& moment, std::span<const Lane* const> lanes) const;
   /// Before the slot is freed.
   void releasing(const Moment& moment, const Lane& lane, bool turned_switch) const;
   void fed(const Lane& lane, Tick arrival) const;

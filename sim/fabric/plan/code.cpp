@@ -1,5 +1,7 @@
 #include "fabric/plan/code.hpp"
 
+#include <utility>
+
 #include <algorithm>
 
 #include "fabric/queue.hpp"
@@ -105,12 +107,13 @@ Channels channels_of(const Instruction& instruction, const Frame& frame) {
 }
 
 DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
-                     bool fast_paths) {
+                     bool fast_paths, std::uint32_t first_tally) {
   DecodedKernel code{.kernel = &kernel};
   const bool forks = kernel.threads > std::ssize(kernel.thread_entries) + 1;
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {
     Decoded& decoded = code.instructions.emplace_back(Decoded{instruction});
+    decoded.tally = std::exchange(first_tally, first_tally + tallies_of(instruction));
     decoded.has_descriptors = instruction.is_described();
     if (!decoded.has_descriptors) decoded.channels = channels_of(instruction, {nullptr, kernel});
     decoded.form = general_form(decoded);

@@ -66,6 +66,9 @@ struct Decoded : Instruction {
   bool free = false;        ///< It takes no turn.
   bool configures = false;  ///< It may use a register that configures the router.
   bool has_descriptors = false;
+  /// Indexes Journal::runs. With descriptors it has the next two as well: for the values that those
+  /// took from a socket, and for those that they sent on one.
+  std::uint32_t tally = 0;
   Channels channels;  ///< If it has no descriptors.
   const VectorLoop* loop = nullptr;
 
@@ -90,7 +93,12 @@ struct DecodedKernel {
 /// `shares_inputs` says that the layout binds sockets that are read to one color. The compiler
 /// cannot know that, so every read then counts as contested.
 DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
-                     bool fast_paths);
+                     bool fast_paths, std::uint32_t first_tally);
+
+/// Its places in Journal::runs, which has those of one kernel after another.
+inline std::uint32_t tallies_of(const Instruction& instruction) {
+  return instruction.is_described() ? 3 : 1;
+}
 
 /// Whether a vector instruction on memory may run many groups in one host loop. One that might
 /// fault may not, since it must stop at the cycle of the group that does.

@@ -72,8 +72,8 @@ class CoreQueues {
   }
 
   Buffer queue(Kind side, Color color, int depth) const {
-    const int beyond = machine_.ramp.buffer + (side == Kind::output ? machine_.fabric.buffer : 0);
-    return {.empty = {.kind = side, .color = color, .capacity = depth + beyond, .depth = depth}};
+    const int capacity = machine_.queue_wavelets(depth, side == Kind::output);
+    return {.empty = {.kind = side, .color = color, .capacity = capacity, .depth = depth}};
   }
 
   const TileKind& kind_;
@@ -162,7 +162,7 @@ Floorplan Planner::draw_floorplan(const TileKind& kind, const LinkColors& arrivi
       // wire, a slower link would hold more, and could make a program faster.
       floor.buffers.push_back({.empty = {.port = port,
                                          .color = static_cast<Color>(color),
-                                         .capacity = machine.fabric.buffer}});
+                                         .capacity = machine.fabric.buffer_wavelets()}});
     }
   }
   const Kernel no_kernel;

@@ -18,14 +18,11 @@ namespace weft::fabric {
 using Offset = std::uint32_t;
 
 /// What a router may still move in this cycle: a byte for each output port and one for the ramp
-/// from the core. Subtracting a cost takes all that it needs in one step. The top byte counts down
-/// the hops made.
+/// from the core. Subtracting a cost takes all that it needs in one step.
 using Bandwidth = std::uint64_t;
 constexpr Bandwidth through(Port port) { return Bandwidth{1} << 8 * number(port); }
 inline constexpr Bandwidth from_core = Bandwidth{1} << 8 * all_ports.size();
-inline constexpr Bandwidth one_hop = Bandwidth{1} << 56;
 constexpr bool overdrawn(Bandwidth left) { return (left & 0x8080'8080'8080U) != 0; }
-constexpr int hops_in(Bandwidth used) { return static_cast<int>(used / one_hop); }
 
 /// Where one exit of a router leads, for one color.
 struct Branch {
@@ -48,7 +45,8 @@ struct Branch {
   PortSet link;  ///< `port`, if a tile lies behind it.
   Color color{};
   std::int16_t index = -1;
-  std::int8_t filter = -1;  ///< Indexes TileKind::filters.
+  std::int8_t filter = -1;              ///< Indexes TileKind::filters.
+  std::uint8_t hop_count = max_colors;  ///< Indexes Journal::hops.
 
   bool needs_room() const { return kind <= Kind::core; }
 };
@@ -148,8 +146,10 @@ struct Plan {
   Offset memory = 0;
   Offset own_sockets = 0;  ///< Where a tile whose kernel recolors its queues keeps its own.
   Bandwidth bandwidth = 0;
-  bool merges = false;  ///< Some rule accepts several ports, so wavelets may collide.
-  /// The router takes no fast path: it merges, is crowded or observed, or they are off.
+  bool merges = false;    ///< Some rule accepts several ports, so wavelets may collide.
+  bool combines = false;  ///< Some rule makes one wavelet of several.
+  /// The router takes no fast path: it merges or combines, has wide links, is crowded or observed,
+  /// or they are off.
   bool general = false;
   const Floorplan* floor = nullptr;
   std::vector<Branch> branches;  ///< Those that a wavelet could ever take.

@@ -7,6 +7,11 @@
 namespace weft::fabric {
 
 Planner::Planner(const Image& image, const Setup& setup) : image_(image), setup_(setup) {
+  for (const Kernel& kernel : image.kernels) {
+    first_tallies_.push_back(first_tallies_.back());
+    for (const Instruction& instruction : kernel.code)
+      first_tallies_.back() += tallies_of(instruction);
+  }
   for (const TileKind& kind : image.kinds) {
     LinkColors& sent = sent_by_kind_.emplace_back();
     for (const Port port : link_ports) {
@@ -32,7 +37,7 @@ const Floorplan* Planner::floorplan_at(Coord at) {
   const auto fed = fed_.find(at);
   LinkColors arriving = fed == fed_.end() ? LinkColors{} : fed->second;
   for (const Port port : link_ports) {
-    const Coord sender = neighbor(at, port);
+    const Coord sender = image_.beyond(at, port);
     if (!image_.kind_of.contains(sender)) continue;
     arriving[number(port)] |= sent_by_kind_[image_.kind_of[sender]][number(opposite(port))];
   }
@@ -50,7 +55,9 @@ const DecodedKernel* Planner::code_of(const TileKind& kind) {
     shares_inputs |= kernel.sockets[i].input && !read.insert(kind.socket_colors[i]).second;
   }
   const auto [entry, is_new] = codes_.try_emplace({kind.kernel, shares_inputs});
-  if (is_new) entry->second = decode(kernel, image_.machine, shares_inputs, setup_.fast_paths);
+  if (is_new)
+    entry->second = decode(kernel, image_.machine, shares_inputs, setup_.fast_paths,
+                           first_tallies_[kind.kernel]);
   return &entry->second;
 }
 

@@ -20,6 +20,8 @@ class Planner {
   const Floorplan* floorplan_at(Coord at);
 
   const Plan& plan_at(const Site& site);
+  /// The size of Journal::runs.
+  std::size_t tallies() const { return first_tallies_.back(); }
 
  private:
   using LinkColors = std::array<ColorSet, link_ports.size()>;
@@ -29,6 +31,7 @@ class Planner {
 
   const Image& image_;
   const Setup& setup_;
+  std::vector<std::uint32_t> first_tallies_{0};  ///< Of each kernel, and then the end of the last.
   std::map<std::pair<int, bool>, DecodedKernel> codes_;
   std::vector<LinkColors> sent_by_kind_;
   /// Each tile with a stream or a cable, and the colors that those bring it.

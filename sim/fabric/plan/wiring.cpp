@@ -37,7 +37,7 @@ Branch branch_through(const Site& site, Port link, Color color) {
   } else if (const Floorplan* taker = site.floors[number(link)]) {
     branch.kind = Branch::Kind::link;
     branch.latency = site.machine->fabric.hop_cycles;
-    branch.cost += one_hop;
+    branch.hop_count = number(color);
     branch.link.add(link);
     const int lane = taker->find(Kind::link, opposite(link), color);
     branch.lane = lane_bit(lane);
@@ -129,12 +129,14 @@ Plan wire(const Site& site) {
   if (floor.kind->rewrites.recolors())
     plan.own_sockets = floor.configuration + sizeof(Configuration);
   plan.bandwidth = (through(Port::core) + from_core) * site.machine->ramp.width;
-  for (const Port port : link_ports) plan.bandwidth += through(port) + one_hop;
+  for (const Port port : link_ports)
+    plan.bandwidth += through(port) * site.machine->fabric.link_width;
   for (const Route& route : floor.kind->routes) {
-    for (const Rule& rule : route.positions) plan.merges |= std::popcount(rule.inputs.bits) > 1;
+    for (const Rule& rule : route.positions)
+      (route.combine ? plan.combines : plan.merges) |= std::popcount(rule.inputs.bits) > 1;
   }
-  plan.general =
-      plan.merges || plan.is_crowded() || !site.setup->observers.empty() || !site.setup->fast_paths;
+  plan.general = plan.merges || plan.combines || site.machine->fabric.link_width > 1 ||
+                 plan.is_crowded() || !site.setup->observers.empty() || !site.setup->fast_paths;
   return plan;
 }
 

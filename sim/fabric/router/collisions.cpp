@@ -21,7 +21,8 @@ void check_collisions(RouterCycle& cycle, const Moment& moment) {
   Tile& tile = cycle.tile;
   std::array<PortSet, max_colors> landed{};
   tile.for_each_lane(tile.pending, [&](const Lane& lane) {
-    if (!lands_now(cycle, tile.queue(lane.queue))) return;
+    if (tile.routes()[number(lane.color)].combine || !lands_now(cycle, tile.queue(lane.queue)))
+      return;
     for (const int bit : SetBits{find_fanout(tile.routes(), tile.router, lane.port, lane.color)}) {
       landed[number(leaving_color(lane.color, bit))].add(lane.port);
     }

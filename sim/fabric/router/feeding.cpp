@@ -35,4 +35,16 @@ void feed_from_cable(Tile& tile, const Lane& lane, Surroundings& world) {
   }
 }
 
+void release_and_feed(RouterCycle& cycle, const Lane& lane, const Moment& moment,
+                      bool turned_switch) {
+  Surroundings& world = *moment.world;
+  if (world.probe != nullptr) world.probe->releasing(moment, lane, turned_switch);
+  cycle.release(lane, cycle.tile.queue(lane.queue));
+  if (lane.stream >= 0)
+    feed_from_stream(cycle.tile, lane, world, cycle.now + 1 + world.machine->fabric.hop_cycles);
+  if (lane.cable >= 0) feed_from_cable(cycle.tile, lane, world);
+  if (lane.is_fed()) cycle.wake_at(cycle.now + 1);
+  moment.journal->note_move(moment.cycle);
+}
+
 }  // namespace weft::fabric

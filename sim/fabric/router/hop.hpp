@@ -17,6 +17,7 @@ struct RouterCycle {
   Tile& tile;
   Tick now;
   Bandwidth bandwidth;  ///< What is left of it.
+  Journal& journal;
   Wakeups wakeups;
 
   void wake_at(Tick tick) { wakeups.self = std::min(wakeups.self, tick); }
@@ -40,6 +41,7 @@ struct RouterCycle {
       return Progress::port_taken;
     }
     bandwidth -= cost;
+    ++journal.hops[branch.hop_count];
     target.push(wavelet, now + branch.latency);
     taker.pending |= branch.lane;
     wakeups.takers.bits |= branch.link.bits;

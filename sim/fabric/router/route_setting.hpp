@@ -16,18 +16,20 @@ struct RouteSetting {
   std::uint8_t used = 0;  ///< A bit for each position that has been set.
   bool ring = false;
   PopMode pop = PopMode::never;
+  std::optional<Combine> combine;
 
   static RouteSetting of(const Route& route) {
     RouteSetting setting{.used = static_cast<std::uint8_t>((1U << route.positions.size()) - 1),
                          .ring = route.ring,
-                         .pop = route.pop};
+                         .pop = route.pop,
+                         .combine = route.combine};
     std::ranges::copy(route.positions, setting.positions.begin());
     return setting;
   }
 
   /// With no span. A position that the switch passes over accepts nothing.
   Route as_route(Color color) const {
-    return {color, {positions.begin(), positions.begin() + length()}, 0, ring, pop};
+    return {color, {positions.begin(), positions.begin() + length()}, 0, ring, pop, {}, combine};
   }
 
   bool has(int position) const { return (used >> position & 1U) != 0; }

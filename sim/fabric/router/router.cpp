@@ -4,6 +4,7 @@
 
 #include "fabric/observe/probe.hpp"
 #include "fabric/router/collisions.hpp"
+#include "fabric/router/combining.hpp"
 #include "fabric/router/departure.hpp"
 #include "fabric/router/feeding.hpp"
 #include "fabric/witness.hpp"
@@ -21,12 +22,16 @@ class Router {
     if (tile_.plan->merges) check_collisions(cycle_, moment_);
     bool has_losers = false;
     const Order lanes = in_order(bits);
+    Order flowing;
     for (const Lane* lane : lanes) {
       Queue& queue = tile_.queue(lane->queue);
-      const bool lost = serve(*lane, queue) == Progress::port_taken;
-      queue.cycles_lost = lost ? queue.cycles_lost + 1 : 0;
-      has_losers |= lost;
+      const bool may_flow = width_ > 1 && may_be_followed(*lane);
+      const Progress progress = serve(*lane, queue);
+      queue.cycles_lost = progress == Progress::port_taken ? queue.cycles_lost + width_ : 0;
+      has_losers |= progress == Progress::port_taken;
+      if (may_flow && progress == Progress::moved) flowing.push_back(lane);
     }
+    for (int turn = 1; turn < width_; ++turn) has_losers |= serve_again(flowing, turn);
     if (has_losers) cycle_.wake_at(cycle_.now + 1);
     tile_.general = tile_.plan->general || has_losers || tile_.router.torn_down != 0;
     if (tile_.plan->is_crowded()) mend_pending(lanes);
@@ -37,6 +42,30 @@ class Router {
   using Order = boost::container::static_vector<const Lane*, max_lanes>;
 
   Probe* probe() const { return moment_.world->probe; }
+
+  /// Anything but plain data may change the way for the wavelet behind it, from the next cycle.
+  bool may_be_followed(const Lane& lane) const {
+    return tile_.queue(lane.queue).head().wavelet().kind == Wavelet::Kind::data &&
+           !carries_packets(tile_, lane);
+  }
+
+  /// Leaves the lanes that may go on. Returns whether one lost its port: in the next cycle it then
+  /// goes before those that had more turns.
+  bool serve_again(Order& lanes, int turn) {
+    bool has_losers = false;
+    Order flowing;
+    for (const Lane* lane : lanes) {
+      Queue& queue = tile_.queue(lane->queue);
+      const bool may_flow = may_be_followed(*lane);
+      const Progress progress = serve(*lane, queue);
+      if (may_flow && progress == Progress::moved) flowing.push_back(lane);
+      if (progress != Progress::port_taken) continue;
+      queue.cycles_lost = width_ - turn;
+      has_losers = true;
+    }
+    lanes = flowing;
+    return has_losers;
+  }
 
   /// Those that have lost their port for longest come first.
   Order in_order(LaneSet bits) const {
@@ -63,6 +92,11 @@ class Router {
     if (!queue.head().has_arrived_by(cycle_.now)) {
       cycle_.wake_at(queue.head().arrival());
       return Progress::waits;
+    }
+    if (tile_.plan->combines) {
+      const Combination combination(tile_, began_, lane);
+      if (combination.is_needed() && !combination.is_ready(cycle_.now)) return Progress::waits;
+      if (combination.is_needed()) combination.make(cycle_, moment_);
     }
     Departure departure(tile_, lane, began_, moment_.pe, cycle_.now);
     if (departure.is_refused()) return Progress::waits;
@@ -127,16 +161,9 @@ class Router {
     } else if (kind == Wavelet::Kind::control) {
       obey(CommandList(departure.wavelet().payload).first(), lane.color, departure.fanout());
     }
-    if (probe() != nullptr) probe()->releasing(moment_, lane, tile_.router != before);
-    cycle_.release(lane, queue);
-
-    Surroundings& world = *moment_.world;
-    if (lane.stream >= 0)
-      feed_from_stream(tile_, lane, world, cycle_.now + 1 + world.machine->fabric.hop_cycles);
-    if (lane.cable >= 0) feed_from_cable(tile_, lane, world);
+    release_and_feed(cycle_, lane, moment_, tile_.router != before);
     // A new setting, or an output that a packet has let go, may serve a lane in the next cycle.
-    if (of_packet || kind != Wavelet::Kind::data || lane.is_fed()) cycle_.wake_at(cycle_.now + 1);
-    moment_.journal->note_move(moment_.cycle);
+    if (of_packet || kind != Wavelet::Kind::data) cycle_.wake_at(cycle_.now + 1);
   }
 
   /// Advances the color's own switch or, if it has none, that of a partner which swaps.
@@ -162,6 +189,7 @@ class Router {
   RouterCycle cycle_;
   Tile& tile_;
   const Moment& moment_;
+  int width_ = moment_.world->machine->fabric.link_width;
   RouterSetting began_;  ///< As the cycle began: a change holds from the next.
 };
 
@@ -209,6 +237,10 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
 bool router_can_move(Tile& tile, Coord pe) {
   bool can_move = false;
   tile.for_each_lane(tile.pending, [&](const Lane& lane) {
+    if (const Combination combination(tile, tile.router, lane); combination.is_needed()) {
+      can_move |= combination.is_ready(never - 1);
+      return;
+    }
     Departure departure(tile, lane, tile.router, pe, never - 1);
     if (departure.is_refused()) return;
     can_move |= departure.owed() == 0;

@@ -1,5 +1,6 @@
 // The router. In each cycle every lane may send its head wavelet down the branches of its route.
-// Lanes that want one port take turns: the one that has waited longest goes first.
+// Lanes that want one port take turns: the one that has waited longest goes first. Where links are
+// wider than one wavelet, the lanes that sent data then get further turns, up to that width.
 //
 // The general router, in router.cpp, can do everything. But nearly always a wavelet is plain data
 // with one way to go and no rival for its port. That case has a fast path here, to be compiled into
@@ -21,7 +22,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
 [[gnu::always_inline]] inline Wakeups step_router(Tile& tile, const Moment& moment) {
   const Plan& plan = *tile.plan;
   const Lane* lanes = plan.lanes.data();
-  RouterCycle cycle{tile, moment.now, plan.bandwidth};
+  RouterCycle cycle{tile, moment.now, plan.bandwidth, *moment.journal};
   LaneSet left = tile.pending;
   if (!tile.general) [[likely]] {
     for (; left != 0; left &= left - 1) {
@@ -47,10 +48,7 @@ RouterCycle serve_any_lanes(RouterCycle cycle, LaneSet lanes, const Moment& mome
     cycle.bandwidth = after.bandwidth;
     cycle.wakeups = after.wakeups;
   }
-  if (const Bandwidth used = plan.bandwidth - cycle.bandwidth; used != 0) {
-    moment.journal->hops += hops_in(used);
-    moment.journal->note_move(moment.cycle);
-  }
+  if (cycle.bandwidth != plan.bandwidth) moment.journal->note_move(moment.cycle);
   return cycle.wakeups;
 }
 

@@ -84,7 +84,7 @@ class HardwareCheck {
       const TileKind& kind = image_.kinds[kind_];
       for (const Route& route : kind.routes) {
         check_switch(route);
-        check_inputs(route);
+        if (!route.combine) check_inputs(route);
       }
       for (const int color : numbers_in(kind.packet_colors))
         check_bank(static_cast<Color>(color), kind.packet_span);

@@ -53,6 +53,26 @@ void note_rewrites(Image& image) {
   }
 }
 
+void check_combining(const TileKind& kind, const Route& route, const MachineSpec& machine) {
+  if (machine.fabric.adder == 0) {
+    throw Error(
+        error(Code{"no-adder"}, route.span,
+              "this route combines wavelets, and the routers of {} cannot: `fabric.adder` is 0",
+              machine.name)
+            .with_note("to try a machine whose routers can, add `--tune fabric.adder=1`"));
+  }
+  for (const Route* one : {&route, kind.route(partner(route.color))}) {
+    if (one == nullptr || std::ranges::none_of(one->positions, &Rule::swap)) continue;
+    fail(Code{"bad-route"}, one->span,
+         "a router cannot swap a color that it combines, as it does by {}", to_string(route));
+  }
+  if (has_color(kind.rewrites.routes, route.color)) {
+    fail(Code{"bad-route"}, route.span,
+         "the kernel on these PEs may write the route of this color, and the "
+         "registers have no way to say `combine`");
+  }
+}
+
 /// A color that only packets or a kernel's own routes use is called by its number.
 void name_free_colors(Image& image) {
   ColorSet used = 0;
@@ -109,6 +129,11 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
   place(layout, marks, colors, code, image);
   image.kernels = std::move(code.kernels);
   note_rewrites(image);
+  for (const TileKind& kind : image.kinds) {
+    for (const Route& route : kind.routes) {
+      if (route.combine) check_combining(kind, route, machine);
+    }
+  }
   name_free_colors(image);
   image.budget = largest_budget(image);
 

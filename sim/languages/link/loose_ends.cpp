@@ -69,7 +69,7 @@ class LooseEndSearch {
     const std::uint32_t kind = image_.kind_of[pe];
     ColorSet lost = ports_[kind].gives[number(link)];
     if (lost == 0) return;
-    const Coord beyond = neighbor(pe, link);
+    const Coord beyond = image_.beyond(pe, link);
     const std::uint32_t next = image_.kind_of.contains(beyond) ? image_.kind_of[beyond] : 0;
     for (lost &= ~ports_[next].takes[number(opposite(link))]; lost != 0; lost &= lost - 1) {
       const auto color = static_cast<Color>(std::countr_zero(lost));
@@ -81,7 +81,7 @@ class LooseEndSearch {
 
   Diagnostic lost_on_link(Coord pe, Port link, Color color) const {
     const Span& span = image_.kind_at(pe).route(color)->span;
-    const Coord beyond = neighbor(pe, link);
+    const Coord beyond = image_.beyond(pe, link);
     if (is_open(image_, pe, link)) {
       return warning(Code{"route-open"}, span,
                      "color `{}` leads {} from {{}}, where only a host stream or a link can take "

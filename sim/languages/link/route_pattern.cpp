@@ -35,7 +35,7 @@ bool RoutePattern::has_swap() const {
 }
 
 Route RoutePattern::on_pe(Flips flips, PortSet edges) const {
-  Route route{.start = start, .ring = ring, .pop = pop};
+  Route route{.start = start, .ring = ring, .pop = pop, .combine = combine};
   for (const auto& [rule, input_bar, output_bar] : positions) {
     route.positions.push_back({after_bar(rule.inputs, input_bar, flips, edges),
                                after_bar(rule.outputs, output_bar, flips, edges), rule.swap});

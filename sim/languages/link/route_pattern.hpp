@@ -27,6 +27,7 @@ struct RoutePattern {
   int start = 0;
   bool ring = false;
   PopMode pop = PopMode::never;
+  std::optional<Combine> combine;
 
   /// The links that any bar names, once mirrored.
   PortSet barred_links(Flips flips = {}) const;

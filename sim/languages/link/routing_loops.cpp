@@ -50,7 +50,8 @@ Turns certain_turns(const TileKind& kind, int couple) {
   return turns;
 }
 
-/// A loop must somewhere head back the way it came. Most colors never do, and need no search.
+/// Unless the edges are joined, a loop must somewhere head back the way it came. Most colors never
+/// do, and need no search.
 bool can_turn_back(const std::vector<Turns>& kinds) {
   Turns reach{};
   for (const Turns& turns : kinds)
@@ -112,7 +113,7 @@ class LoopSearch {
     }
     const Lane next = std::countr_zero(hop.untried);
     hop.untried ^= bit(next);
-    const Coord pe = neighbor(hop.pe, opposite(link_of(next)));
+    const Coord pe = image_.beyond(hop.pe, opposite(link_of(next)));
     if (seen_.contains(pe)) enter(pe, next);
   }
 
@@ -153,7 +154,9 @@ void refuse_routing_loops(const Image& image) {
   for (int couple = 0; couple * 2 < image.machine.fabric.colors; ++couple) {
     std::vector<Turns> turns;
     for (const TileKind& kind : image.kinds) turns.push_back(certain_turns(kind, couple));
-    if (can_turn_back(turns)) LoopSearch{image, couple, turns}.run();
+    const FabricSpec& fabric = image.machine.fabric;
+    if (fabric.wrap_x != 0 || fabric.wrap_y != 0 || can_turn_back(turns))
+      LoopSearch{image, couple, turns}.run();
   }
 }
 

@@ -107,11 +107,6 @@ void Recorder::add_streams(int count) {
   recording_.streamed_out.resize(recording_.streamed_out.size() + count);
 }
 
-bool Recorder::has_traces_of(const Recorder& other) const {
-  return std::ranges::equal(recording_.pes, other.recording_.pes, {}, &PeRecording::trace,
-                            &PeRecording::trace);
-}
-
 /// A counter that is only started and stopped gains the same in every period. One that is set does
 /// so only if it gains nothing.
 void Recorder::finish_counter(std::size_t index, const fabric::Core& core) {

@@ -28,7 +28,7 @@ class Recorder : public fabric::Witness {
 
   /// Gives it streams beyond those of the host, which its owner then tells it of.
   void add_streams(int count);
-  bool has_traces_of(const Recorder& other) const;
+  const Recording& so_far() const { return recording_; }
 
   void offered(const fabric::Datapath& path, const fabric::Decoded& instruction) override;
   void ran(const fabric::Datapath& path, const fabric::Decoded& instruction) override;

@@ -60,6 +60,7 @@ std::vector<Bits> Replay::wire_up(Recording& recording, Cookbook cookbook, Budge
   const std::vector<std::uint32_t> places = place_tickets(cookbook, unsent);
 
   budget.take(sizeof(Lanes) * schedule_.end.wires);
+  budget.check();
   wires_.resize(schedule_.end.wires);
   for (const Group& group : schedule_.groups) {
     for (int lane = 0; lane < group.lanes; ++lane) {

@@ -9,9 +9,9 @@ namespace {
 constexpr Tick excerpt_lead = 256;
 
 Part part_with_copies(const fabric::Fabric& whole, std::vector<Coord> tiles,
-                      std::span<const Seam> seams) {
-  for (const Seam& seam : seams) {
-    for (const auto& [own, port] : seam.ends) tiles.push_back(neighbor(own, port));
+                      std::span<const Contact> contacts) {
+  for (const Contact& contact : contacts) {
+    for (const auto& [own, port] : contact.ends) tiles.push_back(neighbor(own, port));
   }
   Rows rows;
   for (const Coord at : tiles) rows.include(at.y);
@@ -20,7 +20,7 @@ Part part_with_copies(const fabric::Fabric& whole, std::vector<Coord> tiles,
 
 }  // namespace
 
-Seam::Seam(const fabric::Fabric& fabric, const LikeStrands& kind, int row) {
+Contact::Contact(const fabric::Fabric& fabric, const LikeStrands& kind, int row) {
   for (const End end :
        {End{{kind.begin, row}, Port::left}, End{{kind.end - 1, row}, Port::right}}) {
     if (fabric.plan(end.own) != nullptr &&
@@ -29,28 +29,28 @@ Seam::Seam(const fabric::Fabric& fabric, const LikeStrands& kind, int row) {
   }
 }
 
-Seam Seam::reversed() const {
-  Seam seam = *this;
-  for (End& end : seam.ends) end = {neighbor(end.own, end.port), opposite(end.port)};
-  return seam;
+Contact Contact::reversed() const {
+  Contact contact = *this;
+  for (End& end : contact.ends) end = {neighbor(end.own, end.port), opposite(end.port)};
+  return contact;
 }
 
-Excerpt::Excerpt(const Source& source, std::vector<Coord> tiles, std::vector<Seam> seams)
+Excerpt::Excerpt(const Source& source, std::vector<Coord> tiles, std::vector<Contact> contacts)
     : tiles_(std::move(tiles)),
-      seams_(std::move(seams)),
-      part_(part_with_copies(source.fabric, tiles_, seams_)) {
+      contacts_(std::move(contacts)),
+      part_(part_with_copies(source.fabric, tiles_, contacts_)) {
   source.budget.take(part_.fabric.bytes());
   scheduler_.longest_window = 1;
   recorder_.emplace(part_.fabric, scheduler_, source.steering, 0, 0, source.budget);
-  recorder_->add_streams(static_cast<int>(seams_.size()));
+  recorder_->add_streams(static_cast<int>(contacts_.size()));
 }
 
 Part& Excerpt::load() {
   fabric::Fabric& fabric = part_.fabric;
   if (!fabric.allocate()) throw Refusal{Obstacle::memory};
   for (int y = fabric.rows().begin; y < fabric.rows().end; ++y) fabric.load_row(y);
-  for (const Seam& seam : seams_) {
-    for (const auto& [own, port] : seam.ends) fabric.tile(neighbor(own, port))->core_due = never;
+  for (const Contact& contact : contacts_) {
+    for (const auto& [own, port] : contact.ends) fabric.tile(neighbor(own, port))->core_due = never;
   }
   return part_;
 }
@@ -70,33 +70,34 @@ void Excerpt::step(Tick now) {
   latest_step_ = now;
 }
 
-Joint Excerpt::joint(const Seam::End& end, Tick now) const {
+Joint Excerpt::joint(const Contact::End& end, Tick now) const {
   return {*fabric().tile(end.own), end.port, now, fabric().image().machine.fabric.hop_cycles};
 }
 
-void Excerpt::collect(int seam, Tick now, Crossings& crossings) {
-  for (const Seam::End& end : seams_[seam].ends) {
+void Excerpt::collect(int contact, Tick now, Crossings& crossings) {
+  for (const Contact::End& end : contacts_[contact].ends) {
     joint(end, now).for_each_crossing([&](Crossing crossing) {
       if (crossing.is_data())
-        crossing.wavelet.payload = recorder_->streamed_out(seam, crossing.wavelet);
+        crossing.wavelet.payload = recorder_->streamed_out(contact, crossing.wavelet);
       if (!crossing.is_room) scheduler_.cancel_taker(neighbor(end.own, end.port), now);
       crossings.push_back(crossing);
     });
   }
 }
 
-void Excerpt::apply(int seam, Tick now, const Crossings& crossings) {
+void Excerpt::apply(int contact, Tick now, const Crossings& crossings) {
   for (Crossing crossing : crossings) {
-    const Seam::End& end = *std::ranges::find(seams_[seam].ends, crossing.port, &Seam::End::port);
+    const Contact::End& end =
+        *std::ranges::find(contacts_[contact].ends, crossing.port, &Contact::End::port);
     if (crossing.is_data())
-      crossing.wavelet.payload = recorder_->streamed_in(seam, crossing.wavelet.payload);
+      crossing.wavelet.payload = recorder_->streamed_in(contact, crossing.wavelet.payload);
     joint(end, now).apply(crossing);
     scheduler_.book_next(end.own, now);
   }
 }
 
 void Excerpt::check() const {
-  const fabric::Journal found = journal();
+  const fabric::Journal& found = journal();
   if (found.fault || !found.excused.empty()) throw Refusal{Obstacle::faults};
   recorder_->check();
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/crossing.hpp"
+#include "engine/engine.hpp"
 #include "engine/forward/rows/pauses.hpp"
 #include "engine/forward/rows/strands.hpp"
 #include "engine/scheduler.hpp"
@@ -19,26 +20,34 @@ using Crossings = std::vector<Crossing>;
 struct Source {
   const fabric::Fabric& fabric;
   const SteeringTable& steering;
+  const Options& options;
   Budget& budget;
+
+  /// Throws a Refusal if the budget has run out, or the run is told to stop.
+  void check() const {
+    budget.check();
+    if (options.stop != nullptr && *options.stop) throw Refusal{Obstacle::end_in_sight};
+  }
 };
 
 /// Where a strand meets the trunk, at one end or both, as one of the two sees it.
-struct Seam {
+struct Contact {
   struct End {
     Coord own;
     Port port;  ///< Towards the other side.
   };
   /// As the strand sees it.
-  Seam(const fabric::Fabric& fabric, const LikeStrands& kind, int row);
-  Seam reversed() const;
+  Contact(const fabric::Fabric& fabric, const LikeStrands& kind, int row);
+  Contact reversed() const;
 
   std::vector<End> ends;
 };
 
 class Excerpt {
  public:
-  /// In its recording, the data that cross the seam of each number are the stream of that number.
-  Excerpt(const Source& source, std::vector<Coord> tiles, std::vector<Seam> seams);
+  /// In its recording, the data that cross the contact of each number are the stream of that
+  /// number.
+  Excerpt(const Source& source, std::vector<Coord> tiles, std::vector<Contact> contacts);
 
   /// The first cycle from `from` on in which it has something to do, or `never`.
   Tick next_cycle(Tick from) { return scheduler_.next_tick(from); }
@@ -47,23 +56,23 @@ class Excerpt {
   void step(Tick now);
 
   // After the cycle `now`, in this order.
-  void collect(int seam, Tick now, Crossings& crossings);
-  void apply(int seam, Tick now, const Crossings& crossings);
+  void collect(int contact, Tick now, Crossings& crossings);
+  void apply(int contact, Tick now, const Crossings& crossings);
 
   /// Throws a Refusal if there is no point in going on.
   void check() const;
 
   Timekeeper& recorder() { return *recorder_; }
   const fabric::Fabric& fabric() const { return part_.fabric; }
-  fabric::Journal journal() const { return scheduler_.journal(); }
+  const fabric::Journal& journal() const { return scheduler_.lone_journal(); }
   const std::vector<Coord>& tiles() const { return tiles_; }  ///< Those that it steps.
 
  private:
   Part& load();
-  Joint joint(const Seam::End& end, Tick now) const;
+  Joint joint(const Contact::End& end, Tick now) const;
 
   std::vector<Coord> tiles_;
-  std::vector<Seam> seams_;
+  std::vector<Contact> contacts_;
   Part part_;
   Workers workers_{1};
   Scheduler scheduler_{load(), workers_, 0};

@@ -3,13 +3,18 @@
 // The histories form a tree, with a cycle on each branch. A strand that takes a known branch costs
 // next to nothing. The first to take a new one has it worked out by a *stand-in*, which is an
 // Excerpt of one such strand. If the branch leaves the middle of a history, a new stand-in is first
-// brought that far.
+// brought that far. Here rows 1 and 2 are handed a wavelet after cycle 4, and row 3 after cycle 5:
+//
+//     cycle   3     4       5     6
+//             o --- o --w-- o --- o     rows 1 and 2, on the first stand-in
+//                   `------ o -w- o     row 3, on a second
 #pragma once
 
 #include <deque>
 #include <memory>
 #include <vector>
 
+#include "engine/forward/rows/estimates.hpp"
 #include "engine/forward/rows/excerpt.hpp"
 
 namespace weft::engine::forward {
@@ -28,9 +33,7 @@ class Histories {
     Excerpt* stand_in = nullptr;  ///< If one has got just this far.
   };
 
-  /// It may make this many stand-ins.
-  Histories(const Source& source, const LikeStrands& kind, int most)
-      : source_(source), kind_(kind), most_(most) {}
+  Histories(const Source& source, const LikeStrands& kind) : source_(source), kind_(kind) {}
 
   // These may throw a Refusal.
   Point& first() { return next(points_.front(), {}); }
@@ -38,18 +41,19 @@ class Histories {
   Excerpt& stand_in_at(Point& point);
   void check() const;
 
+  void add_work(const WorkMeter& meter, Estimate& estimate) const;
+
  private:
   std::unique_ptr<Excerpt> make_stand_in(int row) const;
-  void step_control(const Point& point);
+  void step_twin(const Point& point);
 
   Source source_;
   const LikeStrands& kind_;
-  int most_;
   std::deque<Point> points_{1};  ///< The first is that before any cycle.
   std::vector<std::unique_ptr<Excerpt>> stand_ins_;
   /// Goes with the first stand-in, on another row's values. If the values steer the kernels, the
   /// two soon part, which ends an attempt long before its guards would.
-  std::unique_ptr<Excerpt> control_;
+  std::unique_ptr<Excerpt> twin_;
 };
 
 }  // namespace weft::engine::forward

@@ -10,7 +10,7 @@ namespace {
 
 /// A rehearsal steps the trunk, and two strands of each kind, several times slower than usual.
 bool is_worthwhile(const Strands& strands) {
-  constexpr int least_gain = 8;
+  constexpr int least_gain = 12;
   std::int64_t rehearsed = std::ssize(strands.trunk);
   std::int64_t all = rehearsed;
   for (const LikeStrands& kind : strands.kinds) {
@@ -18,12 +18,6 @@ bool is_worthwhile(const Strands& strands) {
     all += std::ssize(kind.rows) * kind.length();
   }
   return all >= least_gain * rehearsed;
-}
-
-/// Some ten times what it took to load the fabric. A longer run most likely repeats in time, which
-/// saves more.
-double seconds_for_a_rehearsal(const fabric::Fabric& fabric) {
-  return 0.002 + 2e-8 * static_cast<double>(fabric.bytes());
 }
 
 void check_followable(const fabric::Fabric& fabric) {
@@ -36,7 +30,9 @@ void check_followable(const fabric::Fabric& fabric) {
   }
 }
 
-/// All but its values, and where it lies.
+/// What the end of a run is read from, other than memory. Stamps are not delayed, and wavelets that
+/// are left over keep the rehearsal's payloads. Neither shows, since the tile is not stepped again
+/// and only a packet's payload is ever reported.
 void copy_state(fabric::Tile& from, fabric::Tile& to) {
   const fabric::Floorplan& floor = *from.plan->floor;
   const std::size_t end =
@@ -56,8 +52,8 @@ void copy_strand(const Follower& follower, const fabric::Fabric& fabric) {
 }
 
 fabric::Journal journal_of(const Follower& follower) {
-  const fabric::Journal own = follower.stand_in->journal();
-  fabric::Journal journal{.hops = own.hops};
+  const fabric::Journal& own = follower.stand_in->journal();
+  fabric::Journal journal{.hops = own.hops, .runs = own.runs};
   if (own.moved_until > 0) journal.note_move(follower.pauses.delayed(own.moved_until - 1));
   for (const auto& [where, count] : own.losses) {
     const auto& [pe, color, port] = where;
@@ -91,16 +87,12 @@ LikeRows follow_like_rows(Stepper& stepper, Cycle limit) {
   if (strands.kinds.empty() || !(options.trial.any_rows || is_worthwhile(strands))) return {};
   try {
     check_followable(fabric);
-    Budget budget(bytes_for_an_attempt(fabric),
-                  options.trial.any_rows ? HUGE_VAL : seconds_for_a_rehearsal(fabric));
+    Budget budget(bytes_for_an_attempt(fabric), HUGE_VAL);
     const SteeringTable steering(fabric.image());
-    const Source source{fabric, steering, budget};
-
-    Rehearsal rehearsal(source, strands, options.trial);
-    rehearsal.run(static_cast<Tick>(std::min<Cycle>(limit, options.epoch_ticks)),
-                  [&] { return stepper.is_told_to_stop(); });
-    budget.restart();
-    perform(rehearsal, source, options.trial, stepper.workers);
+    const Source source{fabric, steering, options, budget};
+    Rehearsal rehearsal(source, strands);
+    rehearsal.run(static_cast<Tick>(std::min<Cycle>(limit, options.epoch_ticks)));
+    perform(rehearsal, source, stepper.workers);
     return {.followers = copy_ending(rehearsal, stepper)};
   } catch (const Refusal& refusal) {
     return {.obstacle = refusal.obstacle};

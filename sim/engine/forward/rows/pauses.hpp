@@ -1,6 +1,10 @@
 // A strand that is at rest stays as it is until a wavelet or some room reaches it. So one row can
 // stand for another that rests for longer: the other does the same things later, and only the waits
-// and phases that span a rest come out longer.
+// and phases that span a rest come out longer. Here the second row lags by 3 from its first rest
+// on:
+//
+//     stand-in    busy busy wait wait busy end
+//     follower    busy busy wait wait wait wait wait busy end
 #pragma once
 
 #include <map>

@@ -12,28 +12,28 @@ namespace {
 /// The tape of one excerpt, and those that play it.
 struct Role {
   Tape tape;
-  std::vector<Player::Lane> lanes;
+  std::vector<Player::Seat> seats;
 };
 
 class Performance {
  public:
-  Performance(Rehearsal& rehearsal, const Source& source, const Trial& trial, Workers& workers)
-      : source_(source), trial_(trial), workers_(workers) {
+  Performance(Rehearsal& rehearsal, const Source& source, Workers& workers)
+      : source_(source), workers_(workers) {
     Recording recording = rehearsal.trunk.recorder().finish_run();
-    Player::Lane trunk{.row = rehearsal.trunk.fabric().rows().begin};
-    for (std::size_t seam = 0; seam < rehearsal.followers.size(); ++seam) {
-      trunk.ins.push_back(add_wire(recording.streamed_in[seam]));
-      trunk.outs.push_back(add_wire(recording.streamed_out[seam].size()));
+    Player::Seat trunk{.row = rehearsal.trunk.fabric().rows().begin};
+    for (std::size_t contact = 0; contact < rehearsal.followers.size(); ++contact) {
+      trunk.ins.push_back(add_mailbox(recording.streamed_in[contact]));
+      trunk.outs.push_back(add_mailbox(recording.streamed_out[contact].size()));
     }
-    add_role(rehearsal.trunk, std::move(recording)).lanes.push_back(trunk);
+    add_role(rehearsal.trunk, std::move(recording)).seats.push_back(trunk);
 
     std::map<const Excerpt*, Role*> roles;
-    for (std::size_t seam = 0; const Follower& follower : rehearsal.followers) {
+    for (std::size_t contact = 0; const Follower& follower : rehearsal.followers) {
       Excerpt& stand_in = *follower.stand_in;
       Role*& role = roles[&stand_in];
       if (role == nullptr) role = &add_role(stand_in, stand_in.recorder().finish_run());
-      role->lanes.push_back({follower.row, {trunk.outs[seam]}, {trunk.ins[seam]}});
-      ++seam;
+      role->seats.push_back({follower.row, {trunk.outs[contact]}, {trunk.ins[contact]}});
+      ++contact;
     }
   }
 
@@ -41,7 +41,8 @@ class Performance {
   bool play(std::size_t most_lanes) {
     std::vector<Player> players = cast(most_lanes);
     for (std::atomic<bool> has_moved = true; has_moved.exchange(false);) {
-      // Strands have no wires to one another, so only the trunk needs a turn of its own.
+      source_.check();
+      // Strands send nothing to one another, so only the trunk needs a turn of its own.
       has_moved = players.front().play();
       workers_.run(static_cast<int>(players.size()) - 1, [&](int strands) {
         if (players[1 + strands].play()) has_moved = true;
@@ -54,44 +55,49 @@ class Performance {
   }
 
  private:
-  Wire* add_wire(std::size_t wavelets) {
-    source_.budget.take(wavelets * sizeof(Wire::value_type));
-    return &wires_.emplace_back(wavelets);
+  Mailbox* add_mailbox(std::size_t wavelets) {
+    source_.budget.take(wavelets * sizeof(Mailbox::value_type));
+    return &mailboxes_.emplace_back(wavelets);
   }
 
   Role& add_role(const Excerpt& excerpt, Recording recording) {
     const Cookbook cookbook(recording, excerpt.fabric(), source_.steering, Purpose::other_pes,
-                            trial_, source_.budget);
+                            source_.options.trial, source_.budget);
     return roles_.emplace_back(Role{Tape(recording, cookbook, source_.budget)});
   }
 
   std::vector<Player> cast(std::size_t most_lanes) const {
     std::vector<Player> players;
-    for (const auto& [tape, lanes] : roles_) {
-      for (std::size_t first = 0; first < lanes.size(); first += most_lanes) {
+    for (const auto& [tape, seats] : roles_) {
+      for (std::size_t first = 0; first < seats.size(); first += most_lanes) {
         source_.budget.take(tape.slots * sizeof(Lanes));
         if (!source_.budget.has_memory()) throw Refusal{Obstacle::memory};
-        const std::size_t end = std::min(first + most_lanes, lanes.size());
+        const std::size_t end = std::min(first + most_lanes, seats.size());
         players.emplace_back(tape, source_.fabric,
-                             std::vector(lanes.data() + first, lanes.data() + end));
+                             std::vector(seats.data() + first, seats.data() + end));
       }
     }
     return players;
   }
 
   const Source& source_;
-  const Trial& trial_;
   Workers& workers_;
-  std::deque<Wire> wires_;
+  std::deque<Mailbox> mailboxes_;
   std::deque<Role> roles_;  ///< The trunk's is the first.
 };
 
 }  // namespace
 
-void perform(Rehearsal& rehearsal, const Source& source, const Trial& trial, Workers& workers) {
-  Performance performance(rehearsal, source, trial, workers);
-  if (!performance.play(lane_count) && !performance.play(1))
-    throw std::logic_error("a rehearsed run has no order in which its values can be worked out");
+void perform(Rehearsal& rehearsal, const Source& source, Workers& workers) {
+  const Estimate estimate = rehearsal.estimate();
+  std::optional<Performance> performance;
+  for (const std::size_t lanes : {lane_count, 1}) {
+    if (!source.options.trial.any_rows && !estimate.is_worth_performing(lanes))
+      throw Refusal{Obstacle::slow};
+    if (!performance) performance.emplace(rehearsal, source, workers);
+    if (performance->play(lanes)) return;
+  }
+  throw std::logic_error("a rehearsed run has no order in which its values can be worked out");
 }
 
 }  // namespace weft::engine::forward

@@ -6,6 +6,6 @@
 namespace weft::engine::forward {
 
 /// Uses up the rehearsal's recordings. If it throws a Refusal, it has changed nothing.
-void perform(Rehearsal& rehearsal, const Source& source, const Trial& trial, Workers& workers);
+void perform(Rehearsal& rehearsal, const Source& source, Workers& workers);
 
 }  // namespace weft::engine::forward

@@ -5,32 +5,32 @@
 
 namespace weft::engine::forward {
 
-Player::Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Lane> lanes)
-    : tape_(tape), width_(fabric.width()), lanes_(std::move(lanes)), slots_(tape.slots) {
+Player::Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Seat> seats)
+    : tape_(tape), width_(fabric.width()), seats_(std::move(seats)), slots_(tape.slots) {
   if (tape.pes.empty()) return;
-  const auto memory = [&](const Lane& lane, std::uint32_t pe) {
-    return fabric.row(lane.row)[pe]->memory();
+  const auto memory = [&](const Seat& seat, std::uint32_t pe) {
+    return fabric.row(seat.row)[pe]->memory();
   };
-  for (std::size_t i = 0; i < lanes_.size(); ++i) origins_[i] = memory(lanes_[i], tape.pes.front());
-  for (const std::uint32_t pe : tape.pes) offsets_.push_back(memory(lanes_[0], pe) - origins_[0]);
+  for (std::size_t i = 0; i < seats_.size(); ++i) origins_[i] = memory(seats_[i], tape.pes.front());
+  for (const std::uint32_t pe : tape.pes) offsets_.push_back(memory(seats_[0], pe) - origins_[0]);
 }
 
 [[gnu::always_inline]] inline bool Player::run(const Tape::Entry& entry) {
   using Kind = Tape::Entry::Kind;
   const auto [first, second, third] = entry.arguments;
-  const int lanes = static_cast<int>(lanes_.size());
+  const int lanes = static_cast<int>(seats_.size());
   Lanes& slot = slots_[entry.slot];
   switch (entry.kind) {
     case Kind::constant: slot.fill(first); break;
     case Kind::row_id:
-      for (int i = 0; i < lanes; ++i) slot[i] = lanes_[i].row + tape_.pes[first] / width_;
+      for (int i = 0; i < lanes; ++i) slot[i] = seats_[i].row + tape_.pes[first] / width_;
       break;
     case Kind::load:
       for (int i = 0; i < lanes; ++i) slot[i] = fabric::load(cell(entry, i), Type::raw);
       break;
     case Kind::take:
       for (int i = 0; i < lanes; ++i) {
-        const std::optional<Bits>& value = (*lanes_[i].ins[first])[second];
+        const std::optional<Bits>& value = (*seats_[i].ins[first])[second];
         if (!value) return false;
         slot[i] = *value;
       }
@@ -42,7 +42,7 @@ Player::Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Lane>
       break;
     }
     case Kind::give:
-      for (int i = 0; i < lanes; ++i) (*lanes_[i].outs[first])[second] = slot[i];
+      for (int i = 0; i < lanes; ++i) (*seats_[i].outs[first])[second] = slot[i];
       break;
     case Kind::guard:
       has_failed_ = std::any_of(slot.begin(), slot.begin() + lanes, std::identity{});

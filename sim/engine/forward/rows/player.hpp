@@ -8,21 +8,21 @@
 
 namespace weft::engine::forward {
 
-/// The values that cross one seam one way, each of which is there once it has been worked out.
-using Wire = std::vector<std::optional<Bits>>;
+/// The values that cross one contact one way, each of which is there once it has been worked out.
+using Mailbox = std::vector<std::optional<Bits>>;
 
 class Player {
  public:
-  struct Lane {
-    int row = 0;             ///< The row that the first of the recorded ones stands for.
-    std::vector<Wire*> ins;  ///< For each stream of the recording.
-    std::vector<Wire*> outs;
+  struct Seat {
+    int row = 0;                ///< The row that the first of the recorded ones stands for.
+    std::vector<Mailbox*> ins;  ///< For each stream of the recording.
+    std::vector<Mailbox*> outs;
   };
 
-  /// Up to `lane_count` lanes. The tape must outlive it.
-  Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Lane> lanes);
+  /// Up to `lane_count` seats, one for each lane. The tape must outlive it.
+  Player(const Tape& tape, const fabric::Fabric& fabric, std::vector<Seat> seats);
 
-  /// Plays until it must wait for a wire, or has only the stores left. Returns whether it moved.
+  /// Plays until it must wait for a value, or has only the stores left. Returns whether it moved.
   bool play();
   bool is_done() const { return next_ == first_store_; }
   bool has_failed() const { return has_failed_; }  ///< At a guard.
@@ -37,7 +37,7 @@ class Player {
 
   const Tape& tape_;
   int width_;
-  std::vector<Lane> lanes_;
+  std::vector<Seat> seats_;
   // Like strands lie alike in the host's memory. So a PE's memory is at the lane's origin, plus the
   // PE's offset.
   std::array<Word*, lane_count> origins_{};

@@ -5,14 +5,13 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <vector>
 
 #include "engine/forward/rows/histories.hpp"
 
 namespace weft::engine::forward {
 
-/// A strand that is not stepped. Its number is that of its seam with the trunk.
+/// A strand that is not stepped. Its number is that of its contact with the trunk.
 struct Follower {
   Histories& histories;
   int row;
@@ -23,10 +22,11 @@ struct Follower {
 
 class Rehearsal {
  public:
-  Rehearsal(const Source& source, const Strands& strands, const Trial& trial);
+  Rehearsal(const Source& source, const Strands& strands);
 
   /// Throws a Refusal, unless all comes to rest before the limit.
-  void run(Tick limit, const std::function<bool()>& is_told_to_stop);
+  void run(Tick limit);
+  Estimate estimate() const;
 
   Excerpt trunk;
   std::vector<Follower> followers;
@@ -37,7 +37,9 @@ class Rehearsal {
   bool follow(int number, Tick now, bool has_trunk_stepped);
   void check() const;
 
-  Budget& budget_;
+  Source source_;
+  WorkMeter meter_{source_.fabric.image()};
+  Estimate taken_;  ///< Only the cycles of the trunk and the followers.
   std::deque<Histories> histories_;
   std::vector<int> awake_;  ///< The followers that may have something to do.
   Crossings inputs_;

@@ -23,6 +23,7 @@ using Pattern = std::pair<int, std::vector<const fabric::Floorplan*>>;
 
 Strands::Strands(const fabric::Fabric& fabric) {
   tsl::robin_map<const fabric::Plan*, bool> known{{nullptr, true}};
+  const bool wraps = fabric.image().machine.fabric.wrap_x != 0;
   std::map<Pattern, std::size_t> numbers;
   for (int y = 0; y < fabric.rows().end; ++y) {
     Pattern pattern;
@@ -40,7 +41,8 @@ Strands::Strands(const fabric::Fabric& fabric) {
       const fabric::Plan* plan = fabric.plan({x, y});
       const auto [entry, is_new] = known.try_emplace(plan);
       if (is_new) entry.value() = keeps_to_its_row(*plan);
-      if (entry->second) {
+      const bool is_on_joined_edge = wraps && (x == 0 || x == fabric.width() - 1);
+      if (entry->second && !(is_on_joined_edge && plan != nullptr)) {
         pattern.second.push_back(plan == nullptr ? nullptr : plan->floor);
       } else {
         end_strand(x);

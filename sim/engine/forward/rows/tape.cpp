@@ -16,15 +16,15 @@ class Splicer {
       : recording_(recording), budget_(budget), tape_(tape), places_(recording.pes.size()) {
     for (std::uint32_t pe = 0; pe < recording.pes.size(); ++pe) {
       if (cookbook.reduction_numbers[pe] == 0) continue;
-      places_[pe] = cooks_.size();
+      places_[pe] = pes_.size();
       tape.pes.push_back(pe);
-      Cook& cook = cooks_.emplace_back(
-          Cook{recording.pes[pe], cookbook.reduction_of(pe).numbers, cookbook.recipe_of(pe)});
-      cook.entries.assign(cook.recipe.nodes.size(), none);
-      cook.tickets.resize(cook.recipe.receives());
-      for (std::size_t i = 0; i < cook.tickets.size(); ++i)
-        cook.tickets[cook.numbers.receives[i]] = cook.recorded.receives[i];
-      budget.take(sizeof(std::uint32_t) * (cook.entries.size() + cook.tickets.size()));
+      SplicedPe& spliced = pes_.emplace_back(
+          SplicedPe{recording.pes[pe], cookbook.reduction_of(pe).numbers, cookbook.recipe_of(pe)});
+      spliced.entries.assign(spliced.recipe.nodes.size(), none);
+      spliced.tickets.resize(spliced.recipe.receives());
+      for (std::size_t i = 0; i < spliced.tickets.size(); ++i)
+        spliced.tickets[spliced.numbers.receives[i]] = spliced.recorded.receives[i];
+      budget.take(sizeof(std::uint32_t) * (spliced.entries.size() + spliced.tickets.size()));
       budget.check();
     }
   }
@@ -32,8 +32,8 @@ class Splicer {
   void splice() {
     give_all();
     std::vector<Entry> stores;
-    for (std::uint32_t place = 0; place < cooks_.size(); ++place) {
-      const Recipe& recipe = cooks_[place].recipe;
+    for (std::uint32_t place = 0; place < pes_.size(); ++place) {
+      const Recipe& recipe = pes_[place].recipe;
       for (const NodeId guard : recipe.guards)
         add({.kind = Entry::Kind::guard, .slot = work_out({place, guard})});
       for (const auto& [variable, value] : recipe.changes) {
@@ -52,7 +52,7 @@ class Splicer {
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
   /// A PE that has a recipe.
-  struct Cook {
+  struct SplicedPe {
     const PeRecording& recorded;
     const Transfers& numbers;
     const Recipe& recipe;
@@ -60,7 +60,7 @@ class Splicer {
     std::vector<std::uint32_t> entries;  ///< Of each node that has been worked out.
   };
   struct Value {
-    std::uint32_t place;  ///< In `cooks_`.
+    std::uint32_t place;  ///< In `pes_`.
     NodeId node;
   };
 
@@ -81,11 +81,11 @@ class Splicer {
   }
 
   Value sent_on(const Ticket& ticket) const {
-    const Cook& sender = cooks_[places_[ticket.source]];
+    const SplicedPe& sender = pes_[places_[ticket.source]];
     return {places_[ticket.source], sender.recipe.sends[sender.numbers.sends[ticket.ordinal]]};
   }
 
-  std::uint32_t& entry_of(Value value) { return cooks_[value.place].entries[value.node]; }
+  std::uint32_t& entry_of(Value value) { return pes_[value.place].entries[value.node]; }
 
   /// Depth first, with a stack of its own, since a sum may be thousands of additions deep.
   std::uint32_t work_out(Value wanted) {
@@ -104,24 +104,24 @@ class Splicer {
   }
 
   std::uint32_t try_to_add(Value value) {
-    const Cook& cook = cooks_[value.place];
-    const Node& node = cook.recipe.nodes[value.node];
+    const SplicedPe& spliced = pes_[value.place];
+    const Node& node = spliced.recipe.nodes[value.node];
     const auto [first, second, third] = node.arguments;
     switch (node.kind) {
       case Node::Kind::constant: return add({.arguments = {first}});
       case Node::Kind::cell:
         return add({.kind = Entry::Kind::load, .arguments = {value.place, first}});
       case Node::Kind::reading: {
-        const Reading& reading = cook.recorded.readings[first];
+        const Reading& reading = spliced.recorded.readings[first];
         if (reading.is_row_id)
           return add({.kind = Entry::Kind::row_id, .arguments = {value.place}});
         return add(
             {.arguments = {static_cast<Bits>(reading.value >> (second == Node::high ? 32 : 0))}});
       }
       case Node::Kind::received: {
-        const Ticket& ticket = recording_.tickets[cook.tickets[first]];
+        const Ticket& ticket = recording_.tickets[spliced.tickets[first]];
         return ticket.origin == Ticket::Origin::sent ? need(sent_on(ticket))
-                                                     : unsent(cook.tickets[first]);
+                                                     : unsent(spliced.tickets[first]);
       }
       case Node::Kind::operation: break;
     }
@@ -151,8 +151,8 @@ class Splicer {
   const Recording& recording_;
   Budget& budget_;
   Tape& tape_;
-  std::vector<Cook> cooks_;
-  std::vector<std::uint32_t> places_;  ///< In `cooks_`, of each PE that is there.
+  std::vector<SplicedPe> pes_;
+  std::vector<std::uint32_t> places_;  ///< In `pes_`, of each PE that is there.
   std::vector<std::uint32_t> unsent_ = std::vector(recording_.tickets.size(), none);
   std::vector<Value> stack_;
 };
@@ -173,7 +173,7 @@ void share_slots(Tape& tape) {
   };
   for (std::size_t index = tape.entries.size(); index-- > 0;) {
     Entry& entry = tape.entries[index];
-    if (entry.kind >= Entry::Kind::give) {
+    if (!entry.fills_slot()) {
       use(entry.slot);
       continue;
     }

@@ -13,7 +13,7 @@ namespace weft::engine::forward {
 struct Tape {
   struct Entry {
     enum class Kind : std::uint8_t {
-      // These fill the slot `result`.
+      // These fill their `slot`.
       constant,   ///< Its bits.
       row_id,     ///< A PE.
       load,       ///< A PE, and an address.
@@ -29,6 +29,10 @@ struct Tape {
     Type type = Type::raw;
     std::uint32_t slot = 0;
     std::array<std::uint32_t, 3> arguments{};
+
+    bool fills_slot() const {
+      return kind != Kind::give && kind != Kind::guard && kind != Kind::store;
+    }
   };
 
   /// A wavelet is given before any is taken that came later. Throws a Refusal.

@@ -21,6 +21,8 @@ class RouteParser {
         pattern_.ring = true;
       } else if (tokens_.accept("pop")) {
         pattern_.pop = pop_mode();
+      } else if (tokens_.accept("combine")) {
+        pattern_.combine = combine();
       } else if (!tokens_.accept(",")) {
         add_to_position();
       }
@@ -45,13 +47,21 @@ class RouteParser {
     refuse(tokens_.peek().span, "`pop` is one of `adv`, `adv_nop`, `always` and `never`");
   }
 
+  Combine combine() {
+    tokens_.expect("=");
+    for (std::size_t way = 0; way < combine_names.size(); ++way) {
+      if (tokens_.accept(combine_names[way])) return static_cast<Combine>(way);
+    }
+    refuse(tokens_.peek().span, "`combine` is one of `sum`, `max` and `min`");
+  }
+
   void add_to_position() {
     const Token& token = tokens_.peek();
     if (!token.is_identifier() && !token.is(">") && !token.is("|") && !token.is("*"))
       tokens_.unexpected("a port, `>`, `X`, `|`, `*`, `;` or `]` in this route");
     if (token.is_identifier() && !is_route_word(token.text)) {
       refuse(token.span, fmt::format("`{}` is neither ports (L, R, U, D, C) nor an option (`pop`, "
-                                     "`ring`); a binding is written `name:value`",
+                                     "`ring`, `combine`); a binding is written `name:value`",
                                      token.text));
     }
     span_ = span_ ? span_.through(token.span) : token.span;

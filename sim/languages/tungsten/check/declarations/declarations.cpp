@@ -319,6 +319,7 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   if (!comes_from_base(*address)) address = constants_.fold(address, span);
   if (!split_address(*as_whole_number(address), host, offset))
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
+  if (host == nullptr) offset = follow_register(machine_, offset);
   variable.named_host = host;
   variable.named_offset = static_cast<std::int32_t>(offset);
   if (host != nullptr && host->address) offset += *host->address;

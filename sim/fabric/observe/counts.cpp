@@ -1,0 +1,190 @@
+#include "fabric/observe/counts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+
+#include "base/distinct.hpp"
+#include "fabric/core/gates.hpp"
+#include "fabric/observe/inspect.hpp"
+#include "fabric/plan/code.hpp"
+
+namespace weft::fabric {
+namespace {
+
+int flops_of(const Instruction& instruction) {
+  const Op op = instruction.op;
+  if (!is_arithmetic(op) || !is_float(instruction.type)) return 0;
+  if (is_multiply_add(op)) return 2;
+  return (op >= Op::square_root && op < Op::floor) || (op >= Op::add && op <= Op::maximum) ? 1 : 0;
+}
+
+/// `runs` starts at the instruction's own tallies.
+EventCounts events_of(const Instruction& instruction, std::span<const std::int64_t> runs) {
+  EventCounts counts{.flops = flops_of(instruction) * runs[0]};
+  const auto add = [&](const Operand& operand, bool is_register, std::int64_t& in_memory) {
+    if (is_socket(operand)) {
+      counts.ramp_wavelets += runs[0];
+    } else if (operand.kind == Operand::Kind::direct
+                   ? operand.value >= 0
+                   : operand.kind > Operand::Kind::direct && !is_register) {
+      in_memory += runs[0];
+    }
+  };
+  add(instruction.destination, instruction.op == Op::write_register, counts.memory_writes);
+  for (const Operand& source : instruction.sources())
+    add(source, instruction.op == Op::read_register, counts.memory_reads);
+  if (instruction.op == Op::next_task) counts.ramp_wavelets += runs[0];
+  if (instruction.is_described()) {
+    counts.memory_reads = std::max<std::int64_t>(counts.memory_reads - runs[1], 0);
+    counts.memory_writes = std::max<std::int64_t>(counts.memory_writes - runs[2], 0);
+    counts.ramp_wavelets += runs[1] + runs[2];
+  }
+  return counts;
+}
+
+/// Indexes Kernel::phases, from the outermost in.
+using OpenPhases = std::vector<int>;
+
+/// Those of each instruction that can be reached. Functions are expanded in place and phases nest,
+/// so it does not matter how it is reached.
+std::vector<std::optional<OpenPhases>> open_phases(const Kernel& kernel) {
+  std::vector<std::optional<OpenPhases>> open(kernel.code.size());
+  std::vector<std::int32_t> unvisited;
+  const auto reach = [&](std::int32_t pc, const OpenPhases& phases) {
+    if (open[pc]) return;
+    open[pc] = phases;
+    unvisited.push_back(pc);
+  };
+  reach(0, {});
+  for (const std::int32_t entry : kernel.thread_entries) reach(entry, {});
+  while (!unvisited.empty()) {
+    const std::int32_t pc = unvisited.back();
+    unvisited.pop_back();
+    const Instruction& instruction = kernel.code[pc];
+    OpenPhases phases = *open[pc];
+    if (instruction.op == Op::begin_phase) phases.push_back(instruction.target);
+    if (instruction.op == Op::end_phase && !phases.empty()) phases.pop_back();
+    if (has_code_target(instruction.op)) reach(instruction.target, phases);
+    for (const int task : tasks_of(instruction)) reach(kernel.tasks[task].entry, phases);
+    if (instruction.op != Op::jump && instruction.op != Op::end && instruction.op != Op::next_task)
+      reach(pc + 1, phases);
+  }
+  return open;
+}
+
+class EventCounter {
+ public:
+  EventCounter(const Image& image, const Journal& journal)
+      : image_(image), journal_(journal), socket_colors_(image.kernels.size()) {
+    for (const TileKind& kind : image.kinds) {
+      for (const Route& route : kind.routes) {
+        if (std::ranges::any_of(route.positions, &Rule::swap))
+          swapped_ |= color_bit(route.color) | color_bit(partner(route.color));
+      }
+    }
+    for (const TileKind& kind : image.kinds) {
+      for (std::size_t socket = 0; const Color color : kind.socket_colors) {
+        socket_colors_[kind.kernel].resize(kind.socket_colors.size());
+        socket_colors_[kind.kernel][socket++] |= color_bit(family_of(color));
+      }
+    }
+  }
+
+  RunCounts count() && {
+    counts_.phases.resize(numbers_.size());
+    std::span<const std::int64_t> runs = journal_.runs;
+    for (std::size_t kernel = 0; kernel < image_.kernels.size(); ++kernel)
+      count_kernel(kernel, runs);
+    for (int color = 0; color < max_colors; ++color) count_routers(static_cast<Color>(color));
+    return std::move(counts_);
+  }
+
+ private:
+  /// What was sent on one family of colors.
+  struct Sent {
+    double all = 0;
+    std::vector<double> in_phases;
+  };
+
+  /// A wavelet that a swap may give either color of a couple is counted under the even one.
+  Color family_of(Color color) const {
+    return has_color(swapped_, color) ? std::min(color, partner(color)) : color;
+  }
+
+  /// Takes the kernel's tallies off the front of `runs`.
+  void count_kernel(std::size_t index, std::span<const std::int64_t>& runs) {
+    const Kernel& kernel = image_.kernels[index];
+    const std::vector<std::optional<OpenPhases>> open = open_phases(kernel);
+    std::vector<std::size_t> phases;
+    for (std::size_t pc = 0; const Instruction& instruction : kernel.code) {
+      phases.clear();
+      for (const int phase : open[pc++].value_or(OpenPhases{}))
+        phases.push_back(numbers_.at(kernel.phases[phase]));
+      sort_distinct(phases);
+      const EventCounts events = events_of(instruction, runs);
+      counts_.all += events;
+      for (const std::size_t phase : phases) counts_.phases[phase] += events;
+
+      const Operand& to = instruction.destination;
+      if (is_socket(to)) note_sends(index, to.value, runs[0], phases);
+      for (const DescriptorShape& shape : kernel.shapes) {
+        if (to.kind == Operand::Kind::descriptor && is_socket(shape.channel) &&
+            kernel.sockets[shape.channel.value].output)
+          note_sends(index, shape.channel.value, runs[2], phases);
+      }
+      runs = runs.subspan(tallies_of(instruction));
+    }
+  }
+
+  void note_sends(std::size_t kernel, int socket, std::int64_t sends,
+                  std::span<const std::size_t> phases) {
+    if (sends == 0) return;
+    for (const int color : SetBits{socket_colors_[kernel][socket]}) {
+      Sent& sent = sent_[color];
+      sent.all += static_cast<double>(sends);
+      sent.in_phases.resize(numbers_.size());
+      for (const std::size_t phase : phases) sent.in_phases[phase] += static_cast<double>(sends);
+    }
+  }
+
+  void count_routers(Color color) {
+    const EventCounts events{.flops = journal_.combinations[number(color)],
+                             .link_wavelets = journal_.hops[number(color)]};
+    counts_.all += events;
+    const Sent& sent = sent_[number(family_of(color))];
+    for (std::size_t phase = 0; phase < sent.in_phases.size(); ++phase) {
+      const auto share = [&](std::int64_t count) {
+        return std::llround(sent.in_phases[phase] / sent.all * static_cast<double>(count));
+      };
+      counts_.phases[phase] +=
+          {.flops = share(events.flops), .link_wavelets = share(events.link_wavelets)};
+    }
+  }
+
+  const Image& image_;
+  const Journal& journal_;
+  PhaseNumbers numbers_ = number_phases(image_);
+  ColorSet swapped_ = 0;
+  std::vector<std::vector<ColorSet>> socket_colors_;  ///< By kernel: the families of each socket.
+  std::array<Sent, max_colors> sent_;
+  RunCounts counts_;
+};
+
+}  // namespace
+
+EventCounts& EventCounts::operator+=(const EventCounts& more) {
+  flops += more.flops;
+  memory_reads += more.memory_reads;
+  memory_writes += more.memory_writes;
+  ramp_wavelets += more.ramp_wavelets;
+  link_wavelets += more.link_wavelets;
+  return *this;
+}
+
+RunCounts count_events(const Image& image, const Journal& journal) {
+  return EventCounter(image, journal).count();
+}
+
+}  // namespace weft::fabric
