@@ -25,7 +25,7 @@ struct Option {
   Takes takes = Takes::value;
   bool repeats = false;      ///< Every value counts, not only the last.
   bool for_one_run = false;  ///< It makes no sense for the many runs of a sweep.
-  bool has_commas = false;   ///< So a sweep does not take its value for a list.
+  bool has_commas = false;   ///< So a sweep does not take a value with `=` for a list.
 
   bool is_operand() const { return !name.starts_with('-'); }
 };

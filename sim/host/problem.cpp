@@ -7,6 +7,7 @@
 
 #include "base/computer.hpp"
 #include "base/diagnostic.hpp"
+#include "host/cuda/card.hpp"
 #include "host/field/random.hpp"
 #include "host/solver.hpp"
 
@@ -46,6 +47,16 @@ void check_settings(const Problem& problem) {
     refuse(fmt::format("omega is {}; SOR converges only above 0 and below 2", *problem.omega));
   }
   if (problem.tol2 && std::isnan(*problem.tol2)) refuse("tol2 is not a number");
+  if (problem.rtol && !(*problem.rtol >= 0)) {
+    refuse(fmt::format("rtol is {}; it must be 0 or more", *problem.rtol));
+  }
+  if (problem.plain && !is_relaxation(problem.method)) {
+    refuse(fmt::format("the plain loop does jacobi, rbgs and sor, not {}",
+                       to_string(problem.method)));
+  }
+  if (problem.plain && problem.device != Device::cpu) {
+    refuse(fmt::format("the plain loop runs on the cpu, not on {}", to_string(problem.device)));
+  }
   if (problem.maxit < 0) refuse(fmt::format("maxit is {}; it cannot be negative", problem.maxit));
   if (problem.check_every < 1) {
     refuse(fmt::format("check_every is {}; it must be at least 1", problem.check_every));
@@ -59,15 +70,17 @@ void check_settings(const Problem& problem) {
 }  // namespace
 
 std::string_view to_string(Method method) {
-  return std::array{"jacobi", "rbgs", "sor"}.at(static_cast<std::size_t>(method));
+  return std::array{"jacobi", "rbgs", "sor", "cg", "pipelined-cg"}.at(static_cast<std::size_t>(method));
 }
+
+std::string_view to_string(Device device) { return device == Device::cpu ? "cpu" : "cuda"; }
 
 std::string_view to_string(Precision precision) {
   return precision == Precision::f32 ? "f32" : "f64";
 }
 
 std::string_view to_string(Stop stop) {
-  return std::array{"converged", "maxit", "diverged", "interrupted"}.at(
+  return std::array{"converged", "maxit", "diverged", "interrupted", "stalled"}.at(
       static_cast<std::size_t>(stop));
 }
 
@@ -78,19 +91,23 @@ std::string to_string(const Size& size) {
 
 void check(const Problem& problem) {
   check_settings(problem);
+  if (problem.device == Device::cuda) check_card(problem);
   check_fits(problem.size, bytes_needed(problem));
   check_count(problem.start, "start field", problem.size);
   check_count(problem.source, "source term", problem.size);
 }
 
-double optimal_omega(const Size& size) {
+double jacobi_radius(const Size& size) {
   const auto slowest_mode = [](std::int64_t side) {
     return std::cos(std::numbers::pi / (static_cast<double>(side) + 1));
   };
   const double in_plane = slowest_mode(size.columns) + slowest_mode(size.rows);
-  const double jacobi_radius =
-      size.planes ? (in_plane + slowest_mode(*size.planes)) / 3 : in_plane / 2;
-  return 2 / (1 + std::sqrt(1 - jacobi_radius * jacobi_radius));
+  return size.planes ? (in_plane + slowest_mode(*size.planes)) / 3 : in_plane / 2;
+}
+
+double optimal_omega(const Size& size) {
+  const double radius = jacobi_radius(size);
+  return 2 / (1 + std::sqrt(1 - radius * radius));
 }
 
 std::vector<float> random_field(const Size& size, std::uint64_t seed) {

@@ -27,6 +27,12 @@ double values_per_cell(const Layout& layout, bool plain) {
   return (read + (tiling.bypass_cache ? 1 : 2)) / static_cast<double>(tiling.sweeps);
 }
 
+void check_modelled(Method method) {
+  if (is_relaxation(method)) return;
+  fail(Code{"bad-problem"}, {}, "the roofline has a model of jacobi, rbgs and sor, but none of {}",
+       to_string(method));
+}
+
 std::vector<int> thread_counts(const RooflineRequest& request) {
   const int cores = default_threads();
   std::vector<int> counts = request.threads;
@@ -77,6 +83,7 @@ std::string_view to_string(Bound bound) {
 }
 
 SweepCost sweep_cost(const Problem& problem) {
+  check_modelled(problem.method);
   check(problem);
   const Layout layout{problem};
   const auto cells = static_cast<double>(problem.size.cells());
@@ -100,6 +107,7 @@ Roofline measure_roofline(const RooflineRequest& request) {
          "a measurement of {} seconds was asked for; give more than 0 and at most {}",
          request.seconds, max_measuring_seconds);
   }
+  std::ranges::for_each(request.methods, check_modelled);
   const std::vector<int> counts = thread_counts(request);
   for (const int threads : counts) {
     check({.size = {1, 1}, .threads = threads});

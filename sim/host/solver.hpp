@@ -7,6 +7,9 @@
 //   3-D: g = (1/6) * ((((((u[p-1] + u[p+1]) + u[r-1]) + u[r+1]) + u[c-1]) + u[c+1]) + f)
 //
 // Every operation and constant, omega included, is rounded to the field's precision.
+//
+// As a matrix the problem is A u = f, where A u is 4 u, or 6 u, less the neighbours. The "true
+// residual" is the norm of f - A u. A sweep's plain "residual" is the sum of its squared changes.
 #pragma once
 
 #include <atomic>
@@ -23,16 +26,23 @@ enum class Method : std::uint8_t {
   jacobi,  ///< u = g, in every cell at once.
   rbgs,    ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
   sor,     ///< u = u + omega * (g - u), in the order of rbgs.
+  cg,      ///< Conjugate gradients. An iteration counts as a sweep.
+  pipelined_cg,  ///< Their form with one sum over the field an iteration (Ghysels and Vanroose).
 };
+constexpr bool is_relaxation(Method method) { return method <= Method::sor; }
+
+enum class Device : std::uint8_t { cpu, cuda };
 enum class Precision : std::uint8_t { f32, f64 };
 enum class Stop : std::uint8_t {
   converged,
   maxit,
   diverged,  ///< The residual is not finite.
   interrupted,
+  stalled,  ///< Rounding keeps the true residual above `rtol`.
 };
 
 std::string_view to_string(Method method);
+std::string_view to_string(Device device);
 std::string_view to_string(Precision precision);
 std::string_view to_string(Stop stop);
 
@@ -67,14 +77,26 @@ struct Problem {
   Values start = 0.0;
   Values source = 1.0;  ///< f
 
-  /// Sweeps go on while the residual is above this. Without it, exactly `maxit` are done.
+  /// Sweeps go on while the residual is above this. With no tolerance, exactly `maxit` are done.
   std::optional<double> tol2;
+  /// And while the true residual is above this share of its starting value, and can still fall.
+  std::optional<double> rtol;
   std::int64_t maxit = 100;
-  std::int64_t check_every = 1;  ///< The residual is tested only after multiples of this sweep.
+  std::int64_t check_every = 1;  ///< Tolerances are tested only after multiples of this sweep.
+  bool wants_history = false;  ///< Makes a relaxation measure its way even without `rtol`.
 
+  Device device = Device::cpu;  ///< It changes no bit of the field.
   bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.
   int threads = 0;     ///< 0 for one on each core. It changes no bit of the solution.
   const std::atomic<bool>* interrupt = nullptr;  ///< Set it, from any thread, to stop early.
+};
+
+/// The true residual after a sweep, over that of the start.
+struct Measurement {
+  std::int64_t sweep = 0;
+  double relative_residual = 0;
+
+  bool operator==(const Measurement&) const = default;
 };
 
 struct Solution {
@@ -84,18 +106,24 @@ struct Solution {
   /// For each sweep, the sum of the squared changes. A change is taken in the field's precision,
   /// then squared and summed in f64.
   std::vector<double> residuals;
-  double seconds = 0;  ///< Of the sweeps alone.
+  /// Of the final field, worked out in f64. Zero if that field is exact, whatever the start was.
+  double relative_residual = 0;
+  /// In order, from sweep 0 to the last. A relaxation has only those two, unless it has `rtol` or
+  /// `wants_history`. Conjugate gradients have every iteration, most by their own recurrence.
+  std::vector<Measurement> history;
+  double seconds = 0;  ///< Of the sweeps, and of the tests between them.
   int threads = 1;     ///< How many were used: a small field cannot feed them all.
+  std::string card;    ///< The GPU's name, if one was used.
 };
 
 /// Whether the textbook loop is used: if it was asked for, or if the field is large and so narrow
 /// that the blocked loop would fill memory with the padding of its rows.
 bool uses_plain_loop(const Problem& problem);
 
-/// The memory that solving takes, the answer included, for a problem that is well formed.
+/// The host's memory that solving takes, the answer included, for a problem that is well formed.
 double bytes_needed(const Problem& problem);
 
-/// Throws an Error for a problem that is ill-formed or would not fit in memory.
+/// Throws an Error for a problem that is ill-formed, lacks its device or would not fit in memory.
 void check(const Problem& problem);
 
 /// Checks the problem, then solves it.
@@ -103,6 +131,9 @@ Solution solve(const Problem& problem);
 
 /// The instruction set that the solver uses on this computer, such as "AVX2".
 const char* vector_instruction_set();
+
+/// The share of the slowest error that a Jacobi sweep leaves.
+double jacobi_radius(const Size& size);
 
 /// The omega with which SOR converges fastest on a field of this size.
 double optimal_omega(const Size& size);

@@ -4,22 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <random>
 
 #include "host/reference.hpp"
+#include "host/support.hpp"
 #include "host/sweepers/blocked.hpp"
 
 namespace weft::host {
 namespace {
 
 constexpr std::array methods{Method::jacobi, Method::rbgs, Method::sor};
-
-template <class T>
-bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
-  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
-}
 
 class Dice {
  public:
@@ -53,7 +48,7 @@ struct Case {
                   dice.values<T>(size.cells())},
         problem{.size = size,
                 .method = method,
-                .precision = sizeof(T) == 4 ? Precision::f32 : Precision::f64,
+                .precision = precision_of<T>,
                 .start = reference.u,
                 .source = reference.f} {
     if (dice.roll(0, 1) == 0) set_source(reference.f[0]);

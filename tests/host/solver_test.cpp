@@ -11,17 +11,10 @@
 #include "base/diagnostic.hpp"
 #include "host/field/buffer.hpp"
 #include "host/roofline.hpp"
+#include "host/support.hpp"
 
 namespace weft::host {
 namespace {
-
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
-
-auto refuses(const char* code, const char* words) {
-  return ThrowsMessage<Error>(AllOf(HasSubstr(code), HasSubstr(words)));
-}
 
 /// The largest error where the true solution is a product of sines, with spacing 1 / intervals.
 double error_with(std::int64_t intervals, bool solid) {

@@ -6,16 +6,28 @@
 namespace weft::commands {
 namespace {
 
+host::Device read_device(const Arguments& arguments) {
+  const std::array names{to_string(host::Device::cpu), to_string(host::Device::cuda)};
+  return arguments.choice<host::Device>("--device", names).value_or(host::Device::cpu);
+}
+
 HostRequest read_host_request(const Arguments& arguments, const Context& context) {
   HostRequest request{.size = read_size(arguments), .start = arguments.data("--u0")};
   request.source = arguments.data("--f").value_or(request.source);
+  request.boundary = read_boundary(arguments);
   host::Problem& settings = request.settings;
-  settings.method = read_method(arguments);
+  settings.method = read_method(arguments, all_methods);
   settings.omega = arguments.number("--omega");
   settings.precision = read_precision(arguments, settings.precision);
+  settings.rtol = read_rtol(arguments);
+  if (settings.rtol) {  // It ends every solve by itself, so the other defaults would only cut it short.
+    settings.tol2.reset();
+    settings.maxit = most_sweeps;
+  }
   if (const auto tol2 = arguments.number("--tol2")) settings.tol2 = tol2;
   settings.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(settings.maxit);
   settings.check_every = read_check_every(arguments);
+  settings.device = read_device(arguments);
   settings.plain = arguments.is_on("--plain");
   settings.threads = read_threads(arguments);
   settings.interrupt = context.stop;
@@ -27,6 +39,8 @@ void read_host_files(const Arguments& arguments, const Context& context) {
     if (const std::optional<Data> data = arguments.data(option))
       DataReader{*context.files}.load(*data);
   }
+  const BoundaryData boundary = read_boundary(arguments);
+  if (const auto* data = std::get_if<Data>(&boundary)) DataReader{*context.files}.load(*data);
 }
 
 Answer answer_host(const Arguments& arguments, const Context& context) {
@@ -43,14 +57,15 @@ Command host_command() {
   const Options own{
       {"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
       {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
+      {"--device", "cpu|cuda", "Solve on the processor or on an NVIDIA GPU, with the same answer (cpu)"},
       flag("--plain", "Use the textbook loop: slower, with the same answer"),
       threads_option,
   };
   return {
       .name = "host",
       .summary = "Solve a Poisson problem natively, on this computer",
-      .example = "weft host --size 1024x1024 --method sor --precision f64 --tol2 1e-6 --maxit 1e5",
-      .options = join({own, poisson_options()}),
+      .example = "weft host --size 1024x1024 --method sor --precision f64 --rtol 1e-6",
+      .options = join({own, full_poisson_options()}),
       .run = answer_host,
       .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
 }

@@ -13,13 +13,19 @@ double omega_of(const host::Problem& problem) {
   return problem.omega.value_or(host::optimal_omega(problem.size));
 }
 
+std::string_view loop_text(const host::Problem& problem) {
+  if (problem.device == host::Device::cuda) return ", on the GPU";
+  if (!is_relaxation(problem.method)) return "";
+  return uses_plain_loop(problem) ? ", in the plain loop" : ", blocked in time";
+}
+
 std::string problem_text(const host::Problem& problem) {
   const bool relaxed = problem.method == host::Method::sor;
-  return fmt::format("Poisson problem of {} points in {}, by {}{}, {}.\n\n",
+  return fmt::format("Poisson problem of {} points in {}, by {}{}{}.\n\n",
                      to_string(problem.size), to_string(problem.precision),
                      to_string(problem.method),
                      relaxed ? fmt::format(" with omega {:.6g}", omega_of(problem)) : "",
-                     uses_plain_loop(problem) ? "in the plain loop" : "blocked in time");
+                     loop_text(problem));
 }
 
 double updates_per_second(const HostResult& result) {
@@ -38,6 +44,8 @@ std::vector<Figure> figures_of(const HostResult& result) {
                  {{"seconds", "Wall time (seconds)", solution.seconds, Figure::Kind::wall_time},
                   {"updates_per_second", "Point updates a second",
                    std::isfinite(rate) ? rate : none, Figure::Kind::wall_time}});
+  const double relative = solution.relative_residual;
+  figures.push_back({"relative_residual", "Relative residual", std::isfinite(relative) ? relative : none});
   return figures;
 }
 
@@ -47,11 +55,15 @@ std::string answer_text(const HostResult& result) {
   std::vector<Row> rows{
       {"sweeps", fmt::format("{}, {}{}", grouped(solution.sweeps), at_maxit ? "stopped at " : "",
                              to_string(solution.stop))}};
+  if (std::isfinite(solution.relative_residual)) {
+    rows.push_back({"relative residual", fmt::format("{:.6g}", solution.relative_residual)});
+  }
   if (solution.sweeps == 0) return table("<<", rows);
   rows.push_back({"residual", fmt::format("{:.6g}", solution.residuals.back())});
-  rows.push_back(
-      {"time", fmt::format("{}, measured on {} with {}", duration(solution.seconds),
-                           counted(solution.threads, "thread"), host::vector_instruction_set())});
+  const std::string device = result.problem.device == host::Device::cuda
+          ? "the " + solution.card
+          : fmt::format("{} with {}", counted(solution.threads, "thread"), host::vector_instruction_set());
+  rows.push_back({"time", fmt::format("{}, measured on {}", duration(solution.seconds), device)});
   rows.push_back({"point updates a second", magnitude(updates_per_second(result))});
   return table("<<", rows);
 }
@@ -62,11 +74,14 @@ Json host_json(const HostResult& result) {
   Json json{{"size", size_json(problem.size)},
             {"method", to_string(problem.method)},
             {"precision", to_string(problem.precision)},
-            {"plain", problem.plain}};
+            {"plain", problem.plain},
+            {"device", to_string(problem.device)}};
+  if (!solution.card.empty()) json["card"] = solution.card;
   if (problem.method == host::Method::sor) json["omega"] = omega_of(problem);
   json["sweeps"] = solution.sweeps;
   json["stop"] = to_string(solution.stop);
   json["residuals"] = solution.residuals;
+  json["relative_residual"] = solution.relative_residual;
   json["seconds"] = solution.seconds;
   return json;
 }
@@ -86,7 +101,7 @@ Report host_report(const HostResult& result) {
                 .json = json_heading(to_string(status)),
                 .diagnostics = result.diagnostics,
                 .status = status,
-                .made_on = this_processor().name,
+                .made_on = result.solution.card.empty() ? this_processor().name : result.solution.card,
                 .figures = figures_of(result)};
   report.json["host"] = host_json(result);
   return report;

@@ -4,23 +4,13 @@
 #include <cmath>
 #include <limits>
 
+#include "commands/shared/poisson_options.hpp"
 #include "commands/solve/solve.hpp"
 
 namespace weft::commands {
 namespace {
 
 constexpr host::Size default_size{512, 512};
-
-Shape shape_of(const host::Size& size) {
-  Shape shape{static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns)};
-  if (size.planes) shape.insert(shape.begin(), static_cast<std::size_t>(*size.planes));
-  return shape;
-}
-
-host::Size size_of(const Shape& shape) {
-  const std::vector<std::int64_t> sides(shape.rbegin(), shape.rend());
-  return {sides[0], sides[1], sides.size() == 3 ? std::optional(sides[2]) : std::nullopt};
-}
 
 /// A field sets the size if nothing has yet, and must agree with it otherwise.
 void fit_size(const Array& field, const std::string& name, std::optional<host::Size>& size) {
@@ -29,17 +19,17 @@ void fit_size(const Array& field, const std::string& name, std::optional<host::S
          "{} has shape {}, but a field has rows and columns, and in 3-D planes too", name,
          shape_text(field.shape));
   }
-  if (!size) size = size_of(field.shape);
-  if (field.shape == shape_of(*size)) return;
+  if (!size) size = size_of_field(field.shape);
+  if (field.shape == shape_of_field(*size)) return;
   throw Error(error(Code{"wrong-shape"}, {}, "{} has shape {}, but a field of {} needs {}", name,
-                    shape_text(field.shape), to_string(*size), shape_text(shape_of(*size)))
+                    shape_text(field.shape), to_string(*size), shape_text(shape_of_field(*size)))
                   .with_note("a shape ends with the columns, while a size starts with them"));
 }
 
 host::Values load_values(const Data& data, std::string_view role, host::Precision precision,
                          std::optional<host::Size>& size, DataReader& reader) {
   const bool single = precision == host::Precision::f32;
-  const Array values = reader.load_as(single ? ElementType::f32 : ElementType::f64, data, role);
+  const Array values = reader.load_as(element_type_of(precision), data, role);
   if (values.shape.empty()) return values.at(0);
   fit_size(values, name_of(data, role), size);
   return single ? host::Values(values.values<float>()) : host::Values(values.values<double>());
@@ -57,15 +47,48 @@ bool underflowed(const host::Problem& problem, const host::Solution& solution) {
   const auto* cells = std::get_if<std::vector<double>>(&solution.field);
   if (cells == nullptr || solution.stop != host::Stop::converged || problem.tol2 >= Limits::min())
     return false;
+  if (problem.rtol) return false;  // The true residual then has the last word.
   const auto [least, most] = std::ranges::minmax(*cells);
   const double largest = std::max(-least, most);
   return largest > 0 && largest * Limits::epsilon() < std::sqrt(Limits::denorm_min());
 }
 
+Diagnostic stall(const host::Problem& problem, const host::Solution& solution) {
+  Diagnostic said = warning(Code{"stalled"}, {},
+                            "rounding in {} keeps the relative residual of {} near {:.2g}, above the "
+                            "rtol of {:g}",
+                            to_string(problem.precision), to_string(problem.method),
+                            solution.relative_residual, *problem.rtol);
+  if (is_relaxation(problem.method)) said.notes.push_back({"--method cg loses less to rounding"});
+  if (problem.precision == host::Precision::f32) {
+    said.notes.push_back({"--precision f64 has nine more digits"});
+  }
+  return said;
+}
+
+/// What there is to say about how the solve ended.
+std::optional<Diagnostic> remark_on(const host::Problem& problem, const host::Solution& solution) {
+  if (solution.stop == host::Stop::diverged) return divergence(solution);
+  if (solution.stop == host::Stop::stalled) return stall(problem, solution);
+  if (solution.stop == host::Stop::converged && problem.rtol &&
+      solution.relative_residual > *problem.rtol) {
+    return warning(Code{"early-stop"}, {},
+                   "tol2 was met at sweep {}, but the relative residual is {:.3g}, above the rtol "
+                   "of {:g}",
+                   solution.sweeps, solution.relative_residual, *problem.rtol)
+        .with_note("leave out --tol2 to go on until rtol is met");
+  }
+  if (!underflowed(problem, solution)) return std::nullopt;
+  return warning(Code{"early-stop"}, {},
+                 "the residual of sweep {} underflowed in f64, so the field may not have converged",
+                 solution.sweeps)
+      .with_note("scale u0 and f up, or ask for exactly maxit sweeps with `--tol2 -1`");
+}
+
 }  // namespace
 
 Array HostResult::field() const {
-  return std::visit([&](const auto& cells) { return Array::of(cells, shape_of(problem.size)); },
+  return std::visit([&](const auto& cells) { return Array::of(cells, shape_of_field(problem.size)); },
                     solution.field);
 }
 
@@ -79,19 +102,12 @@ HostResult solve_on_host(const HostRequest& request, FileLedger& files) {
   };
   problem.start = request.start ? values(*request.start, "u0") : default_start;
   problem.source = values(request.source, "f");
+  const host::Boundary boundary = load_boundary(request.boundary, problem.precision, size, reader);
   result.diagnostics = std::move(reader.notes);
   problem.size = result.problem.size = size.value_or(default_size);
+  host::fold_boundary(boundary, problem);
   result.solution = host::solve(problem);
-  if (result.solution.stop == host::Stop::diverged) {
-    result.diagnostics.push_back(divergence(result.solution));
-  }
-  if (underflowed(problem, result.solution)) {
-    result.diagnostics.push_back(
-        warning(Code{"early-stop"}, {},
-                "the residual of sweep {} underflowed in f64, so the field may not have converged",
-                result.solution.sweeps)
-            .with_note("scale u0 and f up, or ask for exactly maxit sweeps with `--tol2 -1`"));
-  }
+  if (auto remark = remark_on(problem, result.solution)) result.diagnostics.push_back(*remark);
   return result;
 }
 

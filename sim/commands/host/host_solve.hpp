@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "commands/report.hpp"
+#include "commands/shared/boundary_option.hpp"
 #include "commands/shared/data.hpp"
 #include "host/solver.hpp"
 
@@ -14,6 +15,7 @@ struct HostRequest {
   std::optional<host::Size> size;  ///< By default that of a field's file, or else 512x512.
   std::optional<Data> start;       ///< By default the seeded random field that the fabric gets.
   Data source = parse_data("1");
+  BoundaryData boundary;
   host::Problem settings{.tol2 = 0, .maxit = 50};  ///< Less its size, start and source.
 };
 

@@ -21,7 +21,8 @@ Answer roofline(const Arguments& arguments, const Context& context) {
   host::RooflineRequest request{.interrupt = context.stop};
   read_list(arguments, "--size", request.sizes,
             [](const Arguments& item) { return read_size(item).value_or(host::Size{}); });
-  read_list(arguments, "--method", request.methods, read_method);
+  read_list(arguments, "--method", request.methods,
+            [](const Arguments& item) { return read_method(item, relaxation_methods); });
   read_list(arguments, "--threads", request.threads, read_threads);
   request.precision = read_precision(arguments, request.precision);
   request.seconds = arguments.number("--seconds").value_or(request.seconds);

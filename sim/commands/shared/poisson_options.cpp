@@ -1,6 +1,9 @@
 #include "commands/shared/poisson_options.hpp"
 
+#include <algorithm>
 #include <array>
+
+#include "commands/shared/boundary_option.hpp"
 
 namespace weft::commands {
 
@@ -18,6 +21,20 @@ Options poisson_options() {
   };
 }
 
+Options full_poisson_options() {
+  Options options = poisson_options();
+  const auto place_of = [&](std::string_view name) {
+    return std::ranges::find(options, name, &Option::name);
+  };
+  *place_of("--method") = {"--method", "METHOD", "jacobi, rbgs, sor, cg or pipelined-cg (jacobi)"};
+  place_of("--tol2")->help = "Stop once the sum of squared changes is no more than this (0, or none with --rtol)";
+  place_of("--maxit")->help = "Stop after this many sweeps (50, or no limit with --rtol)";
+  options.insert(place_of("--tol2"),
+                 {boundary_option,
+                  {"--rtol", "X", "Stop once the norm of f - Au is this share of its starting value"}});
+  return options;
+}
+
 std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
                                    Figure::Value residual) {
   return {{"sweeps", "Sweeps", sweeps},
@@ -25,10 +42,19 @@ std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
           {"residual", "Residual (sum of squared changes)", residual, Figure::Kind::detail}};
 }
 
-host::Method read_method(const Arguments& arguments) {
-  using enum host::Method;
-  const std::array names{to_string(jacobi), to_string(rbgs), to_string(sor)};
-  return arguments.choice<host::Method>("--method", names).value_or(jacobi);
+host::Method read_method(const Arguments& arguments, std::span<const host::Method> offered) {
+  if (!arguments.has("--method")) return host::Method::jacobi;
+  std::vector<std::string_view> names;
+  for (const host::Method method : offered) names.push_back(to_string(method));
+  return offered[arguments.position("--method", names)];
+}
+
+std::optional<double> read_rtol(const Arguments& arguments) {
+  const std::optional<double> rtol = arguments.number("--rtol");
+  if (rtol && *rtol < 0) {
+    fail_value("--rtol", arguments.text("--rtol").value_or(""), "a number from 0, such as 1e-4");
+  }
+  return rtol;
 }
 
 std::int64_t read_check_every(const Arguments& arguments) {
@@ -47,6 +73,17 @@ std::optional<host::Size> read_size(const Arguments& arguments) {
 host::Precision read_precision(const Arguments& arguments, host::Precision otherwise) {
   const std::array names{to_string(host::Precision::f32), to_string(host::Precision::f64)};
   return arguments.choice<host::Precision>("--precision", names).value_or(otherwise);
+}
+
+Shape shape_of_field(const host::Size& size) {
+  Shape shape{static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns)};
+  if (size.planes) shape.insert(shape.begin(), static_cast<std::size_t>(*size.planes));
+  return shape;
+}
+
+host::Size size_of_field(const Shape& shape) {
+  const std::vector<std::int64_t> sides(shape.rbegin(), shape.rend());
+  return {sides[0], sides[1], sides.size() == 3 ? std::optional(sides[2]) : std::nullopt};
 }
 
 }  // namespace weft::commands

@@ -1,9 +1,11 @@
 // The options that state a Poisson problem, on the fabric or on the host.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 
 #include "commands/command.hpp"
 #include "host/solver.hpp"
@@ -13,17 +15,33 @@ namespace weft::commands {
 /// What a PE's counter of sweeps holds.
 inline constexpr std::int64_t most_sweeps = std::numeric_limits<std::uint32_t>::max();
 
+inline constexpr std::array relaxation_methods{host::Method::jacobi, host::Method::rbgs,
+                                               host::Method::sor};
+inline constexpr std::array all_methods{host::Method::cg, host::Method::pipelined_cg,
+                                        host::Method::jacobi, host::Method::rbgs, host::Method::sor};
+
 /// --u0, --f, --tol2, --maxit, --check-every, --method, --omega and --out.
 Options poisson_options();
+/// Those with --boundary and --rtol, and with all the methods.
+Options full_poisson_options();
 
 /// Those that both solvers give.
 std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
                                    Figure::Value residual);
 
-host::Method read_method(const Arguments& arguments);
+host::Method read_method(const Arguments& arguments, std::span<const host::Method> offered);
+std::optional<double> read_rtol(const Arguments& arguments);
 std::int64_t read_check_every(const Arguments& arguments);
 
 std::optional<host::Size> read_size(const Arguments& arguments);
 host::Precision read_precision(const Arguments& arguments, host::Precision otherwise);
+
+/// (rows, columns) or (planes, rows, columns), and back.
+Shape shape_of_field(const host::Size& size);
+host::Size size_of_field(const Shape& shape);
+
+constexpr ElementType element_type_of(host::Precision precision) {
+  return precision == host::Precision::f32 ? ElementType::f32 : ElementType::f64;
+}
 
 }  // namespace weft::commands

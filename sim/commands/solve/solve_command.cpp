@@ -59,7 +59,7 @@ std::optional<Algorithm> read_allreduce(const Arguments& arguments) {
 SolveRequest read_solve_request(const Arguments& arguments, const Context& context) {
   SolveRequest request = read_problem(arguments);
   request.check_every = read_check_every(arguments);
-  request.method = read_method(arguments);
+  request.method = read_method(arguments, relaxation_methods);
   request.omega = read_omega(arguments);
   read_kernel(arguments, request);
   request.allreduce = read_allreduce(arguments);

@@ -2,20 +2,13 @@
 
 #include <algorithm>
 
-#include "host/field/random.hpp"
+#include "host/field/values.hpp"
 
 namespace weft::host {
 namespace {
 
 Index spaced_bytes(const Layout& layout) {
   return round_up(layout.bytes(), page_bytes) + third_of_a_page;
-}
-
-double value_at(double number, Index /*cell*/) { return number; }
-double value_at(Random random, Index cell) { return random_value(random.seed, cell); }
-template <class T>
-double value_at(const std::vector<T>& list, Index cell) {
-  return list[cell];
 }
 
 }  // namespace
@@ -42,17 +35,27 @@ Fields<T>::Fields(const Problem& problem, int threads)
 }
 
 template <class T>
-void Fields<T>::fill(T* field, const Values& values, int threads) const {
+template <class Visit>
+void Fields<T>::for_each_cell(T* field, int threads, Visit visit) const {
   for_each_row(layout_, threads, [&](Index slab, Index row) {
-    T* cells = field + layout_.offset(slab, row);
+    T* chunk = field + layout_.offset(slab, row);
     const Index first = (slab * layout_.rows + row) * layout_.columns;
-    const auto fill_row = [&](const auto& kind) {
-      for (Index column = 0; column < layout_.columns; ++column) {
-        cells[place(column)] = static_cast<T>(value_at(kind, first + column));
-      }
-    };
-    std::visit(fill_row, values);
+    const Index end = first + layout_.columns;
+    for (Index cell = first; cell < end; cell += layout_.chunk_cells) {
+      const Index count = std::min(layout_.chunk_cells, end - cell);
+      for (Index at = 0; at < count; ++at) visit(chunk[places_[at]], cell + at);
+      chunk += layout_.chunk_cells;
+    }
   });
+}
+
+template <class T>
+void Fields<T>::fill(T* field, const Values& values, int threads) const {
+  const auto fill_with = [&](const auto& kind) {
+    for_each_cell(field, threads,
+                  [&](T& cell, Index number) { cell = static_cast<T>(value_at(kind, number)); });
+  };
+  std::visit(fill_with, values);
 }
 
 template <class T>
@@ -74,13 +77,19 @@ void Fields<T>::arrange(Order order) {
 
 template <class T>
 std::vector<T> Fields<T>::values() const {
-  std::vector<T> cells;
-  cells.reserve(layout_.slabs * layout_.rows * layout_.columns);
-  for_each_row(layout_, 1, [&](Index slab, Index row) {
-    const T* from = current(slab, row);
-    for (Index column = 0; column < layout_.columns; ++column) cells.push_back(from[place(column)]);
-  });
+  std::vector<T> cells(layout_.slabs * layout_.rows * layout_.columns);
+  copy_to(cells.data(), 1);
   return cells;
+}
+
+template <class T>
+void Fields<T>::copy_to(T* cells, int threads) const {
+  for_each_cell(current_, threads, [cells](T cell, Index number) { cells[number] = cell; });
+}
+
+template <class T>
+void Fields<T>::copy_from(const T* cells, int threads) {
+  for_each_cell(current_, threads, [cells](T& cell, Index number) { cell = cells[number]; });
 }
 
 template class Fields<float>;

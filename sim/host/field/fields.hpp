@@ -43,13 +43,14 @@ class Fields {
 
   /// The current field in the order of Values.
   std::vector<T> values() const;
+  void copy_to(T* cells, int threads) const;
+  void copy_from(const T* cells, int threads);
 
  private:
   void fill(T* field, const Values& values, int threads) const;
-  Index place(Index column) const {
-    const Index within = column & (layout_.chunk_cells - 1);
-    return column - within + places_[within];
-  }
+  /// Calls `visit` with each cell of an array, and its number in the order of Values.
+  template <class Visit>
+  void for_each_cell(T* field, int threads, Visit visit) const;
 
   Layout layout_;
   Terms<T> terms_;

@@ -34,7 +34,7 @@ struct Range {
   Index end = 0;
 
   Index size() const { return end - begin; }
-  bool contains(Index at) const { return at >= begin && at < end; }
+  constexpr bool contains(Index at) const { return at >= begin && at < end; }
 };
 
 /// One axis, cut into nearly equal parts.
