@@ -14,9 +14,9 @@ void add_side(Side side, const std::vector<double>& values, const Size& size,
   if (values.empty()) return;
   const std::vector<Index> cells = cells_along(side, size);
   if (cells.empty() || (values.size() != 1 && values.size() != cells.size())) {
-    fail(Code{"bad-problem"}, {}, "the boundary has {} values at the {}, where a field of {} has {}",
-         values.size(), side_names.at(static_cast<std::size_t>(side)), to_string(size),
-         cells.size());
+    fail(Code{"bad-problem"}, {},
+         "the boundary has {} values at the {}, where a field of {} has {}", values.size(),
+         side_names.at(static_cast<std::size_t>(side)), to_string(size), cells.size());
   }
   for (std::size_t at = 0; at < cells.size(); ++at) {
     const auto value = static_cast<T>(values[at % values.size()]);

@@ -16,8 +16,8 @@ namespace weft::host {
 /// Before the first and after the last plane, row and column: the order of the stencil's sum. Row 0
 /// is at the bottom, as it is on the fabric.
 enum class Side : std::uint8_t { front, back, bottom, top, left, right };
-inline constexpr std::array<std::string_view, 6> side_names{"front",  "back", "bottom",
-                                                            "top", "left", "right"};
+inline constexpr std::array<std::string_view, 6> side_names{"front", "back", "bottom",
+                                                            "top",   "left", "right"};
 
 /// By Side. Each has no value, which stands for 0; or one for the whole side; or one for each cell
 /// that touches the side, in the order of Values.

@@ -51,8 +51,8 @@ void check_settings(const Problem& problem) {
     refuse(fmt::format("rtol is {}; it must be 0 or more", *problem.rtol));
   }
   if (problem.plain && !is_relaxation(problem.method)) {
-    refuse(fmt::format("the plain loop does jacobi, rbgs and sor, not {}",
-                       to_string(problem.method)));
+    refuse(
+        fmt::format("the plain loop does jacobi, rbgs and sor, not {}", to_string(problem.method)));
   }
   if (problem.plain && problem.device != Device::cpu) {
     refuse(fmt::format("the plain loop runs on the cpu, not on {}", to_string(problem.device)));
@@ -70,7 +70,8 @@ void check_settings(const Problem& problem) {
 }  // namespace
 
 std::string_view to_string(Method method) {
-  return std::array{"jacobi", "rbgs", "sor", "cg", "pipelined-cg"}.at(static_cast<std::size_t>(method));
+  return std::array{"jacobi", "rbgs", "sor", "cg", "pipelined-cg"}.at(
+      static_cast<std::size_t>(method));
 }
 
 std::string_view to_string(Device device) { return device == Device::cpu ? "cpu" : "cuda"; }

@@ -56,7 +56,7 @@ double bytes_needed(const Problem& problem) {
                         static_cast<double>(cell_bytes(problem.precision));
   if (problem.device == Device::cuda) return answer;
   const double arrays = (method_arrays(problem) + (copies_source(problem) ? 1 : 0)) * answer;
-  if (!is_relaxation(problem.method)) return arrays;  // The answer is one of them.
+  if (!is_relaxation(problem.method)) return arrays;                // The answer is one of them.
   if (answer > 0x1p48) return (field_count(problem) + 1) * answer;  // A Layout could overflow.
   const Layout layout{problem};
   const Index workspace =

@@ -23,10 +23,10 @@
 namespace weft::host {
 
 enum class Method : std::uint8_t {
-  jacobi,  ///< u = g, in every cell at once.
-  rbgs,    ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
-  sor,     ///< u = u + omega * (g - u), in the order of rbgs.
-  cg,      ///< Conjugate gradients. An iteration counts as a sweep.
+  jacobi,        ///< u = g, in every cell at once.
+  rbgs,          ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
+  sor,           ///< u = u + omega * (g - u), in the order of rbgs.
+  cg,            ///< Conjugate gradients. An iteration counts as a sweep.
   pipelined_cg,  ///< Their form with one sum over the field an iteration (Ghysels and Vanroose).
 };
 constexpr bool is_relaxation(Method method) { return method <= Method::sor; }
@@ -83,7 +83,7 @@ struct Problem {
   std::optional<double> rtol;
   std::int64_t maxit = 100;
   std::int64_t check_every = 1;  ///< Tolerances are tested only after multiples of this sweep.
-  bool wants_history = false;  ///< Makes a relaxation measure its way even without `rtol`.
+  bool wants_history = false;    ///< Makes a relaxation measure its way even without `rtol`.
 
   Device device = Device::cpu;  ///< It changes no bit of the field.
   bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.

@@ -1,5 +1,6 @@
-// Three Jacobi kernels against the card's own copying, and then whole solves against the CPU's. Each
-// kernel gets the best of several shapes; `--all` shows every one. Exits with 1 if fields differ.
+// Three Jacobi kernels against the card's own copying, and then whole solves against the CPU's.
+// Each kernel gets the best of several shapes; `--all` shows every one. Exits with 1 if fields
+// differ.
 #include <cstdio>
 #include <functional>
 #include <stdexcept>
@@ -33,9 +34,8 @@ class KernelRace {
 
   void run(bool show_all) {
     const std::vector<Entry> kinds[]{plain(), shared(), streamed()};
-    std::vector<Contender> finalists{timed([&] {
-      must(cudaMemcpyAsync(to_.get(), from_.get(), bytes_, cudaMemcpyDeviceToDevice));
-    })};
+    std::vector<Contender> finalists{timed(
+        [&] { must(cudaMemcpyAsync(to_.get(), from_.get(), bytes_, cudaMemcpyDeviceToDevice)); })};
     const auto wanted = std::get<std::vector<T>>(solve(problem_).field);
     for (const std::vector<Entry>& entries : kinds) {
       const Entry& best = fastest(entries, show_all);
@@ -93,7 +93,8 @@ class KernelRace {
       for (const int widest : {32, solid ? 16 : 128}) {
         const Tiles shape = tiles(widest, 8, run);
         for (const unsigned blocks : block_counts) {
-          entries.push_back(entry("shared", kernel, shape, blocks, SharedBox{shape, solid}.bytes()));
+          entries.push_back(
+              entry("shared", kernel, shape, blocks, SharedBox{shape, solid}.bytes()));
         }
       }
     }

@@ -20,7 +20,8 @@ __global__ void __launch_bounds__(block_threads)
   double sum = 0;
   for (unsigned tile = blockIdx.x; tile < tiles.count; tile += gridDim.x) {
     const Place place = tiles.place(tile);
-    if (place.column >= grid.columns || place.row >= grid.rows || place.slab >= grid.slabs) continue;
+    if (place.column >= grid.columns || place.row >= grid.rows || place.slab >= grid.slabs)
+      continue;
     const Cell cell = grid.cell(place.slab, place.row, place.column);
     Around<T> around{.behind = load_packet(job.from, cell.at - cell.slab_stride, cell.behind),
                      .center = load_packet(job.from, cell.at),
@@ -58,7 +59,8 @@ __global__ void __launch_bounds__(block_threads)
   const int x = threadIdx.x % (1 << tiles.column_bits);
   const int y = (threadIdx.x >> tiles.column_bits) % (1 << tiles.row_bits);
   const int z = (threadIdx.x >> tiles.column_bits >> tiles.row_bits) * run;
-  auto* own = reinterpret_cast<Packet<T>*>(memory) + (z + 1) * layer + (y + solid) * box.width + x + 1;
+  auto* own =
+      reinterpret_cast<Packet<T>*>(memory) + (z + 1) * layer + (y + solid) * box.width + x + 1;
   double sum = 0;
   for (unsigned tile = blockIdx.x; tile < tiles.count; tile += gridDim.x) {
     const Place first = tiles.place(tile);
@@ -91,9 +93,11 @@ __global__ void __launch_bounds__(block_threads)
       const Place place{first.slab + slab, first.row, first.column};
       if (!is_inside(place)) break;
       const Packet<T>* here = own + slab * layer;
-      const Around<T> around{here[-layer], here[0], here[layer], here[-box.width], here[box.width],
-                             here[-1].cells[size - 1], here[1].cells[0]};
-      relax_packet<solid>(job, place, grid.cell(place.slab, place.row, place.column).at, around, sum);
+      const Around<T> around{here[-layer],     here[0],         here[layer],
+                             here[-box.width], here[box.width], here[-1].cells[size - 1],
+                             here[1].cells[0]};
+      relax_packet<solid>(job, place, grid.cell(place.slab, place.row, place.column).at, around,
+                          sum);
     }
     __syncthreads();
   }

@@ -74,7 +74,73 @@ TEST_F(Host, StopsWhenInterrupted) {
   }
 }
 
+TEST_F(Host, RtolLiftsTheDefaultsThatWouldCutItShort) {
+  const std::string line = "host --size 24 --json - ";
+  const Reply free = weft(line + "--rtol 1e-4");
+  EXPECT_EQ(free.at("/host/stop"), "converged");
+  EXPECT_GT(free.number("/host/sweeps"), 50);
+  EXPECT_LE(free.number("/host/relative_residual"), 1e-4);
+  EXPECT_EQ(free.err, "");
+  EXPECT_EQ(weft(line + "--rtol 1e-4 --maxit 60").at("/host/stop"), "maxit");
+
+  // Jacobi comes to a field that a sweep no longer changes, which is not the answer.
+  const Reply stuck = weft(line + "--rtol 1e-9");
+  EXPECT_EQ(stuck.code, 0);
+  EXPECT_EQ(stuck.at("/host/stop"), "stalled");
+  EXPECT_THAT(stuck.err, says("warning[stalled]", "above the rtol of 1e-09", "--precision f64"));
+  EXPECT_THAT(weft(line + "--rtol 1e-9 --tol2 1").err, says("warning[early-stop]", "tol2 was met"));
+}
+
+TEST_F(Host, EveryReportHasTheRelativeResidualAndTheDevice) {
+  const std::string line = "host --size 1 --u0 0 --method sor --omega 0.5 --maxit 2";
+  EXPECT_THAT(weft(line).out, testing::ContainsRegex("relative residual +0.25\n"));
+  EXPECT_EQ(weft(line + " --json -").number("/host/relative_residual"), 0.25);
+  EXPECT_EQ(weft(line + " --json -").at("/host/device"), "cpu");
+  EXPECT_EQ(weft("sweep " + line + " --json -").number("/sweep/rows/0/relative_residual"), 0.25);
+}
+
+TEST_F(Host, SolvesOnTheGpuOrSaysWhyNot) {
+  const Reply reply = weft("host --size 33x17 --device cuda --out gpu.npy --json -");
+  if (reply.code != 0) {
+    EXPECT_EQ(reply.code, 2);
+    EXPECT_THAT(reply.err, says("error[no-device]"));
+    return;
+  }
+  EXPECT_EQ(reply.at("/host/device"), "cuda");
+  ASSERT_EQ(weft("host --size 33x17 --out cpu.npy").code, 0);
+  EXPECT_EQ(contents("gpu.npy"), contents("cpu.npy"));
+}
+
+TEST_F(Host, TakesABoundaryInThreeForms) {
+  // The inside and the corners hold what would be refused or rounded anywhere else.
+  write("a=b.csv", "1e300,2,2,nan\n2,nan,1e300,2\n0,2,2,0\n");
+  const std::string line = "host --u0 0 --f 0 --maxit 1 --out u.csv --boundary ";
+  for (const char* form : {"2 --size 2x1", "left=2,Top=2,right=2,bottom=2 --size 2x1", "a=b.csv"}) {
+    EXPECT_EQ(weft(line + form).err, "") << form;
+    EXPECT_THAT(read_array("u.csv").values<float>(), testing::ElementsAre(1.5, 1.5)) << form;
+  }
+  ASSERT_EQ(weft(line + "bottom=4,right=-8 --size 2x2").code, 0);
+  EXPECT_THAT(read_array("u.csv").values<float>(), testing::ElementsAre(1, -1, 0, -2));
+}
+
+TEST_F(Host, ASweepTakesSidesAsOneValueAndNumbersAsAList) {
+  const Reply reply = weft("sweep host --size 4 --boundary 0,1 --boundary left=1,top=2 --json -");
+  EXPECT_EQ(reply.number("/sweep/points"), 3);
+  EXPECT_EQ(reply.at("/sweep/rows/2/boundary"), "left=1,top=2");
+  EXPECT_EQ(reply.at("/sweep/rows/2/status"), "finished");
+}
+
+TEST_F(Host, ASweepIsNotResumedWithAnotherBoundaryFile) {
+  const std::string line = "sweep host --boundary edge.csv --csv rows.csv --resume --maxit 1,2";
+  write("edge.csv", "0,1,0\n1,0,1\n0,1,0\n");
+  ASSERT_EQ(weft(line).code, 0);
+  EXPECT_EQ(weft(line + " --json -").number("/sweep/resumed"), 2);
+  write("edge.csv", "0,2,0\n1,0,1\n0,1,0\n");
+  EXPECT_THAT(weft(line).err, says("cannot-resume", "`edge.csv` has changed"));
+}
+
 TEST_F(Host, RefusesBadInput) {
+  write("edge.csv", "0,1,0\n1,0,1\n0,inf,0\n");
   write("wide.csv", "1,2,3\n4,5,6\n");
   write_array("line.npy", Array::of(std::vector<float>(4), {4}));
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
@@ -87,6 +153,21 @@ TEST_F(Host, RefusesBadInput) {
            {"host --method sor --omega 2", "below 2"},
            {"host --size 2x3 --u0 wide.csv", "has shape (2, 3), but a field of 2x3 needs (3, 2)"},
            {"host --f line.npy", "has shape (4,)"},
+           {"host --device gpu", "cpu or cuda"},
+           {"host --device cuda --plain", "the plain loop runs on the cpu"},
+           {"host --rtol -1", "--rtol takes a number from 0"},
+           {"host --boundary lefy=1", "no side `lefy`; did you mean `left`?"},
+           {"host --boundary left=1,2", "as in left=1,top=0.5"},
+           {"host --boundary left=hot", "as in left=1,top=0.5"},
+           {"host --boundary left=1,left=2", "`left` twice"},
+           {"host --boundary front=1", "only a 3-D field"},
+           {"host --boundary nan", "must be finite"},
+           {"host --boundary edge.csv", "edge.csv holds inf"},
+           {"host --boundary top=1e39", "f32 takes numbers from"},
+           {"host --boundary wide.csv", "has shape (2, 3), but a boundary has at least 3 rows"},
+           {"host --boundary wide.csv --f wide.csv", "a field of 3x2 needs (4, 5)"},
+           {"host --boundary edge.csv --json edge.csv", "file-clash"},
+           {"roofline --method cg", "jacobi, rbgs or sor"},
            {"roofline --size 64,", "--size takes"},
            {"roofline --seconds 60.1", "bad-problem"},
            {"roofline --seconds 0", "bad-problem"}}) {

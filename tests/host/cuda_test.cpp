@@ -84,7 +84,8 @@ using CudaPrecisions = testing::Types<float, double>;
 TYPED_TEST_SUITE(Cuda, CudaPrecisions);
 
 TYPED_TEST(Cuda, MatchesAroundTheEdgesOfPacketsAndTiles) {
-  for (const std::int64_t columns : {1, 2, 3, 4, 5, 63, 64, 65, 127, 129, 257, 513, 1023, 1024, 1025}) {
+  for (const std::int64_t columns :
+       {1, 2, 3, 4, 5, 63, 64, 65, 127, 129, 257, 513, 1023, 1024, 1025}) {
     for (const std::int64_t rows : {1, 2, 7, 8, 9}) {
       this->expect_same_for_each_method({columns, rows}, 3);
       this->expect_same_for_each_method({columns, rows, 1 + (columns + rows) % 5}, 3);
@@ -155,7 +156,8 @@ TYPED_TEST(Cuda, StopsWithTheCpuEvenOnTheVeryResidual) {
         for (const double tol2 : {residual * 1.001, residual, std::nextafter(residual, 0.0)}) {
           problem.tol2 = tol2;
           const Solution solution = this->expect_same(problem);
-          EXPECT_TRUE(tol2 < residual || (solution.stop == Stop::converged && solution.sweeps <= sweep));
+          EXPECT_TRUE(tol2 < residual ||
+                      (solution.stop == Stop::converged && solution.sweeps <= sweep));
         }
       }
     }
@@ -211,7 +213,8 @@ TYPED_TEST(Cuda, AnInterruptLeavesTheFieldOfTheSweepsDone) {
 TYPED_TEST(Cuda, RefusesAFieldTooLargeForTheCard) {
   constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
   for (const Size& size : {Size{1 << 20, 1 << 20}, Size{most, most, most}}) {
-    const Problem problem{.size = size, .precision = precision_of<TypeParam>, .device = Device::cuda};
+    const Problem problem{
+        .size = size, .precision = precision_of<TypeParam>, .device = Device::cuda};
     EXPECT_THAT([&] { solve(problem); }, refuses("device-memory", find_card().name.c_str()));
   }
   this->expect_same_for_each_method({5, 5}, 2);
@@ -233,9 +236,8 @@ TEST(CardFailure, IsAnErrorThatNamesTheCause) {
 TEST(NoCard, IsAnErrorThatNamesTheCause) {
   if (why_no_card().empty()) GTEST_SKIP() << "this computer has a card";
   const Problem problem{.size = {4, 4}, .device = Device::cuda};
-  EXPECT_THAT([&] { solve(problem); },
-              testing::AnyOf(refuses("no-device", "built without CUDA"),
-                             refuses("no-device", "NVIDIA driver")));
+  EXPECT_THAT([&] { solve(problem); }, testing::AnyOf(refuses("no-device", "built without CUDA"),
+                                                      refuses("no-device", "NVIDIA driver")));
 }
 
 }  // namespace

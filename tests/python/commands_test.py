@@ -85,6 +85,12 @@ class Sweep(Case):
                          ["finished", "finished", "invalid", "invalid"])
         self.assertEqual(len(csv.read_text().splitlines()), 5)
 
+    def test_each_boundary_of_a_list_is_one_point(self):
+        report = weft.sweep("host", size=(9, 7), method="cg", rtol=1e-4, device="cpu",
+                            boundary=["left=1,top=2", "right=3", 4])
+        self.assertEqual([(row["boundary"], row["stop"]) for row in report["sweep"]["rows"]],
+                         [(text, "converged") for text in ("left=1,top=2", "right=3", "4")])
+
     def test_list_parameters_and_links_are_swept(self):
         folder = self.scratch()
         (folder / "ends.w").write_text("xp socket east; east[] <- 1;")

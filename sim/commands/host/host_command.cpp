@@ -20,7 +20,8 @@ HostRequest read_host_request(const Arguments& arguments, const Context& context
   settings.omega = arguments.number("--omega");
   settings.precision = read_precision(arguments, settings.precision);
   settings.rtol = read_rtol(arguments);
-  if (settings.rtol) {  // It ends every solve by itself, so the other defaults would only cut it short.
+  if (settings
+          .rtol) {  // It ends every solve by itself, so the other defaults would only cut it short.
     settings.tol2.reset();
     settings.maxit = most_sweeps;
   }
@@ -57,17 +58,17 @@ Command host_command() {
   const Options own{
       {"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
       {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
-      {"--device", "cpu|cuda", "Solve on the processor or on an NVIDIA GPU, with the same answer (cpu)"},
+      {"--device", "cpu|cuda",
+       "Solve on the processor or on an NVIDIA GPU, with the same answer (cpu)"},
       flag("--plain", "Use the textbook loop: slower, with the same answer"),
       threads_option,
   };
-  return {
-      .name = "host",
-      .summary = "Solve a Poisson problem natively, on this computer",
-      .example = "weft host --size 1024x1024 --method sor --precision f64 --rtol 1e-6",
-      .options = join({own, full_poisson_options()}),
-      .run = answer_host,
-      .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
+  return {.name = "host",
+          .summary = "Solve a Poisson problem natively, on this computer",
+          .example = "weft host --size 1024x1024 --method sor --precision f64 --rtol 1e-6",
+          .options = join({own, full_poisson_options()}),
+          .run = answer_host,
+          .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
 }
 
 }  // namespace weft::commands

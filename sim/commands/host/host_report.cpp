@@ -21,9 +21,8 @@ std::string_view loop_text(const host::Problem& problem) {
 
 std::string problem_text(const host::Problem& problem) {
   const bool relaxed = problem.method == host::Method::sor;
-  return fmt::format("Poisson problem of {} points in {}, by {}{}{}.\n\n",
-                     to_string(problem.size), to_string(problem.precision),
-                     to_string(problem.method),
+  return fmt::format("Poisson problem of {} points in {}, by {}{}{}.\n\n", to_string(problem.size),
+                     to_string(problem.precision), to_string(problem.method),
                      relaxed ? fmt::format(" with omega {:.6g}", omega_of(problem)) : "",
                      loop_text(problem));
 }
@@ -45,7 +44,8 @@ std::vector<Figure> figures_of(const HostResult& result) {
                   {"updates_per_second", "Point updates a second",
                    std::isfinite(rate) ? rate : none, Figure::Kind::wall_time}});
   const double relative = solution.relative_residual;
-  figures.push_back({"relative_residual", "Relative residual", std::isfinite(relative) ? relative : none});
+  figures.push_back(
+      {"relative_residual", "Relative residual", std::isfinite(relative) ? relative : none});
   return figures;
 }
 
@@ -61,8 +61,9 @@ std::string answer_text(const HostResult& result) {
   if (solution.sweeps == 0) return table("<<", rows);
   rows.push_back({"residual", fmt::format("{:.6g}", solution.residuals.back())});
   const std::string device = result.problem.device == host::Device::cuda
-          ? "the " + solution.card
-          : fmt::format("{} with {}", counted(solution.threads, "thread"), host::vector_instruction_set());
+                                 ? "the " + solution.card
+                                 : fmt::format("{} with {}", counted(solution.threads, "thread"),
+                                               host::vector_instruction_set());
   rows.push_back({"time", fmt::format("{}, measured on {}", duration(solution.seconds), device)});
   rows.push_back({"point updates a second", magnitude(updates_per_second(result))});
   return table("<<", rows);
@@ -97,12 +98,13 @@ Json size_json(const host::Size& size) {
 Report host_report(const HostResult& result) {
   const Status status =
       result.solution.stop == host::Stop::interrupted ? Status::interrupted : Status::finished;
-  Report report{.text = problem_text(result.problem) + answer_text(result),
-                .json = json_heading(to_string(status)),
-                .diagnostics = result.diagnostics,
-                .status = status,
-                .made_on = result.solution.card.empty() ? this_processor().name : result.solution.card,
-                .figures = figures_of(result)};
+  Report report{
+      .text = problem_text(result.problem) + answer_text(result),
+      .json = json_heading(to_string(status)),
+      .diagnostics = result.diagnostics,
+      .status = status,
+      .made_on = result.solution.card.empty() ? this_processor().name : result.solution.card,
+      .figures = figures_of(result)};
   report.json["host"] = host_json(result);
   return report;
 }

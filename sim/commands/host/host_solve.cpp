@@ -54,11 +54,12 @@ bool underflowed(const host::Problem& problem, const host::Solution& solution) {
 }
 
 Diagnostic stall(const host::Problem& problem, const host::Solution& solution) {
-  Diagnostic said = warning(Code{"stalled"}, {},
-                            "rounding in {} keeps the relative residual of {} near {:.2g}, above the "
-                            "rtol of {:g}",
-                            to_string(problem.precision), to_string(problem.method),
-                            solution.relative_residual, *problem.rtol);
+  Diagnostic said =
+      warning(Code{"stalled"}, {},
+              "rounding in {} keeps the relative residual of {} near {:.2g}, above the "
+              "rtol of {:g}",
+              to_string(problem.precision), to_string(problem.method), solution.relative_residual,
+              *problem.rtol);
   if (is_relaxation(problem.method)) said.notes.push_back({"--method cg loses less to rounding"});
   if (problem.precision == host::Precision::f32) {
     said.notes.push_back({"--precision f64 has nine more digits"});
@@ -88,8 +89,9 @@ std::optional<Diagnostic> remark_on(const host::Problem& problem, const host::So
 }  // namespace
 
 Array HostResult::field() const {
-  return std::visit([&](const auto& cells) { return Array::of(cells, shape_of_field(problem.size)); },
-                    solution.field);
+  return std::visit(
+      [&](const auto& cells) { return Array::of(cells, shape_of_field(problem.size)); },
+      solution.field);
 }
 
 HostResult solve_on_host(const HostRequest& request, FileLedger& files) {

@@ -20,9 +20,10 @@ Side side_named(std::string_view name) {
   const auto found = std::ranges::find(side_names, lower_case(name));
   if (found != side_names.end()) return static_cast<Side>(found - side_names.begin());
   const std::vector<std::string> names(side_names.begin(), side_names.end());
-  throw Error(error(Code{"bad-option"}, {}, "--boundary has no side {}{}", backquoted(name),
-                    did_you_mean(name, names))
-                  .with_note("the sides are left, right, bottom and top, and in 3-D front and back"));
+  throw Error(
+      error(Code{"bad-option"}, {}, "--boundary has no side {}{}", backquoted(name),
+            did_you_mean(name, names))
+          .with_note("the sides are left, right, bottom and top, and in 3-D front and back"));
 }
 
 SideNumbers parse_sides(const std::string& text) {
@@ -64,7 +65,8 @@ void fit_border(const Shape& shape, const std::string& name, std::optional<host:
            : "a boundary has at least 3 rows and 3 columns, and in 3-D 3 planes";
   throw Error(
       error(Code{"wrong-shape"}, {}, "{} has shape {}, but {}", name, shape_text(shape), wanted)
-          .with_note("a boundary is the field with a border one point wide; its inside is ignored"));
+          .with_note(
+              "a boundary is the field with a border one point wide; its inside is ignored"));
 }
 
 /// Where the neighbours beyond a side lie in the field with its border.

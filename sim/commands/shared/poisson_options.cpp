@@ -27,11 +27,13 @@ Options full_poisson_options() {
     return std::ranges::find(options, name, &Option::name);
   };
   *place_of("--method") = {"--method", "METHOD", "jacobi, rbgs, sor, cg or pipelined-cg (jacobi)"};
-  place_of("--tol2")->help = "Stop once the sum of squared changes is no more than this (0, or none with --rtol)";
+  place_of("--tol2")->help =
+      "Stop once the sum of squared changes is no more than this (0, or none with --rtol)";
   place_of("--maxit")->help = "Stop after this many sweeps (50, or no limit with --rtol)";
-  options.insert(place_of("--tol2"),
-                 {boundary_option,
-                  {"--rtol", "X", "Stop once the norm of f - Au is this share of its starting value"}});
+  options.insert(
+      place_of("--tol2"),
+      {boundary_option,
+       {"--rtol", "X", "Stop once the norm of f - Au is this share of its starting value"}});
   return options;
 }
 

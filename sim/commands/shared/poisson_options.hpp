@@ -18,7 +18,8 @@ inline constexpr std::int64_t most_sweeps = std::numeric_limits<std::uint32_t>::
 inline constexpr std::array relaxation_methods{host::Method::jacobi, host::Method::rbgs,
                                                host::Method::sor};
 inline constexpr std::array all_methods{host::Method::cg, host::Method::pipelined_cg,
-                                        host::Method::jacobi, host::Method::rbgs, host::Method::sor};
+                                        host::Method::jacobi, host::Method::rbgs,
+                                        host::Method::sor};
 
 /// --u0, --f, --tol2, --maxit, --check-every, --method, --omega and --out.
 Options poisson_options();

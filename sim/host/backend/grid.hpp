@@ -75,7 +75,8 @@ constexpr Real product_at(const T* u, const Cell& cell) {
     return own - static_cast<Real>(inside ? u[cell.at + offset] : T{0});
   };
   Real sum = less(cell.behind, -cell.slab_stride) + less(cell.ahead, cell.slab_stride);
-  if (cell.solid) sum = sum + less(cell.above, -cell.row_stride) + less(cell.below, cell.row_stride);
+  if (cell.solid)
+    sum = sum + less(cell.above, -cell.row_stride) + less(cell.below, cell.row_stride);
   return sum + less(cell.left, -1) + less(cell.right, 1);
 }
 

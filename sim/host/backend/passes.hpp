@@ -171,8 +171,9 @@ struct PipelinedStep {
 }  // namespace passes
 
 template <class T>
-using Pass = std::variant<passes::Measure<T>, passes::Restart<T>, passes::Multiply<T>,
-                          passes::Turn<T>, passes::Aim<T>, passes::Step<T>, passes::PipelinedStep<T>>;
+using Pass =
+    std::variant<passes::Measure<T>, passes::Restart<T>, passes::Multiply<T>, passes::Turn<T>,
+                 passes::Aim<T>, passes::Step<T>, passes::PipelinedStep<T>>;
 
 template <class OnePass>
 inline constexpr std::size_t sums_of =

@@ -135,7 +135,8 @@ class CudaSweeper final : public Sweeper<T> {
     }
     const Tally tally = backend_.end();
     current_ += tally.logged * colors;
-    residuals.insert(residuals.end(), tally.residuals.data(), tally.residuals.data() + tally.logged);
+    residuals.insert(residuals.end(), tally.residuals.data(),
+                     tally.residuals.data() + tally.logged);
     if (too_close_to_call(problem_, tally.sweeps, residuals.back())) {
       residuals.back() = plain_residual(problem_, backend_.take(array(-colors)));
     }

@@ -2,7 +2,8 @@
 //
 // A thread has one packet of columns, and streams a run of slabs through its registers: the slab
 // ahead of one step is the center of the next, and behind the one after. So it loads each value of
-// its own once. The neighbours within a slab are other threads' values, which it finds in the cache.
+// its own once. The neighbours within a slab are other threads' values, which it finds in the
+// cache.
 #pragma once
 
 #include <algorithm>
@@ -94,7 +95,8 @@ struct Around {
 
 /// Loads the neighbours within the slab.
 template <bool solid, class T>
-__device__ void load_beside(const SweepJob<T>& job, const Place& place, Index at, Around<T>& around) {
+__device__ void load_beside(const SweepJob<T>& job, const Place& place, Index at,
+                            Around<T>& around) {
   const Grid& grid = job.grid;
   constexpr int size = Packet<T>::size;
   around.left = place.column > 0 ? __ldg(job.from + at - 1) : 0;

@@ -5,7 +5,6 @@
 // If it gets there again with nothing gained, it has stalled.
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 
 #include "host/backend/verdict.hpp"
@@ -31,9 +30,10 @@ class ConjugateGradients {
   }
 
  private:
-  /// The pipelined form's recurrences for s, w and z feed their errors to one another. Working them
-  /// out anew this often keeps it in step with the standard form, in f32 too.
-  static inline Index refresh_every = getenv("RE") ? atoi(getenv("RE")) : 16;
+  /// The pipelined form's recurrences for z, w and s feed their errors to one another, and so to r.
+  /// Working them out anew takes no sum. In f32, doing it only every 8 iterations lets r drift from
+  /// the truth by several times the field's own floor.
+  static constexpr Index refresh_every = sizeof(T) == 4 ? 2 : 8;
 
   void queue_iteration(Index done) {
     if (!pipelined_) {

@@ -20,11 +20,13 @@ class FloorWatch {
   explicit FloorWatch(const Problem& problem) {
     const double best_omega = optimal_omega(problem.size);
     const double omega = problem.method == Method::sor ? problem.omega.value_or(best_omega) : 1;
-    // From the best omega upwards, a sweep leaves omega - 1 of the error, so this many leave a fifth.
+    // From the best omega upwards, a sweep leaves omega - 1 of the error, so this many leave a
+    // fifth.
     const double swinging = 1.5 / (2 - omega);
     // Below it the residual falls steadily but slowly, and must be seen through the noise. That
     // takes about twice the side of a square field.
-    const double creeping = omega < best_omega ? 4.5 / std::sqrt(1 - jacobi_radius(problem.size)) : 0;
+    const double creeping =
+        omega < best_omega ? 4.5 / std::sqrt(1 - jacobi_radius(problem.size)) : 0;
     window_ = static_cast<Index>(std::clamp(std::max(swinging, creeping), 32.0, 1e15));
     // A small omega leaves larger errors unmended, and a large one piles them up.
     explicable_ = 64 / (omega * (2 - omega));

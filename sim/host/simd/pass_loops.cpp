@@ -31,7 +31,16 @@ template <bool solid, class OnePass>
 HWY_INLINE void visit_inner_cell(const OnePass& pass, const Cell& first, Index along,
                                  Coefficients coefficients, GroupTerms<OnePass>& terms,
                                  Index place) {
-  const Cell cell{first.at + along, first.row_stride, first.slab_stride, solid, true, true, true, true, true, true};
+  const Cell cell{first.at + along,
+                  first.row_stride,
+                  first.slab_stride,
+                  solid,
+                  true,
+                  true,
+                  true,
+                  true,
+                  true,
+                  true};
   visit_cell(pass, cell, coefficients, terms, place + along);
 }
 
@@ -39,10 +48,18 @@ template <bool solid, class OnePass>
 HWY_NOINLINE HWY_FLATTEN void visit_inner_cells(const OnePass pass, const Cell first, Index count,
                                                 Coefficients coefficients,
                                                 GroupTerms<OnePass>& terms, Index place) {
+  const auto visit_all = [&]() HWY_ATTR {
 #pragma omp simd
-  for (Index along = 0; along < count; ++along) {
-    visit_inner_cell<solid>(pass, first, along, coefficients, terms, place);
+    for (Index along = 0; along < count; ++along) {
+      visit_inner_cell<solid>(pass, first, along, coefficients, terms, place);
+    }
+  };
+  // A loop for each kind of source. One for both would make masked loads from a null pointer,
+  // which are allowed, but ten times slower.
+  if constexpr (requires { pass.f; }) {
+    if (pass.f.cells == nullptr) return visit_all();
   }
+  visit_all();
 }
 
 /// Some columns of one line, whose terms start at `place`.

@@ -63,6 +63,8 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
         return [f"{key}={text}" for key, item in value.items()
                 for text in pair_values(command, name, item)] or None
+    if name == "boundary" and is_list(value):  # Sides have commas, so they are never in a list.
+        return [value_text(name, [item]) for item in value] or [""]
     if name == "help" and value:
         raise ValueError("there is no `--help` in Python; see the function's docstring")
     if isinstance(value, (bool, np.bool_)):

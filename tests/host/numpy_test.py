@@ -1,0 +1,142 @@
+"""`weft host` against NumPy, which keeps the boundary where it is and solves directly.
+
+$WEFT names the program. Every claim is made of the CPU, and of the GPU where there is one.
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+METHODS = ["jacobi", "rbgs", "sor", "cg", "pipelined-cg"]
+TYPES = {"f32": np.float32, "f64": np.float64}
+
+
+def product(u, border=None):
+    """A u in f64, with the border's values outside the field, or else zeros."""
+    whole = np.zeros(np.add(u.shape, 2)) if border is None else border.astype(np.float64)
+    inside = (slice(1, -1),) * u.ndim
+    whole[inside] = u
+    return sum(whole[inside] - np.roll(whole, step, axis)[inside]
+               for axis in range(u.ndim) for step in (1, -1))
+
+
+def direct_solve(f, border):
+    units = np.eye(f.size).reshape(-1, *f.shape)
+    matrix = np.array([product(unit).ravel() for unit in units])
+    known = f - product(np.zeros(f.shape), border)
+    return np.linalg.solve(matrix, known.ravel()).reshape(f.shape)
+
+
+def cg_iterations(residual, rtol):
+    """Hestenes and Stiefel's, in f64."""
+    r = p = residual
+    gamma = first = np.vdot(r, r)
+    count = 0
+    while gamma > rtol**2 * first:
+        s = product(p)
+        r = r - gamma / np.vdot(p, s) * s
+        gamma, last = np.vdot(r, r), gamma
+        p = r + gamma / last * p
+        count += 1
+    return count
+
+
+class OnCpu(unittest.TestCase):
+    device = "cpu"
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.random = np.random.default_rng(19)
+
+    def host(self, **options):
+        """The report's `host`, and the field."""
+        words = [os.environ["WEFT"], "host", "--device", self.device, "--out", "u.npy", "--json", "-"]
+        for name, value in options.items():
+            if isinstance(value, np.ndarray):
+                np.save(self.folder / f"{name}.npy", value)
+                value = f"{name}.npy"
+            words += [f"--{name}", str(value)]
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        report = json.loads(done.stdout)["host"]
+        self.assertEqual(report["device"], self.device)
+        return report, np.load(self.folder / "u.npy")
+
+    def problem(self, shape, precision):
+        """A random start, source and boundary."""
+        return [self.random.normal(size=size).astype(TYPES[precision])
+                for size in (shape, shape, np.add(shape, 2))]
+
+    def test_every_method_reaches_rtol_and_the_direct_answer(self):
+        for shape, precision, rtol in [((13, 21), "f32", 1e-4), ((5, 7, 9), "f32", 1e-4),
+                                       ((1, 17), "f64", 1e-11), ((7, 3, 5), "f64", 1e-11)]:
+            u0, f, border = self.problem(shape, precision)
+            start = np.linalg.norm(f - product(u0, border))
+            exact = direct_solve(f, border)
+            least_eigenvalue = sum(2 - 2 * np.cos(np.pi / (side + 1)) for side in shape)
+            for method in METHODS:
+                with self.subTest(shape=shape, method=method):
+                    report, u = self.host(u0=u0, f=f, boundary=border, method=method, rtol=rtol,
+                                          precision=precision)
+                    relative = np.linalg.norm(f - product(u, border)) / start
+                    self.assertEqual(report["stop"], "converged")
+                    self.assertLessEqual(relative, rtol)
+                    # Conjugate gradients can end on the exact answer, where f64 rounds too.
+                    self.assertAlmostEqual(report["relative_residual"], relative,
+                                           delta=1e-3 * relative + 1e-15)
+                    self.assertLessEqual(np.linalg.norm(u - exact), rtol * start / least_eigenvalue)
+
+    def test_each_side_is_where_the_manual_says(self):
+        sides = {"front": np.s_[0], "back": np.s_[-1], "bottom": np.s_[:, 0], "top": np.s_[:, -1],
+                 "left": np.s_[:, :, 0], "right": np.s_[:, :, -1]}
+        border = np.zeros((5, 6, 7))
+        for value, place in enumerate(sides.values(), 1):
+            border[place] = value
+        text = ",".join(f"{side}={value}" for value, side in enumerate(sides, 1))
+        _, u = self.host(size="5x4x3", f=0, boundary=text, method="cg", rtol=1e-12, precision="f64")
+        np.testing.assert_allclose(u, direct_solve(np.zeros((3, 4, 5)), border), atol=1e-10)
+
+    def test_conjugate_gradients_take_numpys_iterations(self):
+        large = (767, 769) if os.environ.get("WEFT_FULL") else (201, 199)
+        for shape, precision, rtol, mean in [((45, 63), "f32", 1e-4, 3), ((21, 19, 23), "f32", 1e-4, 3),
+                                             ((101, 99), "f64", 1e-10, 3), (large, "f32", 1e-4, 0)]:
+            u0, f, border = self.problem(shape, precision)
+            u0, f = 0 * u0, f + mean  # A smooth residual is the hardest for the pipelined form.
+            residual = f - product(u0, border)
+            wanted = cg_iterations(residual, rtol)
+            for method in ("cg", "pipelined-cg"):
+                with self.subTest(shape=shape, method=method):
+                    report, u = self.host(u0=u0, f=f, boundary=border, method=method, rtol=rtol,
+                                          precision=precision)
+                    self.assertLessEqual(np.linalg.norm(f - product(u, border)),
+                                         rtol * np.linalg.norm(residual))
+                    self.assertAlmostEqual(report["sweeps"], wanted, delta=0.1 * wanted)
+
+    def test_conjugate_gradients_stall_at_the_exact_answer_rounded(self):
+        f = np.ones((33, 35))
+        rounded = direct_solve(f, None).astype(np.float32)
+        floor = np.linalg.norm(f - product(rounded)) / np.linalg.norm(f)
+        for method in ("cg", "pipelined-cg"):
+            report, _ = self.host(size="35x33", u0=0, method=method, rtol=floor / 2)
+            self.assertEqual(report["stop"], "stalled")
+            self.assertAlmostEqual(report["relative_residual"] / floor, 1, delta=0.15)
+
+
+class OnGpu(OnCpu):
+    device = "cuda"
+
+    @classmethod
+    def setUpClass(cls):
+        done = subprocess.run([os.environ["WEFT"], "host", "--device", "cuda", "--size", "1"],
+                              capture_output=True, text=True)
+        if "error[no-device]" in done.stderr:
+            raise unittest.SkipTest(done.stderr.splitlines()[0])
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
