@@ -44,22 +44,26 @@ HWY_INLINE void visit_inner_cell(const OnePass& pass, const Cell& first, Index a
   visit_cell(pass, cell, coefficients, terms, place + along);
 }
 
-template <bool solid, class OnePass>
-HWY_NOINLINE HWY_FLATTEN void visit_inner_cells(const OnePass pass, const Cell first, Index count,
+template <bool solid, bool uniform, class OnePass>
+HWY_NOINLINE HWY_FLATTEN void visit_inner_cells(const OnePass& given, const Cell first, Index count,
                                                 Coefficients coefficients,
                                                 GroupTerms<OnePass>& terms, Index place) {
-  const auto visit_all = [&]() HWY_ATTR {
+  OnePass pass = given;  // A store might alias the original, forcing reloads.
+  if constexpr (uniform) pass.f.cells = nullptr;
 #pragma omp simd
-    for (Index along = 0; along < count; ++along) {
-      visit_inner_cell<solid>(pass, first, along, coefficients, terms, place);
-    }
-  };
-  // A loop for each kind of source. One for both would make masked loads from a null pointer,
-  // which are allowed, but ten times slower.
-  if constexpr (requires { pass.f; }) {
-    if (pass.f.cells == nullptr) return visit_all();
+  for (Index along = 0; along < count; ++along) {
+    visit_inner_cell<solid>(pass, first, along, coefficients, terms, place);
   }
-  visit_all();
+}
+
+/// A source of one number gets a loop of its own. One loop for both kinds would make masked loads
+/// from a null pointer, which are allowed but ten times slower.
+template <bool solid, class OnePass>
+auto inner_loop_for(const OnePass& pass) {
+  if constexpr (requires { pass.f; }) {
+    if (pass.f.cells == nullptr) return &visit_inner_cells<solid, true, OnePass>;
+  }
+  return &visit_inner_cells<solid, false, OnePass>;
 }
 
 /// Some columns of one line, whose terms start at `place`.
@@ -67,6 +71,7 @@ template <class OnePass>
 void visit_line(const OnePass& pass, const GroupRun& run, Index line, Range columns,
                 GroupTerms<OnePass>& terms, Index place) {
   const Grid& grid = run.grid;
+  const auto inner_loop = grid.solid ? inner_loop_for<true>(pass) : inner_loop_for<false>(pass);
   const Index slab = line / grid.rows;
   const Index row = line % grid.rows;
   for (Index column = columns.begin, count = 0; column < columns.end; column += count) {
@@ -75,12 +80,10 @@ void visit_line(const OnePass& pass, const GroupRun& run, Index line, Range colu
     const bool inner = cell.left && cell.right && cell.behind && cell.ahead &&
                        (!cell.solid || (cell.above && cell.below));
     count = inner ? std::min(columns.end, grid.columns - 1) - column : 1;
-    if (!inner) {
-      visit_cell(pass, cell, run.coefficients, terms, here);
-    } else if (cell.solid) {
-      visit_inner_cells<true>(pass, cell, count, run.coefficients, terms, here);
+    if (inner) {
+      inner_loop(pass, cell, count, run.coefficients, terms, here);
     } else {
-      visit_inner_cells<false>(pass, cell, count, run.coefficients, terms, here);
+      visit_cell(pass, cell, run.coefficients, terms, here);
     }
   }
 }
