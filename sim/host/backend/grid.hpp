@@ -11,7 +11,8 @@
 // The groups' sums are added up by the same rule. On a CPU the lanes are vectors; on a GPU a group
 // is a block, and a lane is a thread.
 //
-// What is constexpr in this folder is compiled for the GPU too.
+// What is constexpr in this folder is compiled for the GPU too. What is called for each cell is
+// always inlined, since a call would keep the CPU from using vectors.
 #pragma once
 
 #include "host/field/layout.hpp"
@@ -69,7 +70,7 @@ struct Grid {
 /// (A u) at a cell, worked out in Real. Neighbours are close, so the difference of two is nearly
 /// exact, where 4 u less their sum would lose most of its digits.
 template <class Real, class T>
-constexpr Real product_at(const T* u, const Cell& cell) {
+[[gnu::always_inline]] constexpr Real product_at(const T* u, const Cell& cell) {
   const Real own = u[cell.at];
   const auto less = [&](bool inside, Index offset) {
     return own - static_cast<Real>(inside ? u[cell.at + offset] : T{0});

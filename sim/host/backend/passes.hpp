@@ -17,7 +17,7 @@ struct SourceTerm {
   T number{};
 
   /// f - A u, in f64.
-  constexpr double residual_at(const T* u, const Cell& cell) const {
+  [[gnu::always_inline]] constexpr double residual_at(const T* u, const Cell& cell) const {
     return double{cells != nullptr ? cells[cell.at] : number} - product_at<double>(u, cell);
   }
 };
@@ -32,7 +32,7 @@ struct CarriedField {
   T unit;  ///< The power of two that r and p are counted in, which keeps their products in range.
 
   /// Returns the squared change.
-  constexpr double add(Index at, T step) const {
+  [[gnu::always_inline]] constexpr double add(Index at, T step) const {
     const T owed = step * unit + carry[at];
     const T old = u[at];
     const T value = old + owed;
@@ -52,7 +52,8 @@ struct Measure {
   SourceTerm<T> f;
   double scale;
 
-  constexpr Sums<2> operator()(const Cell& cell, Coefficients /*unused*/) const {
+  [[gnu::always_inline]] constexpr Sums<2> operator()(const Cell& cell,
+                                                      Coefficients /*unused*/) const {
     const double residual = scale * f.residual_at(u, cell);
     const double value = scale * u[cell.at];
     return {residual * residual, value * value};
@@ -68,7 +69,8 @@ struct Restart {
   double per_unit;
   T *r, *p;
 
-  constexpr Sums<1> operator()(const Cell& cell, Coefficients /*unused*/) const {
+  [[gnu::always_inline]] constexpr Sums<1> operator()(const Cell& cell,
+                                                      Coefficients /*unused*/) const {
     const auto residual = static_cast<T>(per_unit * f.residual_at(field.u, cell));
     r[cell.at] = residual;
     p[cell.at] = field.carry[cell.at] = 0;
@@ -86,7 +88,8 @@ struct Multiply {
   const T* from;
   T* to;
 
-  constexpr Sums<0> operator()(const Cell& cell, Coefficients /*unused*/) const {
+  [[gnu::always_inline]] constexpr Sums<0> operator()(const Cell& cell,
+                                                      Coefficients /*unused*/) const {
     to[cell.at] = product_at<T>(from, cell);
     return {};
   }
@@ -98,7 +101,7 @@ struct Turn {
   const T* r;
   T* p;
 
-  constexpr Sums<0> operator()(const Cell& cell, Coefficients by) const {
+  [[gnu::always_inline]] constexpr Sums<0> operator()(const Cell& cell, Coefficients by) const {
     p[cell.at] = r[cell.at] + static_cast<T>(by.beta) * p[cell.at];
     return {};
   }
@@ -110,7 +113,8 @@ struct Aim {
   const T* p;
   T* s;
 
-  constexpr Sums<1> operator()(const Cell& cell, Coefficients /*unused*/) const {
+  [[gnu::always_inline]] constexpr Sums<1> operator()(const Cell& cell,
+                                                      Coefficients /*unused*/) const {
     const T product = product_at<T>(p, cell);
     s[cell.at] = product;
     return {double{product} * p[cell.at]};
@@ -126,7 +130,7 @@ struct Step {
   const T* s;
   T* r;
 
-  constexpr Sums<2> operator()(const Cell& cell, Coefficients by) const {
+  [[gnu::always_inline]] constexpr Sums<2> operator()(const Cell& cell, Coefficients by) const {
     const auto alpha = static_cast<T>(by.alpha);
     const T residual = r[cell.at] - alpha * s[cell.at];
     r[cell.at] = residual;
@@ -145,7 +149,7 @@ struct PipelinedStep {
   const T* q;
   T *r, *p, *s, *w, *z;
 
-  constexpr Sums<3> operator()(const Cell& cell, Coefficients by) const {
+  [[gnu::always_inline]] constexpr Sums<3> operator()(const Cell& cell, Coefficients by) const {
     const Index at = cell.at;
     const auto alpha = static_cast<T>(by.alpha);
     const auto beta = static_cast<T>(by.beta);

@@ -45,9 +45,9 @@ HWY_INLINE void visit_inner_cell(const OnePass& pass, const Cell& first, Index a
 }
 
 template <bool solid, bool uniform, class OnePass>
-HWY_NOINLINE HWY_FLATTEN void visit_inner_cells(const OnePass& given, const Cell first, Index count,
-                                                Coefficients coefficients,
-                                                GroupTerms<OnePass>& terms, Index place) {
+HWY_NOINLINE void visit_inner_cells(const OnePass& given, const Cell first, Index count,
+                                    Coefficients coefficients, GroupTerms<OnePass>& terms,
+                                    Index place) {
   OnePass pass = given;  // A store might alias the original, forcing reloads.
   if constexpr (uniform) pass.f.cells = nullptr;
 #pragma omp simd
