@@ -134,7 +134,9 @@ TYPED_TEST(Cuda, DivergesAtTheSameSweep) {
     for (const Size& size : {Size{37, 21}, Size{9, 10, 11}}) {
       for (const Method method : every_method) {
         Problem problem = this->problem_of(size, method, 9);
-        std::get<std::vector<TypeParam>>(problem.start)[size.columns * 3 - 1] = wild;
+        // One of each color, since a red cell alone is overwritten before it is read.
+        std::fill_n(&std::get<std::vector<TypeParam>>(problem.start)[size.columns * 3 - 2], 2,
+                    wild);
         EXPECT_EQ(this->expect_same(problem).stop, Stop::diverged);
         problem.tol2 = 0;
         problem.check_every = 4;

@@ -22,7 +22,7 @@ class CpuBackend final : public Backend<T> {
     }
   }
 
-  T* zeros() override { return arrays_.emplace_back(grid_.cells()).data(); }
+  T* zeros() override { return arrays_.emplace_back(zeroed_cells<T>(grid_.cells())).data(); }
   T* array_of(const Values& values) override {
     return arrays_.emplace_back(cells_of<T>(values, problem_.size)).data();
   }

@@ -59,7 +59,7 @@ class CudaBackend final : public Backend<T> {
 
   /// Here the array does stay as it is.
   std::vector<T> take(const T* array) override {
-    std::vector<T> cells(grid_.cells());
+    std::vector<T> cells = zeroed_cells<T>(grid_.cells());
     copy_lines(grid_, array, grid_.row_stride, cells.data(), grid_.columns);
     return cells;
   }

@@ -4,6 +4,8 @@
 // all up, by their numbers and not by their arrival, so no bit depends on how blocks are scheduled.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include "host/backend/grid.hpp"
 #include "host/backend/tally.hpp"
 

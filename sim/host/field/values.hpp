@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "host/field/buffer.hpp"
 #include "host/field/layout.hpp"
 #include "host/field/random.hpp"
 
@@ -18,7 +19,7 @@ double value_at(const std::vector<T>& list, Index cell) {
 /// Rounded to T.
 template <class T>
 std::vector<T> cells_of(const Values& values, const Size& size) {
-  std::vector<T> cells(size.cells());
+  std::vector<T> cells = zeroed_cells<T>(size.cells());
   const auto fill = [&](const auto& kind) {
     for (Index at = 0; at < std::ssize(cells); ++at) cells[at] = static_cast<T>(value_at(kind, at));
   };
