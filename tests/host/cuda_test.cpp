@@ -1,11 +1,9 @@
 // The GPU gives the CPU's answers. The suite `Cuda` is skipped where there is no card.
 #include <gmock/gmock.h>
 
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <random>
-#include <thread>
 
 #include "base/diagnostic.hpp"
 #include "host/cuda/card.hpp"
@@ -196,19 +194,9 @@ TYPED_TEST(Cuda, GivesTheSameBitsEveryTime) {
 
 TYPED_TEST(Cuda, AnInterruptLeavesTheFieldOfTheSweepsDone) {
   for (const Method method : {Method::sor, Method::pipelined_cg}) {
-    std::atomic<bool> interrupt = false;
-    Problem problem = this->problem_of({200, 200}, method, 1'000'000'000);
+    Problem problem = this->problem_of({200, 200}, method, 0);
     problem.device = Device::cuda;
-    problem.interrupt = &interrupt;
-    const std::jthread user{[&] {
-      std::this_thread::sleep_for(std::chrono::milliseconds{100});
-      interrupt = true;
-    }};
-    const Solution cut_short = solve(problem);
-    EXPECT_EQ(cut_short.stop, Stop::interrupted);
-    problem.interrupt = nullptr;
-    problem.maxit = cut_short.sweeps;
-    EXPECT_TRUE(solve(problem).field == cut_short.field);
+    expect_interrupt_leaves_the_sweeps_done(problem);
   }
 }
 

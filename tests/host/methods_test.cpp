@@ -141,6 +141,12 @@ TEST_P(EachMethod, KeepsAHistoryThatChangesNothing) {
   }
 }
 
+TEST_P(EachMethod, CanBeInterruptedBetweenMeasurements) {
+  Problem problem = problem_of({200, 200}, {});
+  problem.wants_history = true;
+  expect_interrupt_leaves_the_sweeps_done(problem);
+}
+
 TEST_P(EachMethod, ThreadsAndVectorsChangeNoBit) {
   for (const Size& size : {Size{301, 203}, Size{37, 41, 43}}) {
     Problem problem = problem_of(size, 1e-4);

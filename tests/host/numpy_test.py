@@ -55,13 +55,13 @@ class OnCpu(unittest.TestCase):
 
     def host(self, **options):
         """The report's `host`, and the field."""
-        words = [os.environ["WEFT"], "host", "--device", self.device, "--out", "u.npy", "--json", "-"]
+        words = [os.environ["WEFT"], "host", "--device", self.device, "--out", "u.npy"]
         for name, value in options.items():
             if isinstance(value, np.ndarray):
                 np.save(self.folder / f"{name}.npy", value)
                 value = f"{name}.npy"
             words += [f"--{name}", str(value)]
-        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run([*words, "--json", "-"], cwd=self.folder, capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         report = json.loads(done.stdout)["host"]
         self.assertEqual(report["device"], self.device)
@@ -103,8 +103,9 @@ class OnCpu(unittest.TestCase):
 
     def test_conjugate_gradients_take_numpys_iterations(self):
         large = (767, 769) if os.environ.get("WEFT_FULL") else (201, 199)
-        for shape, precision, rtol, mean in [((45, 63), "f32", 1e-4, 3), ((21, 19, 23), "f32", 1e-4, 3),
-                                             ((101, 99), "f64", 1e-10, 3), (large, "f32", 1e-4, 0)]:
+        cases = [((45, 63), "f32", 1e-4, 3), ((21, 19, 23), "f32", 1e-4, 3),
+                 ((101, 99), "f64", 1e-10, 3), (large, "f32", 1e-4, 0)]
+        for shape, precision, rtol, mean in cases:
             u0, f, border = self.problem(shape, precision)
             u0, f = 0 * u0, f + mean  # A smooth residual is the hardest for the pipelined form.
             residual = f - product(u0, border)

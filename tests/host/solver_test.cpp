@@ -2,11 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <thread>
 
 #include "base/diagnostic.hpp"
 #include "host/field/buffer.hpp"
@@ -115,18 +113,7 @@ TEST(Stopping, AResidualThatIsNotFiniteIsDivergence) {
 }
 
 TEST(Stopping, AnInterruptLeavesTheFieldOfTheSweepsDone) {
-  std::atomic<bool> interrupt = false;
-  Problem problem{
-      .size = {200, 200}, .maxit = 1'000'000'000, .threads = 1, .interrupt = &interrupt};
-  const std::jthread user{[&] {
-    std::this_thread::sleep_for(std::chrono::milliseconds{20});
-    interrupt = true;
-  }};
-  const Solution cut_short = solve(problem);
-  EXPECT_EQ(cut_short.stop, Stop::interrupted);
-  problem.interrupt = nullptr;
-  problem.maxit = cut_short.sweeps;
-  EXPECT_TRUE(solve(problem).field == cut_short.field);
+  expect_interrupt_leaves_the_sweeps_done({.size = {200, 200}, .threads = 1});
 }
 
 TEST(RandomField, IsSplitMix64AndIsWhatRandomStandsFor) {

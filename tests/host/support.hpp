@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <chrono>
 #include <cstring>
+#include <thread>
 #include <vector>
 
 #include "base/error.hpp"
@@ -26,6 +28,22 @@ bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
 inline auto refuses(const char* code, const char* words) {
   return testing::ThrowsMessage<Error>(
       testing::AllOf(testing::HasSubstr(code), testing::HasSubstr(words)));
+}
+
+/// Interrupts a solve that would go on for ever.
+inline void expect_interrupt_leaves_the_sweeps_done(Problem problem) {
+  std::atomic<bool> interrupt = false;
+  problem.maxit = 1'000'000'000;
+  problem.interrupt = &interrupt;
+  const std::jthread user{[&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    interrupt = true;
+  }};
+  const Solution cut_short = solve(problem);
+  EXPECT_EQ(cut_short.stop, Stop::interrupted);
+  problem.interrupt = nullptr;
+  problem.maxit = cut_short.sweeps;
+  EXPECT_TRUE(solve(problem).field == cut_short.field);
 }
 
 }  // namespace weft::host

@@ -89,7 +89,7 @@ class Sweep(Case):
         report = weft.sweep("host", size=(9, 7), method="cg", rtol=1e-4, device="cpu",
                             boundary=["left=1,top=2", "right=3", 4])
         self.assertEqual([(row["boundary"], row["stop"]) for row in report["sweep"]["rows"]],
-                         [(text, "converged") for text in ("left=1,top=2", "right=3", "4")])
+                         [(text, "converged") for text in ("left=1,top=2", "right=3", 4)])
 
     def test_list_parameters_and_links_are_swept(self):
         folder = self.scratch()
