@@ -34,6 +34,7 @@ struct RunCompany {
   std::vector<Observer*> observers;
   engine::Ranks* ranks = &engine::lone_rank();
   std::function<void(std::uint64_t bytes)> claim_memory;  ///< As in engine::Options.
+  engine::Gauge* gauge = nullptr;
 };
 
 Result run_with(const Simulation& simulation, const RunOptions& options, const RunCompany& company);

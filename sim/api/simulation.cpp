@@ -54,7 +54,8 @@ engine::Options engine_options(const RunOptions& options, const RunCompany& comp
           .progress = options.progress,
           .ranks = company.ranks,
           .claim_memory = company.claim_memory,
-          .every_cycle = options.every_cycle};
+          .every_cycle = options.every_cycle,
+          .gauge = company.gauge};
 }
 
 Setup setup_for(Setup setup, const RunOptions& options, const RunCompany& company) {

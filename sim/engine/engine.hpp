@@ -21,6 +21,13 @@ namespace weft::engine {
 
 enum class Ending : std::uint8_t { finished, deadlock, fault, cycle_limit, interrupted };
 
+/// A 32-bit variable of one PE, which is read for each call of Options::progress.
+struct Gauge {
+  Coord pe;
+  std::int32_t address = 0;
+  Bits value = 0;  ///< It is left alone on a rank that does not hold the PE.
+};
+
 struct Options {
   int threads = 0;  ///< 0 takes every core.
   Cycle max_cycles = std::numeric_limits<Cycle>::max();
@@ -31,6 +38,7 @@ struct Options {
   std::function<void(std::uint64_t bytes)> claim_memory;
   bool every_cycle = false;  ///< No fast-forwarding. It changes only the speed.
   forward::Trial trial;
+  Gauge* gauge = nullptr;
 
   // These two change only the speed. Tests shrink them to reach, with small programs, what
   // otherwise only large ones do.

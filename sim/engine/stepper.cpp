@@ -62,6 +62,8 @@ Stepper::Step Stepper::step(Cycle limit) {
   if (next >= never || epoch + next >= limit) return Step::none_left;
   if (all_go_on == 0) return Step::interrupted;
   now = static_cast<Tick>(next);
+  if (Gauge* gauge = options.gauge; gauge != nullptr && part->own.contains(gauge->pe.y))
+    gauge->value = fabric::load(part->fabric.tile(gauge->pe)->memory() + gauge->address, Type::raw);
   if (options.progress) options.progress(epoch + now);
 
   if (now > options.epoch_ticks) {

@@ -1,6 +1,7 @@
 // Names, checks and defaults of a problem.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -109,6 +110,21 @@ double jacobi_radius(const Size& size) {
 double optimal_omega(const Size& size) {
   const double radius = jacobi_radius(size);
   return 2 / (1 + std::sqrt(1 - radius * radius));
+}
+
+StallRule stall_rule(const Problem& problem) {
+  const double best_omega = optimal_omega(problem.size);
+  const double omega = problem.method == Method::sor ? problem.omega.value_or(best_omega) : 1;
+  // From the best omega upwards, a sweep leaves omega - 1 of the error, so this many leave a
+  // fifth.
+  const double swinging = 1.5 / (2 - omega);
+  // Below it the residual falls steadily but slowly, and must be seen through the noise. That
+  // takes about twice the side of a square field.
+  const double creeping = omega < best_omega ? 4.5 / std::sqrt(1 - jacobi_radius(problem.size)) : 0;
+  const auto window =
+      static_cast<std::int64_t>(std::clamp(std::max(swinging, creeping), 32.0, 1e15));
+  // A small omega leaves larger errors unmended, and a large one piles them up.
+  return {window, 64 / (omega * (2 - omega))};
 }
 
 std::vector<float> random_field(const Size& size, std::uint64_t seed) {

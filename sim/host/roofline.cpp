@@ -50,12 +50,13 @@ std::vector<Problem> problems_for(const RooflineRequest& request, int threads) {
   for (const Size& size : request.sizes) {
     for (const Method method : request.methods) {
       for (const bool plain : {true, false}) {
-        problems.push_back({.size = size,
-                            .method = method,
-                            .precision = request.precision,
-                            .plain = plain,
-                            .threads = threads,
-                            .interrupt = request.interrupt});
+        const Problem problem{.size = size,
+                              .method = method,
+                              .precision = request.precision,
+                              .plain = plain,
+                              .threads = threads,
+                              .interrupt = request.interrupt};
+        problems.push_back(problem);
       }
     }
   }

@@ -6,6 +6,7 @@
 #include "base/computer.hpp"
 #include "host/cuda/card.hpp"
 #include "host/methods/methods.hpp"
+#include "host/methods/progress.hpp"
 #include "host/sweepers/blocked.hpp"
 #include "host/threads.hpp"
 
@@ -39,6 +40,12 @@ Solution solve_in(const Problem& problem) {
   return solution;
 }
 
+template <class T>
+double starting_residual_in(const Problem& problem) {
+  const auto backend = cpu_backend<T>(problem, useful_threads(problem));
+  return Progress<T>(problem, *backend, backend->array_of(problem.start)).start().norm;
+}
+
 /// Whether the CPU's back end must make its own copy of the source term, to read it as an array.
 bool copies_source(const Problem& problem) {
   const Values& source = problem.source;
@@ -64,6 +71,11 @@ double bytes_needed(const Problem& problem) {
   return answer + arrays +
          static_cast<double>(field_count(problem) * layout.bytes() +
                              useful_threads(problem) * workspace);
+}
+
+double starting_residual(const Problem& problem) {
+  return problem.precision == Precision::f32 ? starting_residual_in<float>(problem)
+                                             : starting_residual_in<double>(problem);
 }
 
 Solution solve(const Problem& problem) {

@@ -14,6 +14,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -69,6 +70,14 @@ using Field = std::variant<std::vector<float>, std::vector<double>>;
 
 inline constexpr int max_threads = 1024;
 
+/// The true residual after a sweep, over that of the start.
+struct Measurement {
+  std::int64_t sweep = 0;
+  double relative_residual = 0;
+
+  bool operator==(const Measurement&) const = default;
+};
+
 struct Problem {
   Size size;
   Method method = Method::jacobi;
@@ -89,14 +98,9 @@ struct Problem {
   bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.
   int threads = 0;     ///< 0 for one on each core. It changes no bit of the solution.
   const std::atomic<bool>* interrupt = nullptr;  ///< Set it, from any thread, to stop early.
-};
-
-/// The true residual after a sweep, over that of the start.
-struct Measurement {
-  std::int64_t sweep = 0;
-  double relative_residual = 0;
-
-  bool operator==(const Measurement&) const = default;
+  /// Called often, on the calling thread, with the latest sweep's residual and the latest
+  /// measurement.
+  std::function<void(std::int64_t sweeps, double residual, const Measurement& latest)> progress;
 };
 
 struct Solution {
@@ -128,6 +132,16 @@ void check(const Problem& problem);
 
 /// Checks the problem, then solves it.
 Solution solve(const Problem& problem);
+
+/// The true residual of a problem's start, in f64.
+double starting_residual(const Problem& problem);
+
+/// How a relaxation tells that it has stalled.
+struct StallRule {
+  std::int64_t window = 0;  ///< Sweeps that would lower the true residual, but for rounding.
+  double last_places = 0;   ///< Rounding can explain a residual of so many, in every cell.
+};
+StallRule stall_rule(const Problem& problem);
 
 /// The instruction set that the solver uses on this computer, such as "AVX2".
 const char* vector_instruction_set();

@@ -1,5 +1,6 @@
 // weft host
 #include "commands/host/host_solve.hpp"
+#include "commands/shared/convergence.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
 
@@ -19,19 +20,21 @@ HostRequest read_host_request(const Arguments& arguments, const Context& context
   settings.method = read_method(arguments, all_methods);
   settings.omega = arguments.number("--omega");
   settings.precision = read_precision(arguments, settings.precision);
-  settings.rtol = read_rtol(arguments);
-  if (settings
-          .rtol) {  // It ends every solve by itself, so the other defaults would only cut it short.
-    settings.tol2.reset();
-    settings.maxit = most_sweeps;
-  }
-  if (const auto tol2 = arguments.number("--tol2")) settings.tol2 = tol2;
-  settings.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(settings.maxit);
+  const auto [rtol, tol2, maxit] = read_stopping(arguments);
+  settings.rtol = rtol;
+  settings.tol2 = tol2;
+  settings.maxit = maxit;
   settings.check_every = read_check_every(arguments);
   settings.device = read_device(arguments);
   settings.plain = arguments.is_on("--plain");
   settings.threads = read_threads(arguments);
   settings.interrupt = context.stop;
+  settings.progress = [&context, measures = rtol || !is_relaxation(settings.method)](
+                          std::int64_t sweeps, double residual, const host::Measurement& latest) {
+    context.progress([&] {
+      return progress_text(sweeps, measures, measures ? latest.relative_residual : residual);
+    });
+  };
   return request;
 }
 
@@ -66,7 +69,7 @@ Command host_command() {
   return {.name = "host",
           .summary = "Solve a Poisson problem natively, on this computer",
           .example = "weft host --size 1024x1024 --method sor --precision f64 --rtol 1e-6",
-          .options = join({own, full_poisson_options()}),
+          .options = join({own, poisson_options()}),
           .run = answer_host,
           .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
 }

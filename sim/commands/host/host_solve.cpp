@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "commands/shared/convergence.hpp"
 #include "commands/shared/poisson_options.hpp"
 #include "commands/solve/solve.hpp"
 
@@ -53,32 +54,12 @@ bool underflowed(const host::Problem& problem, const host::Solution& solution) {
   return largest > 0 && largest * Limits::epsilon() < std::sqrt(Limits::denorm_min());
 }
 
-Diagnostic stall(const host::Problem& problem, const host::Solution& solution) {
-  Diagnostic said =
-      warning(Code{"stalled"}, {},
-              "rounding in {} keeps the relative residual of {} near {:.2g}, above the "
-              "rtol of {:g}",
-              to_string(problem.precision), to_string(problem.method), solution.relative_residual,
-              *problem.rtol);
-  if (is_relaxation(problem.method)) said.notes.push_back({"--method cg loses less to rounding"});
-  if (problem.precision == host::Precision::f32) {
-    said.notes.push_back({"--precision f64 has nine more digits"});
-  }
-  return said;
-}
-
 /// What there is to say about how the solve ended.
 std::optional<Diagnostic> remark_on(const host::Problem& problem, const host::Solution& solution) {
   if (solution.stop == host::Stop::diverged) return divergence(solution);
-  if (solution.stop == host::Stop::stalled) return stall(problem, solution);
-  if (solution.stop == host::Stop::converged && problem.rtol &&
-      solution.relative_residual > *problem.rtol) {
-    return warning(Code{"early-stop"}, {},
-                   "tol2 was met at sweep {}, but the relative residual is {:.3g}, above the rtol "
-                   "of {:g}",
-                   solution.sweeps, solution.relative_residual, *problem.rtol)
-        .with_note("leave out --tol2 to go on until rtol is met");
-  }
+  if (auto remark =
+          remark_on_rtol(problem, solution.stop, solution.sweeps, solution.relative_residual))
+    return remark;
   if (!underflowed(problem, solution)) return std::nullopt;
   return warning(Code{"early-stop"}, {},
                  "the residual of sweep {} underflowed in f64, so the field may not have converged",

@@ -25,8 +25,12 @@ RunOptions run_options_of(const Settings& settings) {
   RunOptions options = settings.run;
   const Context& context = settings.context;
   options.stop = context.stop;
-  options.progress = [&context](Cycle cycle) {
-    context.progress([cycle] { return "cycle " + grouped(cycle); });
+  options.progress = [&context, milestone = settings.milestone.get()](Cycle cycle) {
+    context.progress([cycle, milestone] {
+      const std::string more =
+          milestone != nullptr ? ", " + milestone->words(milestone->gauge.value) : "";
+      return "cycle " + grouped(cycle) + more;
+    });
   };
   return options;
 }
@@ -99,7 +103,8 @@ SourceSearch Settings::search() const {
 Result Settings::run_once(const Simulation& simulation, std::vector<Observer*> observers) const {
   check_same_job(context);
   Result result = run_with(simulation, run_options_of(*this),
-                           {std::move(observers), context.ranks, context.claim_memory});
+                           {std::move(observers), context.ranks, context.claim_memory,
+                            milestone ? &milestone->gauge : nullptr});
   context.log(skipping_text(outcome_of(result)));
   return result;
 }

@@ -6,6 +6,7 @@
 #include "analysis/timeline/trace_filter.hpp"
 #include "commands/context.hpp"
 #include "commands/shared/summary.hpp"
+#include "engine/engine.hpp"
 #include "fabric/setup.hpp"
 #include "sources/sources.hpp"
 #include "weft/weft.hpp"
@@ -21,6 +22,12 @@ struct Watch {
   std::optional<Coord> centre;  ///< Of the PEs that those two show in detail.
 };
 
+/// A variable that says more of a run's progress than its cycle does.
+struct Milestone {
+  engine::Gauge gauge;
+  std::function<std::string(Bits value)> words;
+};
+
 struct Settings {
   Context context;
   CompileOptions compile;
@@ -28,6 +35,7 @@ struct Settings {
   int shakes = 0;             ///< Reruns under other timings, with the seeds from 1 up.
   bool shows_counts = false;  ///< In the text. The JSON always has them.
   Watch watch;
+  std::shared_ptr<Milestone> milestone;
 
   /// As the compile options say. It enters what it opens in the context's ledger and log.
   SourceSearch search() const;

@@ -1,40 +1,37 @@
 #include "commands/shared/poisson_options.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "commands/shared/boundary_option.hpp"
 
 namespace weft::commands {
+namespace {
+
+std::optional<double> read_rtol(const Arguments& arguments) {
+  const std::optional<double> rtol = arguments.number("--rtol");
+  if (rtol && *rtol < 0) {
+    fail_value("--rtol", arguments.text("--rtol").value_or(""), "a number from 0, such as 1e-4");
+  }
+  return rtol;
+}
+
+}  // namespace
 
 Options poisson_options() {
   return {
       {"--u0", "FILE|NUMBER", "The starting field, as .npy or CSV (seeded random values)",
        FileUse::data_input},
       {"--f", "FILE|NUMBER", "The source term (1)", FileUse::data_input},
-      {"--tol2", "X", "Stop once the sum of squared changes is no more than this (0)"},
-      {"--maxit", "N", "Stop after this many sweeps (50)"},
+      boundary_option,
+      {"--rtol", "X", "Stop once the norm of f - Au is this share of its starting value"},
+      {"--tol2", "X",
+       "Stop once the sum of squared changes is no more than this (0, or none with --rtol)"},
+      {"--maxit", "N", "Stop after this many sweeps (50, or no limit with --rtol)"},
       {"--check-every", "K", "Test convergence every K sweeps (1)"},
-      {"--method", "jacobi|rbgs|sor", "Jacobi, red-black Gauss-Seidel or over-relaxation (jacobi)"},
+      {"--method", "METHOD", "jacobi, rbgs, sor, cg or pipelined-cg (jacobi)"},
       {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
       {"--out", "FILE", "Save the final field", FileUse::data_output},
   };
-}
-
-Options full_poisson_options() {
-  Options options = poisson_options();
-  const auto place_of = [&](std::string_view name) {
-    return std::ranges::find(options, name, &Option::name);
-  };
-  *place_of("--method") = {"--method", "METHOD", "jacobi, rbgs, sor, cg or pipelined-cg (jacobi)"};
-  place_of("--tol2")->help =
-      "Stop once the sum of squared changes is no more than this (0, or none with --rtol)";
-  place_of("--maxit")->help = "Stop after this many sweeps (50, or no limit with --rtol)";
-  options.insert(
-      place_of("--tol2"),
-      {boundary_option,
-       {"--rtol", "X", "Stop once the norm of f - Au is this share of its starting value"}});
-  return options;
 }
 
 std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
@@ -51,12 +48,15 @@ host::Method read_method(const Arguments& arguments, std::span<const host::Metho
   return offered[arguments.position("--method", names)];
 }
 
-std::optional<double> read_rtol(const Arguments& arguments) {
-  const std::optional<double> rtol = arguments.number("--rtol");
-  if (rtol && *rtol < 0) {
-    fail_value("--rtol", arguments.text("--rtol").value_or(""), "a number from 0, such as 1e-4");
+Stopping read_stopping(const Arguments& arguments) {
+  Stopping stopping{.rtol = read_rtol(arguments)};
+  if (stopping.rtol) {  // It ends every solve by itself, so the defaults would only cut it short.
+    stopping.tol2.reset();
+    stopping.maxit = most_sweeps;
   }
-  return rtol;
+  if (const auto tol2 = arguments.number("--tol2")) stopping.tol2 = tol2;
+  stopping.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(stopping.maxit);
+  return stopping;
 }
 
 std::int64_t read_check_every(const Arguments& arguments) {

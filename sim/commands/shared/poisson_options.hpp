@@ -21,17 +21,21 @@ inline constexpr std::array all_methods{host::Method::cg, host::Method::pipeline
                                         host::Method::jacobi, host::Method::rbgs,
                                         host::Method::sor};
 
-/// --u0, --f, --tol2, --maxit, --check-every, --method, --omega and --out.
+/// --u0, --f, --boundary, --rtol, --tol2, --maxit, --check-every, --method, --omega and --out.
 Options poisson_options();
-/// Those with --boundary and --rtol, and with all the methods.
-Options full_poisson_options();
 
 /// Those that both solvers give.
 std::vector<Figure> solver_figures(Figure::Value sweeps, Figure::Value stop,
                                    Figure::Value residual);
 
 host::Method read_method(const Arguments& arguments, std::span<const host::Method> offered);
-std::optional<double> read_rtol(const Arguments& arguments);
+
+struct Stopping {
+  std::optional<double> rtol;
+  std::optional<double> tol2 = 0;
+  std::int64_t maxit = 50;
+};
+Stopping read_stopping(const Arguments& arguments);
 std::int64_t read_check_every(const Arguments& arguments);
 
 std::optional<host::Size> read_size(const Arguments& arguments);

@@ -1,16 +1,16 @@
+#include "commands/solve/host_check.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
 #include <cstring>
 #include <limits>
 
+#include "commands/shared/convergence.hpp"
 #include "commands/shared/data.hpp"
-#include "commands/solve/solver_program.hpp"
 
 namespace weft::commands {
 namespace {
-
-using Difference = std::optional<std::string>;
 
 std::string pe_name(const PeAnswers& answers, std::size_t pe) {
   return "PE " + to_string(Coord{answers.xs[pe % answers.xs.size()],  //
@@ -53,26 +53,26 @@ Difference residual_difference(const host::Problem& problem, const PeAnswers& an
   return std::nullopt;
 }
 
-/// Whether the PEs' reason for stopping is true of the sweep after which they stopped.
-Difference false_reason(const host::Problem& problem, double code,
-                        const host::Solution& reference) {
-  const double tol2 = problem.tol2.value_or(0);
-  const bool swept = !reference.residuals.empty();
-  const double residual = swept ? reference.residuals.back() : 0;
+/// Whether the PEs' reason for stopping is true, as far as it concerns `tol2` and `maxit`.
+/// `residual` is that of the sweep after which they stopped.
+Difference false_reason(const host::Problem& problem, double code, std::int64_t sweeps,
+                        double residual) {
+  const double tol2 = problem.tol2.value_or(-1);
   const double slack = allowance(problem, residual);
   if (code == static_cast<int>(StopCode::converged)) {
-    if (swept && residual - slack <= tol2) return std::nullopt;
+    if (problem.rtol || (sweeps > 0 && residual - slack <= tol2)) return std::nullopt;
     return fmt::format("the PEs claim convergence after {} sweeps, when the residual is above tol2",
-                       reference.sweeps);
+                       sweeps);
   }
+  if (problem.rtol && code == static_cast<int>(StopCode::stalled)) return std::nullopt;
   if (code != static_cast<int>(StopCode::maxit)) {
     return fmt::format("`stop` is {}, which is neither 1 (converged) nor 2 (maxit)", code);
   }
-  if (reference.sweeps != problem.maxit) {
-    return fmt::format("the PEs claim to have reached maxit after {} sweeps of {}",
-                       reference.sweeps, problem.maxit);
+  if (sweeps != problem.maxit) {
+    return fmt::format("the PEs claim to have reached maxit after {} sweeps of {}", sweeps,
+                       problem.maxit);
   }
-  if (swept && residual + slack < tol2 && reference.sweeps % problem.check_every == 0) {
+  if (sweeps > 0 && residual + slack < tol2 && sweeps % problem.check_every == 0) {
     return "the PEs stopped at maxit, though the residual was below tol2";
   }
   return std::nullopt;
@@ -117,46 +117,104 @@ host::Solution without_field(const host::Problem& problem, const host::Solution&
   return {.sweeps = solution.sweeps,
           .stop = converged_at_last ? host::Stop::converged : solution.stop,
           .residuals = solution.residuals,
+          .relative_residual = solution.relative_residual,
+          .history = solution.history,
           .seconds = solution.seconds,
           .threads = solution.threads};
 }
 
 host::Solution solve_for(host::Problem problem, std::int64_t sweeps) {
   problem.tol2.reset();
+  problem.rtol.reset();
   problem.maxit = sweeps;
   return host::solve(problem);
 }
 
+host::Stop stop_of(double code, float residual) {
+  if (!std::isfinite(residual)) return host::Stop::diverged;
+  if (code == static_cast<int>(StopCode::converged)) return host::Stop::converged;
+  return code == static_cast<int>(StopCode::stalled) ? host::Stop::stalled : host::Stop::maxit;
+}
+
 FabricAnswer first_answer(const PeAnswers& answers) {
   const auto residual = static_cast<float>(answers.residuals.at(0));
-  const bool converged = answers.stops.at(0) == static_cast<int>(StopCode::converged);
   const double sweeps = answers.sweeps.at(0);
   return {.sweeps = std::abs(sweeps) < 0x1p62 ? static_cast<std::int64_t>(sweeps) : -1,
-          .stop = !std::isfinite(residual) ? host::Stop::diverged
-                  : converged              ? host::Stop::converged
-                                           : host::Stop::maxit,
+          .stop = stop_of(answers.stops.at(0), residual),
           .residual = residual};
 }
 
-std::vector<Difference> differences(const host::Problem& problem, const PeAnswers& answers,
-                                    std::int64_t sweeps, const host::Solution& reference) {
-  if (sweeps != reference.sweeps) {
-    return {fmt::format("`sweeps` is {}, though maxit is {}", sweeps, problem.maxit)};
+/// A solver that measures the true residual has the last word on divergence: a change may be too
+/// large to square although all is well, and a field may be NaN before its first sweep.
+void judge_divergence(const PeAnswers& answers, FabricAnswer& fabric) {
+  const bool says_so = answers.stops.at(0) == static_cast<int>(StopCode::diverged);
+  fabric.stop = says_so || !std::isfinite(fabric.relative_residual)
+                    ? host::Stop::diverged
+                    : stop_of(answers.stops.at(0), 0);
+}
+
+class HostCheck {
+ public:
+  HostCheck(const host::Problem& problem, const PeAnswers& answers, FabricAnswer& fabric,
+            const TrueResidual& truth)
+      : problem_(problem), answers_(answers), fabric_(fabric), truth_(truth) {}
+
+  /// `reference` has done as many sweeps as the PEs, unless they have done an impossible number.
+  std::vector<Difference> of_relaxation(const host::Solution& reference) {
+    if (fabric_.sweeps != reference.sweeps) return {impossible_sweeps()};
+    std::vector<Difference> found =
+        of_reason(reference.residuals.empty() ? 0 : reference.residuals.back());
+    found.push_back(field_difference(answers_, reference));
+    if (std::isfinite(fabric_.residual))
+      found.push_back(residual_difference(problem_, answers_, reference));
+    return found;
   }
-  return {disagreement(answers, answers.sweeps, "sweeps"),
-          disagreement(answers, answers.stops, "stop"),
-          false_reason(problem, answers.stops.at(0), reference),
-          field_difference(answers, reference), residual_difference(problem, answers, reference)};
+
+  std::vector<Difference> of_conjugate_gradients(const host::Solution& host) {
+    if (fabric_.sweeps < 0 || fabric_.sweeps > problem_.maxit) return {impossible_sweeps()};
+    std::vector<Difference> found = of_reason(fabric_.residual);
+    found.push_back(check_progress(truth_, fabric_, host));
+    return found;
+  }
+
+ private:
+  Difference impossible_sweeps() const {
+    return fmt::format("`sweeps` is {}, though maxit is {}", fabric_.sweeps, problem_.maxit);
+  }
+
+  std::vector<Difference> of_reason(double residual) {
+    const bool met_tol2 =
+        fabric_.sweeps > 0 && residual - allowance(problem_, residual) <= problem_.tol2;
+    return {disagreement(answers_, answers_.sweeps, "sweeps"),
+            disagreement(answers_, answers_.stops, "stop"),
+            false_reason(problem_, answers_.stops.at(0), fabric_.sweeps, residual),
+            problem_.rtol ? check_rtol_claim(problem_, truth_, met_tol2, fabric_) : std::nullopt};
+  }
+
+  const host::Problem& problem_;
+  const PeAnswers& answers_;
+  FabricAnswer& fabric_;
+  const TrueResidual& truth_;
+};
+
+Diagnostic divergence_of(const FabricAnswer& fabric) {
+  const double shown = std::isfinite(fabric.residual) ? fabric.relative_residual : fabric.residual;
+  return error(Code{"diverged"}, {}, "the residual is {} after {} sweeps", shown, fabric.sweeps)
+      .with_note("look for a NaN, an infinity or a value too large to square in u0 and f");
 }
 
 }  // namespace
 
 void check_against_host(const host::Problem& problem, PeAnswers answers, SolveResult& solved) {
   FabricAnswer fabric = first_answer(answers);
+  const TrueResidual truth(problem, answers.field);
+  fabric.relative_residual = truth.relative;
+  const bool relaxes = is_relaxation(problem.method);
+  if (problem.rtol || !relaxes) judge_divergence(answers, fabric);
   const bool diverged = fabric.stop == host::Stop::diverged;
   host::Solution reference = host::solve(problem);
   host::Solution host = without_field(problem, reference);
-  if (!diverged && fabric.sweeps != host.sweeps && fabric.sweeps >= 0 &&
+  if (relaxes && !diverged && fabric.sweeps != host.sweeps && fabric.sweeps >= 0 &&
       fabric.sweeps <= problem.maxit) {
     reference = {};  // Frees its field first.
     reference = solve_for(problem, fabric.sweeps);
@@ -166,22 +224,26 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
     return;
   }
 
+  HostCheck check(problem, answers, fabric, truth);
   if (diverged) {
-    solved.run.add_difference(
-        error(Code{"diverged"}, {}, "the residual is {} after {} sweeps", fabric.residual,
-              fabric.sweeps)
-            .with_note("look for a NaN, an infinity or a value too large to square in u0 and f"));
+    solved.run.add_difference(divergence_of(fabric));
   } else {
     fabric.matches_host = true;
-    for (const Difference& found : differences(problem, answers, fabric.sweeps, reference)) {
+    for (const Difference& found :
+         relaxes ? check.of_relaxation(reference) : check.of_conjugate_gradients(host)) {
       if (!found) continue;
       fabric.matches_host = false;
       solved.run.add_difference(error(Code{"host-mismatch"}, {}, *found));
     }
-    if (fabric.matches_host) warn_if_late(problem, host, fabric.sweeps, solved.run);
-    if (fabric.matches_host && fabric.stop == host::Stop::converged)
+  }
+  if (fabric.matches_host && relaxes && !problem.rtol) {
+    warn_if_late(problem, host, fabric.sweeps, solved.run);
+    if (fabric.stop == host::Stop::converged)
       warn_if_early(problem, host, fabric.sweeps, reference.residuals.back(), solved.run);
   }
+  if (auto remark = remark_on_rtol(problem, fabric.stop, fabric.sweeps, truth.relative);
+      remark && fabric.matches_host)
+    solved.run.diagnostics.push_back(std::move(*remark));
   fabric.field = std::move(answers.field);
   solved.fabric = std::move(fabric);
   solved.host = std::move(host);

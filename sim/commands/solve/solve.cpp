@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "commands/solve/solver_program.hpp"
+#include "commands/shared/poisson_options.hpp"
+#include "commands/solve/forecast.hpp"
+#include "commands/solve/host_check.hpp"
 
 namespace weft::commands {
 namespace {
@@ -15,6 +17,8 @@ constexpr Extent tutorial_block{4, 4};
 struct Fields {
   std::optional<Array> start;
   Array source;
+  host::Boundary boundary;
+  std::optional<host::Size> bordered;  ///< The size that a file of boundary values implies.
   std::vector<Diagnostic> notes;
 };
 
@@ -29,6 +33,10 @@ Fields load_fields(const SolveRequest& request) {
   DataReader reader{*request.settings.context.files};
   Fields fields{.source = load_field(request.source, "f", reader)};
   if (request.start) fields.start = load_field(*request.start, "u0", reader);
+  fields.boundary = load_boundary(request.boundary, host::Precision::f32, fields.bordered, reader);
+  if (fields.bordered && fields.bordered->planes)
+    fail(Code{"wrong-shape"}, {},
+         "the boundary has planes, but a field on the fabric has only rows and columns");
   fields.notes = std::move(reader.notes);
   return fields;
 }
@@ -56,8 +64,9 @@ SolveResult choose_sizes(const SolveRequest& request, const Fields& fields) {
   SolveResult sized{.grid = request.grid.value_or(tutorial_grid),
                     .block = request.block.value_or(tutorial_block),
                     .method = request.method};
-  const Shape& shape =
+  Shape shape =
       fields.start && !fields.start->shape.empty() ? fields.start->shape : fields.source.shape;
+  if (shape.empty() && fields.bordered) shape = shape_of_field(*fields.bordered);
   if (!shape.empty() && !request.block) {
     sized.block = divide(shape, sized.grid);
   } else if (!shape.empty() && !request.grid) {
@@ -65,6 +74,9 @@ SolveResult choose_sizes(const SolveRequest& request, const Fields& fields) {
   }
   if (fields.start) check_fits(*fields.start, "u0", sized);
   check_fits(fields.source, "f", sized);
+  if (fields.bordered)
+    check_fits(Array{.shape = shape_of_field(*fields.bordered)}, "the boundary, less its border,",
+               sized);
   if (request.method == host::Method::sor)
     sized.omega = static_cast<float>(request.omega.value_or(host::optimal_omega(sized.size())));
   return sized;
@@ -77,16 +89,22 @@ host::Values to_values(const Array& field) {
 /// The fields move into the problem, which is the only copy that outlasts the run.
 host::Problem to_problem(const SolveRequest& request, Fields fields, const SolveResult& sized) {
   const double most = std::numeric_limits<float>::max();
-  return {.size = sized.size(),
-          .method = request.method,
-          .omega = request.omega,
-          .start = fields.start ? to_values(*fields.start) : default_start,
-          .source = to_values(fields.source),
-          .tol2 = static_cast<float>(std::clamp(request.tol2, -most, most)),
-          .maxit = request.maxit,
-          .check_every = request.check_every,
-          .threads = request.settings.run.threads,
-          .interrupt = request.settings.context.stop};
+  const auto to_f32 = [&](double number) {
+    return double{static_cast<float>(std::clamp(number, -most, most))};
+  };
+  host::Problem problem{.size = sized.size(),
+                        .method = request.method,
+                        .omega = request.omega,
+                        .start = fields.start ? to_values(*fields.start) : default_start,
+                        .source = to_values(fields.source),
+                        .tol2 = request.tol2 ? std::optional(to_f32(*request.tol2)) : std::nullopt,
+                        .rtol = request.rtol,
+                        .maxit = request.maxit,
+                        .check_every = request.check_every,
+                        .threads = request.settings.run.threads,
+                        .interrupt = request.settings.context.stop};
+  host::fold_boundary(fields.boundary, problem);
+  return problem;
 }
 
 }  // namespace
@@ -107,9 +125,16 @@ SolveResult solve(const SolveRequest& request) {
   const host::Problem problem = to_problem(request, std::move(fields), solved);
   host::check(problem);
 
+  const Forecast forecast(problem);
+  Settings settings = request.settings;
+  if (const auto advice = forecast.advice()) settings.context.announce(*advice);
+  if (const auto gauge = solver.sweep_gauge())
+    settings.milestone = std::make_shared<Milestone>(
+        Milestone{*gauge, [&](Bits sweeps) { return forecast.progress(sweeps); }});
+
   std::optional<PeAnswers> answers;
   {  // The fabric is freed before the host solves, so that the two never need memory together.
-    Run run = run_job(solver.load(problem), request.settings);
+    Run run = run_job(solver.load(problem), settings);
     solved.run = std::move(run.summary);
     if (solved.run.status == Status::finished) answers = solver.read(run.result);
   }

@@ -8,6 +8,7 @@
 #include "commands/arguments.hpp"
 #include "commands/collective/collective.hpp"
 #include "commands/report.hpp"
+#include "commands/shared/boundary_option.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/job.hpp"
 #include "host/solver.hpp"
@@ -27,7 +28,9 @@ struct SolveRequest {
   std::optional<Extent> block;
   std::optional<Data> start;  ///< By default, a seeded random field.
   Data source = parse_data("1");
-  double tol2 = 0;
+  BoundaryData boundary;
+  std::optional<double> rtol;
+  std::optional<double> tol2 = 0;
   std::int64_t maxit = 50;
   std::int64_t check_every = 1;
   host::Method method = host::Method::jacobi;
@@ -47,6 +50,7 @@ struct FabricAnswer {
   std::int64_t sweeps = 0;
   host::Stop stop = host::Stop::maxit;
   float residual = 0;
+  double relative_residual = 0;  ///< Of the field, as the host measures it in f64.
   bool matches_host = false;
   Array field;
 };

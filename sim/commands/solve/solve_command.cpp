@@ -12,7 +12,8 @@ namespace weft::commands {
 namespace {
 
 /// With none of these, the problem is the tutorial's.
-constexpr std::array problem_options{"--grid", "--block", "--u0", "--f", "--tol2", "--maxit"};
+constexpr std::array problem_options{"--grid", "--block", "--u0",       "--f",
+                                     "--tol2", "--maxit", "--boundary", "--rtol"};
 
 SolveRequest read_problem(const Arguments& arguments) {
   if (std::ranges::none_of(problem_options,
@@ -22,8 +23,11 @@ SolveRequest read_problem(const Arguments& arguments) {
   SolveRequest request{.grid = arguments.extent("--grid"), .block = arguments.extent("--block")};
   request.start = arguments.data("--u0");
   request.source = arguments.data("--f").value_or(request.source);
-  request.tol2 = arguments.number("--tol2").value_or(request.tol2);
-  request.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(request.maxit);
+  request.boundary = read_boundary(arguments);
+  const auto [rtol, tol2, maxit] = read_stopping(arguments);
+  request.rtol = rtol;
+  request.tol2 = tol2;
+  request.maxit = maxit;
   return request;
 }
 
@@ -59,11 +63,14 @@ std::optional<Algorithm> read_allreduce(const Arguments& arguments) {
 SolveRequest read_solve_request(const Arguments& arguments, const Context& context) {
   SolveRequest request = read_problem(arguments);
   request.check_every = read_check_every(arguments);
-  request.method = read_method(arguments, relaxation_methods);
+  request.method = read_method(arguments, all_methods);
   request.omega = read_omega(arguments);
   read_kernel(arguments, request);
   request.allreduce = read_allreduce(arguments);
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
+  if (!is_relaxation(request.method) && !arguments.has("--allreduce") && !request.layout &&
+      request.style != KernelStyle::fast)
+    request.allreduce = Algorithm::automatic;
   read_settings(arguments, context, request.settings);
   read_watching_options(arguments, request.settings);
   return request;
@@ -92,7 +99,7 @@ Command solve_command() {
       {"--layout", "NAME|FILE.paint", "A bundled layout, such as corner, or your own variant",
        FileUse::input},
       {"--allreduce", "ALGORITHM",
-       "Sum the residual by an algorithm of `weft collective` (scalar)"},
+       "Sum by an algorithm of `weft collective` (scalar; auto for conjugate gradients)"},
   };
   return {.name = "solve",
           .summary = "Solve a Poisson problem on the fabric, and check it against the host",

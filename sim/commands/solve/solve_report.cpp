@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "commands/shared/poisson_options.hpp"
 #include "commands/shared/run_report.hpp"
 #include "commands/solve/solve.hpp"
@@ -18,10 +20,16 @@ std::string_view stop_words(host::Stop stop) {
   return stop == host::Stop::maxit ? "stopped at maxit" : to_string(stop);
 }
 
-std::string verdict_words(const FabricAnswer& fabric, const host::Solution& host) {
+std::string verdict_words(host::Method method, const FabricAnswer& fabric,
+                          const host::Solution& host) {
   if (fabric.stop == host::Stop::diverged) return "not compared";
   if (!fabric.matches_host) return "DOES NOT AGREE";
-  if (host.sweeps <= fabric.sweeps) return "agrees bit for bit";
+  if (!is_relaxation(method)) {
+    return fmt::format("does about as well: {:.3g} after {}", host.relative_residual,
+                       counted(host.sweeps, "sweep"));
+  }
+  if (host.sweeps <= fabric.sweeps || fabric.stop == host::Stop::stalled)
+    return "agrees bit for bit";
   return fmt::format("has the same field after {}, but WENT ON to {}",
                      counted(fabric.sweeps, "sweep"), grouped(host.sweeps));
 }
@@ -37,7 +45,8 @@ std::string answer_text(const SolveResult& solved, const FabricAnswer& fabric,
                {{"method", method_text(solved)},
                 {"sweeps", fmt::format("{}, {}", grouped(fabric.sweeps), stop_words(fabric.stop))},
                 {"residual", fabric.sweeps == 0 ? "none" : fmt::format("{:.6g}", fabric.residual)},
-                {"host solver", verdict_words(fabric, host)}});
+                {"relative residual", fmt::format("{:.6g}", fabric.relative_residual)},
+                {"host solver", verdict_words(solved.method, fabric, host)}});
 }
 
 std::string times_text(const SolveResult& solved, const FabricAnswer& fabric,
@@ -62,6 +71,10 @@ std::vector<Figure> figures_of(const SolveResult& solved) {
   std::vector<Figure> figures =
       solver_figures(fabric.sweeps, to_string(fabric.stop), double{fabric.residual});
   figures.push_back({"matches_host", "matches_host", fabric.matches_host, Figure::Kind::detail});
+  const double relative = fabric.relative_residual;
+  figures.push_back({"relative_residual", "Relative residual",
+                     std::isfinite(relative) ? Figure::Value(relative) : std::monostate{},
+                     Figure::Kind::detail});
   if (!solved.fabric) {
     for (Figure& figure : figures) figure.value = {};
   }
@@ -89,15 +102,20 @@ Report solve_report(const SolveResult& solved) {
   const host::Solution& host = *solved.host;
   report.text += answer_text(solved, fabric, host) + '\n' + run_text(solved.run) + '\n' +
                  times_text(solved, fabric, host);
-  Json solve{{"grid", extent_json(solved.grid)},   {"block", extent_json(solved.block)},
-             {"method", to_string(solved.method)}, {"sweeps", fabric.sweeps},
-             {"stop", to_string(fabric.stop)},     {"residual", fabric.residual},
+  Json solve{{"grid", extent_json(solved.grid)},
+             {"block", extent_json(solved.block)},
+             {"method", to_string(solved.method)},
+             {"sweeps", fabric.sweeps},
+             {"stop", to_string(fabric.stop)},
+             {"residual", fabric.residual},
+             {"relative_residual", fabric.relative_residual},
              {"matches_host", fabric.matches_host}};
   if (solved.omega) solve["omega"] = *solved.omega;
   report.json["solve"] = std::move(solve);
   report.json["host"] = Json{{"sweeps", host.sweeps},
                              {"stop", to_string(host.stop)},
                              {"residuals", host.residuals},
+                             {"relative_residual", host.relative_residual},
                              {"seconds", host.seconds}};
   return report;
 }

@@ -29,10 +29,14 @@ Source named_layout(const fs::path& name, const SourceSearch& search) {
               fmt::format("the solver's bundled layouts are {}", fmt::join(solver_layouts, ", "))));
 }
 
-bool runs_bundled(const Image& image, std::string_view kernel) {
-  const std::string name = fmt::format("{}kernels/{}.w", bundled_prefix, kernel);
-  return std::ranges::any_of(image.kernels,
-                             [&](const Kernel& k) { return k.source->name == name; });
+bool is_red_black(host::Method method) {
+  return method == host::Method::rbgs || method == host::Method::sor;
+}
+
+/// Conjugate gradients sit on the fabric as the lesson's Jacobi solver does.
+bool can_do(std::string_view kernel, host::Method method) {
+  if (kernel == "fast") return method == host::Method::jacobi;
+  return (kernel == "red_black") == is_red_black(method);
 }
 
 [[noreturn]] void refuse(std::string message, std::string hint) {
@@ -42,9 +46,9 @@ bool runs_bundled(const Image& image, std::string_view kernel) {
 }  // namespace
 
 Source choose_layout(const SolveRequest& request) {
-  const bool jacobi = request.method == host::Method::jacobi;
+  const bool jacobi = !is_red_black(request.method);
   const bool fast = request.style == KernelStyle::fast;
-  if (fast && !jacobi) {
+  if (fast && request.method != host::Method::jacobi) {
     refuse(fmt::format("the fast kernel does Jacobi sweeps, not {}", to_string(request.method)),
            "leave out --kernel or --method");
   }
@@ -60,13 +64,29 @@ Source choose_layout(const SolveRequest& request) {
   return bundled_layout(jacobi ? "jacobi" : "red_black");
 }
 
+bool runs_bundled(const Image& image, std::string_view kernel) {
+  const std::string name = fmt::format("{}kernels/{}.w", bundled_prefix, kernel);
+  return std::ranges::any_of(image.kernels,
+                             [&](const Kernel& k) { return k.source->name == name; });
+}
+
+Source kernel_in_place_of(std::string_view kernel, const SolveRequest& request) {
+  if (!is_relaxation(request.method)) {
+    kernel = request.method == host::Method::cg ? "cg" : "pipelined_cg";
+  } else if (!request.rtol) {
+    return nullptr;
+  }
+  return bundled_source(fmt::format("kernels/solvers/{}.w", kernel));
+}
+
 void check_choice(const SolveRequest& request, const Image& image) {
   for (const std::string_view kernel : solver_kernels) {
     if (!runs_bundled(image, kernel)) continue;
-    if ((kernel == "red_black") == (request.method == host::Method::jacobi)) {
+    if (!can_do(kernel, request.method)) {
       refuse(fmt::format("the layout runs {}.w, which cannot do the method {}", kernel,
                          to_string(request.method)),
-             "the layout red_black goes with --method rbgs or sor, and the others with jacobi");
+             "the layout red_black goes with --method rbgs or sor, and the others with jacobi; the "
+             "layout jacobi also goes with conjugate gradients");
     }
     if (request.style && (kernel == "fast") != (request.style == KernelStyle::fast)) {
       refuse(fmt::format("the layout runs {}.w, which is not the kernel asked for", kernel),

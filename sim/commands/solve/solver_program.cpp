@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "api/internal.hpp"
 #include "api/mapping.hpp"
@@ -18,6 +20,7 @@ constexpr std::string_view maxit_symbol = "grid.params.maxit";
 constexpr std::string_view sweeps_symbol = "grid.sweeps";
 constexpr std::string_view stop_symbol = "grid.stop";
 constexpr std::string_view residual_symbol = "grid.residual";
+constexpr std::string_view rtol_symbol = "grid.tolerance.rtol";
 
 [[noreturn]] void fail_contract(Span span, std::string message) {
   throw Error(error(Code{"solver-contract"}, std::move(span), std::move(message))
@@ -69,10 +72,27 @@ Program compile_solver(const SolveRequest& request, const SolveResult& sized) {
     options.parameters["METHOD"] = to_string(request.method);
   }
   if (sized.omega) options.parameters["OMEGA"] = fmt::format("{}", double{*sized.omega});
-  if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options, search);
-  Program program = compile_offering(layout, std::move(options), search);
-  if (kernel) check_kernel_is_used(image_of(program), kernel);
-  return program;
+  if (request.allreduce) {
+    replace_scalar_allreduce(*request.allreduce, options, search);
+    search.strings["grid_sums.w"] =
+        fmt::format(R"(import "{}kernels/solvers/vector_sums.w";)", bundled_prefix);
+  }
+  // What a user's layout runs, and so whether a bundled kernel may stand in, shows only once it is
+  // compiled.
+  std::optional<Program> program;
+  if (request.layout || kernel || !kernel_in_place_of(solver_kernels.front(), request)) {
+    program = compile_offering(layout, options, search);
+    if (kernel) check_kernel_is_used(image_of(*program), kernel);
+    check_choice(request, image_of(*program));
+  }
+  bool is_final = program.has_value();
+  for (const std::string_view name : solver_kernels) {
+    const Source stand_in = kernel_in_place_of(name, request);
+    if (!stand_in || (program && !runs_bundled(image_of(*program), name))) continue;
+    search.overrides[fmt::format("{}.w", name)] = stand_in;
+    is_final = false;
+  }
+  return is_final ? *program : compile_offering(layout, std::move(options), search);
 }
 
 Array to_field(const host::Values& values, const host::Size& size) {
@@ -92,11 +112,16 @@ SolverProgram::SolverProgram(const SolveRequest& request, const SolveResult& siz
     : program_(compile_solver(request, sized)),
       block_{static_cast<std::size_t>(sized.block.columns),
              static_cast<std::size_t>(sized.block.rows)} {
-  check_choice(request, image_of(program_));
-  check_contract(sized.grid);
+  check_contract(sized.grid, request.rtol.has_value());
 }
 
-void SolverProgram::check_contract(Extent grid) const {
+void SolverProgram::check_contract(Extent grid, bool needs_tolerance) const {
+  if (needs_tolerance && !has_symbol(symbols_of(program_), rtol_symbol)) {
+    throw Error(
+        error(Code{"solver-contract"}, {}, "the kernel cannot do --rtol: it has no `{}`",
+              rtol_symbol)
+            .with_note("start from a kernel of kernels/solvers, which measure the true residual"));
+  }
   for (const std::string_view name : {start_symbol, source_symbol, tol2_symbol, maxit_symbol,
                                       sweeps_symbol, stop_symbol, residual_symbol}) {
     if (!has_symbol(symbols_of(program_), name))
@@ -125,9 +150,38 @@ Simulation SolverProgram::load(const host::Problem& problem) const {
   } else {
     simulation.set_field(source_symbol, to_field(problem.source, problem.size));
   }
-  simulation.set(tol2_symbol, problem.tol2.value_or(0));
+  simulation.set(tol2_symbol, problem.tol2.value_or(-1));
   simulation.set(maxit_symbol, static_cast<double>(problem.maxit));
+  if (has_symbol(symbols_of(program_), rtol_symbol)) load_tolerance(problem, simulation);
   return simulation;
+}
+
+void SolverProgram::load_tolerance(const host::Problem& problem, Simulation& simulation) const {
+  using Limits = std::numeric_limits<float>;
+  const double start = host::starting_residual(problem);
+  const int exponent = std::isnormal(start) ? std::clamp(std::ilogb(start), Limits::min_exponent,
+                                                         -Limits::min_exponent)
+                                            : 0;
+  const host::StallRule stall = host::stall_rule(problem);
+  for (const auto& [name, value] :
+       {std::pair{"rtol", double{static_cast<float>(std::min(problem.rtol.value_or(-1), 1e9))}},
+        {"scale", std::ldexp(1.0, -exponent)},
+        {"window", static_cast<double>(std::min<std::int64_t>(stall.window, 1 << 30))},
+        {"rounding", double{static_cast<float>(stall.last_places * Limits::epsilon())}}}) {
+    const std::string symbol = fmt::format("grid.tolerance.{}", name);
+    if (has_symbol(symbols_of(program_), symbol)) simulation.set(symbol, value);
+  }
+}
+
+std::optional<engine::Gauge> SolverProgram::sweep_gauge() const {
+  const PlacedSymbol symbol = find_symbol(symbols_of(program_), sweeps_symbol);
+  const Coord first{symbol.xs.front(), symbol.ys.front()};
+  const Kernel* kernel = image_of(program_).kernel_at(first);
+  if (kernel == nullptr) return std::nullopt;
+  const auto found = std::ranges::find(kernel->symbols, "sweeps", &Symbol::name);
+  if (found == kernel->symbols.end() || (found->type != Type::u32 && found->type != Type::i32))
+    return std::nullopt;
+  return engine::Gauge{first, found->address};
 }
 
 PeAnswers SolverProgram::read(const Result& result) const {

@@ -13,7 +13,7 @@
 namespace weft::commands {
 
 /// The values of the symbol `stop`.
-enum class StopCode : std::uint8_t { running, converged, maxit, diverged };
+enum class StopCode : std::uint8_t { running, converged, maxit, diverged, stalled };
 
 /// What a finished solver holds. But for the field, each has a value for every PE.
 struct PeAnswers {
@@ -31,10 +31,13 @@ class SolverProgram {
   SolverProgram(const SolveRequest& request, const SolveResult& sized);
 
   Simulation load(const host::Problem& problem) const;
+  /// Where the first PE counts its sweeps, if it does so in 32 bits.
+  std::optional<engine::Gauge> sweep_gauge() const;
   PeAnswers read(const Result& result) const;
 
  private:
-  void check_contract(Extent grid) const;
+  void check_contract(Extent grid, bool needs_tolerance) const;
+  void load_tolerance(const host::Problem& problem, Simulation& simulation) const;
 
   Program program_;
   Block block_;
@@ -49,16 +52,12 @@ inline constexpr std::array<std::string_view, 3> solver_kernels{"jacobi", "red_b
 /// Throws Error if there is none.
 Source choose_layout(const SolveRequest& request);
 
+bool runs_bundled(const Image& image, std::string_view kernel);
+/// The kernel for conjugate gradients or for `rtol`, which stands in for one of those above. Null
+/// if the request needs none.
+Source kernel_in_place_of(std::string_view kernel, const SolveRequest& request);
+
 /// Throws Error if the layout runs a bundled kernel other than the request calls for.
 void check_choice(const SolveRequest& request, const Image& image);
-
-// Judges the fabric's answer to a Poisson problem by solving it again on the host.
-
-/// How far, as a share of the host's, a PE's residual may lie from it: the two add in different
-/// orders, and the host in f64.
-inline constexpr double residual_tolerance = 1e-4;
-
-/// Fills in both answers, and adds each difference to the run's diagnostics.
-void check_against_host(const host::Problem& problem, PeAnswers answers, SolveResult& solved);
 
 }  // namespace weft::commands

@@ -94,6 +94,9 @@ class Forwarder {
              effort.seconds() > most_of_stepping * static_cast<double>(passed) * period.seconds;
     };
     const std::int64_t most = cutter_.periods_left(period.cycles);
+    Gauge* gauge = stepper_.options.gauge;
+    const auto gauged =
+        gauge != nullptr ? replay.find_changing(gauge->pe, gauge->address) : std::nullopt;
     skipping_.obstacle = Obstacle::end_in_sight;
     while (replay.passed() < most && replay.is_fed() && !stepper_.is_told_to_stop()) {
       const bool has_passed = replay.run_period();
@@ -101,6 +104,7 @@ class Forwarder {
         skipping_.obstacle = has_passed ? Obstacle::slow : Obstacle::turned;
         return;
       }
+      if (gauged) gauge->value = replay.value_now(*gauged);
       if (const auto& progress = stepper_.options.progress)
         progress(cutter_.cut() + (replay.passed() - 1) * period.cycles);
     }

@@ -19,6 +19,8 @@ Progress<T>::Progress(const Problem& problem, Backend<T>& backend, const T* star
 
 template <class T>
 bool Progress<T>::goes_on() {
+  if (problem_.progress && !residuals.empty())
+    problem_.progress(sweeps(), residuals.back(), history_.back());
   if (!stop && problem_.interrupt != nullptr && *problem_.interrupt) stop = Stop::interrupted;
   return !stop;
 }

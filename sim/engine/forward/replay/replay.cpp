@@ -129,6 +129,20 @@ void Replay::load(const Group& group) {
   }
 }
 
+std::optional<std::size_t> Replay::find_changing(Coord pe, std::int32_t address) const {
+  const std::size_t number = fabric_.image().kind_of.index(pe);
+  const Node cell{.kind = Node::Kind::cell, .arguments = {static_cast<std::uint32_t>(address)}};
+  for (const Group& group : schedule_.groups) {
+    const std::vector<Node>& changing = schedule_.routines[group.routine].changing;
+    const auto lane = std::ranges::find(group.pes, number) - group.pes.begin();
+    if (lane >= group.lanes) continue;
+    const auto found = std::ranges::find(changing, cell);
+    if (found != changing.end())
+      return (group.changing + (found - changing.begin())) * lane_count + lane;
+  }
+  return std::nullopt;
+}
+
 bool Replay::is_fed() const {
   const fabric::Surroundings& world = fabric_.world();
   for (std::size_t stream = 0; stream < world.words_sent.size(); ++stream) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "engine/forward/replay/schedule.hpp"
@@ -25,6 +26,13 @@ class Replay {
   bool is_fed() const;
   /// Returns false if the next period would not go as the recorded one did.
   bool run_period();
+
+  /// The place of a variable among those that change from period to period, if it is one.
+  std::optional<std::size_t> find_changing(Coord pe, std::int32_t address) const;
+  Bits value_now(std::size_t place) {
+    return generation(passed_).variables[place / lane_count][place % lane_count];
+  }
+
   /// Writes the values into the fabric, and returns how many periods that skips.
   std::int64_t hand_back();
 

@@ -1,0 +1,8 @@
+// Adds up several numbers over the grid, one after another. With `--allreduce`, vector_sums.w takes
+// the place of this file.
+
+import scalar_allreduce;
+
+inline function sum_over_grid(sp values[], i32 count) {
+  ∀k in [0, count) values[k] = allreduce(values[k]);
+}

@@ -1,0 +1,96 @@
+// What both forms of conjugate gradients share: their vectors, and when to stop.
+//
+// They keep the residual r by a recurrence, which rounding parts from the true one: r goes on falling
+// when the field has stopped improving. So r only says when to look. Whenever it has fallen to a
+// quarter, or seems small enough, the PEs measure the true residual, and only that can say CONVERGED.
+// If r has fallen far below the truth, they start again from the truth. If that gains nothing, they
+// have stalled.
+
+import halo, grid_sums, true_residual;
+
+// These three are in units of `tolerance.scale`.
+sp r[BY + 2][BX + 2];  // The residual.
+sp p[BY + 2][BX + 2];  // The direction of the next step.
+sp steps[BY][BX];      // Those that have not been added to u yet. Each alone could be lost in rounding.
+
+sp sums[2];
+sp gamma;      // r · r, over the whole grid.
+sp p_squares;  // p · p, likewise. It needs no sum, since r is at right angles to the last p.
+sp look_at;    // The value of gamma at which the truth is next measured.
+sp goal, restarted_at = infinity;
+xp restarts;  // Set by review(): r is new, and there is no last direction.
+
+let i in [0, BY), j in [0, BX);
+
+// Leaves in `steps` what rounding has kept out of u.
+function add_steps_to_field() {
+  sp unit = 1 / tolerance.scale;
+
+  ∀i ∀j truth[i][j] = u[i + 1][j + 1];
+  ∀i ∀j u[i + 1][j + 1] += steps[i][j] * unit;
+  ∀i ∀j truth[i][j] -= u[i + 1][j + 1];
+  ∀i ∀j steps[i][j] += truth[i][j] * tolerance.scale;
+}
+
+function restart(sp squares) {
+  ∀i ∀j r[i + 1][j + 1] = truth[i][j];
+  ∀i ∀j steps[i][j] = 0;
+  gamma = squares;
+  restarted_at = squares;
+  restarts = 1;
+}
+
+// Measures the true residual, and then stops, restarts or goes on. At the start, and after a breakdown,
+// gamma is 0.
+function review() {
+  phase "measure" {
+    add_steps_to_field();
+    exchange_halo(u);
+    sums[0] = measure_block();
+    sum_over_grid(sums, 1);
+  }
+  sp squares = sums[0];
+  if (restarted_at == infinity) goal = goal_from(squares);
+
+  xp is_adrift = !(gamma > squares / 64);
+  if (!(squares < infinity)) stop = DIVERGED;
+  else if (squares <= goal) stop = CONVERGED;
+  else if (is_adrift && goal >= 0 && squares > 0.81 * restarted_at) stop = STALLED;
+  else if (is_adrift) restart(squares);
+
+  // Where r has promised too much, it must fall by as much as the field fell short.
+  look_at = max(gamma / 16, gamma > goal ? goal : gamma * min(goal / squares, 0.96));
+}
+
+// Counts a step of alpha along p, and applies `tol2` and `maxit`.
+function count_step(sp alpha) {
+  sp length = alpha / tolerance.scale;
+
+  residual = length * p_squares * length;
+  sweeps += 1;
+  if (sweeps == params.maxit) stop = MAXIT;
+  if (residual <= params.tol2 && (sweeps % CHECK_EVERY == 0 || stop == MAXIT)) stop = CONVERGED;
+}
+
+// There is no step to take along p. If that is because the field is exact, it counts as one of length
+// 0. Otherwise rounding is to blame, and the next review restarts.
+function break_down() {
+  gamma = 0;
+  count_step(0);
+}
+
+function is_due_for_review() -> xp {
+  return gamma == 0 || (gamma <= look_at && sweeps % CHECK_EVERY == 0);
+}
+
+// The last steps may have reached the tolerance just as `maxit` ended the run.
+function finish() {
+  xp reason = stop;
+
+  if (reason == MAXIT && goal >= 0) {
+    review();
+    if (stop == STALLED) stop = reason;
+  } else {
+    add_steps_to_field();
+  }
+}

@@ -1,0 +1,57 @@
+#include "commands/solve/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text/counting.hpp"
+#include "commands/shared/convergence.hpp"
+
+namespace weft::commands {
+
+Forecast::Forecast(const host::Problem& problem) : problem_(problem) {
+  constexpr std::int64_t long_solve = 1000;
+  const std::int64_t most_updates = is_relaxation(problem.method) ? 4'000'000'000 : 1'000'000'000;
+  if (!problem.rtol && (problem.maxit <= long_solve || problem.tol2 < 0)) return;
+  host::Problem trial = problem;
+  trial.rtol = problem.rtol.value_or(0);  // So that it notices a stall.
+  trial.maxit =
+      std::min(problem.maxit, most_updates / std::max<std::int64_t>(problem.size.cells(), 1000));
+  solution_ = host::solve(trial);
+  solution_->field = {};
+}
+
+std::optional<std::string> Forecast::advice() const {
+  if (!solution_) return std::nullopt;
+  const std::string sweeps = counted(solution_->sweeps, "sweep");
+  const double relative = solution_->relative_residual;
+  switch (solution_->stop) {
+    case host::Stop::converged:
+      return fmt::format("Expect about {}, which leave a relative residual of {:.2g} on the host.",
+                         sweeps, relative);
+    case host::Stop::stalled:
+      return fmt::format(
+          "The tolerance is below what f32 can reach: on the host, {} stops gaining after {}, at a "
+          "relative "
+          "residual of {:.2g}. {}",
+          to_string(problem_.method), sweeps, relative,
+          problem_.rtol ? "The PEs will stop there too."
+                        : "With --rtol, the PEs would stop there too.");
+    case host::Stop::maxit:
+      return fmt::format("Expect {}{}, after which the host's relative residual is still {:.2g}.",
+                         solution_->sweeps < problem_.maxit ? "more than " : "all ", sweeps,
+                         relative);
+    case host::Stop::diverged:
+    case host::Stop::interrupted: break;
+  }
+  return std::nullopt;
+}
+
+std::string Forecast::progress(std::int64_t sweeps) const {
+  if (!solution_ || sweeps > solution_->sweeps) return "sweep " + grouped(sweeps);
+  const auto later =
+      std::ranges::upper_bound(solution_->history, sweeps, {}, &host::Measurement::sweep);
+  return progress_text(sweeps, true, later[-1].relative_residual);
+}
+
+}  // namespace weft::commands
