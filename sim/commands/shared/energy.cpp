@@ -29,12 +29,6 @@ constexpr std::array events{
     Event{"ramp_wavelets", "on ramps", &EventCounts::ramp_wavelets, &EnergySpec::ramp_wavelet_fj},
     Event{"link_wavelets", "on links", &EventCounts::link_wavelets, &EnergySpec::link_wavelet_fj}};
 
-double event_joules(const EventCounts& counts, const EnergySpec& spec) {
-  double joules = 0;
-  for (const Event& event : events) joules += event.joules(counts, spec);
-  return joules;
-}
-
 /// Of every tile of the fabric, with code or not.
 double static_joules(const RunSummary& run) {
   const ProgramSummary& program = run.program;
@@ -48,21 +42,22 @@ double all_joules(const RunSummary& run) {
 
 }  // namespace
 
+double event_joules(const EventCounts& counts, const EnergySpec& spec) {
+  double joules = 0;
+  for (const Event& event : events) joules += event.joules(counts, spec);
+  return joules;
+}
+
 Json counts_json(const EventCounts& counts) {
   Json json;
   for (const Event& event : events) json[event.key] = counts.*event.count;
   return json;
 }
 
-Json energy_json(const EventCounts& counts, const EnergySpec& spec) {
-  Json json{{"joules", event_joules(counts, spec)}};
-  for (const Event& event : events) json["parts"][event.key] = event.joules(counts, spec);
-  return json;
-}
-
 Json energy_json(const RunSummary& run) {
-  Json json = energy_json(run.counts.all, run.program.energy);
-  json["joules"] = all_joules(run);
+  Json json{{"joules", all_joules(run)}};
+  for (const Event& event : events)
+    json["parts"][event.key] = event.joules(run.counts.all, run.program.energy);
   json["parts"]["static"] = static_joules(run);
   return json;
 }

@@ -8,7 +8,7 @@ namespace weft::commands {
 
 Json counts_json(const fabric::EventCounts& counts);
 /// Of the events alone. A phase has no share of the static part, since phases overlap.
-Json energy_json(const fabric::EventCounts& counts, const EnergySpec& spec);
+double event_joules(const fabric::EventCounts& counts, const EnergySpec& spec);
 Json energy_json(const RunSummary& run);
 std::vector<Figure> energy_figures(const RunSummary& run);
 std::string counts_text(const RunSummary& run);
