@@ -9,6 +9,7 @@
 #include "base/safe_file.hpp"
 #include "base/text/excerpt.hpp"
 #include "commands/lockstep.hpp"
+#include "output/picture_file.hpp"
 
 namespace weft::commands {
 namespace {
@@ -74,12 +75,27 @@ void write_files(Answer& answer, const Context& context) {
   staged.commit();
 }
 
+/// Commands draw in SVG. This gives each picture the format that its name asks for.
+void convert_pictures(std::vector<OutputFile>& files, const Options& options,
+                      const Arguments& arguments) {
+  for (OutputFile& file : files) {
+    const auto names_it = [&](const Option& option) {
+      return option.file == FileUse::picture && arguments.text(option.name) == file.path.string();
+    };
+    if (std::ranges::any_of(options, names_it))
+      file.bytes = picture_bytes(file.path, std::move(file.bytes));
+  }
+}
+
 /// Where its files cannot be written, a command still says what it found.
-Answer with_files_written(Answer answer, const Arguments& arguments, const Context& context) {
+Answer with_files_written(Answer answer, const Options& options, const Arguments& arguments,
+                          const Context& context) {
   if (const auto out = arguments.text("--out"); out && answer.field) {
     answer.files.push_back({*out, format_array(*answer.field, array_format(*out))});
   }
   try {
+    convert_pictures(answer.files, options, arguments);
+    convert_pictures(answer.views, options, arguments);
     write_files(answer, context);
     return answer;
   } catch (const Error& problem) {
@@ -128,8 +144,8 @@ Answer execute(const Command& command, const Options& options, const Arguments& 
   });
   failure = leave_ranks(*context.ranks, failure);
   if (!failure && context.writes_files) {
-    failure =
-        failure_of([&] { answer = with_files_written(std::move(answer), arguments, context); });
+    failure = failure_of(
+        [&] { answer = with_files_written(std::move(answer), options, arguments, context); });
   }
   return failure ? refusal(*failure, context) : std::move(answer);
 }

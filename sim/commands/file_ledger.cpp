@@ -5,6 +5,7 @@
 
 #include "base/safe_file.hpp"
 #include "base/text/strings.hpp"
+#include "output/picture_file.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {
@@ -21,18 +22,19 @@ void check_extension(const fs::path& file, FileUse use) {
       " .pt .pth .safetensors .rds .rdata .sqlite .zip .gz .tgz .tar .bz2 .xz .zst .7z ";
   constexpr std::string_view never_data = " .json .jsonl .html .htm .xml .yaml .yml .mtx ";
   const std::string extension = lower_case(file.extension().string());
+  if (use == FileUse::picture && output::names_a_picture(file)) return;
   const auto among = [&](std::string_view list) {
     return list.find(' ' + extension + ' ') != std::string_view::npos;
   };
   if (!among(never_written) && !(use == FileUse::data_output && among(never_data)) &&
-      !(use != FileUse::picture && extension == ".svg")) {
+      extension != ".svg") {
     return;
   }
   throw Error(
       error(Code{"bad-option"}, {}, "`{}` would not hold the format that `{}` stands for",
             file.string(), extension)
           .with_note(
-              use == FileUse::picture ? "Weft draws only `.svg` pictures"
+              use == FileUse::picture ? "Weft draws a picture as `.svg`, `.pdf` or `.png`"
               : use == FileUse::data_output
                   ? "Weft saves an array as `.npy`, as `.csv`, or as raw values in `.bin`"
                   : "a report or a trace is `.json`, a page `.html`, and a sweep's rows `.csv`"));

@@ -1,30 +1,12 @@
-// Plots as SVG: panels that share an x axis and a legend. Series differ in marker as well as in
-// hue, so that a plot also reads in grey and with color blindness.
+// Curves, in panels that share an x axis and a legend.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "output/plot_axis.hpp"
+#include "output/page.hpp"
 
 namespace weft::output {
-
-enum class LineStyle : std::uint8_t { none, solid, dashed, dotted };
-enum class Marker : std::uint8_t { none, filled, hollow };
-
-struct Pen {
-  std::optional<std::size_t> style;  ///< Picks a hue and a marker's shape; grey without one.
-  LineStyle line = LineStyle::none;
-  Marker marker = Marker::none;
-};
-
-struct PlotPoint {
-  double x = 0;
-  double y = 0;
-};
 
 /// A point that an axis cannot show, such as 0 on a log scale, is left out and breaks the line.
 struct Trace {
@@ -37,21 +19,14 @@ struct Panel {
   std::vector<Trace> traces;  ///< Every line is drawn under every marker.
 };
 
-struct LegendEntry {
-  std::string label;
-  Pen pen;
-};
-
 struct Plot {
-  std::string title;
-  std::string caption;  ///< In small print: what made the figures.
+  Page page;
   Axis x;
   Axis y;
   std::vector<Panel> panels;
-  std::vector<LegendEntry> legend;
   bool shares_y = true;  ///< Otherwise each panel has the range that fits it.
 };
 
-std::string plot_svg(const Plot& plot);
+Drawing draw(const Plot& plot);
 
 }  // namespace weft::output

@@ -9,9 +9,10 @@
 
 namespace weft::output::svg {
 
-/// Okabe and Ito's hues, which stay apart for readers with color blindness.
-inline constexpr std::array hues{"#0072b2", "#d55e00", "#009e73", "#000000",
-                                 "#cc79a7", "#e69f00", "#56b4e9"};
+/// Seven of Okabe and Ito's hues and two darker ones, which stay apart for readers with color
+/// blindness.
+inline constexpr std::array hues{"#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7",
+                                 "#e69f00", "#56b4e9", "#7a1f1f", "#332288"};
 
 /// One with an empty value is left out.
 struct Attribute {
@@ -32,7 +33,11 @@ std::string tooltip(std::string_view words);
 /// A value for `transform`.
 std::string translate(double x, double y);
 
-/// A whole file, on white. Lengths are in pixels.
-std::string document(double width, double height, std::string_view title, std::string_view content);
+/// About how wide the words are in a document's font, at that size.
+double text_width(std::string_view words, double font_size);
+
+/// A whole file, on white. Each unit of its lengths takes `points` on paper; a pixel is 0.75.
+std::string document(double width, double height, std::string_view title, std::string_view content,
+                     double points = 0.75);
 
 }  // namespace weft::output::svg

@@ -51,7 +51,7 @@ Command check_command() {
   const Options own{
       flag("--map", "List each kernel's symbols, with their addresses and struct offsets"),
       flag("--listing", "List each source line's instructions and their costs"),
-      {"--routes", "FILE.svg", "Draw each color's routes", FileUse::picture},
+      {"--routes", "FILE", "Draw each color's routes, as .svg, .pdf or .png", FileUse::picture},
   };
   return {.name = "check",
           .summary = "Compile a program, and show its budget, symbols, instructions and routes",

@@ -25,16 +25,19 @@ Answer roofline(const Arguments& arguments, const Context& context) {
   read_list(arguments, "--threads", request.threads, read_threads);
   request.precision = read_precision(arguments, request.precision);
   request.seconds = arguments.number("--seconds").value_or(request.seconds);
+  if (!arguments.has("--plot") && !arguments.has("--scaling"))
+    refuse_options(arguments, plot_options(), "without --plot or --scaling");
+  const PlotLook look = read_plot_look(arguments);
 
   const host::Roofline measured = host::measure_roofline(request);
   Answer answer{measured.interrupted ? ExitCode::interrupted : ExitCode::finished,
                 roofline_report(measured)};
   if (measured.interrupted) return answer;
   if (const auto file = arguments.text("--plot")) {
-    answer.files.push_back({*file, roofline_svg(measured)});
+    add_drawing(answer, *file, draw_roofline(measured, look));
   }
   if (const auto file = arguments.text("--scaling")) {
-    answer.files.push_back({*file, scaling_svg(measured)});
+    add_drawing(answer, *file, draw_scaling(measured, look));
   }
   return answer;
 }
@@ -42,19 +45,19 @@ Answer roofline(const Arguments& arguments, const Context& context) {
 }  // namespace
 
 Command roofline_command() {
+  const Options own{
+      repeated({"--size", "SIZE,...", "The fields (512x512,2048x2048,8192x8192)"}),
+      repeated({"--method", "M,...", "Any of jacobi, rbgs and sor (jacobi)"}),
+      {"--precision", "f32|f64", "Of the fields and of the peak rate (f64)"},
+      repeated({"--threads", "N,...", "Thread counts (1, 2, 4 and so on, up to the cores)"}),
+      {"--seconds", "X", "About how long each measurement takes (0.3)"},
+      {"--plot", "FILE", "Draw the roofline, as .svg, .pdf or .png", FileUse::picture},
+      {"--scaling", "FILE", "Draw the rates against the threads", FileUse::picture}};
   return {
       .name = "roofline",
       .summary = "Measure this computer's limits, and run the host solver beside what they predict",
       .example = "weft roofline --plot roofline.svg --scaling scaling.svg",
-      .options = {repeated({"--size", "SIZE,...", "The fields (512x512,2048x2048,8192x8192)"}),
-                  repeated({"--method", "M,...", "Any of jacobi, rbgs and sor (jacobi)"}),
-                  {"--precision", "f32|f64", "Of the fields and of the peak rate (f64)"},
-                  repeated(
-                      {"--threads", "N,...", "Thread counts (1, 2, 4 and so on, up to the cores)"}),
-                  {"--seconds", "X", "About how long each measurement takes (0.3)"},
-                  {"--plot", "FILE.svg", "Draw the roofline", FileUse::picture},
-                  {"--scaling", "FILE.svg", "Draw the rates against the threads",
-                   FileUse::picture}},
+      .options = join({own, plot_options()}),
       .run = roofline};
 }
 

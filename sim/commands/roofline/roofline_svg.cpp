@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands/roofline/roofline_report.hpp"
+#include "commands/shared/series_styles.hpp"
 #include "output/plot.hpp"
 
 namespace weft::commands {
@@ -44,40 +45,57 @@ Trace roof(LineStyle line, double peak, double bandwidth, std::pair<double, doub
            {most, peak / billion}}};
 }
 
+std::string problem_name(const RooflinePoint& point) {
+  return fmt::format("{} {}", to_string(point.method), to_string(point.size));
+}
+
+/// Adds each method and size to `names`, and gives their styles.
+std::vector<std::size_t> problem_styles(const host::Roofline& roofline,
+                                        std::vector<std::string>& names) {
+  std::vector<std::size_t> styles;
+  for (const RooflinePoint& point : roofline.points) {
+    if (place_among(names, problem_name(point)) < styles.size()) continue;
+    styles.push_back(
+        (style_of_value(to_string(point.method)) + style_of_value(to_string(point.size))) %
+        style_count);
+  }
+  return made_distinct(std::move(styles));
+}
+
 }  // namespace
 
-std::string roofline_svg(const host::Roofline& roofline) {
-  Plot plot{.title = "The host solver under its roofline",
-            .caption = "Hollow markers are the plain loop, and filled ones are blocked in time. " +
-                       caption_of(roofline),
+Drawing draw_roofline(const host::Roofline& roofline, const PlotLook& look) {
+  Plot plot{.page = {"The host solver under its roofline",
+                     "Hollow markers are the plain loop, and filled ones are blocked in time. " +
+                         caption_of(roofline)},
             .x = {"Intensity (flops a byte)", Scale::logarithmic},
             .y = {"Rate (GFLOP/s)", Scale::logarithmic}};
   const auto intensities = intensity_range(roofline);
   std::vector<std::string> problems;
+  const std::vector<std::size_t> styles = problem_styles(roofline, problems);
   for (const host::Roofs& roofs : roofline.roofs) {
     Panel panel{counted(roofs.threads, "thread"),
                 {roof(LineStyle::solid, roofs.peak_flops, roofs.memory_bandwidth, intensities),
                  roof(LineStyle::dashed, roofs.peak_flops, roofs.cache_bandwidth, intensities)}};
     for (const RooflinePoint& point : roofline.points) {
       if (point.threads != roofs.threads) continue;
-      const std::string name = fmt::format("{} {}", to_string(point.method), to_string(point.size));
-      panel.traces.push_back({{.style = place_among(problems, name),
+      panel.traces.push_back({{.style = styles[place_among(problems, problem_name(point))],
                                .marker = point.plain ? Marker::hollow : Marker::filled},
                               {{point.cost.intensity, point.flops_per_second() / billion}}});
     }
     plot.panels.push_back(std::move(panel));
   }
   for (const std::string& name : problems) {
-    plot.legend.push_back({name, {.style = plot.legend.size(), .marker = Marker::filled}});
+    plot.page.legend.push_back(
+        {name, {.style = styles[plot.page.legend.size()], .marker = Marker::filled}});
   }
-  plot.legend.push_back({"memory roof", {.line = LineStyle::solid}});
-  plot.legend.push_back({"cache roof", {.line = LineStyle::dashed}});
-  return plot_svg(plot);
+  plot.page.legend.push_back({"memory roof", {.line = LineStyle::solid}});
+  plot.page.legend.push_back({"cache roof", {.line = LineStyle::dashed}});
+  return draw_with(look, std::move(plot));
 }
 
-std::string scaling_svg(const host::Roofline& roofline) {
-  Plot plot{.title = "How the host solver scales with threads",
-            .caption = caption_of(roofline),
+Drawing draw_scaling(const host::Roofline& roofline, const PlotLook& look) {
+  Plot plot{.page = {"How the host solver scales with threads", caption_of(roofline)},
             .x = {"Threads", Scale::logarithmic},
             .y = {"Point updates (billions a second)"}};
   for (const host::Roofs& roofs : roofline.roofs) {
@@ -89,13 +107,14 @@ std::string scaling_svg(const host::Roofline& roofline) {
     const std::size_t size = place_among(sizes, to_string(point.size));
     const std::size_t loop = place_among(
         loops, fmt::format("{}, {}", to_string(point.method), point.plain ? "plain" : "blocked"));
-    const Pen pen{loop, LineStyle::solid, point.plain ? Marker::hollow : Marker::filled};
+    const Pen pen{style_of_value(to_string(point.method)), LineStyle::solid,
+                  point.plain ? Marker::hollow : Marker::filled};
     if (size == plot.panels.size()) plot.panels.push_back({sizes[size]});
-    if (loop == plot.legend.size()) plot.legend.push_back({loops[loop], pen});
+    if (loop == plot.page.legend.size()) plot.page.legend.push_back({loops[loop], pen});
 
     std::vector<Trace>& traces = plot.panels[size].traces;  // For each loop: measured, predicted.
     if (2 * loop == traces.size())
-      traces.insert(traces.end(), {{pen}, {{loop, LineStyle::dashed}}});
+      traces.insert(traces.end(), {{pen}, {{pen.style, LineStyle::dashed}}});
     const auto add = [&](Trace& trace, double sweeps_per_second) {
       trace.points.push_back(
           {static_cast<double>(point.threads),
@@ -104,8 +123,8 @@ std::string scaling_svg(const host::Roofline& roofline) {
     add(traces.at(2 * loop), point.sweeps_per_second);
     add(traces.at(2 * loop + 1), point.predicted.sweeps_per_second);
   }
-  plot.legend.push_back({"the roofline's ceiling", {.line = LineStyle::dashed}});
-  return plot_svg(plot);
+  plot.page.legend.push_back({"the roofline's ceiling", {.line = LineStyle::dashed}});
+  return draw_with(look, std::move(plot));
 }
 
 }  // namespace weft::commands

@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "commands/lockstep.hpp"
+#include "commands/run/experiment.hpp"
+#include "commands/shared/options.hpp"
 #include "commands/sweep/plan/plan.hpp"
+#include "machine/profile.hpp"
 
 namespace weft::commands {
 namespace {
@@ -123,6 +126,24 @@ SweepRow PointRunner::operator()(const SweepPoint& point, const PointOptions& op
   SweepRow row = row_of(command_.run(arguments, context).report, timed_);
   row.files = context.files->fingerprints();
   return row;
+}
+
+std::function<int(const SweepPoint&)> PointRunner::clocks() const {
+  using Choice = std::vector<std::vector<std::string>>;  // All that can choose a machine.
+  return [this, known = std::map<Choice, int>()](const SweepPoint& point) mutable {
+    const Arguments arguments = arguments_of(point);
+    int& mhz =
+        known[{arguments.all("PROGRAM"), arguments.all("--machine"), arguments.all("--tune")}];
+    if (mhz > 0) return mhz;
+    Settings settings;
+    if (arguments.has("PROGRAM")) {
+      settings = read_program(arguments, context_for({})).settings;
+    } else {
+      read_settings(arguments, context_for({}), settings);
+    }
+    const CompileOptions& chosen = settings.compile;
+    return mhz = load_machine(chosen.machine, chosen.tunings, settings.search()).core.clock_mhz;
+  };
 }
 
 Arguments PointRunner::arguments_of(const SweepPoint& point) const {

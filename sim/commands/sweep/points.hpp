@@ -1,6 +1,7 @@
 // One point of a sweep, as a run of the command that is swept.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class PointRunner {
   /// what could have given it other points.
   void check_ranks_agree(const SweepPlan& plan, const std::string& origin) const;
   SweepRow operator()(const SweepPoint& point, const PointOptions& options) const;
+  /// Gives the clock of a point's machine, in MHz, and throws Error. Rows do not hold it.
+  std::function<int(const SweepPoint&)> clocks() const;
 
  private:
   /// Returns false once a rank has been interrupted.

@@ -5,7 +5,7 @@
 
 #include "commands/sweep/plan/plan.hpp"
 #include "commands/sweep/points.hpp"
-#include "commands/sweep/sweep_report.hpp"
+#include "commands/sweep/questions.hpp"
 
 namespace weft::commands {
 namespace {
@@ -73,12 +73,6 @@ SweepOptions read_options(const Arguments& arguments, const Command& command) {
   return options;
 }
 
-/// Phases are known only once the points have run.
-void check_figure(const std::string& figure, const std::vector<std::string>& figures) {
-  if (figure.starts_with(phase_prefix) || std::ranges::count(figures, figure) > 0) return;
-  fail_value("--y", figure, fmt::format("one of {}", fmt::join(figures, ", ")));
-}
-
 /// A point that fails is a finding, not a failure of the sweep, unless no point finishes.
 ExitCode exit_code_of(const SweepResult& result) {
   if (result.done() < result.rows.size()) return ExitCode::interrupted;
@@ -93,31 +87,17 @@ ExitCode exit_code_of(const SweepResult& result) {
   return some("cycle-limit") ? ExitCode::cycle_limit : ExitCode::bad_input;
 }
 
-Answer sweep(const Arguments& arguments, const Context& context) {
-  const Command& command = swept_command(arguments.text("COMMAND").value_or(""));
-  SweepOptions options = read_options(arguments, command);
-  SweepPlan plan = read_plan(arguments, command, options.figures);
-  const PointRunner points(command, arguments.all("-I"), context, options.timed);
-  for (const SweepPoint& point : plan.points) points.enter_inputs(point);
-  const std::optional<Abscissa> x = choose_abscissa(plan, arguments.text("--x"));
-  const std::string y = arguments.text("--y").value_or(options.figures.front());
-  check_figure(y, options.figures);
-  const std::optional<std::string> plot = arguments.text("--plot");
-  if (plot && !x) fail(Code{"bad-option"}, {}, "--plot needs a list, a range or --rows to plot");
+Answer answer_to(const Questions& asked, const SweepResult& result, const PointRunner& points,
+                 const Sweepable& swept) {
+  const auto& y = asked.y;
+  std::optional<SweepResult> converted;
+  if (asked.unit) converted = in_time_unit(result, y, *asked.unit, points.clocks());
+  const SweepResult& judged = converted ? *converted : result;
+  Findings found{asked.unit};
+  if (asked.x) found.trends = find_trends(judged, *asked.x, y);
+  if (asked.contest) found.winners = find_winners(judged, *asked.contest, y);
 
-  points.check_ranks_agree(plan, arguments.text("--rows").value_or("--threads"));
-
-  options.stop = context.stop;
-  options.ranks = context.ranks;
-  options.progress = [&context, all = plan.points.size()](std::size_t done) {
-    context.progress([&] { return fmt::format("{} of {} points done", done, all); });
-  };
-  options.rehearse = [&](const SweepPoint& point) { return points.rehearse(point); };
-  const SweepResult result = run_sweep(std::move(plan), std::cref(points), options);
-
-  std::optional<Trends> trends;
-  if (x) trends = find_trends(result, *x, y);
-  Answer answer{exit_code_of(result), sweep_report(result, trends, *command.sweepable)};
+  Answer answer{exit_code_of(result), sweep_report(result, found, swept)};
   answer.refused =
       answer.exit_code == ExitCode::bad_input || answer.exit_code == ExitCode::interrupted;
   if (answer.exit_code != ExitCode::finished && answer.exit_code != ExitCode::differs)
@@ -127,10 +107,34 @@ Answer sweep(const Arguments& arguments, const Context& context) {
     answer.report.diagnostics.push_back(error(Code{"bad-option"}, {},
                                               "no point has the figure `{}`{}", y,
                                               did_you_mean(y, result.figures)));
-  } else if (plot && trends) {
-    answer.files.push_back({*plot, sweep_svg(result, *trends, *command.sweepable)});
+  } else if (asked.plot && found.winners) {
+    add_drawing(answer, *asked.plot,
+                draw_winners(judged, *found.winners, figure_in(y, asked.unit), asked.look));
+  } else if (asked.plot && found.trends) {
+    add_drawing(answer, *asked.plot,
+                draw_curves(judged, *found.trends, swept, asked.unit, asked.look));
   }
   return answer;
+}
+
+Answer sweep(const Arguments& arguments, const Context& context) {
+  const Command& command = swept_command(arguments.text("COMMAND").value_or(""));
+  SweepOptions options = read_options(arguments, command);
+  SweepPlan plan = read_plan(arguments, command, options.figures);
+  const PointRunner points(command, arguments.all("-I"), context, options.timed);
+  for (const SweepPoint& point : plan.points) points.enter_inputs(point);
+  const Questions asked = read_questions(arguments, plan, options.figures);
+
+  points.check_ranks_agree(plan, arguments.text("--rows").value_or("--threads"));
+
+  options.stop = context.stop;
+  options.ranks = context.ranks;
+  options.progress = [&context, all = plan.points.size()](std::size_t done) {
+    context.progress([&] { return fmt::format("{} of {} points done", done, all); });
+  };
+  options.rehearse = [&](const SweepPoint& point) { return points.rehearse(point); };
+  return answer_to(asked, run_sweep(std::move(plan), std::cref(points), options), points,
+                   *command.sweepable);
 }
 
 /// Those of the command that the words name. Their values are lists, which name no file as they
@@ -149,27 +153,23 @@ Options swept_options(const std::vector<std::string>& words) {
 }  // namespace
 
 Command sweep_command() {
+  const Options own{
+      {"COMMAND", "",
+       "solve, collective, run or host. Any value of its may be a list a,b or a range: "
+       "2x2..64x64 doubles, 1..16:3 steps"},
+      {"--rows", "FILE", "Also vary by its lines, each `label NAME=VALUE ...`", FileUse::input},
+      {"--csv", "FILE", "Save the rows, each as it finishes", FileUse::output},
+      flag("--resume", "Keep the rows that the CSV file has, and run only the others"),
+      {"--jobs", "N", "Points at once (one for each core)"},
+      {"--memory", "MIB", "What those points may use together (half of the computer's)"},
+      flag("--times", "Record wall times too, and so run one point at a time")};
   return {
       .name = "sweep",
       .summary =
           "Run a command for every combination of lists and ranges; fit and plot the results",
       .example =
           "weft sweep collective reduce --algorithm chain,tree --grid 2x1..512x1 --plot cost.svg",
-      .options = {{"COMMAND", "",
-                   "solve, collective, run or host. Any value of its may be a list a,b or a range: "
-                   "2x2..64x64 doubles, 1..16:3 steps"},
-                  {"--rows", "FILE", "Also vary by its lines, each `label NAME=VALUE ...`",
-                   FileUse::input},
-                  {"--csv", "FILE", "Save the rows, each as it finishes", FileUse::output},
-                  flag("--resume", "Keep the rows that the CSV file has, and run only the others"),
-                  {"--plot", "FILE.svg", "Draw the curves", FileUse::picture},
-                  {"--x", "COLUMN",
-                   "What to fit and plot against (the numbers with the most values)"},
-                  {"--y", "FIGURE", "What to fit and plot (cycles, or seconds for host)"},
-                  {"--jobs", "N", "Points at once (one for each core)"},
-                  {"--memory", "MIB",
-                   "What those points may use together (half of the computer's)"},
-                  flag("--times", "Record wall times too, and so run one point at a time")},
+      .options = join({own, question_options()}),
       .run = sweep,
       .simulates = true,
       .more_options = swept_options};

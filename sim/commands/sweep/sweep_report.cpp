@@ -21,12 +21,6 @@ void for_each_row(const SweepResult& result, Visit visit) {
   }
 }
 
-/// Whole where it is large, and otherwise in four digits.
-std::string figure_text(double number) {
-  const bool large = std::abs(number) >= 1000 && std::abs(number) < 1e15;
-  return large ? grouped(std::llround(number)) : fmt::format("{:.4g}", number);
-}
-
 /// The machines, without their tunings if those differ: the rows have them.
 std::string machines_of(const SweepResult& result) {
   std::set<std::string_view> profiles;
@@ -91,7 +85,7 @@ std::string x_text(const Abscissa& x) {
   return fmt::format("the {}'s {}", x.column, x.measure);
 }
 
-std::string fits_text(const Trends& trends) {
+std::string fits_text(const Trends& trends, std::string_view figure) {
   std::vector<Row> rows{{"", "slope", "intercept", "worst error", "log-log slope"}};
   for (const CurveGroup& group : trends.groups) {
     for (const auto& [series, samples, fit] : group.curves) {
@@ -102,7 +96,7 @@ std::string fits_text(const Trends& trends) {
     }
   }
   if (rows.size() == 1) return "";
-  return fmt::format("\nLines fitted to {} against {}:\n\n{}", trends.y, x_text(trends.x),
+  return fmt::format("\nLines fitted to {} against {}:\n\n{}", figure, x_text(trends.x),
                      table("<>>>>", rows));
 }
 
@@ -161,16 +155,6 @@ std::optional<Diagnostic> lack_of_numbers(const SweepResult& result, const Trend
   return warning(Code{"sweep-point"}, {},
                  "`{}` is not a number at {}, which the fits and the plot leave out", trends.y,
                  counted(lacking, "finished point"));
-}
-
-Json value_json(std::string_view cell) {
-  if (cell.empty()) return {};
-  if (cell == "true" || cell == "false") return cell == "true";
-  const std::vector<double> numbers = sides_of(cell);
-  if (numbers.size() != 1) return cell;
-  const double number = numbers.front();
-  const bool whole = number == std::round(number) && std::abs(number) < 0x1p53;
-  return whole ? Json(std::llround(number)) : Json(number);
 }
 
 Json rows_json(const SweepResult& result) {
@@ -252,6 +236,21 @@ std::string heading_text(const SweepResult& result) {
 
 }  // namespace
 
+std::string figure_text(double number) {
+  const bool large = std::abs(number) >= 1000 && std::abs(number) < 1e15;
+  return large ? grouped(std::llround(number)) : fmt::format("{:.4g}", number);
+}
+
+Json value_json(std::string_view cell) {
+  if (cell.empty()) return {};
+  if (cell == "true" || cell == "false") return cell == "true";
+  const std::vector<double> numbers = sides_of(cell);
+  if (numbers.size() != 1) return cell;
+  const double number = numbers.front();
+  const bool whole = number == std::round(number) && std::abs(number) < 0x1p53;
+  return whole ? Json(std::llround(number)) : Json(number);
+}
+
 std::string sweep_subject(const SweepResult& result) {
   const SweepPlan& plan = result.plan;
   std::string subject = plan.command;
@@ -282,18 +281,22 @@ Figure figure_called(std::string_view name, const Sweepable& swept) {
   return found != swept.figures.end() ? *found : phase_figure(name);
 }
 
-Report sweep_report(const SweepResult& result, const std::optional<Trends>& trends,
-                    const Sweepable& swept) {
+Report sweep_report(const SweepResult& result, const Findings& findings, const Sweepable& swept) {
+  const auto& [unit, trends, winners] = findings;
   Report report{.text = heading_text(result) + rows_text(result, trends, swept),
                 .json = json_heading(status_of(result)),
                 .diagnostics = messages_of(result)};
   if (versions_of(result).size() > 1) report.diagnostics.push_back(mixed_versions(result));
   if (trends) {
-    report.text += fits_text(*trends) + crossings_text(*trends);
+    const std::string figure = figure_in(trends->y, unit);
+    report.text += winners ? winners_text(*winners, figure)
+                           : fits_text(*trends, figure) + crossings_text(*trends);
     if (const auto lack = lack_of_numbers(result, *trends)) report.diagnostics.push_back(*lack);
   }
   report.json["machine"] = machines_of(result);
   report.json["sweep"] = sweep_json(result, trends);
+  if (trends && unit) report.json["sweep"]["time_unit"] = unit->name;
+  if (winners) add_winners(report.json["sweep"], *winners);
   return report;
 }
 

@@ -145,23 +145,23 @@ std::vector<Abscissa> other_columns(const SweepPlan& plan, const Abscissa& x) {
   return others;
 }
 
-/// A number needs its column's name beside it, and so does a flag's `true` or `false`.
-std::string name_in(const Abscissa& column, const SweepPoint& point) {
-  const std::string& value = point.cells[column.index];
+}  // namespace
+
+Abscissa abscissa_called(const SweepPlan& plan, const std::string& column) {
+  const auto found = std::ranges::find(plan.columns, column);
+  if (found != plan.columns.end()) return abscissa_of(plan, found - plan.columns.begin());
+  fail(Code{"bad-sweep"}, {}, "the sweep does not vary {}{}", backquoted(column),
+       did_you_mean(column, plan.columns));
+}
+
+std::string name_in(const Abscissa& column, const std::string& value) {
   const bool bare = !column.numeric && value != "true" && value != "false";
   return bare ? value : fmt::format("{} {}", column.column, value);
 }
 
-}  // namespace
-
 std::optional<Abscissa> choose_abscissa(const SweepPlan& plan,
                                         const std::optional<std::string>& column) {
-  if (column) {
-    const auto found = std::ranges::find(plan.columns, *column);
-    if (found != plan.columns.end()) return abscissa_of(plan, found - plan.columns.begin());
-    fail(Code{"bad-sweep"}, {}, "the sweep does not vary {}{}", backquoted(*column),
-         did_you_mean(*column, plan.columns));
-  }
+  if (column) return abscissa_called(plan, *column);
   const auto merit = [](const Abscissa& x) {
     return std::pair(x.numeric && x.places.size() > 1, x.places.size());
   };
@@ -189,10 +189,13 @@ Trends find_trends(const SweepResult& result, const Abscissa& x, const std::stri
     const SweepPoint& point = result.plan.points[index];
     std::vector<std::string> names(std::max<std::size_t>(others.size(), 1));
     std::ranges::transform(others, names.begin(),
-                           [&](const Abscissa& it) { return name_in(it, point); });
+                           [&](const Abscissa& it) { return name_in(it, point.cells[it.index]); });
     const std::string title = fmt::format("{}", fmt::join(names.begin() + 1, names.end(), ", "));
     const auto [series, new_series] = series_places.emplace(names.front(), trends.series.size());
-    if (new_series) trends.series.push_back(names.front());
+    if (new_series) {
+      trends.series.push_back(names.front());
+      trends.series_values.push_back(others.empty() ? "" : point.cells[others.front().index]);
+    }
     const auto [group, new_group] = group_places.emplace(title, trends.groups.size());
     if (new_group) trends.groups.push_back({title});
 

@@ -60,8 +60,16 @@ struct Trends {
   std::string y;
   /// "chain", or "block 4"; one empty name if there is no choice.
   std::vector<std::string> series;
+  std::vector<std::string> series_values;  ///< "chain", or "4".
   std::vector<CurveGroup> groups;
 };
+
+/// Throws Error if the plan has no such column.
+Abscissa abscissa_called(const SweepPlan& plan, const std::string& column);
+
+/// A value as a legend has it. A number needs its column's name beside it, and so does a flag's
+/// `true` or `false`.
+std::string name_in(const Abscissa& column, const std::string& value);
 
 /// By default, the numeric column with the most values. Nothing if the plan varies nothing. Throws
 /// Error if it has no such column.

@@ -135,7 +135,8 @@ void add_replay(Answer& answer, const Arguments& arguments, const RunSummary& ru
 Options watching_options() {
   Options options{
       flag("--profile", "Show the cycles of each line, the busiest places and the critical path"),
-      {"--heat-map", "FILE.svg", "Profile, and draw the heat maps", FileUse::picture},
+      {"--heat-map", "FILE", "Profile, and draw the heat maps as .svg, .pdf or .png",
+       FileUse::picture},
       {"--trace", "FILE", "Save a trace for Perfetto", FileUse::output},
       {"--trace-pes", "X0..X1,Y0..Y1", "Trace only these PEs"},
       {"--trace-cycles", "FIRST..LAST", "Trace only these cycles"},

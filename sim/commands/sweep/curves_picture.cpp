@@ -1,11 +1,10 @@
-// The picture of a sweep.
+// The picture of a sweep's curves.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
-#include "commands/sweep/sweep_report.hpp"
+#include "commands/sweep/sweep_pictures.hpp"
 #include "output/plot.hpp"
 
 namespace weft::commands {
@@ -17,41 +16,14 @@ constexpr double worst_error_drawn = 0.1;
 /// What is drawn under the points.
 enum class Underlay : std::uint8_t { nothing, model, fit, joins };
 
-std::string capitalized(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
-std::string with_times_signs(std::string_view size) {
-  std::string text;
-  for (const char character : size) text += character == 'x' ? "×" : std::string(1, character);
-  return text;
-}
-
-std::string x_title(const Abscissa& x) {
-  static const std::map<std::string, std::string> titles{
-      {"grid", "Grid (columns × rows of PEs)"},
-      {"block", "Block (points on each PE)"},
-      {"size", "Field (points)"},
-      {"length", "Length (f32 values on each PE)"},
-      {"group", "Group (PEs)"},
-      {"maxit", "Most sweeps"},
-      {"check-every", "Sweeps between tests"},
-      {"threads", "Threads"},
-      {"ramp.latency", "Ramp latency (cycles)"},
-      {"label", ""}};
-  const auto found = titles.find(x.column);
-  return found != titles.end() ? found->second : x.column;
-}
-
 /// Ticks go at the values swept, unless those are many plain numbers.
 Axis x_axis(const Abscissa& x) {
   constexpr std::size_t most_ticks = 16;
-  Axis axis{.title = x_title(x), .names = !x.numeric};
+  Axis axis{.title = column_title(x), .names = !x.numeric};
   std::map<double, std::string> labels;  // Sizes such as 8x1 and 4x2 may share a place.
   for (const auto& [value, place] : x.places) {
     std::string& label = labels[place];
-    label += (label.empty() ? "" : ", ") + (x.measure.empty() ? value : with_times_signs(value));
+    label += (label.empty() ? "" : ", ") + value_label(x, value);
   }
   std::vector<double> places;
   for (const auto& [place, label] : labels) {
@@ -104,19 +76,20 @@ std::vector<PlotPoint> fitted_points(const Curve& curve, const Fit& fit) {
 }
 
 Panel panel_of(const SweepResult& result, const Trends& trends, const CurveGroup& group,
-               Underlay underlay) {
+               Underlay underlay, const std::vector<std::size_t>& styles) {
   Panel panel{group.name};
   std::map<double, double> bound;  // The least over the curves, so that it holds for all.
   for (const Curve& curve : group.curves) {
     const LineStyle joins = underlay == Underlay::joins ? LineStyle::solid : LineStyle::none;
     panel.traces.push_back(
-        {{curve.series, joins, Marker::filled}, points_of(result, curve, trends.y)});
+        {{styles[curve.series], joins, Marker::filled}, points_of(result, curve, trends.y)});
     if (underlay == Underlay::fit && curve.fit) {
-      panel.traces.push_back({{curve.series, LineStyle::solid}, fitted_points(curve, *curve.fit)});
+      panel.traces.push_back(
+          {{styles[curve.series], LineStyle::solid}, fitted_points(curve, *curve.fit)});
     }
     if (underlay != Underlay::model) continue;
     panel.traces.push_back(
-        {{curve.series, LineStyle::solid}, points_of(result, curve, "model_" + trends.y)});
+        {{styles[curve.series], LineStyle::solid}, points_of(result, curve, "model_" + trends.y)});
     for (const auto& [x, y] : points_of(result, curve, "lower_bound_" + trends.y)) {
       bound[x] = bound.contains(x) ? std::min(bound[x], y) : y;
     }
@@ -140,31 +113,34 @@ std::string caption_of(const SweepResult& result, const Trends& trends, Underlay
 
 }  // namespace
 
-std::string sweep_svg(const SweepResult& result, const Trends& trends, const Sweepable& swept) {
+Drawing draw_curves(const SweepResult& result, const Trends& trends, const Sweepable& swept,
+                    const std::optional<TimeUnit>& unit, const SweepLook& look) {
   const Underlay underlay = choose_underlay(result, trends);
-  Plot plot{.title = capitalized(sweep_subject(result)),
-            .caption = caption_of(result, trends, underlay, swept.always_timed),
-            .x = x_axis(trends.x),
-            .y = {figure_called(trends.y, swept).title},
-            .shares_y = false};
+  const std::vector<std::size_t> styles = styles_of(trends.series_values, look.styles);
+  Plot plot{
+      .page = {default_title(result), caption_of(result, trends, underlay, swept.always_timed)},
+      .x = x_axis(trends.x),
+      .y = {title_in(figure_called(trends.y, swept).title, unit)},
+      .shares_y = look.shares_y};
   std::vector<double> values;
   for (const CurveGroup& group : trends.groups) {
-    plot.panels.push_back(panel_of(result, trends, group, underlay));
+    plot.panels.push_back(panel_of(result, trends, group, underlay, styles));
     for (const Curve& curve : group.curves) {
       for (const Sample& sample : curve.samples) values.push_back(sample.y);
     }
   }
   plot.y.scale = scale_for(values);
+  std::vector<LegendEntry>& legend = plot.page.legend;
   for (const std::string& name : trends.series) {
-    plot.legend.push_back(
-        {name.empty() ? trends.y : name, {.style = plot.legend.size(), .marker = Marker::filled}});
+    legend.push_back({name.empty() ? (swept.always_timed ? "measured" : "simulated") : name,
+                      {.style = styles[legend.size()], .marker = Marker::filled}});
   }
-  if (underlay == Underlay::fit) plot.legend.push_back({"fitted line", {.line = LineStyle::solid}});
+  if (underlay == Underlay::fit) legend.push_back({"fitted line", {.line = LineStyle::solid}});
   if (underlay == Underlay::model) {
-    plot.legend.push_back({"model", {.line = LineStyle::solid}});
-    plot.legend.push_back({"lower bound", {.line = LineStyle::dashed}});
+    legend.push_back({"model", {.line = LineStyle::solid}});
+    legend.push_back({"lower bound", {.line = LineStyle::dashed}});
   }
-  return plot_svg(plot);
+  return draw_with(look, std::move(plot));
 }
 
 }  // namespace weft::commands
