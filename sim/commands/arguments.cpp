@@ -81,6 +81,7 @@ std::pair<std::string, std::string> cut_pair(std::string_view name, const std::s
 }
 
 std::string one_of(std::span<const std::string_view> names) {
+  if (names.size() == 1) return std::string(names.front());
   return fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
 }
 

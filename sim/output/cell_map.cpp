@@ -9,8 +9,6 @@
 namespace weft::output {
 namespace {
 
-constexpr double full_tint = 0.42;
-constexpr double pale_tint = 0.14;
 constexpr double marker_room = 10;  ///< What a marker of full size takes, each way.
 constexpr PlotPoint natural_cell{44, 27};
 constexpr PlotPoint least_cell{7, 7};
@@ -46,12 +44,13 @@ class CellPainter {
                            frame_.down(static_cast<double>(cell.row))};
     const PlotPoint corner{middle.x - size_.x / 2, middle.y - size_.y / 2};
     std::string drawn = svg::tooltip(cell.tooltip) + stripes_svg(cell, corner);
+    if (cell.hatched) drawn += hatching_svg(corner);
     if (cell.flagged) {
       const double side = std::min({6.0, size_.x / 3, size_.y / 3});
       drawn += svg::element("path", {{"d", fmt::format("M{0:.1f} {1:.1f}h-{2:.1f}l{2:.1f} {2:.1f}z",
                                                        corner.x + size_.x, corner.y, side)}});
     }
-    drawn += box(corner, size_.x, {{"fill", "none"}, {"stroke", "#fff"}, {"stroke-width", 0.8}});
+    drawn += box(corner, size_.x, {{"fill", "none"}, {"stroke", "#555"}, {"stroke-width", 0.4}});
     return svg::element("g", {}, drawn + contents_svg(cell, middle));
   }
 
@@ -66,10 +65,24 @@ class CellPainter {
     std::string drawn;
     for (const std::size_t style : cell.styles) {
       const double width = size_.x / static_cast<double>(cell.styles.size());
-      drawn += box(corner, width, {{"fill", tint_of(style, cell.pale ? pale_tint : full_tint)}});
+      drawn += box(corner, width, {{"fill", tint_of(style)}});
       corner.x += width;
     }
     return drawn;
+  }
+
+  /// Lines that rise at 45 degrees, each cut where it meets the cell's edges.
+  std::string hatching_svg(PlotPoint corner) const {
+    constexpr double spacing = 6;
+    std::string path;
+    for (int line = 1; line * spacing < size_.x + size_.y; ++line) {
+      const double reach = line * spacing;
+      const double start = std::max(0.0, reach - size_.y);
+      path += fmt::format("M{0:.1f} {1:.1f}l{2:.1f}-{2:.1f}", corner.x + start,
+                          corner.y + reach - start, std::min(reach, size_.x) - start);
+    }
+    return svg::element(
+        "path", {{"d", path}, {"stroke", "#000"}, {"stroke-opacity", 0.27}, {"stroke-width", 0.6}});
   }
 
   static std::string note_svg(PlotPoint middle, std::string_view words) {
@@ -94,7 +107,7 @@ class CellPainter {
     const double scale = std::min({1.0, step / marker_room, size_.y / (marker_room + 2)});
     middle.x -= (count - 1) * step / 2;
     for (const std::size_t style : cell.styles) {
-      drawn += marker_svg({.style = style, .marker = Marker::filled}, middle, scale);
+      drawn += marker_svg({.style = style, .marker = Marker::outlined}, middle, scale);
       middle.x += step;
     }
     return drawn;
@@ -149,7 +162,7 @@ Drawing draw_cells(const CellMap& map, const Page& page, bool& with_notes) {
 }  // namespace
 
 LegendEntry map_legend_entry(std::string label, std::size_t style) {
-  return {std::move(label), {.style = style, .marker = Marker::filled}, tint_of(style, full_tint)};
+  return {std::move(label), {.style = style, .marker = Marker::outlined}, tint_of(style)};
 }
 
 Drawing draw(const CellMap& map) {

@@ -14,7 +14,7 @@ struct MapCell {
   std::size_t column = 0;
   std::size_t row = 0;              ///< From the bottom.
   std::vector<std::size_t> styles;  ///< They divide it in stripes. With none, it has a dash.
-  bool pale = false;
+  bool hatched = false;
   bool flagged = false;  ///< It has a dark corner.
   std::string note;      ///< A few characters, shown if all the cells have room for theirs.
   std::string tooltip;

@@ -59,7 +59,7 @@ void ChartGrid::fit_across(double width) {
   for (std::size_t index = 0; index < charts_.size(); ++index) {
     const Chart& chart = charts_[index];
     const double labels = (has_y_labels(index) ? y_labels_width(chart.y) : 0) +
-                          (has_y_title(index) ? with_gap(axis_title(chart.y, frame_.y)) : 0);
+                          (has_y_title(index) ? with_gap(axis_title(chart.y, y_title_room())) : 0);
     const double before = std::max(labels, x_labels_overhang_left(chart.x, frame_.x));
     after_last_ = std::max(after_last_, x_labels_overhang_right(chart.x, frame_.x));
     if (index % columns_ == 0) {
@@ -79,15 +79,21 @@ void ChartGrid::fit_down(std::optional<double> height) {
   above_ = small_type / 2;  // For the highest label of y.
   below_ = 0;
   for (const Chart& chart : charts_) {
-    above_ = std::max(above_, with_gap(chart_title(chart, frame_.x)));
+    above_ = std::max(above_, with_gap(chart_title(chart, frame_.x)) + chart.key_height);
     below_ = std::max(below_, x_labels_height(chart.x, frame_.x) +
                                   (own_x_titles_ ? with_gap(axis_title(chart.x, frame_.x)) : 0));
   }
   below_last_ = own_x_titles_ ? 0 : with_gap(axis_title(first.x, frames_width()));
-  const double shape = std::clamp(frame_.x / first.natural_size.x, 0.7, 1.2);
-  frame_.y = std::max(first.natural_size.y * shape, first.least_size.y);
+  const double scale = frame_.x / first.natural_size.x;
+  frame_.y =
+      std::max(first.natural_size.y * (first.keeps_shape ? scale : std::clamp(scale, 0.7, 1.2)),
+               first.least_size.y);
   if (height)
     frame_.y = std::max(frame_.y + (*height - this->height()) / static_cast<double>(rows()), 1.0);
+}
+
+double ChartGrid::y_title_room() const {
+  return above_ + frame_.y + below_ + (rows() == 1 ? below_last_ : 0) - chart_gap;
 }
 
 double ChartGrid::frames_width() const {
@@ -100,17 +106,20 @@ std::string ChartGrid::chart_svg(std::size_t index, double left, double top) con
   const double middle = left + frame.width / 2;
   const Paragraph title = chart_title(chart, frame.width);
   std::string drawn = chart.marks(frame) + axes_svg(frame, has_y_labels(index)) +
-                      title.svg(middle, top - with_gap(title), "middle");
+                      title.svg(middle, top - with_gap(title) - chart.key_height, "middle");
   if (own_x_titles_) {
     const double under = frame.bottom() + x_labels_height(chart.x, frame.width) + title_gap;
     drawn += axis_title(chart.x, frame.width).svg(middle, under, "middle");
   }
   if (!has_y_title(index)) return drawn;
   const double edge = left - (index % columns_ == 0 ? before_first_ : before_others_ - chart_gap);
-  return drawn +
-         svg::element(
-             "g", {{"transform", "rotate(-90)"}},
-             axis_title(chart.y, frame.height).svg(-(top + frame.height / 2), edge, "middle"));
+  // One that is longer than its axis is centred on all the room that it has.
+  const bool is_long =
+      svg::text_width(chart.y.title(), ordinary_type) > frame.height + 2 * std::min(above_, below_);
+  const double level =
+      is_long ? top - above_ + (y_title_room() + chart_gap) / 2 : top + frame.height / 2;
+  return drawn + svg::element("g", {{"transform", "rotate(-90)"}},
+                              axis_title(chart.y, y_title_room()).svg(-level, edge, "middle"));
 }
 
 std::string ChartGrid::svg(double left, double top) const {

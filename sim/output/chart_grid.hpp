@@ -27,6 +27,7 @@ class ChartGrid {
   bool has_y_title(std::size_t index) const;
   /// From the left of a row's first frame to the right of its last.
   double frames_width() const;
+  double y_title_room() const;
   void fit_across(double width);
   void fit_down(std::optional<double> height);
   std::string chart_svg(std::size_t index, double left, double top) const;

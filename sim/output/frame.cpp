@@ -13,7 +13,7 @@ namespace weft::output {
 namespace {
 
 constexpr double label_offset = 6;  ///< From the frame.
-constexpr double label_gap = 5;     ///< Between two that stand level.
+constexpr double label_gap = 4;     ///< Between two that stand level.
 constexpr double power_type = 8;
 constexpr double slant = 0.71;  ///< The sine and cosine of 45 degrees.
 
@@ -66,7 +66,7 @@ bool slants(const Ruler& x, double width) {
 
 Ticks labelled_across(const Ruler& x, double width) {
   if (!slants(x, width)) return thinned(x, width, level_extent);
-  return thinned(x, width, [](const Tick&) { return small_type / slant; });
+  return thinned(x, width, [](const Tick&) { return slanted_label_room; });
 }
 
 Ticks labelled_up(const Frame& frame) {

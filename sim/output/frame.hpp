@@ -9,8 +9,9 @@
 namespace weft::output {
 
 inline constexpr double ordinary_type = 12;
-inline constexpr double small_type = 10.5;  ///< Of ticks and legends.
-inline constexpr double fine_type = 9;      ///< Of captions, and of notes within a chart.
+inline constexpr double small_type = 10.5;          ///< Of ticks and legends.
+inline constexpr double fine_type = 9;              ///< Of captions, and of notes within a chart.
+inline constexpr double slanted_label_room = 13.5;  ///< What one takes along the x axis.
 
 struct Frame {
   const Ruler& x;

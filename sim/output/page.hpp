@@ -32,7 +32,8 @@ struct Page {
   Paper paper;
 };
 
-/// Charts side by side leave out what they would repeat of their axes.
+/// Charts side by side leave out what they would repeat of their axes. Their frames have one size,
+/// which follows from the first chart.
 struct Chart {
   std::string title;
   Ruler x;
@@ -40,6 +41,8 @@ struct Chart {
   std::function<std::string(const Frame&)> marks;  ///< Gives the markup within the frame.
   PlotPoint natural_size{330, 200};  ///< Of its frame, where the paper does not decide.
   PlotPoint least_size{90, 55};      ///< Of a frame that can still be read.
+  bool keeps_shape = false;          ///< The natural one, where the paper leaves the height free.
+  double key_height = 0;  ///< Room above the frame, in which the marks may draw their key.
 };
 
 struct Drawing {
@@ -48,6 +51,7 @@ struct Drawing {
   bool shrunk = false;  ///< That is less than was wanted, since the charts would not fit otherwise.
 };
 
+/// There is at least one chart.
 Drawing draw_page(const Page& page, const std::vector<Chart>& charts);
 
 }  // namespace weft::output

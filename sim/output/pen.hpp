@@ -15,7 +15,8 @@ inline constexpr std::size_t hue_count = 9;
 inline constexpr std::size_t style_count = 72;
 
 enum class LineStyle : std::uint8_t { none, solid, dashed, dotted };
-enum class Marker : std::uint8_t { none, filled, hollow };
+/// One that is `outlined` in black stands out on its own tint.
+enum class Marker : std::uint8_t { none, filled, hollow, outlined };
 
 struct Pen {
   std::optional<std::size_t> style;  ///< Picks a hue and a marker's shape; grey without one.
@@ -33,7 +34,7 @@ std::string line_svg(const Pen& pen, std::string_view path);
 /// About 8 units wide, times `scale`.
 std::string marker_svg(const Pen& pen, PlotPoint at, double scale = 1);
 
-/// The style's hue thinned with white, of which `strength` leaves all at 0 and none at 1.
-std::string tint_of(std::size_t style, double strength);
+/// The style's hue as the fill of an area, on which its marker and black type can be read.
+const char* tint_of(std::size_t style);
 
 }  // namespace weft::output

@@ -11,11 +11,15 @@
 namespace weft::output {
 namespace {
 
-std::vector<double> values_of(std::span<const Panel> panels, double PlotPoint::*coordinate) {
+/// Of the points that are `within` an x axis, if one is given.
+std::vector<double> values_of(std::span<const Panel> panels, double PlotPoint::*coordinate,
+                              const Ruler* within = nullptr) {
   std::vector<double> values;
   for (const Panel& panel : panels) {
     for (const Trace& trace : panel.traces) {
-      for (const PlotPoint& point : trace.points) values.push_back(point.*coordinate);
+      for (const PlotPoint& point : trace.points) {
+        if (within == nullptr || within->covers(point.x)) values.push_back(point.*coordinate);
+      }
     }
   }
   return values;
@@ -64,15 +68,22 @@ std::string traces_svg(const Frame& frame, const std::vector<Trace>& traces) {
 
 Drawing draw(const Plot& plot) {
   const Ruler x(plot.x, values_of(plot.panels, &PlotPoint::x));
-  const Ruler y(plot.y, values_of(plot.panels, &PlotPoint::y));
+  const Ruler y(plot.y, values_of(plot.panels, &PlotPoint::y, &x));
   std::vector<Chart> charts;
   charts.reserve(plot.panels.size());
   for (const Panel& panel : plot.panels) {
     charts.push_back({panel.title, x,
-                      plot.shares_y ? y : Ruler(plot.y, values_of({&panel, 1}, &PlotPoint::y)),
+                      plot.shares_y ? y : Ruler(plot.y, values_of({&panel, 1}, &PlotPoint::y, &x)),
                       [&panel](const Frame& frame) { return traces_svg(frame, panel.traces); }});
   }
   if (charts.empty()) charts.push_back({"", x, y, grid_svg});
+  if (plot.x.names) {  // Each name needs room for its label, within reason.
+    const auto count = static_cast<double>(plot.x.ticks.size());
+    Chart& first = charts.front();
+    first.least_size.x =
+        std::max(first.least_size.x, slanted_label_room * std::min(count + 0.1, 24.0));
+    first.natural_size.x = std::max(first.natural_size.x, 20 * std::min(count, 60.0));
+  }
   return draw_page(plot.page, charts);
 }
 

@@ -49,8 +49,10 @@ TEST_F(Files, OnAFullDiskAreReportedBesideTheResult) {
 }
 
 TEST_F(Files, AreNotGivenAPictureOfAnotherKindThanTheirName) {
-  EXPECT_THAT(weft("check tutorial --routes r.PNG").err, says("error[bad-option]", "`.svg`"));
-  EXPECT_FALSE(fs::exists("r.PNG"));
+  EXPECT_THAT(weft("check tutorial --routes r.JPG").err, says("error[bad-option]", "`.svg`"));
+  EXPECT_FALSE(fs::exists("r.JPG"));
+  EXPECT_EQ(weft("check tutorial --routes r.PNG").code, 0);
+  EXPECT_THAT(contents("r.PNG"), testing::StartsWith("\x89PNG"));
   EXPECT_EQ(weft("check tutorial --routes r.svg").code, 0);
 }
 

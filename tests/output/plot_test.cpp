@@ -41,6 +41,31 @@ TEST(Ruler, TakesALogScaleOnlyForAWidePositiveRange) {
   EXPECT_EQ(scale_for({0, 1000}), Scale::linear);
 }
 
+TEST(Ruler, WritesLargeAndSmallNumbersAsPowersOfTen) {
+  const Ruler ruler({.scale = Scale::logarithmic, .least = 1e-5, .most = 2e-3}, {});
+  EXPECT_EQ(ruler.ticks().front().label, "10");
+  EXPECT_EQ(ruler.ticks().front().power, "−5");
+  EXPECT_EQ(ruler.ticks().back().label, "2×10");
+  EXPECT_EQ(ruler.ticks().back().power, "−3");
+}
+
+TEST(Ruler, KeepsFixedEndsWhateverItsValues) {
+  const Axis axis{.least = 10, .most = 30};
+  const Ruler ruler(axis, {1, 1000});
+  EXPECT_EQ(ruler, Ruler(axis, {15}));
+  EXPECT_DOUBLE_EQ(ruler.share(20), 0.5);
+  EXPECT_TRUE(ruler.covers(30));
+  EXPECT_FALSE(ruler.covers(30.01));
+  EXPECT_EQ(ruler.ticks().front().label, "10");
+  EXPECT_EQ(ruler.ticks().back().label, "30");
+}
+
+TEST(Ruler, MovesItsFreeEndPastAFixedOne) {
+  EXPECT_DOUBLE_EQ(Ruler({.least = 100}, {1, 2}).share(100), 0);
+  EXPECT_GT(Ruler({.least = 100}, {1, 2}).share(101), 0);
+  EXPECT_DOUBLE_EQ(Ruler({.most = -100}, {1, 2}).share(-100), 1);
+}
+
 TEST(Plot, HasOnlyFiniteCoordinatesWhateverItsValues) {
   using Limits = std::numeric_limits<double>;
   const std::vector<double> values{0,
@@ -56,7 +81,7 @@ TEST(Plot, HasOnlyFiniteCoordinatesWhateverItsValues) {
       for (const double second : values) {
         const Trace trace{{0, LineStyle::solid, Marker::filled},
                           {{first, first}, {second, second}}};
-        EXPECT_THAT(plot_svg({.x = {"x", scale}, .y = {"y", scale}, .panels = {{"", {trace}}}}),
+        EXPECT_THAT(draw(Plot{.x = {"x", scale}, .y = {"y", scale}, .panels = {{"", {trace}}}}).svg,
                     Not(testing::ContainsRegex("nan|inf")));
       }
     }
@@ -65,8 +90,11 @@ TEST(Plot, HasOnlyFiniteCoordinatesWhateverItsValues) {
 
 TEST(Plot, KeepsMarkupAsText) {
   const std::string markup = "<b>&";
-  const std::string svg = plot_svg(
-      {markup, markup, {markup, Scale::linear, {{1, markup}}}, {markup}, {{markup}}, {{markup}}});
+  const std::string svg = draw(Plot{{markup, markup, {{markup}}},
+                                    {markup, Scale::linear, {{1, markup}}},
+                                    {markup},
+                                    {{markup}}})
+                              .svg;
   EXPECT_THAT(svg, HasSubstr(">&lt;b&gt;&amp;<"));
   EXPECT_THAT(svg, Not(HasSubstr("<b>")));
 }

@@ -77,6 +77,18 @@ class Sweep(Case):
         self.assert_same_report(report, *"sweep collective reduce --algorithm chain,tree --grid "
                                          "2x1..8x1 --length 1,2 --tune ramp.latency=2,3".split())
 
+    def test_winners_and_the_look_of_a_plot_are_keywords(self):
+        plot = self.scratch() / "plot.svg"
+        reduces = dict(algorithm=["chain", "tree"], grid="8x1..16x1", plot=plot)
+        report = weft.sweep("collective", "reduce", winners="algorithm", **reduces)
+        self.assertEqual([cell["winner"] for cell in report["sweep"]["winners"]], ["tree"] * 2)
+        weft.sweep("collective", "reduce", title="Größe, in µs", caption="", time_unit="us",
+                   plot_size="3x2in", y_range=(None, 4), style={"tree": 5}, **reduces)
+        drawn = plot.read_text(encoding="utf-8")
+        for part in ">Größe, in µs<", "Time (µs)", 'width="216.00pt"', ">4<", "#cc79a7":
+            self.assertIn(part, drawn)
+        self.assertNotIn("simulated", drawn)
+
     def test_a_program_is_swept_into_a_file_and_a_failed_point_is_a_row(self):
         csv = self.scratch() / "rows.csv"
         report = weft.sweep("run", ROOT / "examples/starter/starter.paint", csv=csv,

@@ -34,10 +34,10 @@ Answer roofline(const Arguments& arguments, const Context& context) {
                 roofline_report(measured)};
   if (measured.interrupted) return answer;
   if (const auto file = arguments.text("--plot")) {
-    add_drawing(answer, *file, draw_roofline(measured, look));
+    answer.files.push_back(drawn_file(*file, draw_roofline(measured, look), answer.report));
   }
   if (const auto file = arguments.text("--scaling")) {
-    add_drawing(answer, *file, draw_scaling(measured, look));
+    answer.files.push_back(drawn_file(*file, draw_scaling(measured, look), answer.report));
   }
   return answer;
 }

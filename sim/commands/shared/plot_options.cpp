@@ -80,6 +80,12 @@ void apply_look(const AxisLook& look, Axis& axis) {
   axis.scale = scale.value_or(axis.scale);
 }
 
+/// A sweep draws a plot of its own, and none for its points.
+Options of_one_plot(Options options) {
+  for (Option& option : options) option.for_one_run = true;
+  return options;
+}
+
 }  // namespace
 
 Drawing draw_with(const PlotLook& look, Plot plot) {
@@ -95,20 +101,22 @@ void PlotLook::apply_to(Page& page) const {
   page.paper = paper;
 }
 
+Options page_options() {
+  return of_one_plot(
+      {{"--title", "TEXT", "Of the plot; empty for none"},
+       {"--caption", "TEXT", "The small print under the plot; empty for none"},
+       {"--plot-size", "SIZE", "On paper, such as 85x60mm or 3.3x2.4in; or only a width"},
+       {"--font-size", "POINTS", "Of the plot's type (8 with --plot-size, and otherwise 12)"}});
+}
+
 Options plot_options() {
-  Options options{
-      {"--title", "TEXT", "Of the plot; empty for none"},
-      {"--caption", "TEXT", "The small print under the plot; empty for none"},
-      {"--plot-size", "SIZE", "On paper, such as 85x60mm or 3.3x2.4in; or only a width"},
-      {"--font-size", "POINTS", "Of the plot's type (8 with --plot-size, and otherwise 12)"},
-      {"--x-label", "TEXT", "The title of the x axis"},
-      {"--y-label", "TEXT", "The title of the y axis"},
-      {"--x-range", "A..B", "Fix the ends of the x axis, or one of them"},
-      {"--y-range", "A..B", "Fix the ends of the y axis, or one of them"},
-      {"--x-scale", "linear|log", "Of the x axis"},
-      {"--y-scale", "linear|log", "Of the y axis"}};
-  for (Option& option : options) option.for_one_run = true;
-  return options;
+  return join({page_options(),
+               of_one_plot({{"--x-label", "TEXT", "The title of the x axis"},
+                            {"--y-label", "TEXT", "The title of the y axis"},
+                            {"--x-range", "A..B", "Fix the ends of the x axis, or one of them"},
+                            {"--y-range", "A..B", "Fix the ends of the y axis, or one of them"},
+                            {"--x-scale", "linear|log", "Of the x axis"},
+                            {"--y-scale", "linear|log", "Of the y axis"}})});
 }
 
 PlotLook read_plot_look(const Arguments& arguments) {
@@ -128,15 +136,15 @@ void refuse_options(const Arguments& arguments, const Options& options, std::str
   }
 }
 
-void add_drawing(Answer& answer, const std::string& file, Drawing drawing) {
+OutputFile drawn_file(const std::string& file, Drawing drawing, Report& report) {
   constexpr double least_legible = 7;  // Points. The labels of ticks then have 6.
   if (drawing.shrunk && drawing.type < least_legible) {
-    answer.report.diagnostics.push_back(
+    report.diagnostics.push_back(
         warning(Code{"small-type"}, {}, "the type in `{}` had to shrink to {:.1f} points to fit",
                 file, drawing.type)
             .with_note("give --plot-size more room or only a width, or draw fewer panels"));
   }
-  answer.files.push_back({file, std::move(drawing.svg)});
+  return {file, std::move(drawing.svg)};
 }
 
 }  // namespace weft::commands

@@ -4,7 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "commands/command.hpp"
+#include "commands/arguments.hpp"
+#include "commands/option.hpp"
+#include "commands/report.hpp"
 #include "output/plot.hpp"
 
 namespace weft::commands {
@@ -29,7 +31,9 @@ struct PlotLook {
 
 Drawing draw_with(const PlotLook& look, Plot plot);
 
-/// --title, --caption, --plot-size, --font-size, and the label, range and scale of each axis.
+/// --title, --caption, --plot-size and --font-size.
+Options page_options();
+/// Those, and the label, range and scale of each axis.
 Options plot_options();
 /// Throws Error.
 PlotLook read_plot_look(const Arguments& arguments);
@@ -37,7 +41,7 @@ PlotLook read_plot_look(const Arguments& arguments);
 /// Throws Error if one of `options` is given, since it does nothing `when`, as in "without --plot".
 void refuse_options(const Arguments& arguments, const Options& options, std::string_view when);
 
-/// Adds the file to the answer, with a warning if its type had to be made small.
-void add_drawing(Answer& answer, const std::string& file, Drawing drawing);
+/// Warns in the report if the type had to be made small.
+OutputFile drawn_file(const std::string& file, Drawing drawing, Report& report);
 
 }  // namespace weft::commands

@@ -108,11 +108,13 @@ Answer answer_to(const Questions& asked, const SweepResult& result, const PointR
                                               "no point has the figure `{}`{}", y,
                                               did_you_mean(y, result.figures)));
   } else if (asked.plot && found.winners) {
-    add_drawing(answer, *asked.plot,
-                draw_winners(judged, *found.winners, figure_in(y, asked.unit), asked.look));
+    answer.files.push_back(drawn_file(
+        *asked.plot, draw_winners(judged, *found.winners, figure_in(y, asked.unit), asked.look),
+        answer.report));
   } else if (asked.plot && found.trends) {
-    add_drawing(answer, *asked.plot,
-                draw_curves(judged, *found.trends, swept, asked.unit, asked.look));
+    answer.files.push_back(
+        drawn_file(*asked.plot, draw_curves(judged, *found.trends, swept, asked.unit, asked.look),
+                   answer.report));
   }
   return answer;
 }

@@ -37,7 +37,8 @@ std::string key_to_marks(const Winners& winners) {
     if (std::ranges::any_of(winners.cells, is_marked)) key += meaning;
   };
   const double tie = winners.contest.tie;
-  explain(&ContestCell::is_narrow, fmt::format("Pale: a lead under {:g}%. ", 100 * narrow_margin));
+  explain(&ContestCell::is_narrow,
+          fmt::format("Hatched: a lead under {:g}%. ", 100 * narrow_margin));
   explain([](const ContestCell& it) { return it.winners > 1; },
           tie > 0 ? fmt::format("Split: within {:g}%. ", 100 * tie) : "Split: a tie. ");
   explain([](const ContestCell& it) { return it.winners > 0 && !it.missing.empty(); },
@@ -68,14 +69,15 @@ Drawing draw_winners(const SweepResult& result, const Winners& winners, std::str
     for (const ContestCell* cell : cells) {
       MapCell drawn{.column = place_along(*cell, 0, across),
                     .row = place_along(*cell, 1, up),
-                    .pale = cell->is_narrow(),
+                    .hatched = cell->is_narrow(),
                     .flagged = cell->winners > 0 && !cell->missing.empty(),
                     .note = cell->margin ? margin_text(*cell->margin) : "",
                     .tooltip = ranking_text(winners, *cell)};
-      for (const Entry& entry : std::span(cell->ranking).first(cell->winners)) {
-        drawn.styles.push_back(styles[entry.entrant]);
-        all_winners.insert(entry.entrant);
-      }
+      std::set<std::size_t> sharing;  // In the legend's order.
+      for (const Entry& entry : std::span(cell->ranking).first(cell->winners))
+        sharing.insert(entry.entrant);
+      for (const std::size_t entrant : sharing) drawn.styles.push_back(styles[entrant]);
+      all_winners.merge(sharing);
       panel.cells.push_back(std::move(drawn));
     }
   }

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "commands/watching/views.hpp"
-#include "output/svg.hpp"
+#include "output/heat_chart.hpp"
 
 namespace weft::commands {
 namespace {
@@ -16,12 +16,6 @@ using analysis::TileProfile;
 using Value = std::optional<std::int64_t>;  ///< A tile without code has no cycles.
 
 constexpr int most_text_cells = 24;
-
-// Lengths are in pixels.
-constexpr double map_side = 256;
-constexpr double map_margin = 44;
-constexpr double title_height = 40;
-constexpr double scale_height = 70;
 
 template <Activity activity>
 Value cycles_of(const TileProfile& tile) {
@@ -84,56 +78,6 @@ std::string digits(const HeatMap& map, int y) {
   return text;
 }
 
-/// From pale yellow through orange to dark red. It darkens steadily, so it also reads in grey.
-std::string hue(double heat) {
-  const auto mix = [&](double low, double middle, double high) {
-    return std::lround(heat < 0.5 ? std::lerp(low, middle, 2 * heat)
-                                  : std::lerp(middle, high, 2 * heat - 1));
-  };
-  return fmt::format("#{:02x}{:02x}{:02x}", mix(255, 245, 110), mix(250, 135, 0), mix(205, 50, 35));
-}
-
-std::string label(double x, double y, std::string_view anchor, std::string_view text) {
-  return svg::text(x, y, text, {{"text-anchor", anchor}});
-}
-
-/// Of a cell. A long, thin fabric is drawn no thinner than it takes to label it.
-double cell_side(int cells, const HeatMap& map) {
-  return std::max(map_side / std::max(map.cells.width, map.cells.height), 32.0 / cells);
-}
-
-double height_of(const HeatMap& map) { return map.cells.height * cell_side(map.cells.height, map); }
-
-std::string panel_svg(const Profile& profile, const HeatMap& map, std::string_view title) {
-  const double cell_width = cell_side(map.cells.width, map);
-  const double cell_height = cell_side(map.cells.height, map);
-  const double width = map.cells.width * cell_width;
-  const double height = height_of(map);
-  std::string cells;
-  for_each_coord(map.cells, [&](Coord at) {
-    const Value cell = map.cells[at];
-    cells += svg::element("path", {{"d", fmt::format("M{} {}h1v1h-1z", at.x, at.y)},
-                                   {"fill", cell ? hue(map.heat(*cell)) : "#d9d9d9"}});
-  });
-  const std::string upward =
-      fmt::format("translate(0 {}) scale({} {})", height, cell_width, -cell_height);
-  std::string drawn =
-      svg::text(0, -10, title, {{"font-weight", "bold"}}) +
-      svg::element("g", {{"transform", upward}, {"shape-rendering", "crispEdges"}}, cells) +
-      label(-4, height - 2, "end", "y 0") + label(0, height + 14, "start", "x 0");
-  if (const int top = profile.tiles.height - 1; top > 0)
-    drawn += label(-4, 11, "end", grouped(top));
-  if (const int right = profile.tiles.width - 1; right > 0) {
-    drawn += label(std::max(width, 52.0), height + 14, "end", grouped(right));
-  }
-  return drawn +
-         svg::element(
-             "rect",
-             {{"y", height + 26}, {"width", map_side}, {"height", 10}, {"fill", "url(#heat)"}}) +
-         label(0, height + 50, "start", "0") +
-         label(map_side, height + 50, "end", grouped(std::max<std::int64_t>(map.most, 1)));
-}
-
 }  // namespace
 
 std::string heat_maps_text(const Profile& profile) {
@@ -164,24 +108,31 @@ Json heat_maps_json(const Profile& profile) {
   return json;
 }
 
-std::string heat_maps_svg(const Profile& profile, std::string_view caption) {
+Drawing draw_heat_maps(const Profile& profile, std::string_view caption, const PlotLook& look) {
   const int step = step_for(profile, most_map_cells);
-  std::string stops;
-  for (const double heat : {0.0, 0.5, 1.0})
-    stops += svg::element("stop", {{"offset", heat}, {"stop-color", hue(heat)}});
-  std::string body = svg::element("linearGradient", {{"id", "heat"}}, stops);
-  double left = map_margin;
-  double bottom = 0;
+  std::vector<Chart> charts;
+  bool any_without_code = false;
   for (const Measure& measure : pictured) {
     const HeatMap map(profile, measure, step);
-    body += svg::element("g", {{"transform", svg::translate(left, title_height)}},
-                         panel_svg(profile, map, measure.name));
-    left += map_side + map_margin;
-    bottom = title_height + height_of(map) + scale_height;
+    HeatCells cells{.title = std::string(measure.name),
+                    .heats = {map.cells.width, map.cells.height},
+                    .step = step,
+                    .width = profile.tiles.width,
+                    .height = profile.tiles.height,
+                    .coldest = "0",
+                    .hottest = grouped(std::max<std::int64_t>(map.most, 1))};
+    for_each_coord(map.cells, [&](Coord at) {
+      const Value cell = map.cells[at];
+      if (cell) cells.heats[at] = map.heat(*cell);
+      any_without_code = any_without_code || !cell;
+    });
+    charts.push_back(heat_chart(std::move(cells)));
   }
-  body += label(map_margin, bottom + 6, "start",
-                fmt::format("{} Grey tiles have no code.{}", caption, cell_note(step)));
-  return svg::document(left, bottom + 20, "Heat maps of the fabric", body);
+  Page page{"Heat maps of the fabric",
+            fmt::format("{}{}{}", caption, any_without_code ? " Grey tiles have no code." : "",
+                        cell_note(step))};
+  look.apply_to(page);
+  return draw_page(page, charts);
 }
 
 }  // namespace weft::commands

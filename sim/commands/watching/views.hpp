@@ -8,6 +8,7 @@
 #include "analysis/profile/profile.hpp"
 #include "analysis/timeline/timeline.hpp"
 #include "commands/report.hpp"
+#include "commands/shared/plot_options.hpp"
 
 namespace weft::commands {
 
@@ -23,13 +24,14 @@ Json critical_path_json(const analysis::CriticalPath& path);
 // A profile over the grid. Where a cell stands for a square of tiles it shows their greatest value,
 // so that a hot spot is never averaged away.
 
-/// JSON and SVG have a cell for each tile, up to this many in a row or a column.
+/// JSON and pictures have a cell for each tile, up to this many in a row or a column.
 inline constexpr int most_map_cells = 128;
 
 std::string heat_maps_text(const analysis::Profile& profile);
 Json heat_maps_json(const analysis::Profile& profile);
 /// `caption` says what made the figures.
-std::string heat_maps_svg(const analysis::Profile& profile, std::string_view caption);
+Drawing draw_heat_maps(const analysis::Profile& profile, std::string_view caption,
+                       const PlotLook& look);
 
 // A timeline in the JSON trace format that Perfetto opens. The format knows only seconds, so one
 // cycle is written as one microsecond, and the trace's first track says so.

@@ -100,7 +100,8 @@ void add_profile(Answer& answer, const Arguments& arguments, const RunSummary& r
   if (const auto file = arguments.text("--heat-map")) {
     const std::string caption = fmt::format("{} on {}, Weft {}.", counted(run.cycles, "cycle"),
                                             machine_text(run.program), version());
-    answer.views.push_back({*file, heat_maps_svg(*run.profile, caption)});
+    answer.views.push_back(drawn_file(
+        *file, draw_heat_maps(*run.profile, caption, read_plot_look(arguments)), report));
   }
 }
 
@@ -147,7 +148,7 @@ Options watching_options() {
       {"--focus", "X,Y", "On a large fabric, --html and --at show the PEs around this one"},
   };
   for (Option& option : options) option.for_one_run = true;
-  return options;
+  return join({options, page_options()});
 }
 
 void read_watching_options(const Arguments& arguments, Settings& settings) {
@@ -156,6 +157,8 @@ void read_watching_options(const Arguments& arguments, Settings& settings) {
            .last_state = arguments.has("--at"),
            .recording = arguments.has("--html"),
            .centre = read_centre(arguments)};
+  if (!arguments.has("--heat-map")) refuse_options(arguments, page_options(), "without --heat-map");
+  read_plot_look(arguments);  // So that a mistake is found before the run.
   if (arguments.has("--trace")) watch.trace = read_filter(arguments);
   for (const auto& [name, values] : arguments.values) {
     if (!watch.trace && name.starts_with("--trace-"))

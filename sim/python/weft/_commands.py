@@ -20,7 +20,9 @@ from ._values import (Extent, File, as_numbers, bytes_of, folders_of, from_nativ
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
 COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
-PAIRS = {"parameters", "tune", "set", "stream_in", "link"}
+PAIRS = {"parameters", "tune", "set", "stream_in", "link", "style"}
+RANGES = {"x_range", "y_range"}  # Here a pair is the two ends, either of which may be None.
+WORDS = {"title", "caption", "x_label", "y_label"}  # An empty one is left out of the plot.
 SPELLINGS = {"parameters": "parameters", "folders": "-I"}
 RESERVED = {"json", "out"}  # What these would write is the function's result.
 
@@ -63,6 +65,10 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
         return [f"{key}={text}" for key, item in value.items()
                 for text in pair_values(command, name, item)] or None
+    if name in WORDS:
+        return [text_of(value)]
+    if name in RANGES and is_list(value):
+        return ["..".join("" if end is None else text_of(end) for end in value)]
     if name == "help" and value:
         raise ValueError("there is no `--help` in Python; see the function's docstring")
     if isinstance(value, (bool, np.bool_)):
