@@ -46,6 +46,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For PDF and PNG. The library is loaded, not linked, so nothing else would find it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "librsvg2-2 (>= 2.52), fonts-liberation2, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-droid-fallback) # For Chinese and Japanese.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libtomlplusplus-dev, libtbb-dev, libcereal-dev, libhwy-dev")
 string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libicu-dev, libcsv-dev, libhwloc-dev")
 if(built_with_mpi)

@@ -63,8 +63,10 @@ void ChartGrid::fit_across(double width) {
     const double before = std::max(labels, x_labels_overhang_left(chart.x, frame_.x));
     after_last_ = std::max(after_last_, x_labels_overhang_right(chart.x, frame_.x));
     if (index % columns_ == 0) {
+      y_of_first_ = std::max(y_of_first_, labels);
       before_first_ = std::max(before_first_, before);
     } else {
+      y_of_others_ = std::max(y_of_others_, labels);
       const double meeting = x_labels_overhang_left(chart.x, frame_.x) + after_last_;
       before_others_ = std::max(before_others_, std::max(labels, meeting) + chart_gap);
     }
@@ -112,7 +114,7 @@ std::string ChartGrid::chart_svg(std::size_t index, double left, double top) con
     drawn += axis_title(chart.x, frame.width).svg(middle, under, "middle");
   }
   if (!has_y_title(index)) return drawn;
-  const double edge = left - (index % columns_ == 0 ? before_first_ : before_others_ - chart_gap);
+  const double edge = left - (index % columns_ == 0 ? y_of_first_ : y_of_others_);
   // One that is longer than its axis is centred on all the room that it has.
   const bool is_long =
       svg::text_width(chart.y.title(), ordinary_type) > frame.height + 2 * std::min(above_, below_);

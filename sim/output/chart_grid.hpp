@@ -37,8 +37,10 @@ class ChartGrid {
   bool own_x_titles_ = false;  ///< Otherwise one serves them all.
   PlotPoint frame_;            ///< Its size.
   // The room round each frame.
-  double before_first_ = 0;  ///< To the left of the first in a row,
+  double before_first_ = 0;  ///< To the left of the first in a row.
   double before_others_ = 0;
+  double y_of_first_ = 0;  ///< As much of those two as the labels and the title of y take.
+  double y_of_others_ = 0;
   double after_last_ = 0;
   double above_ = 0;
   double below_ = 0;       ///< For the labels of x.

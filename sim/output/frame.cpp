@@ -139,10 +139,12 @@ std::string grid_svg(const Frame& frame) {
 std::string axes_svg(const Frame& frame, bool with_y_labels) {
   std::string path = rule(frame.left, frame.top, 'h', frame.width) +
                      fmt::format("v{:.1f}H{:.1f}z", frame.height, frame.left);
-  for (const Tick& tick : frame.x.ticks())
-    path += rule(frame.across(tick.value), frame.bottom(), 'v', 2);
-  for (const Tick& tick : frame.y.ticks())
-    path += rule(frame.left, frame.down(tick.value), 'h', -2);
+  for (const Tick& tick : frame.x.ticks()) {
+    if (!frame.x.of_names()) path += rule(frame.across(tick.value), frame.bottom(), 'v', 2);
+  }
+  for (const Tick& tick : frame.y.ticks()) {
+    if (!frame.y.of_names()) path += rule(frame.left, frame.down(tick.value), 'h', -2);
+  }
   std::string labels;
   const bool slanted = slants(frame.x, frame.width);
   for (const Tick* tick : labelled_across(frame.x, frame.width)) {
