@@ -173,6 +173,7 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
       .ranks = &ranks,
       .progress = [&](const Context::Wording& wording) { console.show_progress(wording); },
       .announce = [&](std::string_view line) { console.announce(line); },
+      .advise = [&](std::string_view line) { console.advise(line); },
       .log = [&](std::string_view line) { console.log(line); }};
   std::optional<std::string> json = json_destination(words);
   const Answer answer =

@@ -39,6 +39,7 @@ class Console {
   void log(std::string_view message);
   /// Shown at once, and always.
   void announce(std::string_view message);
+  void advise(std::string_view message);
   void show(const Diagnostic& diagnostic);
 
   /// May be called often: the line is redrawn now and then, and only on a terminal.

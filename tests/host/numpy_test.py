@@ -1,6 +1,7 @@
-"""`weft host` against NumPy, which keeps the boundary where it is and solves directly.
+"""`weft host` and `weft solve` against NumPy, which keeps the boundary where it is and solves directly.
 
-$WEFT names the program. Every claim is made of the CPU, and of the GPU where there is one.
+$WEFT names the program. Every claim about the host is made of the CPU,
+and of the GPU where there is one.
 """
 
 import json
@@ -46,31 +47,36 @@ def cg_iterations(residual, rtol):
     return count
 
 
-class OnCpu(unittest.TestCase):
-    device = "cpu"
-
+class InFolder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.random = np.random.default_rng(19)
 
-    def host(self, **options):
-        """The report's `host`, and the field."""
-        words = [os.environ["WEFT"], "host", "--device", self.device, "--out", "u.npy"]
+    def weft(self, command, **options):
+        """The report, and the field."""
+        words = [os.environ["WEFT"], command, "--out", "u.npy"]
         for name, value in options.items():
             if isinstance(value, np.ndarray):
                 np.save(self.folder / f"{name}.npy", value)
                 value = f"{name}.npy"
-            words += [f"--{name}", str(value)]
+            words += ["--" + name.replace("_", "-"), str(value)]
         done = subprocess.run([*words, "--json", "-"], cwd=self.folder, capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr)
-        report = json.loads(done.stdout)["host"]
-        self.assertEqual(report["device"], self.device)
-        return report, np.load(self.folder / "u.npy")
+        return json.loads(done.stdout), np.load(self.folder / "u.npy")
 
     def problem(self, shape, precision):
         """A random start, source and boundary."""
         return [self.random.normal(size=size).astype(TYPES[precision])
                 for size in (shape, shape, np.add(shape, 2))]
+
+
+class OnCpu(InFolder):
+    device = "cpu"
+
+    def host(self, **options):
+        report, field = self.weft("host", device=self.device, **options)
+        self.assertEqual(report["host"]["device"], self.device)
+        return report["host"], field
 
     def test_every_method_reaches_rtol_and_the_direct_answer(self):
         for shape, precision, rtol in [((13, 21), "f32", 1e-4), ((5, 7, 9), "f32", 1e-4),
@@ -137,6 +143,45 @@ class OnGpu(OnCpu):
                               capture_output=True, text=True)
         if "error[no-device]" in done.stderr:
             raise unittest.SkipTest(done.stderr.splitlines()[0])
+
+
+class OnFabric(InFolder):
+    def test_every_solver_reaches_rtol_and_the_direct_answer(self):
+        solvers = [{"method": method} for method in METHODS]
+        solvers += [{"layout": name} for name in ("fast", "with_shore", "corner")]
+        solvers += [{"method": "sor", "allreduce": "tree", "check_every": 3}]
+        solvers += [{"method": method, "allreduce": how} for method in METHODS[3:]
+                    for how in ("scalar", "chain", "star", "tree", "two-phase", "ring", "snake")]
+        for grid, shape in [("3x5", (15, 21)), ("1x3", (9, 11)), ("1x1", (3, 5))]:
+            u0, f, border = self.problem(shape, "f32")
+            start = np.linalg.norm(f - product(u0, border))
+            exact = direct_solve(f, border)
+            least_eigenvalue = sum(2 - 2 * np.cos(np.pi / (side + 1)) for side in shape)
+            given = {"u0": u0, "f": f, "boundary": border, "rtol": 1e-4}
+            for solver in solvers:
+                with self.subTest(grid=grid, **solver):
+                    report, u = self.weft("solve", grid=grid, **given, **solver)
+                    relative = np.linalg.norm(f - product(u, border)) / start
+                    self.assertEqual(report["solve"]["stop"], "converged")
+                    self.assertLessEqual(relative, 1e-4)
+                    self.assertAlmostEqual(report["solve"]["relative_residual"], relative,
+                                           delta=1e-3 * relative + 1e-7)
+                    self.assertLessEqual(np.linalg.norm(u - exact), 1e-4 * start / least_eigenvalue)
+                    if "cg" not in solver.get("method", ""):
+                        same = {key: solver[key] for key in solver.keys() & {"method", "check_every"}}
+                        np.testing.assert_array_equal(u, self.weft("host", **given, **same)[1])
+
+    def test_conjugate_gradients_take_numpys_iterations(self):
+        grid, shape = ("47x49", (245, 235)) if os.environ.get("WEFT_FULL") else ("9x7", (63, 81))
+        _, f, border = self.problem(shape, "f32")
+        f += 3  # A smooth residual is the hardest for the pipelined form.
+        rtol = 1e-3 if os.environ.get("WEFT_FULL") else 1e-4
+        wanted = cg_iterations(f - product(np.zeros(shape), border), rtol)
+        for method in ("cg", "pipelined-cg"):
+            report, _ = self.weft("solve", grid=grid, u0=0, f=f, boundary=border, method=method,
+                                  rtol=rtol)
+            self.assertEqual(report["solve"]["stop"], "converged")
+            self.assertAlmostEqual(report["solve"]["sweeps"], wanted, delta=0.1 * wanted)
 
 
 if __name__ == "__main__":

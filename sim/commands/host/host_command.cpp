@@ -1,8 +1,12 @@
 // weft host
+#include <fmt/core.h>
+
 #include "commands/host/host_solve.hpp"
 #include "commands/shared/convergence.hpp"
 #include "commands/shared/options.hpp"
+#include "commands/shared/plot_options.hpp"
 #include "commands/shared/poisson_options.hpp"
+#include "commands/shared/solution_plot.hpp"
 
 namespace weft::commands {
 namespace {
@@ -26,6 +30,9 @@ HostRequest read_host_request(const Arguments& arguments, const Context& context
   settings.maxit = maxit;
   settings.check_every = read_check_every(arguments);
   settings.device = read_device(arguments);
+  settings.wants_history = arguments.has(solution_plot_option.name);
+  if (!settings.wants_history) refuse_options(arguments, page_options(), "without --plot");
+  read_plot_look(arguments);  // So that a mistake is found before the solve.
   settings.plain = arguments.is_on("--plain");
   settings.threads = read_threads(arguments);
   settings.interrupt = context.stop;
@@ -52,6 +59,12 @@ Answer answer_host(const Arguments& arguments, const Context& context) {
   const Report report = host_report(result);
   Answer answer{exit_code_of(report.status, result.solution.stop == host::Stop::diverged), report};
   if (report.status == Status::finished && arguments.has("--out")) answer.field = result.field();
+  if (report.status == Status::finished && arguments.has(solution_plot_option.name)) {
+    const host::Problem& problem = result.problem;
+    const std::string caption = fmt::format("{} points in {}, on {}.", to_string(problem.size), to_string(problem.precision), report.made_on);
+    answer.views.push_back(draw_solution({result.field(), problem.method, problem.rtol, result.solution.history,
+                                          result.solution.seconds, "Measured", caption}, arguments, answer.report));
+  }
   return answer;
 }
 
@@ -69,7 +82,7 @@ Command host_command() {
   return {.name = "host",
           .summary = "Solve a Poisson problem natively, on this computer",
           .example = "weft host --size 1024x1024 --method sor --precision f64 --rtol 1e-6",
-          .options = join({own, poisson_options()}),
+          .options = join({own, poisson_options(), page_options()}),
           .run = answer_host,
           .sweepable = Sweepable{host_report({}).figures, read_host_files, true}};
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "commands/shared/boundary_option.hpp"
+#include "commands/shared/solution_plot.hpp"
 
 namespace weft::commands {
 namespace {
@@ -31,6 +32,7 @@ Options poisson_options() {
       {"--method", "METHOD", "jacobi, rbgs, sor, cg or pipelined-cg (jacobi)"},
       {"--omega", "X", "The factor of sor, above 0 and below 2 (the best for the size)"},
       {"--out", "FILE", "Save the final field", FileUse::data_output},
+      solution_plot_option,
   };
 }
 

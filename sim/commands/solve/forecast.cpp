@@ -27,7 +27,7 @@ std::optional<std::string> Forecast::advice() const {
   const double relative = solution_->relative_residual;
   switch (solution_->stop) {
     case host::Stop::converged:
-      return fmt::format("Expect about {}, which leave a relative residual of {:.2g} on the host.",
+      return fmt::format("Expect about {}: the host then has a relative residual of {:.2g}.",
                          sweeps, relative);
     case host::Stop::stalled:
       return fmt::format(

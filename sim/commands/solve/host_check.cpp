@@ -126,6 +126,7 @@ host::Solution without_field(const host::Problem& problem, const host::Solution&
 host::Solution solve_for(host::Problem problem, std::int64_t sweeps) {
   problem.tol2.reset();
   problem.rtol.reset();
+  problem.wants_history = false;
   problem.maxit = sweeps;
   return host::solve(problem);
 }

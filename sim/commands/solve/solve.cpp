@@ -101,6 +101,7 @@ host::Problem to_problem(const SolveRequest& request, Fields fields, const Solve
                         .rtol = request.rtol,
                         .maxit = request.maxit,
                         .check_every = request.check_every,
+ .wants_history = request.wants_history,
                         .threads = request.settings.run.threads,
                         .interrupt = request.settings.context.stop};
   host::fold_boundary(fields.boundary, problem);
@@ -127,7 +128,7 @@ SolveResult solve(const SolveRequest& request) {
 
   const Forecast forecast(problem);
   Settings settings = request.settings;
-  if (const auto advice = forecast.advice()) settings.context.announce(*advice);
+  if (const auto advice = forecast.advice()) settings.context.advise(*advice);
   if (const auto gauge = solver.sweep_gauge())
     settings.milestone = std::make_shared<Milestone>(
         Milestone{*gauge, [&](Bits sweeps) { return forecast.progress(sweeps); }});

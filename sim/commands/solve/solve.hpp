@@ -33,6 +33,7 @@ struct SolveRequest {
   std::optional<double> tol2 = 0;
   std::int64_t maxit = 50;
   std::int64_t check_every = 1;
+  bool wants_history = false;  ///< In the host's solution.
   host::Method method = host::Method::jacobi;
   std::optional<double> omega;         ///< For sor. By default, the best for the field's size.
   std::optional<KernelStyle> style;    ///< By default, the layout's; with no layout, the lesson's.

@@ -1,10 +1,14 @@
 // weft solve
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/text/strings.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
+#include "commands/shared/run_report.hpp"
+#include "commands/shared/solution_plot.hpp"
 #include "commands/solve/solve.hpp"
 #include "commands/watching/watching.hpp"
 
@@ -64,6 +68,7 @@ SolveRequest read_solve_request(const Arguments& arguments, const Context& conte
   SolveRequest request = read_problem(arguments);
   request.check_every = read_check_every(arguments);
   request.method = read_method(arguments, all_methods);
+  request.wants_history = arguments.has(solution_plot_option.name);
   request.omega = read_omega(arguments);
   read_kernel(arguments, request);
   request.allreduce = read_allreduce(arguments);
@@ -80,9 +85,23 @@ void read_solve_files(const Arguments& arguments, const Context& context) {
   rehearse_solve(read_solve_request(arguments, context));
 }
 
+/// The PEs keep no history, so all but its last point are the host's.
+SolutionPlot plot_of(const SolveRequest& request, const SolveResult& solved) {
+  const FabricAnswer& fabric = *solved.fabric;
+  std::vector<host::Measurement> history = solved.host->history;
+  std::erase_if(history, [&](const host::Measurement& it) { return it.sweep >= fabric.sweeps; });
+  history.push_back({fabric.sweeps, fabric.relative_residual});
+  return {fabric.field, solved.method, request.rtol, std::move(history), modelled_seconds(solved.run), "Modelled",
+          fmt::format("{} points on {}x{} PEs of {}.", to_string(solved.size()), solved.grid.columns,
+                      solved.grid.rows, machine_text(solved.run.program))};
+}
+
 Answer answer_solve(const Arguments& arguments, const Context& context) {
-  SolveResult solved = solve(read_solve_request(arguments, context));
+  const SolveRequest request = read_solve_request(arguments, context);
+  SolveResult solved = solve(request);
   Answer answer{exit_code_of(solved.run), solve_report(solved)};
+  if (solved.fabric && request.wants_history)
+    answer.views.push_back(draw_solution(plot_of(request, solved), arguments, answer.report));
   if (solved.fabric) answer.field = std::move(solved.fabric->field);
   return with_views(std::move(answer), arguments, solved.run, "solve");
 }

@@ -20,7 +20,9 @@ from ._values import (Extent, File, as_numbers, bytes_of, folders_of, from_nativ
 
 EXTENTS = {"grid", "block", "size"}  # Here a tuple is one size, not a list.
 COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
-PAIRS = {"parameters", "tune", "set", "stream_in", "link"}
+PAIRS = {"parameters", "tune", "set", "stream_in", "link", "style"}
+RANGES = {"x_range", "y_range"}  # Here a pair is the two ends, either of which may be None.
+WORDS = {"title", "caption", "x_label", "y_label"}  # An empty one is left out of the plot.
 SPELLINGS = {"parameters": "parameters", "folders": "-I"}
 RESERVED = {"json", "out"}  # What these would write is the function's result.
 
@@ -65,6 +67,10 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
                 for text in pair_values(command, name, item)] or None
     if name == "boundary" and is_list(value):  # Sides have commas, so they are never in a list.
         return [value_text(name, [item]) for item in value] or [""]
+    if name in WORDS:
+        return [text_of(value)]
+    if name in RANGES and is_list(value):
+        return ["..".join("" if end is None else text_of(end) for end in value)]
     if name == "help" and value:
         raise ValueError("there is no `--help` in Python; see the function's docstring")
     if isinstance(value, (bool, np.bool_)):
@@ -92,16 +98,20 @@ def run_command(command: str, operands: list[File], options: Mapping[str, Any],
 
 def solve(*, grid: Extent | None = None, block: Extent | None = None,
           u0: ArrayLike | File | None = None, f: ArrayLike | File | None = None,
+          boundary: ArrayLike | File | Mapping[str, float] | None = None,
           tol2: float | None = None, maxit: int | None = None, **options: Any) -> Report:
     """`weft solve`. Returns its JSON report, with the final field as an array under "field".
 
-    `grid` and `block` are (columns, rows). With no arguments, the problem is the tutorial's.
+    `grid` and `block` are (columns, rows). `boundary` may be a dictionary of sides. With no
+    arguments, the problem is the tutorial's.
     """
     options.update(grid=grid, block=block, tol2=tol2, maxit=maxit)
     arrays = {}
-    for name, values in {"u0": u0, "f": f}.items():
+    for name, values in {"u0": u0, "f": f, "boundary": boundary}.items():
         if values is None or isinstance(values, (str, os.PathLike, numbers.Real)):
             options[name] = values
+        elif isinstance(values, Mapping):
+            options[name] = ",".join(f"{side}={text_of(value)}" for side, value in values.items())
         else:
             arrays["--" + name] = to_native(as_numbers(values))
     return run_command("solve", [], options, arrays)
