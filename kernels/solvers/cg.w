@@ -1,7 +1,7 @@
 // Conjugate gradients, in the standard form. An iteration needs two sums over the whole grid, and
 // neither can start before the other has ended, so on a large grid the PEs mostly wait.
 
-import krylov;
+import "solvers/krylov";
 
 sp s[BY][BX];  // A p
 
@@ -19,12 +19,12 @@ inline function iterate(sp beta) -> sp {
     return 0;
   }
   phase "update" {
-    ∀i ∀j steps[i][j] += alpha * p[i + 1][j + 1];
+    move_field(alpha);
     ∀i ∀j r[i + 1][j + 1] -= alpha * s[i][j];
     ∀i ∀j sums[0] = ∑ r[i + 1][j + 1] * r[i + 1][j + 1];
   }
   phase "allreduce" sum_over_grid(sums, 1);
-  count_step(alpha);
+  count_step();
 
   sp next_beta = sums[0] / gamma;
   gamma = sums[0];

@@ -8,10 +8,11 @@
 
 import halo, grid_sums, true_residual;
 
-// These three are in units of `tolerance.scale`.
+// These two are in units of `tolerance.scale`.
 sp r[BY + 2][BX + 2];  // The residual.
 sp p[BY + 2][BX + 2];  // The direction of the next step.
-sp steps[BY][BX];      // Those that have not been added to u yet. Each alone could be lost in rounding.
+
+sp owed[BY][BX];  // What rounding has kept out of u.
 
 sp sums[2];
 sp gamma;      // r · r, over the whole grid.
@@ -22,19 +23,22 @@ xp restarts;  // Set by review(): r is new, and there is no last direction.
 
 let i in [0, BY), j in [0, BX);
 
-// Leaves in `steps` what rounding has kept out of u.
-function add_steps_to_field() {
-  sp unit = 1 / tolerance.scale;
+// u takes hundreds of small steps, and rounding each would leave many times the error of rounding
+// once. So what one step loses is carried into the next, which is Kahan's summation.
+inline function move_field(sp alpha) {
+  sp length = alpha / tolerance.scale;
 
-  ∀i ∀j truth[i][j] = u[i + 1][j + 1];
-  ∀i ∀j u[i + 1][j + 1] += steps[i][j] * unit;
-  ∀i ∀j truth[i][j] -= u[i + 1][j + 1];
-  ∀i ∀j steps[i][j] += truth[i][j] * tolerance.scale;
+  ∀i ∀j owed[i][j] += length * p[i + 1][j + 1];
+  ∀i ∀j slope[i][j] = u[i + 1][j + 1];
+  ∀i ∀j u[i + 1][j + 1] += owed[i][j];
+  ∀i ∀j slope[i][j] -= u[i + 1][j + 1];
+  ∀i ∀j owed[i][j] += slope[i][j];
+  residual = length * p_squares * length;
 }
 
 function restart(sp squares) {
   ∀i ∀j r[i + 1][j + 1] = truth[i][j];
-  ∀i ∀j steps[i][j] = 0;
+  ∀i ∀j owed[i][j] = 0;
   gamma = squares;
   restarted_at = squares;
   restarts = 1;
@@ -44,7 +48,6 @@ function restart(sp squares) {
 // gamma is 0.
 function review() {
   phase "measure" {
-    add_steps_to_field();
     exchange_halo(u);
     sums[0] = measure_block();
     sum_over_grid(sums, 1);
@@ -62,11 +65,8 @@ function review() {
   look_at = max(gamma / 16, gamma > goal ? goal : gamma * min(goal / squares, 0.96));
 }
 
-// Counts a step of alpha along p, and applies `tol2` and `maxit`.
-function count_step(sp alpha) {
-  sp length = alpha / tolerance.scale;
-
-  residual = length * p_squares * length;
+// Applies `tol2` and `maxit`.
+function count_step() {
   sweeps += 1;
   if (sweeps == params.maxit) stop = MAXIT;
   if (residual <= params.tol2 && (sweeps % CHECK_EVERY == 0 || stop == MAXIT)) stop = CONVERGED;
@@ -76,7 +76,8 @@ function count_step(sp alpha) {
 // 0. Otherwise rounding is to blame, and the next review restarts.
 function break_down() {
   gamma = 0;
-  count_step(0);
+  residual = 0;
+  count_step();
 }
 
 function is_due_for_review() -> xp {
@@ -85,12 +86,7 @@ function is_due_for_review() -> xp {
 
 // The last steps may have reached the tolerance just as `maxit` ended the run.
 function finish() {
-  xp reason = stop;
-
-  if (reason == MAXIT && goal >= 0) {
-    review();
-    if (stop == STALLED) stop = reason;
-  } else {
-    add_steps_to_field();
-  }
+  if (stop != MAXIT || tolerance.rtol < 0) return;
+  review();
+  if (stop == STALLED) stop = MAXIT;
 }

@@ -4,11 +4,11 @@
 // Three more vectors let both of an iteration's numbers be summed together, before its stencil is
 // needed. So the stencil runs while the sum is on its way, and costs next to nothing.
 
-import krylov;
+import "solvers/krylov";
 
 // Recurrences keep these, and rounding parts each from the product that it stands for. So they are
 // worked out anew after this many iterations: s and z while a sum is on its way, and w before it.
-u32 const REFRESH_EVERY = 4;
+u32 const REFRESH_EVERY = 2;
 sp w[BY + 2][BX + 2];  // A r
 sp s[BY + 2][BX + 2];  // A p
 sp z[BY][BX];          // A s
@@ -64,16 +64,16 @@ inline function sum_behind_stencil() {
 }
 
 inline function take_step(sp alpha, sp beta) {
+  p_squares = gamma + beta * beta * p_squares;
   phase "update" {
     ∀i ∀j z[i][j] = q[i][j] + beta * z[i][j];
     ∀i ∀j s[i + 1][j + 1] = w[i + 1][j + 1] + beta * s[i + 1][j + 1];
     ∀i ∀j p[i + 1][j + 1] = r[i + 1][j + 1] + beta * p[i + 1][j + 1];
-    ∀i ∀j steps[i][j] += alpha * p[i + 1][j + 1];
+    move_field(alpha);
     ∀i ∀j r[i + 1][j + 1] -= alpha * s[i + 1][j + 1];
     ∀i ∀j w[i + 1][j + 1] -= alpha * z[i][j];
   }
-  p_squares = gamma + beta * beta * p_squares;
-  count_step(alpha);
+  count_step();
 }
 
 main {

@@ -1,6 +1,6 @@
 // With --rtol, this takes the place of ../red_black.w.
 
-import halo, scalar_allreduce, relaxation, checkerboard;
+import halo, scalar_allreduce, "solvers/relaxation", "solvers/checkerboard";
 
 function sweep() -> sp {
   sp change;

@@ -1,5 +1,5 @@
-// weft solve with boundaries, --rtol, conjugate gradients and --plot. tests/host/numpy_test.py checks
-// the answers themselves.
+// weft solve with boundaries, --rtol, conjugate gradients and --plot. tests/host/numpy_test.py
+// checks the answers themselves.
 #include "cli/harness.hpp"
 
 namespace weft::cli {
@@ -13,7 +13,8 @@ class EveryMethod : public InScratchFolder, public testing::WithParamInterface<s
     return weft("solve --threads 1 --json - --method " + GetParam() + ' ' + options);
   }
 };
-INSTANTIATE_TEST_SUITE_P(Tolerance, EveryMethod, testing::Values("jacobi", "sor", "cg", "pipelined-cg"));
+INSTANTIATE_TEST_SUITE_P(Tolerance, EveryMethod,
+                         testing::Values("jacobi", "sor", "cg", "pipelined-cg"));
 
 TEST_P(EveryMethod, IsDoneAtOnceWithAZeroRightHandSide) {
   const Reply reply = run("--grid 3x2 --u0 0 --f 0 --rtol 1e-4");
@@ -72,7 +73,8 @@ TEST_P(EveryMethod, HoldsUnderOtherTimings) {
 TEST_F(Tolerance, ConjugateGradientsGoOnPastTheExactAnswerWithoutNaN) {
   for (const std::string method : {"cg", "pipelined-cg"}) {
     for (const std::string size : {"--grid 1x1 --block 1", "--grid 2x1 --block 1", "--grid 3x3"}) {
-      const Reply reply = weft("solve --json - --tol2 -1 --maxit 200 --method " + method + ' ' + size);
+      const Reply reply =
+          weft("solve --json - --tol2 -1 --maxit 200 --method " + method + ' ' + size);
       EXPECT_EQ(reply.code, 0) << reply.err;
       EXPECT_EQ(reply.number("/solve/sweeps"), 200);
       EXPECT_LT(reply.number("/solve/relative_residual"), 1e-5);
@@ -88,13 +90,13 @@ TEST_F(Tolerance, PipeliningSavesCyclesOnALargeGrid) {
 }
 
 TEST_F(Tolerance, AWrongKernelIsCaught) {
-  const std::string imports = " -I " + std::string(poisson("../../kernels/solvers"));
   write_variant("stops.w", "kernels/solvers/cg.w", "  finish();", "  finish(); stop = CONVERGED;");
-  const Reply boastful = weft("solve --grid 3x3 --maxit 3 --rtol 1e-4 --method cg --kernel stops.w" + imports);
+  const Reply boastful =
+      weft("solve --grid 3x3 --maxit 3 --rtol 1e-4 --method cg --kernel stops.w");
   EXPECT_EQ(boastful.code, 1);
   EXPECT_THAT(boastful.err, says("claim convergence"));
-  write_variant("away.w", "kernels/solvers/cg.w", "steps[i][j] += alpha *", "steps[i][j] -= alpha *");
-  const Reply astray = weft("solve --grid 3x3 --maxit 6 --method cg --kernel away.w" + imports);
+  write_variant("away.w", "kernels/solvers/cg.w", "move_field(alpha)", "move_field(-alpha)");
+  const Reply astray = weft("solve --grid 3x3 --maxit 6 --method cg --kernel away.w");
   EXPECT_EQ(astray.code, 1);
   EXPECT_THAT(astray.err, says("but at most"));
 }
@@ -105,7 +107,7 @@ TEST_F(Tolerance, BadChoicesAreRefusedBeforeTheRun) {
   for (const auto& [options, words] :
        {std::pair{"--method cg --kernel fast", "does Jacobi sweeps, not cg"},
         {"--method cg --layout corner", "cannot do the method cg"},
-        {"--method cg --layout red_black", "cannot do the method cg"},
+        {"--method cg --layout red_black", "METHOD is rbgs or sor"},
         {"--rtol 1e-3 --kernel mine.w", "cannot do --rtol"},
         {"--boundary lfet=1", "did you mean `left`"},
         {"--boundary front=1", "only a 3-D field"},
@@ -127,19 +129,22 @@ TEST_F(Tolerance, BoundariesWorkWithAKernelThatKnowsNothingOfThem) {
 }
 
 TEST_F(Tolerance, AdviceWarnsOfSweepsPastTheFloor) {
-  EXPECT_THAT(weft("solve --grid 3x3 --method sor --tol2 1e-30 --maxit 3000").err, says("stops gaining after"));
+  EXPECT_THAT(weft("solve --grid 3x3 --method sor --tol2 1e-30 --maxit 3000").err,
+              says("stops gaining after"));
 }
 
 TEST_F(Tolerance, ProgressShowsTheSweepAndTheResidualEvenWhileSkipping) {
-  const Terminal terminal{.is_terminal = true, .progress_interval = {}};
+  const Terminal terminal{.interactive = true, .progress_interval = {}};
   const Reply reply = weft("solve --grid 4x4 --block 6 --rtol 1e-4 --threads 1", terminal);
   EXPECT_THAT(reply.err, says("sweep 500, relative residual 0.0"));
   EXPECT_THAT(weft("host --size 24 --rtol 1e-4", terminal).err, says(", relative residual 0.0"));
 }
 
 TEST_F(Tolerance, PlotsHaveTheFieldAndBothAxes) {
-  ASSERT_EQ(weft("solve --grid 3x3 --boundary left=1 --rtol 1e-3 --plot s.svg --title <b>").code, 0);
-  EXPECT_THAT(contents("s.svg"), says("Modelled time (µs)", "Sweeps", "Relative residual", "&lt;b&gt;"));
+  ASSERT_EQ(weft("solve --grid 3x3 --boundary left=1 --rtol 1e-3 --plot s.svg --title <b>").code,
+            0);
+  EXPECT_THAT(contents("s.svg"),
+              says("Modelled time (µs)", "Sweeps", "Relative residual", "&lt;b&gt;"));
   ASSERT_EQ(weft("host --size 9x8x7 --maxit 0 --plot h.svg").code, 0);
   EXPECT_THAT(contents("h.svg"), says("u in plane 3", "Measured time"));
   ASSERT_EQ(weft("solve --grid 1x1 --u0 0 --f 0 --plot z.svg").code, 0);
