@@ -1,0 +1,23 @@
+// The three ways in which a reduction combines values. `reduction` is always a constant, so each
+// function below compiles to one vector instruction.
+
+xp const SUM = 0, MAX = 1, MIN = 2;
+
+// Combines `count` values, which start at `first` and are `step` apart, with those that arrive.
+// It does so `times` over, for vectors that arrive one after another.
+inline function combine_into(sp values[], i32 first, i32 step, i32 count, i32 times, xp reduction,
+                             socket from) {
+  let t in [0, times), k in [0, count);
+  if (reduction == SUM) ∀t ∀k values[first + step*k] <+- from[];
+  if (reduction == MAX) ∀t ∀k values[first + step*k] <- max(from[], values[first + step*k]);
+  if (reduction == MIN) ∀t ∀k values[first + step*k] <- min(from[], values[first + step*k]);
+}
+
+// The same, but each result is sent on at once instead of being stored.
+inline function combine_onward(sp values[], i32 first, i32 step, i32 count, xp reduction,
+                               socket from, socket onward) {
+  let k in [0, count);
+  if (reduction == SUM) ∀k onward[] <- from[] + values[first + step*k];
+  if (reduction == MAX) ∀k onward[] <- max(from[], values[first + step*k]);
+  if (reduction == MIN) ∀k onward[] <- min(from[], values[first + step*k]);
+}

@@ -1,0 +1,62 @@
+// Sums, maxima and minima to a root that may be any PE, and a barrier. It builds on collectives.w,
+// whose sockets, params and `broadcast` it shares. rooted.paint paints the routes.
+//
+// A root in the middle of a line has a tree on each side, and takes the shorter side first:
+//
+//     o -> o -> root <- o <- o <- o
+//          odd       even                 the color on which it receives
+//
+// Every PE must make the same calls in the same order, with the same length of at least 1.
+
+import collectives, combine;
+
+// In a root's role, `count` is its children on the longer side, plus so many for each on the other.
+i32 const SHORT_SIDE_UNIT = 2048;
+
+// Leaves the SUM, MAX or MIN of all the PEs' values on the root. The others keep partial results.
+inline function reduce(sp values[], i32 length, xp reduction) {
+  reduce_line(values, length, reduction, ROW_ROLE, row_even, row_odd);
+  reduce_line(values, length, reduction, COLUMN_ROLE, column_even, column_odd);
+}
+
+// Gives that result to every PE, the same to the last bit.
+inline function allreduce(sp values[], i32 length, xp reduction) {
+  reduce(values, length, reduction);
+  broadcast(values, length);
+}
+
+// No PE returns before all have called it, since each waits to hear how many they are.
+inline function barrier() -> sp {
+  sp arrived[1];
+
+  arrived[0] = 1;
+  allreduce(arrived, 1, SUM);
+  return arrived[0];
+}
+
+// This PE's part in one row or column. The role is a constant, so only one branch is compiled.
+inline function reduce_line(sp values[], i32 length, xp reduction, i32 role,
+                            socket even, socket odd) {
+  i32 const count = role / 100, parity = role / 10 % 10, duty = role % 10;
+
+  if (duty == DUTY_ROOT) {
+    i32 const short_side = count / SHORT_SIDE_UNIT, long_side = count % SHORT_SIDE_UNIT;
+    if (short_side > 0) combine_into(values, 0, 1, length, short_side, reduction, odd);
+    if (long_side > 0)  combine_into(values, 0, 1, length, long_side, reduction, even);
+  }
+  else if (parity == 0) reduce_to_parent(values, length, reduction, count, duty, even, odd);
+  else                  reduce_to_parent(values, length, reduction, count, duty, odd, even);
+}
+
+// As `tree_sum` in tree.w, which explains it.
+inline function reduce_to_parent(sp values[], i32 length, xp reduction, i32 children, i32 duty,
+                                 socket below, socket above) {
+  if (children > 1) combine_into(values, 0, 1, length, children - 1, reduction, below);
+
+  if (children > 0) combine_onward(values, 0, 1, length, reduction, below, above);
+  else              ∀k in [0, length) above[] <- values[k];
+
+  if (duty == DUTY_FLIP)    above.flip;
+  if (duty == DUTY_ADVANCE) above[] <- control(advance);
+  if (duty == DUTY_RESET)   above[] <- control(reset);
+}

@@ -1,0 +1,88 @@
+// Reduce-scatter, all-gather, and the allreduce that is one and then the other. rings.paint paints
+// the routes, and chunks.w says which part of a vector is whose.
+//
+// A reduce-scatter goes round every column, which leaves each row its band, and then round every
+// row. An all-gather undoes those steps in the opposite order.
+//
+// Every PE must make the same calls in the same order, with the same length of at least 1.
+
+import chunks, combine, laps, buses;
+
+xp const PART_FIRST = 0, PART_MIDDLE = 1, PART_LAST = 2;
+xp param ROW_PART, COLUMN_PART;  // Where this PE lies in its row, and in its column.
+xp param DUPLEX = 1;             // 0 if a core that sends and receives at once does each at half speed.
+
+sp socket row_onward, column_onward;  // From each PE to the next,
+sp socket row_back, column_back;      // and from the last to the first.
+sp socket bus_right, bus_left, bus_up, bus_down;
+
+// Leaves in this PE's chunk the SUM, MAX or MIN of that chunk on all PEs. The rest may change too.
+inline function reduce_scatter(sp values[], i32 length, xp reduction) {
+  if (GRID_ROWS > 1) {
+    scatter_line(values, length, reduction, GRID_ROWS, own_row(), COLUMN_PART,
+                 column_onward, column_back);
+  }
+  if (GRID_COLUMNS > 1 && GRID_ROWS > 1) {
+    scatter_line(&values[band_start(length)], band_length(length), reduction,
+                 GRID_COLUMNS, own_column(), ROW_PART, row_onward, row_back);
+  } else if (GRID_COLUMNS > 1) {
+    scatter_line(values, length, reduction, GRID_COLUMNS, own_column(), ROW_PART,
+                 row_onward, row_back);
+  }
+}
+
+// Gives every PE each chunk as its owner has it.
+inline function all_gather(sp values[], i32 length) {
+  if (GRID_COLUMNS > 1 && GRID_ROWS > 1) {
+    gather_line(&values[band_start(length)], band_length(length), GRID_COLUMNS, own_column(),
+                ROW_PART, row_onward, row_back, bus_right, bus_left);
+  } else if (GRID_COLUMNS > 1) {
+    gather_line(values, length, GRID_COLUMNS, own_column(),
+                ROW_PART, row_onward, row_back, bus_right, bus_left);
+  }
+  if (GRID_ROWS > 1) {
+    gather_line(values, length, GRID_ROWS, own_row(),
+                COLUMN_PART, column_onward, column_back, bus_up, bus_down);
+  }
+}
+
+// Gives every PE the SUM, MAX or MIN of all their values, the same to the last bit.
+inline function ring_allreduce(sp values[], i32 length, xp reduction) {
+  reduce_scatter(values, length, reduction);
+  all_gather(values, length);
+}
+
+inline function scatter_line(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp part,
+                             socket onward, socket back) {
+  if (part == PART_FIRST)     fastest_lap(values, length, reduction, pes, 0, 1, back, onward);
+  else if (part == PART_LAST) fastest_lap(values, length, reduction, pes, pes - 1, 0, onward, back);
+  else                        fastest_lap(values, length, reduction, pes, place, 0, onward, onward);
+}
+
+inline function fastest_lap(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp is_first,
+                            socket from, socket onward) {
+  i32 const always_buffered = 6;  // Wavelets that fit between two cores, on any machine profile.
+  i32 const step_costs = 8;       // The cycles by which a step is slower than two relays.
+
+  // A ring that was quite full could not move. Steps save the time of one chunk.
+  if (length < always_buffered * pes)
+    lap_together(values, length, reduction, pes, place, is_first, from, onward);
+  else if (DUPLEX && length >= step_costs * pes * pes)
+    lap_in_steps(values, length, reduction, pes, is_first ? pes - 1 : place - 1, from, onward);
+  else
+    lap_in_order(values, length, reduction, pes, place, is_first, from, onward);
+}
+
+inline function gather_line(sp values[], i32 length, i32 pes, i32 place, xp part,
+                            socket onward, socket back, socket forward, socket backward) {
+  i32 const long_chunk = 48;  // Steps save half the time of each chunk, which pays for them from here.
+
+  if (DUPLEX && length >= long_chunk * pes) {
+    if (part == PART_FIRST)     lap_in_steps(values, length, OVERWRITE, pes, 0, back, onward);
+    else if (part == PART_LAST) lap_in_steps(values, length, OVERWRITE, pes, pes - 1, onward, back);
+    else                        lap_in_steps(values, length, OVERWRITE, pes, place, onward, onward);
+  }
+  else if (part == PART_FIRST) spread_on_buses(values, length, pes, 0, 1, 0, forward, backward);
+  else if (part == PART_LAST)  spread_on_buses(values, length, pes, pes - 1, 0, 1, forward, backward);
+  else                         spread_on_buses(values, length, pes, place, 0, 0, forward, backward);
+}
