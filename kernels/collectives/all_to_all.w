@@ -22,38 +22,48 @@ inline function all_to_all_room(i32 length) -> i32 {
 // First each column deals its bands to the rows. A PE then holds a band from each PE of its column,
 // and deals them along its row one after another.
 inline function all_to_all(sp values[], sp spare[], i32 length) {
-  i32 band = band_length(length), chunk = chunk_length(length);
-
-  deal_line(values, spare, length, GRID_ROWS, own_row(), pass_up, pass_down);
-  ∀row in [0, GRID_ROWS) {
-    deal_line(&spare[row * band], &values[row * GRID_COLUMNS * chunk], band,
-              GRID_COLUMNS, own_column(), pass_right, pass_left);
+  if (GRID_ROWS == 1 && GRID_COLUMNS == 1) {
+    return;
+  } else if (GRID_ROWS == 1) {
+    ∀k in [0, length) spare[k] = values[k];
+    deal_line(spare, 0, length, values, 0, GRID_COLUMNS, own_column(), pass_right, pass_left);
+  } else if (GRID_COLUMNS == 1) {
+    ∀k in [0, length) spare[k] = values[k];
+    deal_line(spare, 0, length, values, 0, GRID_ROWS, own_row(), pass_up, pass_down);
+  } else {
+    deal_line(values, 0, length, spare, 0, GRID_ROWS, own_row(), pass_up, pass_down);
+    i32 band = band_end(length) - band_start(length);
+    i32 dealt = GRID_COLUMNS * (chunk_end(length) - chunk_start(length));
+    ∀row in [0, GRID_ROWS) {
+      deal_line(spare, row * band, (row + 1) * band, values, row * dealt,
+                GRID_COLUMNS, own_column(), pass_right, pass_left);
+    }
   }
 }
 
+// Deals from[low, high) along a line, and lays the pieces that it gets side by side from to[start].
+//
 // In each direction a PE sends all that it has for the PEs ahead, the nearest one's first. Then it
-// takes the same from each PE behind it, nearest first: it keeps the first piece, and passes on the rest.
-inline function deal_line(sp from[], sp to[], i32 length, i32 pes, i32 place,
+// takes the same from each PE behind it, nearest first: it keeps one piece, and passes on the rest.
+inline function deal_line(sp from[], i32 low, i32 high, sp to[], i32 start, i32 pes, i32 place,
                           socket forward, socket backward) {
-  i32 first = cut(length, pes, place), end = cut(length, pes, place + 1), size = end - first;
-  let k in [0, size);
+  i32 first = cut(low, high, pes, place), end = cut(low, high, pes, place + 1);
+  i32 size = end - first, at = start + place * size;
 
-  ∀k to[place * size + k] = from[first + k];
-  if (pes > 1) {
-    i32 piece = place * size;
-    ∀j in [end, length) forward[] <- from[j];
-    ∀sender in [0, place) {
-      piece -= size;
-      ∀k to[piece + k] <- forward[];
-      ∀j in [end, length) forward[] <- forward[];
-    }
+  ∀k in [0, size) to[at + k] = from[first + k];
 
-    piece = place * size + size - 1;
-    ∀j in [0, first) backward[] <- from[first - 1 - j];
-    ∀sender in [place + 1, pes) {
-      piece += size;
-      ∀k to[piece - k] <- backward[];
-      ∀j in [0, first) backward[] <- backward[];
-    }
+  ∀k in [end, high) forward[] <- from[k];
+  ∀sender in [0, place) {
+    ∀k in [at - size, at) to[k] <- forward[];
+    ∀k in [end, high) forward[] <- forward[];
+    at -= size;
+  }
+
+  at += (place + 1) * size - 1;
+  ∀k in [first - 1, low - 1, -1) backward[] <- from[k];
+  ∀sender in [place + 1, pes) {
+    ∀k in [at + size, at, -1) to[k] <- backward[];
+    ∀k in [low, first) backward[] <- backward[];
+    at += size;
   }
 }

@@ -11,28 +11,39 @@
 
 import chunks;
 
-inline function spread_on_buses(sp values[], i32 length, i32 pes, i32 place, xp is_first, xp is_last,
-                                socket forward, socket backward) {
-  i32 first = cut(length, pes, place), end = cut(length, pes, place + 1);
-  i32 middle = cut(length, pes, pes / 2);
-  xp goes_back_first = !is_first && !is_last && place < pes / 2;
+// The line has `pes` PEs, and this one is at `place`. It works on the values in [low, high).
+inline function spread_on_buses(sp values[], i32 low, i32 high, i32 pes, i32 place,
+                                xp is_first, xp is_last, socket forward, socket backward) {
+  i32 first = cut(low, high, pes, place), end = cut(low, high, pes, place + 1);
 
-  if (goes_back_first) send_on_bus(values, first, 1, end - first, is_last, backward);
-  i32 heard_end = is_first || goes_back_first ? middle : end;
-  if (!is_last) ∀k in [end, heard_end) values[k] <- backward[];
-
-  if (!is_last) send_on_bus(values, end - 1, -1, end - first, is_first, forward);
-  if (!is_first) ∀k in [0, first) values[first - 1 - k] <- forward[];
-
-  if (!is_first && !goes_back_first) send_on_bus(values, first, 1, end - first, is_last, backward);
-  if (!is_last) ∀k in [heard_end, length) values[k] <- backward[];
+  if (is_first) {
+    i32 middle = cut(low, high, pes, pes / 2);
+    ∀k in [end, middle) values[k] <- backward[];
+    send_on_bus(values, end - 1, first - 1, -1, is_first, forward);
+    ∀k in [middle, high) values[k] <- backward[];
+  } else if (is_last) {
+    ∀k in [first - 1, low - 1, -1) values[k] <- forward[];
+    send_on_bus(values, first, end, 1, is_last, backward);
+  } else if (place < pes / 2) {
+    send_on_bus(values, first, end, 1, is_last, backward);
+    i32 middle = cut(low, high, pes, pes / 2);
+    ∀k in [end, middle) values[k] <- backward[];
+    send_on_bus(values, end - 1, first - 1, -1, is_first, forward);
+    ∀k in [first - 1, low - 1, -1) values[k] <- forward[];
+    ∀k in [middle, high) values[k] <- backward[];
+  } else {
+    send_on_bus(values, end - 1, first - 1, -1, is_first, forward);
+    ∀k in [first - 1, low - 1, -1) values[k] <- forward[];
+    send_on_bus(values, first, end, 1, is_last, backward);
+    ∀k in [end, high) values[k] <- backward[];
+  }
 }
 
 // The switch turns twice, since hardware cannot change an input and an output at once. A `flip`
 // would not wait for the reset of an earlier call, so a control wavelet goes first, which does.
 // The PE at the start of the bus is the last to be heard, and puts every switch back.
-inline function send_on_bus(sp values[], i32 first, i32 step, i32 count, xp starts_bus, socket bus) {
-  ∀k in [0, count) bus[] <- values[first + step*k];
+inline function send_on_bus(sp values[], i32 first, i32 end, i32 step, xp starts_bus, socket bus) {
+  ∀k in [first, end, step) bus[] <- values[k];
   if (starts_bus) {
     bus[] <- control(reset);
   } else {

@@ -11,24 +11,23 @@ import id_registers;
 xp param GRID_COLUMNS, GRID_ROWS;
 xp param GRID_X = 0, GRID_Y = 0;  // Where the grid's bottom left PE lies in the whole layout.
 
-// Where part number `part` starts, when `length` values are cut into so many `parts`.
-inline function cut(i32 length, i32 parts, i32 part) -> i32 { return part * length / parts; }
+// Where part number `part` starts, when the range [low, high) is cut into so many `parts`.
+inline function cut(i32 low, i32 high, i32 parts, i32 part) -> i32 {
+  return low + part * (high - low) / parts;
+}
 
 // This PE's place in the grid.
 inline function own_column() -> i32 { return GRID_COLUMNS == 1 ? 0 : column_id[0] - GRID_X; }
 inline function own_row() -> i32 { return GRID_ROWS == 1 ? 0 : row_id[0] - GRID_Y; }
 
-// The band of this PE's row.
-inline function band_start(i32 length) -> i32 { return cut(length, GRID_ROWS, own_row()); }
-inline function band_length(i32 length) -> i32 {
-  return cut(length, GRID_ROWS, own_row() + 1) - band_start(length);
-}
+// The band of this PE's row is [band_start, band_end).
+inline function band_start(i32 length) -> i32 { return cut(0, length, GRID_ROWS, own_row()); }
+inline function band_end(i32 length) -> i32 { return cut(0, length, GRID_ROWS, own_row() + 1); }
 
-// This PE's chunk.
+// And its chunk is [chunk_start, chunk_end).
 inline function chunk_start(i32 length) -> i32 {
-  return band_start(length) + cut(band_length(length), GRID_COLUMNS, own_column());
+  return cut(band_start(length), band_end(length), GRID_COLUMNS, own_column());
 }
-inline function chunk_length(i32 length) -> i32 {
-  i32 band = band_length(length);
-  return cut(band, GRID_COLUMNS, own_column() + 1) - cut(band, GRID_COLUMNS, own_column());
+inline function chunk_end(i32 length) -> i32 {
+  return cut(band_start(length), band_end(length), GRID_COLUMNS, own_column() + 1);
 }

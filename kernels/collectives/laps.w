@@ -6,44 +6,39 @@
 //     chunk      0       1       2       3       4
 //              relay   send    keep    relay   relay
 //
-// The ring has `pes` PEs, and this one is at `place`.
+// The ring has `pes` PEs, and this one is at `place`. It works on the values in [low, high).
 
 import chunks, combine;
 
 // All the chunks set out together. A PE sends one, and the others then reach it in falling order,
 // its own last. That takes the time of one trip round the ring. But no PE receives until it has sent,
 // so the chunks must fit in the fabric.
-inline function lap_together(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp is_first,
-                             socket from, socket onward) {
-  i32 sent = cut(length, pes, is_first ? pes - 1 : place - 1);
-  i32 kept = cut(length, pes, place), kept_end = cut(length, pes, place + 1);
-  i32 sent_end = is_first ? length : kept;
+inline function lap_together(sp values[], i32 low, i32 high, xp reduction,
+                             i32 pes, i32 place, xp is_first, socket from, socket onward) {
+  i32 sent = cut(low, high, pes, is_first ? pes - 1 : place - 1), kept = cut(low, high, pes, place);
 
-  ∀k in [0, sent_end - sent) onward[] <- values[sent_end - 1 - k];
-  if (is_first) {
-    combine_onward(values, sent - 1, -1, sent - kept_end, reduction, from, onward);
-  } else {
-    combine_onward(values, sent - 1, -1, sent, reduction, from, onward);
-    combine_onward(values, length - 1, -1, length - kept_end, reduction, from, onward);
-  }
-  combine_into(values, kept_end - 1, -1, kept_end - kept, 1, reduction, from);
+  ∀k in [(is_first ? high : kept) - 1, sent - 1, -1) onward[] <- values[k];
+  i32 kept_last = cut(low, high, pes, place + 1) - 1;
+  if (!is_first) combine_onward(values, sent - 1, low - 1, -1, reduction, from, onward);
+  combine_onward(values, (is_first ? sent : high) - 1, kept_last, -1, reduction, from, onward);
+  combine_into(values, kept_last, kept - 1, -1, 1, reduction, from);
 }
 
 // Each chunk sets out behind the one before it. Every PE then meets the values in one order, so no
 // length can deadlock them, and a value takes one turn of each pipeline. The last chunk starts only
 // when the first has been round, so that takes two trips.
-inline function lap_in_order(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp is_first,
-                             socket from, socket onward) {
-  i32 sent = cut(length, pes, is_first ? pes - 1 : place - 1);
-  i32 kept = cut(length, pes, place), kept_end = cut(length, pes, place + 1);
+inline function lap_in_order(sp values[], i32 low, i32 high, xp reduction,
+                             i32 pes, i32 place, xp is_first, socket from, socket onward) {
+  i32 sent = cut(low, high, pes, is_first ? pes - 1 : place - 1);
+  i32 kept = cut(low, high, pes, place), kept_end = cut(low, high, pes, place + 1);
 
   if (!is_first) {
-    combine_onward(values, 0, 1, sent, reduction, from, onward);
+    combine_onward(values, low, sent, 1, reduction, from, onward);
     ∀k in [sent, kept) onward[] <- values[k];
   }
-  combine_into(values, kept, 1, kept_end - kept, 1, reduction, from);
-  combine_onward(values, kept_end, 1, (is_first ? sent : length) - kept_end, reduction, from, onward);
-  if (is_first) ∀k in [sent, length) onward[] <- values[k];
+  combine_into(values, kept, kept_end, 1, 1, reduction, from);
+  combine_onward(values, kept_end, is_first ? sent : high, 1, reduction, from, onward);
+  if (is_first) ∀k in [sent, high) onward[] <- values[k];
 }
 
 xp const OVERWRITE = -1;  // In place of a reduction, for a lap that only copies.
@@ -51,23 +46,22 @@ xp const OVERWRITE = -1;  // In place of a reduction, for a lap that only copies
 // The textbook's ring. A PE begins with chunk number `start`. In each step it sends the chunk that
 // it took last, while it takes the one before that. No link is ever idle for a whole chunk, as it is
 // in the lap above, but each step must start two microthreads.
-inline function lap_in_steps(sp values[], i32 length, xp reduction, i32 pes, i32 start,
-                             socket from, socket onward) {
+inline function lap_in_steps(sp values[], i32 low, i32 high, xp reduction,
+                             i32 pes, i32 start, socket from, socket onward) {
   i32 chunk = start;
-  i32 first = cut(length, pes, chunk), count = cut(length, pes, chunk + 1) - first;
+  i32 first = cut(low, high, pes, chunk), end = cut(low, high, pes, chunk + 1);
 
   ∀step in [1, pes) {
-    i32 sent = first, sent_count = count;
+    i32 sent = first, sent_end = end;
     parallel {
-      ∀k in [0, sent_count) onward[] <- values[sent + k];
+      ∀k in [sent, sent_end) onward[] <- values[k];
       {
         chunk = chunk == 0 ? pes : chunk;
-        i32 end = cut(length, pes, chunk);
+        end = cut(low, high, pes, chunk);
         chunk -= 1;
-        first = cut(length, pes, chunk);
-        count = end - first;
-        if (reduction == OVERWRITE) ∀k in [0, count) values[first + k] <- from[];
-        else                        combine_into(values, first, 1, count, 1, reduction, from);
+        first = cut(low, high, pes, chunk);
+        if (reduction == OVERWRITE) ∀k in [first, end) values[k] <- from[];
+        else                        combine_into(values, first, end, 1, 1, reduction, from);
       }
     }
   }

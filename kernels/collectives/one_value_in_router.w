@@ -6,6 +6,8 @@ import in_router;
 xp param W, H;  // The grid's columns and rows of PEs.
 
 inline function allreduce(sp value) -> sp {
-  to_routers[] <- value;
-  return from_routers[];
+  if (PLACE == PLACE_ALONE) return value;
+  if (PLACE == PLACE_ROOT) from_root[] <- to_root[] + value;
+  else                     to_root[] <- value;
+  return from_root[];
 }

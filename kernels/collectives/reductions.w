@@ -41,8 +41,8 @@ inline function reduce_line(sp values[], i32 length, xp reduction, i32 role,
 
   if (duty == DUTY_ROOT) {
     i32 const short_side = count / SHORT_SIDE_UNIT, long_side = count % SHORT_SIDE_UNIT;
-    if (short_side > 0) combine_into(values, 0, 1, length, short_side, reduction, odd);
-    if (long_side > 0)  combine_into(values, 0, 1, length, long_side, reduction, even);
+    if (short_side > 0) combine_into(values, 0, length, 1, short_side, reduction, odd);
+    if (long_side > 0)  combine_into(values, 0, length, 1, long_side, reduction, even);
   }
   else if (parity == 0) reduce_to_parent(values, length, reduction, count, duty, even, odd);
   else                  reduce_to_parent(values, length, reduction, count, duty, odd, even);
@@ -51,9 +51,9 @@ inline function reduce_line(sp values[], i32 length, xp reduction, i32 role,
 // As `tree_sum` in tree.w, which explains it.
 inline function reduce_to_parent(sp values[], i32 length, xp reduction, i32 children, i32 duty,
                                  socket below, socket above) {
-  if (children > 1) combine_into(values, 0, 1, length, children - 1, reduction, below);
+  if (children > 1) combine_into(values, 0, length, 1, children - 1, reduction, below);
 
-  if (children > 0) combine_onward(values, 0, 1, length, reduction, below, above);
+  if (children > 0) combine_onward(values, 0, length, 1, reduction, below, above);
   else              ∀k in [0, length) above[] <- values[k];
 
   if (duty == DUTY_FLIP)    above.flip;

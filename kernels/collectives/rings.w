@@ -19,30 +19,26 @@ sp socket bus_right, bus_left, bus_up, bus_down;
 // Leaves in this PE's chunk the SUM, MAX or MIN of that chunk on all PEs. The rest may change too.
 inline function reduce_scatter(sp values[], i32 length, xp reduction) {
   if (GRID_ROWS > 1) {
-    scatter_line(values, length, reduction, GRID_ROWS, own_row(), COLUMN_PART,
-                 column_onward, column_back);
+    scatter_line(values, 0, length, length, reduction,
+                 GRID_ROWS, own_row(), COLUMN_PART, column_onward, column_back);
   }
-  if (GRID_COLUMNS > 1 && GRID_ROWS > 1) {
-    scatter_line(&values[band_start(length)], band_length(length), reduction,
+  if (GRID_COLUMNS > 1) {
+    scatter_line(values, GRID_ROWS > 1 ? band_start(length) : 0,
+                 GRID_ROWS > 1 ? band_end(length) : length, (length - 1) / GRID_ROWS + 1, reduction,
                  GRID_COLUMNS, own_column(), ROW_PART, row_onward, row_back);
-  } else if (GRID_COLUMNS > 1) {
-    scatter_line(values, length, reduction, GRID_COLUMNS, own_column(), ROW_PART,
-                 row_onward, row_back);
   }
 }
 
 // Gives every PE each chunk as its owner has it.
 inline function all_gather(sp values[], i32 length) {
-  if (GRID_COLUMNS > 1 && GRID_ROWS > 1) {
-    gather_line(&values[band_start(length)], band_length(length), GRID_COLUMNS, own_column(),
-                ROW_PART, row_onward, row_back, bus_right, bus_left);
-  } else if (GRID_COLUMNS > 1) {
-    gather_line(values, length, GRID_COLUMNS, own_column(),
-                ROW_PART, row_onward, row_back, bus_right, bus_left);
+  if (GRID_COLUMNS > 1) {
+    gather_line(values, GRID_ROWS > 1 ? band_start(length) : 0,
+                GRID_ROWS > 1 ? band_end(length) : length, (length - 1) / GRID_ROWS + 1,
+                GRID_COLUMNS, own_column(), ROW_PART, row_onward, row_back, bus_right, bus_left);
   }
   if (GRID_ROWS > 1) {
-    gather_line(values, length, GRID_ROWS, own_row(),
-                COLUMN_PART, column_onward, column_back, bus_up, bus_down);
+    gather_line(values, 0, length, length,
+                GRID_ROWS, own_row(), COLUMN_PART, column_onward, column_back, bus_up, bus_down);
   }
 }
 
@@ -52,37 +48,42 @@ inline function ring_allreduce(sp values[], i32 length, xp reduction) {
   all_gather(values, length);
 }
 
-inline function scatter_line(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp part,
-                             socket onward, socket back) {
-  if (part == PART_FIRST)     fastest_lap(values, length, reduction, pes, 0, 1, back, onward);
-  else if (part == PART_LAST) fastest_lap(values, length, reduction, pes, pes - 1, 0, onward, back);
-  else                        fastest_lap(values, length, reduction, pes, place, 0, onward, onward);
+// One row or column works on the values in [low, high). No line has more of them than `most`, which
+// is a constant if the caller's length is. Then only one kind of lap is compiled.
+inline function scatter_line(sp values[], i32 low, i32 high, i32 most, xp reduction,
+                             i32 pes, i32 place, xp part, socket onward, socket back) {
+  if (part == PART_FIRST)
+    fastest_lap(values, low, high, most, reduction, pes, 0, 1, back, onward);
+  else if (part == PART_LAST)
+    fastest_lap(values, low, high, most, reduction, pes, pes - 1, 0, onward, back);
+  else
+    fastest_lap(values, low, high, most, reduction, pes, place, 0, onward, onward);
 }
 
-inline function fastest_lap(sp values[], i32 length, xp reduction, i32 pes, i32 place, xp is_first,
-                            socket from, socket onward) {
+inline function fastest_lap(sp values[], i32 low, i32 high, i32 most, xp reduction,
+                            i32 pes, i32 place, xp is_first, socket from, socket onward) {
   i32 const always_buffered = 6;  // Wavelets that fit between two cores, on any machine profile.
-  i32 const step_costs = 8;       // The cycles by which a step is slower than two relays.
+  i32 const step_costs = 24;      // The cycles for each PE by which steps are slower than two trips.
 
   // A ring that was quite full could not move. Steps save the time of one chunk.
-  if (length < always_buffered * pes)
-    lap_together(values, length, reduction, pes, place, is_first, from, onward);
-  else if (DUPLEX && length >= step_costs * pes * pes)
-    lap_in_steps(values, length, reduction, pes, is_first ? pes - 1 : place - 1, from, onward);
+  if (most < always_buffered * pes)
+    lap_together(values, low, high, reduction, pes, place, is_first, from, onward);
+  else if (DUPLEX && most >= step_costs * pes * pes)
+    lap_in_steps(values, low, high, reduction, pes, is_first ? pes - 1 : place - 1, from, onward);
   else
-    lap_in_order(values, length, reduction, pes, place, is_first, from, onward);
+    lap_in_order(values, low, high, reduction, pes, place, is_first, from, onward);
 }
 
-inline function gather_line(sp values[], i32 length, i32 pes, i32 place, xp part,
+inline function gather_line(sp values[], i32 low, i32 high, i32 most, i32 pes, i32 place, xp part,
                             socket onward, socket back, socket forward, socket backward) {
-  i32 const long_chunk = 48;  // Steps save half the time of each chunk, which pays for them from here.
+  i32 const long_chunk = 88;  // Steps save half the time of each chunk, which pays for them from here.
 
-  if (DUPLEX && length >= long_chunk * pes) {
-    if (part == PART_FIRST)     lap_in_steps(values, length, OVERWRITE, pes, 0, back, onward);
-    else if (part == PART_LAST) lap_in_steps(values, length, OVERWRITE, pes, pes - 1, onward, back);
-    else                        lap_in_steps(values, length, OVERWRITE, pes, place, onward, onward);
+  if (DUPLEX && most >= long_chunk * pes) {
+    if (part == PART_FIRST)     lap_in_steps(values, low, high, OVERWRITE, pes, 0, back, onward);
+    else if (part == PART_LAST) lap_in_steps(values, low, high, OVERWRITE, pes, pes - 1, onward, back);
+    else                        lap_in_steps(values, low, high, OVERWRITE, pes, place, onward, onward);
   }
-  else if (part == PART_FIRST) spread_on_buses(values, length, pes, 0, 1, 0, forward, backward);
-  else if (part == PART_LAST)  spread_on_buses(values, length, pes, pes - 1, 0, 1, forward, backward);
-  else                         spread_on_buses(values, length, pes, place, 0, 0, forward, backward);
+  else if (part == PART_FIRST) spread_on_buses(values, low, high, pes, 0, 1, 0, forward, backward);
+  else if (part == PART_LAST)  spread_on_buses(values, low, high, pes, pes - 1, 0, 1, forward, backward);
+  else                         spread_on_buses(values, low, high, pes, place, 0, 0, forward, backward);
 }
