@@ -158,6 +158,19 @@ std::optional<Extent> Arguments::extent(std::string_view name) const {
   return Extent{lengths.front(), lengths.back()};
 }
 
+std::optional<Coord> Arguments::pe(std::string_view name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  std::string_view bare = trim(*given);
+  if (bare.starts_with('(') && bare.ends_with(')')) bare = bare.substr(1, bare.size() - 2);
+  const std::vector<std::string> parts = split(bare, ",");
+  const std::optional<std::int64_t> x = parse_integer(parts.front());
+  const std::optional<std::int64_t> y = parse_integer(parts.back());
+  if (parts.size() != 2 || !x || !y || !std::in_range<int>(*x) || !std::in_range<int>(*y))
+    fail_value(name, *given, "a PE, as X,Y");
+  return Coord{static_cast<int>(*x), static_cast<int>(*y)};
+}
+
 std::vector<std::pair<std::string, std::string>> Arguments::pairs(std::string_view name,
                                                                   std::string_view form) const {
   std::vector<std::pair<std::string, std::string>> found;

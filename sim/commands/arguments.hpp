@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/geometry.hpp"
 #include "commands/shared/data.hpp"
 
 namespace weft::commands {
@@ -57,6 +58,8 @@ struct Arguments {
                               std::string_view form) const;
   /// "4x3", or "4" for a square.
   std::optional<Extent> extent(std::string_view name) const;
+  /// "1,2", or "(1, 2)" as reports name a PE.
+  std::optional<Coord> pe(std::string_view name) const;
   /// Each value, cut at its first `=`; `form` shows the user what is wanted.
   std::vector<std::pair<std::string, std::string>> pairs(std::string_view name,
                                                          std::string_view form) const;

@@ -1,5 +1,5 @@
-// A reduce, broadcast or allreduce from the bundled library, run on the fabric, checked on every
-// PE, and set beside its closed-form model.
+// A collective from the bundled library, run on the fabric, checked on every PE, and set beside its
+// model.
 #pragma once
 
 #include <array>
@@ -15,14 +15,33 @@
 
 namespace weft::commands {
 
-enum class Operation : std::uint8_t { reduce, broadcast, allreduce };
-enum class Algorithm : std::uint8_t { chain, star, tree, two_phase, automatic, ring, snake };
+enum class Operation : std::uint8_t {
+  reduce,
+  broadcast,
+  allreduce,
+  all_gather,
+  reduce_scatter,
+  all_to_all,
+  barrier,
+};
+enum class Algorithm : std::uint8_t {
+  chain,
+  star,
+  tree,
+  two_phase,
+  automatic,
+  ring,
+  snake,
+  in_router,
+};
+enum class Reduction : std::uint8_t { sum, max, min };
 
 /// As users spell them, in the order of the enumerators.
-inline constexpr std::array<std::string_view, 3> operation_names{"reduce", "broadcast",
-                                                                 "allreduce"};
-inline constexpr std::array<std::string_view, 7> algorithm_names{
-    "chain", "star", "tree", "two-phase", "auto", "ring", "snake"};
+inline constexpr std::array<std::string_view, 7> operation_names{
+    "reduce", "broadcast", "allreduce", "all-gather", "reduce-scatter", "all-to-all", "barrier"};
+inline constexpr std::array<std::string_view, 8> algorithm_names{
+    "chain", "star", "tree", "two-phase", "auto", "ring", "snake", "in-router"};
+inline constexpr std::array<std::string_view, 3> reduction_names{"sum", "max", "min"};
 
 struct CollectiveRequest {
   Operation operation = Operation::allreduce;
@@ -30,7 +49,12 @@ struct CollectiveRequest {
   Extent grid{1, 1};
   int length = 1;            ///< The f32 values on each PE.
   std::optional<int> group;  ///< PEs in a group of `two-phase`; by default √P, rounded up.
+  Reduction reduction = Reduction::sum;
+  Coord root;  ///< Where an operation has none, it changes at most the cycles.
   Settings settings;
+
+  /// What each PE really holds: a barrier passes one value, whatever the length.
+  int values() const { return operation == Operation::barrier ? 1 : length; }
 };
 
 /// One step of a collective, such as the reduce along the rows, in the terms of the model.
@@ -52,6 +76,7 @@ struct CollectiveModel {
 
 struct CollectiveResult {
   RunSummary run;
+  Algorithm algorithm = Algorithm::automatic;  ///< That ran, which for `auto` may be another.
   CollectiveModel model;
   Cycle cycles = 0;      ///< From the first PE's start to the last PE's end.
   bool correct = false;  ///< The run finished, and every PE that should hold the result does.
@@ -63,6 +88,9 @@ constexpr std::string_view to_string(Operation operation) {
 constexpr std::string_view to_string(Algorithm algorithm) {
   return algorithm_names[static_cast<std::size_t>(algorithm)];
 }
+constexpr std::string_view to_string(Reduction reduction) {
+  return reduction_names[static_cast<std::size_t>(reduction)];
+}
 
 /// Throws Error for bad input.
 CollectiveResult run_collective(const CollectiveRequest& request);
@@ -70,29 +98,34 @@ CollectiveResult run_collective(const CollectiveRequest& request);
 /// What `weft collective` says.
 Report collective_report(const CollectiveRequest& request, const CollectiveResult& result);
 
+// Which requests make sense, and what `auto` stands for.
+
+/// Throws Error for a request that no program serves on this machine.
+void check_request(const CollectiveRequest& request, const MachineSpec& machine);
+
+/// Throws Error if the machine cannot run the algorithm at all.
+void check_algorithm(Algorithm algorithm, const MachineSpec& machine);
+
+/// The algorithm that is asked for. For `auto` it is the one with the least model, where
+/// Algorithm::automatic is the best tree.
+Algorithm chosen_algorithm(const CollectiveRequest& request, const MachineSpec& machine);
+
 // From a request to the bundled sources of the collectives, with their parameters.
 
-/// The region `grid` has the array `values`, and times the phase `collective`. Throws Error.
-Program compile_collective(const CollectiveRequest& request);
+struct CollectiveProgram {
+  Program program;  ///< Its region `grid` has the array `values`, and times the phase `collective`.
+  Algorithm algorithm;
+};
+
+/// Throws Error.
+CollectiveProgram compile_collective(const CollectiveRequest& request);
 
 /// For the solver's layouts in layouts/collectives: names the algorithm, and lends the kernel the
 /// library where it imports the lesson's allreduce. So one kernel serves for every algorithm.
 void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options, SourceSearch& search);
 
-// What a collective should cost, after Luczynski and others, "Near-Optimal Wafer-Scale Reduce"
-// (HPDC 2024), and what it must cost. docs/collectives.md derives both. No run depends on them.
-
-/// Cycles that a PE adds to a stream: down the ramp, one turn on the pipeline, and up again.
-inline int relay_cycles(const MachineSpec& machine) { return 2 * machine.ramp.latency + 1; }
-
-/// Cycles before the first element of a vector instruction that has so many operands.
-inline int start_cycles(const MachineSpec& machine, int operands) {
-  return machine.vector.start + operands * machine.compiler.descriptor_load;
-}
-
-/// Those of the addition that streams a sum on: from a child and from memory, to the parent.
-inline int relay_start_cycles(const MachineSpec& machine) { return start_cycles(machine, 3); }
-
+/// What a collective should cost and what it must cost, where Algorithm::automatic is the best
+/// tree. docs/collectives.md derives both.
 CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine);
 
 }  // namespace weft::commands

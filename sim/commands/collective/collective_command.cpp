@@ -22,7 +22,10 @@ CollectiveRequest read_collective_request(const Arguments& arguments, const Cont
                        .value_or(Algorithm::automatic),
       .grid = arguments.extent("--grid").value_or(default_grid),
       .length = read_count(arguments, "--length").value_or(1),
-      .group = read_count(arguments, "--group")};
+      .group = read_count(arguments, "--group"),
+      .reduction =
+          arguments.choice<Reduction>("--reduction", reduction_names).value_or(Reduction::sum),
+      .root = arguments.pe("--root").value_or(Coord{})};
   read_settings(arguments, context, request.settings);
   read_watching_options(arguments, request.settings);
   return request;
@@ -43,14 +46,16 @@ Answer answer_collective(const Arguments& arguments, const Context& context) {
 
 Command collective_command() {
   const Options own{
-      {"OPERATION", "", "reduce, broadcast or allreduce"},
-      {"--algorithm", "A", "chain, star, tree, two-phase, auto, ring or snake (auto)"},
+      {"OPERATION", "", "reduce, broadcast, allreduce, all-gather, reduce-scatter, all-to-all or barrier"},
+      {"--algorithm", "A", "chain, star, tree, two-phase, auto, ring, snake or in-router (auto)"},
       {"--grid", "WxH", "Columns and rows of PEs (16x1)"},
       {"--length", "N", "The f32 values on each PE (1)"},
       {"--group", "S", "PEs in a group of two-phase (the square root of a line's)"},
+      {"--reduction", "R", "sum, max or min (sum)"},
+      {.name = "--root", .placeholder = "X,Y", .help = "The PE that is the root (0,0)", .has_commas = true},
   };
   return {.name = "collective",
-          .summary = "Run a reduce, broadcast or allreduce, and set its cycles beside the model's",
+          .summary = "Run an allreduce or another collective, and set its cycles beside the model's",
           .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
           .options = join({own, compile_options(), run_options(), watching_options()}),
           .run = answer_collective,

@@ -6,11 +6,19 @@
 namespace weft::commands {
 namespace {
 
-std::string request_text(const CollectiveRequest& request) {
-  return fmt::format("The {} of {} on each of {}x{} PEs, by `{}`{}.\n\n",
-                     to_string(request.operation), counted(request.length, "value"),
-                     request.grid.columns, request.grid.rows, to_string(request.algorithm),
-                     request.group ? fmt::format(" in groups of {}", *request.group) : "");
+std::string request_text(const CollectiveRequest& request, Algorithm chosen) {
+  std::string text = fmt::format("The {}", to_string(request.operation));
+  if (request.reduction != Reduction::sum) text += fmt::format(" ({})", to_string(request.reduction));
+  if (request.operation != Operation::barrier)
+    text += fmt::format(" of {} on each", counted(request.length, "value"));
+  text += fmt::format(" of {}x{} PEs, by `{}`", request.grid.columns, request.grid.rows,
+                      to_string(request.algorithm));
+  if (chosen != request.algorithm) text += fmt::format(", which chose `{}`", to_string(chosen));
+  if (request.group) text += fmt::format(" in groups of {}", *request.group);
+  const bool has_root = chosen != Algorithm::ring && request.operation != Operation::all_to_all;
+  if (has_root && request.root != Coord{})
+    text += fmt::format(", with the root at ({}, {})", request.root.x, request.root.y);
+  return text + ".\n\n";
 }
 
 std::string answer_text(Operation operation, const CollectiveResult& result) {
@@ -60,12 +68,15 @@ std::vector<Figure> figures_of(const CollectiveResult& result) {
 
 Report collective_report(const CollectiveRequest& request, const CollectiveResult& result) {
   Report report = run_report(result.run, figures_of(result));
-  report.text = request_text(request);
+  report.text = request_text(request, result.algorithm);
   if (result.run.status == Status::finished) {
     report.text += answer_text(request.operation, result) + '\n' + stages_text(result.model.stages);
     report.json["collective"] = Json{{"operation", to_string(request.operation)},
                                      {"algorithm", to_string(request.algorithm)},
-                                     {"length", request.length},
+                                     {"chosen_algorithm", to_string(result.algorithm)},
+{"length", request.length},
+{"reduction", to_string(request.reduction)},
+{"root", Json{{"x", request.root.x}, {"y", request.root.y}}},
                                      {"cycles", result.cycles},
                                      {"correct", result.correct},
                                      {"model_cycles", result.model.cycles},

@@ -53,6 +53,8 @@ Source choose_layout(const SolveRequest& request) {
       refuse(fmt::format("{} has its own allreduce", fast ? "the fast kernel" : "a layout"),
              fmt::format("leave out --allreduce or {}", fast ? "--kernel" : "--layout"));
     }
+    if (request.allreduce == Algorithm::in_router)
+      return bundled_layout("collectives/in_router_solver");
     return bundled_layout(jacobi ? "collectives/jacobi" : "collectives/red_black");
   }
   if (request.layout) return named_layout(*request.layout, request.settings.search());

@@ -74,20 +74,6 @@ void add_trace(Answer& answer, const std::string& file, const analysis::Timeline
                      "--trace-limit"));
 }
 
-/// "1,2", or "(1, 2)" as reports name a PE.
-std::optional<Coord> read_centre(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.text("--focus");
-  if (!text) return std::nullopt;
-  std::string_view bare = trim(*text);
-  if (bare.starts_with('(') && bare.ends_with(')')) bare = bare.substr(1, bare.size() - 2);
-  const std::vector<std::string> parts = split(bare, ",");
-  const std::optional<std::int64_t> x = parse_integer(parts.front());
-  const std::optional<std::int64_t> y = parse_integer(parts.back());
-  if (parts.size() != 2 || !x || !y || !std::in_range<int>(*x) || !std::in_range<int>(*y))
-    fail_value("--focus", *text, "a PE, as X,Y");
-  return Coord{static_cast<int>(*x), static_cast<int>(*y)};
-}
-
 std::optional<Cycle> read_at(const Arguments& arguments) {
   return arguments.integer("--at", 0, std::numeric_limits<Cycle>::max());
 }
@@ -154,7 +140,7 @@ void read_watching_options(const Arguments& arguments, Settings& settings) {
   watch = {.profile = arguments.is_on("--profile") || arguments.has("--heat-map"),
            .last_state = arguments.has("--at"),
            .recording = arguments.has("--html"),
-           .centre = read_centre(arguments)};
+           .centre = arguments.pe("--focus")};
   if (arguments.has("--trace")) watch.trace = read_filter(arguments);
   for (const auto& [name, values] : arguments.values) {
     if (!watch.trace && name.starts_with("--trace-"))

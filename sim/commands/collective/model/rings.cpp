@@ -1,0 +1,114 @@
+// The laps of kernels/collectives/laps.w, chosen as rings.w chooses them. The counts of scalar
+// operations are those of `weft check --listing`.
+#include "commands/collective/model/stages.hpp"
+
+namespace weft::commands {
+namespace {
+
+/// One row or column.
+class RingLine {
+ public:
+  RingLine(int pes, std::int64_t length, bool wraps, const CollectiveCosts& costs)
+      : pes_(pes),
+        length_(length),
+        chunk_((length + pes - 1) / pes),
+        detour_(wraps ? 0 : pes - 2),
+        costs_(costs) {}
+
+  ModelStage scatter(std::string_view name) const {
+    constexpr int always_buffered = 6;
+    constexpr std::int64_t step_costs = 24;
+    if (length_ < always_buffered * pes_) return lap(name, together());
+    if (costs_.is_duplex() && length_ >= step_costs * pes_ * pes_) return lap(name, in_steps(3));
+    return lap(name, in_order());
+  }
+
+  ModelStage gather(std::string_view name, int queue) const {
+    constexpr int long_chunk = 88;
+    if (costs_.is_duplex() && length_ >= long_chunk * pes_) return lap(name, in_steps(2));
+    return {.name = name,
+            .contention = length_ - length_ / pes_,
+            .hops = length_ * (pes_ - 1),
+            .links = 2 * (pes_ - 1),
+            .distance = pes_ - 1,
+            .depth = 1,
+            .cycles = bus_cycles(static_cast<int>(pes_), length_, queue, costs_)};
+  }
+
+ private:
+  ModelStage lap(std::string_view name, Cycle cycles) const {
+    const std::int64_t on_a_link = length_ - length_ / pes_;
+    return {.name = name,
+            .contention = on_a_link,
+            .hops = on_a_link * (pes_ + detour_),
+            .links = pes_ + detour_,
+            .distance = pes_ - 1 + detour_,
+            .depth = pes_ - 1,
+            .cycles = cycles};
+  }
+
+  /// Of one value from the PE after its owner to its owner. A single value starts on the first PE,
+  /// and so never takes the way back.
+  Cycle trip() const {
+    return (pes_ - 1) * (costs_.hop + costs_.relay) + (length_ > 1 ? detour_ * costs_.hop : 0);
+  }
+
+  /// The PEs at the two ends know their places, so that their bounds are constants.
+  Cycle scalar(int in_the_middle, int at_an_end) const {
+    return (pes_ > 2 ? in_the_middle : at_an_end) * costs_.operation;
+  }
+
+  /// One trip, unless a PE's four instructions take longer.
+  Cycle together() const {
+    const Cycle first_send = scalar(10, 3) + costs_.varying_start(2);
+    const Cycle work = first_send + scalar(7, 3) + 3 * costs_.varying_start(3);
+    return std::max(first_send + trip() + costs_.combining(chunk_),
+                    work + costs_.combining(length_));
+  }
+
+  /// Each PE starts its own chunk only when it has relayed the one before.
+  Cycle in_order() const {
+    const Cycle pause = costs_.varying_start(2) - (costs_.is_duplex() ? 1 : 0);
+    return scalar(15, 5) + 3 * costs_.varying_start(3) + 2 * trip() + (pes_ - 1) * pause +
+           costs_.combining(length_);
+  }
+
+  /// A step waits for a chunk that set out when the step began, and then for both its threads.
+  Cycle in_steps(int operands) const {
+    const ScalarSpec& spec = costs_.machine.scalar;
+    const Cycle threads = 2 * (spec.launch + spec.resume) + spec.join;
+    const Cycle loop = spec.loop + spec.branch + spec.jump + costs_.operation;
+    const Cycle step = threads + loop + scalar(5, 5) + costs_.varying_start(2) +
+                       costs_.varying_start(operands);
+    const std::int64_t values = (pes_ - 1) * chunk_;
+    const Cycle turns = costs_.copy_turns(values) + costs_.combine_turns(values);
+    return scalar(12, 8) + (pes_ - 1) * step + trip() + std::max(costs_.combining(values), turns);
+  }
+
+  std::int64_t pes_;
+  std::int64_t length_;
+  std::int64_t chunk_;   ///< The longest.
+  std::int64_t detour_;  ///< The hops by which the way back is longer than the other links.
+  const CollectiveCosts& costs_;
+};
+
+}  // namespace
+
+ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs) {
+  const auto [columns, rows] = request.grid;
+  const FabricSpec& fabric = costs.machine.fabric;
+  const RingLine column(rows, request.length, fabric.wrap_y != 0, costs);
+  const RingLine row(columns, (request.length - 1) / rows + 1, fabric.wrap_x != 0, costs);
+  const bool scatters = request.operation != Operation::all_gather;
+  const bool gathers = request.operation != Operation::reduce_scatter;
+  const int bus_queue = scatters || (rows > 1 && columns > 1) ? 2 : 0;
+
+  ModelStages stages;
+  if (scatters && rows > 1) stages.push_back(column.scatter("columns"));
+  if (scatters && columns > 1) stages.push_back(row.scatter("rows"));
+  if (gathers && columns > 1) stages.push_back(row.gather("gather rows", bus_queue));
+  if (gathers && rows > 1) stages.push_back(column.gather("gather columns", bus_queue));
+  return stages;
+}
+
+}  // namespace weft::commands
