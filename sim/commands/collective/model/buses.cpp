@@ -45,7 +45,8 @@ class Bus {
 
 }  // namespace
 
-Cycle bus_cycles(int pes, std::int64_t length, int queue, const CollectiveCosts& costs) {
+Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue, const CollectiveCosts& costs) {
+  const auto pes = static_cast<int>(free.size());
   const int last = pes - 1;
   const int half = pes / 2;
   const auto chunk = [&](int place) { return Chunk{0, length}.part(pes, place); };
@@ -53,9 +54,9 @@ Cycle bus_cycles(int pes, std::int64_t length, int queue, const CollectiveCosts&
   Bus forward(queue, costs);
   Bus backward(queue, costs);
 
-  // When each PE is free. One between the ends first finds its bounds, and which half it is in.
-  std::vector<Cycle> free(pes, 9 * costs.operation + costs.machine.scalar.branch);
-  free.front() = free.back() = costs.operation;
+  // A PE between the ends first finds its bounds, and which half it is in.
+  for (int place = 1; place < last; ++place)
+    free[place] += 9 * costs.operation + costs.machine.scalar.branch;
 
   for (int place = 1; place < half; ++place)
     free[place] = backward.send(free[place], last - place, chunk(place).size());

@@ -1,5 +1,6 @@
 // The laps of kernels/collectives/laps.w, chosen as rings.w chooses them. The counts of scalar
 // operations are those of `weft check --listing`.
+#include "commands/collective/chunks.hpp"
 #include "commands/collective/model/stages.hpp"
 
 namespace weft::commands {
@@ -16,14 +17,10 @@ class RingLine {
         costs_(costs) {}
 
   ModelStage scatter(std::string_view name) const {
-    constexpr int always_buffered = 6;
-    constexpr std::int64_t step_costs = 24;
-    if (length_ < always_buffered * pes_) return lap(name, together());
-    if (costs_.is_duplex() && length_ >= step_costs * pes_ * pes_) return lap(name, in_steps(3));
-    return lap(name, in_order());
+    return lap(name, goes_together() ? together() : goes_in_steps() ? in_steps(3) : in_order());
   }
 
-  ModelStage gather(std::string_view name, int queue) const {
+  ModelStage gather(std::string_view name, int queue, bool follows_scatter) const {
     constexpr int long_chunk = 88;
     if (costs_.is_duplex() && length_ >= long_chunk * pes_) return lap(name, in_steps(2));
     return {.name = name,
@@ -32,10 +29,34 @@ class RingLine {
             .links = 2 * (pes_ - 1),
             .distance = pes_ - 1,
             .depth = 1,
-            .cycles = bus_cycles(static_cast<int>(pes_), length_, queue, costs_)};
+            .cycles = bus_cycles(follows_scatter ? ends_of_scatter() : std::vector<Cycle>(pes_),
+                                 length_, queue, costs_)};
   }
 
  private:
+  bool goes_together() const {
+    constexpr int always_buffered = 6;
+    return length_ < always_buffered * pes_;
+  }
+
+  bool goes_in_steps() const {
+    constexpr std::int64_t step_costs = 24;
+    return costs_.is_duplex() && length_ >= step_costs * pes_ * pes_;
+  }
+
+  /// When each PE has done, counted from when the last one has. It is that much ahead of the owner
+  /// of the last chunk that it passes on.
+  std::vector<Cycle> ends_of_scatter() const {
+    std::vector<Cycle> ends(pes_);
+    if (!goes_together() && goes_in_steps()) return ends;
+    for (int place = static_cast<int>(pes_) - 2; place >= 0; --place) {
+      const bool keeps_last =
+          goes_together() && Chunk{0, length_}.part(static_cast<int>(pes_), place).size() > 0;
+      ends[place] = keeps_last ? 0 : ends[place + 1] - costs_.hop - costs_.relay;
+    }
+    return ends;
+  }
+
   ModelStage lap(std::string_view name, Cycle cycles) const {
     const std::int64_t on_a_link = length_ - length_ / pes_;
     return {.name = name,
@@ -61,9 +82,14 @@ class RingLine {
   /// One trip, unless a PE's four instructions take longer.
   Cycle together() const {
     const Cycle first_send = scalar(10, 3) + costs_.varying_start(2);
-    const Cycle work = first_send + scalar(7, 3) + 3 * costs_.varying_start(3);
-    return std::max(first_send + trip() + costs_.combining(chunk_),
-                    work + costs_.combining(length_));
+    const Cycle next_start = costs_.varying_start(3);
+    const Cycle work = first_send + scalar(7, 3) + 3 * next_start + costs_.combine_turns(length_);
+    // The first relay may start after its chunk has come. A core that takes one value at a time
+    // never makes up for the start of the second.
+    const Cycle first_relay = costs_.copy_turns(chunk_) + scalar(6, 0) + next_start;
+    const Cycle late = length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
+    const Cycle later = chunk_ > 1 && pes_ > 2 && !costs_.is_duplex() ? next_start : 0;
+    return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
   }
 
   /// Each PE starts its own chunk only when it has relayed the one before.
@@ -106,8 +132,8 @@ ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts&
   ModelStages stages;
   if (scatters && rows > 1) stages.push_back(column.scatter("columns"));
   if (scatters && columns > 1) stages.push_back(row.scatter("rows"));
-  if (gathers && columns > 1) stages.push_back(row.gather("gather rows", bus_queue));
-  if (gathers && rows > 1) stages.push_back(column.gather("gather columns", bus_queue));
+  if (gathers && columns > 1) stages.push_back(row.gather("gather rows", bus_queue, scatters));
+  if (gathers && rows > 1) stages.push_back(column.gather("gather columns", bus_queue, scatters && columns == 1));
   return stages;
 }
 

@@ -24,8 +24,8 @@ ModelStages tree_stages(const CollectiveRequest& request, const CollectiveCosts&
 /// The reduce-scatter, all-gather or allreduce of rings.w.
 ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs);
 
-/// The all-gather of buses.w, along a line.
-Cycle bus_cycles(int pes, std::int64_t length, int queue, const CollectiveCosts& costs);
+/// The all-gather of buses.w, along a line whose PEs are `free` from these cycles.
+Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue, const CollectiveCosts& costs);
 
 /// all_to_all.w
 ModelStages all_to_all_stages(const CollectiveRequest& request, const CollectiveCosts& costs);

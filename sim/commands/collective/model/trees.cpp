@@ -16,7 +16,8 @@ struct Tree {
   std::int64_t hops = 0;  ///< Of one value from each PE to its parent.
   int depth = 0;
   Cycle slack = 0;  ///< The measure by which shapes.paint finds the tree of `auto`.
-  Cycle end = 0;    ///< When the root has taken its last value, or sent it.
+  Cycle free = 0;   ///< When the root's core has taken its last value, or sent it.
+  Cycle end = 0;    ///< The same, as late as the link to a parent makes it seem.
   Cycle open = 0;   ///< No sooner can a later child's vector start to reach the root.
 };
 
@@ -30,8 +31,9 @@ class Forest {
         stream_(costs.combining(request.values())),
         turns_(costs.combine_turns(request.values())),
         group_(request.group.value_or(static_cast<int>(std::ceil(std::sqrt(pes))))),
-        keeping_{{.end = costs.start(3)}},
-        streaming_{{.end = costs.start(2) + stream_}} {
+        keeping_{{.free = costs.start(3)}},
+        streaming_{{.free = costs.start(2) + costs.copy_turns(request.values()),
+                    .end = costs.start(2) + stream_}} {
     for (int size = 2; size <= pes; ++size) {
       keeping_.push_back(grow(size, false));
       streaming_.push_back(grow(size, true));
@@ -45,17 +47,19 @@ class Forest {
     const int distance = last_child_at(size, streams);
     const Tree& front = keeping_[distance - 1];
     const Tree& child = streaming_[size - distance - 1];
-    const Cycle arrival = child.end + distance * costs_.hop + costs_.relay;
-    const Cycle received = std::max(arrival, front.open + stream_);
-    const Cycle pause = streams && distance > 1 ? costs_.start(3) : 0;
+    const Cycle way = distance * costs_.hop + costs_.relay;
+    const Cycle received = std::max(child.end + way, front.open + stream_);
+    const Cycle begins = front.free + (streams && distance > 1 ? costs_.start(3) : 0);
+    const Cycle flipped = std::max(child.free + costs_.flip, child.end + 1) + way;
     return {
         .children = front.children + 1,
         .most_children = std::max({front.children + 1, front.most_children, child.most_children}),
         .hops = front.hops + child.hops + distance,
         .depth = std::max(front.depth, child.depth + 1),
         .slack = slack(size, distance, streams),
-        .end = std::max(received, front.end + pause + (streams ? stream_ : turns_)),
-        .open = std::max(received + switching(), arrival + costs_.flip)};
+        .free = std::max(received, begins + turns_),
+        .end = std::max(received, begins + (streams ? stream_ : turns_)),
+        .open = std::max(received + switching(), flipped)};
   }
 
   int last_child_at(int size, bool streams) const {
