@@ -58,8 +58,9 @@ ModelStage deal_stage(std::string_view name, int pes, std::int64_t length, int t
     stage.hops += times * sent;
   }
 
-  // Before each line's exchange a PE finds its bounds and copies its own piece.
-  const Cycle own_piece = 20 * costs.operation + scalar.repoint +
+  // Before each line's exchange a PE finds its bounds and copies its own piece. In the loop over
+  // a grid's rows it has too few registers, and goes to memory for much of that.
+  const Cycle own_piece = (times > 1 ? 56 : 20) * costs.operation + scalar.repoint +
                           sizes.back() / costs.machine.vector.move_rate;
   const Cycle loop_ends = scalar.loop + costs.operation + scalar.branch;
   const auto once_more = [&](std::vector<Cycle>& free) {

@@ -88,7 +88,7 @@ class RingLine {
     // never makes up for the start of the second.
     const Cycle first_relay = costs_.copy_turns(chunk_) + scalar(6, 0) + next_start;
     const Cycle late = length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
-    const Cycle later = chunk_ > 1 && pes_ > 2 && !costs_.is_duplex() ? next_start : 0;
+    const Cycle later = chunk_ > 3 && pes_ > 2 && !costs_.is_duplex() ? next_start : 0;
     return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
   }
 
@@ -108,7 +108,7 @@ class RingLine {
                        costs_.varying_start(operands);
     const std::int64_t values = (pes_ - 1) * chunk_;
     const Cycle turns = costs_.copy_turns(values) + costs_.combine_turns(values);
-    return scalar(12, 8) + (pes_ - 1) * step + trip() + std::max(costs_.combining(values), turns);
+    return scalar(12, 12) + (pes_ - 1) * step + trip() + std::max(costs_.combining(values), turns);
   }
 
   std::int64_t pes_;
@@ -131,8 +131,14 @@ ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts&
 
   ModelStages stages;
   if (scatters && rows > 1) stages.push_back(column.scatter("columns"));
-  if (scatters && columns > 1) stages.push_back(row.scatter("rows"));
-  if (gathers && columns > 1) stages.push_back(row.gather("gather rows", bus_queue, scatters));
+  const auto add_row_stage = [&](ModelStage stage) {
+    // On a grid, a row's band is known only in the run, and so are all the bounds within it.
+    constexpr int band_operations = 20;
+    if (rows > 1) stage.cycles += band_operations * costs.operation;
+    stages.push_back(stage);
+  };
+  if (scatters && columns > 1) add_row_stage(row.scatter("rows"));
+  if (gathers && columns > 1) add_row_stage(row.gather("gather rows", bus_queue, scatters));
   if (gathers && rows > 1) stages.push_back(column.gather("gather columns", bus_queue, scatters && columns == 1));
   return stages;
 }

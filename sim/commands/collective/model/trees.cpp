@@ -15,6 +15,7 @@ struct Tree {
   int most_children = 0;
   std::int64_t hops = 0;  ///< Of one value from each PE to its parent.
   int depth = 0;
+  int last_child = 0;  ///< Its distance from the root.
   Cycle slack = 0;  ///< The measure by which shapes.paint finds the tree of `auto`.
   Cycle free = 0;   ///< When the root's core has taken its last value, or sent it.
   Cycle end = 0;    ///< The same, as late as the link to a parent makes it seem.
@@ -48,7 +49,12 @@ class Forest {
     const Tree& front = keeping_[distance - 1];
     const Tree& child = streaming_[size - distance - 1];
     const Cycle way = distance * costs_.hop + costs_.relay;
-    const Cycle received = std::max(child.end + way, front.open + stream_);
+    // Its vector waits in the routers between it and the child before, until that one has sent.
+    const int routers = distance - front.last_child;
+    const Cycle early = front.open - costs_.relay - (child.end + way - stream_);
+    const Cycle stolen =
+        std::clamp<Cycle>(early, 0, std::min(stream_, (routers - 1) * costs_.buffered_cycles()));
+    const Cycle received = std::max(child.end + way, front.open + stolen + stream_);
     const Cycle begins = front.free + (streams && distance > 1 ? costs_.start(3) : 0);
     const Cycle flipped = std::max(child.free + costs_.flip, child.end + 1) + way;
     return {
@@ -56,10 +62,11 @@ class Forest {
         .most_children = std::max({front.children + 1, front.most_children, child.most_children}),
         .hops = front.hops + child.hops + distance,
         .depth = std::max(front.depth, child.depth + 1),
+        .last_child = distance,
         .slack = slack(size, distance, streams),
         .free = std::max(received, begins + turns_),
         .end = std::max(received, begins + (streams ? stream_ : turns_)),
-        .open = std::max(received + switching(), flipped)};
+        .open = std::max(received + switching(routers), flipped)};
   }
 
   int last_child_at(int size, bool streams) const {
@@ -84,12 +91,13 @@ class Forest {
     const Cycle arrival =
         streaming_[size - distance - 1].slack + distance * costs_.hop + costs_.relay;
     if (distance == 1) return arrival;
-    const Cycle handover = std::max(switching(), streams ? costs_.start(3) : 0);
+    const Cycle handover = std::max(switching(1), streams ? costs_.start(3) : 0);
     return std::max(arrival, keeping_[distance - 1].slack + stream_ + handover);
   }
 
-  /// A switch turns in the cycle after a vector has left, which a short one has done already.
-  Cycle switching() const { return stream_ > costs_.buffered_cycles() ? 1 : 0; }
+  /// A switch turns in the cycle after a vector has left, which one that fits in the `routers`
+  /// ahead has done already.
+  Cycle switching(int routers) const { return stream_ > routers * costs_.buffered_cycles() ? 1 : 0; }
 
   Algorithm algorithm_;
   const CollectiveCosts& costs_;
@@ -122,7 +130,11 @@ ModelStage stage_of_sides(std::string_view name, std::int64_t shorter, std::int6
   const Tree first = side(shorter);
   const Tree second = side(longer);
   const std::int64_t length = request.values();
-  const Cycle in_turn = first.end + costs.start(3) + costs.combining(length * second.children);
+  // A core that takes several values in a turn gains on those that have waited in its queue.
+  const std::int64_t values = length * second.children;
+  const std::int64_t queued = std::min<std::int64_t>(values, costs.machine.core.input_queues.front());
+  const Cycle in_turn = first.end + costs.start(3) + costs.combine_turns(queued) +
+                        costs.combining(values - queued) + second.children - 1;
   return {.name = name,
           .contention = length * std::max({first.most_children, second.most_children,
                                            first.children + second.children}),
