@@ -133,7 +133,7 @@ ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts&
   if (scatters && rows > 1) stages.push_back(column.scatter("columns"));
   const auto add_row_stage = [&](ModelStage stage) {
     // On a grid, a row's band is known only in the run, and so are all the bounds within it.
-    constexpr int band_operations = 20;
+    constexpr int band_operations = 14;
     if (rows > 1) stage.cycles += band_operations * costs.operation;
     stages.push_back(stage);
   };

@@ -17,6 +17,7 @@ struct Tree {
   int depth = 0;
   int last_child = 0;  ///< Its distance from the root.
   Cycle slack = 0;  ///< The measure by which shapes.paint finds the tree of `auto`.
+  Cycle arrival = 0;  ///< When the last child's last value could reach the root.
   Cycle free = 0;   ///< When the root's core has taken its last value, or sent it.
   Cycle end = 0;    ///< The same, as late as the link to a parent makes it seem.
   Cycle open = 0;   ///< No sooner can a later child's vector start to reach the root.
@@ -49,12 +50,14 @@ class Forest {
     const Tree& front = keeping_[distance - 1];
     const Tree& child = streaming_[size - distance - 1];
     const Cycle way = distance * costs_.hop + costs_.relay;
-    // Its vector waits in the routers between it and the child before, until that one has sent.
+    const Cycle arrival = child.end + way;
+    // A vector that comes early fills the routers between it and the child before, and so takes
+    // slots on the links from that child's own children.
     const int routers = distance - front.last_child;
-    const Cycle early = front.open - costs_.relay - (child.end + way - stream_);
-    const Cycle stolen =
+    const Cycle early = front.arrival - costs_.relay - (arrival - stream_);
+    const Cycle taken =
         std::clamp<Cycle>(early, 0, std::min(stream_, (routers - 1) * costs_.buffered_cycles()));
-    const Cycle received = std::max(child.end + way, front.open + stolen + stream_);
+    const Cycle received = std::max(arrival, std::max(front.open, front.arrival + taken) + stream_);
     const Cycle begins = front.free + (streams && distance > 1 ? costs_.start(3) : 0);
     const Cycle flipped = std::max(child.free + costs_.flip, child.end + 1) + way;
     return {
@@ -64,6 +67,7 @@ class Forest {
         .depth = std::max(front.depth, child.depth + 1),
         .last_child = distance,
         .slack = slack(size, distance, streams),
+        .arrival = arrival,
         .free = std::max(received, begins + turns_),
         .end = std::max(received, begins + (streams ? stream_ : turns_)),
         .open = std::max(received + switching(routers), flipped)};
@@ -133,8 +137,9 @@ ModelStage stage_of_sides(std::string_view name, std::int64_t shorter, std::int6
   // A core that takes several values in a turn gains on those that have waited in its queue.
   const std::int64_t values = length * second.children;
   const std::int64_t queued = std::min<std::int64_t>(values, costs.machine.core.input_queues.front());
+  const int switches = length > costs.machine.fabric.buffer_wavelets() ? second.children - 1 : 0;
   const Cycle in_turn = first.end + costs.start(3) + costs.combine_turns(queued) +
-                        costs.combining(values - queued) + second.children - 1;
+                        costs.combining(values - queued) + switches;
   return {.name = name,
           .contention = length * std::max({first.most_children, second.most_children,
                                            first.children + second.children}),
