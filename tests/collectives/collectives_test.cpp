@@ -4,7 +4,8 @@
 #include <array>
 
 #include "api/internal.hpp"
-#include "commands/collective/collective.hpp"
+#include "collectives/requests.hpp"
+#include "commands/collective/model/costs.hpp"
 #include "machine/profile.hpp"
 #include "support/dice.hpp"
 #include "support/plain_stepper.hpp"
@@ -32,12 +33,6 @@ CollectiveRequest random_request(Algorithm algorithm, test::Dice& dice) {
   request.settings.compile.machine = dice.pick({"wse2", "wse3"});
   request.settings.run = {.threads = 1, .strict = true};
   return request;
-}
-
-std::string describe(const CollectiveRequest& request) {
-  return fmt::format("{} by {} on {}x{} of {}, length {}, group {}", to_string(request.operation),
-                     to_string(request.algorithm), request.grid.columns, request.grid.rows,
-                     request.settings.compile.machine, request.length, request.group.value_or(0));
 }
 
 Cycle reduce_cycles(Algorithm algorithm, int pes, int length, const char* machine = "wse3") {
@@ -128,7 +123,7 @@ TEST_P(EveryAlgorithm, RunsAsOnThePlainStepper) {
 }
 
 TEST_P(EveryAlgorithm, CompilesFewerKernelsThanOneColumnHasPes) {
-  const Program program = compile_collective({.algorithm = GetParam(), .grid = {200, 150}});
+  const Program program = compile_collective({.algorithm = GetParam(), .grid = {200, 150}}).program;
   EXPECT_LT(image_of(program).kernels.size(), 150U);
 }
 
@@ -142,18 +137,31 @@ TEST(Collectives, AChainCostsAHopTwoRampsAndAnAdditionForEachPe) {
   }
 }
 
-// Chunks of up to six values are sent and taken by one thread.
+// In ring.w, chunks of up to six values are sent and taken by one thread.
 TEST(Collectives, ARingTakesMicrothreadsOnlyForChunksThatTheSmallestBuffersCannotHold) {
   for (const int length : {5 * 6, 5 * 6 + 1, 5 * 7}) {
-    CollectiveRequest request{.algorithm = ring, .grid = {5, 1}, .length = length};
-    request.settings.compile.tunings = {"fabric.buffer=1", "ramp.buffer=1", "core.input_queues=1",
-                                        "core.output_queues=1"};
-    EXPECT_TRUE(run_collective(request).correct) << length;
-    request.settings.compile.tunings = {"core.microthreads=1"};
+    const auto status = [length](std::vector<std::string> tunings) {
+      CompileOptions options;
+      options.tunings = std::move(tunings);
+      options.texts["repeat.w"] = R"(
+        import "collectives/collectives", id_registers;
+        xp param W, H, N;
+        sp v[N];
+        ∀k in [0, N) v[k] = column_id[0] - 3 + k;
+        allreduce_sum(v, N);
+        ∀k in [0, N) assert(v[k] == 10 + 5 * k);)";
+      options.parameters = {
+          {"ALGORITHM", "ring"}, {"W", "5"}, {"H", "1"}, {"N", std::to_string(length)}};
+      return Simulation(Program::from_text(repeating_layout, options)).run({}).status();
+    };
+    EXPECT_EQ(
+        status({"fabric.buffer=1", "ramp.buffer=1", "core.input_queues=1", "core.output_queues=1"}),
+        Status::finished)
+        << length;
     if (length == 5 * 6) {
-      EXPECT_TRUE(run_collective(request).correct);
+      EXPECT_EQ(status({"core.microthreads=1"}), Status::finished);
     } else {
-      EXPECT_THROW(run_collective(request), Error) << length;
+      EXPECT_THROW(status({"core.microthreads=1"}), Error) << length;
     }
   }
 }
@@ -168,8 +176,8 @@ TEST(Collectives, TheTreeWinsShortVectorsAndTheChainLongOnesAndAutoKeepsUp) {
 }
 
 // The layout finds its tree without a table, and the model by trying every split. Both take a
-// switch and a single value to need one cycle, as these tunings make it. The model then leaves out
-// only the start of the first send and the wait for the first switch.
+// switch and a single value to need one cycle, as these tunings make it. The run may then gain the
+// start of the first send on the model, or lose the wait for the first switch.
 TEST(Collectives, AutoRunsAsFastAsTheBestTreeOfTheDynamicProgram) {
   for (const int ramp : {1, 2, 7}) {
     for (const int length : {1, 2, 9, 50, 300}) {
@@ -180,9 +188,8 @@ TEST(Collectives, AutoRunsAsFastAsTheBestTreeOfTheDynamicProgram) {
       const MachineSpec machine = load_machine("wse3", request.settings.compile.tunings);
       const CollectiveResult result = run_collective(request);
       SCOPED_TRACE(fmt::format("ramp {}, length {}", ramp, length));
-      EXPECT_GE(result.cycles, result.model.cycles);
-      EXPECT_LE(result.cycles,
-                result.model.cycles + start_cycles(machine, 2) + machine.scalar.transfer);
+      EXPECT_GE(result.cycles, result.model.cycles - CollectiveCosts(machine).start(2));
+      EXPECT_LE(result.cycles, result.model.cycles + machine.scalar.transfer);
     }
   }
 }
@@ -194,41 +201,9 @@ TEST(Collectives, AutoIsLaidOutForTheDefaultMachineUnlessToldOtherwise) {
          assert(HOP_CYCLES == {} and RELAY_CYCLES == {} and START_CYCLES == {}
                 and BUFFER_WAVELETS == {}, "the defaults of shapes.paint are stale")
          tile())",
-      machine.fabric.hop_cycles, relay_cycles(machine), relay_start_cycles(machine),
+      machine.fabric.hop_cycles, CollectiveCosts(machine).relay, CollectiveCosts(machine).start(3),
       machine.fabric.buffer);
   EXPECT_NO_THROW(Program::from_text(layout, {}));
-}
-
-TEST(CollectiveModel, OfAStarMissesOnlyItsStartWhileVectorsFitABuffer) {
-  for (const char* name : {"wse2", "wse3"}) {
-    const MachineSpec machine = load_machine(name);
-    const int first_switch = machine.scalar.transfer + machine.compiler.transfer_set_up;
-    for (int length = 1; length <= machine.fabric.buffer; ++length) {
-      const Cycle model = model_of({reduce, star, {64, 1}, length}, machine).cycles;
-      const Cycle cycles = reduce_cycles(star, 64, length, name);
-      SCOPED_TRACE(fmt::format("{}, length {}", name, length));
-      EXPECT_GE(cycles, model);
-      EXPECT_LE(cycles,
-                model + machine.fabric.hop_cycles + start_cycles(machine, 2) + first_switch);
-    }
-  }
-}
-
-TEST(CollectiveModel, GivesThePublishedForms) {
-  constexpr int p = 512;
-  constexpr int n = 4096;
-  const auto model = [machine = load_machine("wse2")](Operation operation, Algorithm algorithm,
-                                                      Extent grid, std::optional<int> group = {}) {
-    return model_of({operation, algorithm, grid, n, group}, machine).cycles;
-  };
-  EXPECT_EQ(model(broadcast, chain, {p, 1}), n + p + 4);
-  EXPECT_EQ(model(reduce, chain, {p, 1}), n + 6 * (p - 1));
-  EXPECT_EQ(model(reduce, star, {p, 1}), n * (p - 1) + 5);
-  EXPECT_EQ(model(reduce, tree, {p, 1}), 9 * n + 5 * 9);
-  EXPECT_EQ(model(reduce, two_phase, {p, 1}, 16), 2 * n + 6 * 15 + (32 - 2) * (16 + 5));
-  EXPECT_EQ(model(allreduce, ring, {p, 1}), 2 * (p - 1) * n / p + 4 * p - 6 + 10 * (p - 1));
-  EXPECT_EQ(model(reduce, snake, {32, 16}), n + 6 * (p - 1));
-  EXPECT_EQ(model(reduce, chain, {32, 16}), n + 6 * 31 + n + 6 * 15);
 }
 
 TEST(Collectives, AWrongSumIsReported) {

@@ -59,10 +59,11 @@ void check_sizes(const CollectiveRequest& request, const MachineSpec& machine) {
 
 void check_algorithm(Algorithm algorithm, const MachineSpec& machine) {
   if (algorithm != Algorithm::in_router || machine.fabric.adder != 0) return;
-  throw Error(error(Code{"no-adder"}, {},
-                    "`in-router` needs routers that combine wavelets, and on {} `fabric.adder` is 0",
-                    machine.name)
-                  .with_note("to try a machine whose routers can, add `--tune fabric.adder=1`"));
+  throw Error(
+      error(Code{"no-adder"}, {},
+            "`in-router` needs routers that combine wavelets, and on {} `fabric.adder` is 0",
+            machine.name)
+          .with_note("to try a machine whose routers can, add `--tune fabric.adder=1`"));
 }
 
 void check_request(const CollectiveRequest& request, const MachineSpec& machine) {

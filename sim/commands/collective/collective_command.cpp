@@ -46,21 +46,26 @@ Answer answer_collective(const Arguments& arguments, const Context& context) {
 
 Command collective_command() {
   const Options own{
-      {"OPERATION", "", "reduce, broadcast, allreduce, all-gather, reduce-scatter, all-to-all or barrier"},
+      {"OPERATION", "",
+       "reduce, broadcast, allreduce, all-gather, reduce-scatter, all-to-all or barrier"},
       {"--algorithm", "A", "chain, star, tree, two-phase, auto, ring, snake or in-router (auto)"},
       {"--grid", "WxH", "Columns and rows of PEs (16x1)"},
       {"--length", "N", "The f32 values on each PE (1)"},
       {"--group", "S", "PEs in a group of two-phase (the square root of a line's)"},
       {"--reduction", "R", "sum, max or min (sum)"},
-      {.name = "--root", .placeholder = "X,Y", .help = "The PE that is the root (0,0)", .has_commas = true},
+      {.name = "--root",
+       .placeholder = "X,Y",
+       .help = "The PE that is the root (0,0)",
+       .has_commas = true},
   };
-  return {.name = "collective",
-          .summary = "Run an allreduce or another collective, and set its cycles beside the model's",
-          .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
-          .options = join({own, compile_options(), run_options(), watching_options()}),
-          .run = answer_collective,
-          .simulates = true,
-          .sweepable = Sweepable{collective_report({}, {}).figures, read_collective_files}};
+  return {
+      .name = "collective",
+      .summary = "Run an allreduce or another collective, and set its cycles beside the model's",
+      .example = "weft collective reduce --algorithm tree --grid 256x1 --length 16",
+      .options = join({own, compile_options(), run_options(), watching_options()}),
+      .run = answer_collective,
+      .simulates = true,
+      .sweepable = Sweepable{collective_report({}, {}).figures, read_collective_files}};
 }
 
 }  // namespace weft::commands

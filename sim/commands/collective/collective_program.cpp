@@ -51,12 +51,16 @@ TimedLayout layout_for(const CollectiveRequest& request, Algorithm algorithm,
   const LayoutParameters::value_type how{"REDUCTION", to_string(request.reduction)};
   if (algorithm == Algorithm::ring) {
     return {"timed/rings",
-            {what, how, {"DUPLEX", costs.is_duplex() ? "1" : "0"},
+            {what,
+             how,
+             {"DUPLEX", costs.is_duplex() ? "1" : "0"},
              {"WRAP_X", std::to_string(machine.fabric.wrap_x)},
              {"WRAP_Y", std::to_string(machine.fabric.wrap_y)}}};
   }
 
-  LayoutParameters rooted{what, how, {"ROOT_X", std::to_string(request.root.x)},
+  LayoutParameters rooted{what,
+                          how,
+                          {"ROOT_X", std::to_string(request.root.x)},
                           {"ROOT_Y", std::to_string(request.root.y)}};
   if (algorithm == Algorithm::in_router) {
     if (operation != Operation::broadcast) return {"timed/in_router", rooted};

@@ -8,7 +8,8 @@ namespace {
 
 std::string request_text(const CollectiveRequest& request, Algorithm chosen) {
   std::string text = fmt::format("The {}", to_string(request.operation));
-  if (request.reduction != Reduction::sum) text += fmt::format(" ({})", to_string(request.reduction));
+  if (request.reduction != Reduction::sum)
+    text += fmt::format(" ({})", to_string(request.reduction));
   if (request.operation != Operation::barrier)
     text += fmt::format(" of {} on each", counted(request.length, "value"));
   text += fmt::format(" of {}x{} PEs, by `{}`", request.grid.columns, request.grid.rows,
@@ -74,9 +75,9 @@ Report collective_report(const CollectiveRequest& request, const CollectiveResul
     report.json["collective"] = Json{{"operation", to_string(request.operation)},
                                      {"algorithm", to_string(request.algorithm)},
                                      {"chosen_algorithm", to_string(result.algorithm)},
-{"length", request.length},
-{"reduction", to_string(request.reduction)},
-{"root", Json{{"x", request.root.x}, {"y", request.root.y}}},
+                                     {"length", request.length},
+                                     {"reduction", to_string(request.reduction)},
+                                     {"root", Json{{"x", request.root.x}, {"y", request.root.y}}},
                                      {"cycles", result.cycles},
                                      {"correct", result.correct},
                                      {"model_cycles", result.model.cycles},

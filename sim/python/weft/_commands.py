@@ -50,6 +50,13 @@ def pair_values(command: str, name: str, value: object) -> list[str]:
     return [value_text(name, value)]
 
 
+def root_values(command: str, value: Any) -> list[str]:
+    """A PE has a comma of its own, so a sweep takes several as a repeated option."""
+    several = command == "sweep" and is_list(value) and not any(
+        isinstance(item, numbers.Real) for item in value)
+    return [value_text("root", pe) for pe in (value if several else [value])]
+
+
 def values_of(command: str, name: str, value: Any) -> list[str] | None:
     """None leaves the option out, and an empty list gives it with no value, as a flag."""
     if name in RESERVED:
@@ -63,6 +70,8 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
         return [f"{key}={text}" for key, item in value.items()
                 for text in pair_values(command, name, item)] or None
+    if name == "root":
+        return root_values(command, value) or [""]
     if name == "help" and value:
         raise ValueError("there is no `--help` in Python; see the function's docstring")
     if isinstance(value, (bool, np.bool_)):
@@ -107,7 +116,10 @@ def solve(*, grid: Extent | None = None, block: Extent | None = None,
 
 def collective(operation: str, *, algorithm: str | None = None, grid: Extent | None = None,
                length: int | None = None, **options: Any) -> Report:
-    """`weft collective`: a "reduce", "broadcast" or "allreduce". Returns its JSON report."""
+    """`weft collective`: an "allreduce", or another of its operations. Returns its JSON report.
+
+    `reduction` is "sum", "max" or "min", and `root` is (x, y).
+    """
     return run_command("collective", [operation],
                        dict(options, algorithm=algorithm, grid=grid, length=length))
 

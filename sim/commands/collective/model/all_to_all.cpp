@@ -19,8 +19,9 @@ void deal_one_way(const std::vector<std::int64_t>& sizes, std::vector<Cycle>& fr
   const Cycle link = costs.hop + costs.relay;
   const Cycle keep_start = machine.scalar.loop + 3 * costs.operation + costs.varying_start(2);
   const Cycle pass_start = costs.varying_start(2);
-  const Cycle room = costs.copying(machine.core.output_queues.front() + machine.core.input_queues.front() +
-                     2 * machine.ramp.buffer + machine.fabric.buffer_wavelets());
+  const Cycle room =
+      costs.copying(machine.queue_wavelets(machine.core.output_queues.front(), true) +
+                    machine.queue_wavelets(machine.core.input_queues.front(), false));
   const auto pes = static_cast<int>(sizes.size());
   std::vector<std::int64_t> ahead(pes);  // The values that a PE passes on.
   for (int pe = pes - 2; pe >= 0; --pe) ahead[pe] = ahead[pe + 1] + sizes[pe + 1];
@@ -40,7 +41,8 @@ void deal_one_way(const std::vector<std::int64_t>& sizes, std::vector<Cycle>& fr
       if (ahead[pe] == 0) continue;
       const Cycle taken = free[pe + 1] + keep_start + stream - room;
       crossed[pe] = std::max({std::max(passes, crossed[pe]) + stream, arrived, taken});
-      free[pe] = std::max({free[pe], taken, crossed[pe] - costs.copying(machine.core.output_queues.front())});
+      free[pe] = std::max(
+          {free[pe], taken, crossed[pe] - costs.copying(machine.core.output_queues.front())});
     }
   }
 }

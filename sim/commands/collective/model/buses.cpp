@@ -13,7 +13,8 @@ class Bus {
  public:
   Bus(int queue, const CollectiveCosts& costs) : queue_(queue), costs_(costs) {}
 
-  /// For a PE so many `hops` from the start, which is `ready` to begin. Gives when it is free again.
+  /// For a PE so many `hops` from the start, which is `ready` to begin. Gives when it is free
+  /// again.
   Cycle send(Cycle ready, int hops, std::int64_t values) {
     const Cycle stream = costs_.copying(values, queue_);
     const Cycle begins = ready + costs_.operation + costs_.varying_start(2);
@@ -22,7 +23,8 @@ class Bus {
     if (values > 0) last_value_ = end;
     // The control wavelet takes a slot, and the flip one more if it waits behind a long chunk.
     const Cycle switching = costs_.control + costs_.flip;
-    open_ = std::max(own_end + switching, end + (values < costs_.machine.fabric.buffer_wavelets() ? 1 : 2));
+    open_ = std::max(own_end + switching,
+                     end + (values < costs_.machine.fabric.buffer_wavelets() ? 1 : 2));
     return begins + stream + switching;
   }
 
@@ -45,7 +47,8 @@ class Bus {
 
 }  // namespace
 
-Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue, const CollectiveCosts& costs) {
+Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue,
+                 const CollectiveCosts& costs) {
   const auto pes = static_cast<int>(free.size());
   const int last = pes - 1;
   const int half = pes / 2;

@@ -57,7 +57,8 @@ class CollectiveCosts {
   int add_rate() const { return machine.vector.add_rate; }
 
   double group(int rate) const {
-    return std::min({rate, machine.vector.transfer_rate, std::ranges::min(machine.core.input_queues),
+    return std::min({rate, machine.vector.transfer_rate,
+                     std::ranges::min(machine.core.input_queues),
                      std::ranges::min(machine.core.output_queues)});
   }
 
@@ -68,7 +69,7 @@ class CollectiveCosts {
                                machine.core.output_queues.front());
     return std::min({1.0 * machine.fabric.link_width, 1.0 * machine.ramp.width,
                      machine.fabric.buffer_wavelets() / (machine.fabric.hop_cycles + 1.0),
-                     (depth + machine.ramp.buffer) / (machine.ramp.latency + 1.0)});
+                     machine.queue_wavelets(depth, false) / (machine.ramp.latency + 1.0)});
   }
 
   static Cycle at_rate(std::int64_t values, double rate) {

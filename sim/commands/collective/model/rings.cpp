@@ -87,7 +87,8 @@ class RingLine {
     // The first relay may start after its chunk has come. A core that takes one value at a time
     // never makes up for the start of the second.
     const Cycle first_relay = costs_.copy_turns(chunk_) + scalar(6, 0) + next_start;
-    const Cycle late = length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
+    const Cycle late =
+        length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
     const Cycle later = chunk_ > 3 && pes_ > 2 && !costs_.is_duplex() ? next_start : 0;
     return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
   }
@@ -104,8 +105,8 @@ class RingLine {
     const ScalarSpec& spec = costs_.machine.scalar;
     const Cycle threads = 2 * (spec.launch + spec.resume) + spec.join;
     const Cycle loop = spec.loop + spec.branch + spec.jump + costs_.operation;
-    const Cycle step = threads + loop + scalar(5, 5) + costs_.varying_start(2) +
-                       costs_.varying_start(operands);
+    const Cycle step =
+        threads + loop + scalar(5, 5) + costs_.varying_start(2) + costs_.varying_start(operands);
     const std::int64_t values = (pes_ - 1) * chunk_;
     const Cycle turns = costs_.copy_turns(values) + costs_.combine_turns(values);
     return scalar(12, 12) + (pes_ - 1) * step + trip() + std::max(costs_.combining(values), turns);
@@ -139,7 +140,8 @@ ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts&
   };
   if (scatters && columns > 1) add_row_stage(row.scatter("rows"));
   if (gathers && columns > 1) add_row_stage(row.gather("gather rows", bus_queue, scatters));
-  if (gathers && rows > 1) stages.push_back(column.gather("gather columns", bus_queue, scatters && columns == 1));
+  if (gathers && rows > 1)
+    stages.push_back(column.gather("gather columns", bus_queue, scatters && columns == 1));
   return stages;
 }
 

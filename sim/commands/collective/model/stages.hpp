@@ -25,7 +25,8 @@ ModelStages tree_stages(const CollectiveRequest& request, const CollectiveCosts&
 ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs);
 
 /// The all-gather of buses.w, along a line whose PEs are `free` from these cycles.
-Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue, const CollectiveCosts& costs);
+Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue,
+                 const CollectiveCosts& costs);
 
 /// all_to_all.w
 ModelStages all_to_all_stages(const CollectiveRequest& request, const CollectiveCosts& costs);

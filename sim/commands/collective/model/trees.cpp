@@ -1,7 +1,7 @@
 // The trees of layouts/collectives/shapes.paint, and the time that a reduce over them takes.
 //
-// Every subtree is a run of neighbouring PEs, so a tree is a shorter one with the same root, and the
-// run of that root's last child. The time of each size follows from those of two smaller ones.
+// Every subtree is a run of neighbouring PEs, so a tree is a shorter one with the same root, and
+// the run of that root's last child. The time of each size follows from those of two smaller ones.
 #include <bit>
 
 #include "commands/collective/model/stages.hpp"
@@ -16,11 +16,11 @@ struct Tree {
   std::int64_t hops = 0;  ///< Of one value from each PE to its parent.
   int depth = 0;
   int last_child = 0;  ///< Its distance from the root.
-  Cycle slack = 0;  ///< The measure by which shapes.paint finds the tree of `auto`.
-  Cycle arrival = 0;  ///< When the last child's last value could reach the root.
-  Cycle free = 0;   ///< When the root's core has taken its last value, or sent it.
-  Cycle end = 0;    ///< The same, as late as the link to a parent makes it seem.
-  Cycle open = 0;   ///< No sooner can a later child's vector start to reach the root.
+  Cycle slack = 0;     ///< The measure by which shapes.paint finds the tree of `auto`.
+  Cycle arrival = 0;   ///< When the last child's last value could reach the root.
+  Cycle free = 0;      ///< When the root's core has taken its last value, or sent it.
+  Cycle end = 0;       ///< The same, as late as the link to a parent makes it seem.
+  Cycle open = 0;      ///< No sooner can a later child's vector start to reach the root.
 };
 
 /// For each size of run from 1 up. shapes.paint solves `auto` without a table, so the plain dynamic
@@ -101,7 +101,9 @@ class Forest {
 
   /// A switch turns in the cycle after a vector has left, which one that fits in the `routers`
   /// ahead has done already.
-  Cycle switching(int routers) const { return stream_ > routers * costs_.buffered_cycles() ? 1 : 0; }
+  Cycle switching(int routers) const {
+    return stream_ > routers * costs_.buffered_cycles() ? 1 : 0;
+  }
 
   Algorithm algorithm_;
   const CollectiveCosts& costs_;
@@ -136,7 +138,8 @@ ModelStage stage_of_sides(std::string_view name, std::int64_t shorter, std::int6
   const std::int64_t length = request.values();
   // A core that takes several values in a turn gains on those that have waited in its queue.
   const std::int64_t values = length * second.children;
-  const std::int64_t queued = std::min<std::int64_t>(values, costs.machine.core.input_queues.front());
+  const std::int64_t queued =
+      std::min<std::int64_t>(values, costs.machine.core.input_queues.front());
   const int switches = length > costs.machine.fabric.buffer_wavelets() ? second.children - 1 : 0;
   const Cycle in_turn = first.end + costs.start(3) + costs.combine_turns(queued) +
                         costs.combining(values - queued) + switches;
