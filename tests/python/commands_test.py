@@ -67,6 +67,14 @@ class Collective(Case):
         self.assert_same_report(report, "collective", "reduce",
                                 *"--algorithm two-phase --grid 8x1 --length 4 --group 2".split())
 
+    def test_a_root_is_a_pair_and_a_sweep_takes_several(self):
+        report = weft.collective("reduce", grid=(5, 3), reduction="max", root=(3, 1))
+        self.assert_same_report(report, *"collective reduce --grid 5x3 --reduction max --root 3,1"
+                                .split())
+        for root, points in (((3, 1), 1), ([(0, 0), (3, 1), "4,2"], 3)):
+            rows = weft.sweep("collective", "reduce", grid=(5, 3), root=root)["sweep"]["rows"]
+            self.assertEqual([row["status"] for row in rows], ["finished"] * points)
+
 
 class Sweep(Case):
     def test_lists_and_ranges_are_the_command_lines(self):
@@ -76,6 +84,18 @@ class Sweep(Case):
         self.assertEqual([row["status"] for row in report["sweep"]["rows"]], ["finished"] * 24)
         self.assert_same_report(report, *"sweep collective reduce --algorithm chain,tree --grid "
                                          "2x1..8x1 --length 1,2 --tune ramp.latency=2,3".split())
+
+    def test_winners_and_the_look_of_a_plot_are_keywords(self):
+        plot = self.scratch() / "plot.svg"
+        reduces = dict(algorithm=["chain", "tree"], grid="8x1..16x1", plot=plot)
+        report = weft.sweep("collective", "reduce", winners="algorithm", **reduces)
+        self.assertEqual([cell["winner"] for cell in report["sweep"]["winners"]], ["tree"] * 2)
+        weft.sweep("collective", "reduce", title="Größe, in µs", caption="", time_unit="us",
+                   plot_size="3x2in", y_range=(None, 4), style={"tree": 5}, **reduces)
+        drawn = plot.read_text(encoding="utf-8")
+        for part in ">Größe, in µs<", "Time (µs)", 'width="216.00pt"', ">4<", "#cc79a7":
+            self.assertIn(part, drawn)
+        self.assertNotIn("simulated", drawn)
 
     def test_a_program_is_swept_into_a_file_and_a_failed_point_is_a_row(self):
         csv = self.scratch() / "rows.csv"
