@@ -173,7 +173,8 @@ void expect_repeatable(std::string_view library, std::string_view calls, std::st
       EXPECT_EQ(result.get("rounds").values<std::int16_t>(),
                 std::vector<std::int16_t>(grid.area(), 6));
     }
-    if (length < 100) EXPECT_EQ(test::differences_from_plain(image_of(program)), "");
+    if (length > 100) continue;
+    EXPECT_EQ(test::differences_from_plain(image_of(program)), "");
   }
 }
 
