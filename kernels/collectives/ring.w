@@ -27,10 +27,26 @@ inline function ring_lap(sp values[], i32 length, i32 pes, i32 start, xp adds,
   i32 chunk = start % pes;
   i32 first = chunk * length / pes, end = (chunk + 1) * length / pes;  // The chunk is [first, end).
 
+  // With at most one value in a chunk, steps would be mostly arithmetic on bounds. So the values
+  // are passed on one by one. They arrive in falling order, from just below the chunk that was sent.
+  if (length <= pes) {
+    ∀k in [end - 1, first - 1, -1) onward[] <- values[k];
+    chunk = (chunk + 1) % pes;
+    i32 kept = chunk * length / pes, kept_end = (chunk + 1) * length / pes, at = first;
+    ∀passed in [end - first + kept_end - kept, length) {
+      at = (at == 0 ? length : at) - 1;
+      sp value = values[at];
+      if (adds) value += from[]; else value = from[];
+      onward[] <- value;
+      values[at] = value;
+    }
+    if (adds) ∀k in [kept_end - 1, kept - 1, -1) values[k] <+- from[];
+    else      ∀k in [kept_end - 1, kept - 1, -1) values[k] <- from[];
+  }
   // All the PEs send first, so in one thread a chunk that the fabric cannot hold would deadlock
   // them. But a `parallel` doubles the cost of a short step, so only long chunks get one. Both
   // loops work out the next chunk while the last is on its way.
-  if (length <= always_buffered * pes) {
+  else if (length <= always_buffered * pes) {
     ∀step in [1, pes) {
       ∀k in [first, end) onward[] <- values[k];
       chunk = (chunk + (pes - 1)) % pes;

@@ -152,8 +152,11 @@ TEST(CollectiveModel, GivesThePublishedForms) {
 
   // The first vector makes one hop. A switch turns in a cycle after each, and the first in two.
   EXPECT_EQ(model(reduce, star, {p, 1}), start + n * (p - 1) + 5 + 1 + (p - 1));
-  // The second leader waits for its own group, and then starts the instruction that streams.
-  EXPECT_EQ(model(reduce, two_phase, {p, 1}, 16), start + 2 * n + 6 * 15 + (32 - 2) * (16 + 5) + 3);
+  // A leader's vector that waits in 14 routers has taken two slots for each from the group there.
+  EXPECT_EQ(model(reduce, two_phase, {p, 1}, 16),
+            start + 2 * n + 6 * 15 + (32 - 2) * (16 + 5) + 2 * 14);
+  // The root takes nine vectors as in a star, and the subtrees' relays hide behind them.
+  EXPECT_EQ(model(reduce, tree, {p, 1}), start + 9 * n + 6 + 9);
 }
 
 }  // namespace

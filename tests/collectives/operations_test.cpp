@@ -92,8 +92,8 @@ TEST(Rings, AreRightOnBothSidesOfEachChoiceOfLapWithTheSmallestBuffers) {
 
 TEST(Rings, SaveTheWayBackWhereTheEdgesAreJoined) {
   constexpr int hops_saved = 20 - 2;
-  const CollectiveRequest row{reduce_scatter, ring, {20, 1}, 20};
-  const CollectiveRequest column{reduce_scatter, ring, {1, 20}, 20};
+  const CollectiveRequest row{reduce_scatter, ring, {20, 1}, 200};
+  const CollectiveRequest column{reduce_scatter, ring, {1, 20}, 200};
   EXPECT_EQ(cycles_of(row) - cycles_of(row, {"fabric.wrap_x=1"}), 2 * hops_saved);
   EXPECT_EQ(cycles_of(column) - cycles_of(column, {"fabric.wrap_y=1"}), 2 * hops_saved);
   EXPECT_EQ(cycles_of(row), cycles_of(row, {"fabric.wrap_y=1"}));

@@ -70,8 +70,8 @@ CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& ma
   const CollectiveCosts costs(machine);
   CollectiveModel model{.stages = stages_of(request, costs),
                         .lower_bound = least_cycles(request, machine)};
-  // A barrier stores its one before, and loads and stores the count after.
-  if (request.operation == Operation::barrier) model.stages.back().cycles += 3 * costs.operation;
+  // A barrier stores its one before, and loads, returns and stores the count after.
+  if (request.operation == Operation::barrier) model.stages.back().cycles += 4 * costs.operation;
   for (const ModelStage& stage : model.stages) model.cycles += stage.cycles;
   return model;
 }

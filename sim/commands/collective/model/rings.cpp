@@ -93,11 +93,12 @@ class RingLine {
     return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
   }
 
-  /// Each PE starts its own chunk only when it has relayed the one before.
+  /// Each PE starts its own chunk only when it has relayed the one before. That takes one trip, and
+  /// the last chunk then runs from the first PE to the last.
   Cycle in_order() const {
-    const Cycle pause = costs_.varying_start(2) - (costs_.is_duplex() ? 1 : 0);
-    return scalar(15, 5) + 3 * costs_.varying_start(3) + 2 * trip() + (pes_ - 1) * pause +
-           costs_.combining(length_);
+    const Cycle pause = costs_.varying_start(2) + 1;
+    return scalar(14, 3) + 3 * costs_.varying_start(3) + trip() +
+           (pes_ - 1) * (pause + costs_.hop + costs_.relay) + costs_.combining(length_);
   }
 
   /// A step waits for a chunk that set out when the step began, and then for both its threads.
