@@ -97,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(Collectives, ModelsOn, testing::Values("wse2", "wse3"))
 
 TEST_P(ModelsOn, RowsOfAnyLengthAreCloseAndPickWell) {
   Survey survey(is_full() ? 5e6 : 1e5);
-  test::Dice dice(GetParam()[3]);
+  test::Dice dice(std::string_view(GetParam()).back() + 100);
   for (int trial = 0; trial < (is_full() ? 280 : 28); ++trial) {
     survey.add(surveyed_operations[trial % surveyed_operations.size()], size_up_to(2, 512, dice),
                size_up_to(1, 4096, dice), GetParam());
@@ -117,7 +117,7 @@ TEST_P(ModelsOn, OtherMachinesAreCloseAndPickWell) {
       {"ramp.latency=6", "ramp.buffer=6"},
       {"compiler.descriptor_load=0", "compiler.transfer_set_up=0"}};
   Survey survey(1e5);
-  test::Dice dice(GetParam()[3]);
+  test::Dice dice(std::string_view(GetParam()).back() + 100);
   for (int trial = 0; trial < (is_full() ? 126 : 12); ++trial) {
     survey.add(surveyed_operations[trial % surveyed_operations.size()], size_up_to(2, 64, dice),
                size_up_to(1, 2048, dice), GetParam(), machines[trial % machines.size()]);
@@ -152,9 +152,9 @@ TEST(CollectiveModel, GivesThePublishedForms) {
 
   // The first vector makes one hop. A switch turns in a cycle after each, and the first in two.
   EXPECT_EQ(model(reduce, star, {p, 1}), start + n * (p - 1) + 5 + 1 + (p - 1));
-  // A leader's vector that waits in 14 routers has taken two slots for each from the group there.
+  // A leader's vector that waits has taken a buffer's worth of slots, and a switch then turns.
   EXPECT_EQ(model(reduce, two_phase, {p, 1}, 16),
-            start + 2 * n + 6 * 15 + (32 - 2) * (16 + 5) + 2 * 14);
+            start + 2 * n + 6 * 15 + (32 - 2) * (16 + 5) + 2 + 2);
   // The root takes nine vectors as in a star, and the subtrees' relays hide behind them.
   EXPECT_EQ(model(reduce, tree, {p, 1}), start + 9 * n + 6 + 9);
 }

@@ -46,7 +46,7 @@ ModelStages in_router_stages(const CollectiveRequest& request, const CollectiveC
   back.cycles -= costs.start(2);
   if (length <= always_buffered) return stages;
   const ScalarSpec& scalar = costs.machine.scalar;
-  const Cycle turns = costs.combine_turns(length) + costs.copy_turns(length);
+  const Cycle turns = 2 * costs.combine_turns(length);  // The root's two threads keep in step.
   back.cycles += std::max<Cycle>(turns - stream, 0) + 2 * scalar.launch + costs.start(2) +
                  scalar.resume + scalar.join;
   return stages;

@@ -17,12 +17,12 @@ class RingLine {
         costs_(costs) {}
 
   ModelStage scatter(std::string_view name) const {
-    return lap(name, goes_together() ? together() : goes_in_steps() ? in_steps(3) : in_order());
+    return lap(name, goes_together() ? together() : goes_in_steps() ? in_steps(true) : in_order());
   }
 
   ModelStage gather(std::string_view name, int queue, bool follows_scatter) const {
     constexpr int long_chunk = 88;
-    if (costs_.is_duplex() && length_ >= long_chunk * pes_) return lap(name, in_steps(2));
+    if (costs_.is_duplex() && length_ >= long_chunk * pes_) return lap(name, in_steps(false));
     return {.name = name,
             .contention = length_ - length_ / pes_,
             .hops = length_ * (pes_ - 1),
@@ -102,14 +102,14 @@ class RingLine {
   }
 
   /// A step waits for a chunk that set out when the step began, and then for both its threads.
-  Cycle in_steps(int operands) const {
+  Cycle in_steps(bool combines) const {
     const ScalarSpec& spec = costs_.machine.scalar;
     const Cycle threads = 2 * (spec.launch + spec.resume) + spec.join;
     const Cycle loop = spec.loop + spec.branch + spec.jump + costs_.operation;
-    const Cycle step =
-        threads + loop + scalar(5, 5) + costs_.varying_start(2) + costs_.varying_start(operands);
+    const Cycle step = threads + loop + scalar(5, 5) + costs_.varying_start(2) +
+                       costs_.varying_start(combines ? 3 : 2);
     const std::int64_t values = (pes_ - 1) * chunk_;
-    const Cycle turns = costs_.copy_turns(values) + costs_.combine_turns(values);
+    const Cycle turns = 2 * (combines ? costs_.combine_turns(values) : costs_.copy_turns(values));
     return scalar(12, 12) + (pes_ - 1) * step + trip() + std::max(costs_.combining(values), turns);
   }
 

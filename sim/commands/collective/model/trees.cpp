@@ -15,12 +15,13 @@ struct Tree {
   int most_children = 0;
   std::int64_t hops = 0;  ///< Of one value from each PE to its parent.
   int depth = 0;
-  int last_child = 0;  ///< Its distance from the root.
-  Cycle slack = 0;     ///< The measure by which shapes.paint finds the tree of `auto`.
-  Cycle arrival = 0;   ///< When the last child's last value could reach the root.
-  Cycle free = 0;      ///< When the root's core has taken its last value, or sent it.
-  Cycle end = 0;       ///< The same, as late as the link to a parent makes it seem.
-  Cycle open = 0;      ///< No sooner can a later child's vector start to reach the root.
+  int last_child = 0;          ///< Its distance from the root.
+  int last_grandchildren = 0;  ///< The children of that child.
+  Cycle slack = 0;             ///< The measure by which shapes.paint finds the tree of `auto`.
+  Cycle flipped = 0;           ///< When the last child could have sent, and turned its switch.
+  Cycle free = 0;              ///< When the root's core has taken its last value, or sent it.
+  Cycle end = 0;               ///< The same, as late as the link to a parent makes it seem.
+  Cycle open = 0;              ///< No sooner can a later child's vector start to reach the root.
 };
 
 /// For each size of run from 1 up. shapes.paint solves `auto` without a table, so the plain dynamic
@@ -51,13 +52,13 @@ class Forest {
     const Tree& child = streaming_[size - distance - 1];
     const Cycle way = distance * costs_.hop + costs_.relay;
     const Cycle arrival = child.end + way;
-    // A vector that comes early fills the routers between it and the child before, and so takes
-    // slots on the links from that child's own children.
+    // A vector that comes early fills the routers between it and the child before, and so takes a
+    // buffer's worth of slots from each stream that goes to that child.
     const int routers = distance - front.last_child;
-    const Cycle early = front.arrival - costs_.relay - (arrival - stream_);
-    const Cycle taken =
-        std::clamp<Cycle>(early, 0, std::min(stream_, (routers - 1) * costs_.buffered_cycles()));
-    const Cycle received = std::max(arrival, std::max(front.open, front.arrival + taken) + stream_);
+    const Cycle early = front.flipped - costs_.flip - costs_.relay - (arrival - stream_);
+    const Cycle taken = std::clamp<Cycle>(
+        early, 0, std::min(stream_, front.last_grandchildren * costs_.buffered_cycles()));
+    const Cycle received = std::max(arrival, std::max(front.open, front.flipped + taken) + stream_);
     const Cycle begins = front.free + (streams && distance > 1 ? costs_.start(3) : 0);
     const Cycle flipped = std::max(child.free + costs_.flip, child.end + 1) + way;
     return {
@@ -66,8 +67,9 @@ class Forest {
         .hops = front.hops + child.hops + distance,
         .depth = std::max(front.depth, child.depth + 1),
         .last_child = distance,
+        .last_grandchildren = child.children,
         .slack = slack(size, distance, streams),
-        .arrival = arrival,
+        .flipped = flipped,
         .free = std::max(received, begins + turns_),
         .end = std::max(received, begins + (streams ? stream_ : turns_)),
         .open = std::max(received + switching(routers), flipped)};
