@@ -1,5 +1,5 @@
-// Every PE sends each chunk of its vector to that chunk's owner. all_to_all.paint paints the routes,
-// and chunks.w says which part of a vector is whose.
+// Every PE sends each chunk of its vector to that chunk's owner. all_to_all.paint paints the
+// routes, and chunks.w says which part of a vector is whose.
 //
 // A PE is left with a piece from every PE, each as long as its own chunk, row by row from the
 // bottom left. With five values on two PEs:

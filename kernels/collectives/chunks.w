@@ -1,7 +1,7 @@
 // Which part of a vector belongs to which PE.
 //
 // The vector is cut into a band for each row of the grid, and each band into a chunk for each PE
-// of that row. Chunks differ in length by at most one, and may be empty. Eleven values on 3 x 2 PEs:
+// of that row. Chunks differ in length by at most one, and may be empty. Eleven on 3 x 2 PEs:
 //
 //     row 1     5 6 | 7 8 | 9 10
 //     row 0       0 | 1 2 | 3 4

@@ -11,8 +11,8 @@
 import chunks, combine;
 
 // All the chunks set out together. A PE sends one, and the others then reach it in falling order,
-// its own last. That takes the time of one trip round the ring. But no PE receives until it has sent,
-// so the chunks must fit in the fabric.
+// its own last. That takes the time of one trip round the ring. But no PE receives until it has
+// sent, so the chunks must fit in the fabric.
 inline function lap_together(sp values[], i32 low, i32 high, xp reduction,
                              i32 pes, i32 place, xp is_first, socket from, socket onward) {
   i32 sent = cut(low, high, pes, is_first ? pes - 1 : place - 1), kept = cut(low, high, pes, place);
@@ -44,7 +44,7 @@ inline function lap_in_order(sp values[], i32 low, i32 high, xp reduction,
 xp const OVERWRITE = -1;  // In place of a reduction, for a lap that only copies.
 
 // The textbook's ring. A PE begins with chunk number `start`. In each step it sends the chunk that
-// it took last, while it takes the one before that. No link is ever idle for a whole chunk, as it is
+// it took last, while it takes the one before that. No link is idle for a whole chunk, as each is
 // in the lap above, but each step must start two microthreads.
 inline function lap_in_steps(sp values[], i32 low, i32 high, xp reduction,
                              i32 pes, i32 start, socket from, socket onward) {

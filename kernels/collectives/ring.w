@@ -28,7 +28,7 @@ inline function ring_lap(sp values[], i32 length, i32 pes, i32 start, xp adds,
   i32 first = chunk * length / pes, end = (chunk + 1) * length / pes;  // The chunk is [first, end).
 
   // With at most one value in a chunk, steps would be mostly arithmetic on bounds. So the values
-  // are passed on one by one. They arrive in falling order, from just below the chunk that was sent.
+  // are passed on one by one. They arrive in falling order, from below the chunk that was sent.
   if (length <= pes) {
     ∀k in [end - 1, first - 1, -1) onward[] <- values[k];
     chunk = (chunk + 1) % pes;

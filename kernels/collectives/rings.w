@@ -10,7 +10,7 @@ import chunks, combine, laps, buses;
 
 xp const PART_FIRST = 0, PART_MIDDLE = 1, PART_LAST = 2;
 xp param ROW_PART, COLUMN_PART;  // Where this PE lies in its row, and in its column.
-xp param DUPLEX = 1;             // 0 if a core that sends and receives at once does each at half speed.
+xp param DUPLEX = 1;             // 0 if a core cannot send and receive at full speed at once.
 
 sp socket row_onward, column_onward;  // From each PE to the next,
 sp socket row_back, column_back;      // and from the last to the first.
@@ -63,7 +63,7 @@ inline function scatter_line(sp values[], i32 low, i32 high, i32 most, xp reduct
 inline function fastest_lap(sp values[], i32 low, i32 high, i32 most, xp reduction,
                             i32 pes, i32 place, xp is_first, socket from, socket onward) {
   i32 const always_buffered = 6;  // Wavelets that fit between two cores, on any machine profile.
-  i32 const step_costs = 24;      // The cycles for each PE by which steps are slower than two trips.
+  i32 const step_costs = 24;      // Cycles for each PE by which steps are slower than two trips.
 
   // A ring that was quite full could not move. Steps save the time of one chunk.
   if (most < always_buffered * pes)
@@ -76,14 +76,21 @@ inline function fastest_lap(sp values[], i32 low, i32 high, i32 most, xp reducti
 
 inline function gather_line(sp values[], i32 low, i32 high, i32 most, i32 pes, i32 place, xp part,
                             socket onward, socket back, socket forward, socket backward) {
-  i32 const long_chunk = 88;  // Steps save half the time of each chunk, which pays for them from here.
+  i32 const long_chunk = 88;  // From here the half of a chunk that a step saves pays for the step.
 
   if (DUPLEX && most >= long_chunk * pes) {
-    if (part == PART_FIRST)     lap_in_steps(values, low, high, OVERWRITE, pes, 0, back, onward);
-    else if (part == PART_LAST) lap_in_steps(values, low, high, OVERWRITE, pes, pes - 1, onward, back);
-    else                        lap_in_steps(values, low, high, OVERWRITE, pes, place, onward, onward);
+    if (part == PART_FIRST)
+      lap_in_steps(values, low, high, OVERWRITE, pes, 0, back, onward);
+    else if (part == PART_LAST)
+      lap_in_steps(values, low, high, OVERWRITE, pes, pes - 1, onward, back);
+    else
+      lap_in_steps(values, low, high, OVERWRITE, pes, place, onward, onward);
+  } else {
+    if (part == PART_FIRST)
+      spread_on_buses(values, low, high, pes, 0, 1, 0, forward, backward);
+    else if (part == PART_LAST)
+      spread_on_buses(values, low, high, pes, pes - 1, 0, 1, forward, backward);
+    else
+      spread_on_buses(values, low, high, pes, place, 0, 0, forward, backward);
   }
-  else if (part == PART_FIRST) spread_on_buses(values, low, high, pes, 0, 1, 0, forward, backward);
-  else if (part == PART_LAST)  spread_on_buses(values, low, high, pes, pes - 1, 0, 1, forward, backward);
-  else                         spread_on_buses(values, low, high, pes, place, 0, 0, forward, backward);
 }
