@@ -43,7 +43,7 @@ class CollectiveCosts {
   Cycle buffered_cycles() const { return combining(machine.fabric.buffer_wavelets()); }
 
   /// Whether a core keeps up with one stream that it sends and one that it combines.
-  bool is_duplex() const { return group(add_rate()) > 1; }
+  bool is_duplex() const { return group(add_rate()) >= 2 * fabric_rate(0); }
 
   const MachineSpec& machine;
   const Cycle hop;        ///< From one router to the next.

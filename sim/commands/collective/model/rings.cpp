@@ -89,7 +89,8 @@ class RingLine {
     const Cycle first_relay = costs_.copy_turns(chunk_) + scalar(6, 0) + next_start;
     const Cycle late =
         length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
-    const Cycle later = chunk_ > 3 && pes_ > 2 && !costs_.is_duplex() ? next_start : 0;
+    const bool one_at_a_time = costs_.combine_turns(chunk_) == chunk_;
+    const Cycle later = chunk_ > 3 && pes_ > 2 && one_at_a_time ? next_start : 0;
     return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
   }
 
