@@ -67,6 +67,14 @@ class Collective(Case):
         self.assert_same_report(report, "collective", "reduce",
                                 *"--algorithm two-phase --grid 8x1 --length 4 --group 2".split())
 
+    def test_a_root_is_a_pair_and_a_sweep_takes_several(self):
+        report = weft.collective("reduce", grid=(5, 3), reduction="max", root=(3, 1))
+        self.assert_same_report(report, *"collective reduce --grid 5x3 --reduction max --root 3,1"
+                                .split())
+        for root, points in (((3, 1), 1), ([(0, 0), (3, 1), "4,2"], 3)):
+            rows = weft.sweep("collective", "reduce", grid=(5, 3), root=root)["sweep"]["rows"]
+            self.assertEqual([row["status"] for row in rows], ["finished"] * points)
+
 
 class Sweep(Case):
     def test_lists_and_ranges_are_the_command_lines(self):

@@ -52,6 +52,13 @@ def pair_values(command: str, name: str, value: object) -> list[str]:
     return [value_text(name, value)]
 
 
+def root_values(command: str, value: Any) -> list[str]:
+    """A PE has a comma of its own, so a sweep takes several as a repeated option."""
+    several = command == "sweep" and is_list(value) and not any(
+        isinstance(item, numbers.Real) for item in value)
+    return [value_text("root", pe) for pe in (value if several else [value])]
+
+
 def values_of(command: str, name: str, value: Any) -> list[str] | None:
     """None leaves the option out, and an empty list gives it with no value, as a flag."""
     if name in RESERVED:
@@ -67,6 +74,8 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
                 for text in pair_values(command, name, item)] or None
     if name == "boundary" and is_list(value):  # Sides have commas, so they are never in a list.
         return [value_text(name, [item]) for item in value] or [""]
+    if name == "root":
+        return root_values(command, value) or [""]
     if name in WORDS:
         return [text_of(value)]
     if name in RANGES and is_list(value):
@@ -119,7 +128,10 @@ def solve(*, grid: Extent | None = None, block: Extent | None = None,
 
 def collective(operation: str, *, algorithm: str | None = None, grid: Extent | None = None,
                length: int | None = None, **options: Any) -> Report:
-    """`weft collective`: a "reduce", "broadcast" or "allreduce". Returns its JSON report."""
+    """`weft collective`: an "allreduce", or another of its operations. Returns its JSON report.
+
+    `reduction` is "sum", "max" or "min", and `root` is (x, y).
+    """
     return run_command("collective", [operation],
                        dict(options, algorithm=algorithm, grid=grid, length=length))
 
