@@ -1,5 +1,5 @@
-// Adds up several numbers over the grid, one after another. With `--allreduce`, vector_sums.w takes
-// the place of this file.
+// Adds up several numbers over the grid, one after another. With any `--allreduce` but `scalar` and
+// `in-router`, vector_sums.w takes the place of this file.
 
 import scalar_allreduce;
 

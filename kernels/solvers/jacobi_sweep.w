@@ -12,9 +12,9 @@ function sweep() -> sp {
     ∀i ∀j v[i][j] += u[i + 1][j + 2];
     ∀i ∀j v[i][j] += f[i][j];
     ∀i ∀j v[i][j] *= 0.25;
-    ∀i ∀j slope[i][j] = v[i][j] - u[i + 1][j + 1];
+    ∀i ∀j scratch[i][j] = v[i][j] - u[i + 1][j + 1];
     ∀i ∀j u[i + 1][j + 1] = v[i][j];
-    ∀i ∀j change = ∑ slope[i][j] * slope[i][j];
+    ∀i ∀j change = ∑ scratch[i][j] * scratch[i][j];
   }
   return change;
 }

@@ -2,7 +2,8 @@
 // global synchronization latency in the preconditioned Conjugate Gradient algorithm" (2014).
 //
 // Three more vectors let both of an iteration's numbers be summed together, before its stencil is
-// needed. So the stencil runs while the sum is on its way, and costs next to nothing.
+// needed. So the stencil runs while the sum is on its way. The extra arithmetic pays only on a large
+// grid, where a sum takes long.
 
 import "solvers/krylov";
 
@@ -63,7 +64,18 @@ inline function sum_behind_stencil() {
   }
 }
 
-inline function take_step(sp alpha, sp beta) {
+// The standard form divides gamma by p · A p, which would take a second sum. As p = r + beta p', and
+// p is conjugate to the last direction p', that product is also delta - beta gamma / last_alpha,
+// where delta is w · r.
+sp last_alpha = 1;
+
+inline function take_step(sp delta, sp beta) {
+  sp alpha = gamma / (delta - beta * gamma / last_alpha);
+  if (!(alpha > 0 && alpha < infinity)) {
+    break_down();
+    return;
+  }
+  last_alpha = alpha;
   p_squares = gamma + beta * beta * p_squares;
   phase "update" {
     ∀i ∀j z[i][j] = q[i][j] + beta * z[i][j];
@@ -76,31 +88,25 @@ inline function take_step(sp alpha, sp beta) {
   count_step();
 }
 
-main {
-  sp alpha = 1;
-
-  if (params.maxit == 0) stop = MAXIT;
-  else review();
-  while (stop == RUNNING) {
-    sp last_gamma = gamma;
-    sum_behind_stencil();
-    sp delta = sums[1], beta = restarts ? 0 : sums[0] / last_gamma;
-    xp is_new = restarts;
-    gamma = sums[0];
+// This form learns a step's gamma only in the next iteration, so that is where it may review.
+inline function iterate() {
+  sum_behind_stencil();
+  sp beta = restarts ? 0 : sums[0] / gamma, delta = sums[1];
+  gamma = sums[0];
+  if (restarts) {
     restarts = 0;
+  } else if (is_due_for_review()) {
+    review();
+    if (stop != RUNNING || restarts) return;  // A restart changes r, and so the sums.
+  }
+  take_step(delta, beta);
+}
 
-    // A review that restarts has changed r, so the sums are taken again.
-    if (!is_new && is_due_for_review()) review();
-    if (stop == RUNNING && !restarts) {
-      alpha = gamma / (delta - beta * gamma / alpha);
-      if (alpha > 0 && alpha < infinity) {
-        take_step(alpha, beta);
-      } else {
-        break_down();
-        alpha = 1;
-        if (stop == RUNNING) review();
-      }
-    }
+main {
+  if (params.maxit == 0) stop = MAXIT;
+  while (stop == RUNNING) {
+    if (gamma == 0 && !restarts) review();  // At the start, and after a breakdown.
+    else iterate();
   }
   finish();
 }

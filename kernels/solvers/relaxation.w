@@ -11,10 +11,10 @@ u32 sweeps_in_window;
 
 function is_only_rounding(sp squares) -> xp {
   let i in [0, BY), j in [0, BX);
-  sp own;
+  sp own, scale = tolerance.scale;
 
-  ∀i ∀j slope[i][j] = u[i + 1][j + 1] * tolerance.scale;
-  ∀i ∀j own = ∑ slope[i][j] * slope[i][j];
+  ∀i ∀j scratch[i][j] = u[i + 1][j + 1] * scale;
+  ∀i ∀j own = ∑ scratch[i][j] * scratch[i][j];
   return squares <= tolerance.rounding * tolerance.rounding * allreduce(own);
 }
 
@@ -26,7 +26,8 @@ function watch_for_floor(sp squares) {
     if (is_only_rounding(squares)) stop = STALLED;
   }
 
-  // A new window starts with no branch, so that every sweep takes the same cycles.
+  // A new window starts with no branch, so that every sweep takes the same cycles. Weft can then
+  // fast-forward the run, which is many times quicker to simulate.
   highest_before = goes_on * highest_before + (1 - goes_on) * highest;
   highest *= goes_on;
   sweeps_in_window *= goes_on;

@@ -14,8 +14,8 @@ struct tolerance_t {
 };
 struct tolerance_t tolerance;
 
-sp truth[BY][BX];  // The block's true residual, times `scale`.
-sp slope[BY][BX];
+sp truth[BY][BX];    // The block's true residual, times `scale`.
+sp scratch[BY][BX];  // Any function may use it, and none keeps anything there.
 
 // Sets `result` to A v, which is 4 v less the neighbours. It adds up the four differences, since
 // those are nearly exact, where 4 v less the neighbours' sum would lose most of its digits.
@@ -23,22 +23,22 @@ inline function apply_stencil(sp v[BY + 2][BX + 2], sp result[BY][BX]) {
   let i in [0, BY), j in [0, BX);
 
   ∀i ∀j result[i][j] = v[i + 1][j + 1] - v[i][j + 1];
-  ∀i ∀j slope[i][j] = v[i + 1][j + 1] - v[i + 2][j + 1];
-  ∀i ∀j result[i][j] += slope[i][j];
-  ∀i ∀j slope[i][j] = v[i + 1][j + 1] - v[i + 1][j];
-  ∀i ∀j result[i][j] += slope[i][j];
-  ∀i ∀j slope[i][j] = v[i + 1][j + 1] - v[i + 1][j + 2];
-  ∀i ∀j result[i][j] += slope[i][j];
+  ∀i ∀j scratch[i][j] = v[i + 1][j + 1] - v[i + 2][j + 1];
+  ∀i ∀j result[i][j] += scratch[i][j];
+  ∀i ∀j scratch[i][j] = v[i + 1][j + 1] - v[i + 1][j];
+  ∀i ∀j result[i][j] += scratch[i][j];
+  ∀i ∀j scratch[i][j] = v[i + 1][j + 1] - v[i + 1][j + 2];
+  ∀i ∀j result[i][j] += scratch[i][j];
 }
 
 // Fills `truth`, and returns the sum of its squares. The halo of u must be fresh.
 function measure_block() -> sp {
   let i in [0, BY), j in [0, BX);
-  sp squares;
+  sp squares, scale = tolerance.scale;
 
   apply_stencil(u, truth);
   ∀i ∀j truth[i][j] = f[i][j] - truth[i][j];
-  ∀i ∀j truth[i][j] *= tolerance.scale;
+  ∀i ∀j truth[i][j] *= scale;
   ∀i ∀j squares = ∑ truth[i][j] * truth[i][j];
   return squares;
 }

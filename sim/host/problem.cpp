@@ -47,6 +47,11 @@ void check_settings(const Problem& problem) {
   if (problem.omega && !(*problem.omega > 0 && *problem.omega < 2)) {
     refuse(fmt::format("omega is {}; SOR converges only above 0 and below 2", *problem.omega));
   }
+  if (problem.omega && problem.rtol && problem.precision == Precision::f32 &&
+      static_cast<float>(*problem.omega) == 2) {
+    refuse(fmt::format("omega is {}, which is 2 in f32, so SOR would never reach rtol",
+                       *problem.omega));
+  }
   if (problem.tol2 && std::isnan(*problem.tol2)) refuse("tol2 is not a number");
   if (problem.rtol && !(*problem.rtol >= 0)) {
     refuse(fmt::format("rtol is {}; it must be 0 or more", *problem.rtol));

@@ -169,8 +169,9 @@ std::string upper_axis_svg(const Frame& frame, const Ruler& ruler) {
     labels += label_svg(at, frame.top - label_offset, *tick, "middle");
   }
   return rules_svg(path, "#333") + svg::element("g", {{"font-size", small_type}}, labels) +
-         svg::text(frame.left + frame.width / 2, frame.top - upper_axis_height + 0.8 * ordinary_type,
-                   ruler.title(), {{"text-anchor", "middle"}});
+         svg::text(frame.left + frame.width / 2,
+                   frame.top - upper_axis_height + 0.8 * ordinary_type, ruler.title(),
+                   {{"text-anchor", "middle"}});
 }
 
 }  // namespace weft::output

@@ -29,7 +29,8 @@ struct Plot {
 
 Drawing draw(const Plot& plot);
 
-/// One panel, for a page with charts of other kinds. A second x axis runs along its top. The ends of both must be fixed.
+/// One panel, for a page with charts of other kinds. A second x axis runs along its top. The ends
+/// of both must be fixed.
 Chart curve_chart(const Axis& x, const Axis& y, std::vector<Trace> traces, const Axis& upper);
 
 }  // namespace weft::output

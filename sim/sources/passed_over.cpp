@@ -62,7 +62,8 @@ std::vector<Diagnostic> PassedOverCopies::warnings(const SourceSearch& search) c
         bundled.asked_as.starts_with(bundled_prefix))
       continue;
     for (const fs::path& folder : folders) {
-      const Source copy = read_if_possible(folder / bundled.asked_as);
+      Source copy = read_if_possible(folder / bundled.asked_as);
+      if (!copy) copy = read_if_possible(folder / fs::path(bundled.asked_as).filename());
       if (copy && find(copy) == nullptr && is_edited_copy(copy, bundled.source) &&
           named.insert(copy->name).second)
         found.push_back(warn_of(copy, bundled));
@@ -87,6 +88,9 @@ Diagnostic PassedOverCopies::warn_of(const Source& copy, const Opened& bundled) 
   for (; asker != nullptr && is_bundled(asker->source);
        asker = asker->wanted_at ? find(asker->wanted_at.file) : nullptr)
     chain += fmt::format("{}`{}`", chain.empty() ? "" : ", ", asker->source->name);
+  if (chain.empty() && !copy->name.ends_with(bundled.asked_as))
+    return std::move(found).with_note(
+        fmt::format("to use yours, import it as `{}`", fs::path(bundled.asked_as).stem().string()));
   if (chain.empty())
     return std::move(found).with_note(
         "to use yours, put it beside this file, or give its folder with -I");

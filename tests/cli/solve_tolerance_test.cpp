@@ -70,6 +70,57 @@ TEST_P(EveryMethod, HoldsUnderOtherTimings) {
   EXPECT_EQ(reply.code, 0) << reply.err;
 }
 
+TEST_P(EveryMethod, StallsOnItsWayToAnAnswerOfZero) {
+  const Reply reply = run("--grid 2 --f 0 --rtol 1e-30");
+  EXPECT_EQ(reply.code, 0) << reply.err;
+  EXPECT_EQ(reply.at("/solve/stop"), "stalled");
+}
+
+TEST_P(EveryMethod, WarnsOfAResidualThatUnderflows) {
+  const Reply reply = run("--grid 2 --u0 0 --f 1e-24");
+  EXPECT_EQ(reply.code, 0) << reply.err;
+  EXPECT_THAT(reply.err, says("the residual underflowed"));
+}
+
+TEST_P(EveryMethod, CompilesWithoutARemarkAndSumsInTheRouters) {
+  for (const std::string options : {"", "--allreduce in-router --tune fabric.adder=1"}) {
+    const Reply reply = run("--grid 3x2 --rtol 1e-3 " + options);
+    EXPECT_EQ(reply.at("/solve/stop"), "converged") << reply.err;
+    EXPECT_THAT(reply.at("/diagnostics"), testing::IsEmpty());
+  }
+}
+
+TEST_P(EveryMethod, TestsAsRarelyAsTheHostDoes) {
+  for (const std::string options : {"--grid 1x3 --u0 20 --f 0 --rtol 1e-6 --check-every 32",
+                                    "--grid 2 --block 2 --rtol 1e-4 --check-every 300"}) {
+    const Reply reply = run(options);
+    EXPECT_EQ(reply.code, 0) << reply.err;
+    EXPECT_EQ(reply.number("/solve/sweeps"), reply.number("/host/sweeps")) << options;
+  }
+}
+
+TEST_F(Tolerance, ConjugateGradientsStopAtTheFloorWithOnlyTol2) {
+  for (const std::string method : {"cg", "pipelined-cg"}) {
+    const Reply reply = weft(
+        "solve --json - --grid 4 --u0 0 --f 0 --boundary left=1 --maxit 5000 --method " + method);
+    EXPECT_EQ(reply.code, 0) << reply.err;
+    EXPECT_LT(reply.number("/solve/sweeps"), 2 * reply.number("/host/sweeps"));
+    EXPECT_THAT(reply.err, says("stopped before tol2 was met"));
+  }
+}
+
+TEST_F(Tolerance, AnEditedLibraryIsUsedOrNamed) {
+  write_variant("mine.w", "kernels/solvers/cg.w", "main {", "main {");
+  write_variant("krylov.w", "kernels/solvers/krylov.w", "  residual = length * p_squares * length;",
+                "");
+  const std::string command = "solve --grid 3 --method cg --maxit 20 --kernel mine.w";
+  EXPECT_THAT(weft(command).err, says("copy-passed-over", "import it as `krylov`"));
+  write_variant("mine.w", "kernels/solvers/cg.w", R"("solvers/krylov")", "krylov");
+  const Reply hasty = weft(command);
+  EXPECT_EQ(hasty.code, 1);
+  EXPECT_THAT(hasty.err, says("claim convergence after 1 "));
+}
+
 TEST_F(Tolerance, ConjugateGradientsGoOnPastTheExactAnswerWithoutNaN) {
   for (const std::string method : {"cg", "pipelined-cg"}) {
     for (const std::string size : {"--grid 1x1 --block 1", "--grid 2x1 --block 1", "--grid 3x3"}) {
@@ -109,6 +160,8 @@ TEST_F(Tolerance, BadChoicesAreRefusedBeforeTheRun) {
         {"--method cg --layout corner", "cannot do the method cg"},
         {"--method cg --layout red_black", "METHOD is rbgs or sor"},
         {"--rtol 1e-3 --kernel mine.w", "cannot do --rtol"},
+        {"--method cg --kernel mine.w", "cannot do conjugate gradients"},
+        {"--method sor --rtol 1e-3 --omega 1.9999999999", "2 in f32"},
         {"--boundary lfet=1", "did you mean `left`"},
         {"--boundary front=1", "only a 3-D field"},
         {"--grid 2x2 --block 2 --boundary border.csv", "less its border"}}) {
@@ -131,6 +184,8 @@ TEST_F(Tolerance, BoundariesWorkWithAKernelThatKnowsNothingOfThem) {
 TEST_F(Tolerance, AdviceWarnsOfSweepsPastTheFloor) {
   EXPECT_THAT(weft("solve --grid 3x3 --method sor --tol2 1e-30 --maxit 3000").err,
               says("stops gaining after"));
+  EXPECT_THAT(weft("solve --grid 4 --u0 0 --f 0 --boundary left=1 --maxit 5000").err,
+              says("Expect about 842 sweeps"));
 }
 
 TEST_F(Tolerance, ProgressShowsTheSweepAndTheResidualEvenWhileSkipping) {
@@ -147,6 +202,8 @@ TEST_F(Tolerance, PlotsHaveTheFieldAndBothAxes) {
               says("Modelled time (µs)", "Sweeps", "Relative residual", "&lt;b&gt;"));
   ASSERT_EQ(weft("host --size 9x8x7 --maxit 0 --plot h.svg").code, 0);
   EXPECT_THAT(contents("h.svg"), says("u in plane 3", "Measured time"));
+  ASSERT_EQ(weft("host --size 200 --u0 293 --boundary 293 --f 0.01 --plot k.svg").code, 0);
+  EXPECT_THAT(contents("k.svg"), says(">293.0", ">293.1", "as means of 2 × 2"));
   ASSERT_EQ(weft("solve --grid 1x1 --u0 0 --f 0 --plot z.svg").code, 0);
   EXPECT_THAT(contents("z.svg"), testing::Not(testing::AnyOf(says("nan"), says("inf"))));
 }

@@ -61,9 +61,12 @@ Answer answer_host(const Arguments& arguments, const Context& context) {
   if (report.status == Status::finished && arguments.has("--out")) answer.field = result.field();
   if (report.status == Status::finished && arguments.has(solution_plot_option.name)) {
     const host::Problem& problem = result.problem;
-    const std::string caption = fmt::format("{} points in {}, on {}.", to_string(problem.size), to_string(problem.precision), report.made_on);
-    answer.views.push_back(draw_solution({result.field(), problem.method, problem.rtol, result.solution.history,
-                                          result.solution.seconds, "Measured", caption}, arguments, answer.report));
+    const std::string caption = fmt::format("{} points in {}, on {}.", to_string(problem.size),
+                                            to_string(problem.precision), report.made_on);
+    answer.views.push_back(
+        draw_solution({result.field(), problem.method, problem.rtol, result.solution.history,
+                       result.solution.seconds, "Measured", caption},
+                      arguments, answer.report));
   }
   return answer;
 }

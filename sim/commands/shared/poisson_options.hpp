@@ -21,7 +21,8 @@ inline constexpr std::array all_methods{host::Method::cg, host::Method::pipeline
                                         host::Method::jacobi, host::Method::rbgs,
                                         host::Method::sor};
 
-/// --u0, --f, --boundary, --rtol, --tol2, --maxit, --check-every, --method, --omega, --out and --plot.
+/// --u0, --f, --boundary, --rtol, --tol2, --maxit, --check-every, --method, --omega, --out and
+/// --plot.
 Options poisson_options();
 
 /// Those that both solvers give.

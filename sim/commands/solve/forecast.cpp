@@ -14,15 +14,19 @@ Forecast::Forecast(const host::Problem& problem) : problem_(problem) {
   const std::int64_t most_updates = is_relaxation(problem.method) ? 4'000'000'000 : 1'000'000'000;
   if (!problem.rtol && (problem.maxit <= long_solve || problem.tol2 < 0)) return;
   host::Problem trial = problem;
-  trial.rtol = problem.rtol.value_or(0);  // So that it notices a stall.
   trial.maxit =
       std::min(problem.maxit, most_updates / std::max<std::int64_t>(problem.size.cells(), 1000));
+  trial.wants_history = true;
   solution_ = host::solve(trial);
+  if (solution_->stop == host::Stop::maxit && !problem.rtol && is_relaxation(problem.method)) {
+    trial.rtol = 0;  // Only with one does a relaxation notice a stall.
+    solution_ = host::solve(trial);
+  }
   solution_->field = {};
 }
 
 std::optional<std::string> Forecast::advice() const {
-  if (!solution_) return std::nullopt;
+  if (!solution_ || solution_->sweeps < 2) return std::nullopt;
   const std::string sweeps = counted(solution_->sweeps, "sweep");
   const double relative = solution_->relative_residual;
   switch (solution_->stop) {
@@ -32,11 +36,11 @@ std::optional<std::string> Forecast::advice() const {
     case host::Stop::stalled:
       return fmt::format(
           "The tolerance is below what f32 can reach: on the host, {} stops gaining after {}, at a "
-          "relative "
-          "residual of {:.2g}. {}",
+          "relative residual of {:.2g}. {}",
           to_string(problem_.method), sweeps, relative,
-          problem_.rtol ? "The PEs will stop there too."
-                        : "With --rtol, the PEs would stop there too.");
+          problem_.rtol || !is_relaxation(problem_.method)
+              ? "The PEs will stop when they stall."
+              : "With --rtol, the PEs would stop when they stall.");
     case host::Stop::maxit:
       return fmt::format("Expect {}{}, after which the host's relative residual is still {:.2g}.",
                          solution_->sweeps < problem_.maxit ? "more than " : "all ", sweeps,

@@ -12,6 +12,11 @@
 namespace weft::commands {
 namespace {
 
+/// Whether the solver measures the true residual, and so can tell that it has stalled.
+bool measures(const host::Problem& problem) {
+  return problem.rtol || !is_relaxation(problem.method);
+}
+
 std::string pe_name(const PeAnswers& answers, std::size_t pe) {
   return "PE " + to_string(Coord{answers.xs[pe % answers.xs.size()],  //
                                  answers.ys[pe / answers.xs.size()]});
@@ -64,7 +69,7 @@ Difference false_reason(const host::Problem& problem, double code, std::int64_t 
     return fmt::format("the PEs claim convergence after {} sweeps, when the residual is above tol2",
                        sweeps);
   }
-  if (problem.rtol && code == static_cast<int>(StopCode::stalled)) return std::nullopt;
+  if (measures(problem) && code == static_cast<int>(StopCode::stalled)) return std::nullopt;
   if (code != static_cast<int>(StopCode::maxit)) {
     return fmt::format("`stop` is {}, which is neither 1 (converged) nor 2 (maxit)", code);
   }
@@ -95,7 +100,8 @@ void warn_if_early(const host::Problem& problem, const host::Solution& host, std
                    double residual, RunSummary& run) {
   const std::string host_did =
       host.sweeps > sweeps ? "went on to " + counted(host.sweeps, "sweep") : "did not converge";
-  if (residual * (1 - residual_tolerance) > problem.tol2) {
+  if (residual * (1 - residual_tolerance) > problem.tol2 &&
+      residual - allowance(problem, residual) <= problem.tol2) {
     run.diagnostics.push_back(
         warning(Code{"early-stop"}, {},
                 "the residual underflowed in f32, so the PEs stopped after {}; the host, where it "
@@ -173,7 +179,11 @@ class HostCheck {
 
   std::vector<Difference> of_conjugate_gradients(const host::Solution& host) {
     if (fabric_.sweeps < 0 || fabric_.sweeps > problem_.maxit) return {impossible_sweeps()};
-    std::vector<Difference> found = of_reason(fabric_.residual);
+    // Where the host went on, its own step says whether theirs was short. The two differ a little.
+    const bool is_doubted = fabric_.sweeps > 0 && went_on(fabric_, host);
+    std::vector<Difference> found = of_reason(
+        is_doubted ? std::max<double>(fabric_.residual, host.residuals[fabric_.sweeps - 1] / 4)
+                   : fabric_.residual);
     found.push_back(check_progress(truth_, fabric_, host));
     return found;
   }
@@ -186,10 +196,12 @@ class HostCheck {
   std::vector<Difference> of_reason(double residual) {
     const bool met_tol2 =
         fabric_.sweeps > 0 && residual - allowance(problem_, residual) <= problem_.tol2;
-    return {disagreement(answers_, answers_.sweeps, "sweeps"),
-            disagreement(answers_, answers_.stops, "stop"),
-            false_reason(problem_, answers_.stops.at(0), fabric_.sweeps, residual),
-            problem_.rtol ? check_rtol_claim(problem_, truth_, met_tol2, fabric_) : std::nullopt};
+    fabric_.stop = corrected_stop(problem_, truth_, met_tol2, fabric_.stop);
+    return {
+        disagreement(answers_, answers_.sweeps, "sweeps"),
+        disagreement(answers_, answers_.stops, "stop"),
+        false_reason(problem_, answers_.stops.at(0), fabric_.sweeps, residual),
+        measures(problem_) ? check_rtol_claim(problem_, truth_, met_tol2, fabric_) : std::nullopt};
   }
 
   const host::Problem& problem_;
@@ -211,7 +223,7 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
   const TrueResidual truth(problem, answers.field);
   fabric.relative_residual = truth.relative;
   const bool relaxes = is_relaxation(problem.method);
-  if (problem.rtol || !relaxes) judge_divergence(answers, fabric);
+  if (measures(problem)) judge_divergence(answers, fabric);
   const bool diverged = fabric.stop == host::Stop::diverged;
   host::Solution reference = host::solve(problem);
   host::Solution host = without_field(problem, reference);
@@ -242,6 +254,9 @@ void check_against_host(const host::Problem& problem, PeAnswers answers, SolveRe
     if (fabric.stop == host::Stop::converged)
       warn_if_early(problem, host, fabric.sweeps, reference.residuals.back(), solved.run);
   }
+  if (fabric.matches_host && !relaxes && !problem.rtol && fabric.stop == host::Stop::converged &&
+      went_on(fabric, host))
+    warn_if_early(problem, host, fabric.sweeps, host.residuals[fabric.sweeps - 1], solved.run);
   if (auto remark = remark_on_rtol(problem, fabric.stop, fabric.sweeps, truth.relative);
       remark && fabric.matches_host)
     solved.run.diagnostics.push_back(std::move(*remark));

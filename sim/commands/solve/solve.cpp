@@ -101,7 +101,7 @@ host::Problem to_problem(const SolveRequest& request, Fields fields, const Solve
                         .rtol = request.rtol,
                         .maxit = request.maxit,
                         .check_every = request.check_every,
- .wants_history = request.wants_history,
+                        .wants_history = request.wants_history,
                         .threads = request.settings.run.threads,
                         .interrupt = request.settings.context.stop};
   host::fold_boundary(fields.boundary, problem);

@@ -91,9 +91,14 @@ SolutionPlot plot_of(const SolveRequest& request, const SolveResult& solved) {
   std::vector<host::Measurement> history = solved.host->history;
   std::erase_if(history, [&](const host::Measurement& it) { return it.sweep >= fabric.sweeps; });
   history.push_back({fabric.sweeps, fabric.relative_residual});
-  return {fabric.field, solved.method, request.rtol, std::move(history), modelled_seconds(solved.run), "Modelled",
-          fmt::format("{} points on {}x{} PEs of {}.", to_string(solved.size()), solved.grid.columns,
-                      solved.grid.rows, machine_text(solved.run.program))};
+  return {fabric.field,
+          solved.method,
+          request.rtol,
+          std::move(history),
+          modelled_seconds(solved.run),
+          "Modelled",
+          fmt::format("{} points on {}x{} PEs of {}.", to_string(solved.size()),
+                      solved.grid.columns, solved.grid.rows, machine_text(solved.run.program))};
 }
 
 Answer answer_solve(const Arguments& arguments, const Context& context) {

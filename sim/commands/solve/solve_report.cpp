@@ -4,7 +4,7 @@
 
 #include "commands/shared/poisson_options.hpp"
 #include "commands/shared/run_report.hpp"
-#include "commands/solve/solve.hpp"
+#include "commands/solve/host_check.hpp"
 
 namespace weft::commands {
 namespace {
@@ -25,8 +25,9 @@ std::string verdict_words(host::Method method, const FabricAnswer& fabric,
   if (fabric.stop == host::Stop::diverged) return "not compared";
   if (!fabric.matches_host) return "DOES NOT AGREE";
   if (!is_relaxation(method)) {
-    return fmt::format("does about as well: {:.3g} after {}", host.relative_residual,
-                       counted(host.sweeps, "sweep"));
+    return fmt::format("{} {:.3g} after {}",
+                       went_on(fabric, host) ? "WENT ON to" : "does about as well:",
+                       host.relative_residual, counted(host.sweeps, "sweep"));
   }
   if (host.sweeps <= fabric.sweeps || fabric.stop == host::Stop::stalled)
     return "agrees bit for bit";

@@ -57,6 +57,28 @@ void check_kernel_is_used(const Image& image, const Source& kernel) {
        kernel->name);
 }
 
+CompileOptions options_for(const SolveRequest& request, const SolveResult& sized) {
+  CompileOptions options = request.settings.compile;
+  options.parameters = parameters_for(sized.grid, sized.block, request.check_every);
+  if (request.method != host::Method::jacobi)
+    options.parameters["METHOD"] = to_string(request.method);
+  if (sized.omega) options.parameters["OMEGA"] = fmt::format("{}", double{*sized.omega});
+  return options;
+}
+
+/// Puts the kernels that --rtol or the method needs in place of the released ones: of those that
+/// `image` runs, or of all. Returns whether there were any.
+bool use_stand_ins(const SolveRequest& request, const Image* image, SourceSearch& search) {
+  bool any = false;
+  for (const std::string_view name : solver_kernels) {
+    const Source stand_in = kernel_in_place_of(name, request);
+    if (!stand_in || (image != nullptr && !runs_bundled(*image, name))) continue;
+    search.overrides[fmt::format("{}.w", name)] = stand_in;
+    any = true;
+  }
+  return any;
+}
+
 Program compile_solver(const SolveRequest& request, const SolveResult& sized) {
   const Source layout = choose_layout(request);
   SourceSearch search = request.settings.search();
@@ -66,33 +88,22 @@ Program compile_solver(const SolveRequest& request, const SolveResult& sized) {
       search.overrides[fmt::format("{}.w", name)] = kernel;
     search.folders.push_back(request.kernel->parent_path());
   }
-  CompileOptions options = request.settings.compile;
-  options.parameters = parameters_for(sized.grid, sized.block, request.check_every);
-  if (request.method != host::Method::jacobi) {
-    options.parameters["METHOD"] = to_string(request.method);
-  }
-  if (sized.omega) options.parameters["OMEGA"] = fmt::format("{}", double{*sized.omega});
-  if (request.allreduce) {
-    replace_scalar_allreduce(*request.allreduce, options, search);
+  CompileOptions options = options_for(request, sized);
+  if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options, search);
+  if (request.allreduce && request.allreduce != Algorithm::in_router) {
     search.strings["grid_sums.w"] =
         fmt::format(R"(import "{}kernels/solvers/vector_sums.w";)", bundled_prefix);
   }
+  if (!request.layout && !kernel && use_stand_ins(request, nullptr, search))
+    return compile_offering(layout, options, search);
+
   // What a user's layout runs, and so whether a bundled kernel may stand in, shows only once it is
   // compiled.
-  std::optional<Program> program;
-  if (request.layout || kernel || !kernel_in_place_of(solver_kernels.front(), request)) {
-    program = compile_offering(layout, options, search);
-    if (kernel) check_kernel_is_used(image_of(*program), kernel);
-    check_choice(request, image_of(*program));
-  }
-  bool is_final = program.has_value();
-  for (const std::string_view name : solver_kernels) {
-    const Source stand_in = kernel_in_place_of(name, request);
-    if (!stand_in || (program && !runs_bundled(image_of(*program), name))) continue;
-    search.overrides[fmt::format("{}.w", name)] = stand_in;
-    is_final = false;
-  }
-  return is_final ? *program : compile_offering(layout, std::move(options), search);
+  Program program = compile_offering(layout, options, search);
+  if (kernel) check_kernel_is_used(image_of(program), kernel);
+  check_choice(request, image_of(program));
+  if (!use_stand_ins(request, &image_of(program), search)) return program;
+  return compile_offering(layout, options, search);
 }
 
 Array to_field(const host::Values& values, const host::Size& size) {
@@ -112,16 +123,17 @@ SolverProgram::SolverProgram(const SolveRequest& request, const SolveResult& siz
     : program_(compile_solver(request, sized)),
       block_{static_cast<std::size_t>(sized.block.columns),
              static_cast<std::size_t>(sized.block.rows)} {
-  check_contract(sized.grid, request.rtol.has_value());
-}
-
-void SolverProgram::check_contract(Extent grid, bool needs_tolerance) const {
-  if (needs_tolerance && !has_symbol(symbols_of(program_), rtol_symbol)) {
+  check_contract(sized.grid);
+  if ((request.rtol || !is_relaxation(request.method)) &&
+      !has_symbol(symbols_of(program_), rtol_symbol)) {
     throw Error(
-        error(Code{"solver-contract"}, {}, "the kernel cannot do --rtol: it has no `{}`",
-              rtol_symbol)
+        error(Code{"solver-contract"}, {}, "the kernel cannot do {}: it has no `{}`",
+              is_relaxation(request.method) ? "--rtol" : "conjugate gradients", rtol_symbol)
             .with_note("start from a kernel of kernels/solvers, which measure the true residual"));
   }
+}
+
+void SolverProgram::check_contract(Extent grid) const {
   for (const std::string_view name : {start_symbol, source_symbol, tol2_symbol, maxit_symbol,
                                       sweeps_symbol, stop_symbol, residual_symbol}) {
     if (!has_symbol(symbols_of(program_), name))

@@ -36,7 +36,7 @@ class SolverProgram {
   PeAnswers read(const Result& result) const;
 
  private:
-  void check_contract(Extent grid, bool needs_tolerance) const;
+  void check_contract(Extent grid) const;
   void load_tolerance(const host::Problem& problem, Simulation& simulation) const;
 
   Program program_;

@@ -76,7 +76,8 @@ class ConjugateGradients {
     if (progress_.stop) return;
     // Independent errors add as squares, so removing all of such an r would gain less than 1%.
     const bool adrift = norm_of(tally_.gamma) <= reading.norm / 8;
-    if (adrift && problem_.rtol && !progress_.is_within_rtol(reading) &&
+    const bool has_tolerance = problem_.rtol || problem_.tol2 >= 0;
+    if (adrift && has_tolerance && !progress_.is_within_rtol(reading) &&
         reading.norm > 0.9 * restart_norm_) {
       progress_.stop = Stop::stalled;
     } else if (adrift || tally_.broke_down || !std::isfinite(tally_.gamma)) {

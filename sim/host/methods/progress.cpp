@@ -54,8 +54,8 @@ Reading Progress<T>::measure(const T* u) const {
 
 template <class T>
 void Progress<T>::judge(const Reading& reading) {
+  if (!history_.empty() && history_.back().sweep == sweeps()) replace_estimate(reading.relative);
   judged_ = sweeps();
-  if (!history_.empty() && history_.back().sweep == judged_) history_.pop_back();
   history_.push_back({judged_, reading.relative});
   if (stop && stop != Stop::maxit) return;
   // With `tol2` alone a relaxation goes by its changes, whether it was measured or not.
@@ -63,6 +63,17 @@ void Progress<T>::judge(const Reading& reading) {
   const bool tested = stop || judged_ % problem_.check_every == 0;
   if (heeded && !std::isfinite(reading.norm)) stop = Stop::diverged;
   if (tested && is_within_rtol(reading)) stop = Stop::converged;
+}
+
+// What the last estimate missed is rounding, which those since the last reading missed too.
+// Independent errors add as squares.
+template <class T>
+void Progress<T>::replace_estimate(double measured) {
+  const double missed = std::pow(measured, 2) - std::pow(history_.back().relative_residual, 2);
+  history_.pop_back();
+  if (!is_finite_and_above(missed, 0)) return;
+  for (auto it = history_.rbegin(); it != history_.rend() && it->sweep > judged_; ++it)
+    it->relative_residual = std::hypot(it->relative_residual, std::sqrt(missed));
 }
 
 template <class T>

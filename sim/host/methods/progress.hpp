@@ -48,6 +48,7 @@ class Progress {
   std::optional<Stop> stop;
 
  private:
+  void replace_estimate(double measured);
   Solution solution_with(const T* u, double seconds);
 
   const Problem& problem_;
