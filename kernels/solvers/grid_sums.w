@@ -4,5 +4,10 @@
 import scalar_allreduce;
 
 inline function sum_over_grid(sp values[], i32 count) {
-  ∀k in [0, count) values[k] = allreduce(values[k]);
+  i32 k = 0;
+
+  while (k < count) {
+    values[k] = allreduce(values[k]);
+    k += 1;
+  }
 }

@@ -1,6 +1,6 @@
 // One Jacobi sweep, for relaxation.w. The sum's order is that of ../jacobi.w, and of the host.
 
-import relaxation;
+import "solvers/relaxation";
 
 function sweep() -> sp {
   let i in [0, BY), j in [0, BX);

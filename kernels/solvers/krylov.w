@@ -6,7 +6,7 @@
 // If r has fallen far below the truth, they start again from the truth. If that gains nothing, they
 // have stalled.
 
-import halo, grid_sums, true_residual;
+import halo, "solvers/grid_sums", "solvers/true_residual";
 
 // Ratios of squared norms, as gamma is one.
 sp const A_QUARTER = 0.25 * 0.25, AN_EIGHTH = 0.125 * 0.125;

@@ -2,7 +2,7 @@
 // exchange_halo(), allreduce(), and sweep(), which finds the halo of u fresh and returns the sum of
 // the block's squared changes.
 
-import true_residual;
+import "solvers/true_residual";
 
 // Sweeps are cut into windows. If the highest residual of one is no lower than that of the one
 // before, the solver may have reached the floor that rounding sets.

@@ -92,9 +92,18 @@ StreamPort find_stream_port(const Image& image, std::string_view port, StreamWay
   }
   const std::string_view verb = way == StreamWay::in ? "enter" : "leave";
   if (open.empty()) {
-    fail(Code{"stream-port"}, {},
-         "wavelets cannot {} on color `{}`: none of its painted routes {} the outside", verb, name,
-         way == StreamWay::in ? "accepts from" : "leads to");
+    Diagnostic closed =
+        error(Code{"stream-port"}, {},
+              "wavelets cannot {} on color `{}`: none of its painted routes {} the outside", verb,
+              name, way == StreamWay::in ? "accepts from" : "leads to");
+    const FabricSpec& fabric = image.machine.fabric;
+    if (fabric.wrap_x != 0)
+      closed.notes.push_back(
+          {"`fabric.wrap_x` joins the left and right edges, so neither is outside"});
+    if (fabric.wrap_y != 0)
+      closed.notes.push_back(
+          {"`fabric.wrap_y` joins the bottom and the top, so neither is outside"});
+    throw Error(std::move(closed));
   }
   if (chosen.size() != 1) {
     fail(Code{"stream-port"}, {},

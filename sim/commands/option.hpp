@@ -25,7 +25,8 @@ struct Option {
   Takes takes = Takes::value;
   bool repeats = false;      ///< Every value counts, not only the last.
   bool for_one_run = false;  ///< It makes no sense for the many runs of a sweep.
-  bool has_commas = false;   ///< So a sweep does not take a value with `=` for a list.
+  /// Whether a sweep takes a text for one value, commas and all. If null, it is always a list.
+  bool (*is_one_value)(std::string_view) = nullptr;
 
   bool is_operand() const { return !name.starts_with('-'); }
 };

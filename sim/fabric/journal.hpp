@@ -20,7 +20,8 @@ struct Journal {
   /// Over links, for each color. The last counts the other moves, which saves the router a test.
   std::array<std::int64_t, max_colors + 1> hops{};
   std::array<std::int64_t, max_colors> combinations{};  ///< Of two values in a router, by color.
-  /// For each instruction, at Decoded::tally: how often it ran, or how many elements it did.
+  /// For each instruction, as plan/tallies.hpp lays out: how often it ran, or how many elements it
+  /// did.
   std::vector<std::int64_t> runs;
   Cycle moved_until = 0;       ///< The cycle after the last in which a router moved a wavelet.
   std::optional<Fault> fault;  ///< The earliest.

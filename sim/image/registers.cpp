@@ -77,6 +77,13 @@ std::int64_t follow_register(const MachineSpec& machine, std::int64_t address) {
   return address;
 }
 
+bool covers_moved_register(const MachineSpec& machine, std::int64_t first, std::int64_t words) {
+  return std::ranges::any_of(banks_of(machine.usual_registers, machine), [&](const Bank& bank) {
+    return bank.first >= first && bank.first < first + words &&
+           follow_register(machine, bank.first) != bank.first;
+  });
+}
+
 Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine) {
   Rewrites all;
   for (const Instruction& instruction : kernel.code) {

@@ -41,6 +41,8 @@ std::optional<Register> register_at(const MachineSpec& machine, std::int64_t add
 /// If a large memory has moved a register from this address, where it is now. Otherwise the
 /// address.
 std::int64_t follow_register(const MachineSpec& machine, std::int64_t address);
+/// Whether a large memory has moved a register away from among these words.
+bool covers_moved_register(const MachineSpec& machine, std::int64_t first, std::int64_t words);
 
 /// A bit for each input queue of a PE, or for each output queue.
 using QueueSet = std::uint32_t;

@@ -86,7 +86,7 @@ TEST_P(EveryMethod, CompilesWithoutARemarkAndSumsInTheRouters) {
   for (const std::string options : {"", "--allreduce in-router --tune fabric.adder=1"}) {
     const Reply reply = run("--grid 3x2 --rtol 1e-3 " + options);
     EXPECT_EQ(reply.at("/solve/stop"), "converged") << reply.err;
-    EXPECT_THAT(reply.at("/diagnostics"), testing::IsEmpty());
+    EXPECT_EQ(reply.at("/diagnostics"), "[]");
   }
 }
 

@@ -61,9 +61,47 @@ TEST_F(Counts, OfTheSolverEqualTheirFormulasHoweverMuchIsSkipped) {
     EXPECT_EQ(number_at(reply, "/phases/1/counts/flops"), 8 * cells * sweeps);
     EXPECT_EQ(number_at(reply, "/counts/flops"), (8 * cells + pes - 1) * sweeps);
     EXPECT_EQ(number_at(reply, "/phases/1/counts/link_wavelets"), 0);
+    EXPECT_EQ(number_at(reply, "/phases/0/counts/link_wavelets"), 4 * 4 * pes * sweeps);
     EXPECT_EQ(number_at(reply, "/phases/0/counts/ramp_wavelets"), 8 * 4 * pes * sweeps);
     EXPECT_EQ(reply.at("/counts/link_wavelets"), reply.at("/wavelet_hops"));
   }
+}
+
+TEST_F(Counts, FollowEachColorThatAKernelsSocketIsBoundTo) {
+  write("give.w", R"(import id_registers; sp socket s;
+    main {
+      if (row_id[0] == 0) phase "far" ∀k in [0, 100) s[] <- 1.0;
+      else phase "near" ∀k in [0, 100) s[] <- 1.0;
+    })");
+  write("take.w", "sp socket s; sp v[100]; main { ∀k in [0, 100) v[k] <- s[]; }");
+  write("two.paint", R"(let a = color() let b = color()
+    union(paint(tile(0 0) a [C>R]) paint(rect(1 0 8 1) a [L>R]) paint(tile(9 0) a [L>C])
+          paint(tile(0 1) b [C>R]) paint(tile(1 1) b [L>C])
+          code(tile(0 0) 'give [s:a]) code(tile(9 0) 'take [s:a])
+          code(tile(0 1) 'give [s:b]) code(tile(1 1) 'take [s:b])))");
+  const Reply reply = weft("run two.paint --json -");
+  EXPECT_EQ(number_at(reply, "/phases/0/counts/link_wavelets"), 900);
+  EXPECT_EQ(number_at(reply, "/phases/1/counts/link_wavelets"), 100);
+}
+
+TEST_F(Machine, MeasuresALinksUseAgainstItsWidth) {
+  // The ramp brings one wavelet a cycle, which is half of what the link could take.
+  EXPECT_THAT(weft("collective broadcast --grid 2x1 --length 9000 --profile --tune "
+                   "fabric.link_width=2 --tune ramp.width=1")
+                  .out,
+              testing::ContainsRegex("9,000 +49\\.[0-9]%"));
+}
+
+TEST_F(Machine, NamesTheKeyThatAProgramCannotWorkWith) {
+  write("through.paint", "let a = color() paint(rect(0 0 2 1) a [L>R])");
+  write("in.csv", "1,2\n");
+  EXPECT_THAT(weft("run through.paint --stream-in a=in.csv --tune fabric.wrap_x=1").err,
+              says("`fabric.wrap_x` joins"));
+  write("k.w", "u16 words[256] address(0x7b00); main { print(words[0x30]); }");
+  write("k.paint", "code(tile(0 0) 'k [])");
+  EXPECT_THAT(weft("run k.paint --tune core.memory_words=49152").err,
+              says("registers-moved", "`core.memory_words`"));
+  EXPECT_EQ(weft("run k.paint").err, "");
 }
 
 TEST_F(Counts, GiveTheEnergyByTheProfile) {

@@ -56,7 +56,7 @@ Command collective_command() {
       {.name = "--root",
        .placeholder = "X,Y",
        .help = "The PE that is the root (0,0)",
-       .has_commas = true},
+       .is_one_value = [](std::string_view) { return true; }},
   };
   return {
       .name = "collective",

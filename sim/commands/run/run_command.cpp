@@ -70,7 +70,7 @@ Command run_command() {
       pairs({.name = "--link",
              .placeholder = "PORT=PORT",
              .help = "A cable: what leaves at one COLOR@X,Y enters at the other",
-             .has_commas = true}),
+             .is_one_value = [](std::string_view) { return true; }}),
       {"--link-cycles", "N", "The latency of each cable (one hop's)"},
   };
   return {.name = "run",

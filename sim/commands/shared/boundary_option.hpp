@@ -15,7 +15,7 @@ inline constexpr Option boundary_option{
     .placeholder = "NUMBER|FILE|SIDE=NUMBER,...",
     .help = "u outside the field: a file has a border of one point; or such as left=1,top=0.5 (0)",
     .file = FileUse::data_input,
-    .has_commas = true};
+    .is_one_value = [](std::string_view text) { return text.find('=') != std::string_view::npos; }};
 
 using SideNumbers = std::map<host::Side, Array>;
 /// One number, a field with its border, or a number for some sides. By default no side has one.

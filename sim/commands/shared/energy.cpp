@@ -69,6 +69,7 @@ std::vector<Figure> energy_figures(const RunSummary& run) {
           {"memory_reads", "Reads of memory", counts.memory_reads, detail},
           {"memory_writes", "Writes to memory", counts.memory_writes, detail},
           {"ramp_wavelets", "Wavelets on ramps", counts.ramp_wavelets, detail},
+          {"link_wavelets", "Wavelets on links", counts.link_wavelets, detail},
           {"joules", "Energy (joules)", all_joules(run), detail}};
 }
 

@@ -79,7 +79,8 @@ bool went_on(const FabricAnswer& fabric, const host::Solution& host) {
 Difference check_progress(const TrueResidual& truth, const FabricAnswer& fabric,
                           const host::Solution& host) {
   // The residual does not fall at every step, so the host's is the highest of its last fifth.
-  const std::int64_t from = std::min(fabric.sweeps, host.sweeps) * 4 / 5 - 1;
+  const std::int64_t shared = std::min(fabric.sweeps, host.sweeps);
+  const std::int64_t from = shared - shared / 5;
   double expected = host.relative_residual;
   for (const auto& [sweep, relative] : host.history) {
     if (sweep >= from && sweep <= fabric.sweeps) expected = std::max(expected, relative);

@@ -91,7 +91,7 @@ Program compile_solver(const SolveRequest& request, const SolveResult& sized) {
   CompileOptions options = options_for(request, sized);
   if (request.allreduce) replace_scalar_allreduce(*request.allreduce, options, search);
   if (request.allreduce && request.allreduce != Algorithm::in_router) {
-    search.strings["grid_sums.w"] =
+    search.strings["solvers/grid_sums.w"] =
         fmt::format(R"(import "{}kernels/solvers/vector_sums.w";)", bundled_prefix);
   }
   if (!request.layout && !kernel && use_stand_ins(request, nullptr, search))

@@ -107,7 +107,7 @@ std::string caption_of(const SweepResult& result, const Trends& trends, Underlay
   }
   return fmt::format(
       "Markers are {} by {}{}.{}", measured ? "measured" : "simulated", sweep_maker(result),
-      underlay == Underlay::model ? "; lines are the closed-form model" : "",
+      underlay == Underlay::model ? "; lines are the model" : "",
       missing > 0 ? fmt::format(" Not shown: {} with no result.", counted(missing, "point")) : "");
 }
 

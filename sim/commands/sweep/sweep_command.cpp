@@ -46,7 +46,7 @@ SweepPlan read_plan(const Arguments& arguments, const Command& command,
   for (const Option& option : options) {
     for (const std::string& text : arguments.all(option.name)) {
       std::string& value = settings.emplace_back(assignment_to(option, text)).value;
-      if (option.has_commas && text.find('=') != std::string::npos)
+      if (option.is_one_value != nullptr && option.is_one_value(text))
         value = with_commas_escaped(value);
     }
   }

@@ -82,7 +82,7 @@ std::string links_text(const Profile& profile) {
   std::vector<Row> rows{{"busiest links", "wavelets", "in use"}};
   for (const auto& [pe, port, wavelets, to] : profile.links | std::views::take(places_shown)) {
     rows.push_back({fmt::format("{} to {}", to_string(pe), to_string(to)), grouped(wavelets),
-                    percent(wavelets, profile.cycles)});
+                    percent(wavelets, profile.cycles * profile.link_width)});
   }
   return '\n' + table("<>>", rows);
 }

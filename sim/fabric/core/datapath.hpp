@@ -21,7 +21,7 @@ struct Datapath {
   const MachineSpec& machine = *moment.world->machine;
   Frame frame{tile.memory(), tile.kernel(), this};
   Gates gates{tile, moment.now, machine.ramp.latency};
-  std::int64_t* runs = moment.journal->runs.data();
+  std::int64_t* runs = moment.journal->runs.data() + tile.plan->first_tally;
   int running = 0;          ///< The thread that is offered the turn.
   Tick time = 0;            ///< When the instruction at hand starts.
   Tick until = 0;           ///< The running thread has every turn that starts before this.

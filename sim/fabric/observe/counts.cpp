@@ -8,16 +8,20 @@
 #include "base/distinct.hpp"
 #include "fabric/core/gates.hpp"
 #include "fabric/observe/inspect.hpp"
-#include "fabric/plan/code.hpp"
+#include "fabric/plan/tallies.hpp"
 
 namespace weft::fabric {
 namespace {
 
 int flops_of(const Instruction& instruction) {
-  const Op op = instruction.op;
-  if (!is_arithmetic(op) || !is_float(instruction.type)) return 0;
-  if (is_multiply_add(op)) return 2;
-  return (op >= Op::square_root && op < Op::floor) || (op >= Op::add && op <= Op::maximum) ? 1 : 0;
+  using enum Op;
+  constexpr std::array single{square_root, sine,    cosine,   exponential, logarithm,
+                              logarithm2,  add,     subtract, multiply,    divide,
+                              remainder,   minimum, maximum};
+  if (!is_float(instruction.type)) return 0;
+  return is_multiply_add(instruction.op)
+             ? 2
+             : static_cast<int>(std::ranges::count(single, instruction.op));
 }
 
 /// `runs` starts at the instruction's own tallies.
@@ -76,18 +80,11 @@ std::vector<std::optional<OpenPhases>> open_phases(const Kernel& kernel) {
 
 class EventCounter {
  public:
-  EventCounter(const Image& image, const Journal& journal)
-      : image_(image), journal_(journal), socket_colors_(image.kernels.size()) {
+  EventCounter(const Image& image, const Journal& journal) : image_(image), journal_(journal) {
     for (const TileKind& kind : image.kinds) {
       for (const Route& route : kind.routes) {
         if (std::ranges::any_of(route.positions, &Rule::swap))
           swapped_ |= color_bit(route.color) | color_bit(partner(route.color));
-      }
-    }
-    for (const TileKind& kind : image.kinds) {
-      for (std::size_t socket = 0; const Color color : kind.socket_colors) {
-        socket_colors_[kind.kernel].resize(kind.socket_colors.size());
-        socket_colors_[kind.kernel][socket++] |= color_bit(family_of(color));
       }
     }
   }
@@ -95,8 +92,8 @@ class EventCounter {
   RunCounts count() && {
     counts_.phases.resize(numbers_.size());
     std::span<const std::int64_t> runs = journal_.runs;
-    for (std::size_t kernel = 0; kernel < image_.kernels.size(); ++kernel)
-      count_kernel(kernel, runs);
+    const Tallies tallies(image_);
+    for (const TileKind* kind : tallies.blocks) count_block(*kind, runs);
     for (int color = 0; color < max_colors; ++color) count_routers(static_cast<Color>(color));
     return std::move(counts_);
   }
@@ -113,9 +110,9 @@ class EventCounter {
     return has_color(swapped_, color) ? std::min(color, partner(color)) : color;
   }
 
-  /// Takes the kernel's tallies off the front of `runs`.
-  void count_kernel(std::size_t index, std::span<const std::int64_t>& runs) {
-    const Kernel& kernel = image_.kernels[index];
+  /// Takes the block's tallies off the front of `runs`.
+  void count_block(const TileKind& kind, std::span<const std::int64_t>& runs) {
+    const Kernel& kernel = image_.kernels[kind.kernel];
     const std::vector<std::optional<OpenPhases>> open = open_phases(kernel);
     std::vector<std::size_t> phases;
     for (std::size_t pc = 0; const Instruction& instruction : kernel.code) {
@@ -128,25 +125,22 @@ class EventCounter {
       for (const std::size_t phase : phases) counts_.phases[phase] += events;
 
       const Operand& to = instruction.destination;
-      if (is_socket(to)) note_sends(index, to.value, runs[0], phases);
+      if (is_socket(to)) note_sends(kind.socket_colors[to.value], runs[0], phases);
       for (const DescriptorShape& shape : kernel.shapes) {
         if (to.kind == Operand::Kind::descriptor && is_socket(shape.channel) &&
             kernel.sockets[shape.channel.value].output)
-          note_sends(index, shape.channel.value, runs[2], phases);
+          note_sends(kind.socket_colors[shape.channel.value], runs[2], phases);
       }
       runs = runs.subspan(tallies_of(instruction));
     }
   }
 
-  void note_sends(std::size_t kernel, int socket, std::int64_t sends,
-                  std::span<const std::size_t> phases) {
+  void note_sends(Color color, std::int64_t sends, std::span<const std::size_t> phases) {
     if (sends == 0) return;
-    for (const int color : SetBits{socket_colors_[kernel][socket]}) {
-      Sent& sent = sent_[color];
-      sent.all += static_cast<double>(sends);
-      sent.in_phases.resize(numbers_.size());
-      for (const std::size_t phase : phases) sent.in_phases[phase] += static_cast<double>(sends);
-    }
+    Sent& sent = sent_[number(family_of(color))];
+    sent.all += static_cast<double>(sends);
+    sent.in_phases.resize(numbers_.size());
+    for (const std::size_t phase : phases) sent.in_phases[phase] += static_cast<double>(sends);
   }
 
   void count_routers(Color color) {
@@ -167,7 +161,6 @@ class EventCounter {
   const Journal& journal_;
   PhaseNumbers numbers_ = number_phases(image_);
   ColorSet swapped_ = 0;
-  std::vector<std::vector<ColorSet>> socket_colors_;  ///< By kernel: the families of each socket.
   std::array<Sent, max_colors> sent_;
   RunCounts counts_;
 };

@@ -1,9 +1,9 @@
 #include "fabric/plan/code.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
-
+#include "fabric/plan/tallies.hpp"
 #include "fabric/queue.hpp"
 #include "image/registers.hpp"
 
@@ -107,7 +107,8 @@ Channels channels_of(const Instruction& instruction, const Frame& frame) {
 }
 
 DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
-                     bool fast_paths, std::uint32_t first_tally) {
+                     bool fast_paths) {
+  std::uint32_t first_tally = 0;
   DecodedKernel code{.kernel = &kernel};
   const bool forks = kernel.threads > std::ssize(kernel.thread_entries) + 1;
   code.instructions.reserve(kernel.code.size());

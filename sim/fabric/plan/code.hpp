@@ -68,8 +68,8 @@ struct Decoded : Instruction {
   bool has_descriptors = false;
   /// Indexes Journal::runs. With descriptors it has the next two as well: for the values that those
   /// took from a socket, and for those that they sent on one.
-  std::uint32_t tally = 0;
-  Channels channels;  ///< If it has no descriptors.
+  std::uint32_t tally = 0;  ///< Its first place in its tile's block: see tallies.hpp.
+  Channels channels;        ///< If it has no descriptors.
   const VectorLoop* loop = nullptr;
 
   // These are set only with the fast paths on.
@@ -93,12 +93,7 @@ struct DecodedKernel {
 /// `shares_inputs` says that the layout binds sockets that are read to one color. The compiler
 /// cannot know that, so every read then counts as contested.
 DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shares_inputs,
-                     bool fast_paths, std::uint32_t first_tally);
-
-/// Its places in Journal::runs, which has those of one kernel after another.
-inline std::uint32_t tallies_of(const Instruction& instruction) {
-  return instruction.is_described() ? 3 : 1;
-}
+                     bool fast_paths);
 
 /// Whether a vector instruction on memory may run many groups in one host loop. One that might
 /// fault may not, since it must stop at the cycle of the group that does.

@@ -143,6 +143,7 @@ struct Plan {
   std::vector<Lane> lanes;
   std::vector<SocketQueues> sockets;  ///< As the layout bound them.
   const DecodedKernel* code = nullptr;
+  std::uint32_t first_tally = 0;  ///< Of its block in Journal::runs.
   Offset memory = 0;
   Offset own_sockets = 0;  ///< Where a tile whose kernel recolors its queues keeps its own.
   Bandwidth bandwidth = 0;

@@ -7,11 +7,6 @@
 namespace weft::fabric {
 
 Planner::Planner(const Image& image, const Setup& setup) : image_(image), setup_(setup) {
-  for (const Kernel& kernel : image.kernels) {
-    first_tallies_.push_back(first_tallies_.back());
-    for (const Instruction& instruction : kernel.code)
-      first_tallies_.back() += tallies_of(instruction);
-  }
   for (const TileKind& kind : image.kinds) {
     LinkColors& sent = sent_by_kind_.emplace_back();
     for (const Port port : link_ports) {
@@ -55,16 +50,17 @@ const DecodedKernel* Planner::code_of(const TileKind& kind) {
     shares_inputs |= kernel.sockets[i].input && !read.insert(kind.socket_colors[i]).second;
   }
   const auto [entry, is_new] = codes_.try_emplace({kind.kernel, shares_inputs});
-  if (is_new)
-    entry->second = decode(kernel, image_.machine, shares_inputs, setup_.fast_paths,
-                           first_tallies_[kind.kernel]);
+  if (is_new) entry->second = decode(kernel, image_.machine, shares_inputs, setup_.fast_paths);
   return &entry->second;
 }
 
 const Plan& Planner::plan_at(const Site& site) {
   const auto place = fed_.contains(site.at) ? std::optional(site.at) : std::nullopt;
   const auto [entry, is_new] = plans_.try_emplace({site.floors, place});
-  if (is_new) entry->second = wire(site);
+  if (is_new) {
+    entry->second = wire(site);
+    entry->second.first_tally = tallies_.first_of_kind[image_.kind_of[site.at]];
+  }
   return entry->second;
 }
 

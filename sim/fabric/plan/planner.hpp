@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fabric/plan/plan.hpp"
+#include "fabric/plan/tallies.hpp"
 
 namespace weft::fabric {
 
@@ -21,7 +22,7 @@ class Planner {
 
   const Plan& plan_at(const Site& site);
   /// The size of Journal::runs.
-  std::size_t tallies() const { return first_tallies_.back(); }
+  std::size_t tallies() const { return tallies_.size; }
 
  private:
   using LinkColors = std::array<ColorSet, link_ports.size()>;
@@ -31,7 +32,7 @@ class Planner {
 
   const Image& image_;
   const Setup& setup_;
-  std::vector<std::uint32_t> first_tallies_{0};  ///< Of each kernel, and then the end of the last.
+  Tallies tallies_{image_};
   std::map<std::pair<int, bool>, DecodedKernel> codes_;
   std::vector<LinkColors> sent_by_kind_;
   /// Each tile with a stream or a cable, and the colors that those bring it.

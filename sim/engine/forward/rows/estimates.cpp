@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "fabric/plan/code.hpp"
+#include "fabric/plan/tallies.hpp"
 
 namespace weft::engine::forward {
 
@@ -13,8 +13,9 @@ void Work::add(const Work& other, double times) {
 }
 
 WorkMeter::WorkMeter(const Image& image) {
-  for (const Kernel& kernel : image.kernels) {
-    for (const Instruction& instruction : kernel.code) {
+  const fabric::Tallies tallies(image);
+  for (const TileKind* kind : tallies.blocks) {
+    for (const Instruction& instruction : image.kernels[kind->kernel].code) {
       const bool is_block = instruction.vector >= 0 && !instruction.transfers();
       kinds_.push_back(is_block ? &Work::block_elements : &Work::turns);
       kinds_.resize(kinds_.size() + fabric::tallies_of(instruction) - 1);

@@ -320,6 +320,14 @@ void DeclarationChecker::place_variable(Variable& variable, const ast::Declarato
   if (!split_address(*as_whole_number(address), host, offset))
     fail(Code{"not-constant"}, span, "an address must be a constant, or `&name` plus a constant");
   if (host == nullptr) offset = follow_register(machine_, offset);
+  if (host == nullptr && covers_moved_register(machine_, offset, variable.type.words())) {
+    builder_.tree().remarks.push_back(
+        warning(Code{"registers-moved"}, span,
+                "`{}` lies in ordinary memory, since `core.memory_words` has moved the registers "
+                "away from there",
+                variable.name)
+            .with_note("a variable follows a register only if it starts on one"));
+  }
   variable.named_host = host;
   variable.named_offset = static_cast<std::int32_t>(offset);
   if (host != nullptr && host->address) offset += *host->address;
