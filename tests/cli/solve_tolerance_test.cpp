@@ -109,6 +109,12 @@ TEST_F(Tolerance, ConjugateGradientsStopAtTheFloorWithOnlyTol2) {
   }
 }
 
+TEST_F(Tolerance, ConjugateGradientsThatRoundOtherwiseThanTheHostAreNotBlamed) {
+  EXPECT_EQ(weft("solve --grid 3 --method pipelined-cg --u0 20 --f 0 --maxit 500").code, 0);
+  EXPECT_EQ(weft("solve --grid 1x3 --block 1 --method cg --f 0 --rtol 1e-6 --check-every 3").code,
+            0);
+}
+
 TEST_F(Tolerance, AnEditedLibraryIsUsedOrNamed) {
   write_variant("mine.w", "kernels/solvers/cg.w", "main {", "main {");
   write_variant("krylov.w", "kernels/solvers/krylov.w", "  residual = length * p_squares * length;",

@@ -93,7 +93,7 @@ TEST_F(Machine, MeasuresALinksUseAgainstItsWidth) {
 }
 
 TEST_F(Machine, NamesTheKeyThatAProgramCannotWorkWith) {
-  write("through.paint", "let a = color() paint(rect(0 0 2 1) a [L>R])");
+  write("through.paint", "let a = color() paint(tile(0 0) a [L>U])");
   write("in.csv", "1,2\n");
   EXPECT_THAT(weft("run through.paint --stream-in a=in.csv --tune fabric.wrap_x=1").err,
               says("`fabric.wrap_x` joins"));

@@ -180,7 +180,8 @@ class HostCheck {
   std::vector<Difference> of_conjugate_gradients(const host::Solution& host) {
     if (fabric_.sweeps < 0 || fabric_.sweeps > problem_.maxit) return {impossible_sweeps()};
     // Where the host went on, its own step says whether theirs was short. The two differ a little.
-    const bool is_doubted = fabric_.sweeps > 0 && went_on(fabric_, host);
+    const bool is_doubted =
+        fabric_.sweeps > 0 && went_on(fabric_, host) && !truth_.is_down_to_rounding();
     std::vector<Difference> found = of_reason(
         is_doubted ? std::max<double>(fabric_.residual, host.residuals[fabric_.sweeps - 1] / 4)
                    : fabric_.residual);

@@ -85,7 +85,9 @@ Difference check_progress(const TrueResidual& truth, const FabricAnswer& fabric,
   for (const auto& [sweep, relative] : host.history) {
     if (sweep >= from && sweep <= fabric.sweeps) expected = std::max(expected, relative);
   }
-  if (truth.is_down_to_rounding(2 * expected)) return std::nullopt;
+  // Until a restart, the field also bears the rounding of its start.
+  const double of_start = 16 * std::numeric_limits<float>::epsilon();
+  if (truth.is_down_to_rounding(2 * expected + of_start)) return std::nullopt;
   return fmt::format("after {} the relative residual is {:.3g}, but at most {:.3g} on the host",
                      counted(fabric.sweeps, "sweep"), truth.relative, expected);
 }
