@@ -45,7 +45,7 @@ struct Report {
 
   // Of a command that can be swept.
   Status status = Status::finished;
-  std::string made_on;  ///< The machine with its tunings, or this computer's processor or GPU.
+  std::string made_on;  ///< The machine with its tunings, or this computer's processor.
   std::vector<Figure> figures;
 
   std::string json_text() const;

@@ -7,7 +7,6 @@
 
 #include "base/computer.hpp"
 #include "base/diagnostic.hpp"
-#include "host/cuda/card.hpp"
 #include "host/field/random.hpp"
 #include "host/solver.hpp"
 
@@ -54,9 +53,6 @@ void check_settings(const Problem& problem) {
     refuse(
         fmt::format("the plain loop does jacobi, rbgs and sor, not {}", to_string(problem.method)));
   }
-  if (problem.plain && problem.device != Device::cpu) {
-    refuse(fmt::format("the plain loop runs on the cpu, not on {}", to_string(problem.device)));
-  }
   if (problem.maxit < 0) refuse(fmt::format("maxit is {}; it cannot be negative", problem.maxit));
   if (problem.check_every < 1) {
     refuse(fmt::format("check_every is {}; it must be at least 1", problem.check_every));
@@ -74,8 +70,6 @@ std::string_view to_string(Method method) {
       static_cast<std::size_t>(method));
 }
 
-std::string_view to_string(Device device) { return device == Device::cpu ? "cpu" : "cuda"; }
-
 std::string_view to_string(Precision precision) {
   return precision == Precision::f32 ? "f32" : "f64";
 }
@@ -92,7 +86,6 @@ std::string to_string(const Size& size) {
 
 void check(const Problem& problem) {
   check_settings(problem);
-  if (problem.device == Device::cuda) check_card(problem);
   check_fits(problem.size, bytes_needed(problem));
   check_count(problem.start, "start field", problem.size);
   check_count(problem.source, "source term", problem.size);

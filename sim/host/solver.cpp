@@ -1,10 +1,9 @@
-// Gives a problem its device and its method.
+// Gives a problem its back end and its method.
 #include "host/solver.hpp"
 
 #include <algorithm>
 
 #include "base/computer.hpp"
-#include "host/cuda/card.hpp"
 #include "host/methods/methods.hpp"
 #include "host/sweepers/blocked.hpp"
 #include "host/threads.hpp"
@@ -29,13 +28,11 @@ int useful_threads(const Problem& problem) {
 
 template <class T>
 Solution solve_in(const Problem& problem) {
-  const bool on_card = problem.device == Device::cuda;
-  const int threads = on_card ? 1 : useful_threads(problem);
-  const auto backend = on_card ? cuda_backend<T>(problem) : cpu_backend<T>(problem, threads);
+  const int threads = useful_threads(problem);
+  const auto backend = cpu_backend<T>(problem, threads);
   Solution solution = is_relaxation(problem.method) ? relax(problem, *backend)
                                                     : conjugate_gradients(problem, *backend);
   solution.threads = threads;
-  if (on_card) solution.card = find_card().name;
   return solution;
 }
 
@@ -54,7 +51,6 @@ double bytes_needed(const Problem& problem) {
   const double answer = static_cast<double>(size.columns) * static_cast<double>(size.rows) *
                         static_cast<double>(size.planes.value_or(1)) *
                         static_cast<double>(cell_bytes(problem.precision));
-  if (problem.device == Device::cuda) return answer;
   const double arrays = (method_arrays(problem) + (copies_source(problem) ? 1 : 0)) * answer;
   if (!is_relaxation(problem.method)) return arrays;                // The answer is one of them.
   if (answer > 0x1p48) return (field_count(problem) + 1) * answer;  // A Layout could overflow.

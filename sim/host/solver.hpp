@@ -31,7 +31,6 @@ enum class Method : std::uint8_t {
 };
 constexpr bool is_relaxation(Method method) { return method <= Method::sor; }
 
-enum class Device : std::uint8_t { cpu, cuda };
 enum class Precision : std::uint8_t { f32, f64 };
 enum class Stop : std::uint8_t {
   converged,
@@ -42,7 +41,6 @@ enum class Stop : std::uint8_t {
 };
 
 std::string_view to_string(Method method);
-std::string_view to_string(Device device);
 std::string_view to_string(Precision precision);
 std::string_view to_string(Stop stop);
 
@@ -85,7 +83,6 @@ struct Problem {
   std::int64_t check_every = 1;  ///< Tolerances are tested only after multiples of this sweep.
   bool wants_history = false;    ///< Makes a relaxation measure its way even without `rtol`.
 
-  Device device = Device::cpu;  ///< It changes no bit of the field.
   bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.
   int threads = 0;     ///< 0 for one on each core. It changes no bit of the solution.
   const std::atomic<bool>* interrupt = nullptr;  ///< Set it, from any thread, to stop early.
@@ -113,17 +110,16 @@ struct Solution {
   std::vector<Measurement> history;
   double seconds = 0;  ///< Of the sweeps, and of the tests between them.
   int threads = 1;     ///< How many were used: a small field cannot feed them all.
-  std::string card;    ///< The GPU's name, if one was used.
 };
 
 /// Whether the textbook loop is used: if it was asked for, or if the field is large and so narrow
 /// that the blocked loop would fill memory with the padding of its rows.
 bool uses_plain_loop(const Problem& problem);
 
-/// The host's memory that solving takes, the answer included, for a problem that is well formed.
+/// The memory that solving takes, the answer included, for a problem that is well formed.
 double bytes_needed(const Problem& problem);
 
-/// Throws an Error for a problem that is ill-formed, lacks its device or would not fit in memory.
+/// Throws an Error for a problem that is ill-formed or would not fit in memory.
 void check(const Problem& problem);
 
 /// Checks the problem, then solves it.

@@ -22,15 +22,6 @@ find_library(HALIDE_LIBRARY NAMES Halide14 Halide REQUIRED)
 weft_benchmark(host weft_host ${HALIDE_LIBRARY})
 target_include_directories(host_bench SYSTEM PRIVATE ${HALIDE_INCLUDE})
 
-if(WEFT_CUDA)
-  weft_cuda_objects(cuda_bench_objects cuda_bench.cu)
-  target_include_directories(cuda_bench_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  set_target_properties(cuda_bench_objects PROPERTIES EXCLUDE_FROM_ALL ON)
-  add_executable(cuda_bench EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cuda_bench_objects>)
-  target_link_libraries(cuda_bench PRIVATE weft_host)
-  add_dependencies(benchmarks cuda_bench)
-endif()
-
 find_library(SYSTEMC_LIBRARY systemc REQUIRED)
 weft_benchmark(engine weft_commands ${SYSTEMC_LIBRARY})
 # Debian builds SystemC as C++17, and its header checks.

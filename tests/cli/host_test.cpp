@@ -91,24 +91,11 @@ TEST_F(Host, RtolLiftsTheDefaultsThatWouldCutItShort) {
   EXPECT_THAT(weft(line + "--rtol 1e-9 --tol2 1").err, says("warning[early-stop]", "tol2 was met"));
 }
 
-TEST_F(Host, EveryReportHasTheRelativeResidualAndTheDevice) {
+TEST_F(Host, EveryReportHasTheRelativeResidual) {
   const std::string line = "host --size 1 --u0 0 --method sor --omega 0.5 --maxit 2";
   EXPECT_THAT(weft(line).out, testing::ContainsRegex("relative residual +0.25\n"));
   EXPECT_EQ(weft(line + " --json -").number("/host/relative_residual"), 0.25);
-  EXPECT_EQ(weft(line + " --json -").at("/host/device"), "cpu");
   EXPECT_EQ(weft("sweep " + line + " --json -").number("/sweep/rows/0/relative_residual"), 0.25);
-}
-
-TEST_F(Host, SolvesOnTheGpuOrSaysWhyNot) {
-  const Reply reply = weft("host --size 33x17 --device cuda --out gpu.npy --json -");
-  if (reply.code != 0) {
-    EXPECT_EQ(reply.code, 2);
-    EXPECT_THAT(reply.err, says("error[no-device]"));
-    return;
-  }
-  EXPECT_EQ(reply.at("/host/device"), "cuda");
-  ASSERT_EQ(weft("host --size 33x17 --out cpu.npy").code, 0);
-  EXPECT_EQ(contents("gpu.npy"), contents("cpu.npy"));
 }
 
 TEST_F(Host, TakesABoundaryInThreeForms) {
@@ -153,8 +140,6 @@ TEST_F(Host, RefusesBadInput) {
            {"host --method sor --omega 2", "below 2"},
            {"host --size 2x3 --u0 wide.csv", "has shape (2, 3), but a field of 2x3 needs (3, 2)"},
            {"host --f line.npy", "has shape (4,)"},
-           {"host --device gpu", "cpu or cuda"},
-           {"host --device cuda --plain", "the plain loop runs on the cpu"},
            {"host --rtol -1", "--rtol takes a number from 0"},
            {"host --boundary lefy=1", "no side `lefy`; did you mean `left`?"},
            {"host --boundary left=1,2", "as in left=1,top=0.5"},

@@ -3,7 +3,6 @@
   ```console            Each `$ ` line is run, and must print the lines under it.
   ```sh                 The lines are run, and must succeed.
   ```console|sh slow    The same, but only when WEFT_FULL=1.
-  ```sh cuda            The same, but only where Weft can use a GPU.
   ```sh checkout        Needs a whole checkout: tests/install runs it.
   ```LANGUAGE from=FILE The lines must stand in that file, however they are indented.
   ```LANGUAGE file=NAME The lines are saved under that name, for later commands.
@@ -43,11 +42,6 @@ PLACEHOLDER = re.compile(r"[ \[][A-Z]+\b(?!=)")
 COMMAND = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*)\n(?P<shown>(?:(?!\$ ).*\n)*)", re.MULTILINE)
 NUMBER = r"\d+(?:[,.]\d+)*(?:e[-+]?\d+)?"
 TIME = re.compile(NUMBER + r" ?(?:ns|µs|us|ms|s)\b")
-
-
-def has_gpu() -> bool:
-    done = subprocess.run([WEFT, "host", "--device", "cuda", "--size", "1"], capture_output=True)
-    return b"error[no-device]" not in done.stderr
 
 
 def without_times(line: str) -> str:
@@ -105,9 +99,7 @@ class Review:
         match info.split():
             case ["console" | "sh" as kind, "slow"] if os.environ.get("WEFT_FULL"):
                 return self.block(kind, body)
-            case ["sh", "cuda"] if has_gpu():
-                self.script(body)
-            case ["console" | "sh", "slow"] | ["sh", "checkout" | "cuda"]:
+            case ["console" | "sh", "slow"] | ["sh", "checkout"]:
                 pass
             case ["console"] if body.startswith("$ "):
                 return COMMAND.sub(self.command, body)

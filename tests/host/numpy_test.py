@@ -1,6 +1,6 @@
 """`weft host` against NumPy, which keeps the boundary where it is and solves directly.
 
-$WEFT names the program. Every claim is made of the CPU, and of the GPU where there is one.
+$WEFT names the program.
 """
 
 import json
@@ -46,16 +46,14 @@ def cg_iterations(residual, rtol):
     return count
 
 
-class OnCpu(unittest.TestCase):
-    device = "cpu"
-
+class AgainstNumpy(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.random = np.random.default_rng(19)
 
     def host(self, **options):
         """The report's `host`, and the field."""
-        words = [os.environ["WEFT"], "host", "--device", self.device, "--out", "u.npy"]
+        words = [os.environ["WEFT"], "host", "--out", "u.npy"]
         for name, value in options.items():
             if isinstance(value, np.ndarray):
                 np.save(self.folder / f"{name}.npy", value)
@@ -64,7 +62,6 @@ class OnCpu(unittest.TestCase):
         done = subprocess.run([*words, "--json", "-"], cwd=self.folder, capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         report = json.loads(done.stdout)["host"]
-        self.assertEqual(report["device"], self.device)
         return report, np.load(self.folder / "u.npy")
 
     def problem(self, shape, precision):
@@ -126,17 +123,6 @@ class OnCpu(unittest.TestCase):
             report, _ = self.host(size="35x33", u0=0, method=method, rtol=floor / 2)
             self.assertEqual(report["stop"], "stalled")
             self.assertAlmostEqual(report["relative_residual"] / floor, 1, delta=0.15)
-
-
-class OnGpu(OnCpu):
-    device = "cuda"
-
-    @classmethod
-    def setUpClass(cls):
-        done = subprocess.run([os.environ["WEFT"], "host", "--device", "cuda", "--size", "1"],
-                              capture_output=True, text=True)
-        if "error[no-device]" in done.stderr:
-            raise unittest.SkipTest(done.stderr.splitlines()[0])
 
 
 if __name__ == "__main__":

@@ -51,13 +51,12 @@ def main() -> int:
 
     files = files_under(arguments.paths or whole_checkout())
     cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
-    cuda = [file for file in files if file.suffix in (".cu", ".cuh")]  # Only nvcc can read it.
     python = [file for file in files if file.suffix in (".py", ".pyi")]
     scripts = [file for file in files if file.suffix in (".js", ".ts")]
     os.environ["NODE_PATH"] = DEBIAN_NODE_MODULES  # Another maker's Node does not look there.
     mypy = ["mypy", "--strict", "--ignore-missing-imports", "--no-error-summary"]
     results = [
-        passes(["clang-format", "--dry-run", "--Werror"], cpp + cuda),
+        passes(["clang-format", "--dry-run", "--Werror"], cpp),
         passes(["shellcheck"], list(filter(is_shell_script, files))),
         passes(["flake8"], python),
         passes(mypy, list(filter(needs_types, python))),

@@ -59,8 +59,7 @@ def sources_of(root: Path, file: Path) -> list[Path]:
     """The files of ours that compiling this one compiles: itself, or those of a united folder."""
     if "Unity" in file.parts:
         return [Path(name) for name in re.findall(r'#include "(.+)"', file.read_text())]
-    is_ours = file.is_file() and not file.is_relative_to(root / "build")
-    return [file] if is_ours and file.suffix == ".cpp" else []
+    return [file] if file.is_file() and not file.is_relative_to(root / "build") else []
 
 
 def units_for(root: Path, files: list[Path]) -> list[Unit]:

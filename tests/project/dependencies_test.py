@@ -27,8 +27,7 @@ class Dependencies(unittest.TestCase):
 
     def test_no_file_includes_what_its_folder_may_not_use(self):
         for folder in self.uses:
-            files = (ROOT / "sim" / folder).rglob("*")
-            for path in [file for file in files if file.suffix in (".cpp", ".hpp", ".cu", ".cuh")]:
+            for path in (ROOT / "sim" / folder).rglob("*.[ch]pp"):
                 text = path.read_text().replace('#include "weft/', '#include "api/')
                 folders = {other for other in self.uses
                            if re.search(rf'#include ["<](\.\./)*{other}/', text)}

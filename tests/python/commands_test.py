@@ -86,7 +86,7 @@ class Sweep(Case):
         self.assertEqual(len(csv.read_text().splitlines()), 5)
 
     def test_each_boundary_of_a_list_is_one_point(self):
-        report = weft.sweep("host", size=(9, 7), method="cg", rtol=1e-4, device="cpu",
+        report = weft.sweep("host", size=(9, 7), method="cg", rtol=1e-4,
                             boundary=["left=1,top=2", "right=3", 4])
         self.assertEqual([(row["boundary"], row["stop"]) for row in report["sweep"]["rows"]],
                          [(text, "converged") for text in ("left=1,top=2", "right=3", 4)])

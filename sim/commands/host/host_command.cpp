@@ -6,11 +6,6 @@
 namespace weft::commands {
 namespace {
 
-host::Device read_device(const Arguments& arguments) {
-  const std::array names{to_string(host::Device::cpu), to_string(host::Device::cuda)};
-  return arguments.choice<host::Device>("--device", names).value_or(host::Device::cpu);
-}
-
 HostRequest read_host_request(const Arguments& arguments, const Context& context) {
   HostRequest request{.size = read_size(arguments), .start = arguments.data("--u0")};
   request.source = arguments.data("--f").value_or(request.source);
@@ -28,7 +23,6 @@ HostRequest read_host_request(const Arguments& arguments, const Context& context
   if (const auto tol2 = arguments.number("--tol2")) settings.tol2 = tol2;
   settings.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(settings.maxit);
   settings.check_every = read_check_every(arguments);
-  settings.device = read_device(arguments);
   settings.plain = arguments.is_on("--plain");
   settings.threads = read_threads(arguments);
   settings.interrupt = context.stop;
@@ -58,8 +52,6 @@ Command host_command() {
   const Options own{
       {"--size", "NXxNY[xNZ]", "Columns, rows and planes (512x512, or as in a file)"},
       {"--precision", "f32|f64", "Of the field and its arithmetic (f32)"},
-      {"--device", "cpu|cuda",
-       "Solve on the processor or on an NVIDIA GPU, with the same answer (cpu)"},
       flag("--plain", "Use the textbook loop: slower, with the same answer"),
       threads_option,
   };

@@ -14,7 +14,6 @@ double omega_of(const host::Problem& problem) {
 }
 
 std::string_view loop_text(const host::Problem& problem) {
-  if (problem.device == host::Device::cuda) return ", on the GPU";
   if (!is_relaxation(problem.method)) return "";
   return uses_plain_loop(problem) ? ", in the plain loop" : ", blocked in time";
 }
@@ -60,11 +59,9 @@ std::string answer_text(const HostResult& result) {
   }
   if (solution.sweeps == 0) return table("<<", rows);
   rows.push_back({"residual", fmt::format("{:.6g}", solution.residuals.back())});
-  const std::string device = result.problem.device == host::Device::cuda
-                                 ? "the " + solution.card
-                                 : fmt::format("{} with {}", counted(solution.threads, "thread"),
-                                               host::vector_instruction_set());
-  rows.push_back({"time", fmt::format("{}, measured on {}", duration(solution.seconds), device)});
+  rows.push_back(
+      {"time", fmt::format("{}, measured on {} with {}", duration(solution.seconds),
+                           counted(solution.threads, "thread"), host::vector_instruction_set())});
   rows.push_back({"point updates a second", magnitude(updates_per_second(result))});
   return table("<<", rows);
 }
@@ -75,9 +72,7 @@ Json host_json(const HostResult& result) {
   Json json{{"size", size_json(problem.size)},
             {"method", to_string(problem.method)},
             {"precision", to_string(problem.precision)},
-            {"plain", problem.plain},
-            {"device", to_string(problem.device)}};
-  if (!solution.card.empty()) json["card"] = solution.card;
+            {"plain", problem.plain}};
   if (problem.method == host::Method::sor) json["omega"] = omega_of(problem);
   json["sweeps"] = solution.sweeps;
   json["stop"] = to_string(solution.stop);
@@ -98,13 +93,12 @@ Json size_json(const host::Size& size) {
 Report host_report(const HostResult& result) {
   const Status status =
       result.solution.stop == host::Stop::interrupted ? Status::interrupted : Status::finished;
-  Report report{
-      .text = problem_text(result.problem) + answer_text(result),
-      .json = json_heading(to_string(status)),
-      .diagnostics = result.diagnostics,
-      .status = status,
-      .made_on = result.solution.card.empty() ? this_processor().name : result.solution.card,
-      .figures = figures_of(result)};
+  Report report{.text = problem_text(result.problem) + answer_text(result),
+                .json = json_heading(to_string(status)),
+                .diagnostics = result.diagnostics,
+                .status = status,
+                .made_on = this_processor().name,
+                .figures = figures_of(result)};
   report.json["host"] = host_json(result);
   return report;
 }

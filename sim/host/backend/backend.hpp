@@ -1,4 +1,4 @@
-// What the methods need of a device. The CPU and CUDA each implement it.
+// What the methods need of a device. Only the CPU implements it.
 #pragma once
 
 #include <memory>

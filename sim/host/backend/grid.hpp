@@ -8,11 +8,10 @@
 //
 //   ((t0 + t4) + t2) + ((t1 + t5) + t3)
 //
-// The groups' sums are added up by the same rule. On a CPU the lanes are vectors; on a GPU a group
-// is a block, and a lane is a thread.
+// The groups' sums are added up by the same rule.
 //
-// What is constexpr in this folder is compiled for the GPU too. What is called for each cell is
-// always inlined, since a call would keep the CPU from using vectors.
+// What is called for each cell is always inlined, since a call would keep the CPU from using
+// vectors.
 #pragma once
 
 #include "host/field/layout.hpp"

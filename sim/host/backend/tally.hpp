@@ -1,8 +1,8 @@
 // The numbers that one pass over the field leaves for the next.
 //
-// Asking a GPU for a sum takes longer than sweeping a small field. So the numbers stay on the
-// device, and the host queues a batch of sweeps without looking. A pass that finds something for
-// the host to decide sets `halted`, and the rest of the batch then does nothing.
+// The numbers stay with the back end, so that a method may queue a batch of sweeps without looking.
+// A pass that finds something for the method to decide sets `halted`, and the rest of the batch
+// then does nothing.
 #pragma once
 
 #include <array>
