@@ -1,7 +1,6 @@
-"""`weft host` and `weft solve` against NumPy, which keeps the boundary where it is and solves directly.
+"""`weft host` and `weft solve` against NumPy, which keeps the boundary apart and solves directly.
 
-$WEFT names the program. Every claim about the host is made of the CPU,
-and of the GPU where there is one.
+$WEFT names the program.
 """
 
 import json
@@ -70,12 +69,9 @@ class InFolder(unittest.TestCase):
                 for size in (shape, shape, np.add(shape, 2))]
 
 
-class OnCpu(InFolder):
-    device = "cpu"
-
+class OnHost(InFolder):
     def host(self, **options):
-        report, field = self.weft("host", device=self.device, **options)
-        self.assertEqual(report["host"]["device"], self.device)
+        report, field = self.weft("host", **options)
         return report["host"], field
 
     def test_every_method_reaches_rtol_and_the_direct_answer(self):
@@ -132,17 +128,6 @@ class OnCpu(InFolder):
             report, _ = self.host(size="35x33", u0=0, method=method, rtol=floor / 2)
             self.assertEqual(report["stop"], "stalled")
             self.assertAlmostEqual(report["relative_residual"] / floor, 1, delta=0.15)
-
-
-class OnGpu(OnCpu):
-    device = "cuda"
-
-    @classmethod
-    def setUpClass(cls):
-        done = subprocess.run([os.environ["WEFT"], "host", "--device", "cuda", "--size", "1"],
-                              capture_output=True, text=True)
-        if "error[no-device]" in done.stderr:
-            raise unittest.SkipTest(done.stderr.splitlines()[0])
 
 
 class OnFabric(InFolder):
