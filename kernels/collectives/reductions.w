@@ -10,13 +10,13 @@
 
 import collectives, combine;
 
-// In a root's role, `count` is its children on the longer side, plus so many for each on the other.
-i32 const SHORT_SIDE_UNIT = 2048;
+// The role of a line's root counts its children on the longer side. These are those on the other.
+i32 param ROW_SHORT_SIDE, COLUMN_SHORT_SIDE;
 
 // Leaves the SUM, MAX or MIN of all the PEs' values on the root. The others keep partial results.
 inline function reduce(sp values[], i32 length, xp reduction) {
-  reduce_line(values, length, reduction, ROW_ROLE, row_even, row_odd);
-  reduce_line(values, length, reduction, COLUMN_ROLE, column_even, column_odd);
+  reduce_line(values, length, reduction, ROW_ROLE, ROW_SHORT_SIDE, row_even, row_odd);
+  reduce_line(values, length, reduction, COLUMN_ROLE, COLUMN_SHORT_SIDE, column_even, column_odd);
 }
 
 // Gives that result to every PE, the same to the last bit.
@@ -35,14 +35,13 @@ inline function barrier() -> sp {
 }
 
 // This PE's part in one row or column. The role is a constant, so only one branch is compiled.
-inline function reduce_line(sp values[], i32 length, xp reduction, i32 role,
+inline function reduce_line(sp values[], i32 length, xp reduction, i32 role, i32 short_side,
                             socket even, socket odd) {
   i32 const count = role / 100, parity = role / 10 % 10, duty = role % 10;
 
   if (duty == DUTY_ROOT) {
-    i32 const short_side = count / SHORT_SIDE_UNIT, long_side = count % SHORT_SIDE_UNIT;
     if (short_side > 0) combine_into(values, 0, length, 1, short_side, reduction, odd);
-    if (long_side > 0)  combine_into(values, 0, length, 1, long_side, reduction, even);
+    if (count > 0)      combine_into(values, 0, length, 1, count, reduction, even);
   }
   else if (parity == 0) reduce_to_parent(values, length, reduction, count, duty, even, odd);
   else                  reduce_to_parent(values, length, reduction, count, duty, odd, even);

@@ -10,7 +10,12 @@ import chunks, combine, laps, buses;
 
 xp const PART_FIRST = 0, PART_MIDDLE = 1, PART_LAST = 2;
 xp param ROW_PART, COLUMN_PART;  // Where this PE lies in its row, and in its column.
-xp param DUPLEX = 1;             // 0 if a core cannot send and receive at full speed at once.
+
+// What the choice of a lap needs to know of the machine. The defaults are safe on any.
+xp param DUPLEX = 1;           // 0 if a core cannot send and receive at full speed at once.
+i32 param BUFFERED_CHUNK = 6;  // Wavelets that fit between two cores. Too many can deadlock.
+i32 param STEP_CYCLES = 24;    // For each PE, by which steps are slower than two trips.
+i32 param LONG_CHUNK = 88;     // From here the half of a chunk that a step saves pays for the step.
 
 sp socket row_onward, column_onward;  // From each PE to the next,
 sp socket row_back, column_back;      // and from the last to the first.
@@ -62,13 +67,10 @@ inline function scatter_line(sp values[], i32 low, i32 high, i32 most, xp reduct
 
 inline function fastest_lap(sp values[], i32 low, i32 high, i32 most, xp reduction,
                             i32 pes, i32 place, xp is_first, socket from, socket onward) {
-  i32 const always_buffered = 6;  // Wavelets that fit between two cores, on any machine profile.
-  i32 const step_costs = 24;      // Cycles for each PE by which steps are slower than two trips.
-
   // A ring that was quite full could not move. Steps save the time of one chunk.
-  if (most < always_buffered * pes)
+  if (most < BUFFERED_CHUNK * pes)
     lap_together(values, low, high, reduction, pes, place, is_first, from, onward);
-  else if (DUPLEX && most >= step_costs * pes * pes)
+  else if (DUPLEX && most >= STEP_CYCLES * pes * pes)
     lap_in_steps(values, low, high, reduction, pes, is_first ? pes - 1 : place - 1, from, onward);
   else
     lap_in_order(values, low, high, reduction, pes, place, is_first, from, onward);
@@ -76,9 +78,7 @@ inline function fastest_lap(sp values[], i32 low, i32 high, i32 most, xp reducti
 
 inline function gather_line(sp values[], i32 low, i32 high, i32 most, i32 pes, i32 place, xp part,
                             socket onward, socket back, socket forward, socket backward) {
-  i32 const long_chunk = 88;  // From here the half of a chunk that a step saves pays for the step.
-
-  if (DUPLEX && most >= long_chunk * pes) {
+  if (DUPLEX && most >= LONG_CHUNK * pes) {
     if (part == PART_FIRST)
       lap_in_steps(values, low, high, OVERWRITE, pes, 0, back, onward);
     else if (part == PART_LAST)

@@ -35,6 +35,13 @@ TEST_F(Collective, ReportsItsReductionItsRootAndWhatAutoChose) {
               says("by `auto`, which chose `ring`"));
 }
 
+TEST_F(Collective, SaysWhenItTakesTheSlowerRing) {
+  const std::string line = "collective allreduce --algorithm ring --grid 4x4 --length 100";
+  EXPECT_THAT(weft(line + " --tune fabric.colors=8").out,
+              says("correct on every PE", "slower one of ring.w"));
+  EXPECT_THAT(weft(line).out, testing::Not(says("ring.w")));
+}
+
 TEST_F(Collective, ASweepTakesEachRootWhole) {
   const Reply reply = weft(
       "sweep collective reduce --algorithm chain --grid 9x1 --root 0,0 --root 4,0 "

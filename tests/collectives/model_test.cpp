@@ -37,17 +37,27 @@ class Survey {
 
   void add(Operation operation, int pes, int length, const std::string& machine,
            const std::vector<std::string>& tunings = {}) {
+    add(operation, {pes, 1}, {}, length, machine, tunings);
+  }
+
+  void add(Operation operation, Extent grid, Coord root, int length, const std::string& machine,
+           const std::vector<std::string>& tunings = {}) {
+    const std::int64_t pes = grid.area();
+    std::optional<Cycle> by_auto;
     std::vector<std::pair<Cycle, Cycle>> modelled_and_real;
     CollectiveRequest request;
     for (const Algorithm algorithm : algorithms_of(operation)) {
       const bool is_another =
           operation == all_gather || operation == all_to_all || operation == broadcast;
       // On one row a snake is the chain.
-      if (algorithm == snake || (is_another && algorithm != automatic)) continue;
-      request = on_machine({operation, algorithm, {pes, 1}, length}, machine, tunings);
+      if ((algorithm == snake && grid.rows == 1) || (is_another && algorithm != automatic))
+        continue;
+      request = on_machine({operation, algorithm, grid, length}, machine, tunings);
+      request.root = root;
       const bool is_quadratic = algorithm == star || operation == all_to_all;
       if (1.0 * pes * request.values() * (is_quadratic ? pes / 2 : 1) > budget_) continue;
       const CollectiveResult result = measure(request);
+      if (algorithm == automatic) by_auto = result.cycles;
       // It needs another machine, and wins wherever it can run.
       if (algorithm != in_router)
         modelled_and_real.emplace_back(result.model.cycles, result.cycles);
@@ -56,6 +66,7 @@ class Survey {
     const Cycle least_model = std::ranges::min(modelled_and_real).first;
     const Cycle best =
         std::ranges::min(modelled_and_real, {}, &std::pair<Cycle, Cycle>::second).second;
+    EXPECT_LE(by_auto.value_or(best), 1.05 * best) << "auto, beside " << describe(request);
     for (const auto& [model, cycles] : modelled_and_real) {
       if (model != least_model) continue;
       const double loss = 1.0 * cycles / best - 1;
@@ -70,7 +81,6 @@ class Survey {
                worst_pick_.second);
   }
 
- private:
   CollectiveResult measure(const CollectiveRequest& request) {
     CollectiveResult result = run_collective(request);
     ++runs_;
@@ -85,6 +95,7 @@ class Survey {
     return result;
   }
 
+ private:
   double budget_;
   int runs_ = 0;
   std::pair<double, std::string> worst_model_;
@@ -106,6 +117,38 @@ TEST_P(ModelsOn, RowsOfAnyLengthAreCloseAndPickWell) {
     for (const int length : {1, 4096}) survey.add(allreduce, pes, length, GetParam());
   }
   survey.print();
+}
+
+TEST_P(ModelsOn, GridsWithAnyRootAreCloseAndPickWell) {
+  Survey survey(1e5);
+  test::Dice dice(std::string_view(GetParam()).back() + 100);
+  for (int trial = 0; trial < (is_full() ? 120 : 18); ++trial) {
+    const int rows = dice.one_in(3) ? 1 : size_up_to(2, 12, dice);
+    const Extent grid{size_up_to(2, rows == 1 ? 64 : 12, dice), rows};
+    const Coord root = dice.one_in(4)
+                           ? Coord{}
+                           : Coord{dice.between(0, grid.columns - 1), dice.between(0, rows - 1)};
+    survey.add(surveyed_operations[trial % 3], grid, root, size_up_to(1, 2048, dice), GetParam());
+  }
+  survey.print();
+}
+
+TEST_P(ModelsOn, ThePlainRingIsClose) {
+  Survey survey(1e5);
+  for (const int pes : {2, 5, 24}) {
+    for (const int length : {1, pes, 2 * pes, 6 * pes, 7 * pes, 50 * pes}) {
+      // Too few for the buses of rings.w.
+      const CollectiveRequest request =
+          on_machine({allreduce, ring, {pes, 3}, length}, GetParam(), {"fabric.colors=8"});
+      EXPECT_EQ(survey.measure(request).ring, RingKernel::plain);
+    }
+  }
+  survey.print();
+}
+
+TEST_P(ModelsOn, AnAllreduceInRoutersIsCloseOnANarrowRamp) {
+  Survey(1e5).measure(
+      on_machine({allreduce, in_router, {4, 4}, 500}, GetParam(), {"ramp.width=1"}));
 }
 
 TEST_P(ModelsOn, OtherMachinesAreCloseAndPickWell) {

@@ -3,6 +3,7 @@
 
 #include "api/internal.hpp"
 #include "collectives/requests.hpp"
+#include "commands/collective/model/costs.hpp"
 #include "support/dice.hpp"
 #include "support/plain_stepper.hpp"
 
@@ -90,10 +91,53 @@ TEST(Rings, AreRightOnBothSidesOfEachChoiceOfLapWithTheSmallestBuffers) {
       {"fabric.buffer=1", "ramp.buffer=1", "core.input_queues=1", "core.output_queues=1"}));
 }
 
+TEST(Rings, SendTogetherTheLongestChunksThatTheMachineHolds) {
+  const std::vector<std::vector<std::string>> machines{
+      {},
+      {"core.input_queues=8,1,1,1,1,1", "core.output_queues=8,1,1,1,1,1"},
+      {"core.input_queues=1,8,8,8,8,8", "fabric.buffer=1"},
+      {"fabric.link_width=4"},
+      {"fabric.link_width=4", "ramp.width=4"},
+      {"fabric.hop_cycles=5", "ramp.latency=6", "fabric.wrap_x=1"}};
+  for (const char* machine : {"wse2", "wse3"}) {
+    for (const auto& tunings : machines) {
+      const int chunk = CollectiveCosts(load_machine(machine, tunings)).buffered_chunk();
+      for (const Extent grid : {Extent{2, 1}, {5, 1}, {3, 3}}) {
+        for (const int length : {chunk * grid.columns - 1, chunk * grid.columns,
+                                 chunk * static_cast<int>(grid.area()) - grid.rows}) {
+          CollectiveRequest request =
+              on_machine({reduce_scatter, ring, grid, length}, machine, tunings);
+          request.settings.shakes = 1;
+          expect_right(request);
+        }
+      }
+    }
+  }
+}
+
+TEST(Rings, HaveNoCliffWhereOnlyTheSmallestBuffersWouldBeFull) {
+  EXPECT_LE(cycles_of({allreduce, ring, {16, 1}, 96}),
+            cycles_of({allreduce, ring, {16, 1}, 95}) + 5);
+}
+
+TEST(Rings, ThatDoNotFitTheMachineGiveWayToThePlainOne) {
+  for (const auto& [grid, tuning] :
+       {std::pair{Extent{4, 4}, "fabric.colors=8"}, {{3, 3}, "core.input_queues=4,4"}}) {
+    CollectiveRequest request = on_machine({allreduce, ring, grid, 100}, "wse3", {tuning});
+    const CollectiveResult result = run_collective(request);
+    EXPECT_TRUE(result.correct) << tuning;
+    EXPECT_EQ(result.ring, RingKernel::plain) << tuning;
+    request.reduction = Reduction::max;  // Which ring.w cannot do.
+    EXPECT_THROW(run_collective(request), Error) << tuning;
+  }
+  EXPECT_EQ(run_collective({allreduce, ring, {4, 4}, 100}).ring, RingKernel::fast);
+}
+
 TEST(Rings, SaveTheWayBackWhereTheEdgesAreJoined) {
   constexpr int hops_saved = 20 - 2;
-  const CollectiveRequest row{reduce_scatter, ring, {20, 1}, 200};
-  const CollectiveRequest column{reduce_scatter, ring, {1, 20}, 200};
+  // Chunks of 30 go one behind another, which takes the way back once.
+  const CollectiveRequest row{reduce_scatter, ring, {20, 1}, 600};
+  const CollectiveRequest column{reduce_scatter, ring, {1, 20}, 600};
   EXPECT_EQ(cycles_of(row) - cycles_of(row, {"fabric.wrap_x=1"}), 2 * hops_saved);
   EXPECT_EQ(cycles_of(column) - cycles_of(column, {"fabric.wrap_y=1"}), 2 * hops_saved);
   EXPECT_EQ(cycles_of(row), cycles_of(row, {"fabric.wrap_y=1"}));
@@ -114,6 +158,28 @@ TEST(Auto, FallsBackToATreeWhereARingDoesNotFit) {
       run_collective(on_machine(request, "wse3", {"core.microthreads=1"}));
   EXPECT_EQ(result.algorithm, automatic);
   EXPECT_TRUE(result.correct);
+}
+
+TEST(Auto, HidesNoErrorButThatOfABudget) {
+  CollectiveRequest request{allreduce, automatic, {2, 1}, 4000};
+  request.settings.compile.texts["collectives/timed/rings.w"] = "not a kernel";
+  EXPECT_THROW(compile_collective(request), Error);
+}
+
+TEST(Auto, IsAsFastAsAnyOtherAlgorithmOnAGridOrWithARootInside) {
+  const auto rooted = [](CollectiveRequest request, Coord root, const char* machine) {
+    request.root = root;
+    return on_machine(request, machine);
+  };
+  for (CollectiveRequest request : {rooted({reduce, snake, {3, 3}, 2048}, {}, "wse3"),
+                                    rooted({allreduce, snake, {8, 8}, 1024}, {}, "wse2"),
+                                    rooted({reduce, two_phase, {12, 1}, 17}, {6, 0}, "wse3"),
+                                    rooted({allreduce, chain, {28, 1}, 79}, {9, 0}, "wse2"),
+                                    rooted({allreduce, chain, {9, 9}, 20}, {4, 4}, "wse3")}) {
+    const Cycle by_name = run_collective(request).cycles;
+    request.algorithm = automatic;
+    EXPECT_LE(run_collective(request).cycles, by_name) << describe(request);
+  }
 }
 
 // Each library's kernel is replaced by one that does nothing.
@@ -181,8 +247,9 @@ void expect_repeatable(std::string_view library, std::string_view calls, std::st
 std::string rooted_layout(std::string_view algorithm) {
   return fmt::format(R"(
     include "collectives/rooted.paint"
-    define collective_code(pes row_role column_role) {{
-      code(pes 'calls [W:W H:H N:N ROW_ROLE:row_role COLUMN_ROLE:column_role row_even:row_even
+    define rooted_code(pes row_role column_role row_short_side column_short_side) {{
+      code(pes 'calls [ROW_SHORT_SIDE:row_short_side COLUMN_SHORT_SIDE:column_short_side
+                       W:W H:H N:N ROW_ROLE:row_role COLUMN_ROLE:column_role row_even:row_even
                        row_odd:row_odd column_even:column_even column_odd:column_odd fanout:fanout])
     }}
     place(name(rooted_grid('{}, W, H, N, W // 2, H // 2) 'grid) 3 2))",
@@ -200,6 +267,15 @@ TEST(Libraries, ReductionsCanBeCalledAgainAnywhere) {
       if (round == 3) { sp arrived = barrier(); assert(arrived == pes); })",
                       rooted_layout(algorithm));
   }
+}
+
+TEST(Libraries, ARootIsToldItsShorterSidesByName) {
+  expect_repeatable("reductions", R"(
+    xp is_root_column = x[0] - 3 == W / 2;
+    assert(ROW_SHORT_SIDE == (is_root_column ? (W - 1) / 2 : 0));
+    assert(COLUMN_SHORT_SIDE == (me == H / 2 * W + W / 2 ? (H - 1) / 2 : 0));
+    allreduce(v, n, SUM);)",
+                    rooted_layout("star"));
 }
 
 TEST(Libraries, RingsCanBeCalledAgainAnywhere) {
@@ -240,18 +316,41 @@ TEST(Libraries, AllToAllCanBeCalledAgainAnywhere) {
       : name('grid) : place(3 2))");
 }
 
+std::string in_router_layout(std::string_view reduction) {
+  return fmt::format(R"(
+    include "collectives/in_router.paint"
+    define in_router_code(pes role reduction) {{
+      code(pes 'calls [W:W H:H N:N PLACE:role ROUTER_REDUCTION:reduction
+                       to_root:to_root from_root:from_root])
+    }}
+    place(name(in_router_grid(W, H, '{}, W // 2, H // 2) 'grid) 3 2))",
+                     reduction);
+}
+
 TEST(Libraries, InRouterCanBeCalledAgainAnywhere) {
   expect_repeatable("in_router", R"(
-    if (round == 2) reduce_in_routers(v, n, SUM); else allreduce_in_routers(v, n, SUM);
+    if (round == 2) reduce_in_routers(v, n); else allreduce_in_routers(v, n);
     if (round != 2 || PLACE == PLACE_ROOT)
       ∀k in [0, n) assert(v[k] == pes * (pes - 1) / 2 + pes * (k + round));
     if (round == 3) { sp arrived = barrier_in_routers(); assert(arrived == pes); })",
-                    R"(
-    include "collectives/in_router.paint"
-    define in_router_code(pes role) {
-      code(pes 'calls [W:W H:H N:N PLACE:role to_root:to_root from_root:from_root])
-    }
-    place(name(in_router_grid(W, H, 'sum, W // 2, H // 2) 'grid) 3 2))");
+                    in_router_layout("sum"));
+}
+
+TEST(Libraries, InRouterTakesItsReductionFromTheLayoutAlone) {
+  expect_repeatable("in_router",
+                    "allreduce_in_routers(v, n); ∀k in [0, n) assert(v[k] == pes - 1 + k + round);",
+                    in_router_layout("max"));
+  expect_repeatable("in_router",
+                    "allreduce_in_routers(v, n); ∀k in [0, n) assert(v[k] == k + round);",
+                    in_router_layout("min"));
+}
+
+TEST(Libraries, ABarrierInRoutersRefusesRoutesThatCannotCount) {
+  const Result result = Simulation(calling_program("in_router", "barrier_in_routers();",
+                                                   in_router_layout("max"), {3, 2}, 1))
+                            .run({.threads = 1});
+  ASSERT_NE(result.status(), Status::finished);
+  EXPECT_NE(result.diagnostics().back().message.find("its routes must sum"), std::string::npos);
 }
 
 TEST(Libraries, NoPeLeavesABarrierBeforeTheLastHasCome) {

@@ -35,6 +35,8 @@ enum class Algorithm : std::uint8_t {
   in_router,
 };
 enum class Reduction : std::uint8_t { sum, max, min };
+/// Which library runs `ring`: rings.w, or ring.w, which is slower but needs less of a machine.
+enum class RingKernel : std::uint8_t { fast, plain };
 
 /// As users spell them, in the order of the enumerators.
 inline constexpr std::array<std::string_view, 7> operation_names{
@@ -77,6 +79,7 @@ struct CollectiveModel {
 struct CollectiveResult {
   RunSummary run;
   Algorithm algorithm = Algorithm::automatic;  ///< That ran, which for `auto` may be another.
+  RingKernel ring = RingKernel::fast;
   CollectiveModel model;
   Cycle cycles = 0;      ///< From the first PE's start to the last PE's end.
   bool correct = false;  ///< The run finished, and every PE that should hold the result does.
@@ -106,15 +109,20 @@ void check_request(const CollectiveRequest& request, const MachineSpec& machine)
 /// Throws Error if the machine cannot run the algorithm at all.
 void check_algorithm(Algorithm algorithm, const MachineSpec& machine);
 
-/// The algorithm that is asked for. For `auto` it is the one with the least model, where
-/// Algorithm::automatic is the best tree.
-Algorithm chosen_algorithm(const CollectiveRequest& request, const MachineSpec& machine);
+/// One way to serve a request. Here Algorithm::automatic is the tree that shapes.paint finds.
+struct Method {
+  Algorithm algorithm = Algorithm::automatic;
+  RingKernel ring = RingKernel::fast;
+};
+
+/// At least one, and the fastest by the models first. The first that fits the machine is to run.
+std::vector<Method> methods_for(const CollectiveRequest& request, const MachineSpec& machine);
 
 // From a request to the bundled sources of the collectives, with their parameters.
 
 struct CollectiveProgram {
   Program program;  ///< Its region `grid` has the array `values`, and times the phase `collective`.
-  Algorithm algorithm;
+  Method method;
 };
 
 /// Throws Error.
@@ -126,6 +134,7 @@ void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options, Sour
 
 /// What a collective should cost and what it must cost, where Algorithm::automatic is the best
 /// tree. docs/collectives.md derives both.
-CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine);
+CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine,
+                         RingKernel ring = RingKernel::fast);
 
 }  // namespace weft::commands

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "commands/collective/collective.hpp"
 
 namespace weft::commands {
@@ -55,6 +57,27 @@ void check_sizes(const CollectiveRequest& request, const MachineSpec& machine) {
   }
 }
 
+/// The algorithms whose models beat the tree of `auto`, and then that tree. It is the best for a
+/// line with the root at one end, but takes no account of a second side or a second dimension.
+/// `in-router` is never among them, so that `auto` stays the measure of what an adder would buy.
+std::vector<Method> best_first(CollectiveRequest request, const MachineSpec& machine) {
+  using enum Algorithm;
+  const bool has_ring =
+      request.operation == Operation::allreduce || request.operation == Operation::reduce_scatter;
+  const Cycle by_tree = model_of(request, machine).cycles;
+  std::multimap<Cycle, Algorithm> faster;
+  for (const Algorithm algorithm : {chain, star, tree, two_phase, snake, ring}) {
+    if (algorithm == ring && !has_ring) continue;
+    request.algorithm = algorithm;
+    const Cycle cycles = model_of(request, machine).cycles;
+    if (cycles < by_tree) faster.emplace(cycles, algorithm);
+  }
+  std::vector<Method> methods;
+  for (const auto& [cycles, algorithm] : faster) methods.push_back({algorithm});
+  methods.push_back({automatic});
+  return methods;
+}
+
 }  // namespace
 
 void check_algorithm(Algorithm algorithm, const MachineSpec& machine) {
@@ -81,17 +104,13 @@ void check_request(const CollectiveRequest& request, const MachineSpec& machine)
   check_algorithm(request.algorithm, machine);
 }
 
-// `auto` never takes `in-router`, so that it stays the measure of what an adder would buy.
-Algorithm chosen_algorithm(const CollectiveRequest& request, const MachineSpec& machine) {
-  if (request.algorithm != Algorithm::automatic) return request.algorithm;
-  if (request.operation == Operation::all_gather) return Algorithm::ring;
-  if (request.operation == Operation::all_to_all) return Algorithm::chain;
-  if (request.operation != Operation::allreduce && request.operation != Operation::reduce_scatter)
-    return Algorithm::automatic;
-  CollectiveRequest by_ring = request;
-  by_ring.algorithm = Algorithm::ring;
-  const bool ring_wins = model_of(by_ring, machine).cycles < model_of(request, machine).cycles;
-  return ring_wins ? Algorithm::ring : Algorithm::automatic;
+std::vector<Method> methods_for(const CollectiveRequest& request, const MachineSpec& machine) {
+  if (request.operation == Operation::all_gather) return {{Algorithm::ring}};
+  if (request.operation == Operation::all_to_all) return {{Algorithm::chain}};
+  if (request.algorithm == Algorithm::automatic) return best_first(request, machine);
+  if (request.algorithm == Algorithm::ring && request.reduction == Reduction::sum)
+    return {{Algorithm::ring}, {Algorithm::ring, RingKernel::plain}};
+  return {{request.algorithm}};
 }
 
 }  // namespace weft::commands

@@ -39,8 +39,11 @@ LayoutParameters cost_parameters(const MachineSpec& machine) {
 }
 
 /// Those that only one family of layouts takes.
-TimedLayout layout_for(const CollectiveRequest& request, Algorithm algorithm,
+TimedLayout layout_for(const CollectiveRequest& request, Method method,
                        const MachineSpec& machine) {
+  Algorithm algorithm = method.algorithm;
+  if (method.ring == RingKernel::plain)
+    return {"timed", {{"OPERATION", "allreduce"}, {"ALGORITHM", "ring"}}};
   if (request.operation == Operation::all_to_all) return {"timed/all_to_all", {}};
 
   // Only a ring leaves out the values that are not a PE's own.
@@ -54,6 +57,9 @@ TimedLayout layout_for(const CollectiveRequest& request, Algorithm algorithm,
             {what,
              how,
              {"DUPLEX", costs.is_duplex() ? "1" : "0"},
+             {"BUFFERED_CHUNK", std::to_string(costs.buffered_chunk())},
+             {"STEP_CYCLES", std::to_string(costs.step_cycles)},
+             {"LONG_CHUNK", std::to_string(costs.long_chunk)},
              {"WRAP_X", std::to_string(machine.fabric.wrap_x)},
              {"WRAP_Y", std::to_string(machine.fabric.wrap_y)}}};
   }
@@ -63,7 +69,10 @@ TimedLayout layout_for(const CollectiveRequest& request, Algorithm algorithm,
                           {"ROOT_X", std::to_string(request.root.x)},
                           {"ROOT_Y", std::to_string(request.root.y)}};
   if (algorithm == Algorithm::in_router) {
-    if (operation != Operation::broadcast) return {"timed/in_router", rooted};
+    if (operation != Operation::broadcast) {
+      rooted["BUFFERED_LENGTH"] = std::to_string(costs.buffered_length);
+      return {"timed/in_router", rooted};
+    }
     algorithm = Algorithm::chain;  // The routers make the copies for it as well.
   }
   LayoutParameters trees = cost_parameters(machine);
@@ -80,9 +89,9 @@ TimedLayout layout_for(const CollectiveRequest& request, Algorithm algorithm,
   return {"timed/rooted", rooted};
 }
 
-CollectiveProgram compile_by(Algorithm algorithm, const CollectiveRequest& request,
+CollectiveProgram compile_by(Method method, const CollectiveRequest& request,
                              const MachineSpec& machine) {
-  auto [name, parameters] = layout_for(request, algorithm, machine);
+  auto [name, parameters] = layout_for(request, method, machine);
   CompileOptions options = request.settings.compile;
   options.parameters = std::move(parameters);
   options.parameters.insert({{"W", std::to_string(request.grid.columns)},
@@ -90,11 +99,20 @@ CollectiveProgram compile_by(Algorithm algorithm, const CollectiveRequest& reque
                              {"N", std::to_string(request.values())}});
   try {
     const Source layout = bundled_source(fmt::format("layouts/collectives/{}.paint", name));
-    return {compile(layout, options, request.settings.search()), algorithm};
+    return {compile(layout, options, request.settings.search()), method};
   } catch (const Error& refusal) {
     if (refusal.diagnostics().front().code != "memory-budget") throw;
     refuse_length(request, machine);
   }
+}
+
+/// Whether a program was refused only for needing more than the machine has.
+bool exceeds_budget(const Error& refusal) {
+  constexpr std::array<std::string_view, 5> codes{"too-many-colors", "too-many-positions",
+                                                  "queue-budget", "microthread-budget",
+                                                  "collective-length"};
+  const auto& found = refusal.diagnostics().front().code;
+  return std::ranges::any_of(codes, [&](std::string_view code) { return found == code; });
 }
 
 }  // namespace
@@ -110,14 +128,15 @@ CollectiveProgram compile_collective(const CollectiveRequest& request) {
     refuse_length(request, machine);
   }
 
-  const Algorithm chosen = chosen_algorithm(request, machine);
-  try {
-    return compile_by(chosen, request, machine);
-  } catch (const Error&) {
-    // A tree needs less code and fewer colors, queues and threads than a ring.
-    if (chosen == request.algorithm || deals || request.operation == Operation::all_gather) throw;
+  const std::vector<Method> methods = methods_for(request, machine);
+  for (std::size_t i = 0; i + 1 < methods.size(); ++i) {
+    try {
+      return compile_by(methods[i], request, machine);
+    } catch (const Error& refusal) {
+      if (!exceeds_budget(refusal)) throw;
+    }
   }
-  return compile_by(Algorithm::automatic, request, machine);
+  return compile_by(methods.back(), request, machine);
 }
 
 void replace_scalar_allreduce(Algorithm algorithm, CompileOptions& options, SourceSearch& search) {

@@ -6,7 +6,8 @@
 namespace weft::commands {
 namespace {
 
-std::string request_text(const CollectiveRequest& request, Algorithm chosen) {
+std::string request_text(const CollectiveRequest& request, const CollectiveResult& result) {
+  const Algorithm chosen = result.algorithm;
   std::string text = fmt::format("The {}", to_string(request.operation));
   if (request.reduction != Reduction::sum)
     text += fmt::format(" ({})", to_string(request.reduction));
@@ -19,6 +20,8 @@ std::string request_text(const CollectiveRequest& request, Algorithm chosen) {
   const bool has_root = chosen != Algorithm::ring && request.operation != Operation::all_to_all;
   if (has_root && request.root != Coord{})
     text += fmt::format(", with the root at ({}, {})", request.root.x, request.root.y);
+  if (result.ring == RingKernel::plain)
+    text += ".\nThe ring of rings.w does not fit this machine, so this is the slower one of ring.w";
   return text + ".\n\n";
 }
 
@@ -69,7 +72,7 @@ std::vector<Figure> figures_of(const CollectiveResult& result) {
 
 Report collective_report(const CollectiveRequest& request, const CollectiveResult& result) {
   Report report = run_report(result.run, figures_of(result));
-  report.text = request_text(request, result.algorithm);
+  report.text = request_text(request, result);
   if (result.run.status == Status::finished) {
     report.text += answer_text(request.operation, result) + '\n' + stages_text(result.model.stages);
     report.json["collective"] = Json{{"operation", to_string(request.operation)},

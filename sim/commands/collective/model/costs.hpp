@@ -45,6 +45,26 @@ class CollectiveCosts {
   /// Whether a core keeps up with one stream that it sends and one that it combines.
   bool is_duplex() const { return group(add_rate()) >= 2 * fabric_rate(0); }
 
+  /// The longest chunks that should all set out together round a ring. No core receives until it
+  /// has sent, so a chunk must fit in the four buffers between two cores. A ring that is nearly
+  /// full crawls, so each buffer keeps a slot free. The rings have a core's first two queues.
+  int buffered_chunk() const {
+    constexpr int on_any_machine = 6;
+    const int kept_free = 4 * machine.fabric.link_width;
+    const auto shallower = [](const auto& depths) {
+      return std::min(depths.front(), depths[std::min<std::size_t>(1, depths.size() - 1)]);
+    };
+    const int room = machine.queue_wavelets(shallower(machine.core.output_queues), true) +
+                     machine.fabric.buffer_wavelets() +
+                     machine.queue_wavelets(shallower(machine.core.input_queues), false);
+    return std::max(room - kept_free, on_any_machine);
+  }
+
+  // The params of these names in rings.w and in_router.w, which explain them.
+  static constexpr int step_cycles = 24;
+  static constexpr int long_chunk = 88;
+  static constexpr int buffered_length = 4;
+
   const MachineSpec& machine;
   const Cycle hop;        ///< From one router to the next.
   const Cycle relay;      ///< Up a ramp, down another, and one turn of the pipeline.

@@ -35,7 +35,6 @@ ModelStage broadcast_stage(const CollectiveRequest& request, const CollectiveCos
 
 /// in_router.w
 ModelStages in_router_stages(const CollectiveRequest& request, const CollectiveCosts& costs) {
-  constexpr int always_buffered = 4;
   const int length = request.values();
   const Cycle stream = costs.combining(length);
   ModelStages stages{stream_stage("routers", stream, request, costs)};
@@ -44,9 +43,11 @@ ModelStages in_router_stages(const CollectiveRequest& request, const CollectiveC
   // The result follows close behind the values, so it adds only the way back.
   ModelStage& back = stages.emplace_back(stream_stage("broadcast", 0, request, costs));
   back.cycles -= costs.start(2);
-  if (length <= always_buffered) return stages;
+  if (length <= costs.buffered_length) return stages;
   const ScalarSpec& scalar = costs.machine.scalar;
-  const Cycle turns = 2 * costs.combine_turns(length);  // The root's two threads keep in step.
+  // The root's two threads keep in step, and both their streams come down its ramp.
+  const Cycle turns =
+      std::max<Cycle>(2 * costs.combine_turns(length), 2 * length / costs.machine.ramp.width);
   back.cycles += std::max<Cycle>(turns - stream, 0) + 2 * scalar.launch + costs.start(2) +
                  scalar.resume + scalar.join;
   return stages;
@@ -65,10 +66,12 @@ ModelStages stages_of(const CollectiveRequest& request, const CollectiveCosts& c
 
 }  // namespace
 
-CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine) {
+CollectiveModel model_of(const CollectiveRequest& request, const MachineSpec& machine,
+                         RingKernel ring) {
   if (request.grid.area() == 1) return {};
   const CollectiveCosts costs(machine);
-  CollectiveModel model{.stages = stages_of(request, costs),
+  CollectiveModel model{.stages = ring == RingKernel::plain ? plain_ring_stages(request, costs)
+                                                            : stages_of(request, costs),
                         .lower_bound = least_cycles(request, machine)};
   // A barrier stores its one before, and loads, returns and stores the count after.
   if (request.operation == Operation::barrier) model.stages.back().cycles += 4 * costs.operation;

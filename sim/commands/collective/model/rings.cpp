@@ -21,8 +21,8 @@ class RingLine {
   }
 
   ModelStage gather(std::string_view name, int queue, bool follows_scatter) const {
-    constexpr int long_chunk = 88;
-    if (costs_.is_duplex() && length_ >= long_chunk * pes_) return lap(name, in_steps(false));
+    if (costs_.is_duplex() && length_ >= costs_.long_chunk * pes_)
+      return lap(name, in_steps(false));
     return {.name = name,
             .contention = length_ - length_ / pes_,
             .hops = length_ * (pes_ - 1),
@@ -34,14 +34,10 @@ class RingLine {
   }
 
  private:
-  bool goes_together() const {
-    constexpr int always_buffered = 6;
-    return length_ < always_buffered * pes_;
-  }
+  bool goes_together() const { return length_ < costs_.buffered_chunk() * pes_; }
 
   bool goes_in_steps() const {
-    constexpr std::int64_t step_costs = 24;
-    return costs_.is_duplex() && length_ >= step_costs * pes_ * pes_;
+    return costs_.is_duplex() && length_ >= costs_.step_cycles * pes_ * pes_;
   }
 
   /// When each PE has done, counted from when the last one has. It is that much ahead of the owner
@@ -79,7 +75,8 @@ class RingLine {
     return (pes_ > 2 ? in_the_middle : at_an_end) * costs_.operation;
   }
 
-  /// One trip, unless a PE's four instructions take longer.
+  /// One trip, unless a PE's four instructions take longer, or the way back does, which carries
+  /// all the chunks but one.
   Cycle together() const {
     const Cycle first_send = scalar(10, 3) + costs_.varying_start(2);
     const Cycle next_start = costs_.varying_start(3);
@@ -91,7 +88,9 @@ class RingLine {
         length_ > 1 ? std::max<Cycle>(first_relay - costs_.hop - costs_.relay, 0) : 0;
     const bool one_at_a_time = costs_.combine_turns(chunk_) == chunk_;
     const Cycle later = chunk_ > 3 && pes_ > 2 && one_at_a_time ? next_start : 0;
-    return std::max(work, first_send + late + later + trip() + costs_.combining(chunk_));
+    const Cycle way_back = costs_.combining(length_ - chunk_) + detour_ * costs_.hop + costs_.relay;
+    return std::max({work, first_send + way_back,
+                     first_send + late + later + trip() + costs_.combining(chunk_)});
   }
 
   /// Each PE starts its own chunk only when it has relayed the one before. That takes one trip, and

@@ -24,6 +24,9 @@ ModelStages tree_stages(const CollectiveRequest& request, const CollectiveCosts&
 /// The reduce-scatter, all-gather or allreduce of rings.w.
 ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs);
 
+/// The allreduce of ring.w.
+ModelStages plain_ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs);
+
 /// The all-gather of buses.w, along a line whose PEs are `free` from these cycles.
 Cycle bus_cycles(std::vector<Cycle> free, std::int64_t length, int queue,
                  const CollectiveCosts& costs);
