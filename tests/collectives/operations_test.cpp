@@ -160,6 +160,13 @@ TEST(Auto, FallsBackToATreeWhereARingDoesNotFit) {
   EXPECT_TRUE(result.correct);
 }
 
+TEST(Auto, FallsBackToTheChainWhereRoutersHaveNoSwitches) {
+  const CollectiveResult result = run_collective(
+      on_machine({allreduce, automatic, {6, 1}, 30}, "wse3", {"fabric.switch_positions=1"}));
+  EXPECT_EQ(result.algorithm, chain);
+  EXPECT_TRUE(result.correct);
+}
+
 TEST(Auto, HidesNoErrorButThatOfABudget) {
   CollectiveRequest request{allreduce, automatic, {2, 1}, 4000};
   request.settings.compile.texts["collectives/timed/rings.w"] = "not a kernel";

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "commands/collective/collective.hpp"
@@ -75,6 +76,8 @@ std::vector<Method> best_first(CollectiveRequest request, const MachineSpec& mac
   std::vector<Method> methods;
   for (const auto& [cycles, algorithm] : faster) methods.push_back({algorithm});
   methods.push_back({automatic});
+  // The last resort, since it needs no switches.
+  if (std::ranges::count(methods, chain, &Method::algorithm) == 0) methods.push_back({chain});
   return methods;
 }
 

@@ -9,11 +9,12 @@ namespace {
 /// One row or column.
 class RingLine {
  public:
-  RingLine(int pes, std::int64_t length, bool wraps, const CollectiveCosts& costs)
+  RingLine(int pes, std::int64_t length, bool wraps, bool is_band, const CollectiveCosts& costs)
       : pes_(pes),
         length_(length),
         chunk_((length + pes - 1) / pes),
         detour_(wraps ? 0 : pes - 2),
+        is_band_(is_band),
         costs_(costs) {}
 
   ModelStage scatter(std::string_view name) const {
@@ -70,9 +71,10 @@ class RingLine {
     return (pes_ - 1) * (costs_.hop + costs_.relay) + (length_ > 1 ? detour_ * costs_.hop : 0);
   }
 
-  /// The PEs at the two ends know their places, so that their bounds are constants.
+  /// The PEs at the two ends know their places, so that their bounds are constants, except in a
+  /// band.
   Cycle scalar(int in_the_middle, int at_an_end) const {
-    return (pes_ > 2 ? in_the_middle : at_an_end) * costs_.operation;
+    return (pes_ > 2 || is_band_ ? in_the_middle : at_an_end) * costs_.operation;
   }
 
   /// One trip, unless a PE's four instructions take longer, or the way back does, which carries
@@ -117,6 +119,7 @@ class RingLine {
   std::int64_t length_;
   std::int64_t chunk_;   ///< The longest.
   std::int64_t detour_;  ///< The hops by which the way back is longer than the other links.
+  bool is_band_;         ///< A row of a grid, whose share of the vector is known only in the run.
   const CollectiveCosts& costs_;
 };
 
@@ -125,8 +128,8 @@ class RingLine {
 ModelStages ring_stages(const CollectiveRequest& request, const CollectiveCosts& costs) {
   const auto [columns, rows] = request.grid;
   const FabricSpec& fabric = costs.machine.fabric;
-  const RingLine column(rows, request.length, fabric.wrap_y != 0, costs);
-  const RingLine row(columns, (request.length - 1) / rows + 1, fabric.wrap_x != 0, costs);
+  const RingLine column(rows, request.length, fabric.wrap_y != 0, false, costs);
+  const RingLine row(columns, (request.length - 1) / rows + 1, fabric.wrap_x != 0, rows > 1, costs);
   const bool scatters = request.operation != Operation::all_gather;
   const bool gathers = request.operation != Operation::reduce_scatter;
   const int bus_queue = scatters || (rows > 1 && columns > 1) ? 2 : 0;
