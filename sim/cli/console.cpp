@@ -53,6 +53,12 @@ void Console::announce(std::string_view message) {
   stream_ << printable(message) << '\n' << std::flush;
 }
 
+void Console::advise(std::string_view message) {
+  if (verbosity_ == Verbosity::quiet) return;
+  clear_progress();
+  announce(message);
+}
+
 void Console::show(const Diagnostic& diagnostic) {
   const bool notes = notes_ || verbosity_ == Verbosity::verbose;
   if (diagnostic.severity == Severity::note && !notes) return;

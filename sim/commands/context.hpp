@@ -29,6 +29,8 @@ struct Context {
   std::function<void(const Wording&)> progress = [](const Wording&) {};
   /// Shows a line at once.
   std::function<void(std::string_view)> announce = [](std::string_view) {};
+  /// The same, unless the user wants quiet.
+  std::function<void(std::string_view)> advise = [](std::string_view) {};
   /// Adds a line to the log of -v.
   std::function<void(std::string_view)> log = [](std::string_view) {};
 };

@@ -1,6 +1,7 @@
 // Names, checks and defaults of a problem.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -45,7 +46,19 @@ void check_settings(const Problem& problem) {
   if (problem.omega && !(*problem.omega > 0 && *problem.omega < 2)) {
     refuse(fmt::format("omega is {}; SOR converges only above 0 and below 2", *problem.omega));
   }
+  if (problem.omega && problem.rtol && problem.precision == Precision::f32 &&
+      static_cast<float>(*problem.omega) == 2) {
+    refuse(fmt::format("omega is {}, which is 2 in f32, so SOR would never reach rtol",
+                       *problem.omega));
+  }
   if (problem.tol2 && std::isnan(*problem.tol2)) refuse("tol2 is not a number");
+  if (problem.rtol && !(*problem.rtol >= 0)) {
+    refuse(fmt::format("rtol is {}; it must be 0 or more", *problem.rtol));
+  }
+  if (problem.plain && !is_relaxation(problem.method)) {
+    refuse(
+        fmt::format("the plain loop does jacobi, rbgs and sor, not {}", to_string(problem.method)));
+  }
   if (problem.maxit < 0) refuse(fmt::format("maxit is {}; it cannot be negative", problem.maxit));
   if (problem.check_every < 1) {
     refuse(fmt::format("check_every is {}; it must be at least 1", problem.check_every));
@@ -59,7 +72,8 @@ void check_settings(const Problem& problem) {
 }  // namespace
 
 std::string_view to_string(Method method) {
-  return std::array{"jacobi", "rbgs", "sor"}.at(static_cast<std::size_t>(method));
+  return std::array{"jacobi", "rbgs", "sor", "cg", "pipelined-cg"}.at(
+      static_cast<std::size_t>(method));
 }
 
 std::string_view to_string(Precision precision) {
@@ -67,7 +81,7 @@ std::string_view to_string(Precision precision) {
 }
 
 std::string_view to_string(Stop stop) {
-  return std::array{"converged", "maxit", "diverged", "interrupted"}.at(
+  return std::array{"converged", "maxit", "diverged", "interrupted", "stalled"}.at(
       static_cast<std::size_t>(stop));
 }
 
@@ -83,14 +97,32 @@ void check(const Problem& problem) {
   check_count(problem.source, "source term", problem.size);
 }
 
-double optimal_omega(const Size& size) {
+double jacobi_radius(const Size& size) {
   const auto slowest_mode = [](std::int64_t side) {
     return std::cos(std::numbers::pi / (static_cast<double>(side) + 1));
   };
   const double in_plane = slowest_mode(size.columns) + slowest_mode(size.rows);
-  const double jacobi_radius =
-      size.planes ? (in_plane + slowest_mode(*size.planes)) / 3 : in_plane / 2;
-  return 2 / (1 + std::sqrt(1 - jacobi_radius * jacobi_radius));
+  return size.planes ? (in_plane + slowest_mode(*size.planes)) / 3 : in_plane / 2;
+}
+
+double optimal_omega(const Size& size) {
+  const double radius = jacobi_radius(size);
+  return 2 / (1 + std::sqrt(1 - radius * radius));
+}
+
+StallRule stall_rule(const Problem& problem) {
+  const double best_omega = optimal_omega(problem.size);
+  const double omega = problem.method == Method::sor ? problem.omega.value_or(best_omega) : 1;
+  // From the best omega upwards, a sweep leaves omega - 1 of the error, so this many leave a
+  // fifth.
+  const double swinging = 1.5 / (2 - omega);
+  // Below it the residual falls steadily but slowly, and must be seen through the noise. That
+  // takes about twice the side of a square field.
+  const double creeping = omega < best_omega ? 4.5 / std::sqrt(1 - jacobi_radius(problem.size)) : 0;
+  const auto window =
+      static_cast<std::int64_t>(std::clamp(std::max(swinging, creeping), 32.0, 1e15));
+  // A small omega leaves larger errors unmended, and a large one piles them up.
+  return {window, 64 / (omega * (2 - omega))};
 }
 
 std::vector<float> random_field(const Size& size, std::uint64_t seed) {

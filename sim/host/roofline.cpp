@@ -27,6 +27,12 @@ double values_per_cell(const Layout& layout, bool plain) {
   return (read + (tiling.bypass_cache ? 1 : 2)) / static_cast<double>(tiling.sweeps);
 }
 
+void check_modelled(Method method) {
+  if (is_relaxation(method)) return;
+  fail(Code{"bad-problem"}, {}, "the roofline has a model of jacobi, rbgs and sor, but none of {}",
+       to_string(method));
+}
+
 std::vector<int> thread_counts(const RooflineRequest& request) {
   const int cores = default_threads();
   std::vector<int> counts = request.threads;
@@ -44,12 +50,13 @@ std::vector<Problem> problems_for(const RooflineRequest& request, int threads) {
   for (const Size& size : request.sizes) {
     for (const Method method : request.methods) {
       for (const bool plain : {true, false}) {
-        problems.push_back({.size = size,
-                            .method = method,
-                            .precision = request.precision,
-                            .plain = plain,
-                            .threads = threads,
-                            .interrupt = request.interrupt});
+        const Problem problem{.size = size,
+                              .method = method,
+                              .precision = request.precision,
+                              .plain = plain,
+                              .threads = threads,
+                              .interrupt = request.interrupt};
+        problems.push_back(problem);
       }
     }
   }
@@ -77,6 +84,7 @@ std::string_view to_string(Bound bound) {
 }
 
 SweepCost sweep_cost(const Problem& problem) {
+  check_modelled(problem.method);
   check(problem);
   const Layout layout{problem};
   const auto cells = static_cast<double>(problem.size.cells());
@@ -100,6 +108,7 @@ Roofline measure_roofline(const RooflineRequest& request) {
          "a measurement of {} seconds was asked for; give more than 0 and at most {}",
          request.seconds, max_measuring_seconds);
   }
+  std::ranges::for_each(request.methods, check_modelled);
   const std::vector<int> counts = thread_counts(request);
   for (const int threads : counts) {
     check({.size = {1, 1}, .threads = threads});

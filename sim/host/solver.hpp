@@ -7,10 +7,14 @@
 //   3-D: g = (1/6) * ((((((u[p-1] + u[p+1]) + u[r-1]) + u[r+1]) + u[c-1]) + u[c+1]) + f)
 //
 // Every operation and constant, omega included, is rounded to the field's precision.
+//
+// As a matrix the problem is A u = f, where A u is 4 u, or 6 u, less the neighbours. The "true
+// residual" is the norm of f - A u. A sweep's plain "residual" is the sum of its squared changes.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,16 +24,21 @@
 namespace weft::host {
 
 enum class Method : std::uint8_t {
-  jacobi,  ///< u = g, in every cell at once.
-  rbgs,    ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
-  sor,     ///< u = u + omega * (g - u), in the order of rbgs.
+  jacobi,        ///< u = g, in every cell at once.
+  rbgs,          ///< u = g, first where plane + row + column, each from 0, is even, then elsewhere.
+  sor,           ///< u = u + omega * (g - u), in the order of rbgs.
+  cg,            ///< Conjugate gradients. An iteration counts as a sweep.
+  pipelined_cg,  ///< Their form with one sum over the field an iteration (Ghysels and Vanroose).
 };
+constexpr bool is_relaxation(Method method) { return method <= Method::sor; }
+
 enum class Precision : std::uint8_t { f32, f64 };
 enum class Stop : std::uint8_t {
   converged,
   maxit,
   diverged,  ///< The residual is not finite.
   interrupted,
+  stalled,  ///< Rounding keeps the true residual above `rtol`.
 };
 
 std::string_view to_string(Method method);
@@ -59,6 +68,14 @@ using Field = std::variant<std::vector<float>, std::vector<double>>;
 
 inline constexpr int max_threads = 1024;
 
+/// The true residual after a sweep, over that of the start.
+struct Measurement {
+  std::int64_t sweep = 0;
+  double relative_residual = 0;
+
+  bool operator==(const Measurement&) const = default;
+};
+
 struct Problem {
   Size size;
   Method method = Method::jacobi;
@@ -67,14 +84,20 @@ struct Problem {
   Values start = 0.0;
   Values source = 1.0;  ///< f
 
-  /// Sweeps go on while the residual is above this. Without it, exactly `maxit` are done.
+  /// Sweeps go on while the residual is above this. With no tolerance, exactly `maxit` are done.
   std::optional<double> tol2;
+  /// And while the true residual is above this share of its starting value, and can still fall.
+  std::optional<double> rtol;
   std::int64_t maxit = 100;
-  std::int64_t check_every = 1;  ///< The residual is tested only after multiples of this sweep.
+  std::int64_t check_every = 1;  ///< Tolerances are tested only after multiples of this sweep.
+  bool wants_history = false;    ///< Makes a relaxation measure its way even without `rtol`.
 
   bool plain = false;  ///< Use the textbook loop, which is slower and gives the same answer.
   int threads = 0;     ///< 0 for one on each core. It changes no bit of the solution.
   const std::atomic<bool>* interrupt = nullptr;  ///< Set it, from any thread, to stop early.
+  /// Called often, on the calling thread, with the latest sweep's residual and the latest
+  /// measurement.
+  std::function<void(std::int64_t sweeps, double residual, const Measurement& latest)> progress;
 };
 
 struct Solution {
@@ -84,7 +107,12 @@ struct Solution {
   /// For each sweep, the sum of the squared changes. A change is taken in the field's precision,
   /// then squared and summed in f64.
   std::vector<double> residuals;
-  double seconds = 0;  ///< Of the sweeps alone.
+  /// Of the final field, worked out in f64. Zero if that field is exact, whatever the start was.
+  double relative_residual = 0;
+  /// In order, from sweep 0 to the last. A relaxation has only those two, unless it has `rtol` or
+  /// `wants_history`. Conjugate gradients have every iteration, most by their own recurrence.
+  std::vector<Measurement> history;
+  double seconds = 0;  ///< Of the sweeps, and of the tests between them.
   int threads = 1;     ///< How many were used: a small field cannot feed them all.
 };
 
@@ -101,8 +129,21 @@ void check(const Problem& problem);
 /// Checks the problem, then solves it.
 Solution solve(const Problem& problem);
 
+/// The true residual of a problem's start, in f64.
+double starting_residual(const Problem& problem);
+
+/// How a relaxation tells that it has stalled.
+struct StallRule {
+  std::int64_t window = 0;  ///< Sweeps that would lower the true residual, but for rounding.
+  double last_places = 0;   ///< Rounding can explain a residual of so many, in every cell.
+};
+StallRule stall_rule(const Problem& problem);
+
 /// The instruction set that the solver uses on this computer, such as "AVX2".
 const char* vector_instruction_set();
+
+/// The share of the slowest error that a Jacobi sweep leaves.
+double jacobi_radius(const Size& size);
 
 /// The omega with which SOR converges fastest on a field of this size.
 double optimal_omega(const Size& size);

@@ -160,4 +160,18 @@ std::string axes_svg(const Frame& frame, bool with_y_labels) {
   return rules_svg(path, "#333") + svg::element("g", {{"font-size", small_type}}, labels);
 }
 
+std::string upper_axis_svg(const Frame& frame, const Ruler& ruler) {
+  std::string path;
+  std::string labels;
+  for (const Tick* tick : labelled_across(ruler, frame.width)) {
+    const double at = frame.left + ruler.share(tick->value) * frame.width;
+    path += rule(at, frame.top, 'v', -4);
+    labels += label_svg(at, frame.top - label_offset, *tick, "middle");
+  }
+  return rules_svg(path, "#333") + svg::element("g", {{"font-size", small_type}}, labels) +
+         svg::text(frame.left + frame.width / 2,
+                   frame.top - upper_axis_height + 0.8 * ordinary_type, ruler.title(),
+                   {{"text-anchor", "middle"}});
+}
+
 }  // namespace weft::output

@@ -39,4 +39,8 @@ std::string grid_svg(const Frame& frame);
 /// The border, the ticks, and as many of their labels as there is room for.
 std::string axes_svg(const Frame& frame, bool with_y_labels);
 
+/// A second x axis along the top of a frame, with its title, and the room that it takes there.
+std::string upper_axis_svg(const Frame& frame, const Ruler& ruler);
+inline constexpr double upper_axis_height = 31;
+
 }  // namespace weft::output

@@ -66,6 +66,17 @@ std::string traces_svg(const Frame& frame, const std::vector<Trace>& traces) {
 
 }  // namespace
 
+Chart curve_chart(const Axis& x, const Axis& y, std::vector<Trace> traces, const Axis& upper) {
+  const Panel panel{.traces = traces};
+  return {.x = Ruler(x, values_of({&panel, 1}, &PlotPoint::x)),
+          .y = Ruler(y, values_of({&panel, 1}, &PlotPoint::y)),
+          .marks =
+              [traces = std::move(traces), ruler = Ruler(upper, {})](const Frame& frame) {
+                return traces_svg(frame, traces) + upper_axis_svg(frame, ruler);
+              },
+          .key_height = upper_axis_height};
+}
+
 Drawing draw(const Plot& plot) {
   const Ruler x(plot.x, values_of(plot.panels, &PlotPoint::x));
   const Ruler y(plot.y, values_of(plot.panels, &PlotPoint::y, &x));

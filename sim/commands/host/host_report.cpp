@@ -13,13 +13,17 @@ double omega_of(const host::Problem& problem) {
   return problem.omega.value_or(host::optimal_omega(problem.size));
 }
 
+std::string_view loop_text(const host::Problem& problem) {
+  if (!is_relaxation(problem.method)) return "";
+  return uses_plain_loop(problem) ? ", in the plain loop" : ", blocked in time";
+}
+
 std::string problem_text(const host::Problem& problem) {
   const bool relaxed = problem.method == host::Method::sor;
-  return fmt::format("Poisson problem of {} points in {}, by {}{}, {}.\n\n",
-                     to_string(problem.size), to_string(problem.precision),
-                     to_string(problem.method),
+  return fmt::format("Poisson problem of {} points in {}, by {}{}{}.\n\n", to_string(problem.size),
+                     to_string(problem.precision), to_string(problem.method),
                      relaxed ? fmt::format(" with omega {:.6g}", omega_of(problem)) : "",
-                     uses_plain_loop(problem) ? "in the plain loop" : "blocked in time");
+                     loop_text(problem));
 }
 
 double updates_per_second(const HostResult& result) {
@@ -38,6 +42,9 @@ std::vector<Figure> figures_of(const HostResult& result) {
                  {{"seconds", "Wall time (seconds)", solution.seconds, Figure::Kind::wall_time},
                   {"updates_per_second", "Point updates a second",
                    std::isfinite(rate) ? rate : none, Figure::Kind::wall_time}});
+  const double relative = solution.relative_residual;
+  figures.push_back(
+      {"relative_residual", "Relative residual", std::isfinite(relative) ? relative : none});
   return figures;
 }
 
@@ -47,6 +54,9 @@ std::string answer_text(const HostResult& result) {
   std::vector<Row> rows{
       {"sweeps", fmt::format("{}, {}{}", grouped(solution.sweeps), at_maxit ? "stopped at " : "",
                              to_string(solution.stop))}};
+  if (std::isfinite(solution.relative_residual)) {
+    rows.push_back({"relative residual", fmt::format("{:.6g}", solution.relative_residual)});
+  }
   if (solution.sweeps == 0) return table("<<", rows);
   rows.push_back({"residual", fmt::format("{:.6g}", solution.residuals.back())});
   rows.push_back(
@@ -67,6 +77,7 @@ Json host_json(const HostResult& result) {
   json["sweeps"] = solution.sweeps;
   json["stop"] = to_string(solution.stop);
   json["residuals"] = solution.residuals;
+  json["relative_residual"] = solution.relative_residual;
   json["seconds"] = solution.seconds;
   return json;
 }

@@ -8,6 +8,7 @@
 #include "commands/arguments.hpp"
 #include "commands/collective/collective.hpp"
 #include "commands/report.hpp"
+#include "commands/shared/boundary_option.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/job.hpp"
 #include "host/solver.hpp"
@@ -27,9 +28,12 @@ struct SolveRequest {
   std::optional<Extent> block;
   std::optional<Data> start;  ///< By default, a seeded random field.
   Data source = parse_data("1");
-  double tol2 = 0;
+  BoundaryData boundary;
+  std::optional<double> rtol;
+  std::optional<double> tol2 = 0;
   std::int64_t maxit = 50;
   std::int64_t check_every = 1;
+  bool wants_history = false;  ///< In the host's solution.
   host::Method method = host::Method::jacobi;
   std::optional<double> omega;         ///< For sor. By default, the best for the field's size.
   std::optional<KernelStyle> style;    ///< By default, the layout's; with no layout, the lesson's.
@@ -47,6 +51,7 @@ struct FabricAnswer {
   std::int64_t sweeps = 0;
   host::Stop stop = host::Stop::maxit;
   float residual = 0;
+  double relative_residual = 0;  ///< Of the field, as the host measures it in f64.
   bool matches_host = false;
   Array field;
 };

@@ -1,10 +1,14 @@
 // weft solve
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/text/strings.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/poisson_options.hpp"
+#include "commands/shared/run_report.hpp"
+#include "commands/shared/solution_plot.hpp"
 #include "commands/solve/solve.hpp"
 #include "commands/watching/watching.hpp"
 
@@ -12,7 +16,8 @@ namespace weft::commands {
 namespace {
 
 /// With none of these, the problem is the tutorial's.
-constexpr std::array problem_options{"--grid", "--block", "--u0", "--f", "--tol2", "--maxit"};
+constexpr std::array problem_options{"--grid", "--block", "--u0",       "--f",
+                                     "--tol2", "--maxit", "--boundary", "--rtol"};
 
 SolveRequest read_problem(const Arguments& arguments) {
   if (std::ranges::none_of(problem_options,
@@ -22,8 +27,11 @@ SolveRequest read_problem(const Arguments& arguments) {
   SolveRequest request{.grid = arguments.extent("--grid"), .block = arguments.extent("--block")};
   request.start = arguments.data("--u0");
   request.source = arguments.data("--f").value_or(request.source);
-  request.tol2 = arguments.number("--tol2").value_or(request.tol2);
-  request.maxit = arguments.integer("--maxit", 0, most_sweeps).value_or(request.maxit);
+  request.boundary = read_boundary(arguments);
+  const auto [rtol, tol2, maxit] = read_stopping(arguments);
+  request.rtol = rtol;
+  request.tol2 = tol2;
+  request.maxit = maxit;
   return request;
 }
 
@@ -59,11 +67,15 @@ std::optional<Algorithm> read_allreduce(const Arguments& arguments) {
 SolveRequest read_solve_request(const Arguments& arguments, const Context& context) {
   SolveRequest request = read_problem(arguments);
   request.check_every = read_check_every(arguments);
-  request.method = read_method(arguments);
+  request.method = read_method(arguments, all_methods);
+  request.wants_history = arguments.has(solution_plot_option.name);
   request.omega = read_omega(arguments);
   read_kernel(arguments, request);
   request.allreduce = read_allreduce(arguments);
   if (const auto layout = arguments.text("--layout")) request.layout = *layout;
+  if (!is_relaxation(request.method) && !arguments.has("--allreduce") && !request.layout &&
+      request.style != KernelStyle::fast)
+    request.allreduce = Algorithm::automatic;
   read_settings(arguments, context, request.settings);
   read_watching_options(arguments, request.settings);
   return request;
@@ -73,9 +85,28 @@ void read_solve_files(const Arguments& arguments, const Context& context) {
   rehearse_solve(read_solve_request(arguments, context));
 }
 
+/// The PEs keep no history, so all but its last point are the host's.
+SolutionPlot plot_of(const SolveRequest& request, const SolveResult& solved) {
+  const FabricAnswer& fabric = *solved.fabric;
+  std::vector<host::Measurement> history = solved.host->history;
+  std::erase_if(history, [&](const host::Measurement& it) { return it.sweep >= fabric.sweeps; });
+  history.push_back({fabric.sweeps, fabric.relative_residual});
+  return {fabric.field,
+          solved.method,
+          request.rtol,
+          std::move(history),
+          modelled_seconds(solved.run),
+          "Modelled",
+          fmt::format("{} points on {}x{} PEs of {}.", to_string(solved.size()),
+                      solved.grid.columns, solved.grid.rows, machine_text(solved.run.program))};
+}
+
 Answer answer_solve(const Arguments& arguments, const Context& context) {
-  SolveResult solved = solve(read_solve_request(arguments, context));
+  const SolveRequest request = read_solve_request(arguments, context);
+  SolveResult solved = solve(request);
   Answer answer{exit_code_of(solved.run), solve_report(solved)};
+  if (solved.fabric && request.wants_history)
+    answer.views.push_back(draw_solution(plot_of(request, solved), arguments, answer.report));
   if (solved.fabric) answer.field = std::move(solved.fabric->field);
   return with_views(std::move(answer), arguments, solved.run, "solve");
 }
@@ -92,7 +123,7 @@ Command solve_command() {
       {"--layout", "NAME|FILE.paint", "A bundled layout, such as corner, or your own variant",
        FileUse::input},
       {"--allreduce", "ALGORITHM",
-       "Sum the residual by an algorithm of `weft collective` (scalar)"},
+       "Sum by an algorithm of `weft collective` (scalar; auto for conjugate gradients)"},
   };
   return {.name = "solve",
           .summary = "Solve a Poisson problem on the fabric, and check it against the host",

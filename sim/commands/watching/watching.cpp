@@ -143,7 +143,8 @@ void read_watching_options(const Arguments& arguments, Settings& settings) {
            .last_state = arguments.has("--at"),
            .recording = arguments.has("--html"),
            .centre = arguments.pe("--focus")};
-  if (!arguments.has("--heat-map")) refuse_options(arguments, page_options(), "without --heat-map");
+  if (!arguments.has("--heat-map") && !arguments.has("--plot"))
+    refuse_options(arguments, page_options(), "without --heat-map or a plot");
   read_plot_look(arguments);  // So that a mistake is found before the run.
   if (arguments.has("--trace")) watch.trace = read_filter(arguments);
   for (const auto& [name, values] : arguments.values) {

@@ -72,6 +72,8 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
             raise TypeError(f"`{name}` takes a dictionary, not {type(value).__name__}")
         return [f"{key}={text}" for key, item in value.items()
                 for text in pair_values(command, name, item)] or None
+    if name == "boundary" and is_list(value):  # Sides have commas, so they are never in a list.
+        return [value_text(name, [item]) for item in value] or [""]
     if name == "root":
         return root_values(command, value) or [""]
     if name in WORDS:
@@ -105,16 +107,20 @@ def run_command(command: str, operands: list[File], options: Mapping[str, Any],
 
 def solve(*, grid: Extent | None = None, block: Extent | None = None,
           u0: ArrayLike | File | None = None, f: ArrayLike | File | None = None,
+          boundary: ArrayLike | File | Mapping[str, float] | None = None,
           tol2: float | None = None, maxit: int | None = None, **options: Any) -> Report:
     """`weft solve`. Returns its JSON report, with the final field as an array under "field".
 
-    `grid` and `block` are (columns, rows). With no arguments, the problem is the tutorial's.
+    `grid` and `block` are (columns, rows). `boundary` may be a dictionary of sides. With no
+    arguments, the problem is the tutorial's.
     """
     options.update(grid=grid, block=block, tol2=tol2, maxit=maxit)
     arrays = {}
-    for name, values in {"u0": u0, "f": f}.items():
+    for name, values in {"u0": u0, "f": f, "boundary": boundary}.items():
         if values is None or isinstance(values, (str, os.PathLike, numbers.Real)):
             options[name] = values
+        elif isinstance(values, Mapping):
+            options[name] = ",".join(f"{side}={text_of(value)}" for side, value in values.items())
         else:
             arrays["--" + name] = to_native(as_numbers(values))
     return run_command("solve", [], options, arrays)
