@@ -153,7 +153,8 @@ class OnFabric(InFolder):
                                            delta=1e-3 * relative + 1e-7)
                     self.assertLessEqual(np.linalg.norm(u - exact), 1e-4 * start / least_eigenvalue)
                     if "cg" not in solver.get("method", ""):
-                        same = {key: solver[key] for key in solver.keys() & {"method", "check_every"}}
+                        same = {key: solver[key]
+                                for key in solver.keys() & {"method", "check_every"}}
                         np.testing.assert_array_equal(u, self.weft("host", **given, **same)[1])
 
     def test_conjugate_gradients_take_numpys_iterations(self):

@@ -91,8 +91,8 @@ Json run_json(const RunSummary& run) {
   json["simulation_seconds"] = run.seconds;
   json["phases"] = list_of(run.phases, phase_json);
   for (std::size_t index = 0; const fabric::EventCounts& counts : run.counts.phases) {
-    json["phases"][index++].update(
-        Json{{"counts", counts_json(counts)}, {"joules", event_joules(counts, run.program.energy)}});
+    json["phases"][index++].update(Json{{"counts", counts_json(counts)},
+                                        {"joules", event_joules(counts, run.program.energy)}});
   }
   json["counts"] = counts_json(run.counts.all);
   json["energy"] = energy_json(run);

@@ -51,7 +51,8 @@ Replay::Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, 
 
 /// Makes the schedule, and finds where each wavelet is to come from. Returns the values of the
 /// tickets that no PE sent.
-std::vector<Bits> Replay::wire_up(Recording& recording, Cookbook cookbook, Budget& budget) {
+std::vector<Bits> Replay::wire_up(Recording& recording, Cookbook&& used_up, Budget& budget) {
+  const Cookbook cookbook = std::move(used_up);  // So that it is freed on return.
   release_freed_memory();
   const Levels levels(recording, cookbook);
   release_freed_memory();

@@ -51,7 +51,7 @@ class Replay {
 
   Generation& generation(std::int64_t period) { return generations_[period % generations_.size()]; }
   Bits* all_kept() { return reinterpret_cast<Bits*>(kept_.data()); }
-  std::vector<Bits> wire_up(Recording& recording, Cookbook cookbook, Budget& budget);
+  std::vector<Bits> wire_up(Recording& recording, Cookbook&& used_up, Budget& budget);
   std::vector<std::uint32_t> place_tickets(const Cookbook& cookbook, std::vector<Bits>& unsent);
   void load(const Group& group);
   Bits value_of(const Node& variable, std::uint32_t pe) const;
