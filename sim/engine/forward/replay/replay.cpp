@@ -28,7 +28,7 @@ Replay::Replay(fabric::Fabric& fabric, Recording& recording, Cookbook cookbook, 
     std::ranges::copy(std::exchange(pe.readings, {}), std::back_inserter(readings_));
   }
   const std::vector<Bits> unsent = wire_up(recording, std::move(cookbook), budget);
-  recording.tickets = Tickets();
+  Tickets().swap(recording.tickets);  // Boost 1.74 cannot assign to a deque that was never used.
   release_freed_memory();
   budget.give_back(recorded_bytes);
 
