@@ -114,7 +114,7 @@ class Generator : ProgramDraft {
     }
     if (declarations.find("// crowd") != std::string::npos) return "";
     Flow statements;
-    if (cables.empty() && dice.one_in(2))
+    if (cables.empty() && !dice.one_in(6))
       statements = round_the_back(dice.between(1, 30), direction());
     if (const Direction way = direction(); way.length > 1 && dice.one_in(2))
       std::ranges::copy(combined(dice.between(1, 30), way), std::back_inserter(statements));
