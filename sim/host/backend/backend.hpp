@@ -41,8 +41,6 @@ class Backend {
   virtual void begin(const Tally& tally) = 0;
   virtual void run(const Pass<T>& pass) = 0;
   virtual Tally end() = 0;
-  /// The sweeps that are worth queueing at once, and still leave Ctrl-C prompt.
-  virtual Index batch_sweeps() const = 0;
 
   virtual std::unique_ptr<Sweeper<T>> sweeper() = 0;
 };

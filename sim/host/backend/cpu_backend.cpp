@@ -43,7 +43,6 @@ class CpuBackend final : public Backend<T> {
     std::visit([&](const auto& one) { finish(one); }, pass);
   }
   Tally end() override { return tally_; }
-  Index batch_sweeps() const override { return 1; }
 
   std::unique_ptr<Sweeper<T>> sweeper() override {
     return cpu_sweeper<T>(problem_, threads_, zeros());

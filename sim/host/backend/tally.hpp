@@ -1,18 +1,16 @@
 // The numbers that one pass over the field leaves for the next.
 //
-// The numbers stay with the back end, so that a method may queue a batch of sweeps without looking.
-// A pass that finds something for the method to decide sets `halted`, and the rest of the batch
+// A pass that finds something for the method to decide sets `halted`, and the rest of its batch
 // then does nothing.
 #pragma once
 
 #include <array>
 #include <limits>
+#include <optional>
 
 #include "host/field/layout.hpp"
 
 namespace weft::host {
-
-inline constexpr Index longest_batch = 256;
 
 template <std::size_t count>
 using Sums = std::array<double, count>;
@@ -42,22 +40,14 @@ struct Tally {
   double review_gamma = 0;  ///< A gamma that is no more than this halts the batch.
   double target_gamma = 0;  ///< Likewise, but only after a tested sweep.
   bool broke_down = false;
+  std::optional<double> residual;  ///< Of the iteration, once it has ended.
 
-  // For each sweep of this batch.
-  Index logged = 0;
-  Sums<longest_batch> residuals{};
-  Sums<longest_batch> gammas{};
-
-  constexpr void end_sweep(double residual) {
-    residuals[logged++] = residual;
-    ++sweeps;
-    if (has_tol2 && is_tested() && !is_finite_and_above(residual, tol2)) halted = true;
-  }
-
-  constexpr void end_iteration(double residual, double next_gamma) {
+  constexpr void end_iteration(double change, double next_gamma) {
     coefficients.beta = gamma == 0 ? 0 : next_gamma / gamma;
-    gamma = gammas[logged] = next_gamma;
-    end_sweep(residual);
+    gamma = next_gamma;
+    residual = change;
+    ++sweeps;
+    if (has_tol2 && is_tested() && !is_finite_and_above(change, tol2)) halted = true;
     if (!is_finite_and_above(gamma, review_gamma)) halted = true;
     if (is_tested() && gamma <= target_gamma) halted = true;
   }

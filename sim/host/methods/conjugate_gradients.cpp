@@ -23,7 +23,7 @@ class ConjugateGradients {
   Solution solve() {
     if (progress_.goes_on()) restart(progress_.start());
     while (progress_.goes_on()) {
-      run_batch();
+      iterate();
       if (tally_.halted && !progress_.stop) review();
     }
     return progress_.finish([&] { return field_.u; });
@@ -53,21 +53,17 @@ class ConjugateGradients {
     backend_.run(passes::Multiply<T>{r_, w_});
   }
 
-  void run_batch() {
-    constexpr Index most = 32;  // After a halt, the rest of a batch is queued for nothing.
-    const Index from = progress_.sweeps();
-    const Index count = std::min({backend_.batch_sweeps(), most, problem_.maxit - from});
+  void iterate() {
     tally_.halted = false;
-    tally_.logged = 0;
+    tally_.residual.reset();
     backend_.begin(tally_);
-    for (Index done = from; done < from + count; ++done) queue_iteration(done);
+    queue_iteration(progress_.sweeps());
     tally_ = backend_.end();
-    for (Index at = 0; at < tally_.logged; ++at) {
-      progress_.residuals.push_back(tally_.residuals[at]);
-      const double norm = norm_of(tally_.gammas[at]);
-      progress_.estimate(progress_.sweeps(), norm == 0 ? 0 : norm / progress_.start().norm);
-    }
-    if (tally_.logged > 0) progress_.judge_residual();
+    if (!tally_.residual) return;  // It broke down.
+    progress_.residuals.push_back(*tally_.residual);
+    const double norm = norm_of(tally_.gamma);
+    progress_.estimate(progress_.sweeps(), norm == 0 ? 0 : norm / progress_.start().norm);
+    progress_.judge_residual();
   }
 
   void review() {
