@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "commands/host/host_solve.hpp"
-#include "commands/shared/convergence.hpp"
 #include "commands/shared/options.hpp"
 #include "commands/shared/plot_options.hpp"
-#include "commands/shared/poisson_options.hpp"
-#include "commands/shared/solution_plot.hpp"
+#include "commands/shared/poisson/convergence.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
+#include "commands/shared/poisson/solution_plot.hpp"
 
 namespace weft::commands {
 namespace {

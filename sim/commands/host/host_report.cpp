@@ -4,7 +4,7 @@
 
 #include "base/computer.hpp"
 #include "commands/host/host_solve.hpp"
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 
 namespace weft::commands {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "commands/shared/convergence.hpp"
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/convergence.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 #include "commands/solve/solve.hpp"
 
 namespace weft::commands {

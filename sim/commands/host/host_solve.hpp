@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "commands/report.hpp"
-#include "commands/shared/boundary_option.hpp"
 #include "commands/shared/data.hpp"
+#include "commands/shared/poisson/boundary_option.hpp"
 #include "host/solver.hpp"
 
 namespace weft::commands {

@@ -1,7 +1,7 @@
 // weft roofline
 #include "commands/roofline/roofline_report.hpp"
 #include "commands/shared/options.hpp"
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 
 namespace weft::commands {
 namespace {

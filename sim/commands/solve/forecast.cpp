@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text/counting.hpp"
-#include "commands/shared/convergence.hpp"
+#include "commands/shared/poisson/convergence.hpp"
 
 namespace weft::commands {
 

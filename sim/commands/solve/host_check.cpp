@@ -6,8 +6,8 @@
 #include <cstring>
 #include <limits>
 
-#include "commands/shared/convergence.hpp"
 #include "commands/shared/data.hpp"
+#include "commands/shared/poisson/convergence.hpp"
 
 namespace weft::commands {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 #include "commands/solve/forecast.hpp"
 #include "commands/solve/host_check.hpp"
 

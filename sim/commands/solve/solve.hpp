@@ -8,9 +8,9 @@
 #include "commands/arguments.hpp"
 #include "commands/collective/collective.hpp"
 #include "commands/report.hpp"
-#include "commands/shared/boundary_option.hpp"
 #include "commands/shared/data.hpp"
 #include "commands/shared/job.hpp"
+#include "commands/shared/poisson/boundary_option.hpp"
 #include "host/solver.hpp"
 
 namespace weft::commands {

@@ -6,9 +6,9 @@
 
 #include "base/text/strings.hpp"
 #include "commands/shared/options.hpp"
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
+#include "commands/shared/poisson/solution_plot.hpp"
 #include "commands/shared/run_report.hpp"
-#include "commands/shared/solution_plot.hpp"
 #include "commands/solve/solve.hpp"
 #include "commands/watching/watching.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 #include "commands/shared/run_report.hpp"
 #include "commands/solve/host_check.hpp"
 

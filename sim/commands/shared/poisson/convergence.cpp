@@ -1,4 +1,4 @@
-#include "commands/shared/convergence.hpp"
+#include "commands/shared/poisson/convergence.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "commands/shared/boundary_option.hpp"
+#include "commands/shared/poisson/boundary_option.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include "arrays/array_files.hpp"
 #include "base/text/excerpt.hpp"
 #include "base/text/strings.hpp"
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,4 +1,4 @@
-#include "commands/shared/solution_plot.hpp"
+#include "commands/shared/poisson/solution_plot.hpp"
 
 #include <fmt/core.h>
 

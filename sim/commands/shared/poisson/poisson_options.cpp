@@ -1,9 +1,9 @@
-#include "commands/shared/poisson_options.hpp"
+#include "commands/shared/poisson/poisson_options.hpp"
 
 #include <array>
 
-#include "commands/shared/boundary_option.hpp"
-#include "commands/shared/solution_plot.hpp"
+#include "commands/shared/poisson/boundary_option.hpp"
+#include "commands/shared/poisson/solution_plot.hpp"
 
 namespace weft::commands {
 namespace {
