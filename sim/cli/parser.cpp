@@ -7,7 +7,7 @@
 
 #include "base/text/excerpt.hpp"
 #include "commands/execute.hpp"
-#include "viewer/playground/server.hpp"
+#include "viewer/serve/server.hpp"
 
 namespace weft::cli {
 namespace {
@@ -87,7 +87,7 @@ bool asks_for_help(const std::string& word) { return word == "--help" || word ==
 const std::vector<Command>& every_command() {
   static const std::vector<Command> every = [] {
     std::vector<Command> commands = all_commands();
-    commands.push_back(playground::serve_command());
+    commands.push_back(serve::serve_command());
     return commands;
   }();
   return every;

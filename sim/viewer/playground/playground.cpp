@@ -133,7 +133,12 @@ void Playground::add_folder(const fs::path& folder, const fs::path& place, int d
   }
 }
 
-std::string Playground::page() const {
+Playground::Route Playground::route(std::string_view name) {
+  if (name == "run") return &Playground::run;
+  return name == "files" ? &Playground::files_json : nullptr;
+}
+
+std::string Playground::page(const BackEnd& back_end) const {
   if (codemirror_script.empty()) {
     fail(Code{"cannot-serve"}, {},
          "this Weft was built without its editor; install libjs-codemirror and build it again");
@@ -142,9 +147,11 @@ std::string Playground::page() const {
     return Json{{"name", file.first}, {"text", file.second}};
   };
   const Json library{{"first", first_}, {"files", list_of(library_, file_json)}};
-  return replay::replay_page("Weft playground", compact_text(library),
-                             {fmt::format("{}{}", codemirror_style, editor_style), editor_markup,
-                              codemirror_script, editor_script, "startPlayground"});
+  return replay::replay_page(
+      "Weft playground", compact_text(library),
+      {fmt::format("{}{}", codemirror_style, editor_style), editor_markup, codemirror_script,
+       fmt::format("{}{}", back_end.script, editor_script),
+       fmt::format("playgroundOn({})", back_end.name)});
 }
 
 Experiment Playground::read_submission(std::string_view submission) const {

@@ -20,13 +20,24 @@ namespace weft::playground {
 
 inline constexpr Cycle max_playground_cycles = 1'000'000;
 
+/// How the page reaches a Playground. See `BackEnd` in page/types.d.ts.
+struct BackEnd {
+  std::string_view script;
+  std::string_view name;  ///< Of the constant that the script defines.
+};
+
 class Playground {
  public:
   /// Opens on `program`, a PROGRAM as `weft run` takes it. Throws Error.
   Playground(const std::optional<std::string>& program, const commands::Context& context);
 
   /// Throws Error if Weft was built without its editor.
-  std::string page() const;
+  std::string page(const BackEnd& back_end) const;
+
+  /// What the page may ask for, given a submission.
+  using Route = std::string (Playground::*)(std::string_view submission) const;
+  /// Null if there is none of this name.
+  static Route route(std::string_view name);
 
   /// Returns the run's data for the page, also if the program is refused. A submission is fields
   /// that each end in a zero byte: the experiment's path and text, NAME=VALUE pairs with blanks

@@ -19,7 +19,7 @@ constexpr std::string_view frame = R"(<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
-  script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'">
+  script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; worker-src 'self'">
 <link rel="icon" href="data:,">
 <title>{}</title>
 <style>{}{}</style>

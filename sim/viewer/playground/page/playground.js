@@ -7,8 +7,9 @@
 const exampleName = (path) => path.replace(/^weft:examples\/|\.toml$/g, "");
 
 class Playground {
-  /** @param {Library} library */
-  constructor({ first, files }) {
+  /** @param {Library} library @param {BackEnd} backEnd */
+  constructor({ first, files }, backEnd) {
+    this.backEnd = backEnd;
     this.library = new Map(files.map(({ name, text }) => [name, text]));
     const paths = [...this.library.keys()].filter((path) => extensionOf(path) === "toml");
     const lesson = paths.find((path) => /\/lessons\//.test(path) && !/exercise/.test(path));
@@ -159,24 +160,23 @@ class Playground {
     inputById("cancel").disabled = false;
     showStatus("running", "");
     try {
-      await this.workspace.survey(run.signal);
+      await this.workspace.survey(this.backEnd, run.signal);
       const kernel = this.workspace.names().find((name) => extensionOf(name) === "w");
       if (toKernel && kernel) this.show(kernel);
       else this.showTabs();
-      const request = { method: "POST", body: this.workspace.submission(), signal: run.signal };
-      const answer = await fetch("/run", request);
+      const answer = await this.backEnd.ask("run", this.workspace.submission(), run.signal);
       if (answer.ok) this.present(await answer.json());
       else showStatus("stopped", await answer.text());
     } catch (problem) {
-      if (!run.signal.aborted) showStatus("failed", `Is weft serve still running? ${problem}`);
+      if (!run.signal.aborted) showStatus("failed", String(problem));
       else if (run === this.running) showStatus("cancelled", "");
     }
     if (run === this.running) inputById("cancel").disabled = true;
   }
 }
 
-/** @param {Library} library */
-function startPlayground(library) {
+/** @param {BackEnd} backEnd */
+const playgroundOn = (backEnd) => (/** @type {Library} */ library) => {
   defineModes();
-  new Playground(library).open();
-}
+  new Playground(library, backEnd).open();
+};

@@ -84,10 +84,10 @@ class Workspace {
 
   /**
    * Asks the server which files the program uses now.
-   * @param {AbortSignal} signal
+   * @param {BackEnd} backEnd @param {AbortSignal} signal
    */
-  async survey(signal) {
-    const answer = await fetch("/files", { method: "POST", body: this.submission(), signal });
+  async survey(backEnd, signal) {
+    const answer = await backEnd.ask("files", this.submission(), signal);
     if (!answer.ok) return;
     const { sources, data } = await answer.json();
     for (const name of sources) this.sources.add(name);

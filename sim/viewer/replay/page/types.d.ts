@@ -115,7 +115,6 @@ interface RunReport {
 }
 
 interface RunData { report: RunReport; recording: Recording | null }
-interface Library { first: string; files: SourceText[] }
 
 /** What the panels show: a moment of a replay, and the user's choices. */
 interface Scene {
@@ -133,24 +132,3 @@ interface Scene {
 interface CanvasPath {
   roundRect(x: number, y: number, width: number, height: number, radius: number): void;
 }
-
-// As much of CodeMirror 5 as the playground uses.
-interface EditorDocument {
-  getValue(): string;
-  lineCount(): number;
-  addLineClass(line: number, where: string, name: string): unknown;
-  removeLineClass(line: unknown, where: string, name: string): void;
-  addLineWidget(line: number, node: HTMLElement): { clear(): void };
-}
-interface Editor {
-  on(event: string, listener: () => void): void;
-  swapDoc(document: EditorDocument): void;
-  setCursor(line: number, column: number): void;
-  scrollIntoView(place: null, margin: number): void;
-  focus(): void;
-}
-declare const CodeMirror: {
-  (parent: HTMLElement, options: object): Editor;
-  Doc(text: string, mode: string): EditorDocument;
-  defineSimpleMode(name: string, states: object): void;
-};

@@ -1,4 +1,4 @@
-#include "viewer/playground/server.hpp"
+#include "viewer/serve/server.hpp"
 
 // Boost 1.74's Asio uses std::exchange without including this.
 #include <utility>
@@ -19,9 +19,12 @@
 
 #include "base/diagnostic.hpp"
 #include "sources/sources.hpp"
-#include "viewer/playground/child.hpp"
+#include "viewer/serve/child.hpp"
 
-namespace weft::playground {
+namespace weft::serve {
+
+extern const std::string_view back_end_script;  // embed.cmake defines it.
+
 namespace {
 
 namespace asio = boost::asio;
@@ -90,9 +93,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     }
     const std::string target(request.target());
     if (is_get) return get(target);
-    const bool is_post = request.method() == http::verb::post;
-    if (is_post && target == "/run") return start_run(&Playground::run);
-    if (is_post && target == "/files") return start_run(&Playground::files_json);
+    if (request.method() == http::verb::post && target.starts_with('/')) {
+      if (const auto route = Playground::route(target.substr(1))) return start_run(route);
+    }
     reply(http::status::not_found, "There is no such page.");
   }
 
@@ -106,7 +109,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     reply(http::status::not_found, "There is no such page.");
   }
 
-  void start_run(std::string (Playground::*work)(std::string_view) const) {
+  void start_run(Playground::Route work) {
     if (site_.runs >= max_runs_at_once) {
       return reply(http::status::too_many_requests,
                    fmt::format("{} programs are running already; try again.", site_.runs));
@@ -223,7 +226,7 @@ Tcp::acceptor listen_on(asio::io_context& context, std::uint16_t port) {
 }  // namespace
 
 void serve(const Playground& playground, const ServerOptions& options) {
-  Site site{&playground, playground.page(), options.run_time};
+  Site site{&playground, playground.page({back_end_script, "serverBackEnd"}), options.run_time};
   asio::io_context context;
   Tcp::acceptor acceptor = listen_on(context, options.port);
   accept_each(context, acceptor, site);
@@ -231,4 +234,4 @@ void serve(const Playground& playground, const ServerOptions& options) {
   while (options.stop == nullptr || !*options.stop) context.run_for(stop_check_interval);
 }
 
-}  // namespace weft::playground
+}  // namespace weft::serve

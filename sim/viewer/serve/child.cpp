@@ -1,4 +1,4 @@
-#include "viewer/playground/child.hpp"
+#include "viewer/serve/child.hpp"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-namespace weft::playground {
+namespace weft::serve {
 namespace {
 
 void cap(int resource, rlim_t most) {
@@ -81,4 +81,4 @@ bool Child::succeeded() {
   return status == 0;
 }
 
-}  // namespace weft::playground
+}  // namespace weft::serve

@@ -9,7 +9,9 @@
 #include "commands/command.hpp"
 #include "viewer/playground/playground.hpp"
 
-namespace weft::playground {
+namespace weft::serve {
+
+using playground::Playground;
 
 inline constexpr std::size_t max_request_bytes = std::size_t{1} << 20;
 inline constexpr int max_runs_at_once = 2;
@@ -28,4 +30,4 @@ void serve(const Playground& playground, const ServerOptions& options);
 /// `weft serve`.
 commands::Command serve_command();
 
-}  // namespace weft::playground
+}  // namespace weft::serve

@@ -8,7 +8,7 @@
 #include <functional>
 #include <string>
 
-namespace weft::playground {
+namespace weft::serve {
 
 class Child {
  public:
@@ -35,4 +35,4 @@ class Child {
   int output_ = -1;
 };
 
-}  // namespace weft::playground
+}  // namespace weft::serve

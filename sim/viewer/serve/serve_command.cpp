@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "viewer/playground/server.hpp"
+#include "viewer/serve/server.hpp"
 
-namespace weft::playground {
+namespace weft::serve {
 namespace {
 
 using namespace commands;
@@ -42,4 +42,4 @@ Command serve_command() {
           .run = answer};
 }
 
-}  // namespace weft::playground
+}  // namespace weft::serve
