@@ -6,6 +6,11 @@ file(GLOB_RECURSE bundled CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/layouts/*
      ${PROJECT_SOURCE_DIR}/examples/* ${PROJECT_SOURCE_DIR}/sim/machine/profiles/*)
 list(FILTER bundled EXCLUDE REGEX "/\\.|/__pycache__/|/build/|~$")
+# The playground shows these pages of the manual, since the lessons lead to them.
+foreach(page IN ITEMS concepts kernel-language kernel-hardware layout-language layouts experiments
+                      debugging profiling viewer)
+  list(APPEND bundled docs/${page}.md)
+endforeach()
 
 # The list is a file of its own so that removing an entry also rebuilds the library.
 set(list_file ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.txt)

@@ -31,16 +31,18 @@ class InScratchFolder(unittest.TestCase):
     def report(self, *words: object, code: int = 0) -> Any:
         return json.loads(self.weft(*words, "--json", "-", code=code).stdout)
 
-    def serve(self, *words: str) -> int:
+    def serve(self, *words: str, port: int = 0) -> int:
         """Starts a server for the length of the test, and returns its port."""
         self.server = subprocess.Popen(
-            [WEFT, "serve", "--port", "0", *words],
+            [WEFT, "serve", "--port", str(port), *words],
             cwd=self.folder, stderr=subprocess.PIPE, text=True,
         )
         self.addCleanup(self.stop, self.server)
         return int(re.search(r"127\.0\.0\.1:(\d+)", self.server.stderr.readline())[1])
 
     def stop(self, server: subprocess.Popen[str]) -> None:
+        if server.returncode is not None:
+            return
         server.terminate()
         self.assertEqual(server.communicate(timeout=60), (None, ""))
         self.assertEqual(server.returncode, 0)

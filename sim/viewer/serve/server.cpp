@@ -37,9 +37,12 @@ constexpr std::chrono::seconds patience{30};
 constexpr std::chrono::milliseconds stop_check_interval{100};
 constexpr std::string_view bundled_route = "/bundled/";
 
+/// A browser sends the cookies of every program that has served on this computer, whatever its
+/// port.
+constexpr std::uint32_t max_header_bytes = 1 << 20;
+
 struct Site {
-  const Playground* playground = nullptr;
-  std::string page;
+  Playground playground;
   std::chrono::seconds run_time{};
   int runs = 0;
 };
@@ -51,6 +54,10 @@ bool is_local(std::string_view host) {
   return name == "127.0.0.1" || name == "localhost";
 }
 
+std::string page_of(const Playground& playground) {
+  return playground.page({back_end_script, "serverBackEnd"});
+}
+
 /// One request and its answer.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
@@ -59,6 +66,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void start() {
     close_after(patience);
+    parser_.header_limit(max_header_bytes);
     parser_.body_limit(max_request_bytes);
     // The header comes first, since Beast overlooks the limit on a body that it reads with it.
     http::async_read_header(socket_, buffer_, parser_, then(&Exchange::on_header));
@@ -91,7 +99,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     if (!is_local(host) || (origin != "http://" + host && !(is_get && origin.empty()))) {
       return reply(http::status::forbidden, "Only the playground's own page may ask this.");
     }
-    const std::string target(request.target());
+    const std::string target(request.target().substr(0, request.target().find('?')));
     if (is_get) return get(target);
     if (request.method() == http::verb::post && target.starts_with('/')) {
       if (const auto route = Playground::route(target.substr(1))) return start_run(route);
@@ -100,13 +108,22 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void get(std::string_view target) {
-    if (target == "/") return reply(http::status::ok, site_.page, "text/html; charset=utf-8");
+    if (target == "/") return send_page();
     if (target.starts_with(bundled_route)) {
       if (const auto bytes = bundled_bytes(target.substr(bundled_route.size()))) {
         return reply(http::status::ok, std::string(*bytes), "application/octet-stream");
       }
     }
     reply(http::status::not_found, "There is no such page.");
+  }
+
+  void send_page() {
+    try {
+      site_.playground.reload();
+      reply(http::status::ok, page_of(site_.playground), "text/html; charset=utf-8");
+    } catch (const Error& problem) {
+      reply(http::status::internal_server_error, problem.what());
+    }
   }
 
   void start_run(Playground::Route work) {
@@ -116,7 +133,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     }
     try {
       child_.emplace(Child::Limits{max_run_bytes, 2 * site_.run_time},
-                     [this, work] { return (site_.playground->*work)(parser_.get().body()); });
+                     [this, work] { return (site_.playground.*work)(parser_.get().body()); });
     } catch (const std::system_error& problem) {
       return reply(http::status::service_unavailable,
                    fmt::format("The run could not start: {}.", problem.what()));
@@ -225,8 +242,9 @@ Tcp::acceptor listen_on(asio::io_context& context, std::uint16_t port) {
 
 }  // namespace
 
-void serve(const Playground& playground, const ServerOptions& options) {
-  Site site{&playground, playground.page({back_end_script, "serverBackEnd"}), options.run_time};
+void serve(Playground playground, const ServerOptions& options) {
+  std::ignore = page_of(playground);  // Better to fail now than in the browser.
+  Site site{std::move(playground), options.run_time};
   asio::io_context context;
   Tcp::acceptor acceptor = listen_on(context, options.port);
   accept_each(context, acceptor, site);

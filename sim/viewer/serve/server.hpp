@@ -25,7 +25,7 @@ struct ServerOptions {
 };
 
 /// Serves until `stop` is true. Throws Error if it cannot start.
-void serve(const Playground& playground, const ServerOptions& options);
+void serve(Playground playground, const ServerOptions& options);
 
 /// `weft serve`.
 commands::Command serve_command();

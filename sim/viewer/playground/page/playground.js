@@ -1,153 +1,164 @@
-// The editor beside the replay: choose an example, change it, and have the server run it.
+// Joins the panes: choose a program, read its lesson, change it, and have the back end run it.
 
-/**
- * "lessons/06-chain/chain", for a bundled one.
- * @param {string} path
- */
-const exampleName = (path) => path.replace(/^weft:examples\/|\.toml$/g, "");
+/** The program that the address names, as in `#example=lessons/06-chain/chain`. */
+const addressed = () => new URLSearchParams(location.hash.slice(1)).get("example");
 
 class Playground {
   /** @param {Library} library @param {BackEnd} backEnd */
-  constructor({ first, files }, backEnd) {
+  constructor({ first, project, welcome, files }, backEnd) {
     this.backEnd = backEnd;
     this.library = new Map(files.map(({ name, text }) => [name, text]));
-    const paths = [...this.library.keys()].filter((path) => extensionOf(path) === "toml");
-    const lesson = paths.find((path) => /\/lessons\//.test(path) && !/exercise/.test(path));
-    const path = [first, storage.read("example"), lesson, paths[0]]
-      .find((each) => this.library.has(each));
-    byId("example").append(...paths.map((each) => new Option(exampleName(each), each)));
-    inputById("example").value = path;
+    this.library.set(WELCOME, welcome);
+    const paths = [...this.library.keys()].filter((path) => /\.toml$/i.test(path));
+    /** All stay, so that edits which the browser would not store last as long as the page. */
+    this.workspaces = new Map(paths.map((path) =>
+      [path, new Workspace(this.library, path, (path === first && project) || path)]));
+    const known = this.workspaceCalled(addressed()) || this.workspaces.get(first) ||
+      this.workspaces.get(storage.read("example"));
+    this.workspace = known || /** @type {Workspace} */ (this.workspaceCalled("starter/starter"));
 
-    this.workspace = new Workspace(this.library, path);
-    /** @type {Map<string, EditorDocument>} */
-    this.documents = new Map();
-    this.shown = "";
-    /**
-     * Each takes a diagnostic off its line.
-     * @type {(() => void)[]}
-     */
-    this.unmarks = [];
     this.running = new AbortController();
-    this.editor = CodeMirror(byId("editor"), {
-      lineNumbers: true,
-      screenReaderLabel: "Source",
-      extraKeys: { Tab: false, "Shift-Tab": false }, // They move the focus, as everywhere else.
-    });
+    /**
+     * The version of the program whose result is shown, and how the last run ended.
+     * @type {{version: string, status: [string, string], verdict: ReturnType<judge>}}
+     */
+    this.result = { version: "", status: ["", ""], verdict: null };
+    this.downloadLack = "";
+    this.editor = new Editor(this.workspace, () => this.update());
+    this.guide = new Guide(this.library, (path, parameters) => this.choose(path, parameters));
+    this.fillPicker(paths);
     this.listen();
+    this.open();
+    if (!known) this.guide.show(WELCOME);
+  }
+
+  /** @param {string | null} name */
+  workspaceCalled(name) {
+    return [...this.workspaces.values()].find(({ path }) => exampleName(path) === name);
+  }
+
+  /** @param {string[]} paths */
+  fillPicker(paths) {
+    /** @type {[string, (path: string) => boolean][]} */
+    const kinds = [
+      ["Your program", (path) => !path.startsWith(EXAMPLES)],
+      ["The course", (path) => path.startsWith(`${EXAMPLES}lessons/`)],
+      ["Examples", (path) => path.startsWith(EXAMPLES) && !path.startsWith(`${EXAMPLES}lessons/`)],
+    ];
+    for (const [label, isOfKind] of kinds) {
+      const options = paths.filter(isOfKind).map((path) => new Option(exampleName(path), path));
+      const group = Object.assign(make("optgroup", ...options), { label });
+      if (options.length) byId("example").append(group);
+    }
   }
 
   listen() {
-    this.editor.on("change", () => {
-      this.workspace.edit(this.shown, this.documentOf(this.shown).getValue());
-      this.showTabs();
-    });
+    listenToFileButtons(this.editor);
     byId("parameters").oninput = () => {
-      this.workspace.parameters = inputById("parameters").value;
-      this.workspace.save();
-      this.showTabs();
+      this.workspace.setParameters(inputById("parameters").value);
+      this.update();
     };
     byId("parameters").onkeydown = (event) => event.key === "Enter" && !event.ctrlKey
       ? this.run() : undefined;
-    byId("example").onchange = () => {
-      this.workspace = new Workspace(this.library, inputById("example").value);
-      this.open();
-    };
+    byId("example").onchange = () => this.choose(inputById("example").value);
     byId("reset").onclick = () => {
-      if (!confirm("Drop your edits to this example?")) return;
+      if (!confirm(`Drop your edits to ${exampleName(this.workspace.path)}?`)) return;
       this.workspace.reset();
       this.open();
     };
     byId("run").onclick = () => this.run();
     byId("cancel").onclick = () => this.running.abort();
-    byId("download").onclick = async () =>
-      saveArchive(baseName(exampleName(this.workspace.path)), await this.workspace.files());
+    byId("download").onclick = async () => {
+      this.downloadLack = await download(this.workspace, this.backEnd);
+      this.update();
+    };
     document.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.run();
     });
+    // A page that comes back from the browser's history has heard of no change meanwhile.
+    for (const event of ["storage", "pageshow", "focus"]) {
+      addEventListener(event, () => {
+        this.workspace.edits.refresh();
+        this.update();
+      });
+    }
+    addEventListener("hashchange", () => {
+      const { path } = this.workspaceCalled(addressed()) || this.workspace;
+      if (path !== this.workspace.path) this.choose(path);
+    });
+    addEventListener("beforeunload", (event) => this.unsaved().length && event.preventDefault());
+  }
+
+  /** @param {string} path @param {string} [parameters] */
+  choose(path, parameters) {
+    this.workspace = this.workspaces.get(path) || this.workspace;
+    this.workspace.edits.refresh();
+    if (parameters !== undefined) this.workspace.setParameters(parameters);
+    this.open();
   }
 
   /** Shows the workspace, and runs it. */
   open() {
-    storage.write("example", this.workspace.path);
-    inputById("parameters").value = this.workspace.parameters;
-    this.documents.clear();
-    this.show(this.workspace.names()[0]);
-    this.run(true);
-  }
-
-  /** @param {string} name */
-  documentOf(name) {
-    const text = this.documents.get(name) ||
-      CodeMirror.Doc(this.workspace.text(name), extensionOf(name));
-    this.documents.set(name, text);
-    return text;
-  }
-
-  /** @param {string} name */
-  show(name) {
-    this.shown = name;
-    this.editor.swapDoc(this.documentOf(name));
-    this.showTabs();
-  }
-
-  showTabs() {
-    byId("tabs").replaceChildren(...this.workspace.names().map((name) => {
-      const choose = () => {
-        this.show(name);
-        this.editor.focus();
-      };
-      const tab = button(this.workspace.edits.has(name) ? "button.edited" : "button", choose, name);
-      tab.setAttribute("aria-pressed", String(name === this.shown));
-      return tab;
-    }));
-  }
-
-  /**
-   * The tab of a file that a diagnostic names, if it has one.
-   * @param {string} file
-   */
-  tabOf(file) {
-    const name = file === this.workspace.path ? baseName(file) : file;
-    return this.workspace.names().find((each) => each === name);
-  }
-
-  /** @param {Remark} place */
-  reveal({ file, line, column }) {
-    const name = this.tabOf(file);
-    if (!name) return;
-    if (name !== this.shown) this.show(name);
-    this.editor.setCursor(line - 1, column - 1);
-    this.editor.scrollIntoView(null, 100);
-    this.editor.focus();
-  }
-
-  /**
-   * Puts each error and warning under its line.
-   * @param {Diagnostic[]} diagnostics
-   */
-  mark(diagnostics) {
-    for (const unmark of this.unmarks.splice(0)) unmark();
-    for (const { severity, message, file, line } of diagnostics) {
-      const name = this.tabOf(file);
-      if (!name || severity === "note") continue;
-      const text = this.documentOf(name);
-      const index = Math.min(line, text.lineCount()) - 1;
-      const marked = text.addLineClass(index, "background", `line-${severity}`);
-      const widget = text.addLineWidget(index, make(`div.line-message.${severity}`, message));
-      this.unmarks.push(() => {
-        text.removeLineClass(marked, "background", `line-${severity}`);
-        widget.clear();
-      });
+    const { workspace } = this;
+    const example = exampleName(workspace.path);
+    if (addressed() !== example) {
+      const address = new URLSearchParams({ example });
+      history.replaceState(null, "", `#${address}`.replace(/%2F/g, "/"));
     }
+    storage.write("example", workspace.path);
+    this.downloadLack = "";
+    this.guide.follow(workspace.path);
+    const wanted = fileToChange(workspace);
+    const hasIt = wanted && workspace.text(wanted) !== undefined;
+    this.editor.open(workspace, hasIt ? wanted : workspace.experiment);
+    this.run(!hasIt);
   }
 
-  /** @param {RunData} data */
-  present(data) {
-    const { status, diagnostics } = data.report;
-    showRun(data, (place) => this.reveal(place));
-    this.mark(diagnostics);
-    const error = diagnostics.find((said) => said.severity === "error" && said.file);
-    if (error && status === "invalid") this.reveal(error);
+  /** The programs with edits that the browser would not store. */
+  unsaved() {
+    return [...this.workspaces.values()].filter(({ edits }) => !edits.isSaved);
+  }
+
+  /** Brings all but the replay into line with the workspace. */
+  update() {
+    const { workspace, result } = this;
+    inputById("example").value = workspace.path;
+    if (inputById("parameters").value !== workspace.edits.parameters) {
+      inputById("parameters").value = workspace.edits.parameters;
+    }
+    this.editor.update();
+    this.guide.showProgress();
+    this.showNotices();
+
+    const isOld = result.version !== workspace.version();
+    const isRunning = !inputById("cancel").disabled;
+    byId("results").classList.toggle("old", isOld || isRunning);
+    byId("old").hidden = !isOld || isRunning || byId("replay").matches(".empty");
+    if (isRunning) showStatus("running", "");
+    else if (isOld && result.version) showStatus("edited", "");
+    else showStatus(...result.status);
+    byId("verdict").hidden = isOld || isRunning || !result.verdict;
+    byId("verdict").textContent = result.verdict?.words ?? "";
+    byId("verdict").classList.toggle("passed", Boolean(result.verdict?.passed));
+  }
+
+  showNotices() {
+    const { workspace } = this;
+    const unsaved = this.unsaved().map(({ path }) => exampleName(path)).join(", ");
+    const words = [
+      unsaved && `Not saved: this browser cannot keep your edits to ${unsaved}. Download them.`,
+      this.downloadLack,
+    ].filter(Boolean).map((text) => make("p.notice", text));
+    /** @param {string} label @param {(current: Workspace) => void} settle */
+    const choice = (label, settle) => button("button", () => {
+      settle(this.workspace);
+      this.run();
+    }, label);
+    const conflicts = workspace.conflicts().map((name) =>
+      make("p.notice", `The original of ${name} has changed since you edited it. `,
+        choice("Keep mine", (current) => current.keep(name)),
+        choice("Take the new one", (current) => current.write(name, current.original(name)))));
+    replaceIfChanged(byId("notices"), [...words, ...conflicts]);
   }
 
   /**
@@ -158,25 +169,64 @@ class Playground {
     this.running.abort();
     const run = (this.running = new AbortController());
     inputById("cancel").disabled = false;
-    showStatus("running", "");
+    this.update();
+    /** @type {[string, string] | null} */
+    let failure = null;
     try {
-      await this.workspace.survey(this.backEnd, run.signal);
-      const kernel = this.workspace.names().find((name) => extensionOf(name) === "w");
-      if (toKernel && kernel) this.show(kernel);
-      else this.showTabs();
-      const answer = await this.backEnd.ask("run", this.workspace.submission(), run.signal);
-      if (answer.ok) this.present(await answer.json());
-      else showStatus("stopped", await answer.text());
+      const answer = await this.ask(run.signal, toKernel);
+      if (answer) failure = ["stopped", await answer.text()];
     } catch (problem) {
-      if (!run.signal.aborted) showStatus("failed", String(problem));
-      else if (run === this.running) showStatus("cancelled", "");
+      failure = run.signal.aborted ? ["cancelled", ""] : ["failed", Object(problem).message];
     }
-    if (run === this.running) inputById("cancel").disabled = true;
+    if (run !== this.running) return;
+    if (failure) this.result = { version: "", status: failure, verdict: null };
+    inputById("cancel").disabled = true;
+    this.update();
+  }
+
+  /**
+   * Has the program run, and shows its result.
+   * @param {AbortSignal} signal @param {boolean} toKernel
+   * @returns {Promise<Response | null>} The back end's refusal, if there is no result.
+   */
+  async ask(signal, toKernel) {
+    const { workspace, editor } = this;
+    const surveyed = await workspace.survey(this.backEnd, signal);
+    if (!surveyed.ok) return surveyed;
+    const kernel = workspace.names().find((name) => extensionOf(name) === "w");
+    const untouched = editor.shown === workspace.experiment && !editor.view.hasFocus();
+    if (toKernel && kernel && untouched && !signal.aborted) editor.show(kernel);
+    else editor.showTabs();
+
+    const version = workspace.version();
+    const answer = await this.backEnd.ask("run", workspace.submission(), signal);
+    if (!answer.ok) return answer;
+    /** @type {RunData} */
+    const data = await answer.json();
+    if (signal.aborted) throw new Error("cancelled");
+    this.present(data, version);
+    return null;
+  }
+
+  /** @param {RunData} data @param {string} version Of the program that was run. */
+  present(data, version) {
+    const { status, diagnostics } = data.report;
+    const isCurrent = version === this.workspace.version();
+    showRun(data, (place) => this.editor.reveal(place));
+    this.result = {
+      version,
+      status: [byId("status").textContent || "", byId("details").textContent || ""],
+      verdict: isCurrent ? judge(this.workspace, data.report) : null,
+    };
+    this.editor.mark(isCurrent ? diagnostics : []);
+    const error = diagnostics.find((said) => said.severity === "error" && said.file);
+    if (error && status === "invalid" && isCurrent) this.editor.reveal(error);
   }
 }
 
 /** @param {BackEnd} backEnd */
 const playgroundOn = (backEnd) => (/** @type {Library} */ library) => {
   defineModes();
-  new Playground(library, backEnd).open();
+  arrangePanes();
+  new Playground(library, backEnd);
 };

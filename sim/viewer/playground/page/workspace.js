@@ -1,65 +1,23 @@
-// The files of one experiment, with the user's edits, which the browser keeps.
-
-/** @param {string} path */
-const extensionOf = (path) => path.slice(path.lastIndexOf(".") + 1);
-
-/**
- * With its closing slash.
- * @param {string} path
- */
-const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
-
-/**
- * Cancels each `..` against the folder before it.
- * @param {string} path
- */
-function normalized(path) {
-  /** @type {string[]} */
-  const parts = [];
-  for (const part of path.split("/")) {
-    if (part === ".." && parts.length && parts[parts.length - 1] !== "..") parts.pop();
-    else if (part !== ".") parts.push(part);
-  }
-  return parts.join("/");
-}
-
-/** A browser may refuse to store anything; the playground then works without. */
-const storage = {
-  /** @param {string} key */
-  read(key) {
-    try {
-      return JSON.parse(localStorage.getItem(`weft ${key}`) || "null");
-    } catch (refused) {
-      return null;
-    }
-  },
-  /** @param {string} key @param {unknown} value */
-  write(key, value) {
-    try {
-      localStorage.setItem(`weft ${key}`, JSON.stringify(value));
-    } catch (refused) {
-      showStatus("not saved", "This browser cannot keep your edits: download them.");
-    }
-  },
-};
+// The files of one experiment: those of the library, with the user's edits laid over them.
 
 class Workspace {
-  /** @param {Map<string, string>} library @param {string} path Of the experiment. */
-  constructor(library, path) {
+  /**
+   * @param {Map<string, string>} library
+   * @param {string} path Of the experiment.
+   * @param {string} place The same, but it tells apart two projects whose files have one name.
+   */
+  constructor(library, path, place = path) {
     this.library = library;
     this.path = path;
-    const saved = storage.read(`edits ${path}`) || { parameters: "", edits: [] };
-    /** @type {string} */
-    this.parameters = saved.parameters;
-    /** @type {Map<string, string>} */
-    this.edits = new Map(saved.edits);
+    this.place = place;
+    this.experiment = baseName(path);
+    this.edits = new Edits(place, path);
     /**
-     * Those that the compiler has opened. None is dropped: an error hides what lies behind it.
+     * Those that the compiler or the user has opened. None is dropped: an error hides what lies
+     * behind it.
      * @type {Set<string>}
      */
-    this.sources = new Set();
-    /** @type {string[]} */
-    this.data = [];
+    this.opened = new Set();
   }
 
   /**
@@ -67,67 +25,103 @@ class Workspace {
    * @param {string} name
    */
   original(name) {
-    const folders = [folderOf(this.path), "weft:kernels/", "weft:layouts/"];
-    return folders.map((folder) => this.library.get(normalized(folder + name)))
+    return [folderOf(this.path), "weft:kernels/", "weft:layouts/"]
+      .map((folder) => this.library.get(normalized(folder + name)))
       .find((text) => text !== undefined);
   }
 
-  /** @param {string} name */
+  /** @param {string} name @returns {string | undefined} */
   text(name) {
-    return (this.edits.has(name) ? this.edits.get(name) : this.original(name)) || "";
+    const edit = this.edits.files.get(name);
+    return edit ? edit.text ?? undefined : this.original(name);
   }
 
-  /** The experiment, and then every source that it has reached or that is edited. */
+  /** The experiment, and then every source that is opened or edited. */
   names() {
-    return [...new Set([baseName(this.path), ...this.sources, ...this.edits.keys()])];
+    return [...new Set([this.experiment, ...this.opened, ...this.edits.files.keys()])]
+      .filter((name) => this.text(name) !== undefined);
+  }
+
+  /** The sources beside the experiment that have no tab. */
+  neighbors() {
+    const folder = folderOf(this.path);
+    const shown = this.names();
+    return [...this.library.keys()]
+      .filter((path) => folderOf(path) === folder && /\.(w|paint)$/.test(path))
+      .map(baseName)
+      .filter((name) => !shown.includes(name) && this.text(name) !== undefined);
+  }
+
+  /** The files that are not as the library has them. */
+  changed() {
+    return [...this.edits.files.keys()].filter((name) => this.text(name) !== this.original(name));
+  }
+
+  /** The changed files whose originals are no longer those that the user began with. */
+  conflicts() {
+    return this.changed().filter((name) => {
+      const base = this.edits.files.get(name)?.base;
+      return base !== undefined && base !== digestOf(this.original(name));
+    });
+  }
+
+  /** Two runs of one version give one result. */
+  version() {
+    const texts = this.changed().sort().map((name) => [name, this.text(name)]);
+    return JSON.stringify([this.path, this.edits.parameters.trim(), texts]);
   }
 
   /**
-   * Asks the server which files the program uses now.
-   * @param {BackEnd} backEnd @param {AbortSignal} signal
+   * Asks which files the program uses now.
+   * @param {BackEnd} backEnd @param {AbortSignal} signal @returns {Promise<Response>}
    */
   async survey(backEnd, signal) {
     const answer = await backEnd.ask("files", this.submission(), signal);
-    if (!answer.ok) return;
-    const { sources, data } = await answer.json();
-    for (const name of sources) this.sources.add(name);
-    this.data = data;
+    for (const name of answer.ok ? (await answer.json()).sources : []) this.opened.add(name);
+    return answer;
   }
 
-  /** @param {string} name @param {string} text */
-  edit(name, text) {
-    if (text === this.original(name)) this.edits.delete(name);
-    else this.edits.set(name, text);
-    this.save();
+  /** @param {string} name @param {string | undefined} text None deletes the file. */
+  write(name, text) {
+    const { files } = this.edits;
+    const original = this.original(name);
+    this.opened.add(name);
+    this.edits.save(() => {
+      const base = this.conflicts().includes(name) ? files.get(name)?.base : digestOf(original);
+      if (text === original) files.delete(name);
+      else files.set(name, { text: text ?? null, base });
+    });
+  }
+
+  /**
+   * Settles a conflict in favor of the user's text.
+   * @param {string} name
+   */
+  keep(name) {
+    const edit = { text: this.text(name) ?? null, base: digestOf(this.original(name)) };
+    this.edits.save(() => this.edits.files.set(name, edit));
+  }
+
+  /** @param {string} parameters */
+  setParameters(parameters) {
+    this.edits.save(() => (this.edits.parameters = parameters));
   }
 
   reset() {
-    this.parameters = "";
-    this.edits.clear();
-    this.sources.clear();
-    this.save();
+    this.opened.clear();
+    this.edits.save(() => {
+      this.edits.parameters = "";
+      this.edits.files.clear();
+    });
   }
 
-  save() {
-    storage.write(`edits ${this.path}`, { parameters: this.parameters, edits: [...this.edits] });
-  }
-
-  /** As playground.hpp describes it. */
+  /** As submission.hpp describes it. */
   submission() {
-    const [experiment, ...sources] = this.names();
-    const fields = [this.path, this.text(experiment), this.parameters,
-      ...sources.flatMap((name) => [name, this.text(name)])];
-    return fields.map((field) => `${field}\0`).join("");
-  }
-
-  /** The sources, and the bundled data that the experiment reads. */
-  async files() {
-    const files = this.names().map((name) => ({ name, bytes: new Blob([this.text(name)]) }));
-    for (const name of new Set(this.data)) {
-      const path = normalized(folderOf(this.path) + name).replace("weft:", "");
-      const answer = await fetch(`/bundled/${path}`);
-      if (answer.ok) files.push({ name, bytes: await answer.blob() });
-    }
-    return files;
+    // Unchanged texts go too, since those on disk may have changed since the page was loaded.
+    const sources = this.names().slice(1).flatMap((name) => [name, this.text(name)]);
+    const deleted = this.changed().filter((name) => this.text(name) === undefined)
+      .flatMap((name) => ["", name]);
+    return [this.path, this.text(this.experiment), this.edits.parameters, ...sources, ...deleted]
+      .map((field) => `${field}\0`).join("");
   }
 }
