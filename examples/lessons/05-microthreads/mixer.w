@@ -1,9 +1,11 @@
-// Sends N reds and N blues: first half of the reds, then all the blues, then the other reds.
+// Sends N reds and N blues, in runs of uneven length.
 xp param N;
 sp socket reds, blues;
+sp red_stock[N], blue_stock[N];
 
 main {
-  forall k in [0, N / 2) reds[] <- 1;
-  forall k in [0, N) blues[] <- 2;
-  forall k in [N / 2, N) reds[] <- 1;
+  forall k in [0, N / 3) reds[] <- red_stock[k];
+  forall k in [0, N - N / 3) blues[] <- blue_stock[k];
+  forall k in [N / 3, N) reds[] <- red_stock[k];
+  forall k in [N - N / 3, N) blues[] <- blue_stock[k];
 }

@@ -1,7 +1,8 @@
 // Sends its serial number, and then four readings.
 sp socket readings;
+sp serial = 7, measured[4] = {20, 21, 22, 23};
 
 main {
-  readings[] <- 7;
-  forall k in [0, 4) readings[] <- 20 + k;
+  readings[] <- serial;
+  forall k in [0, 4) readings[] <- measured[k];
 }
