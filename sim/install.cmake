@@ -6,6 +6,8 @@ install(TARGETS weft)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
         PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/languages/textmate
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 
 set(libraries base sources machine image link tungsten paint fabric engine analysis arrays api)
 list(TRANSFORM libraries PREPEND weft_)
