@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -45,6 +46,25 @@ class Init(unittest.TestCase):
                 self.assertEqual(self.weft("check", f"{number}/{experiment.name}")["status"],
                                  self.weft("check", experiment)["status"])
 
+    def test_the_course_runs_where_it_lands_and_its_links_lead_somewhere(self):
+        self.weft("init", "course", "--course")
+        course, lessons = self.folder / "course", EXAMPLES / "lessons"
+        for experiment in lessons.rglob("*.toml"):
+            copy = self.weft("run", course / experiment.relative_to(lessons))
+            self.assertEqual(copy["cycles"], self.weft("run", experiment)["cycles"], experiment)
+        pages = [course / page.relative_to(lessons) for page in lessons.rglob("*.md")]
+        targets = [page.parent / target for page in pages
+                   for target in re.findall(r"\]\(([^)#]+)", page.read_text())]
+        self.assertIn(course / "08-solver/../library/jacobi.w", targets)
+        self.assertEqual([target for target in targets if not target.is_file()], [])
+
+    def test_the_course_has_its_answers_only_on_request(self):
+        for name, flags, solutions, mistakes in ("bare", [], 0, 0), ("full", ["--answers"], 15, 5):
+            self.weft("init", name, "--course", *flags)
+            self.assertEqual(len(list((self.folder / name).rglob("solution.*"))), solutions)
+            page = (self.folder / name / "broken/README.md").read_text()
+            self.assertEqual((page.count("\n## "), page.count("The mistake")), (5, mistakes))
+
     def test_nothing_is_replaced(self):
         (self.folder / "starter.w").write_text("mine")
         self.assert_refused("cannot-write", ".")
@@ -55,6 +75,8 @@ class Init(unittest.TestCase):
         self.assert_refused("unknown-program", "new", "--example", "startre")
         self.assert_refused("bad-option", "new", "--example", EXAMPLES / "starter/starter.toml")
         self.assert_refused("bad-option", "")
+        self.assert_refused("bad-option", "new", "--answers")
+        self.assert_refused("bad-option", "new", "--course", "--example", "wave")
 
 
 if __name__ == "__main__":

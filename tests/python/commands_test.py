@@ -128,6 +128,18 @@ class Sweep(Case):
                               ["finished"] * 3 + ["invalid"])
 
 
+class Grade(Case):
+    def test_a_failed_submission_is_a_row_and_a_bad_experiment_is_an_error(self):
+        solved, empty = self.scratch(), self.scratch()
+        solution = ROOT / "examples/lessons/06-chain/solution.w"
+        (solved / "exercise.w").write_text(solution.read_text())
+        report = weft.grade("lessons/06-chain/exercise", [solved, empty], file="exercise.w")
+        self.assertEqual([row["passed"] for row in report["grade"]["rows"]], [True, False])
+        self.assert_same_report(report, "grade", "lessons/06-chain/exercise", solved, empty)
+        with self.refused("unknown-program"):
+            weft.grade("no-such-example", solved)
+
+
 class Scripts(Case):
     def output_of(self, *words, folder):
         return subprocess.run([sys.executable, "-B", *words], cwd=folder, check=True, text=True,

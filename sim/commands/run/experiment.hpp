@@ -91,6 +91,10 @@ std::vector<Diagnostic> rehearse(const Program& program, Experiment experiment);
 
 /// Throws Error as rehearse() does.
 ExperimentResult run_experiment(Experiment experiment);
+/// The same, with its sources found by `search`.
+ExperimentResult run_experiment(Experiment experiment, const SourceSearch& search);
+
+ExitCode exit_code_of(const ExperimentResult& result);
 
 /// What `weft run` says.
 Report experiment_report(const ExperimentResult& result);

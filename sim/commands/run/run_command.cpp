@@ -47,9 +47,7 @@ void rehearse_run(const Arguments& arguments, const Context& context) {
 
 Answer answer(const Arguments& arguments, const Context& context) {
   ExperimentResult result = run_experiment(read_request(arguments, context));
-  const ExitCode code = exit_code_of(
-      result.ended_as_expected ? Status::finished : result.run.status, result.run.differs);
-  return with_views({.exit_code = code,
+  return with_views({.exit_code = exit_code_of(result),
                      .report = experiment_report(result),
                      .files = std::move(result.files),
                      .files_are_sound = result.gave_results && !result.run.differs},
@@ -80,6 +78,11 @@ Command run_command() {
           .run = answer,
           .simulates = true,
           .sweepable = Sweepable{experiment_report({}).figures, rehearse_run}};
+}
+
+ExitCode exit_code_of(const ExperimentResult& result) {
+  return exit_code_of(result.ended_as_expected ? Status::finished : result.run.status,
+                      result.run.differs);
 }
 
 Report experiment_report(const ExperimentResult& result) {

@@ -246,7 +246,12 @@ std::vector<Diagnostic> rehearse(const Program& program, Experiment experiment) 
 }
 
 ExperimentResult run_experiment(Experiment experiment) {
-  const Program program = compile_experiment(experiment, experiment.settings.search());
+  const SourceSearch search = experiment.settings.search();
+  return run_experiment(std::move(experiment), search);
+}
+
+ExperimentResult run_experiment(Experiment experiment, const SourceSearch& search) {
+  const Program program = compile_experiment(experiment, search);
   drop_overridden(image_of(program), experiment);
   auto [simulation, checks, notes] = prepare(program, experiment);
   auto [result, summary] = run_job(std::move(simulation), experiment.settings);

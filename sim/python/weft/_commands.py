@@ -6,7 +6,7 @@ leaves the default. `tune` and `parameters` are dictionaries, and `folders` is `
 
 import numbers
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._interrupt import interruptibly
-from ._reports import Report, error_of, report_of
+from ._reports import Error, Report, error_of, report_of
 from ._values import (Extent, File, as_numbers, bytes_of, folders_of, from_native, is_list,
                       parameter_text, text_of, to_native)
 
@@ -23,7 +23,8 @@ COUNTS = {"maxit", "max_cycles"}  # People write these as 1e6.
 PAIRS = {"parameters", "tune", "set", "stream_in", "link", "style"}
 RANGES = {"x_range", "y_range"}  # Here a pair is the two ends, either of which may be None.
 WORDS = {"title", "caption", "x_label", "y_label"}  # An empty one is left out of the plot.
-SPELLINGS = {"parameters": "parameters", "folders": "-I"}
+SPELLINGS = {"parameters": "parameters", "folders": "-I", "submissions": "FOLDER"}
+PATHS = {"folders", "submissions", "file"}  # A list of these is the option, once for each.
 RESERVED = {"json", "out"}  # What these would write is the function's result.
 
 
@@ -65,7 +66,7 @@ def values_of(command: str, name: str, value: Any) -> list[str] | None:
         raise TypeError(f"there is no `{name}` in Python; the function returns its results")
     if value is None:
         return None
-    if name == "folders":
+    if name in PATHS:
         return [text_of(folder) for folder in folders_of(value)] or None
     if name in PAIRS:
         if not isinstance(value, Mapping):
@@ -143,3 +144,16 @@ def sweep(command: str, operand: File | None = None, /, **options: Any) -> Repor
     `range`, or a range as the command line spells it: "2x2..64x64".
     """
     return run_command("sweep", [command] if operand is None else [command, operand], options)
+
+
+def grade(experiment: File, submissions: File | Iterable[File], **options: Any) -> Report:
+    """`weft grade`. Returns its JSON report, with a row for each folder in ["grade"]["rows"].
+
+    A submission that fails raises no exception. `file` is a name or a list of names.
+    """
+    try:
+        return run_command("grade", [experiment], dict(options, submissions=submissions))
+    except Error as failure:
+        if failure.report["status"] != "finished":
+            raise
+        return failure.report
