@@ -37,4 +37,11 @@ std::vector<Diagnostic> explain(const Image& image, const Setup& setup,
   return diagnostics;
 }
 
+std::vector<Rect> pes_at_fault(const Image& image, const Setup& setup,
+                               const engine::Outcome& outcome) {
+  if (outcome.fault) return {{outcome.fault->pe.x, outcome.fault->pe.y, 1, 1}};
+  if (outcome.ending != engine::Ending::deadlock) return {};
+  return places_of_causes(image, setup, outcome.snapshot);
+}
+
 }  // namespace weft::analysis

@@ -13,4 +13,9 @@ namespace weft::analysis {
 std::vector<Diagnostic> explain(const Image& image, const Setup& setup,
                                 const engine::Outcome& outcome);
 
+/// The PEs that the error of a fault or a deadlock blames, with the one that it names first in the
+/// first rectangle. Nothing for any other ending.
+std::vector<Rect> pes_at_fault(const Image& image, const Setup& setup,
+                               const engine::Outcome& outcome);
+
 }  // namespace weft::analysis

@@ -42,6 +42,9 @@ Result run_with(const Simulation& simulation, const RunOptions& options, const R
 bool sample(const Simulation& simulation, const RunOptions& options, const RunCompany& company,
             Cycle first, const engine::Sampler& sampler);
 
+/// analysis::pes_at_fault(), for a result of this simulation.
+std::vector<Rect> pes_at_fault(const Simulation& simulation, const Result& result);
+
 // Looking behind the public classes. Each reference lasts as long as its argument.
 
 const Image& image_of(const Program& program);

@@ -191,6 +191,11 @@ bool sample(const Simulation& simulation, const RunOptions& options, const RunCo
                         engine_options(options, company), first, sampler);
 }
 
+std::vector<Rect> pes_at_fault(const Simulation& simulation, const Result& result) {
+  const detail::SimulationState& state = detail::Access::state(simulation);
+  return analysis::pes_at_fault(state.image(), state.setup, outcome_of(result));
+}
+
 Result run_with(const Simulation& simulation, const RunOptions& options,
                 const RunCompany& company) {
   check_options(options);

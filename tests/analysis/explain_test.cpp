@@ -71,7 +71,7 @@ TEST(Hang, OfTenThousandPesFitsOnOneScreen) {
   expect_one_screen(text);
 }
 
-TEST(Hang, ShowsACircleOfFullQueuesWithTheirDepths) {
+TEST(Hang, ShowsACircleOfFullQueuesWithTheirSizes) {
   const auto exchange = [](int count) {
     return grid(30, 30, "let i in [0, " + std::to_string(count) + R"();
       if (x[0] < W - 1) ∀i east[] <- v[i];
@@ -83,8 +83,8 @@ TEST(Hang, ShowsACircleOfFullQueuesWithTheirDepths) {
   const std::string text = explanation(exchange(200));
   EXPECT_THAT(text,
               HasSubstr("cause: a circle of 2 waits, each for the next, through full queues"));
-  EXPECT_THAT(text, HasSubstr("full: its output queue (depth 8), 1 router buffer, the input queue "
-                              "of PE (29, 0) (depth 8)"));
+  EXPECT_THAT(text, HasSubstr("full: its output queue (13 slots), 1 router buffer, the input queue "
+                              "of PE (29, 0) (10 slots)"));
   // Two queues of 8, two ramps of 2 and two routers of 3.
   EXPECT_THAT(text, HasSubstr("26 of 200 wavelets sent"));
   expect_one_screen(text);

@@ -4,7 +4,7 @@ import unittest
 
 from selenium.webdriver import Keys
 
-from browser import InBrowser
+from replay_page import InReplay
 
 SHOWN_STATE = """
     const { replay, cycle } = player.scene;
@@ -13,11 +13,7 @@ SHOWN_STATE = """
     return [cycle, pes];"""
 
 
-class Replay(InBrowser):
-    def replay(self, *words: str, code: int = 0) -> None:
-        self.weft(*words, "--html", "page.html", code=code)
-        self.page.get((self.folder / "page.html").as_uri())
-
+class Replay(InReplay):
     def assert_state_is_that_of(self, *words: str) -> None:
         cycle, pes = self.page.execute_script(SHOWN_STATE)
         self.assertEqual(pes, self.report(*words, "--at", cycle)["at"]["pes"])
@@ -73,7 +69,7 @@ class Replay(InBrowser):
             "let c = color()  code(paint(tile() c [C>C]) 'serves [own:c])")
         self.replay("run", "serves.paint")
         self.go_to(80)
-        self.assertEqual(self.page.execute_script("return player.inspector.followedLine"), 3)
+        self.assertEqual(self.script("return player.inspector.listing.centredLine"), 3)
 
     def test_the_state_is_that_of_at(self) -> None:
         self.replay("solve")
@@ -83,11 +79,11 @@ class Replay(InBrowser):
 
     def test_the_critical_path_leads_to_its_pes(self) -> None:
         self.replay("run", "pair.paint")
-        self.find(".path summary").click()
+        self.find("#path-tab").click()
         report = self.report("run", "pair.paint", "--profile")
-        self.assertIn(f"{report['cycles']:,} cycles", self.find(".path summary").text)
+        self.assertIn(f"{report['cycles']:,} cycles", self.find("#figure p").text)
         step = report["critical_path"]["steps"][-1]
-        self.find(".path > ol > li:last-child > button").click()
+        self.find("#figure > ol > li:last-child > button").click()
         self.assertEqual(self.find("#pe-name").text, f"PE ({step['x']}, {step['y']})")
         self.assertEqual(self.cycle(), report["cycles"] - step["cycles"])
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/source_lines.hpp"
@@ -58,6 +60,8 @@ struct CriticalPath {
   std::size_t most_steps = 0;
   std::vector<PathStep> steps;  ///< Folded.
   std::vector<Cycle> by_line;   ///< The cycles of the code steps, for each of `lines`.
+  /// Where it runs, which folding hides: the cycles of code on each core, and of hops on each link.
+  std::map<std::pair<Coord, Port>, Cycle> by_place;
 
   // What the steps refer to.
   std::vector<SourceLine> lines;

@@ -14,12 +14,24 @@ std::uint8_t actions_of(const Instruction& instruction, const Turn& turn) {
          (turn.sent.wavelets > 0 ? sends : 0);
 }
 
+/// Hops in one direction are one segment, which starts at the first of their links.
+void add_places(const Image& image, const Segment& segment, Cycle cycles, CriticalPath& path) {
+  if (segment.kind == StepKind::code) path.by_place[{segment.pe, Port::core}] += cycles;
+  if (segment.kind != StepKind::hop) return;
+  for (Coord pe = segment.pe; cycles > 0; cycles -= path.hop_cycles) {
+    path.by_place[{pe, segment.port}] += std::min<Cycle>(cycles, path.hop_cycles);
+    pe = image.beyond(pe, segment.port);
+  }
+}
+
 /// Lines of one file that a PE runs in a row make one step. What lies past the end is cut off.
-void add_steps(const std::vector<Segment>& segments, Cycle end, CriticalPath& path) {
+void add_steps(const Image& image, const std::vector<Segment>& segments, Cycle end,
+               CriticalPath& path) {
   std::vector<PathStep> steps;
   for (const Segment& segment : segments) {
     const Cycle cycles = segment.cycles - std::max<Cycle>(segment.end - end, 0);
     if (cycles <= 0) break;
+    add_places(image, segment, cycles, path);
     const bool is_code = segment.kind == StepKind::code;
     if (is_code) path.by_line[segment.line] += cycles;
     if (!is_code || steps.empty() || steps.back().key.kind != StepKind::code ||
@@ -308,7 +320,7 @@ void PathFinder::end(Cycle cycles) {
   if (!path_.computed) return;
   const std::vector<Segment> segments = state_.chains.segments(chain_to(cycles));
   state_ = {};
-  add_steps(segments, cycles, path_);
+  add_steps(image_, segments, cycles, path_);
 }
 
 }  // namespace weft::analysis

@@ -25,6 +25,7 @@ struct CauseGroup {
   std::vector<Coord> pes;      ///< Where each ends, or is first entered.
   std::vector<Coord> nearest;  ///< The first PE that each holds.
   std::vector<Coord> held;
+  std::vector<Coord> at_fault;  ///< Where each ends, or all that lie on it.
 };
 
 bool may_come_of_a_wrong_role(DeadEnd::Kind kind) {
@@ -58,6 +59,14 @@ class HangReport {
     Diagnostic report = error(Code{"deadlock"}, span_, "nothing can move after cycle {}", cycles);
     report.notes = std::move(lines_);
     return report;
+  }
+
+  std::vector<Rect> places() {
+    const std::vector<Cause> causes = waits_.find_causes();
+    std::vector<Rect> rects;
+    for (const CauseGroup& like : group(causes))
+      std::ranges::copy(to_rectangles(like.at_fault), std::back_inserter(rects));
+    return rects;
   }
 
  private:
@@ -97,6 +106,15 @@ class HangReport {
     return cause.dead_end && !is_filters_doing(cause) ? cause.dead_end->pe : cause.chain.front().pe;
   }
 
+  /// The routers that a circle of threads passes through are not to blame for it.
+  std::vector<Coord> pes_at_fault(const Cause& cause) const {
+    if (cause.dead_end) return {place_of(cause)};
+    const std::vector<Waiter> threads = threads_of(cause);
+    std::vector<Coord> pes;
+    for (const Waiter& waiter : threads.empty() ? cause.chain : threads) pes.push_back(waiter.pe);
+    return pes;
+  }
+
   /// Dead ends come first, since a circle may be only their consequence, and a packet that was not
   /// sent may be the consequence of either. Among equals, the widest.
   std::vector<CauseGroup> group(const std::vector<Cause>& causes) {
@@ -108,6 +126,7 @@ class HangReport {
       like.pes.push_back(place_of(cause));
       like.nearest.push_back(cause.chain.front().pe);
       like.held.insert(like.held.end(), cause.held.begin(), cause.held.end());
+      std::ranges::copy(pes_at_fault(cause), std::back_inserter(like.at_fault));
     }
     std::ranges::stable_sort(groups, {}, [](const CauseGroup& like) {
       const std::optional<DeadEnd>& end = like.example->dead_end;
@@ -156,7 +175,7 @@ class HangReport {
     const auto at = [&](std::size_t i) { return chain[i % chain.size()]; };
     while (at(last + 1).kind == Waiter::Kind::drain) ++last;
     const auto* output = fabric_.waiting(at(from).pe, Port::core, waits_.color_awaited(at(from)));
-    std::string text = fmt::format("    full: its output queue (depth {})", output->depth);
+    std::string text = fmt::format("    full: its output queue ({} slots)", output->capacity);
     if (last > from + 1) text += ", " + counted(static_cast<int>(last - from - 1), "router buffer");
     const Waiter end = at(last);
     std::vector<Color> leaving;
@@ -166,7 +185,8 @@ class HangReport {
     for (const Color color : leaving) {
       const BufferState* input = fabric_.input_queue(end.pe, color);
       if (!is_full(input) || input->depth == 0) continue;
-      text += fmt::format(", the input queue of PE {} (depth {})", to_string(end.pe), input->depth);
+      text +=
+          fmt::format(", the input queue of PE {} ({} slots)", to_string(end.pe), input->capacity);
       break;
     }
     add(text);
@@ -262,6 +282,11 @@ class HangReport {
 
 Diagnostic explain_hang(const Image& image, const Setup& setup, const engine::Outcome& outcome) {
   return HangReport(image, setup, outcome.snapshot).write(outcome.cycles);
+}
+
+std::vector<Rect> places_of_causes(const Image& image, const Setup& setup,
+                                   const Snapshot& snapshot) {
+  return HangReport(image, setup, snapshot).places();
 }
 
 }  // namespace weft::analysis

@@ -9,6 +9,11 @@ namespace weft::analysis {
 /// The report on a deadlock: the cause first, and all of it on one screen.
 Diagnostic explain_hang(const Image& image, const Setup& setup, const engine::Outcome& outcome);
 
+/// Where the causes of a deadlock lie, in the order of its report: each dead end, and each circle.
+/// The PEs that only wait for those are left out.
+std::vector<Rect> places_of_causes(const Image& image, const Setup& setup,
+                                   const Snapshot& snapshot);
+
 /// A line for each of the largest groups of PEs that do one thing at one source line, at most
 /// `most` in all. Groups that are stuck or busy come before those that rest or have ended.
 std::vector<Note> standing(const Image& image, const Snapshot& snapshot, std::size_t most);

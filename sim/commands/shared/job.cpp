@@ -18,7 +18,7 @@
 namespace weft::commands {
 namespace {
 
-/// Tiles times cycles, up to which a recording gets a critical path that nobody has asked for.
+/// Tiles times cycles, up to which a recording gets a profile and a critical path unasked.
 constexpr double most_traced_tile_cycles = 20e6;
 
 RunOptions run_options_of(const Settings& settings) {
@@ -77,15 +77,17 @@ void replay_run(const Simulation& simulation, const Settings& settings, Run& run
   }
   replay::Request request{run_options_of(settings), watch.centre, watch.last_state,
                           watch.recording};
+  std::optional<analysis::Profiler> profiler;
   std::optional<analysis::PathFinder> finder;
   const double tile_cycles =
       static_cast<double>(grid.cells.size()) * static_cast<double>(run.summary.cycles);
   if (watch.recording && !watch.profile && tile_cycles <= most_traced_tile_cycles)
-    request.observers = {&finder.emplace(image)};
+    request.observers = {&profiler.emplace(image), &finder.emplace(image)};
 
   run.summary.replay = replay::look_again(simulation, run.result, request);
-  if (finder && run.summary.replay)
-    run.summary.critical_path = std::make_shared<analysis::CriticalPath>(finder->take());
+  if (!profiler || !finder || !run.summary.replay) return;
+  run.summary.profile = std::make_shared<analysis::Profile>(profiler->take());
+  run.summary.critical_path = std::make_shared<analysis::CriticalPath>(finder->take());
 }
 
 }  // namespace

@@ -231,4 +231,11 @@ Json critical_path_json(const CriticalPath& path) {
   return json;
 }
 
+Json critical_places_json(const CriticalPath& path) {
+  return list_of(path.by_place, [](const auto& place) {
+    const auto [pe, port] = place.first;
+    return Json::array({pe.x, pe.y, std::string(1, letter(port)), place.second});
+  });
+}
+
 }  // namespace weft::commands

@@ -20,6 +20,8 @@ Json profile_json(const analysis::Profile& profile);
 
 std::string critical_path_text(const analysis::CriticalPath& path);
 Json critical_path_json(const analysis::CriticalPath& path);
+/// For the replay: `[x, y, port, cycles]` for each core and link on the path.
+Json critical_places_json(const analysis::CriticalPath& path);
 
 // A profile over the grid. Where a cell stands for a square of tiles it shows their greatest value,
 // so that a hot spot is never averaged away.

@@ -78,6 +78,11 @@ std::optional<Cycle> read_at(const Arguments& arguments) {
   return arguments.integer("--at", 0, std::numeric_limits<Cycle>::max());
 }
 
+/// A run that is recorded may have a profile without this, which only its page shows.
+bool asks_for_profile(const Arguments& arguments) {
+  return arguments.is_on("--profile") || arguments.has("--heat-map");
+}
+
 void add_profile(Answer& answer, const Arguments& arguments, const RunSummary& run) {
   Report& report = answer.report;
   report.text += '\n' + profile_text(*run.profile) + '\n' + critical_path_text(*run.critical_path);
@@ -111,7 +116,7 @@ void add_replay(Answer& answer, const Arguments& arguments, const RunSummary& ru
     answer.views.push_back({*file, replay::replay_page(title, replay_data(report, run))});
   }
   if (const std::optional<replay::LastState>& state = run.replay->last_state) {
-    const bool alone = stopped && !run.profile && !run.timeline;
+    const bool alone = stopped && !asks_for_profile(arguments) && !run.timeline;
     report.text = (alone ? "" : report.text + '\n') + replay::state_text(*state);
     report.json["at"] = replay::state_json(*state);
   }
@@ -139,7 +144,7 @@ Options watching_options() {
 
 void read_watching_options(const Arguments& arguments, Settings& settings) {
   Watch& watch = settings.watch;
-  watch = {.profile = arguments.is_on("--profile") || arguments.has("--heat-map"),
+  watch = {.profile = asks_for_profile(arguments),
            .last_state = arguments.has("--at"),
            .recording = arguments.has("--html"),
            .centre = arguments.pe("--focus")};
@@ -163,7 +168,7 @@ void read_watching_options(const Arguments& arguments, Settings& settings) {
 
 Answer with_views(Answer answer, const Arguments& arguments, const RunSummary& run,
                   std::string_view title) {
-  if (run.profile) add_profile(answer, arguments, run);
+  if (run.profile && asks_for_profile(arguments)) add_profile(answer, arguments, run);
   if (const auto file = arguments.text("--trace")) add_trace(answer, *file, *run.timeline);
   if (run.replay) {
     add_replay(answer, arguments, run, title);
@@ -174,8 +179,16 @@ Answer with_views(Answer answer, const Arguments& arguments, const RunSummary& r
 }
 
 std::string replay_data(const Report& report, const RunSummary& run) {
-  const Json path = run.critical_path ? critical_path_json(*run.critical_path) : Json();
-  return replay::run_data(report.json_text(), run.replay.get(), path);
+  Json analyses{{"profile", nullptr}, {"criticalPath", nullptr}};
+  if (run.profile) {
+    analyses["profile"] = profile_json(*run.profile);
+    analyses["profile"].erase("maps");
+    analyses["profile"]["link_width"] = run.profile->link_width;
+    analyses["criticalPath"] = critical_path_json(*run.critical_path);
+    analyses["criticalPath"]["places"] = critical_places_json(*run.critical_path);
+  }
+  return replay::run_data(report.json_text(), report.diagnostics, run.replay.get(),
+                          std::move(analyses));
 }
 
 }  // namespace weft::commands

@@ -1,7 +1,6 @@
 #include "viewer/replay/narrator.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -9,6 +8,7 @@
 #include "analysis/wording.hpp"
 #include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
+#include "viewer/replay/tally.hpp"
 
 namespace weft::replay {
 namespace {
@@ -27,20 +27,12 @@ std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
   return types;
 }
 
-/// Functions are expanded in place, so a phase is the code from its beginning to its last end.
+/// The innermost phase of each instruction, or -1.
 std::vector<int> phases_by_pc(const Kernel& kernel, const fabric::PhaseNumbers& numbers) {
-  const std::vector<Instruction>& code = kernel.code;
-  std::map<std::pair<int, int>, std::size_t> latest;  // Beginning, by phase and by its timer.
-  std::map<std::size_t, std::size_t> ends;            // By beginning, so the outer come first.
-  for (std::size_t pc = 0; pc < code.size(); ++pc) {
-    const std::pair<int, int> phase{code[pc].target, code[pc].a.value};
-    if (code[pc].op == Op::begin_phase) latest[phase] = pc;
-    if (code[pc].op == Op::end_phase && latest.contains(phase)) ends[latest[phase]] = pc;
-  }
-  std::vector<int> phases(code.size(), -1);
-  for (const auto& [begin, end] : ends) {
-    std::ranges::fill(std::span(phases).subspan(begin + 1, end - begin),
-                      numbers.at(kernel.phases[code[begin].target]));
+  std::vector<int> phases(kernel.code.size(), -1);
+  for (const PhaseCode& code : phase_code_of(kernel)) {
+    std::ranges::fill(std::span(phases).subspan(code.begin + 1, code.end - code.begin),
+                      numbers.at(kernel.phases[code.phase]));
   }
   return phases;
 }

@@ -1,6 +1,7 @@
 #include "viewer/replay/overview.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace weft::replay {
 namespace {
@@ -32,8 +33,12 @@ std::string run_lengths(std::string_view letters) {
 
 }  // namespace
 
-Overview::Overview(const Image& image, const Narrator& narrator, Cycle last)
-    : narrator_(narrator), last_(last) {
+Overview::Overview(const Image& image, const Narrator& narrator, const Rect& focus, Cycle last)
+    : narrator_(narrator),
+      tally_(image),
+      focus_(pes_of(focus)),
+      usage_in_focus_(focus_.size()),
+      last_(last) {
   const auto cells = [&] {
     return divide_up(image.kind_of.width, stride_) * divide_up(image.kind_of.height, stride_);
   };
@@ -49,22 +54,46 @@ Cycle Overview::next_after(Cycle cycle) const {
 void Overview::look(const fabric::Fabric& fabric, Cycle cycle) {
   std::string cells;
   std::array<std::int64_t, status_names.size()> activities{};
-  std::vector<std::int64_t> phases(std::min(narrator_.phase_names().size(), max_phases));
+  Usage usage;
+  std::vector<Cycle> phases(std::min(narrator_.phase_names().size(), max_phases));
   PeState state;
   for (int y = 0; y < fabric.rows().end; y += stride_) {
     for (int x = 0; x < fabric.width(); x += stride_) {
       read_pe(fabric, {x, y}, cycle, state);
       cells += letter_of(state);
       ++activities.at(static_cast<int>(state.status));
-      if (const int phase = narrator_.phase({x, y}, state);
-          phase >= 0 && phase < std::ssize(phases))
-        ++phases[phase];
+      if (state.status == PeStatus::no_code) continue;
+      tally_.add(fabric, {x, y}, state, cycle, phases);
+      const Usage own = usage_so_far(fabric, {x, y}, state, cycle);
+      usage.busy += own.busy;
+      usage.stalled += own.stalled;
     }
   }
   samples_.emplace_back(Json{{"cycle", cycle},
                              {"cells", run_lengths(cells)},
                              {"activities", activities},
-                             {"phases", phases}});
+                             {"busy", usage.busy},
+                             {"stalled", usage.stalled},
+                             {"phases", phases},
+                             {"ninths", ninths_in_focus(fabric, cycle)}});
+}
+
+std::string Overview::ninths_in_focus(const fabric::Fabric& fabric, Cycle cycle) {
+  if (samples_.empty()) return "";
+  const Cycle cycles = cycle - samples_.back()["cycle"].get<Cycle>();
+  const auto digit = [&](Cycle part) {
+    return static_cast<char>('0' + std::clamp<Cycle>((9 * part + cycles / 2) / cycles, 0, 9));
+  };
+  std::string digits;
+  PeState state;
+  for (std::size_t i = 0; i < focus_.size(); ++i) {
+    read_pe(fabric, focus_[i], cycle, state);
+    const Usage now = usage_so_far(fabric, focus_[i], state, cycle);
+    const Usage before = std::exchange(usage_in_focus_[i], now);
+    digits += digit(now.busy - before.busy);
+    digits += digit(now.busy + now.stalled - before.busy - before.stalled);
+  }
+  return digits;
 }
 
 Json Overview::json() const { return Json{{"stride", stride_}, {"samples", samples_}}; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 namespace weft::replay {
@@ -32,17 +33,19 @@ Json kind_json(const Image& image, const Narrator& narrator, const TileKind& kin
   return json;
 }
 
-Json sources_json(const Image& image) {
-  std::map<std::string, const SourceFile*> files;
-  for (const Kernel& kernel : image.kernels) {
-    files.emplace(kernel.source->name, kernel.source.get());
-    for (const Instruction& step : kernel.code) {
-      if (step.span) files.try_emplace(step.span.file->name, step.span.file.get());
+/// Each color that a route in focus swaps, to its partner, and the other way round.
+Json partners_json(const Image& image, const Narrator& narrator, const Rect& focus) {
+  Json partners = Json::object();
+  for (const Coord pe : pes_of(focus)) {
+    for (const Route& route : image.kind_at(pe).routes) {
+      if (std::ranges::none_of(route.positions, &Rule::swap)) continue;
+      const std::string own = narrator.color_name(route.color);
+      const std::string other = narrator.color_name(partner(route.color));
+      partners[own] = other;
+      partners[other] = own;
     }
   }
-  return list_of(files, [](const auto& file) {
-    return Json{{"name", file.first}, {"text", file.second->text}};
-  });
+  return partners;
 }
 
 /// All that does not change in a run.
@@ -64,7 +67,7 @@ Json program_json(const Image& image, const Narrator& narrator, const Rect& focu
       {"phases", narrator.phase_names()},
       {"kinds", std::move(kinds)},
       {"pes", std::move(pes)},
-      {"sources", sources_json(image)}};
+      {"partners", partners_json(image, narrator, focus)}};
 }
 
 }  // namespace
@@ -74,10 +77,14 @@ Recorder::Recorder(const Image& image, const Narrator& narrator, const Rect& foc
       program_(program_json(image, narrator, focus)),
       last_(last),
       memory_share_(memory_share(image, focus)),
-      overview_(image, narrator, last),
+      overview_(image, narrator, focus, last),
       history_(narrator, focus, memory_share_) {
   for (const Coord pe : pes_of(focus)) {
-    for (const Route& route : image.kind_at(pe).routes) painted_ |= color_bit(route.color);
+    for (const Route& route : image.kind_at(pe).routes) {
+      painted_ |= color_bit(route.color);
+      if (std::ranges::any_of(route.positions, &Rule::swap))
+        painted_ |= color_bit(partner(route.color));
+    }
   }
 }
 

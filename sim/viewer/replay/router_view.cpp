@@ -100,7 +100,9 @@ std::vector<std::string> sentences(const RouterView& router) {
 
 void to_json(Json& json, const RouteView& view) {
   const auto rule_json = [](const Rule& rule) {
-    return Json{{"inputs", letters_of(rule.inputs)}, {"outputs", letters_of(rule.outputs)}};
+    Json position{{"inputs", letters_of(rule.inputs)}, {"outputs", letters_of(rule.outputs)}};
+    if (rule.swap) position["swap"] = true;
+    return position;
   };
   json = {{"color", view.color},
           {"text", to_string(view.route)},

@@ -26,6 +26,14 @@ function button(tag, action, ...label) {
   return element;
 }
 
+/**
+ * Text that stays the same is left alone, so that it can be clicked and is not read out again.
+ * @param {Element} element @param {string} text
+ */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {string} paint @param {string} shape "chip" or "wire" */
 function swatch(paint, shape) {
   const element = make(`i.${shape}`);
@@ -35,6 +43,9 @@ function swatch(paint, shape) {
 
 /** @param {number} number */
 const grouped = (number) => number.toLocaleString("en-US");
+
+/** @param {number} number @param {string} noun */
+const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {Coord} pe */
 const nameOfPe = (pe) => `(${pe.x}, ${pe.y})`;
@@ -60,6 +71,23 @@ function freshCanvas(element) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
   return pen;
+}
+
+/**
+ * A drag belongs to the element where it began, wherever the pointer goes.
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent) => void} start @param {(event: PointerEvent) => void} move
+ */
+function onDrag(element, start, move) {
+  let pointer = NaN;
+  element.onpointerdown = (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    pointer = event.pointerId;
+    element.setPointerCapture(pointer);
+    start(event);
+  };
+  element.onpointermove = (event) => event.pointerId === pointer ? move(event) : undefined;
+  element.onpointerup = element.onpointercancel = () => (pointer = NaN);
 }
 
 /** In the order of Program.activities. */

@@ -1,46 +1,23 @@
 // What the run has to say: errors, the chain of waits of a hang, verdicts and prints.
 
 const MOST_SHOWN_PRINTS = 200;
-/** A PE or the corner of a block of them, as messages name it: "(2, 1)" or "(1..3, 1)". */
-const PE_IN_TEXT = /\((\d+)(?:\.\.\d+)?, (\d+)(?:\.\.\d+)?\)/g;
 
-/**
- * @typedef {object} Visits Where the findings' links lead.
- * @property {(pe: Coord, cycle: number) => void} moment
- * @property {((place: Remark) => void) | null} source
- */
-
-/**
- * The PEs that the errors name, in order.
- * @param {RunReport} report @returns {Coord[]}
- */
-function suspectsOf({ diagnostics }) {
-  return diagnostics
-    .filter((diagnostic) => diagnostic.severity === "error")
-    .flatMap((diagnostic) => [diagnostic, ...diagnostic.notes])
-    .flatMap((remark) => [...remark.message.matchAll(PE_IN_TEXT)])
-    .map((match) => ({ x: Number(match[1]), y: Number(match[2]) }));
+/** @param {Diagnostic} said @param {RunReport} report @param {Links} links */
+function diagnosticLines(said, { cycles = 0 }, links) {
+  /** @param {Remark} remark */
+  const partsOf = (remark) => [...links.within(remark.message, cycles),
+    remark.file ? make("span.place", links.line(remark)) : ""];
+  return make(`div.finding.${said.severity}`,
+    make("b", `${said.severity}[${said.code}] `), ...partsOf(said),
+    make("ul", ...said.notes.map((note) => make("li", ...partsOf(note)))));
 }
 
-/** A message, with a link for each PE and for its place. */
-function remarkParts(
-  /** @type {Remark} */ remark,
-  /** @type {RunReport} */ { cycles },
-  /** @type {Visits} */ { moment, source },
-) {
-  const { message, file, line } = remark;
-  const parts = [];
-  let done = 0;
-  for (const match of cycles === undefined ? [] : message.matchAll(PE_IN_TEXT)) {
-    const visit = () => moment({ x: Number(match[1]), y: Number(match[2]) }, cycles || 0);
-    parts.push(message.slice(done, match.index), button("button.link", visit, match[0]));
-    done = (match.index || 0) + match[0].length;
-  }
-  parts.push(message.slice(done));
-  if (!file) return parts;
-  const place = `${baseName(file)}:${line}`;
-  const link = source ? button("button.link.place", () => source(remark), place) : null;
-  return [...parts, link || make("span.place", place)];
+/** @param {RunReport} report @param {boolean} met */
+function verdictLines({ expectations = [] }, met) {
+  const names = expectations.filter((each) => each.met === met).map((each) => each.name);
+  if (!names.length) return [];
+  return [make(met ? "div.finding.met" : "div.finding.unmet",
+    make("b", met ? "as expected " : "not as expected "), names.join(", "))];
 }
 
 /**
@@ -54,27 +31,19 @@ function printLines(prints, partsOf) {
   return lines;
 }
 
-/** @param {RunReport} report @param {Visits} visits */
-function showFindings(report, visits) {
-  const diagnostics = report.diagnostics
-    .filter(({ severity }) => severity !== "note")
-    .sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
-    .map((said) => make(`div.finding.${said.severity}`,
-      make("b", `${said.severity}[${said.code}] `), ...remarkParts(said, report, visits),
-      make("ul", ...said.notes.map((note) => make("li", ...remarkParts(note, report, visits))))));
-
-  const met = (report.expectations || []).filter((each) => each.met).map((each) => each.name);
-  const verdict = met.length ? [make("div.finding.met", make("b", "as expected "), met.join(", "))]
-    : [];
-
+/** @param {RunReport} report @param {Links} links */
+function showFindings(report, links) {
+  /** @param {string} severity */
+  const diagnostics = (severity) => report.diagnostics.filter((said) => said.severity === severity)
+    .map((said) => diagnosticLines(said, report, links));
   const ofLayout = printLines(report.layout_prints || [],
     (text) => [make("span.quiet", "layout"), `  ${text}`]);
   const ofKernels = printLines(report.prints || [], (print) => {
-    const visit = () => visits.moment(print, print.cycle);
     const when = `cycle ${grouped(print.cycle)}, PE ${nameOfPe(print)}`;
-    return [button("button.link", visit, when), `  ${print.text}`];
+    return [links.moment(print, print.cycle, when), `  ${print.text}`];
   });
-  byId("findings").replaceChildren(...diagnostics, ...verdict, ...ofLayout, ...ofKernels);
+  byId("findings").replaceChildren(...verdictLines(report, false), ...verdictLines(report, true),
+    ...diagnostics("error"), ...diagnostics("warning"), ...ofLayout, ...ofKernels);
 }
 
 /** @param {string} status @param {string} details */

@@ -5,6 +5,8 @@ const SMALLEST_DETAILED_TILE = 9;
 const LARGEST_TILE = 700;
 /** Pixels at the left and the bottom, for the coordinates. */
 const AXIS_MARGIN = 30;
+/** Pixels that the pointer must move for a click to be a drag. */
+const LEAST_DRAG = 4;
 
 /** One pixel for each cell of a sample; darker where the PE holds wavelets. */
 function heatImage(/** @type {Replay} */ replay, /** @type {Sample} */ sample) {
@@ -15,10 +17,9 @@ function heatImage(/** @type {Replay} */ replay, /** @type {Sample} */ sample) {
   const pixels = new ImageData(image.width, image.height);
   const paints = ACTIVITY_PAINTS.map((hex) => [1, 3, 5].map((i) => parseInt(hex.substr(i, 2), 16)));
   let offset = 0;
-  for (const [, letter, count] of sample.cells.matchAll(/(\D)(\d*)/g)) {
-    const shade = letter < "a" ? 0.72 : 1;
-    const pixel = [...paints[parseInt(letter, 36) - 10].map((part) => part * shade), 255];
-    for (let left = Number(count || 1); left > 0; --left, offset += 4) {
+  for (const { activity, hasWavelets, count } of runsOf(sample)) {
+    const pixel = [...paints[activity].map((part) => part * (hasWavelets ? 0.72 : 1)), 255];
+    for (let left = count; left > 0; --left, offset += 4) {
       pixels.data.set(pixel, offset);
     }
   }
@@ -27,7 +28,7 @@ function heatImage(/** @type {Replay} */ replay, /** @type {Sample} */ sample) {
 }
 
 class Grid {
-  /** @param {() => Scene} scene @param {(pe: Coord) => void} select */
+  /** @param {() => Scene} scene @param {(pe: Coord, wavelet?: Dot) => void} select */
   constructor(scene, select) {
     this.scene = scene;
     this.select = select;
@@ -38,25 +39,33 @@ class Grid {
     this.fitted = true;
     /** @type {{sample: Sample, image: HTMLCanvasElement} | null} */
     this.heat = null;
+    /** @type {Dot[]} The wavelets that can be clicked. */
+    this.dots = [];
     this.listen();
   }
 
   listen() {
     const { canvas } = this;
     let dragged = 0;
-    canvas.onpointerdown = () => (dragged = 0);
-    canvas.onpointermove = (event) => {
-      if (!event.buttons) return;
-      dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-      if (dragged < 4) return;
+    /** @type {Point} */
+    let held = [0, 0];
+    onDrag(canvas, ({ clientX, clientY }) => {
+      dragged = 0;
+      held = [clientX, clientY];
+    }, ({ clientX, clientY }) => {
+      const [dx, dy] = [clientX - held[0], clientY - held[1]];
+      dragged = Math.max(dragged, Math.hypot(dx, dy));
+      if (dragged < LEAST_DRAG) return;
+      held = [clientX, clientY];
       const { x, y, size } = this.camera;
-      this.look({ x: x - event.movementX / size, y: y + event.movementY / size, size });
-    };
-    canvas.onclick = (event) => {
-      const [x, y] = this.toFabric(event.offsetX, event.offsetY);
-      if (dragged < 4) this.select({ x: Math.floor(x), y: Math.floor(y) });
-    };
+      this.look({ x: x - dx / size, y: y + dy / size, size });
+    });
+    canvas.onclick = (event) => dragged < LEAST_DRAG ? this.pick(event.offsetX, event.offsetY) : undefined;
     canvas.onwheel = (event) => {
+      // Where the page scrolls, the wheel is the page's until the grid has been clicked.
+      const scrolls = [byId("replay"), document.documentElement]
+        .some((each) => each.scrollHeight > each.clientHeight + 1);
+      if (scrolls && !event.ctrlKey && document.activeElement !== canvas) return;
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 400), this.toFabric(event.offsetX, event.offsetY));
     };
@@ -67,12 +76,40 @@ class Grid {
       const { pe } = this.scene();
       this.select({ x: pe.x + step[0], y: pe.y + step[1] });
     };
-    byId("zoom-in").onclick = () => this.zoom(1.6, this.selectedPoint());
-    byId("zoom-out").onclick = () => this.zoom(1 / 1.6, this.selectedPoint());
+    byId("zoom-in").onclick = () => this.zoom(1.6, this.anchor());
+    byId("zoom-out").onclick = () => this.zoom(1 / 1.6, this.anchor());
+    byId("show-path").onchange = () => this.draw();
     byId("zoom-fit").onclick = () => {
       this.fitted = true;
       this.draw();
     };
+  }
+
+  /** A wavelet on a link lies over the tile that it has left, but is in a queue of the next. */
+  pick(/** @type {number} */ left, /** @type {number} */ top) {
+    /** @param {Dot} dot */
+    const distance = ({ at }) => Math.hypot(at[0] - left, at[1] - top);
+    const reach = clamp(this.camera.size / 10, 3, 12);
+    const [dot] = this.dots.filter((each) => distance(each) <= reach)
+      .sort((a, b) => distance(a) - distance(b));
+    if (dot) return this.select(dot.pe, dot);
+    const [x, y] = this.toFabric(left, top);
+    this.select({ x: Math.floor(x), y: Math.floor(y) });
+  }
+
+  showsSelected() {
+    const [left, top] = this.toScreen(this.scene().pe, [0.5, 0.5]);
+    const { clientWidth, clientHeight } = this.canvas;
+    return left > 0 && left < clientWidth && top > 0 && top < clientHeight;
+  }
+
+  /**
+   * What stays where it is when a button zooms: the selected PE if it is in view, and otherwise the
+   * middle.
+   * @returns {Point}
+   */
+  anchor() {
+    return this.showsSelected() ? this.selectedPoint() : [this.camera.x, this.camera.y];
   }
 
   /** @returns {Point} */
@@ -126,9 +163,7 @@ class Grid {
 
   /** Brings the selected PE into view. */
   follow() {
-    const [left, top] = this.toScreen(this.scene().pe, [0.5, 0.5]);
-    const { clientWidth, clientHeight } = this.canvas;
-    if (this.fitted || (left > 0 && left < clientWidth && top > 0 && top < clientHeight)) return;
+    if (this.fitted || this.showsSelected()) return;
     const [x, y] = this.selectedPoint();
     this.look({ x, y, size: this.camera.size });
   }
@@ -142,18 +177,20 @@ class Grid {
     const hasHeat = !detailed || !replay.isWhole;
     byId("heat-key").style.visibility = hasHeat ? "" : "hidden";
     if (hasHeat) this.drawHeat(pen);
+    this.dots = [];
     if (detailed) {
       const middle = this.middle();
       pen.clearRect(...this.boxOf(replay.program.focus));
-      new Painter(pen, scene, this.camera.size, (pe, point) => this.toScreen(pe, point, middle))
-        .draw(replay.pes.map((pe) => replay.state(pe, cycle)));
+      const painter =
+        new Painter(pen, scene, this.camera.size, (pe, point) => this.toScreen(pe, point, middle));
+      painter.draw(replay.pes.map((pe) => replay.state(pe, cycle)));
+      this.dots = painter.dots;
     }
     if (!replay.isWhole) this.outline(pen, replay.program.focus, INK, 1);
-    const tile = { width: 1, height: 1 };
-    if (cycle === replay.last) {
-      for (const pe of scene.suspects) this.outline(pen, { ...pe, ...tile }, ALARM, 2, [6, 4]);
-    }
-    this.outline(pen, { ...scene.pe, ...tile }, ACCENT, 2);
+    const path = replay.recording.criticalPath;
+    if (path && inputById("show-path").checked) drawPath(pen, this, path);
+    if (cycle === replay.last) drawFaults(pen, this, replay.atFault);
+    this.outline(pen, { ...scene.pe, width: 1, height: 1 }, ACCENT, 2);
     this.drawAxes(pen);
   }
 
@@ -165,12 +202,11 @@ class Grid {
 
   /**
    * @param {CanvasRenderingContext2D} pen @param {Rect} rect @param {string} paint
-   * @param {number} width @param {number[]} dashes
+   * @param {number} width
    */
-  outline(pen, rect, paint, width, dashes = []) {
+  outline(pen, rect, paint, width) {
     pen.strokeStyle = paint;
     pen.lineWidth = width;
-    pen.setLineDash(dashes);
     pen.strokeRect(...this.boxOf(rect));
   }
 

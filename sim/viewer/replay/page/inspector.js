@@ -21,12 +21,14 @@ function placeOfQueue({ kind, port, socket }) {
   return socket ? `${kind} of ${socket}` : kind;
 }
 
-/** @param {Replay} replay @param {Queue} queue */
-function queueRows(replay, queue) {
-  const { name, count, capacity, wavelets } = queue;
+/** @param {Scene} scene @param {Queue} queue */
+function queueRows(scene, queue) {
+  const { replay, pe } = scene;
+  const { name, count, capacity, wavelets = [] } = queue;
   const place = placeOfQueue(queue);
   const mark = holdsWavelets(queue) ? swatch(replay.paintOf(name), "wire") : "";
-  const contents = make("td.values.contents", (wavelets || []).join("  "));
+  const contents = make("td.values.contents", ...wavelets.flatMap((value, index) =>
+    [index ? "  " : "", isClicked(scene, pe, queue, index) ? make("mark", value) : value]));
   contents.setAttribute("colspan", "3");
   return [
     make(count === capacity ? "tr.full" : "tr", make("td", mark, name), make("td", place),
@@ -89,28 +91,37 @@ function fillTable(id, rows, otherwise) {
   byId(id).replaceChildren(...(rows.length ? rows : [make("tr", make("td.quiet", otherwise))]));
 }
 
+/** @param {Scene} scene */
+function adviceOnMissingDetail({ replay, pe, cycle }) {
+  if (replay.indexOf(pe) < 0) {
+    return ["was not recorded in detail. For a page that opens on it, run weft with ",
+      make("code", `--html run.html --focus ${pe.x},${pe.y}`)];
+  }
+  return [`was not recorded in detail at this cycle, only up to ${grouped(replay.recording.sampledUntil)} ` +
+    "and at the end. To stop a run here and print its PEs, run weft with ",
+  make("code", `--at ${cycle} --focus ${pe.x},${pe.y}`)];
+}
+
 class Inspector {
-  constructor() {
-    /**
-     * The source that is listed.
-     * @type {SourceText | undefined}
-     */
-    this.listed = undefined;
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    this.redraw = redraw;
+    this.listing = new Listing();
     /** The thread whose line is kept in view, by its place in the list; -1 for the newest. */
     this.followed = -1;
-    this.followedLine = 0;
+    /** @type {Place | null} A line that is shown instead, because a link led to it. */
+    this.pointed = null;
   }
 
   /** @param {Scene} scene */
   draw(scene) {
     const { replay, pe, cycle } = scene;
     const known = replay.indexOf(pe) >= 0 && replay.hasDetail(cycle);
-    byId("pe-name").textContent = `PE ${nameOfPe(pe)}`;
+    setText(byId("pe-name"), `PE ${nameOfPe(pe)}`);
     byId("pe-detail").hidden = !known;
     if (!known) {
-      byId("pe-summary").replaceChildren("was not recorded in detail here. To see it, run with " +
-        `--at ${cycle} --focus ${pe.x},${pe.y}`);
-      return;
+      byId("pe-summary").replaceChildren(...adviceOnMissingDetail(scene));
+      return this.drawSource(replay, [], "");
     }
     const state = replay.state(pe, cycle);
     const paint = ACTIVITY_PAINTS[replay.program.activities.indexOf(state.activity)];
@@ -119,53 +130,63 @@ class Inspector {
       state.activity, state.phase === null ? "" : `, in phase ${state.phase}`);
 
     const { kernel } = replay.kindOf(pe);
-    fillTable("threads", state.threads.map((thread, i) => this.threadRow(scene, thread, i)),
-      kernel ? "All have ended." : "This PE only routes.");
-    fillTable("queues", state.queues.flatMap((queue) => queueRows(replay, queue)),
-      "All are empty.");
+    this.drawThreads(state.threads);
+    setText(byId("no-threads"),
+      state.threads.length ? "" : kernel ? "All have ended." : "This PE only routes.");
+    fillTable("queues", state.queues.flatMap((queue) => queueRows(scene, queue)), "All are empty.");
     fillTable("routes", routerRows(replay, state), "None.");
     const now = replay.memory(pe, cycle);
     const earlier = replay.memory(pe, replay.atOrBefore(cycle - 1));
     fillTable("memory", (kernel ? kernel.variables : []).map((variable) =>
       variableRow(variable, now[variable.name], earlier[variable.name])), "No variables.");
-    this.drawSource(replay, state, kernel ? kernel.file : "");
+    this.drawSource(replay, state.threads, kernel ? kernel.file : "");
   }
 
-  /** @param {Scene} scene @param {Thread} thread @param {number} index */
-  threadRow(scene, thread, index) {
+  /**
+   * The rows are changed in place, since a button that is made anew loses the focus. For the same
+   * reason, the row that has the focus outlasts its thread.
+   * @param {Thread[]} threads
+   */
+  drawThreads(threads) {
+    const table = byId("threads");
+    while (table.children.length < threads.length) table.append(this.threadRow(table.children.length));
+    [...table.children].forEach((row, i) => {
+      const [role, doing, progress] = row.children;
+      const thread = threads[i];
+      row.toggleAttribute("hidden", !thread && !row.contains(document.activeElement));
+      if (thread) setText(role.children[0], thread.role);
+      setText(doing, thread ? thread.doing.replace(thread.file, () => baseName(thread.file)) : "ended");
+      progress.replaceChildren(thread?.total ? meter(thread.done || 0, thread.total) : "");
+    });
+  }
+
+  /** @param {number} index */
+  threadRow(index) {
     const follow = () => {
       this.followed = index;
-      this.draw(scene);
-      byId("source").focus();
+      this.pointed = null;
+      this.listing.centredLine = 0;
+      this.redraw();
     };
-    const doing = thread.doing.replace(thread.file, () => baseName(thread.file));
-    return make("tr", make("td", button("button.link", follow, thread.role)), make("td", doing),
-      make("td", thread.total ? meter(thread.done || 0, thread.total) : ""));
+    return make("tr", make("td", button("button.link", follow)), make("td"), make("td"));
   }
 
-  /** @param {Replay} replay @param {PeState} state @param {string} kernelFile */
-  drawSource(replay, { threads }, kernelFile) {
-    const listing = byId("source");
+  /** @param {Replay} replay @param {Thread[]} threads @param {string} kernelFile */
+  drawSource(replay, threads, kernelFile) {
     const thread = threads[this.followed] || leadingThread(threads);
-    const file = thread ? thread.file : kernelFile;
-    const source = replay.program.sources.find((each) => each.name === file);
-    listing.hidden = !source;
-    byId("source-name").textContent = file;
-    if (!source) return;
-    if (source !== this.listed) {
-      listing.replaceChildren(...source.text.split("\n").map((line) => make("li", line)));
-      this.listed = source;
-      this.followedLine = 0;
-    }
-    for (const line of listing.querySelectorAll(".current")) line.className = "";
-    for (const each of threads) {
-      if (each.file === file && (!each.dormant || each === thread)) {
-        listing.children[each.line - 1].className = "current";
-      }
-    }
-    if (!thread || thread.line === this.followedLine) return;
-    this.followedLine = thread.line;
-    const line = /** @type {HTMLElement} */ (listing.children[thread.line - 1]);
-    listing.scrollTop = line.offsetTop - (listing.clientHeight - line.clientHeight) / 2;
+    const { file, line } = this.pointed || thread || { file: kernelFile, line: 0 };
+    const current = threads.filter((each) => each.file === file && (!each.dormant || each === thread));
+    this.listing.draw(replay.recording.sources.find((each) => each.name === file),
+      current.map((each) => each.line), line, this.pointed !== null);
+  }
+
+  /** Scrolls the inspector, and nothing round it, to the wavelet that was clicked. */
+  showWavelet() {
+    const mark = byId("queues").querySelector("mark");
+    if (!mark) return;
+    byId("queues").closest("details")?.setAttribute("open", "");
+    const { top, bottom } = byId("inspector").getBoundingClientRect();
+    const place = mark.getBoundingClientRect();
+    if (place.top < top || place.bottom > bottom) byId("inspector").scrollBy(0, place.top - (top + bottom) / 2);
   }
 }

@@ -14,6 +14,28 @@ const ROOMY_TILE = 56;
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
 const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
 
+/**
+ * Like queues of different PEs are one object, so it takes both to name a wavelet.
+ * @param {Scene} scene @param {Coord} pe @param {Queue} queue @param {number} index
+ */
+const isClicked = ({ wavelet }, pe, queue, index) => wavelet !== null && wavelet.queue === queue &&
+  wavelet.index === index && wavelet.pe.x === pe.x && wavelet.pe.y === pe.y;
+
+/** @param {number} size Pixels to a tile. */
+const coreStartAt = (size) => (size >= ROOMY_TILE ? 0.44 : 0.3);
+
+/** @param {CanvasRenderingContext2D} pen @param {Point} from @param {Point} tip */
+function arrowhead(pen, from, [x, y]) {
+  const angle = Math.atan2(y - from[1], x - from[0]);
+  const length = 3 + 2.5 * pen.lineWidth;
+  pen.beginPath();
+  pen.moveTo(x, y);
+  for (const side of [angle - 0.45, angle + 0.45]) {
+    pen.lineTo(x - length * Math.cos(side), y - length * Math.sin(side));
+  }
+  pen.fill();
+}
+
 class Painter {
   /**
    * @param {CanvasRenderingContext2D} pen @param {Scene} scene
@@ -27,9 +49,11 @@ class Painter {
     this.toScreen = toScreen;
     this.colors = scene.replay.program.colors;
     this.roomy = size >= ROOMY_TILE;
-    this.coreStart = this.roomy ? 0.44 : 0.3;
+    this.coreStart = coreStartAt(size);
     this.laneGap = (this.coreStart - 0.08) / Math.max(this.colors.length, 2);
     this.dot = clamp(size / 23, 2.2, 9);
+    /** @type {Dot[]} The wavelets that have been drawn, and not faded. */
+    this.dots = [];
   }
 
   /** @param {PeState[]} states */
@@ -46,6 +70,7 @@ class Painter {
       }
     }
     this.pen.globalAlpha = 1;
+    this.values();
   }
 
   /** @param {string} color @returns {Point} */
@@ -66,11 +91,17 @@ class Painter {
     return ends[port];
   }
 
+  /** @param {string} color */
+  isFaded(color) {
+    const { replay, color: picked } = this.scene;
+    return picked !== "" && !replay.areAkin(color, picked);
+  }
+
   /** @param {string} color @param {number} strength */
   usePaintOf(color, strength) {
     const { pen, scene } = this;
     pen.strokeStyle = pen.fillStyle = scene.replay.paintOf(color);
-    pen.globalAlpha = !scene.color ? strength : scene.color === color ? 1 : 0.08;
+    pen.globalAlpha = !scene.color ? strength : this.isFaded(color) ? 0.08 : 1;
   }
 
   /**
@@ -120,23 +151,29 @@ class Painter {
     const { pen } = this;
     const setting = state.switches.find((each) => each.color === route.color);
     const junction = this.toScreen(state, this.junction(route.color));
-    this.usePaintOf(route.color, this.roomy ? 0.75 : 0.22);
+    const strength = this.roomy ? 0.75 : 0.22;
     pen.lineWidth = clamp((this.laneGap * this.size) / 3, this.scene.color ? 1.5 : 1, 3);
     route.positions.forEach((rule, position) => {
       const inForce = !route.torn_down && position === (setting ? setting.position : 0);
       pen.setLineDash(inForce ? [] : [2, 4]);
-      for (const port of rule.inputs + rule.outputs) {
+      // What a swap accepts comes along the partner's lane, and crosses over in the router.
+      const accepted = (rule.swap && this.scene.replay.partners.get(route.color)) || route.color;
+      for (const [i, port] of [...rule.inputs, ...rule.outputs].entries()) {
         if (port === "C" && !this.roomy) continue;
-        const end = this.toScreen(state, this.end(route.color, port));
+        const isOutput = i >= rule.inputs.length;
+        const lane = isOutput ? route.color : accepted;
+        const end = this.toScreen(state, this.end(lane, port));
+        this.usePaintOf(lane, strength);
         pen.beginPath();
         pen.moveTo(...junction);
+        pen.lineTo(...this.toScreen(state, this.junction(lane)));
         pen.lineTo(...end);
         pen.stroke();
-        if (!inForce || !this.roomy || !rule.outputs.includes(port)) continue;
-        this.arrowhead(junction, end);
+        if (inForce && this.roomy && isOutput) arrowhead(pen, junction, end);
       }
     });
     pen.setLineDash([]);
+    this.usePaintOf(route.color, strength);
     if (route.torn_down) this.cross(junction);
     this.filter(state, route);
     this.label(state, route);
@@ -174,25 +211,13 @@ class Painter {
     pen.restore();
   }
 
-  /** @param {Point} from @param {Point} tip */
-  arrowhead(from, [x, y]) {
-    const { pen } = this;
-    const angle = Math.atan2(y - from[1], x - from[0]);
-    const length = 3 + 2.5 * pen.lineWidth;
-    pen.beginPath();
-    pen.moveTo(x, y);
-    for (const side of [angle - 0.45, angle + 0.45]) {
-      pen.lineTo(x - length * Math.cos(side), y - length * Math.sin(side));
-    }
-    pen.fill();
-  }
-
   /** Writes a color's name along its links, where there is room or it is picked out. */
   label(/** @type {PeState} */ state, /** @type {Route} */ route) {
     const { pen } = this;
-    const room = this.scene.color === route.color ? this.size / 7 : this.laneGap * this.size - 2;
+    const picked = this.scene.color !== "" && !this.isFaded(route.color);
+    const room = picked ? this.size / 7 : this.laneGap * this.size - 2;
     if (room < 8 || !this.roomy) return;
-    const ports = route.positions.map((rule) => rule.inputs + rule.outputs).join("");
+    const ports = route.positions.map((rule) => (rule.swap ? "" : rule.inputs) + rule.outputs).join("");
     const [x, y] = this.junction(route.color);
     const middle = (this.coreStart + CORE_END) / 2;
     pen.font = `${Math.min(room, textSize())}px system-ui, sans-serif`;
@@ -253,12 +278,50 @@ class Painter {
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
       pen.stroke();
-      const hasRoom = this.laneGap * this.size > 24 && queue.kind === "link" && index === 0;
-      if (!hasRoom || !queue.wavelets) continue;
-      pen.font = `600 ${0.9 * textSize()}px system-ui, sans-serif`;
-      pen.textAlign = "left";
-      pen.textBaseline = "top";
-      pen.fillText(queue.wavelets[0], x + this.dot / 2, y + this.dot + 2);
+      if (!this.isFaded(queue.name)) this.dots.push({ at: [x, y], pe: state, queue, index });
+    }
+  }
+
+  /**
+   * Writes values beside their dots: that of the wavelet that was clicked, and where they do not
+   * collide, those of the color picked out, or of the links' first when there is much room.
+   */
+  values() {
+    const { pen, scene, dot } = this;
+    const ample = this.laneGap * this.size > 24;
+    const clicked = this.dots.filter((each) => isClicked(scene, each.pe, each.queue, each.index));
+    const others = this.dots.filter(({ queue, index }) =>
+      scene.color ? this.roomy : ample && queue.kind === "link" && index === 0);
+    /** @param {Dot} each */
+    const rank = ({ queue, index }) => index + (queue.kind === "link" ? 0 : 0.5);
+    const height = 0.9 * textSize();
+    pen.font = `600 ${height}px system-ui, sans-serif`;
+    pen.textAlign = "left";
+    pen.textBaseline = "top";
+    pen.lineJoin = "round";
+    pen.lineWidth = 3;
+    pen.strokeStyle = "white";
+    /** @type {{left: number, right: number, top: number}[]} */
+    const written = [];
+    for (const { at, queue, index } of [...clicked, ...others.sort((a, b) => rank(a) - rank(b))]) {
+      const [left, top] = [at[0] + dot / 2, at[1] + dot + 2];
+      if (left < 0 || top < 0 || left > pen.canvas.clientWidth || top > pen.canvas.clientHeight) continue;
+      const text = queue.wavelets?.[index] ?? "";
+      const right = left + pen.measureText(text).width + 4;
+      if (written.some((it) => it.left < right && left < it.right && Math.abs(it.top - top) < height)) {
+        continue;
+      }
+      written.push({ left, right, top });
+      pen.fillStyle = scene.replay.paintOf(queue.name);
+      pen.strokeText(text, left, top);
+      pen.fillText(text, left, top);
+    }
+    pen.strokeStyle = ACCENT;
+    pen.lineWidth = 2;
+    for (const { at } of clicked) {
+      pen.beginPath();
+      pen.arc(...at, dot + 3, 0, 2 * Math.PI);
+      pen.stroke();
     }
   }
 }

@@ -3,32 +3,16 @@
 /** At rest, a wavelet on a link is drawn halfway along it. */
 const HALFWAY = 0.5;
 
-/** @type {Record<string, string>} The button that each key presses. */
-const SHORTCUTS = {
-  " ": "play", ",": "back", ".": "forward", ArrowLeft: "back", ArrowRight: "forward",
-  "[": "previous-event", "]": "next-event", Home: "start", End: "end",
-  "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "zoom-fit",
-};
-
-/** @param {KeyboardEvent} event */
-function pressShortcut(event) {
-  const target = /** @type {HTMLElement} */ (event.target);
-  const modified = event.ctrlKey || event.metaKey || event.altKey;
-  const taken = target.matches("textarea, select, input:not([type=range])") ||
-    (event.key === " " && target.matches("button, summary"));
-  if (!SHORTCUTS[event.key] || event.defaultPrevented || modified || taken) return;
-  event.preventDefault();
-  byId(SHORTCUTS[event.key]).click();
-}
-
 class Player {
   /** @param {Replay} replay */
   constructor(replay) {
     /** @type {Scene} */
-    this.scene = { replay, cycle: 0, travel: HALFWAY, pe: replay.pes[0], color: "", suspects: [] };
-    this.grid = new Grid(() => this.scene, (pe) => this.visit(pe, this.scene.cycle));
+    this.scene = { replay, cycle: 0, travel: HALFWAY, pe: replay.pes[0], color: "", wavelet: null };
+    this.grid = new Grid(() => this.scene, (pe, wavelet) => this.select(pe, wavelet));
     this.timeline = new Timeline((cycle) => this.seek(cycle));
-    this.inspector = new Inspector();
+    this.inspector = new Inspector(() => this.draw());
+    /** @type {Address} */
+    this.address = new Address(() => this.land(this.address.read()));
     /** The animation frame that is asked for while it plays, or else 0. */
     this.frame = 0;
     this.listen();
@@ -49,30 +33,30 @@ class Player {
     for (const [id, move] of Object.entries(moves)) {
       byId(id).onclick = () => this.seek(move(this.scene));
     }
-    byId("play").onclick = () => (this.frame ? this.seek(this.scene.cycle) : this.play());
+    byId("play").onclick = () => (this.frame ? this.pause() : this.play());
     byId("scrub").oninput = () => this.seek(Number(inputById("scrub").value));
-    // Playing would write over what is typed.
-    byId("cycle").onfocus = () => this.seek(this.scene.cycle);
-    byId("cycle").onchange = () => this.seek(Number(inputById("cycle").value));
-    document.addEventListener("keydown", pressShortcut);
+    // Playing would write over what is typed. Passing through with Tab does not stop it.
+    byId("cycle").onpointerdown = () => this.pause();
+    byId("cycle").addEventListener("beforeinput", () => {
+      if (!this.frame) return;
+      this.pause();
+      inputById("cycle").select();
+    });
+    byId("cycle").onchange = () => this.goTo(Number(inputById("cycle").value));
+    listenForShortcuts();
     new ResizeObserver(() => this.draw()).observe(byId("grid"));
   }
 
-  /**
-   * A run that went wrong opens at its end.
-   * @param {Replay} replay @param {RunReport} report
-   */
-  open(replay, report) {
-    const failed = report.status === "deadlock" || report.status === "fault";
-    const suspects = failed ? suspectsOf(report) : [];
-    const { pe, cycle } = replay.firstActivity();
-    this.scene = { replay, cycle, travel: HALFWAY, pe, color: "", suspects };
+  /** @param {Replay} replay */
+  open(replay) {
+    const { pe, cycle } = replay.opening();
+    this.scene = { replay, cycle, travel: HALFWAY, pe, color: "", wavelet: null };
     this.grid.fitted = true;
     inputById("scrub").max = inputById("cycle").max = String(replay.last);
     byId("last").textContent = `of ${grouped(replay.last)}`;
     byId("omissions").textContent = replay.omissions();
     this.showLegend();
-    this.visit(suspects[0] || pe, failed ? replay.last : cycle);
+    this.land(this.address.takeForNewRun());
   }
 
   showLegend() {
@@ -82,42 +66,109 @@ class Player {
     const dark = make("span", swatch("#428d6f", "chip"), "dark: has wavelets");
     dark.id = "heat-key";
     byId("activities").replaceChildren(...activities.slice(1), dark);
+    byId("path-key").hidden = !replay.recording.criticalPath?.computed;
     byId("colors").replaceChildren(...replay.program.colors.map((color) => {
       const pick = () => {
-        this.scene.color = this.scene.color === color ? "" : color;
+        this.scene.color = replay.areAkin(color, this.scene.color) ? "" : color;
         this.draw();
       };
       return button("button", pick, swatch(replay.paintOf(color), "wire"), color);
     }));
   }
 
-  /** @param {Coord} pe @param {number} cycle */
-  visit({ x, y }, cycle) {
-    const { width, height } = this.scene.replay.program;
-    if (x < 0 || x >= width || y < 0 || y >= height) return;
-    this.scene.pe = { x, y };
-    this.inspector.followed = -1;
-    this.grid.follow();
-    if (this.frame && cycle === this.scene.cycle) this.draw();
-    else this.seek(cycle);
+  // Only the moves of the user are written to the address: select(), goTo() and seek().
+
+  /**
+   * It goes on playing, unless a wavelet was clicked.
+   * @param {Coord} pe @param {Dot} [wavelet]
+   */
+  select(pe, wavelet) {
+    if (!this.scene.replay.contains(pe)) return;
+    this.turnTo(pe);
+    if (wavelet) this.stopAt(this.scene.cycle);
+    this.scene.wavelet = wavelet || null;
+    this.draw();
+    this.inspector.showWavelet();
+    this.address.write(this.scene);
   }
 
   /**
-   * Stops playing, too.
+   * For a cycle that the user has named, or that a link has.
+   * @param {number} cycle @param {Coord} [pe]
+   */
+  goTo(cycle, pe) {
+    this.land({ cycle, pe });
+    this.address.write(this.scene);
+  }
+
+  /**
+   * For a step or a drag, where any cycle nearby will do.
    * @param {number} cycle
    */
   seek(cycle) {
+    this.stopAt(cycle);
+    this.draw();
+    this.address.write(this.scene);
+  }
+
+  pause() {
+    if (this.frame) this.seek(this.scene.cycle);
+  }
+
+  /**
+   * Goes as near as the recording allows, and says so if that is somewhere else.
+   * @param {Partial<Moment>} moment
+   */
+  land({ cycle = this.scene.cycle, pe = this.scene.pe }) {
+    const { replay } = this.scene;
+    this.turnTo(replay.contains(pe) ? pe : this.scene.pe);
+    this.stopAt(cycle);
+    const [wanted, shown] = [Math.max(Math.floor(cycle), 0), this.scene.cycle];
+    const remarks = replay.contains(pe) ? [] : [`This fabric has no PE ${nameOfPe(pe)}.`];
+    if (wanted > replay.last) {
+      remarks.push(`The run ends at cycle ${grouped(shown)}.`);
+    } else if (wanted !== shown) {
+      remarks.push(`Cycle ${grouped(wanted)} was not recorded. This is cycle ${grouped(shown)}, ` +
+        "the nearest before it.");
+    }
+    setText(byId("landing"), remarks.join(" "));
+    this.draw();
+  }
+
+  /** @param {Coord} pe */
+  turnTo({ x, y }) {
+    this.scene.pe = { x, y };
+    this.inspector.followed = -1;
+    this.inspector.pointed = null;
+    this.grid.follow();
+  }
+
+  /** @param {number} cycle */
+  stopAt(cycle) {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     this.scene.cycle = this.scene.replay.atOrBefore(cycle);
     this.scene.travel = HALFWAY;
+    this.scene.wavelet = this.inspector.pointed = null;
+    setText(byId("landing"), "");
+  }
+
+  /**
+   * Shows a line of source, until the user moves on.
+   * @param {Place} place
+   */
+  pointAt(place) {
+    this.inspector.pointed = place;
+    this.inspector.listing.centredLine = 0;
+    byId("listing").setAttribute("open", "");
     this.draw();
+    byId("listing").scrollIntoView({ block: "nearest" });
   }
 
   play() {
     const { scene } = this;
     const { replay } = scene;
-    if (scene.cycle === replay.last) scene.cycle = 0;
+    this.stopAt(scene.cycle === replay.last ? 0 : scene.cycle);
     let then = performance.now();
     const advance = () => {
       const now = performance.now();
@@ -136,10 +187,9 @@ class Player {
   draw() {
     const { scene } = this;
     inputById("scrub").value = inputById("cycle").value = String(scene.cycle);
-    const label = this.frame ? "Pause" : "Play";
-    if (byId("play").textContent !== label) byId("play").textContent = label;
+    setText(byId("play"), this.frame ? "Pause" : "Play");
     for (const choice of byId("colors").children) {
-      choice.setAttribute("aria-pressed", String(choice.textContent === scene.color));
+      choice.setAttribute("aria-pressed", String(scene.replay.areAkin(choice.textContent || "", scene.color)));
     }
     this.timeline.draw(scene);
     this.grid.draw();
@@ -153,28 +203,30 @@ class Player {
  */
 let player = null;
 
-/** @param {RunData} data @param {Visits["source"]} source Opens a place in an editor. */
-function showRun({ report, recording }, source) {
-  /** @type {Visits} */
-  const visits = { moment: (pe, cycle) => player && player.visit(pe, cycle), source };
-  showFindings(report, visits);
+/** @param {RunData} data @param {Reveal | null} reveal */
+function showRun({ report, recording }, reveal) {
   byId("replay").classList.toggle("empty", !recording);
   if (!recording) {
-    if (player) player.seek(0);
+    player?.stopAt(0);
+    showFindings(report, new Links(null, reveal));
     return showStatus(report.status, "");
   }
-  byId("findings").append(pathPanel(report.critical_path || recording.criticalPath, visits));
   const { width, height } = recording.program;
   const wrong = report.diagnostics.some((said) => said.severity === "error");
   showStatus(report.status === "finished" && wrong ? "wrong result" : report.status,
-    `${width} × ${height} PEs, ${grouped(report.wavelet_hops || 0)} wavelet hops`);
+    `${counted(recording.last, "cycle")}, ${width} × ${height} PEs, ` +
+    counted(report.wavelet_hops || 0, "wavelet hop"));
   const replay = new Replay(recording);
   player = player || new Player(replay);
-  player.open(replay, report);
+  player.open(replay);
+  const links = new Links(player, reveal);
+  showFindings(report, links);
+  showFigures(report, recording, links);
 }
 
 /** @param {RunData} data */
 function startReplay(data) {
+  document.body.classList.add("alone");
   byId("title").textContent = document.title;
   showRun(data, null);
 }

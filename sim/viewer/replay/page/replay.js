@@ -59,6 +59,16 @@ function holdsWavelets(queue) {
   return queue.kind !== "fifo" && queue.kind !== "notices";
 }
 
+/**
+ * The cells of a sample in order, as runs of PEs that do the same.
+ * @param {Sample} sample
+ */
+function* runsOf({ cells }) {
+  for (const [, letter, count] of cells.matchAll(/(\D)(\d*)/g)) {
+    yield { activity: parseInt(letter, 36) - 10, hasWavelets: letter < "a", count: Number(count || 1) };
+  }
+}
+
 class Replay {
   /** @param {Recording} recording */
   constructor(recording) {
@@ -73,6 +83,21 @@ class Replay {
       y: y + Math.floor(i / width),
     }));
     this.isWhole = this.pes.length === this.program.width * this.program.height;
+    this.partners = new Map(Object.entries(this.program.partners));
+    this.atFault = recording.atFault.map(([x, y, width, height]) => ({ x, y, width, height }));
+  }
+
+  /** @param {Coord} pe */
+  contains({ x, y }) {
+    return x >= 0 && x < this.program.width && y >= 0 && y < this.program.height;
+  }
+
+  /**
+   * Whether a wavelet of one color is, or may by a swap become, one of the other.
+   * @param {string} color @param {string} other
+   */
+  areAkin(color, other) {
+    return color === other || this.partners.get(color) === other;
   }
 
   /**
@@ -103,6 +128,19 @@ class Replay {
   /** @param {number} cycle */
   sampleAt(cycle) {
     return this.samples[indexAt(this.samples, cycle, (sample) => sample.cycle)];
+  }
+
+  /**
+   * What a sample saw a PE do, or 0 if it looked at only some of the PEs.
+   * @param {Sample} sample @param {Coord} pe
+   */
+  activityIn(sample, { x, y }) {
+    if (this.recording.overview.stride > 1) return 0;
+    let before = y * this.program.width + x;
+    for (const { activity, count } of runsOf(sample)) {
+      if ((before -= count) < 0) return activity;
+    }
+    return 0;
   }
 
   /**
@@ -195,15 +233,29 @@ class Replay {
     return changes.map((change) => change[0]).sort((a, b) => a - b);
   }
 
-  /** Where and when the first wavelet appears; failing that, the first PE with code. */
-  firstActivity() {
-    const first = { pe: this.pes.find((pe) => this.kindOf(pe).kernel) || this.pes[0], cycle: 0 };
-    const sends = this.pes.flatMap((pe) => {
+  /**
+   * Where and when the first wavelet appears; failing that, the first PE with code.
+   * @param {Coord[]} pes @returns {Moment}
+   */
+  firstActivity(pes) {
+    const first = { pe: pes.find((pe) => this.kindOf(pe).kernel) || pes[0], cycle: 0 };
+    const sends = pes.flatMap((pe) => {
       const change = this.tracksOf(pe).queues.find(([, queues]) =>
         this.pieces(queues).some((queue) => queue.count > 0));
       return change ? [{ pe, cycle: change[0] }] : [];
     });
     return sends.sort((a, b) => a.cycle - b.cycle)[0] || first;
+  }
+
+  /**
+   * A run opens on the PE that --focus names, if any. One that went wrong opens at its end.
+   * @returns {Moment}
+   */
+  opening() {
+    const { centre } = this.recording;
+    const [culprit] = this.atFault;
+    if (culprit) return { pe: centre || culprit, cycle: this.last };
+    return this.firstActivity(centre ? [centre] : this.pes);
   }
 
   /** What was left out, in a sentence or two; empty if nothing was. */

@@ -3,12 +3,15 @@
 
 interface Coord { x: number; y: number }
 interface Rect extends Coord { width: number; height: number }
+interface Spread { min: number; max: number }
+interface Moment { cycle: number; pe: Coord }
+interface Place { file: string; line: number; column?: number }
 interface SourceText { name: string; text: string }
 
 interface Route {
   color: string;
   text: string;
-  positions: { inputs: string; outputs: string }[];
+  positions: { inputs: string; outputs: string; swap?: boolean }[];
   torn_down: boolean;
 }
 interface Variable { name: string; type: string; address: number; shape: number[]; strides: number[] }
@@ -23,7 +26,8 @@ interface Program {
   colors: string[];
   kinds: Kind[];
   pes: { kind: number; regions: string[] }[];
-  sources: SourceText[];
+  /** Each color that a route swaps, to its partner, and the other way round. */
+  partners: Record<string, string>;
 }
 
 interface Thread {
@@ -78,7 +82,27 @@ interface Tracks {
   memory: [cycle: number, address: number, words: number[]][];
 }
 
-interface Sample { cycle: number; cells: string; activities: number[]; phases: number[] }
+interface Sample {
+  cycle: number;
+  cells: string;
+  activities: number[];
+  /** These three are the cycles of all PEs so far. */
+  busy: number;
+  stalled: number;
+  phases: number[];
+  /** See Overview::ninths_in_focus. */
+  ninths: string;
+}
+
+type ThreadActivity = "running" | "wavelet" | "room" | "fifo" | "join" | "pipeline" | "rest";
+interface LineProfile extends Place, Record<ThreadActivity, number> { text: string }
+interface Profile {
+  pes: Record<Exclude<ThreadActivity, "join" | "pipeline">, number>;
+  lines: LineProfile[];
+  links: (Coord & { wavelets: number; to_x: number; to_y: number })[];
+  link_width: number;
+  queues: (Coord & { side: string; socket?: string; color: string; peak: number; capacity: number; wavelets: number })[];
+}
 
 interface PathStep extends Coord { cycles: number; text: string; times?: number; steps?: PathStep[] }
 interface CriticalPath {
@@ -86,10 +110,17 @@ interface CriticalPath {
   cycles: number;
   lines: { file: string; line: number; cycles: number }[];
   steps: PathStep[];
+  /** The cores, at port "C", and the links that it runs on. */
+  places: [x: number, y: number, port: string, cycles: number][];
 }
 
 interface Recording {
   criticalPath: CriticalPath | null;
+  profile: Profile | null;
+  atFault: [x: number, y: number, width: number, height: number][];
+  /** The PE that --focus named. */
+  centre: Coord | null;
+  sources: SourceText[];
   last: number;
   denseUntil: number;
   sampledUntil: number;
@@ -110,11 +141,19 @@ interface RunReport {
   diagnostics: Diagnostic[];
   prints?: (Coord & { cycle: number; text: string })[];
   layout_prints?: string[];
-  critical_path?: CriticalPath;
+  phases?: { name: string; count: number; last: Spread; total: Spread }[];
+  budget?: Record<string, number>;
+  limits?: Record<string, number>;
   expectations?: { name: string; met: boolean }[];
 }
 
 interface RunData { report: RunReport; recording: Recording | null }
+
+/** Opens a place in an editor. */
+type Reveal = (place: Remark) => void;
+
+/** A wavelet as it is drawn: `at` is in pixels, and `index` counts from the head of its queue. */
+interface Dot { at: [number, number]; pe: Coord; queue: Queue; index: number }
 
 /** What the panels show: a moment of a replay, and the user's choices. */
 interface Scene {
@@ -125,8 +164,8 @@ interface Scene {
   pe: Coord;
   /** The one color that is picked out, or "". */
   color: string;
-  /** The PEs that the explanation of a hang or a fault names. */
-  suspects: Coord[];
+  /** The one that was clicked, until the cycle changes. */
+  wavelet: Dot | null;
 }
 
 interface CanvasPath {

@@ -1,0 +1,98 @@
+"""What the replay draws on its grid and its timeline."""
+
+import itertools
+import unittest
+
+from replay_page import LESSONS, InReplay
+
+PURPLE = (0xB0, 0x1F, 0xC9)
+CORE_TOP = (0.6, 0.93, 0.8, 0.99)
+
+# For each pixel along the bottom of a row of the timeline, whether it has the paint of a phase.
+PHASE_PIXELS = """
+    const canvas = byId("timeline");
+    const y = Math.floor((3 + arguments[0]) * TIMELINE_ROW * textSize() - 4);
+    const left = Math.round(TIMELINE_LABELS * textSize());
+    const { data } = canvas.getContext("2d").getImageData(left, y, canvas.width - left, 1);
+    return [...data].filter((_, i) => i % 4 === 0).map((red) => red < 200);"""
+
+TEXTS_ON_GRID = """
+    const pen = byId("grid").getContext("2d");
+    const texts = [];
+    pen.fillText = (text) => texts.push(text);
+    player.draw();
+    delete pen.fillText;
+    return texts;"""
+
+
+class Timeline(InReplay):
+    def assert_even_passes(self, row: int, count: int) -> None:
+        pixels = self.script(PHASE_PIXELS, row)
+        starts = [x for x, lit in enumerate(pixels) if lit and (x == 0 or not pixels[x - 1])]
+        self.assertEqual(len(starts), count)
+        for first, second in itertools.pairwise(starts):
+            self.assertAlmostEqual(second - first, len(pixels) / count, delta=4)
+
+    def test_every_sweep_of_a_long_solve_is_drawn(self) -> None:
+        self.replay("solve", "--grid", "4x4", "--block", "24", "--maxit", "50")
+        phases = self.script("return player.scene.replay.program.phases")
+        for name in ["exchange", "allreduce"]:
+            self.assert_even_passes(phases.index(name), 50)
+
+    def test_a_phase_is_counted_while_it_is_under_way(self) -> None:
+        words = ("run", LESSONS / "04-back-pressure/back_pressure.toml", "N=1000")
+        self.replay(*words)
+        samples = self.script("return player.scene.replay.samples")
+        report = self.report(*words)
+        totals = [phase["total"]["max"] for phase in report["phases"]]
+        self.assertEqual(samples[-1]["phases"], totals)
+        self.assertEqual(samples[-1]["busy"], report["usage"]["busy"]["total"])
+        self.assertEqual(samples[-1]["stalled"], report["usage"]["stalled"]["total"])
+        # Each has one pass, from the first cycle on.
+        for sample in samples[:500]:
+            self.assertEqual(sample["phases"], [sample["cycle"]] * 2)
+
+
+class Grid(InReplay):
+    def test_a_wavelet_is_followed_across_its_swap(self) -> None:
+        (self.folder / "sends.w").write_text("xp socket s; s[] <- 4711;")
+        (self.folder / "takes.w").write_text("xp socket s; xp x; x = s[];")
+        (self.folder / "swap.paint").write_text("""let own = color() let link = color() pair(own link)
+            hstack(tile() : paint(link [CXR]) : code('sends [s:own]) tile() : paint(link [L>R])
+                   tile() : paint(own [LXC]) : code('takes [s:own]))""")
+        self.replay("run", "swap.paint")
+        self.click_link("colors", "own")
+        found = []
+        while dots := self.script("return player.grid.dots.map((dot) => dot.at)"):
+            self.assertIn("4711", self.script(TEXTS_ON_GRID))
+            opacity = self.script(
+                "return byId('grid').getContext('2d').getImageData(...arguments, 1, 1).data", *dots[0])
+            self.assertLess(min(opacity[:3]), 100)
+            self.click_grid(*dots[0])
+            self.assertEqual(self.words("#queues mark"), "4711")
+            found.append((self.words("#pe-name"), self.words("#queues td")))
+            self.press(".")
+        self.assertEqual(list(dict.fromkeys(found)), [
+            ("PE (0, 0)", "own"), ("PE (1, 0)", "link"), ("PE (2, 0)", "link"), ("PE (2, 0)", "own")])
+
+    def test_the_critical_path_is_drawn_through_every_pe_of_a_repeat(self) -> None:
+        self.replay("run", LESSONS / "06-chain/chain.paint", "W=7", "N=2")
+        self.assertEqual(self.tiles_painted(PURPLE, CORE_TOP), set())
+        self.find("#path-tab").click()
+        self.assertIn(" × (", self.words("#figure"))
+        self.assertLessEqual({(x, 0) for x in range(7)}, self.tiles_painted(PURPLE, CORE_TOP))
+        self.find("#show-path").click()
+        self.assertEqual(self.tiles_painted(PURPLE, CORE_TOP), set())
+
+    def test_the_critical_path_crosses_a_pe_without_code(self) -> None:
+        self.replay("run", "pair.paint")
+        before = self.script("return byId('grid').toDataURL()")
+        self.find("#show-path").click()
+        self.assertNotEqual(self.script("return byId('grid').toDataURL()"), before)
+        self.assertEqual(self.tiles_painted(PURPLE, CORE_TOP), {(0, 0), (2, 0)})
+        places = self.script("return player.scene.replay.recording.criticalPath.places")
+        self.assertEqual([place[:3] for place in places if place[2] != "C"], [[0, 0, "R"], [1, 0, "R"]])
+
+
+if __name__ == "__main__":
+    unittest.main()
