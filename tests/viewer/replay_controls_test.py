@@ -20,7 +20,8 @@ class Layout(InReplay):
         grid, source = self.find("#grid").rect, self.find("#source").rect
         self.assertGreater(source["y"], grid["y"] + grid["height"])
         self.assertGreater(source["width"], width - 50)
-        self.assertEqual(self.script("return byId('replay').scrollWidth - byId('replay').clientWidth"), 0)
+        replay = self.find("#replay")
+        self.assertEqual(replay.get_property("scrollWidth"), replay.get_property("clientWidth"))
 
     def test_panels_stack_in_a_narrow_window(self) -> None:
         self.replay("solve")
@@ -41,12 +42,14 @@ class Layout(InReplay):
 
 class Keyboard(InReplay):
     def test_tab_and_space_work_while_it_plays(self) -> None:
-        self.replay("solve")
-        self.script("byId('speed').value = 100")
+        (self.folder / "counts.w").write_text("i32 n; main { forever n += 1; }")
+        (self.folder / "counts.paint").write_text("code(tile() 'counts [])")
+        self.replay("run", "counts.paint", "--max-cycles", 20_000, code=5)
+        self.script("byId('speed').value = 20")
         self.find("#forward").click()
         self.press(" ")
         reached = []
-        while "phases-tab" not in reached:
+        while "Routes" not in reached:
             self.assertLess(len(reached), 60, reached)
             self.press(Keys.TAB)
             focused, cycle = self.page.switch_to.active_element, self.cycle()
@@ -61,7 +64,8 @@ class Keyboard(InReplay):
     def test_keys_in_another_pane_are_left_to_it(self) -> None:
         self.replay("run", "pair.paint")
         self.script("""document.body.className = "";
-            document.body.prepend(make("section", make("p", "A lesson"), make("button", "Next")));""")
+            document.body.prepend(
+                make("section", make("p", "Text"), make("button", "Next")));""")
         first = self.cycle()
         for selector in ["body > section p", "body > section button"]:
             self.find(selector).click()
@@ -138,7 +142,8 @@ class Places(InReplay):
 
     def test_a_link_into_the_sampled_part_says_where_it_landed(self) -> None:
         (self.folder / "late.w").write_text(
-            'xp n; [[scalar]] ∀i in [0, 1001) n += 1; print("late"); [[scalar]] ∀i in [0, 99) n += 1;')
+            'xp n; [[scalar]] ∀i in [0, 2001) n += 1; print("late");\n'
+            '[[scalar]] ∀i in [0, 99) n += 1;')
         (self.folder / "late.paint").write_text("union(rect(0 0 32 32) code(tile() 'late []))")
         self.replay("run", "late.paint")
         wanted = self.report("run", "late.paint")["prints"][0]["cycle"]

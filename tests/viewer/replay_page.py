@@ -15,7 +15,8 @@ TILES_PAINTED = """
     const { grid, scene } = player;
     const pen = grid.canvas.getContext("2d");
     return scene.replay.pes.filter((pe) => {
-      const [[left, top], [right, bottom]] = [[x0, y1], [x1, y0]].map((at) => grid.toScreen(pe, at));
+      const [[left, top], [right, bottom]] =
+          [[x0, y1], [x1, y0]].map((at) => grid.toScreen(pe, at));
       const { data } = pen.getImageData(left, top, right - left, bottom - top);
       return data.some((_, i) => i % 4 === 0 && data[i + 3] > 100 &&
           paint.every((part, k) => Math.abs(data[i + k] - part) < 10));
@@ -45,5 +46,5 @@ class InReplay(InBrowser):
         offset = round(left - grid.size["width"] / 2), round(top - grid.size["height"] / 2)
         ActionChains(self.page).move_to_element_with_offset(grid, *offset).click().perform()
 
-    def tiles_painted(self, paint: tuple[int, ...], part: tuple[float, ...]) -> set[tuple[int, ...]]:
+    def tiles_painted(self, paint: tuple[int, ...], part: tuple[float, ...]) -> set[Any]:
         return set(map(tuple, self.script(TILES_PAINTED, paint, part)))

@@ -27,8 +27,9 @@ class Errors(InReplay):
             if (column_id[0] > 0) v = east[];
             if (column_id[0] < {width - 1} && column_id[0] != {silent}) east[] <- v;""")
         (self.folder / "row.paint").write_text(
-            f"let east = color() let link = color() pair(east link) rect(0 0 {width} {height})"
-            " : paint(east [L|LXC]) : paint(link [CXR|R]) : code('row [east:east])")
+            f"let east = color() let link = color() rect(0 0 {width} {height})"
+            " : colorpair(east link) : paint(east [L|LXC]) : paint(link [CXR|R])"
+            " : code('row [east:east])")
 
     def test_every_pe_of_a_range_at_fault_is_outlined(self) -> None:
         self.write_rows(6, 4, silent=2)
@@ -39,7 +40,7 @@ class Errors(InReplay):
     def test_a_large_fabric_has_detail_where_it_hangs(self) -> None:
         self.write_rows(60, 20, silent=50)
         self.replay("run", "row.paint", code=3)
-        self.assertEqual((self.words("#pe-name"), self.words("#pe-summary")), ("PE (50, 0)", "ended"))
+        self.assertEqual(self.words("#inspector p"), "PE (50, 0) ended")
 
     def test_a_fault_outlines_its_pe_whatever_its_text_names(self) -> None:
         kernel = self.folder / "consumer.w"
@@ -74,11 +75,13 @@ class Figures(InReplay):
         if self.find(f"#{tab}-tab").get_attribute("aria-expanded") != "true":
             self.find(f"#{tab}-tab").click()
         table = re.search(rf"^ *{heading} .*?\n\n", printed + "\n", re.M | re.S)[0]
-        rows = [row.split() for row in table.strip().split("\n") if " more  " not in row]
+        rows = [row.split() for row in table.strip().split("\n")]
         self.assertGreater(len(rows), 1)
         shown = self.script("""return [...byId("figure").querySelectorAll("tr")]
             .map((row) => [...row.cells].map((cell) => cell.textContent).join(" "))""")
-        self.assertIn("\n".join(map(" ".join, rows)), "\n".join(" ".join(row.split()) for row in shown))
+        # The terminal cuts a long line of source short.
+        pattern = "\n".join(re.escape(" ".join(row)).replace("…", ".*") for row in rows)
+        self.assertRegex("\n".join(" ".join(row.split()) for row in shown), f"(?m)^{pattern}$")
 
     def test_the_tables_are_those_of_the_command_line(self) -> None:
         self.replay("run", "pair.paint")
@@ -104,7 +107,8 @@ class Figures(InReplay):
 
     def test_each_expectation_has_its_verdict(self) -> None:
         (self.folder / "pair.toml").write_text(
-            'format = 1\nlayout = "pair.paint"\n[expect]\n"right.total" = 800\n"right.countdown" = 5\n')
+            'format = 1\nlayout = "pair.paint"\n'
+            '[expect]\n"right.total" = 800\n"right.countdown" = 5\n')
         self.replay("run", "pair.toml", code=1)
         self.assertEqual(self.words(".finding.met"), "as expected right.total")
         self.assertEqual(self.words(".finding.unmet"), "not as expected right.countdown")

@@ -34,8 +34,8 @@ std::string run_lengths(std::string_view letters) {
 }  // namespace
 
 Overview::Overview(const Image& image, const Narrator& narrator, const Rect& focus, Cycle last)
-    : narrator_(narrator),
-      tally_(image),
+    : tally_(image),
+      pes_with_phase_(std::min(narrator.phase_names().size(), max_phases)),
       focus_(pes_of(focus)),
       usage_in_focus_(focus_.size()),
       last_(last) {
@@ -55,7 +55,7 @@ void Overview::look(const fabric::Fabric& fabric, Cycle cycle) {
   std::string cells;
   std::array<std::int64_t, status_names.size()> activities{};
   Usage usage;
-  std::vector<Cycle> phases(std::min(narrator_.phase_names().size(), max_phases));
+  std::vector<Cycle> phases(pes_with_phase_.size());
   PeState state;
   for (int y = 0; y < fabric.rows().end; y += stride_) {
     for (int x = 0; x < fabric.width(); x += stride_) {
@@ -63,6 +63,7 @@ void Overview::look(const fabric::Fabric& fabric, Cycle cycle) {
       cells += letter_of(state);
       ++activities.at(static_cast<int>(state.status));
       if (state.status == PeStatus::no_code) continue;
+      if (samples_.empty()) tally_.count(*fabric.image().kernel_at({x, y}), pes_with_phase_);
       tally_.add(fabric, {x, y}, state, cycle, phases);
       const Usage own = usage_so_far(fabric, {x, y}, state, cycle);
       usage.busy += own.busy;
@@ -96,6 +97,8 @@ std::string Overview::ninths_in_focus(const fabric::Fabric& fabric, Cycle cycle)
   return digits;
 }
 
-Json Overview::json() const { return Json{{"stride", stride_}, {"samples", samples_}}; }
+Json Overview::json() const {
+  return Json{{"stride", stride_}, {"pesWithPhase", pes_with_phase_}, {"samples", samples_}};
+}
 
 }  // namespace weft::replay

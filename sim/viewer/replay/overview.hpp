@@ -22,8 +22,8 @@ class Overview {
   /// busy, and in which it was busy or stalled.
   std::string ninths_in_focus(const fabric::Fabric& fabric, Cycle cycle);
 
-  const Narrator& narrator_;
   PhaseTally tally_;
+  std::vector<std::int64_t> pes_with_phase_;  ///< Of those that it looks at.
   std::vector<Coord> focus_;
   std::vector<Usage> usage_in_focus_;  ///< At the last look.
   Cycle last_;

@@ -44,17 +44,24 @@ void PhaseTally::add(const fabric::Fabric& fabric, Coord pe, const PeState& stat
   const Kernel* kernel = fabric.image().kernel_at(pe);
   if (kernel == nullptr) return;
   fabric::Tile& tile = *fabric.tile(pe);
-  const auto count = [&](int phase, Cycle cycles) {
+  const auto book = [&](int phase, Cycle cycles) {
     const std::int32_t number = numbers_.at(kernel->phases[phase]);
     if (number < std::ssize(sums)) sums[number] += cycles;
   };
   for (int phase = 0; phase < std::ssize(kernel->phases); ++phase)
-    count(phase, tile.phases()[phase].total);
+    book(phase, tile.phases()[phase].total);
   for (const PhaseCode& code : code_[fabric.image().kind_at(pe).kernel]) {
     if (!is_under_way(code, state.tile)) continue;
     Cycle start = 0;
     std::memcpy(&start, tile.memory() + kernel->code[code.begin].a.value, sizeof start);
-    count(code.phase, std::max<Cycle>(cycle - start, 0));
+    book(code.phase, std::max<Cycle>(cycle - start, 0));
+  }
+}
+
+void PhaseTally::count(const Kernel& kernel, std::span<std::int64_t> counts) const {
+  for (const std::string& name : kernel.phases) {
+    if (const std::int32_t number = numbers_.at(name); number < std::ssize(counts))
+      ++counts[number];
   }
 }
 

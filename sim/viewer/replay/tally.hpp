@@ -35,6 +35,8 @@ class PhaseTally {
   /// is in the order of fabric::empty_phases(), and may end early.
   void add(const fabric::Fabric& fabric, Coord pe, const PeState& state, Cycle cycle,
            std::span<Cycle> sums) const;
+  /// Adds 1 for each phase that a kernel has. `counts` is like `sums`.
+  void count(const Kernel& kernel, std::span<std::int64_t> counts) const;
 
  private:
   fabric::PhaseNumbers numbers_;

@@ -1,4 +1,5 @@
-// Keeps the cycle and the PE in the page's address, as "#cycle=120&pe=2,1". Other keys are left alone.
+// Keeps the cycle and the PE in the page's address, as "#cycle=120&pe=2,1".
+// Other keys are left alone.
 
 /** In milliseconds. Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_DELAY = 350;

@@ -8,7 +8,7 @@ const MOST_SHOWN_PLACES = 5;
 const percent = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 
 /** @param {Spread} spread */
-const fromTo = ({ min, max }) => (min === max ? grouped(min) : `${grouped(min)} to ${grouped(max)}`);
+const fromTo = ({ min, max }) => grouped(min) + (min === max ? "" : ` to ${grouped(max)}`);
 
 /**
  * Nothing, if it has no rows.
@@ -21,13 +21,15 @@ function figureTable(alignment, headings, rows) {
   /** @param {string} tag @param {(Node | string)[]} cells */
   const row = (tag, cells) =>
     make("tr", ...cells.map((cell, i) => make(tag + classes[alignment[i]], cell)));
-  return rows.length ? make("table", row("th", headings), ...rows.map((each) => row("td", each))) : "";
+  if (!rows.length) return "";
+  return make("table", row("th", headings), ...rows.map((each) => row("td", each)));
 }
 
 /** @param {RunReport} report */
 function phasesPanel({ phases = [] }) {
-  return [figureTable("<>>>", ["phase", "passes", "cycles in the last", "cycles in all"],
-    phases.map(({ name, count, last, total }) => [name, grouped(count), fromTo(last), fromTo(total)]))];
+  const rows = phases.map(({ name, count, last, total }) =>
+    [name, grouped(count), fromTo(last), fromTo(total)]);
+  return [figureTable("<>>>", ["phase", "passes", "cycles in the last", "cycles in all"], rows)];
 }
 
 /** @param {RunReport} report */
@@ -50,16 +52,19 @@ function profilePanel({ profile, last }, links) {
   if (!profile) return [make("p.quiet", "A run this large has a profile only with --profile.")];
   const { pes } = profile;
   const all = Object.values(pes).reduce((a, b) => a + b);
+  const share = (/** @type {number} */ cycles) => percent(cycles, all);
   const busiest = profile.links.slice(0, MOST_SHOWN_PLACES).map((link) => [
-    make("span", links.moment(link, null), " to ", links.moment({ x: link.to_x, y: link.to_y }, null)),
+    make("span", links.moment(link, null), " to ",
+      links.moment({ x: link.to_x, y: link.to_y }, null)),
     grouped(link.wavelets), percent(link.wavelets, last * profile.link_width)]);
   const fullest = profile.queues.slice(0, MOST_SHOWN_PLACES).map((queue) => [
-    make("span", links.moment(queue, null), ` ${queue.side}`, queue.socket ? ` of ${queue.socket}` : ""),
+    make("span", links.moment(queue, null), ` ${queue.side}`,
+      queue.socket ? ` of ${queue.socket}` : ""),
     queue.color, `${queue.peak} of ${queue.capacity}`, grouped(queue.wavelets)]);
   return [
-    make("p", `The PEs ran for ${percent(pes.running, all)} of their cycles, and were idle for ` +
-      `${percent(pes.rest, all)}. They were stalled for a wavelet in ${percent(pes.wavelet, all)}, ` +
-      `for room in ${percent(pes.room, all)}, and on a FIFO in ${percent(pes.fifo, all)}.`),
+    make("p", `The PEs ran for ${share(pes.running)} of their cycles, and were idle for ` +
+      `${share(pes.rest)}. They were stalled for a wavelet in ${share(pes.wavelet)}, ` +
+      `for room in ${share(pes.room)}, and on a FIFO in ${share(pes.fifo)}.`),
     make("p.quiet", "Cycles of all threads of all PEs, running or by what they waited for:"),
     linesTable(profile.lines, links),
     figureTable("<>>", ["busiest links", "wavelets", "in use"], busiest),
@@ -74,7 +79,8 @@ let openFigure = "phases";
 function showFigures(report, recording, links) {
   const notes = report.diagnostics.filter((said) => said.severity === "note");
   const figures = [
-    { id: "phases", label: "Phases", absent: !report.phases?.length, fill: () => phasesPanel(report) },
+    { id: "phases", label: "Phases", absent: !report.phases?.length,
+      fill: () => phasesPanel(report) },
     { id: "profile", label: "Profile", fill: () => profilePanel(recording, links) },
     { id: "path", label: "Critical path", fill: () => pathPanel(recording, links) },
     { id: "budget", label: "Budget", fill: () => budgetPanel(report) },

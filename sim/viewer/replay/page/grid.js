@@ -60,7 +60,9 @@ class Grid {
       const { x, y, size } = this.camera;
       this.look({ x: x - dx / size, y: y + dy / size, size });
     });
-    canvas.onclick = (event) => dragged < LEAST_DRAG ? this.pick(event.offsetX, event.offsetY) : undefined;
+    canvas.onclick = (event) => {
+      if (dragged < LEAST_DRAG) this.pick(event.offsetX, event.offsetY);
+    };
     canvas.onwheel = (event) => {
       // Where the page scrolls, the wheel is the page's until the grid has been clicked.
       const scrolls = [byId("replay"), document.documentElement]
@@ -185,6 +187,7 @@ class Grid {
         new Painter(pen, scene, this.camera.size, (pe, point) => this.toScreen(pe, point, middle));
       painter.draw(replay.pes.map((pe) => replay.state(pe, cycle)));
       this.dots = painter.dots;
+      drawValues(painter);
     }
     if (!replay.isWhole) this.outline(pen, replay.program.focus, INK, 1);
     const path = replay.recording.criticalPath;

@@ -97,9 +97,10 @@ function adviceOnMissingDetail({ replay, pe, cycle }) {
     return ["was not recorded in detail. For a page that opens on it, run weft with ",
       make("code", `--html run.html --focus ${pe.x},${pe.y}`)];
   }
-  return [`was not recorded in detail at this cycle, only up to ${grouped(replay.recording.sampledUntil)} ` +
-    "and at the end. To stop a run here and print its PEs, run weft with ",
-  make("code", `--at ${cycle} --focus ${pe.x},${pe.y}`)];
+  const until = grouped(replay.recording.sampledUntil);
+  return [`was recorded in detail only up to cycle ${until}, and at the end. `,
+    "To stop a run here and print its PEs, run weft with ",
+    make("code", `--at ${cycle} --focus ${pe.x},${pe.y}`)];
 }
 
 class Inspector {
@@ -149,13 +150,13 @@ class Inspector {
    */
   drawThreads(threads) {
     const table = byId("threads");
-    while (table.children.length < threads.length) table.append(this.threadRow(table.children.length));
+    for (let i = table.children.length; i < threads.length; ++i) table.append(this.threadRow(i));
     [...table.children].forEach((row, i) => {
       const [role, doing, progress] = row.children;
       const thread = threads[i];
       row.toggleAttribute("hidden", !thread && !row.contains(document.activeElement));
       if (thread) setText(role.children[0], thread.role);
-      setText(doing, thread ? thread.doing.replace(thread.file, () => baseName(thread.file)) : "ended");
+      setText(doing, thread?.doing.replace(thread.file, () => baseName(thread.file)) ?? "ended");
       progress.replaceChildren(thread?.total ? meter(thread.done || 0, thread.total) : "");
     });
   }
@@ -175,7 +176,8 @@ class Inspector {
   drawSource(replay, threads, kernelFile) {
     const thread = threads[this.followed] || leadingThread(threads);
     const { file, line } = this.pointed || thread || { file: kernelFile, line: 0 };
-    const current = threads.filter((each) => each.file === file && (!each.dormant || each === thread));
+    const current = threads
+      .filter((each) => each.file === file && (!each.dormant || each === thread));
     this.listing.draw(replay.recording.sources.find((each) => each.name === file),
       current.map((each) => each.line), line, this.pointed !== null);
   }
@@ -187,6 +189,7 @@ class Inspector {
     byId("queues").closest("details")?.setAttribute("open", "");
     const { top, bottom } = byId("inspector").getBoundingClientRect();
     const place = mark.getBoundingClientRect();
-    if (place.top < top || place.bottom > bottom) byId("inspector").scrollBy(0, place.top - (top + bottom) / 2);
+    if (place.top >= top && place.bottom <= bottom) return;
+    byId("inspector").scrollBy(0, place.top - (top + bottom) / 2);
   }
 }

@@ -7,7 +7,10 @@ const SHORTCUTS = {
   "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "zoom-fit",
 };
 
-/** @param {HTMLElement} target @param {string} key @param {boolean} byPointer How it got the focus. */
+/**
+ * @param {HTMLElement} target @param {string} key
+ * @param {boolean} byPointer Whether a click gave it the focus.
+ */
 function needsKey(target, key, byPointer) {
   if (target.matches("select")) return true;
   if (key === " ") return !byPointer && target.matches("button, summary, [type=checkbox]");

@@ -10,7 +10,8 @@ class Listing {
 
   /**
    * @param {SourceText | undefined} source @param {number[]} current The threads' lines.
-   * @param {number} centred A line to keep in view, or 0. @param {boolean} pointed Whether to mark it.
+   * @param {number} centred A line to keep in view, or 0.
+   * @param {boolean} pointed Whether to mark it.
    */
   draw(source, current, centred, pointed) {
     const list = byId("source");

@@ -14,13 +14,6 @@ const ROOMY_TILE = 56;
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
 const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
 
-/**
- * Like queues of different PEs are one object, so it takes both to name a wavelet.
- * @param {Scene} scene @param {Coord} pe @param {Queue} queue @param {number} index
- */
-const isClicked = ({ wavelet }, pe, queue, index) => wavelet !== null && wavelet.queue === queue &&
-  wavelet.index === index && wavelet.pe.x === pe.x && wavelet.pe.y === pe.y;
-
 /** @param {number} size Pixels to a tile. */
 const coreStartAt = (size) => (size >= ROOMY_TILE ? 0.44 : 0.3);
 
@@ -70,7 +63,6 @@ class Painter {
       }
     }
     this.pen.globalAlpha = 1;
-    this.values();
   }
 
   /** @param {string} color @returns {Point} */
@@ -217,7 +209,8 @@ class Painter {
     const picked = this.scene.color !== "" && !this.isFaded(route.color);
     const room = picked ? this.size / 7 : this.laneGap * this.size - 2;
     if (room < 8 || !this.roomy) return;
-    const ports = route.positions.map((rule) => (rule.swap ? "" : rule.inputs) + rule.outputs).join("");
+    const ports = route.positions
+      .map((rule) => (rule.swap ? "" : rule.inputs) + rule.outputs).join("");
     const [x, y] = this.junction(route.color);
     const middle = (this.coreStart + CORE_END) / 2;
     pen.font = `${Math.min(room, textSize())}px system-ui, sans-serif`;
@@ -279,49 +272,6 @@ class Painter {
       pen.fill();
       pen.stroke();
       if (!this.isFaded(queue.name)) this.dots.push({ at: [x, y], pe: state, queue, index });
-    }
-  }
-
-  /**
-   * Writes values beside their dots: that of the wavelet that was clicked, and where they do not
-   * collide, those of the color picked out, or of the links' first when there is much room.
-   */
-  values() {
-    const { pen, scene, dot } = this;
-    const ample = this.laneGap * this.size > 24;
-    const clicked = this.dots.filter((each) => isClicked(scene, each.pe, each.queue, each.index));
-    const others = this.dots.filter(({ queue, index }) =>
-      scene.color ? this.roomy : ample && queue.kind === "link" && index === 0);
-    /** @param {Dot} each */
-    const rank = ({ queue, index }) => index + (queue.kind === "link" ? 0 : 0.5);
-    const height = 0.9 * textSize();
-    pen.font = `600 ${height}px system-ui, sans-serif`;
-    pen.textAlign = "left";
-    pen.textBaseline = "top";
-    pen.lineJoin = "round";
-    pen.lineWidth = 3;
-    pen.strokeStyle = "white";
-    /** @type {{left: number, right: number, top: number}[]} */
-    const written = [];
-    for (const { at, queue, index } of [...clicked, ...others.sort((a, b) => rank(a) - rank(b))]) {
-      const [left, top] = [at[0] + dot / 2, at[1] + dot + 2];
-      if (left < 0 || top < 0 || left > pen.canvas.clientWidth || top > pen.canvas.clientHeight) continue;
-      const text = queue.wavelets?.[index] ?? "";
-      const right = left + pen.measureText(text).width + 4;
-      if (written.some((it) => it.left < right && left < it.right && Math.abs(it.top - top) < height)) {
-        continue;
-      }
-      written.push({ left, right, top });
-      pen.fillStyle = scene.replay.paintOf(queue.name);
-      pen.strokeText(text, left, top);
-      pen.fillText(text, left, top);
-    }
-    pen.strokeStyle = ACCENT;
-    pen.lineWidth = 2;
-    for (const { at } of clicked) {
-      pen.beginPath();
-      pen.arc(...at, dot + 3, 0, 2 * Math.PI);
-      pen.stroke();
     }
   }
 }

@@ -18,7 +18,7 @@ function stepList(steps, start, passes, whole, links) {
     const begins = cycle;
     cycle += step.cycles / passes;
     if (!shown.has(step)) continue;
-    const item = make("li", meter(step.cycles, whole), " from ", links.moment(step, Math.floor(begins)),
+    const item = make("li", meter(step.cycles, whole), " from ", links.moment(step, begins),
       "  ", ...links.within(step.text, begins));
     if (step.steps) {
       item.append(stepList(step.steps, begins, passes * (step.times || 1), whole, links));

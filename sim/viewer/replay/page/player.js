@@ -189,7 +189,8 @@ class Player {
     inputById("scrub").value = inputById("cycle").value = String(scene.cycle);
     setText(byId("play"), this.frame ? "Pause" : "Play");
     for (const choice of byId("colors").children) {
-      choice.setAttribute("aria-pressed", String(scene.replay.areAkin(choice.textContent || "", scene.color)));
+      const picked = scene.replay.areAkin(choice.textContent || "", scene.color);
+      choice.setAttribute("aria-pressed", String(picked));
     }
     this.timeline.draw(scene);
     this.grid.draw();

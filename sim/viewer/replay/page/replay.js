@@ -65,7 +65,8 @@ function holdsWavelets(queue) {
  */
 function* runsOf({ cells }) {
   for (const [, letter, count] of cells.matchAll(/(\D)(\d*)/g)) {
-    yield { activity: parseInt(letter, 36) - 10, hasWavelets: letter < "a", count: Number(count || 1) };
+    const activity = parseInt(letter, 36) - 10;
+    yield { activity, hasWavelets: letter < "a", count: Number(count || 1) };
   }
 }
 

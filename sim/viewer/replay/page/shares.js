@@ -27,7 +27,8 @@ function activityShares(busy, stalled, seen) {
     const part = counts ? counts[second] / (counts[first] + counts[second]) : 0;
     return [share * (1 - part), share * part];
   };
-  return [0, busy, ...split(stalled, STARVED, BLOCKED), ...split(1 - busy - stalled, AT_REST, ENDED)];
+  const idle = 1 - busy - stalled;
+  return [0, busy, ...split(stalled, STARVED, BLOCKED), ...split(idle, AT_REST, ENDED)];
 }
 
 /** @param {Replay} replay */
@@ -44,12 +45,14 @@ function fabricStretches(replay) {
 }
 
 /**
- * The one share is the mean number of PEs in the phase.
+ * The one share is the mean number of PEs in the phase. A pass is counted to its end as soon as its
+ * last instruction starts, so a stretch may be given more cycles than it has room for.
  * @param {Replay} replay @param {number} phase
  */
 function phaseStretches(replay, phase) {
+  const most = replay.recording.overview.pesWithPhase[phase];
   return betweenSamples(replay, (before, after) =>
-    [(after.phases[phase] - before.phases[phase]) / (after.cycle - before.cycle)]);
+    [Math.min((after.phases[phase] - before.phases[phase]) / (after.cycle - before.cycle), most)]);
 }
 
 /** @param {Replay} replay @param {Coord} pe @returns {Stretch[]} */

@@ -41,7 +41,7 @@ class Timeline {
     if (width <= 0) return;
 
     let top = 0;
-    /** @param {string} label @param {number} rows @param {string[]} paints @param {number[][]} columns */
+    /** @type {(label: string, rows: number, paints: string[], columns: number[][]) => void} */
     const band = (label, rows, paints, columns) => {
       const height = rows * row - 3;
       pen.fillStyle = INK;

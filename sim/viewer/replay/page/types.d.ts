@@ -127,7 +127,7 @@ interface Recording {
   /** The words that are recorded of each PE, unless all are. */
   memoryShare: number | null;
   program: Program;
-  overview: { stride: number; samples: Sample[] };
+  overview: { stride: number; pesWithPhase: number[]; samples: Sample[] };
   history: { pieces: unknown[]; pes: Tracks[] };
 }
 
