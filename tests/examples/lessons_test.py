@@ -44,6 +44,8 @@ ANSWERS = {
         (DIFFERS, edited("solution", ("x[i] - y[i]", "y[i] - x[i]"))),
         (PASSES, main("let i in [0, N); forall i z[i] = x[i] - y[i]; forall i x[i] += y[i];"
                       "forall i z[i] = z[i] * x[i] + 1;")),
+        (PASSES, main("let i in [0, N); forall i z[i] = x[i] - y[i]; forall i x[i] += y[i];"
+                      "forall i z[i] *= x[i]; forall i z[i] += 1;")),
     ],
     "02-wavelet": [
         (DIFFERS, edited("solution", ("first - second", "second - first"))),
@@ -107,6 +109,10 @@ ANSWERS = {
         (DIFFERS, edited("solution", ("value += leftward[]", "value = leftward[] + 1"))),
         (PASSES, edited("solution", ("value += rightward[] + leftward[];",
                                      "value += leftward[]; value += rightward[];"))),
+        (PASSES, edited("exercise", ("if (column_id[0] == ROOT)", """
+            if (column_id[0] >= ROOT && column_id[0] < W - 1) value += leftward[];
+            if (column_id[0] > ROOT) leftward[] <- value;
+            if (column_id[0] == ROOT)"""))),
     ],
     "10-profile": [
         (DIFFERS, main("result[] <- 9216;")),

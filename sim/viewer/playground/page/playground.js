@@ -219,8 +219,10 @@ class Playground {
       verdict: isCurrent ? judge(this.workspace, data.report) : null,
     };
     this.editor.mark(isCurrent ? diagnostics : []);
-    const error = diagnostics.find((said) => said.severity === "error" && said.file);
-    if (error && status === "invalid" && isCurrent) this.editor.reveal(error);
+    const errors = diagnostics.filter((said) => said.severity === "error");
+    if (errors.length) byId("replay").scrollTop = 0;
+    const located = errors.find((said) => said.file);
+    if (located && status === "invalid" && isCurrent) this.editor.reveal(located);
   }
 }
 
