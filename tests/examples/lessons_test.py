@@ -46,6 +46,11 @@ ANSWERS = {
                       "forall i z[i] = z[i] * x[i] + 1;")),
         (PASSES, main("let i in [0, N); forall i z[i] = x[i] - y[i]; forall i x[i] += y[i];"
                       "forall i z[i] *= x[i]; forall i z[i] += 1;")),
+        # The limit lies between the slowest answer in vectors and the fastest with a scalar loop.
+        (PASSES, main("let i in [0, N); forall i z[i] = x[i]; forall i z[i] *= x[i];"
+                      "forall i y[i] *= y[i]; forall i z[i] -= y[i]; forall i z[i] += 1;")),
+        (TOO_SLOW, main("let i in [0, N); forall i z[i] = (x[i] + y[i]) * (x[i] - y[i]);"
+                        "forall i z[i] += 1;")),
     ],
     "02-wavelet": [
         (DIFFERS, edited("solution", ("first - second", "second - first"))),
