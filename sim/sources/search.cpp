@@ -96,7 +96,9 @@ Source look_for(const SourceSearch& search, std::string_view file, const Span& w
   if (Source source = beside.bundled ? nullptr : find_string(search, beside.folder / file)) {
     return source;
   }
-  if (Source source = find_string(search, file)) return source;
+  if (!beside.bundled || search.strings_replace_bundled) {
+    if (Source source = find_string(search, file)) return source;
+  }
 
   std::vector<Place> places = places_to_look(search, beside);
   if (file.starts_with(bundled_prefix)) {

@@ -50,6 +50,8 @@ struct SourceSearch {
   std::map<std::string, std::string> strings;  ///< Texts by file name; these come first.
   std::vector<std::filesystem::path> folders;  ///< The `-I` folders.
   bool read_disk = true;                       ///< False confines lookup to strings and library.
+  /// False hides the strings from bundled sources, as the files of a user's folder are.
+  bool strings_replace_bundled = true;
   /// Kernels that take the place of those which a layout names, such as "fast.w". What a kernel
   /// imports is not replaced, so an override may build on the file that it stands in for.
   std::map<std::string, Source, std::less<>> overrides;

@@ -143,6 +143,16 @@ class Grade(unittest.TestCase):
                           self.folder("borrower", {"parts/twice.w": 'import "../answer";'}))
         self.assertFalse((self.root / "task/x.csv").exists())
 
+    def test_a_bundled_source_passes_over_a_namesake_of_the_teachers(self):
+        self.folder("task", {
+            "task.toml": 'format = 1\nlayout = "one.paint"\nexpect.x = 42\n',
+            "one.paint": 'include "hop.paint" include "halo.paint"\n'
+                         "union(code(tile() MINE) halo_routes(2 2))",
+            "hop.paint": "let MINE = 'exercise",
+            "exercise.w": "xp x;"})
+        self.folder("a", {"exercise.w": "xp x = 42;"})
+        self.assert_passes("task/task.toml", "a")
+
     def test_an_experiment_without_a_limit_gets_one(self):
         task = self.folder("task", DOUBLING) + "/task.toml"
         self.folder("a", {"check.w": "sp x; main { forever x += 1; }"})

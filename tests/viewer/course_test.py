@@ -39,6 +39,23 @@ class Course(InPlayground):
         self.assertRegex(self.find("#verdict").text, "does not count.*exercise.toml")
         self.assertEqual(self.find("#progress").text, "0 of 15 done")
 
+        self.click("exercise.w", "tabs")
+        self.write((LESSONS / "01-vectors/solution.w").read_text())
+        self.click("exercise.toml", "tabs")
+        self.find("#restore").click()
+        self.page.switch_to.alert.accept()
+        self.run_it()
+        self.assertEqual(self.find("#verdict").text, "Exercise done.")
+
+    def test_importing_the_solution_does_not_count(self) -> None:
+        self.open("lessons/01-vectors/exercise", status="cycle-limit")
+        self.write("import solution;")
+        self.run_it()
+        self.assertRegex(self.find("#verdict").text, "does not count.*solution")
+        self.write((LESSONS / "01-vectors/solution.w").read_text())
+        self.run_it()
+        self.assertEqual(self.find("#verdict").text, "Exercise done.")
+
     def test_a_lesson_runs_its_commands_and_leads_on(self) -> None:
         self.open()
         self.page.get(f"http://127.0.0.1:{self.port}/#example=lessons/06-chain/chain")
@@ -59,7 +76,8 @@ class Course(InPlayground):
     def test_a_users_readme_stays_text(self) -> None:
         markup = ["<img src=x id=injected>", "<script id=injected>alert(1)</script>"]
         (self.folder / "README.md").write_text(
-            f"# Mine {markup[0]}\n\n{markup[1]}\n\n[a](javascript:alert(1)) [b](100%.md) [c](%ff)\n\n"
+            f"# Mine {markup[0]}\n\n{markup[1]}\n\n"
+            "[a](javascript:alert(1)) [b](100%.md) [c](%ff)\n\n"
             "</details>\n\n<details><summary>A hint</summary>\n\nHidden.\n\n</details>\n\nShown.")
         self.open("pair.paint")
         self.assertEqual(self.page.find_elements("css selector", "#injected, #lesson a"), [])

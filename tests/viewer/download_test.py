@@ -54,6 +54,39 @@ class Download(InPlayground):
                 self.assertTrue((unpacked.parent.parent / "x.csv").exists())
                 self.assertEqual(self.report("run", unpacked)["machine"], "mine")
 
+    def test_the_folders_of_the_outputs_are_there(self) -> None:
+        (self.folder / "pair.toml").write_text(
+            'format = 1\nlayout = "pair.paint"\n[outputs]\n'
+            'right.total = "out/deep/total.csv"\nright.countdown = "../results/countdown.csv"')
+        self.open("pair.toml")
+        unpacked = self.download("pair")
+        self.weft("run", unpacked)
+        self.assertIn("800", (unpacked.parent / "out/deep/total.csv").read_text())
+
+    def test_a_kernel_in_a_folder_gets_the_edited_copy_of_a_bundled_one(self) -> None:
+        (self.folder / "parts").mkdir()
+        (self.folder / "parts/one.w").write_text("import id_registers; xp x = MINE;")
+        (self.folder / "one.paint").write_text('code(tile() "parts/one.w")')
+        for include in ["", "include = []", 'include = ["parts"]']:
+            with self.subTest(include):
+                (self.folder / "one.toml").write_text(
+                    f'format = 1\nlayout = "one.paint"\n{include}\n[expect]\nx = 7')
+                self.open("one.toml", status="invalid")
+                self.click("id_registers.w", "tabs")
+                self.write(self.source() + "xp const MINE = 7;")
+                self.run_it()
+                self.weft("run", self.download("one"))
+
+    def test_a_mistake_hides_no_file(self) -> None:
+        self.open("pair.paint")
+        self.click("pair.paint", "tabs")
+        layout = self.source()
+        self.write(")" + layout)
+        self.reload("invalid")
+        unpacked = self.download("pair")
+        unpacked.with_suffix(".paint").write_text(layout)
+        self.weft("run", unpacked)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -88,9 +88,10 @@ class Edits(InPlayground):
 
     def test_an_experiment_that_is_broken_on_disk_can_be_mended(self) -> None:
         experiment = self.folder / "pair.toml"
-        experiment.write_text('format = 1\nlayout = "pair.paint"\n')
+        (self.folder / "total.csv").write_text("800")
+        experiment.write_text('format = 1\nlayout = "pair.paint"\nexpect.right.total = "total.csv"')
         self.open("pair.toml")
-        experiment.write_text('format = 1\nlayuot = "pair.paint"\n')
+        experiment.write_text(experiment.read_text().replace("layout", "layuot"))
         self.reload("invalid")
         self.edit("layuot", "layout")
         self.run_it()

@@ -69,7 +69,8 @@ class InPlayground(InBrowser):
             "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
         self.find("#download").click()
         archive = folder / f"{experiment}.tar"
-        self.until(archive.exists)
+        # Chromium reserves the name with an empty file, and then moves the whole one there.
+        self.until(lambda: archive.exists() and archive.stat().st_size > 0)
         with tarfile.open(archive) as members:
             self.assertEqual([name for name in members.getnames() if ".." in name], [])
             members.extractall(folder)

@@ -35,9 +35,22 @@ class Playground(InPlayground):
         self.open("runs/up.toml")
         self.weft("run", self.download("up"))
 
+    def test_a_bundled_source_passes_over_a_namesake_of_the_users(self) -> None:
+        (self.folder / "halo.w").write_text("xp something_else;")
+        (self.folder / "small.toml").write_text(
+            'format = 1\nlayout = "jacobi.paint"\nparameters = { W = 2, H = 2, B = 2 }\n'
+            "inputs.grid.params.maxit = 2")
+        cycles = self.report("run", "small.toml")["cycles"]
+        self.open("small.toml")
+        self.assertRegex(self.find("#details").text, f"^{cycles:,} cycles")
+        self.assertEqual(self.report("run", self.download("small"))["cycles"], cycles)
+        self.pick("poisson/w2h2")
+        self.assertIn("halo.w", self.tabs())
+
     def test_a_comment_does_not_hide_an_import(self) -> None:
         (self.folder / "one.paint").write_text("code(tile() 'one)")
-        (self.folder / "one.w").write_text("// We import it.\nimport part;\nmain { assert(x == 1); }")
+        (self.folder / "one.w").write_text(
+            "// We import it.\nimport part;\nmain { assert(x == 1); }")
         (self.folder / "part.w").write_text("xp x = 1;")
         self.open("one.paint")
         self.click("part.w", "tabs")
@@ -68,6 +81,8 @@ class Playground(InPlayground):
         self.assertFalse(self.find("#delete").is_enabled())
         self.run_it("invalid")
         self.assertIn("cannot find `starter.paint`", self.find("#findings").text)
+        self.name_file("#add", "starter.paint")
+        self.run_it()
         self.reset()
         self.assertEqual(self.tabs(), tabs)
 

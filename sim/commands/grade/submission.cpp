@@ -68,7 +68,10 @@ void add_other_sources(const Exercise& exercise, const fs::path& folder, Texts& 
 }  // namespace
 
 SourceSearch search_of_submission(const Exercise& exercise, const fs::path& folder) {
-  SourceSearch search{.strings = exercise.sources, .read_disk = false};
+  // A bundled experiment must find the submission's files, and not those that lie beside it.
+  SourceSearch search{.strings = exercise.sources,
+                      .read_disk = false,
+                      .strings_replace_bundled = is_bundled(exercise.experiment.layout_span.file)};
   bool has_any = false;
   for (const std::string& name : exercise.to_change) {
     std::error_code problem;

@@ -50,6 +50,29 @@ std::string with_parameter(const Source& file, const std::string& name, const st
   return fmt::format("parameters.{}\n{}", entry, text);
 }
 
+/// On the page, a source in another folder also finds those beside the experiment, among them the
+/// edited copies of bundled ones. `weft run` does so only if it is told to.
+bool needs_own_folder_included(const Submission& submission) {
+  bool needs = false;
+  SourceSearch search = submission.search;
+  search.on_open = [&](const OpenedSource& opened) {
+    needs |= opened.wanted_at && fs::path(opened.wanted_at.file->name).has_parent_path() &&
+             !is_bundled(opened.source) && opened.source->name == opened.asked_as;
+  };
+  try {
+    compile_experiment(submission.experiment, search);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the download will say the same.
+  }
+  return needs;
+}
+
+std::string with_own_folder_included(const Source& file) {
+  const toml::table root = parse_toml(file);
+  const toml::array* folders = root["include"].as_array();
+  if (folders == nullptr) return "include = [\".\"]\n" + file->text;
+  return std::string(file->text).insert(span_of(file, folders->source()).offset + 1, "\".\", ");
+}
+
 std::set<fs::path> files_read_by(const commands::Experiment& experiment) {
   std::set<fs::path> files;
   for (const auto& [path, target] : data_files(experiment)) files.insert(path);
@@ -70,16 +93,29 @@ std::string download_parts(const Submission& submission) {
   for (const auto& [name, typed] : submission.parameters) {
     file = make_source(file->name, with_parameter(file, name, typed));
   }
+  if (needs_own_folder_included(submission))
+    file = make_source(file->name, with_own_folder_included(file));
+
+  // Empty if the experiment has the file's absolute path, and so finds it where it is.
+  const auto name_of = [&](const fs::path& path) {
+    return path.lexically_normal().lexically_relative(submission.folder());
+  };
+  std::set<std::string> folders;
+  for (const commands::Output& output : submission.outputs) {
+    if (const fs::path name = name_of(output.path); name.has_parent_path())
+      folders.insert(name.parent_path());
+  }
   Json data = Json::array();
   std::string all_bytes;
   for (const fs::path& path : files_read_by(submission.experiment)) {
-    const fs::path name = path.lexically_normal().lexically_relative(submission.folder());
-    if (name.empty()) continue;  // The experiment has its absolute path, and finds it there.
+    const fs::path name = name_of(path);
+    if (name.empty()) continue;
     const std::string bytes = bytes_of(path);
     data.push_back({{"name", name.string()}, {"size", bytes.size()}});
     all_bytes += bytes;
   }
-  return compact_text({{"experiment", file->text}, {"data", data}}) + '\0' + all_bytes;
+  const Json parts{{"experiment", file->text}, {"data", data}, {"folders", folders}};
+  return compact_text(parts) + '\0' + all_bytes;
 }
 
 }  // namespace weft::playground

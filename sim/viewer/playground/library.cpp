@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands/run/experiment.hpp"
 #include "sources/sources.hpp"
 
@@ -42,8 +44,11 @@ void add_folder(Library& library, const fs::path& folder, const fs::path& place,
 /// folder.
 void add_sources(Library& library, const fs::path& home, const Experiment& experiment) {
   std::map<std::string, fs::path> places;  // By the name of a source.
+  std::set<fs::path> wanted_by_bundled;
   SourceSearch search = experiment.settings.search();
   search.on_open = [&](const OpenedSource& opened) {
+    if (opened.wanted_at && is_bundled(opened.wanted_at.file))
+      wanted_by_bundled.insert(home / opened.asked_as);
     if (is_bundled_file(opened.source->name)) return;
     const fs::path& beside =
         places.try_emplace(opened.wanted_at ? opened.wanted_at.file->name : "", home).first->second;
@@ -60,6 +65,8 @@ void add_sources(Library& library, const fs::path& home, const Experiment& exper
   add_folder(library, home, home, depth);
   for (const fs::path& included : experiment.settings.compile.folders)
     add_folder(library, included, home, depth);
+  library.has_namesake = std::ranges::any_of(
+      wanted_by_bundled, [&](const fs::path& name) { return library.texts.contains(name); });
 }
 
 void add_experiment(Library& library, const fs::path& name, std::string text) {

@@ -20,6 +20,9 @@ struct Library {
   /// names.
   std::filesystem::path project;
   std::set<std::filesystem::path> own_data;  ///< What the user's own experiment reads.
+  /// Whether the user's program has a bundled file name another, and has a file of that name too.
+  /// The page has one file for each name, so it cannot offer the bundled ones for editing then.
+  bool has_namesake = false;
 };
 
 bool is_program_text(const std::filesystem::path& path);

@@ -28,7 +28,11 @@ Playground::Playground(std::optional<std::string> program, const commands::Conte
       library_(program_ ? library_with(*program_, context) : bundled_library()) {}
 
 void Playground::reload() {
-  if (program_) library_ = library_as_it_is_now(*program_);
+  if (!program_) return;
+  Library fresh = library_as_it_is_now(*program_);
+  // The page may hold an older experiment, or a mended one, which still reads the data.
+  fresh.own_data.merge(library_.own_data);
+  library_ = std::move(fresh);
 }
 
 std::string Playground::page(const BackEnd& back_end) const {
@@ -59,9 +63,9 @@ Playground::Route Playground::route(std::string_view name) {
 std::string Playground::run(std::string_view submission) const {
   std::vector<Diagnostic> refusal;
   try {
-    commands::Experiment experiment = read_submission(submission, library_).experiment;
-    experiment.settings.watch = {.recording = true};
-    const commands::ExperimentResult result = run_experiment(experiment);
+    Submission program = read_submission(submission, library_);
+    program.experiment.settings.watch = {.recording = true};
+    const commands::ExperimentResult result = run_experiment(program.experiment, program.search);
     return replay_data(experiment_report(result), result.run);
   } catch (const Error& problem) {
     refusal = problem.diagnostics();
@@ -74,14 +78,14 @@ std::string Playground::run(std::string_view submission) const {
 std::string Playground::files(std::string_view submission) const {
   std::vector<std::string> sources;
   try {
-    const commands::Experiment experiment = read_submission(submission, library_).experiment;
-    SourceSearch search = experiment.settings.search();
+    Submission program = read_submission(submission, library_);
+    SourceSearch& search = program.search;
     search.on_open = [&](const OpenedSource& opened) {
       const std::string& name = opened.source->name;
       if (search.strings.contains(name) && std::ranges::count(sources, name) == 0)
         sources.push_back(name);
     };
-    compile_experiment(experiment, search);
+    compile_experiment(program.experiment, search);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its run will say the same.
   }
   return compact_text({{"sources", sources}});

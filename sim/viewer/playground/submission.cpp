@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace weft::playground {
 namespace {
@@ -55,7 +56,6 @@ void confine(commands::Experiment& experiment, const Library& library) {
   const std::string& machine = settings.compile.machine;
   if (!bundled_bytes(fmt::format("machines/{}.toml", machine))) check(machine, {});
 
-  experiment.outputs.clear();
   settings.compile.read_disk = false;
   settings.run.threads = 1;
   settings.run.max_cycles =
@@ -82,8 +82,15 @@ Submission read_submission(std::string_view fields, const Library& library) {
       options.texts[field[i]] = field[i + 1];
     }
   }
-  for (const char* folder : {"weft:kernels", "weft:layouts"}) lend(library, folder, options.texts);
+  const bool offers_bundled = !library.has_namesake || field[0] != library.first;
+  if (offers_bundled) {
+    lend(library, "weft:kernels", options.texts);
+    lend(library, "weft:layouts", options.texts);
+  }
+  submission.outputs = std::exchange(experiment.outputs, {});
   confine(experiment, library);
+  submission.search = experiment.settings.search();
+  submission.search.strings_replace_bundled = offers_bundled;
   return submission;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "commands/run/experiment.hpp"
 #include "viewer/playground/library.hpp"
@@ -16,9 +17,10 @@ inline constexpr Cycle max_playground_cycles = 1'000'000;
 struct Submission {
   Source file;  ///< The experiment, under its path in the library.
   std::map<std::string, std::string> parameters;  ///< Those that were typed beside it.
-  /// It finds every source among its own texts, by its path from the experiment's folder. It reads
-  /// no file of the host's but the library's own data, and writes none.
+  /// It reads no file of the host's but the library's own data, and writes none.
   commands::Experiment experiment;
+  SourceSearch search;  ///< Its strings are the sources, by their paths from folder().
+  std::vector<commands::Output> outputs;  ///< What `weft run` would write.
 
   std::filesystem::path folder() const { return std::filesystem::path(file->name).parent_path(); }
 };

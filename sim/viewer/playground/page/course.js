@@ -24,12 +24,15 @@ function judge(workspace, { status, diagnostics }) {
   const wanted = fileToChange(workspace);
   const failed = status !== "finished" || diagnostics.some((said) => said.severity === "error");
   if (!wanted || failed) return null;
+  if (workspace.used.includes(`solution.${extensionOf(wanted)}`)) {
+    return { passed: false, words: "This run does not count, since it uses the solution." };
+  }
   const others = workspace.changed()
     .filter((name) => name !== wanted && workspace.original(name) !== undefined);
   if (workspace.edits.parameters.trim()) others.push("the parameters");
   if (others.length) {
     const words = `This run does not count, since it changes ${others.join(" and ")}. ` +
-      `The exercise is to change only ${wanted}.`;
+      `The exercise is to change only ${wanted}. Restore undoes the changes to one file.`;
     return { passed: false, words };
   }
   storage.write(`done ${workspace.path}`, true);

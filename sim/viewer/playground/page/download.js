@@ -2,7 +2,7 @@
 
 const TAR_BLOCK = 512;
 
-/** @typedef {{name: string, bytes: Blob}} ArchivedFile */
+/** @typedef {{name: string, bytes: Blob}} ArchivedFile A folder's name ends in a slash. */
 
 /** @param {string} text */
 const utf8 = (text) => new TextEncoder().encode(text);
@@ -15,7 +15,7 @@ function tarEntry({ name, bytes }, type) {
   /** @param {number} number @param {number} digits */
   const octal = (number, digits) => number.toString(8).padStart(digits, "0");
   header.set(utf8(name).slice(0, 100));
-  put(100, "0000644");
+  put(100, type === "5" ? "0000755" : "0000644");
   put(124, octal(bytes.size, 11));
   put(136, octal(Math.floor(Date.now() / 1000), 11));
   put(148, `        ${type}`); // The checksum counts as blanks.
@@ -34,7 +34,7 @@ function tarMember(file) {
   const rest = utf8(record).length;
   const length = rest + String(rest + String(rest).length).length;
   const pax = { name: "PaxHeader", bytes: new Blob([length + record]) };
-  return [...tarEntry(pax, "x"), ...tarEntry(file, "0")];
+  return [...tarEntry(pax, "x"), ...tarEntry(file, file.name.endsWith("/") ? "5" : "0")];
 }
 
 /**
@@ -48,7 +48,8 @@ function foldersClimbed(place, names) {
 }
 
 /**
- * The experiment with its parameters written in, and its data. See download.hpp.
+ * The experiment with its parameters written in, its data, and the folders for its outputs. See
+ * download.hpp.
  * @param {Workspace} workspace @param {BackEnd} backEnd @returns {Promise<ArchivedFile[]>}
  */
 async function askedFiles(workspace, backEnd) {
@@ -58,13 +59,14 @@ async function askedFiles(workspace, backEnd) {
   if (!answer.ok) throw new Error(await answer.text());
   const bytes = new Uint8Array(await answer.arrayBuffer());
   let start = bytes.indexOf(0);
-  /** @type {{problem?: string, experiment: string, data: {name: string, size: number}[]}} */
+  /** @type {DownloadParts} */
   const parts = JSON.parse(new TextDecoder().decode(bytes.subarray(0, start++)));
   if (parts.problem) throw new Error(parts.problem);
   return [
     { name: workspace.experiment, bytes: new Blob([parts.experiment]) },
     ...parts.data.map(({ name, size }) =>
       ({ name, bytes: new Blob([bytes.subarray(start, (start += size))]) })),
+    ...parts.folders.map((name) => ({ name: `${name}/`, bytes: new Blob() })),
   ];
 }
 

@@ -93,6 +93,8 @@ class Editor {
     }));
     inputById("rename").disabled = inputById("delete").disabled =
       this.shown === this.workspace.experiment;
+    inputById("restore").disabled =
+      !changed.includes(this.shown) || this.workspace.original(this.shown) === undefined;
   }
 
   /**

@@ -1,4 +1,4 @@
-// The buttons that add, rename and delete a source.
+// The buttons that add, rename, delete and restore a source.
 
 /**
  * Why a source cannot have this name; empty if it can.
@@ -52,7 +52,9 @@ function listenToFileButtons(editor) {
   byId("add").onclick = () => {
     const { workspace } = editor;
     askName({ title: "A new file, or one to open", choices: workspace.neighbors() }, (name) => {
-      if (workspace.text(name) === undefined) workspace.write(name, "");
+      if (workspace.text(name) === undefined) {
+        workspace.write(name, workspace.original(name) ?? "");
+      }
       turnTo(name);
     });
   };
@@ -71,6 +73,12 @@ function listenToFileButtons(editor) {
   byId("delete").onclick = () => {
     if (!confirm(`Delete ${editor.shown}?`)) return;
     editor.workspace.write(editor.shown, undefined);
+    editor.onChange();
+  };
+  byId("restore").onclick = () => {
+    const { workspace, shown } = editor;
+    if (!confirm(`Drop your edits to ${shown}?`)) return;
+    workspace.write(shown, workspace.original(shown));
     editor.onChange();
   };
 }

@@ -11,6 +11,14 @@ interface BackEnd {
   ask(route: string, body: string, signal: AbortSignal): Promise<Response>;
 }
 
+/** See download.hpp. */
+interface DownloadParts {
+  problem?: string;
+  experiment: string;
+  data: { name: string; size: number }[];
+  folders: string[];
+}
+
 interface Edit {
   /** Null if the file is deleted. */
   text: string | null;

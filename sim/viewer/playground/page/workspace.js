@@ -1,5 +1,8 @@
 // The files of one experiment: those of the library, with the user's edits laid over them.
 
+/** @param {(string | undefined)[]} fields */
+const joinFields = (fields) => fields.map((field) => `${field}\0`).join("");
+
 class Workspace {
   /**
    * @param {Map<string, string>} library
@@ -18,6 +21,11 @@ class Workspace {
      * @type {Set<string>}
      */
     this.opened = new Set();
+    /**
+     * Those that the compiler opened when it was last asked.
+     * @type {string[]}
+     */
+    this.used = [];
   }
 
   /**
@@ -72,13 +80,22 @@ class Workspace {
   }
 
   /**
-   * Asks which files the program uses now.
+   * Asks which files the program uses now. The first time, it also asks which the original uses,
+   * since a mistake in the edits would keep them from their tabs and from a download.
    * @param {BackEnd} backEnd @param {AbortSignal} signal @returns {Promise<Response>}
    */
   async survey(backEnd, signal) {
-    const answer = await backEnd.ask("files", this.submission(), signal);
-    for (const name of answer.ok ? (await answer.json()).sources : []) this.opened.add(name);
-    return answer;
+    /** @param {string} submission */
+    const ask = async (submission) => {
+      const answer = await backEnd.ask("files", submission, signal);
+      this.used = answer.ok ? (await answer.json()).sources : [];
+      for (const name of this.used) this.opened.add(name);
+      return answer;
+    };
+    if (!this.used.length && this.changed().length) {
+      await ask(joinFields([this.path, this.original(this.experiment), ""]));
+    }
+    return ask(this.submission());
   }
 
   /** @param {string} name @param {string | undefined} text None deletes the file. */
@@ -121,7 +138,7 @@ class Workspace {
     const sources = this.names().slice(1).flatMap((name) => [name, this.text(name)]);
     const deleted = this.changed().filter((name) => this.text(name) === undefined)
       .flatMap((name) => ["", name]);
-    return [this.path, this.text(this.experiment), this.edits.parameters, ...sources, ...deleted]
-      .map((field) => `${field}\0`).join("");
+    return joinFields(
+      [this.path, this.text(this.experiment), this.edits.parameters, ...sources, ...deleted]);
   }
 }
