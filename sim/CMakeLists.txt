@@ -14,12 +14,26 @@ weft_precompile(weft_headers)
 weft_precompile(weft_json_headers <nlohmann/json.hpp>)
 target_link_libraries(weft_json_headers PRIVATE nlohmann_json::nlohmann_json)
 
+# Lists the sources in and below the current folder. For WebAssembly, NAME.web.cpp takes the place of
+# NAME.cpp, and what `weft_native_only` matches is left out.
+function(weft_find_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  set(left_out ${sources})
+  list(FILTER left_out INCLUDE REGEX "\\.web\\.cpp$")
+  if(EMSCRIPTEN)
+    list(TRANSFORM left_out REPLACE "\\.web\\.cpp$" ".cpp")
+    list(FILTER sources EXCLUDE REGEX "${weft_native_only}")
+  endif()
+  list(REMOVE_ITEM sources ${left_out})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Makes the current folder and those below it the library weft_<folder>, linked to the given libraries.
 # Its sources are compiled as one file, so that the templates which they share are instantiated and
 # optimised once. Names that are local to a file must so differ within the library.
 function(weft_library)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  weft_find_sources(sources)
   add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim>)
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
@@ -70,6 +84,9 @@ endfunction()
 function(weft_add_folders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
   list(FILTER lists EXCLUDE REGEX "/install/consumer/CMakeLists.txt$") # A project of its own.
+  if(EMSCRIPTEN)
+    list(FILTER lists EXCLUDE REGEX "${weft_native_only}")
+  endif()
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})

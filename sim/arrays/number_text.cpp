@@ -1,9 +1,9 @@
 #include "arrays/number_text.hpp"
 
-#include <charconv>
 #include <cstdint>
 #include <string>
 
+#include "base/text/read_number.hpp"
 #include "base/text/unicode.hpp"
 
 namespace weft {
@@ -19,7 +19,7 @@ double take_sign(std::string_view& text) {
 std::optional<double> parse_hexadecimal(std::string_view digits) {
   std::uint64_t value = 0;
   const char* end = digits.data() + digits.size();
-  const auto read = std::from_chars(digits.data(), end, value, 16);
+  const auto read = read_number(digits.data(), end, value, 16);
   if (read.ec != std::errc{} || read.ptr != end) return {};
   return static_cast<double>(value);
 }
@@ -27,7 +27,7 @@ std::optional<double> parse_hexadecimal(std::string_view digits) {
 std::optional<double> parse_decimal(std::string_view text) {
   double value = 0;
   const char* end = text.data() + text.size();
-  const auto read = std::from_chars(text.data(), end, value);
+  const auto read = read_number(text.data(), end, value);
   if (text.empty() || text.front() == '-' || read.ptr != end) return {};
   if (read.ec == std::errc{}) return value;
   const bool underflow =

@@ -1,6 +1,10 @@
-find_package(ICU REQUIRED COMPONENTS uc)
 find_package(tsl-robin-map REQUIRED)
 weft_library(fmt::fmt $<BUILD_INTERFACE:tsl::robin_map>)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+find_package(ICU REQUIRED COMPONENTS uc)
 target_link_libraries(weft_base PRIVATE ICU::uc)
 
 foreach(name IN ITEMS csv hwloc) # These come without a CMake package.

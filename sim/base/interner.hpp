@@ -10,11 +10,20 @@
 
 namespace weft {
 
+/// An integer stands for itself, since std::hash would cut it to the host's size_t.
+template <class Field>
+std::uint64_t bits_to_hash(const Field& field) {
+  if constexpr (std::is_integral_v<Field>)
+    return static_cast<std::uint64_t>(field);
+  else
+    return std::hash<Field>{}(field);
+}
+
 template <class... Fields>
 std::uint64_t hash_of(const Fields&... fields) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   std::uint64_t hash = 0;
-  ((hash = (hash ^ (hash >> 29) ^ std::hash<Fields>{}(fields)) * golden_ratio), ...);
+  ((hash = (hash ^ (hash >> 29) ^ bits_to_hash(fields)) * golden_ratio), ...);
   return hash;
 }
 

@@ -1,5 +1,5 @@
 find_package(cereal REQUIRED)
-weft_reporting_library(weft_replay weft_host)
+weft_reporting_library(weft_replay $<TARGET_NAME_IF_EXISTS:weft_host>)
 target_link_libraries(weft_commands PRIVATE cereal::cereal)
 
 # A new folder is compiled alone. These share the cost of instantiating JSON and fmt.

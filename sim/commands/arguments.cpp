@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/diagnostic.hpp"
 #include "base/text/excerpt.hpp"
+#include "base/text/read_number.hpp"
 #include "base/text/strings.hpp"
 #include "output/text.hpp"
 
@@ -20,7 +20,7 @@ std::optional<Number> parse(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
   const char* const last = text.data() + text.size();
-  const auto [end, problem] = std::from_chars(text.data(), last, value);
+  const auto [end, problem] = read_number(text.data(), last, value);
   if (problem != std::errc{} || end != last) return std::nullopt;
   return value;
 }

@@ -1,13 +1,17 @@
 option(WEFT_MPI "Split a fabric over processes with MPI, if it is installed" ON)
 
-find_package(TBB REQUIRED)
 find_package(cereal REQUIRED)
 find_package(hwy REQUIRED)
 weft_library(weft_fabric)
 weft_compile_folders_apart()
-target_link_libraries(weft_engine PRIVATE TBB::tbb cereal::cereal hwy::hwy)
+target_link_libraries(weft_engine PRIVATE cereal::cereal hwy::hwy)
 set_source_files_properties(forward/replay/lanes.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fopenmp-simd;-fpeel-loops")
+
+if(NOT EMSCRIPTEN)
+  find_package(TBB REQUIRED)
+  target_link_libraries(weft_engine PRIVATE TBB::tbb)
+endif()
 
 if(WEFT_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

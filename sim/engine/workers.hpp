@@ -1,5 +1,4 @@
-// The engine's one parallel loop. Only workers.cpp knows how threads are made, so a platform
-// without TBB needs only another version of that file.
+// The engine's one parallel loop. Only workers.cpp knows how threads are made.
 #pragma once
 
 #include <functional>

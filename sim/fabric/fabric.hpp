@@ -36,7 +36,7 @@ class Fabric {
   int width() const { return image_.kind_of.width; }
   Rows rows() const { return rows_; }
   /// Of host memory, for the tiles.
-  std::size_t bytes() const { return bytes_; }
+  std::uint64_t bytes() const { return bytes_; }
 
   /// Returns false if the host refuses the memory.
   bool allocate();
@@ -78,7 +78,7 @@ class Fabric {
   Planner planner_;
   Grid<const Plan*> plans_{width(), rows_.size()};
   Grid<Tile*> tiles_{width(), rows_.size()};
-  std::size_t bytes_ = 0;
+  std::uint64_t bytes_ = 0;  ///< May be more than a 32-bit host can address.
   std::shared_ptr<void> block_;
   Surroundings world_;
 };

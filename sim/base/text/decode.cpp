@@ -1,12 +1,11 @@
-// From bytes to text. ICU does the converting, and no other file calls its converters.
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
-
+// From bytes to text.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/input.hpp"
 #include "base/text/unicode.hpp"
+#include "base/text/unicode_data.hpp"
 
 namespace weft {
 namespace {
@@ -15,13 +14,9 @@ namespace {
 /// Statistical detectors fail on small tables, which hold little language. ICU's, even when held to
 /// Unicode and Western encodings, takes a short table in Windows-1252 for UTF-16. uchardet,
 /// enca and libmagic often miss UTF-16 without a mark.
-std::string_view encoding_of(std::string_view bytes) {
+const char* encoding_of(std::string_view bytes) {
   const std::string_view sample = bytes.substr(0, 4096);
-  UErrorCode status = U_ZERO_ERROR;
-  const auto length = static_cast<std::int32_t>(sample.size());
-  if (const char* marked = ucnv_detectUnicodeSignature(sample.data(), length, nullptr, &status)) {
-    return marked;
-  }
+  if (const char* marked = unicode_data::marked_encoding(sample)) return marked;
   std::array<std::size_t, 2> zeros{};
   for (std::size_t i = 0; i < sample.size(); ++i) zeros[i % 2] += sample[i] == 0;
   const auto [fewer, more] = std::minmax(zeros[0], zeros[1]);
@@ -29,39 +24,42 @@ std::string_view encoding_of(std::string_view bytes) {
   return zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE";
 }
 
+/// Up to the first zero, with '\n' for each line end. A byte that is not UTF-8 is Windows-1252.
+std::string plain_text(std::string_view utf8) {
+  std::string text;
+  text.reserve(utf8.size());
+  char32_t previous = 0;
+  for (CodePoint next; (next = decode_utf8(utf8)).value != 0; utf8.remove_prefix(next.length)) {
+    const bool ends_return = std::exchange(previous, next.value) == '\r' && next.value == '\n';
+    // A tool that keeps the byte order mark as text, and then adds its own, leaves several.
+    if (ends_return || (next.value == U'\ufeff' && text.empty())) continue;
+    if (next.valid) {
+      append_utf8(text, next.value == '\r' ? '\n' : next.value);
+    } else {
+      text += unicode_data::to_utf8(utf8.substr(0, 1), "windows-1252").text;
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 Source decode_text(std::string name, std::string_view bytes) {
-  const std::string encoding(encoding_of(bytes));
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer from(ucnv_open(encoding.c_str(), &status));
-  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-  std::string text;
-  text.reserve(bytes.size());
-  const char* next = bytes.data();
-  for (UChar32 character = 0;;) {
-    const char* start = next;
-    const bool after_return = character == '\r';
-    character = ucnv_getNextUChar(from.getAlias(), &next, bytes.data() + bytes.size(), &status);
-    if (U_FAILURE(status) != 0 && next != start && encoding == "UTF-8") {
-      icu::UnicodeString(start, static_cast<int>(next - start), "windows-1252").toUTF8String(text);
-      status = U_ZERO_ERROR;
-      continue;
-    }
-    if (U_FAILURE(status) != 0 || character == 0) break;
-    // A tool that keeps the byte order mark as text, and then adds its own, leaves several.
-    if ((character == U'\ufeff' && text.empty()) || (character == '\n' && after_return)) continue;
-    append_utf8(text, character == '\r' ? '\n' : character);
+  unicode_data::Conversion converted;
+  if (const char* encoding = encoding_of(bytes); std::string_view(encoding) != "UTF-8") {
+    converted = unicode_data::to_utf8(bytes, encoding);
+    bytes = converted.text;
   }
-  const bool whole = status == U_INDEX_OUTOFBOUNDS_ERROR;  // ICU's word for the end of the bytes.
-  if (text.ends_with('\x1a')) text.pop_back();             // DOS's end-of-file mark.
+  const bool binary = bytes.find('\0') != std::string_view::npos;
+  const bool whole = converted.whole && !binary;
+  std::string text = plain_text(bytes);
+  if (text.ends_with('\x1a')) text.pop_back();  // DOS's end-of-file mark.
   if (!whole) text += "\ufffd";
   Source source = std::make_shared<SourceFile>(SourceFile{std::move(name), std::move(text)});
   if (whole) return source;
   fail(Code{"not-text"}, {source, static_cast<std::uint32_t>(source->text.size() - 3), 3},
-       U_SUCCESS(status) != 0
-           ? "this is binary data, not text"
-           : "this character is not valid Unicode; the file is damaged or was cut short");
+       binary ? "this is binary data, not text"
+              : "this character is not valid Unicode; the file is damaged or was cut short");
 }
 
 }  // namespace weft

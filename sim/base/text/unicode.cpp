@@ -1,20 +1,19 @@
 #include "base/text/unicode.hpp"
 
 #include <fmt/core.h>
-#include <unicode/uchar.h>
-#include <unicode/uniset.h>
-#include <unicode/utf8.h>
+#include <unicode/utf8.h>  // Only macros, so the site needs no ICU to link.
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
+
+#include "base/text/unicode_data.hpp"
 
 namespace weft {
 namespace {
 
-bool in_category(char32_t character, std::uint32_t categories) {
-  return (U_GET_GC_MASK(static_cast<UChar32>(character)) & categories) != 0;
-}
+using unicode_data::Property;
 
 /// `set` starts with its one ASCII character, if it has one.
 bool among(char32_t character, std::u32string_view set) {
@@ -67,30 +66,32 @@ std::size_t count_characters(std::string_view text) {
 
 bool is_space(char32_t character) {
   if (character > ' ' && character < 0x80) return false;  // Nearly all of a large table.
-  return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 ||
+  return has(character, Property::white_space) ||
          among(character, U"\u200b\u200c\u200d\u200e\u200f\u2060\ufeff");  // Those of no width.
 }
 
-bool is_control(char32_t character) { return in_category(character, U_GC_CC_MASK); }
+bool is_control(char32_t character) { return has(character, Property::control); }
 
-bool is_command(char32_t character) {
-  return in_category(character, U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK) ||
-         u_hasBinaryProperty(static_cast<UChar32>(character), UCHAR_BIDI_CONTROL) != 0;
-}
+bool is_command(char32_t character) { return has(character, Property::command); }
 
-bool is_lower_case(char32_t character) { return in_category(character, U_GC_LL_MASK); }
+bool is_lower_case(char32_t character) { return has(character, Property::lower_case); }
 
 bool is_letter(char32_t character) {
   if (among(character, U"×÷") || is_space(character) || is_single_quote(character)) return false;
   // Accents and subscripts count, for names such as u₀ and Δx². So do the signs that Unicode keeps
   // among the letters of a script, such as ℃ and ・, which released programs may have in names.
-  UErrorCode status = U_ZERO_ERROR;
-  static const icu::UnicodeSet scripts(
-      uR"([\u00c0-\u1fff \u2102-\u2139 \u2c00-\u2dff \u3040-\ud7ff \uf900-\ufdfb)"
-      uR"( \U00010000-\U0001bfff \U0001d400-\U0001d7cb \U00020000-\U000323af])",
-      status);
-  return in_category(character, U_GC_L_MASK | U_GC_M_MASK | U_GC_NO_MASK) ||
-         scripts.contains(static_cast<UChar32>(character)) != 0;
+  static constexpr auto scripts =
+      std::to_array<std::pair<char32_t, char32_t>>({{0xc0, 0x1fff},
+                                                    {0x2102, 0x2139},
+                                                    {0x2c00, 0x2dff},
+                                                    {0x3040, 0xd7ff},
+                                                    {0xf900, 0xfdfb},
+                                                    {0x10000, 0x1bfff},
+                                                    {0x1d400, 0x1d7cb},
+                                                    {0x20000, 0x323af}});
+  return has(character, Property::in_names) || std::ranges::any_of(scripts, [&](auto script) {
+           return character >= script.first && character <= script.second;
+         });
 }
 
 bool is_single_quote(char32_t character) { return among(character, U"'‘’‚‛′ʼ´"); }

@@ -126,7 +126,7 @@ class Reader {
                              const Names& details = {}) const {
     std::vector<Entry> found;
     if (const toml::node* node = in.get(section)) flatten(table(*node), "", details, found);
-    std::ranges::sort(found, {}, [](const Entry& entry) { return entry.span.offset; });
+    std::ranges::stable_sort(found, {}, [](const Entry& entry) { return entry.span.offset; });
     return found;
   }
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
+#include "base/text/read_number.hpp"
 #include "base/text/strings.hpp"
 
 namespace weft::paint {
@@ -145,7 +145,7 @@ std::optional<Number> parse_as(std::string_view digits, bool negative, const Spa
                                Base... base) {
   T value{};
   const char* const last = digits.data() + digits.size();
-  const auto [stop, problem] = std::from_chars(digits.data(), last, value, base...);
+  const auto [stop, problem] = read_number(digits.data(), last, value, base...);
   if (stop != last || problem == std::errc::invalid_argument || digits.starts_with('-')) return {};
   if (problem != std::errc{})
     fail(Code{"layout-overflow"}, where, "the number {} is out of range", digits);

@@ -1,10 +1,10 @@
 #include "languages/tungsten/lex/lexer.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <string_view>
 
+#include "base/text/read_number.hpp"
 #include "languages/link/reading.hpp"
 #include "languages/tungsten/limits.hpp"
 
@@ -114,8 +114,9 @@ class Lexer : linking::Scanner {
   template <class Number, class... Base>
   Number read(std::string_view digits, Base... base) const {
     Number value{};
-    const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value, base...);
-    if (problem == std::errc{} && end == digits.end()) return value;
+    const char* const last = digits.data() + digits.size();
+    const auto [end, problem] = read_number(digits.data(), last, value, base...);
+    if (problem == std::errc{} && end == last) return value;
     fail(Code{"bad-number"}, span(), "`{}` is {}", taken(),
          problem == std::errc::result_out_of_range ? "out of range" : "not a number");
   }

@@ -134,7 +134,7 @@ void Lowering::choose_by_overlap(const Expr& target, const Variables& read,
       at_risk.push_back(other);
   }
   if (at_risk.empty()) return fast();
-  std::ranges::sort(at_risk, {}, [&](const Variable* other) {
+  std::ranges::stable_sort(at_risk, {}, [&](const Variable* other) {
     return std::pair(address_of(*other), other->span.offset);
   });
   std::vector<int> overlaps;
