@@ -1,4 +1,4 @@
-"""The site that $WEFT_SITE holds, in a sub-folder of a plain file server, and browsers to open it."""
+"""The site in $WEFT_SITE, in a sub-folder of a plain file server, and browsers to open it."""
 
 import json
 import os
@@ -109,7 +109,7 @@ class OnSite(InScratchFolder):
         WebDriverWait(self.page, 100, poll_frequency=0.05).until(lambda _: condition())
 
     def script(self, text, *arguments):
-        """Runs an async function's body, in which `ask(route, body, signal)` gives [status, text]."""
+        """Runs an async function's body, where `ask(route, body, signal)` gives [status, text]."""
         # A driver may keep its scripts from the page's constants, so the page hands this one over.
         return self.page.execute_script("""
             const handing = document.createElement("script");
@@ -125,6 +125,7 @@ class OnSite(InScratchFolder):
 
     def ask_native(self, route, submission):
         origin = f"http://127.0.0.1:{self.native_port}"
-        request = urllib.request.Request(f"{origin}/{route}", submission.encode(), {"Origin": origin})
+        request = urllib.request.Request(f"{origin}/{route}", submission.encode(),
+                                         {"Origin": origin})
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             return [answer.status, answer.read().decode()]

@@ -33,7 +33,7 @@ class Folder(unittest.TestCase):
         self.write()
         own = {"notes.txt": b"mine", "weft-notes.js": b"mine too"}
         wanted = self.contents() | own
-        earlier = {"index.html": wanted["index.html"] + b"old", "weft-0123456789abcdef.wasm": b"old"}
+        earlier = {"index.html": wanted["index.html"] + b"old", "weft-0123456789abcdef.wasm": b""}
         for name, contents in (own | earlier).items():
             (self.folder / name).write_bytes(contents)
         self.write()

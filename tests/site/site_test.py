@@ -59,7 +59,8 @@ class SiteTests:
         self.assertGreater(ran, 200)
 
     def test_letters_blanks_and_line_ends(self):
-        kernel = '\ufeffsp Δx², 温度[2];\r\nmain {\u00a0∀ i ∈ [0, 2) 温度[i] ← Δx²;\rprint("é\u202e"); }'
+        kernel = '\ufeffsp Δx², 温度[2];\r\n'
+        kernel += 'main {\u00a0∀ i ∈ [0, 2) 温度[i] ← Δx²;\rprint("é\u202e"); }'
         self.assertEqual(self.codes_as_native(on_one_pe(kernel)), [])
         for character in "§€😀\a\u202e":
             self.assertNotEqual(self.codes_as_native(on_one_pe(f"sp a{character}; main {{}}")), [])
@@ -71,9 +72,17 @@ class SiteTests:
                 self.as_native(on_one_pe(f"sp a = {number}; main {{ print(a); }}"))
                 self.as_native(program(f"print({number}) tile()"))
 
-    def test_bundled_csv_is_read(self):
-        reading = '[inputs]\npe.a = "weft:examples/timing/chain.csv"\n'
-        self.assertEqual(self.codes_as_native(on_one_pe("sp a; main {}", reading)), ["wrong-shape"])
+    def test_bundled_csv_is_split_into_its_cells(self):
+        """These tables hold words, so the error shows a cell and its place."""
+        for table in ["chain", "countdown", "add-pair"]:
+            reading = f'[inputs]\npe.a = "weft:examples/timing/{table}.csv"\n'
+            self.assertEqual(self.codes_as_native(on_one_pe("sp a; main {}", reading)),
+                             ["csv-not-a-number"])
+
+    def test_a_fast_forwarded_run_on_a_large_fabric(self):
+        kernel = """sp a[8]; i32 n;
+            main { while (n < 3000) { forall k in [0, 8) a[k] = a[k] * 0.999 + 1; n += 1; } }"""
+        self.assertEqual(self.codes_as_native(program("rect(0 0 40 30) : code('k)", kernel)), [])
 
     def test_an_endless_program_meets_the_limit_on_cycles(self):
         self.assertEqual(report_of(self.as_native(on_one_pe(SPINNING)))["status"], "cycle-limit")
@@ -81,7 +90,8 @@ class SiteTests:
     def test_a_slow_program_meets_the_limit_on_time(self):
         answer = self.script("""
             window.backEnd.maxSeconds = 0.5;
-            return ask("run", arguments[0]).finally(() => (window.backEnd.maxSeconds = 60));""", SLOW)
+            return ask("run", arguments[0]).finally(() => (window.backEnd.maxSeconds = 60));
+            """, SLOW)
         self.assertEqual(answer,
                          [503, "The run was stopped after 0.5 s. `weft run` has no such limit."])
         self.assert_goes_on()
@@ -92,6 +102,12 @@ class SiteTests:
             large = program(f"rect(0 0 500 {height}) : code('k)", "sp a[10000]; main { a[0] = 1; }")
             _, text = self.ask("run", large)
             self.assertEqual(report_of(text)["diagnostics"][0]["code"], "fabric-memory", text[:900])
+        self.assert_goes_on()
+
+    def test_a_layout_that_uses_up_the_memory_is_stopped(self):
+        kernel_each = "for y in [0, 250) { for x in [0, 250) { code(tile(x y) 'k [N:y*250 + x]) } }"
+        _, text = self.ask("run", program(kernel_each, "i32 param N; i32 a[11000] = {N}; main {}"))
+        self.assertRegex(text, "used up its memory|want of memory")
         self.assert_goes_on()
 
     def test_nesting_up_to_the_limits_fits_the_stack(self):

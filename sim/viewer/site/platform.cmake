@@ -9,6 +9,9 @@ set(weft_native_only "/sim/(${native_only})")
 add_compile_options(-fwasm-exceptions)
 add_link_options(-fwasm-exceptions)
 
+# The warnings and the tuning flags are chosen for GCC.
+add_compile_options(-Wno-shadow -Wno-ignored-optimization-argument)
+
 # Headers and scripts that hold no machine code are the host's.
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE BOTH)
 

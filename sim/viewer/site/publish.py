@@ -16,7 +16,7 @@ VERSIONED_NAME = re.compile(r"weft-[0-9a-f]{16}\.(js|wasm)")
 
 
 def site_files(built: Path) -> dict[str, bytes]:
-    """The page comes last. The others are named for their contents, so no cache can mix versions."""
+    """The page comes last. The others are named for their contents, so no cache mixes versions."""
     script, code = (built / "worker.js").read_bytes(), (built / "worker.wasm").read_bytes()
     stem = f"weft-{hashlib.sha256(script + code).hexdigest()[:16]}"
     names = {"script": f"{stem}.js", "code": f"{stem}.wasm"}
@@ -27,7 +27,7 @@ def site_files(built: Path) -> dict[str, bytes]:
 
 
 def publish(files: dict[str, bytes], folder: Path) -> None:
-    """Replaces an earlier site in the folder, and nothing else. A whole site is there throughout."""
+    """Replaces an earlier site in the folder, and nothing else. A whole site is always there."""
     page = folder / PAGE
     if page.exists() and DEFINITION.encode() not in page.read_bytes():
         raise FileExistsError(f"{page} is not Weft's; move it, or name another folder")

@@ -1,5 +1,7 @@
 // The playground's back end on a static site: Weft itself, in a worker.
 
+const cancellation = () => new DOMException("The work was cancelled.", "AbortError");
+
 /**
  * Settles as the promise does, unless the signal comes first.
  * @template T
@@ -7,7 +9,7 @@
  * @returns {Promise<T>}
  */
 const unlessAborted = (signal, promise) => new Promise((resolve, reject) => {
-  const abort = () => reject(new DOMException("The work was cancelled.", "AbortError"));
+  const abort = () => reject(cancellation());
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
@@ -20,24 +22,24 @@ const unlessAborted = (signal, promise) => new Promise((resolve, reject) => {
  */
 const exchangeWith = (worker, message) => new Promise((resolve, reject) => {
   worker.onmessage = ({ data }) => resolve(data);
-  worker.onerror = worker.onmessageerror = () => reject(new Error("its worker did not run"));
+  worker.onerror = () => reject(new Error("its worker did not run"));
   worker.postMessage(message);
 });
 
 /**
- * One worker answers the asks in turn. It cannot hear while it works, so it is stopped by ending it,
- * and the next ask starts another.
+ * One worker answers the asks in turn. It cannot hear while it works, so it is stopped by ending
+ * it, and the next ask starts another.
  * @implements {BackEnd}
  */
 class WorkerBackEnd {
   /** @param {SiteFiles} files */
-  constructor({ script, code }) {
-    this.script = script;
+  constructor(files) {
+    this.files = files;
     /**
-     * Its address, until the first worker has compiled it for all.
-     * @type {string | WebAssembly.Module}
+     * Fetched once, for all the workers. Firefox would not let this page hold it compiled.
+     * @type {ArrayBuffer | null}
      */
-    this.code = code;
+    this.code = null;
     this.maxSeconds = 60;
     /** @type {Promise<Worker> | null} */
     this.worker = null;
@@ -57,14 +59,26 @@ class WorkerBackEnd {
       throw new Error("A browser runs Weft only from a web server. Put this folder on one, or " +
         "run `python3 -m http.server` in it and open the address that it prints.");
     }
-    const worker = new Worker(this.script);
-    const code = await exchangeWith(worker, this.code).catch((problem) => problem.message);
-    if (typeof code === "string") {
-      worker.terminate();
-      throw new Error(`Weft could not be loaded: ${code}. Check the connection, and reload.`);
+    /** @type {Worker | undefined} */
+    let worker;
+    try {
+      this.code = this.code || await this.fetchCode();
+      worker = new Worker(this.files.script);
+      const fault = await exchangeWith(worker, this.code);
+      if (fault) throw new Error(`this browser cannot start it (${fault})`);
+      return worker;
+    } catch (problem) {
+      if (worker) worker.terminate();
+      this.code = null;
+      const reason = /** @type {Error} */ (problem).message;
+      throw new Error(`Weft could not be loaded: ${reason}. Try again, or reload the page.`);
     }
-    this.code = code;
-    return worker;
+  }
+
+  async fetchCode() {
+    const answer = await fetch(this.files.code);
+    if (!answer.ok) throw new Error(`its host answered ${answer.status}`);
+    return answer.arrayBuffer();
   }
 
   /** @param {WorkerRequest} request @param {AbortSignal} signal */
@@ -74,7 +88,7 @@ class WorkerBackEnd {
       this.worker = null; // The next ask tries again.
       throw problem;
     });
-    await unlessAborted(signal, Promise.resolve());
+    if (signal.aborted) throw cancellation();
 
     let timer = 0;
     let spent = true;

@@ -1,23 +1,15 @@
 // The worker that runs Weft. It is appended to the script that emscripten writes for exports.cpp.
 
 /**
- * Fetches the bytes itself, since compiling a stream would need the host to know their MIME type.
- * @param {string} address
- */
-async function compileWeft(address) {
-  const answer = await fetch(address);
-  if (!answer.ok) throw new Error(`its host answered ${answer.status}`);
-  return WebAssembly.compile(await answer.arrayBuffer());
-}
-
-/**
- * @param {WebAssembly.Module} code
+ * Takes bytes, since compiling a stream would need the host to know their MIME type.
+ * @param {ArrayBuffer} code
  * @returns {Promise<WeftExports>}
  */
 const startWeft = (code) => new Promise((resolve, reject) => {
   instantiateWeft({
     instantiateWasm(imports, receive) {
-      WebAssembly.instantiate(code, imports).then(receive).catch(reject);
+      WebAssembly.instantiate(code, imports).then(({ instance }) => receive(instance))
+        .catch(reject);
       return {};
     },
   }).then(resolve, reject);
@@ -46,18 +38,17 @@ function answerWith(weft, { route, body }) {
   }
 }
 
-// The first message is Weft's code or its address, and is answered with the code, or why there is
-// none. Each later one is a request.
-self.onmessage = async (/** @type {MessageEvent<string | WebAssembly.Module>} */ { data }) => {
+// The first message is Weft's code, and is answered with what went wrong, if anything.
+// Each later one is a request.
+self.onmessage = async (/** @type {MessageEvent<ArrayBuffer>} */ { data }) => {
   try {
-    const code = typeof data === "string" ? await compileWeft(data) : data;
-    const weft = await startWeft(code);
+    const weft = await startWeft(data);
     self.onmessage = (request) => {
       const answer = answerWith(weft, request.data);
       self.postMessage(answer, { transfer: [answer.bytes.buffer] });
     };
-    self.postMessage(code);
+    self.postMessage("");
   } catch (problem) {
-    self.postMessage(problem instanceof Error ? problem.message : String(problem));
+    self.postMessage(String(problem));
   }
 };
