@@ -22,6 +22,9 @@ struct Rule {
   PortSet inputs;
   PortSet outputs;    ///< If empty, what it accepts is dropped.
   bool swap = false;  ///< Accepts the partner color instead of its own.
+  /// It takes these from the position before, and so follows when a kernel rewrites that one.
+  bool inherits_inputs = false;
+  bool inherits_outputs = false;
 
   friend auto operator<=>(const Rule&, const Rule&) = default;
 };
@@ -53,6 +56,7 @@ struct Route {
   Span span;  ///< Where it was painted.
   /// Such a route has no swap, nor has its partner's, and the kernel cannot rewrite it.
   std::optional<Combine> combine;
+  bool torn_down = false;  ///< When the run starts. The core then has word of it from the first cycle.
 };
 
 struct ColorFilter {
@@ -94,6 +98,9 @@ struct Image {
   Budget budget;             ///< The most that any PE uses.
   std::vector<Diagnostic> diagnostics;     ///< Warnings and notes from compiling and linking.
   std::vector<std::string> layout_prints;  ///< The lines that the layout printed.
+
+  /// The program's y grows downward. So it calls Port::up south, and pictures have row 0 on top.
+  bool by_compass = false;
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
   /// Null where the tile has no code.

@@ -73,6 +73,11 @@ enum class Op : std::uint8_t {
   move,
   to_float,    ///< From the integer `type`.
   to_integer,  ///< From f32 to `type`.
+  widen,       ///< From f16 to f32, which is its type.
+  narrow,      ///< From f32 to the nearest f16, which is its type.
+  count_leading_zeros,  ///< This one and the next two exist only for integers.
+  count_trailing_zeros,
+  count_ones,
   negate,
   complement,
   absolute,
@@ -113,6 +118,7 @@ enum class Op : std::uint8_t {
   spend,           ///< Only takes time: that of a call, say, since functions are expanded in place.
   jump,            ///< To `target`.
   jump_if_zero,    ///< To `target` if the integer `a` is 0.
+  jump_through,    ///< To the entry of Kernel::jump_table that the integer `a` indexes; or it faults.
   enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.
   step_range,      ///< destination += 1; to `target` if destination < b, or if b is none.
   begin_pass,      ///< A pass of an endless loop starts: waiting at its first read is rest.
@@ -122,16 +128,25 @@ enum class Op : std::uint8_t {
   join,            ///< Waits until this thread's children have ended.
   end,             ///< Ends this thread. Always free.
   next_task,       ///< Waits until one of the tasks in the immediate mask `a` is ready, and goes to
-                   ///< the entry of the first. Waiting here is rest.
+                   ///< the entry of the first, an urgent one before others. Waiting here is rest.
   activate,        ///< The task whose index is the integer `a`.
   block,           ///< Likewise.
-  unblock,         ///< Likewise.
+  unblock,         ///< Likewise. For these two, the indices from `max_tasks` up are the microthreads
+                   ///< of vector operations. One that is blocked takes no turn.
+  set_urgent,      ///< Whether the task `a` is urgent becomes the integer `b`.
+  watch_queue,     ///< Asks for a task once the queue `a` is empty. See Task::Trigger::emptied.
+  read_queue,      ///< destination = 1 if the queue `a` is empty, 2 if it is full, or else 0.
+  begin_operation,  ///< `target` indexes Kernel::operations. See vector_operation.hpp.
+  run_operation,    ///< With the `target` of the instruction before it.
   begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the
                    ///< registers at the direct operand `a`.
   end_phase,       ///< With the `target` and `a` of its begin_phase.
   print,           ///< `target` indexes Kernel::messages.
   assert_nonzero,  ///< Faults with the message `target` if the integer `a` is 0.
 };
+
+/// To `watch_queue` and `read_queue`, a queue is an integer: its socket, plus this for the output.
+inline constexpr int output_side = 0x100;
 
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
 constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
@@ -143,7 +158,7 @@ constexpr bool is_bitwise(Op op) {
 }
 /// Whether `target` indexes Kernel::code.
 constexpr bool has_code_target(Op op) {
-  return (op >= Op::jump && op <= Op::step_range) || op == Op::fork || op == Op::spawn;
+  return (op >= Op::jump && op <= Op::step_range && op != Op::jump_through) || op == Op::fork || op == Op::spawn;
 }
 /// Of an arithmetic instruction.
 constexpr int source_count(Op op) { return op < Op::add ? 1 : op < Op::multiply_add ? 2 : 3; }

@@ -11,9 +11,13 @@
 #include "base/diagnostic.hpp"
 #include "base/ids.hpp"
 #include "image/descriptor.hpp"
+#include "image/host_port.hpp"
 #include "image/instruction.hpp"
+#include "image/vector_operation.hpp"
 
 namespace weft {
+
+struct MachineSpec;
 
 struct Socket {
   std::string name;
@@ -36,17 +40,22 @@ struct Fifo {
 struct Task {
   enum class Trigger : std::uint8_t {
     activation,  ///< It is active. Starting it makes it inactive.
-    wavelet,     ///< `socket` has one, which starting it takes.
+    wavelet,     ///< `socket` has one, which starting it takes, and no vector operation is reading there.
     teardown,    ///< The router has torn a color down. It starts once for each time.
+    emptied,     ///< A queue that `watch_queue` named is empty. It starts once, and is given the queue.
   };
   std::string name;
   Span span;
-  std::int32_t entry = 0;  ///< Indexes Kernel::code.
+  /// Indexes Kernel::code. With -1 it never starts, unless by a control wavelet.
+  std::int32_t entry = 0;
+  /// Where it starts if its wavelet is a control wavelet. With -1, that counts as data.
+  std::int32_t control_entry = -1;
   Trigger trigger = Trigger::activation;
   std::int32_t socket = -1;
   Operand argument;     ///< If it is direct, it gets the wavelet, or the color that was torn down.
   bool active = false;  ///< When the run starts.
   bool blocked = false;
+  bool urgent = false;
 };
 
 inline constexpr int max_tasks = 32;
@@ -55,10 +64,22 @@ inline constexpr int max_tasks = 32;
 /// Each wavelet moves a count on, from `limit` back to 0, and is kept if it found the count no
 /// higher than `last_kept`.
 struct CounterFilter {
+  enum class Kind : std::uint8_t {
+    counter,
+    /// At `limit` it goes on with `second_limit`, if there is one. After that it keeps all.
+    sparse,
+    /// It counts nothing, and keeps control wavelets, and data whose high half is from `start` to `limit`.
+    range,
+  };
   std::int32_t limit = 0;
   std::int32_t last_kept = 0;
   std::int32_t start = 0;
   Span span;
+  Kind kind = Kind::counter;
+  std::optional<std::int32_t> second_limit;
+  bool counts_data = true;
+  bool counts_control = true;
+  bool keeps_only_control = false;  ///< And only one that finds the count at `last_kept`.
 
   bool keeps(std::int32_t count) const { return count <= last_kept; }
 };
@@ -123,6 +144,15 @@ struct Kernel {
   std::vector<Socket> sockets;  ///< In order of declaration.
   std::vector<Fifo> fifos;
   std::vector<Task> tasks;
+  std::vector<std::int32_t> jump_table;  ///< Indexes Kernel::code; -1 for an entry that faults.
+  std::vector<VectorOperation> operations;
+  std::vector<VectorFifo> vector_fifos;
+  /// With `operations`, the address of a word for each input queue, and after `max_queues` of those,
+  /// for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
+  std::int32_t queue_colors = 0;
+  std::int32_t latches = 0;  ///< See reserve_latches().
+  std::uint32_t blocked_microthreads = 0;  ///< When the run starts.
+  HostPort host;
   std::vector<SocketFilter> filters;
   std::vector<std::string> phases;  ///< Distinct names.
   std::vector<Message> messages;
@@ -139,5 +169,9 @@ struct Kernel {
   /// Whether a thread is one of `thread_entries`. Their numbers come right after the main one's 0.
   bool is_handler(int thread) const { return thread > 0 && thread <= std::ssize(thread_entries); }
 };
+
+/// Gives a kernel, once its operations and registers are complete, the threads that those operations
+/// need, and further registers in which each thread latches its operands.
+void reserve_latches(Kernel& kernel, const MachineSpec& machine);
 
 }  // namespace weft

@@ -31,6 +31,21 @@ struct Register {
   bool configures() const { return kind >= Kind::route; }
 };
 
+/// A second view of a router's configuration, from RegisterSpec::route_fields: a word for each field.
+namespace route_field {
+/// Four, for the switch's positions: a bit for each input and then for each output, in the order of
+/// Port. In a later position an empty half is inherited, and one of all zeros is passed over.
+inline constexpr int positions = 0;
+inline constexpr int current = 4;
+inline constexpr int ring = 5;
+inline constexpr int pop = 6;  ///< A PopMode.
+inline constexpr int torn_down = 7;
+inline constexpr int filter_count = 8;  ///< These three are those of the color's filter, if it has one.
+inline constexpr int filter_limit = 9;
+inline constexpr int filter_last_kept = 10;
+inline constexpr int words = 16;  ///< For each color.
+}  // namespace route_field
+
 inline constexpr int counter_words = 3;
 inline constexpr int switch_words = 4;
 inline constexpr int input_queue_words = 2;

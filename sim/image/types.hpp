@@ -12,7 +12,7 @@
 
 namespace weft {
 
-enum class Type : std::uint8_t { f32, i16, u16, i32, u32, raw };
+enum class Type : std::uint8_t { f32, i16, u16, i32, u32, raw, f16 };
 
 struct TypeTraits {
   enum class Kind : std::uint8_t { floating, signed_integer, unsigned_integer, uninterpreted };
