@@ -9,7 +9,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE
 install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/languages/textmate
         DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 
-set(libraries base sources machine image link tungsten paint fabric engine analysis arrays api)
+set(libraries base sources machine image link tungsten paint csl fabric engine analysis arrays api)
 list(TRANSFORM libraries PREPEND weft_)
 set_target_properties(weft_api PROPERTIES EXPORT_NAME weft)
 install(TARGETS ${libraries} EXPORT weft ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft
@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For PDF and PNG. The library is loaded, not linked, so nothing else would find it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "librsvg2-2 (>= 2.52), fonts-liberation2, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-droid-fallback) # For Chinese and Japanese.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, python3-numpy") # For CJK; for `weft sdk`.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libtomlplusplus-dev, libtbb-dev, libcereal-dev, libhwy-dev")
 string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libicu-dev, libcsv-dev, libhwloc-dev")
 if(built_with_mpi)

@@ -4,6 +4,7 @@
 
 #include "analysis/faults.hpp"
 #include "analysis/hang/hang.hpp"
+#include "analysis/hang/host_waits.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -28,9 +29,9 @@ std::vector<Diagnostic> explain(const Image& image, const Setup& setup,
                                 const engine::Outcome& outcome) {
   std::vector<Diagnostic> diagnostics;
   if (outcome.ending != engine::Ending::finished) {
-    diagnostics.push_back(outcome.ending == engine::Ending::deadlock
-                              ? explain_hang(image, setup, outcome)
-                              : explain_stop(image, outcome));
+    diagnostics.push_back(outcome.ending != engine::Ending::deadlock ? explain_stop(image, outcome)
+                          : outcome.host ? explain_stuck_host(image, setup, outcome)
+                                         : explain_hang(image, setup, outcome));
   }
   std::ranges::move(explain_excused(image, outcome.excused), std::back_inserter(diagnostics));
   std::ranges::move(stray_wavelets(image, setup, outcome), std::back_inserter(diagnostics));
@@ -41,7 +42,10 @@ std::vector<Rect> pes_at_fault(const Image& image, const Setup& setup,
                                const engine::Outcome& outcome) {
   if (outcome.fault) return {{outcome.fault->pe.x, outcome.fault->pe.y, 1, 1}};
   if (outcome.ending != engine::Ending::deadlock) return {};
-  return places_of_causes(image, setup, outcome.snapshot);
+  std::vector<Rect> causes = places_of_causes(image, setup, outcome.snapshot);
+  if (!causes.empty() || !outcome.host || !outcome.host->stuck) return causes;
+  const engine::StuckCall& stuck = *outcome.host->stuck;
+  return to_rectangles(stuck.untaken.empty() ? stuck.short_of_words : stuck.untaken);
 }
 
 }  // namespace weft::analysis

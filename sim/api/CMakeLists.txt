@@ -1,4 +1,4 @@
-weft_library(weft_paint weft_analysis weft_arrays)
+weft_library(weft_paint weft_csl weft_analysis weft_arrays)
 target_include_directories(weft_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(weft_api INTERFACE cxx_std_20)
 add_library(weft::weft ALIAS weft_api)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,12 +15,22 @@
 
 namespace weft {
 
+namespace csl {
+struct Options;
+}
+namespace engine {
+class Session;
+}
+
 // Compiling, with a search of the caller's own.
 
 /// The search that the options describe.
 SourceSearch search_of(const CompileOptions& options);
 /// Finds sources by `search` alone.
 Program compile(const Source& layout, const CompileOptions& options, const SourceSearch& search);
+/// The same for a CSL layout. Of `options`, it takes the machine, the tunings and `lenient`.
+Program compile_csl(const Source& layout, csl::Options own, const CompileOptions& options,
+                    const SourceSearch& search);
 /// Leaves out of `options` the parameters that the layout has no use for, and so would refuse.
 void drop_unused_parameters(const Source& layout, CompileOptions& options,
                             const SourceSearch& search);
@@ -41,6 +52,16 @@ Result run_with(const Simulation& simulation, const RunOptions& options, const R
 /// engine::sample(), for a simulation.
 bool sample(const Simulation& simulation, const RunOptions& options, const RunCompany& company,
             Cycle first, const engine::Sampler& sampler);
+
+// Running with a host that makes calls.
+
+/// Every later run follows the script.
+void set_host(Simulation& simulation, std::shared_ptr<const HostScript> script);
+/// A run whose script may still grow. The simulation must outlive it.
+std::unique_ptr<engine::Session> start_session(const Simulation& simulation,
+                                               const RunOptions& options);
+Result finish_session(engine::Session& session, const Simulation& simulation,
+                      const RunOptions& options);
 
 /// analysis::pes_at_fault(), for a result of this simulation.
 std::vector<Rect> pes_at_fault(const Simulation& simulation, const Result& result);

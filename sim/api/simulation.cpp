@@ -8,6 +8,7 @@
 #include "api/mapping.hpp"
 #include "api/state.hpp"
 #include "api/streams.hpp"
+#include "engine/session.hpp"
 
 namespace weft {
 namespace {
@@ -63,6 +64,28 @@ Setup setup_for(Setup setup, const RunOptions& options, const RunCompany& compan
   setup.shake = options.shake;
   setup.observers = company.observers;
   return setup;
+}
+
+std::vector<StreamPort> output_ports(const Image& image, const Setup& setup) {
+  std::vector<StreamPort> ports = setup.outputs;
+  const fabric::HostStreams own(image, &HostPort::streams_out, ports.size());
+  while (ports.size() < own.end())
+    ports.push_back(own.port_of(ports.size(), fabric::HostStreams::out_port));
+  return ports;
+}
+
+Result result_of(const Simulation& simulation, const Program& program, const Setup& setup,
+                 engine::Outcome outcome, const RunOptions& options) {
+  const Image& image = image_of(program);
+  detail::ResultState result{.program = program,
+                             .outcome = std::move(outcome),
+                             .diagnostics = simulation.diagnostics(),
+                             .output_ports = output_ports(image, setup)};
+  result.status = status_of(result.outcome.ending);
+  std::ranges::move(analysis::explain(image, setup, result.outcome),
+                    std::back_inserter(result.diagnostics));
+  if (options.strict) apply_strictness(result);
+  return detail::Access::make<Result>(std::move(result));
 }
 
 }  // namespace
@@ -201,16 +224,26 @@ Result run_with(const Simulation& simulation, const RunOptions& options,
   check_options(options);
   const detail::SimulationState& state = detail::Access::state(simulation);
   const Setup setup = setup_for(state.setup, options, company);
-  detail::ResultState result{
-      .program = state.program,
-      .outcome = engine::run(state.image(), setup, engine_options(options, company)),
-      .diagnostics = simulation.diagnostics(),
-      .output_ports = setup.outputs};
-  result.status = status_of(result.outcome.ending);
-  std::ranges::move(analysis::explain(state.image(), setup, result.outcome),
-                    std::back_inserter(result.diagnostics));
-  if (options.strict) apply_strictness(result);
-  return detail::Access::make<Result>(std::move(result));
+  return result_of(simulation, state.program, setup,
+                   engine::run(state.image(), setup, engine_options(options, company)), options);
+}
+
+void set_host(Simulation& simulation, std::shared_ptr<const HostScript> script) {
+  detail::Access::state(simulation).setup.host = std::move(script);
+}
+
+std::unique_ptr<engine::Session> start_session(const Simulation& simulation,
+                                               const RunOptions& options) {
+  check_options(options);
+  const detail::SimulationState& state = detail::Access::state(simulation);
+  return std::make_unique<engine::Session>(state.image(), setup_for(state.setup, options, {}),
+                                           engine_options(options, {}));
+}
+
+Result finish_session(engine::Session& session, const Simulation& simulation,
+                      const RunOptions& options) {
+  const detail::SimulationState& state = detail::Access::state(simulation);
+  return result_of(simulation, state.program, state.setup, session.finish(), options);
 }
 
 }  // namespace weft

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
-weft_reporting_library(weft_serve)
+weft_reporting_library(weft_serve weft_sdk)
 target_link_libraries(weft_cli PRIVATE CLI11::CLI11 spdlog::spdlog Threads::Threads)
 
 # It is slow to optimise and takes no time to run.

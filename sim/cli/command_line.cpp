@@ -63,7 +63,7 @@ enum class Role : std::uint8_t {
 };
 
 Role role_in(const engine::Launch& launch, const Words& words) {
-  if (std::ranges::count(words, "--no-mpi") > 0) return Role::alone;
+  if (std::ranges::count(own_words(words), "--no-mpi") > 0) return Role::alone;
   const Command* command = nullptr;
   try {
     const Invocation invocation = parse_command_line(words);
@@ -174,8 +174,9 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
       .progress = [&](const Context::Wording& wording) { console.show_progress(wording); },
       .announce = [&](std::string_view line) { console.announce(line); },
       .advise = [&](std::string_view line) { console.advise(line); },
+      .show = [&](const Diagnostic& diagnostic) { console.show(diagnostic); },
       .log = [&](std::string_view line) { console.log(line); }};
-  std::optional<std::string> json = json_destination(words);
+  std::optional<std::string> json = json_destination(own_words(words));
   const Answer answer =
       not_joined ? refusal(*not_joined, context) : answer_to(words, json, console, context, role);
   if (!first) return 0;
@@ -202,7 +203,8 @@ int run_command_line(const Words& words, std::ostream& out, std::ostream& err,
   attempt(
       [&] { print(out, json == standard_output ? report.json_text() : printable(report.text)); });
   // Last, so that they are what is left on the screen.
-  for (const Diagnostic& diagnostic : diagnostics) console.show(diagnostic);
+  for (const Diagnostic& diagnostic : std::span(diagnostics).subspan(answer.told))
+    console.show(diagnostic);
   return static_cast<int>(code);
 }
 

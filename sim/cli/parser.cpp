@@ -7,6 +7,7 @@
 
 #include "base/text/excerpt.hpp"
 #include "commands/execute.hpp"
+#include "sdk/sdk_command.hpp"
 #include "viewer/serve/server.hpp"
 
 namespace weft::cli {
@@ -38,7 +39,8 @@ void declare(CLI::App& app, const Option& option) {
   }
   CLI::Option* declared = app.add_option(name, CLI::callback_t{}, help)->take_all();
   declared->option_text(option.placeholder.empty() ? " " : std::string(option.placeholder));
-  if (option.is_operand() && option.repeats) declared->expected(0, -1)->allow_extra_args();
+  if (option.is_operand() && (option.repeats || option.takes == Takes::rest))
+    declared->expected(0, -1)->allow_extra_args();
 }
 
 /// CLI11's view of a command.
@@ -87,13 +89,32 @@ bool asks_for_help(const std::string& word) { return word == "--help" || word ==
 const std::vector<Command>& every_command() {
   static const std::vector<Command> every = [] {
     std::vector<Command> commands = all_commands();
+    commands.push_back(sdk::sdk_command());
     commands.push_back(serve::serve_command());
     return commands;
   }();
   return every;
 }
 
-Invocation parse_command_line(const Words& words) {
+Words own_words(const Words& words) {
+  if (words.empty()) return words;
+  const auto command = std::ranges::find(every_command(), words.front(), &Command::name);
+  if (command == every_command().end() ||
+      std::ranges::count(command->options, Takes::rest, &Option::takes) == 0)
+    return words;
+  const Options options = command->all_options();
+  auto end = words.begin() + 1;
+  while (end != words.end() && end->starts_with('-')) {
+    const std::string& word = *end++;
+    if (word == "--") break;
+    const auto option = std::ranges::find(options, word, &Option::name);
+    if (option != options.end() && option->takes != Takes::truth && end != words.end()) ++end;
+  }
+  return {words.begin(), end};
+}
+
+Invocation parse_command_line(const Words& all_words) {
+  const Words words = own_words(all_words);
   if (!words.empty() && words[0] == "--version")
     return {.reply = fmt::format("weft {}\n", version())};
   const auto name = words.begin() + (!words.empty() && words[0] == "help" ? 1 : 0);
@@ -103,7 +124,12 @@ Invocation parse_command_line(const Words& words) {
   const Options options = command.all_options(rest);
   if (name != words.begin() || std::ranges::any_of(rest, asks_for_help))
     return {.reply = CommandApp(command, options).help()};
-  return {&command, options, parse_arguments(command, options, rest)};
+  Invocation invocation{&command, options, parse_arguments(command, options, rest)};
+  if (words.size() < all_words.size()) {
+    const std::string operand(std::ranges::find(options, Takes::rest, &Option::takes)->name);
+    invocation.arguments.values[operand] = {all_words.begin() + std::ssize(words), all_words.end()};
+  }
+  return invocation;
 }
 
 }  // namespace weft::cli

@@ -8,7 +8,7 @@
 
 namespace weft::cli {
 
-/// Those of all_commands(), and `serve`.
+/// Those of all_commands(), `sdk` and `serve`.
 const std::vector<commands::Command>& every_command();
 
 struct Invocation {
@@ -17,6 +17,9 @@ struct Invocation {
   commands::Arguments arguments;
   std::string reply;  ///< What those two print.
 };
+
+/// The words that are for Weft, without those of a command that it is to run.
+std::vector<std::string> own_words(const std::vector<std::string>& words);
 
 /// `words` are without the program's name. Throws Error.
 Invocation parse_command_line(const std::vector<std::string>& words);

@@ -23,6 +23,7 @@ struct Answer {
   std::vector<OutputFile> views;  ///< Of the run: they are written however it ended.
   std::optional<Array> field;     ///< A solver's answer, which --out saves.
   bool refused = false;  ///< The command stopped short, perhaps before it had read all its inputs.
+  std::size_t told = 0;  ///< So many of the report's diagnostics, from the first, have been shown.
 };
 
 /// What `weft sweep` needs of a command.
@@ -49,7 +50,8 @@ struct Command {
   Options all_options(const std::vector<std::string>& words = {}) const;
 };
 
-/// In the order of the help. `weft serve` is not among them, so that Python needs no web server.
+/// In the order of the help. `weft serve` and `weft sdk` are not among them, so that Python needs
+/// no server.
 const std::vector<Command>& all_commands();
 
 /// Throws Error if there is none of that name.

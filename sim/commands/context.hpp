@@ -31,6 +31,8 @@ struct Context {
   std::function<void(std::string_view)> announce = [](std::string_view) {};
   /// The same, unless the user wants quiet.
   std::function<void(std::string_view)> advise = [](std::string_view) {};
+  /// Shows a diagnostic at once. See Answer::told.
+  std::function<void(const Diagnostic&)> show = [](const Diagnostic&) {};
   /// Adds a line to the log of -v.
   std::function<void(std::string_view)> log = [](std::string_view) {};
 };

@@ -102,7 +102,7 @@ Answer with_files_written(Answer answer, const Options& options, const Arguments
     Report& found = answer.report;
     std::ranges::copy(problem.diagnostics(), std::back_inserter(found.diagnostics));
     found.json = json_heading("invalid");
-    return {ExitCode::bad_input, std::move(found)};
+    return {.exit_code = ExitCode::bad_input, .report = std::move(found), .told = answer.told};
   }
 }
 

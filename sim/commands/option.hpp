@@ -14,6 +14,7 @@ enum class Takes : std::uint8_t {
   value,
   truth,  ///< A flag. Given alone, its value is `true`.
   pair,   ///< KEY=VALUE
+  rest,   ///< An operand: its word, and all that follow, whatever they look like.
 };
 
 struct Option {

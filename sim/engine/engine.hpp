@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "engine/forward/skipping.hpp"
+#include "engine/host/host_end.hpp"
 #include "engine/ranks/ranks.hpp"
 #include "fabric/observe/counts.hpp"
 #include "fabric/observe/snapshot.hpp"
@@ -77,10 +78,12 @@ struct Outcome {
   std::vector<Loss> losses;   ///< Sorted.
   std::vector<Print> prints;  ///< By cycle, then PE.
   std::int64_t prints_left_out = 0;
-  std::vector<std::vector<std::uint32_t>> outputs;  ///< For each of Setup::outputs.
-  std::vector<std::int64_t> inputs_unsent;          ///< Words, for each of Setup::inputs.
-  std::vector<std::int64_t> left_on_cables;         ///< Wavelets, for each of Setup::cables.
+  /// For each of Setup::outputs, and then of the kernels' own fabric::HostStreams.
+  std::vector<std::vector<std::uint32_t>> outputs;
+  std::vector<std::int64_t> inputs_unsent;   ///< Words, for each of Setup::inputs.
+  std::vector<std::int64_t> left_on_cables;  ///< Wavelets, for each of Setup::cables.
   std::shared_ptr<const Memories> memories;
+  std::optional<HostEnd> host;  ///< If the setup has one.
 };
 
 /// Throws Error if the fabric would not fit in the host's memory. The image must outlive the

@@ -118,10 +118,12 @@ Findings pool(const Part& part, const Findings& mine, Grid<std::uint32_t>& state
   return all;
 }
 
-std::pair<Ending, Cycle> ending_of(const Findings& found, Cycle limit, bool interrupted) {
+std::pair<Ending, Cycle> ending_of(const Findings& found, Cycle limit, bool interrupted,
+                                   std::optional<HostsEnding> hosts) {
   const Cycle last = std::max(found.busy_until, found.journal.moved_until);
   if (interrupted) return {Ending::interrupted, last};
   if (found.journal.fault) return {Ending::fault, found.journal.fault->cycle};
+  if (hosts) return {hosts->ending, hosts->cycles};
   if (found.moving || last > limit) return {Ending::cycle_limit, limit};
   const bool at_rest = std::ranges::all_of(found.states, fabric::at_rest);
   return {at_rest ? Ending::finished : Ending::deadlock, last};
@@ -129,8 +131,12 @@ std::pair<Ending, Cycle> ending_of(const Findings& found, Cycle limit, bool inte
 
 }  // namespace
 
+std::shared_ptr<const Memories> memories_of(std::shared_ptr<Part> part) {
+  return std::make_shared<FabricMemories>(std::move(part));
+}
+
 Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal, Cycle limit,
-                     bool interrupted) {
+                     bool interrupted, std::optional<HostsEnding> hosts) {
   const fabric::Surroundings& world = part->fabric.world();
   const Grid<std::uint32_t>& kinds = part->fabric.image().kind_of;
   Grid<std::uint32_t> state_of(kinds.width, kinds.height);
@@ -141,7 +147,7 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
   if (found.journal.fault && found.journal.fault->cycle > limit) found.journal.fault.reset();
   found.journal.trim_prints();
 
-  const auto [ending, cycles] = ending_of(found, limit, interrupted);
+  const auto [ending, cycles] = ending_of(found, limit, interrupted, hosts);
   const fabric::RunCounts counts = fabric::count_events(part->fabric.image(), found.journal);
   Outcome outcome{.ending = ending,
                   .cycles = cycles,
@@ -155,7 +161,7 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
                   .prints_left_out = found.journal.prints_left_out,
                   .outputs = std::move(found.words_received),
                   .left_on_cables = std::move(found.left_on_cables),
-                  .memories = std::make_shared<FabricMemories>(part)};
+                  .memories = memories_of(part)};
   for_each_tile(*part, [&](Coord at, fabric::Tile* tile) {
     outcome.usage[at] =
         fabric::usage_of(tile, outcome.snapshot.at(at), world.epoch, outcome.cycles);
@@ -169,7 +175,7 @@ Outcome read_outcome(const std::shared_ptr<Part>& part, fabric::Journal journal,
     const auto& [pe, color, port] = where;
     outcome.losses.push_back({pe, color, port, count});
   }
-  for (std::size_t i = 0; i < found.words_sent.size(); ++i) {
+  for (std::size_t i = 0; i < world.setup->inputs.size(); ++i) {
     outcome.inputs_unsent.push_back(
         static_cast<std::int64_t>(world.setup->inputs[i].words.size() - found.words_sent[i]));
   }

@@ -52,9 +52,7 @@ Scheduler::Scheduler(Part& part, Workers& workers, std::int64_t grain)
     for (int x = 0; x < fabric_.width(); ++x) {
       const fabric::Tile* tile = fabric_.tile({x, y});
       if (tile == nullptr || (tile->core_due >= never && tile->pending == 0)) continue;
-      agenda(y).book(0, x);
-      ++agenda(y).work;
-      booked_.include(y);
+      book({x, y}, 0);
     }
   }
 }
@@ -265,6 +263,12 @@ std::optional<Cycle> Scheduler::first_fault() const {
     if (fault && (!first || fault->cycle < *first)) first = fault->cycle;
   }
   return first;
+}
+
+Cycle Scheduler::moved_until() const {
+  Cycle last = 0;
+  for (const Task& task : tasks_) last = std::max(last, task.journal.moved_until);
+  return last;
 }
 
 fabric::Journal Scheduler::journal() const {

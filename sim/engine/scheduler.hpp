@@ -60,6 +60,13 @@ class Scheduler {
   /// Once nothing is booked before `next`, takes each core as far towards `limit` as can be known.
   void run_cores_ahead(Tick next, Tick limit);
 
+  /// For one who changes a tile between windows. The next must start at `now`.
+  void book(Coord at, Tick now) {
+    agenda(at.y).book(now, at.x);
+    ++agenda(at.y).work;
+    booked_.include(at.y);
+  }
+
   // For one who changes tiles after a window of just the cycle `now`.
   void book_next(Coord at, Tick now) {
     agenda(at.y).book(now + 1, at.x);
@@ -71,6 +78,7 @@ class Scheduler {
   void shift_epoch(Tick ticks);
 
   std::optional<Cycle> first_fault() const;
+  Cycle moved_until() const;
   fabric::Journal journal() const;
   /// The same without a copy, if there is just one worker.
   const fabric::Journal& lone_journal() const { return tasks_.front().journal; }

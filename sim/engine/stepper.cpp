@@ -76,6 +76,15 @@ Stepper::Step Stepper::step(Cycle limit) {
   return Step::taken;
 }
 
+void Stepper::move_to(Cycle cycle) {
+  const Cycle& epoch = part->fabric.world().epoch;
+  while (cycle - epoch > std::max(options.epoch_ticks, Agenda::wheel_size)) {
+    const auto ticks = static_cast<Tick>(std::min<Cycle>(cycle - epoch - 1, never / 4));
+    scheduler.shift_epoch(ticks / Agenda::wheel_size * Agenda::wheel_size);
+  }
+  now = static_cast<Tick>(cycle - epoch);
+}
+
 bool Stepper::advance(Cycle limit) {
   Step last = Step::taken;
   while (last == Step::taken) last = step(limit);

@@ -20,6 +20,8 @@ struct Stepper {
   Step step(Cycle limit);
   /// Steps until nothing is booked before the limit. Returns false if it was interrupted first.
   bool advance(Cycle limit);
+  /// Makes a later cycle the present. Nothing may be booked before it.
+  void move_to(Cycle cycle);
 
   /// How far a core may work ahead of its router: far enough to make a visit worthwhile, and near
   /// enough for all the tiles together to answer Ctrl-C within a second or two.

@@ -17,8 +17,11 @@ Fabric::Fabric(const Image& image, const Setup& setup, Rows rows, Unplanned /*ta
   world_.machine = &image.machine;
   world_.setup = &setup;
   world_.turn_by_turn = setup.shake || !setup.observers.empty() || !setup.fast_paths;
-  world_.words_sent.resize(setup.inputs.size());
-  world_.words_received.resize(setup.outputs.size());
+  world_.host_inputs = {image, &HostPort::streams_in, setup.inputs.size()};
+  world_.host_outputs = {image, &HostPort::streams_out, setup.outputs.size()};
+  world_.host_words.resize(world_.host_inputs.end() - world_.host_inputs.first());
+  world_.words_sent.resize(world_.host_inputs.end());
+  world_.words_received.resize(world_.host_outputs.end());
   world_.cable_cycles = setup.cable_cycles.value_or(image.machine.fabric.hop_cycles);
   world_.cable_starts.resize(setup.cables.size());
   world_.cable_ends.resize(setup.cables.size());
@@ -92,11 +95,7 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
     new (&loaded.queue(buffer.queue)) Queue(buffer.empty.capacity);
   }
   for (const Lane& lane : plan.lanes) {
-    if (lane.stream < 0) continue;
-    for (int i = 0; i < loaded.queue(lane.queue).capacity(); ++i) {
-      feed_from_stream(loaded, lane, world_,
-                       image_.machine.fabric.hop_cycles + i / image_.machine.fabric.link_width);
-    }
+    if (lane.stream >= 0) fill_from_stream(loaded, lane, at, world_, 0);
   }
   if (plan.code != nullptr) load_core(at, loaded);
 }

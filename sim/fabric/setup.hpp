@@ -1,14 +1,16 @@
-// What the host gives a fabric before its first cycle.
+// What the host gives a fabric before its first cycle, and what it will do after that.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
+#include "fabric/host_script.hpp"
 
 namespace weft {
 
@@ -49,6 +51,8 @@ struct Setup {
   std::vector<Observer*> observers;
   /// False makes routers and cores do everything by their general rules. It changes only the speed.
   bool fast_paths = true;
+  /// With one, the run ends when the script does, and is made whole on each rank.
+  std::shared_ptr<const HostScript> host;
 };
 
 }  // namespace weft

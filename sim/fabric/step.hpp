@@ -6,6 +6,7 @@
 #include <deque>
 #include <vector>
 
+#include "fabric/host_streams.hpp"
 #include "fabric/journal.hpp"
 #include "fabric/setup.hpp"
 #include "fabric/tile.hpp"
@@ -31,6 +32,9 @@ struct Surroundings {
   Cycle epoch = 0;                      ///< The cycle of tick 0.
   std::vector<std::size_t> words_sent;  ///< Of each input stream.
   std::vector<std::vector<std::uint32_t>> words_received;
+  HostStreams host_inputs;
+  HostStreams host_outputs;
+  std::vector<std::vector<std::uint32_t>> host_words;  ///< So far, for each of `host_inputs`.
   int cable_cycles = 0;
   std::vector<std::vector<InTransit>> cable_starts;  ///< Sent, and not yet given to Fabric::land.
   std::vector<std::deque<InTransit>> cable_ends;     ///< Waiting for room in the far router.
@@ -38,6 +42,12 @@ struct Surroundings {
   Witness* witness = nullptr;
   /// No two turns may be run as one: each is shaken or observed, or the fast paths are off.
   bool turn_by_turn = false;
+
+  /// Of an input stream.
+  const std::vector<std::uint32_t>& words_of(std::size_t stream) const {
+    return stream < host_inputs.first() ? setup->inputs[stream].words
+                                        : host_words[stream - host_inputs.first()];
+  }
 };
 
 struct Moment {

@@ -2,9 +2,11 @@
 // calls, and the colors of its streams.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -43,10 +45,16 @@ struct HostPort {
   std::vector<Export> exports;
   std::int32_t mailbox = 0;
   std::int32_t task = -1;  ///< The host activates it once it has filled the mailbox.
-  /// The host feeds these in at the router's left port, and takes these from its right port. It does
-  /// so at any PE, and the neighbors on those sides see nothing of it.
+  /// The host feeds these in at the router's left port, and takes these from its right port. It
+  /// does so at any PE, and the neighbors on those sides see nothing of it.
   ColorSet streams_in = 0;
   ColorSet streams_out = 0;
+
+  /// Null if there is none.
+  const Export* find(std::string_view name) const {
+    const auto found = std::ranges::find(exports, name, &Export::name);
+    return found == exports.end() ? nullptr : &*found;
+  }
 };
 
 }  // namespace weft

@@ -56,7 +56,8 @@ struct Route {
   Span span;  ///< Where it was painted.
   /// Such a route has no swap, nor has its partner's, and the kernel cannot rewrite it.
   std::optional<Combine> combine;
-  bool torn_down = false;  ///< When the run starts. The core then has word of it from the first cycle.
+  bool torn_down =
+      false;  ///< When the run starts. The core then has word of it from the first cycle.
 };
 
 struct ColorFilter {
@@ -101,6 +102,8 @@ struct Image {
 
   /// The program's y grows downward. So it calls Port::up south, and pictures have row 0 on top.
   bool by_compass = false;
+  /// A kernel's print is no line of its own: only a '\n' ends one.
+  bool prints_in_pieces = false;
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
   /// Null where the tile has no code.

@@ -40,9 +40,11 @@ struct Fifo {
 struct Task {
   enum class Trigger : std::uint8_t {
     activation,  ///< It is active. Starting it makes it inactive.
-    wavelet,     ///< `socket` has one, which starting it takes, and no vector operation is reading there.
+    wavelet,     ///< `socket` has one, which starting it takes, and no vector operation is reading
+                 ///< there.
     teardown,    ///< The router has torn a color down. It starts once for each time.
-    emptied,     ///< A queue that `watch_queue` named is empty. It starts once, and is given the queue.
+    emptied,     ///< A queue that `watch_queue` named is empty. It starts once, and is given the
+                 ///< queue.
   };
   std::string name;
   Span span;
@@ -68,7 +70,8 @@ struct CounterFilter {
     counter,
     /// At `limit` it goes on with `second_limit`, if there is one. After that it keeps all.
     sparse,
-    /// It counts nothing, and keeps control wavelets, and data whose high half is from `start` to `limit`.
+    /// It counts nothing, and keeps control wavelets, and data whose high half is from `start` to
+    /// `limit`.
     range,
   };
   std::int32_t limit = 0;
@@ -100,6 +103,13 @@ struct Symbol {
   std::vector<std::int32_t> strides;  ///< Words, for each dimension.
   Span span;
   bool holds_descriptors = false;  ///< It then has no type, and no fields either.
+
+  /// From its first word to its last.
+  std::int32_t words() const {
+    std::int32_t extent = element_words;
+    for (std::size_t i = 0; i < shape.size(); ++i) extent += (shape[i] - 1) * strides[i];
+    return std::max(extent, 0);
+  }
 };
 
 /// What a `print` or a failed `assert` says: each part's text, then its value unless that is none.
@@ -147,10 +157,10 @@ struct Kernel {
   std::vector<std::int32_t> jump_table;  ///< Indexes Kernel::code; -1 for an entry that faults.
   std::vector<VectorOperation> operations;
   std::vector<VectorFifo> vector_fifos;
-  /// With `operations`, the address of a word for each input queue, and after `max_queues` of those,
-  /// for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
+  /// With `operations`, the address of a word for each input queue, and after `max_queues` of
+  /// those, for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
   std::int32_t queue_colors = 0;
-  std::int32_t latches = 0;  ///< See reserve_latches().
+  std::int32_t latches = 0;                ///< See reserve_latches().
   std::uint32_t blocked_microthreads = 0;  ///< When the run starts.
   HostPort host;
   std::vector<SocketFilter> filters;
@@ -170,8 +180,8 @@ struct Kernel {
   bool is_handler(int thread) const { return thread > 0 && thread <= std::ssize(thread_entries); }
 };
 
-/// Gives a kernel, once its operations and registers are complete, the threads that those operations
-/// need, and further registers in which each thread latches its operands.
+/// Gives a kernel, once its operations and registers are complete, the threads that those
+/// operations need, and further registers in which each thread latches its operands.
 void reserve_latches(Kernel& kernel, const MachineSpec& machine);
 
 }  // namespace weft

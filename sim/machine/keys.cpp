@@ -10,6 +10,7 @@ namespace {
 constexpr int max_side = 4096;
 constexpr int max_cost = 1000;  // Cycles.
 constexpr int max_depth = 64;   // Wavelets held in one queue, buffer, link or ramp.
+constexpr int least_host_latency = 2 * max_depth;  // The engine relies on it: see its Conductor.
 constexpr int max_rate = 64;
 constexpr int max_link_width = 16;
 constexpr int max_energy = 1'000'000'000;
@@ -19,8 +20,8 @@ constexpr int all_colors = 0x7fff'ffff;
 }  // namespace
 
 std::vector<MachineKey> keys_of(MachineSpec& machine) {
-  auto& [name, fabric, ramp, core, registers, scalar, vector, compiler, energy, facts, usual] =
-      machine;
+  auto& [name, fabric, ramp, core, registers, scalar, vector, compiler, host, energy, facts,
+         usual] = machine;
   return {
       {"fabric.width", &fabric.width, 1, max_side},
       {"fabric.height", &fabric.height, 1, max_side},
@@ -86,6 +87,8 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"compiler.indexes_by_loads", &compiler.indexes_by_loads, 0, 1, 0},
       {"compiler.transfer_set_up", &compiler.transfer_set_up, 0, max_cost, 0},
       {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 0},
+      {"host.latency", &host.latency, least_host_latency, 1'000'000, 200},
+      {"host.word_cycles", &host.word_cycles, 0, max_cost, 1},
       {"energy.flop_fj", &energy.flop_fj, 0, max_energy, 1000},
       {"energy.memory_read_fj", &energy.memory_read_fj, 0, max_energy, 2000},
       {"energy.memory_write_fj", &energy.memory_write_fj, 0, max_energy, 2500},

@@ -103,6 +103,12 @@ struct CompilerSpec {
   int descriptor_load = 0;   ///< Cycles for each descriptor of a vector instruction.
 };
 
+/// What it takes a host to talk to a running program.
+struct HostSpec {
+  int latency = 0;      ///< Cycles for each copy, and from the last move to the host's next call.
+  int word_cycles = 0;  ///< For each element that one channel copies.
+};
+
 /// Femtojoules for each event that a run counts.
 struct EnergySpec {
   int flop_fj = 0;
@@ -130,6 +136,7 @@ struct MachineSpec {
   ScalarSpec scalar;
   VectorSpec vector;
   CompilerSpec compiler;
+  HostSpec host;
   EnergySpec energy;
   std::vector<MachineFact> facts;
   /// Where programs expect the registers, if a larger memory has moved them from there.

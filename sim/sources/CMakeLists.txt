@@ -20,7 +20,7 @@ list(TRANSFORM bundled PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(
   OUTPUT ${generated}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST_FILE=${list_file}
-          -DOUTPUT=${generated} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+          -DFUNCTION=bundled_files -DOUTPUT=${generated} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake ${list_file} ${bundled}
   COMMENT "Embedding the bundled files"
   VERBATIM)

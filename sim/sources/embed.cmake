@@ -1,4 +1,4 @@
-# Writes OUTPUT, the C++ definition of bundled_files(), from the files under ROOT that LIST_FILE names.
+# Writes OUTPUT, the C++ definition of FUNCTION, such as bundled_files(), from the files under ROOT that LIST_FILE names.
 file(READ ${LIST_FILE} paths)
 string(STRIP "${paths}" paths)
 
@@ -13,10 +13,12 @@ endforeach()
 file(WRITE ${OUTPUT} "// Made by embed.cmake.
 #include \"sources/bundled_files.hpp\"
 
-std::span<const weft::BundledFile> weft::bundled_files() {
+namespace weft {
+std::span<const BundledFile> ${FUNCTION}() {
   using namespace std::string_view_literals;
   static constexpr BundledFile files[] = {
 ${entries}  };
   return files;
+}
 }
 ")

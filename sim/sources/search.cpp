@@ -90,7 +90,13 @@ Source find_override(const SourceSearch& search, std::string_view file, const Sp
   return imported || found == search.overrides.end() ? nullptr : found->second;
 }
 
+Source recall(const SourceSearch& search, std::string_view file, const Span& wanted_at) {
+  const auto found = search.remembered.find(OpenedSource{nullptr, file, wanted_at}.request());
+  return found == search.remembered.end() ? nullptr : found->second;
+}
+
 Source look_for(const SourceSearch& search, std::string_view file, const Span& wanted_at) {
+  if (Source source = recall(search, file, wanted_at)) return source;
   if (Source source = find_override(search, file, wanted_at)) return source;
   const Place beside = place_of(wanted_at);
   if (Source source = beside.bundled ? nullptr : find_string(search, beside.folder / file)) {
@@ -114,7 +120,8 @@ Source look_for(const SourceSearch& search, std::string_view file, const Span& w
 }  // namespace
 
 Source SourceSearch::read(const fs::path& path) const {
-  Source source = read_source(path);
+  Source source = recall(*this, path.native(), {});
+  if (!source) source = read_source(path);
   if (on_open) on_open({source, path.native()});
   return source;
 }

@@ -35,7 +35,7 @@ Source read_source(const fs::path& path) {
 
 bool has_source_extension(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
-  return extension == ".w" || extension == ".paint" || extension == ".toml";
+  return extension == ".w" || extension == ".paint" || extension == ".csl" || extension == ".toml";
 }
 
 Source bundled_source(std::string_view path) {

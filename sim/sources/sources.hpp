@@ -21,7 +21,7 @@ Source make_source(std::string name, std::string_view bytes);
 /// Reads a file that the user named. Throws Error if it cannot.
 Source read_source(const std::filesystem::path& path);
 
-/// Whether it ends in .w, .paint or .toml, in any case.
+/// Whether it ends in .w, .paint, .csl or .toml, in any case.
 bool has_source_extension(const std::filesystem::path& path);
 
 /// A file of the embedded library, such as "kernels/jacobi.w", "layouts/jacobi.paint",
@@ -42,6 +42,11 @@ struct OpenedSource {
   Source source;
   std::string_view asked_as;
   Span wanted_at;  ///< None if the user named it.
+
+  /// Its key in SourceSearch::remembered.
+  std::pair<std::string, std::string> request() const {
+    return {wanted_at ? wanted_at.file->name : "", std::string(asked_as)};
+  }
 };
 
 /// The rules by which one source finds another. Compiling opens every file through one of these, so
@@ -55,6 +60,9 @@ struct SourceSearch {
   /// Kernels that take the place of those which a layout names, such as "fast.w". What a kernel
   /// imports is not replaced, so an override may build on the file that it stands in for.
   std::map<std::string, Source, std::less<>> overrides;
+  /// What an earlier search found, by the name of the source that asked and by what it asked for.
+  /// These come before all else, so a program can be compiled again when its files have gone.
+  std::map<std::pair<std::string, std::string>, Source> remembered;
   std::function<void(const OpenedSource&)> on_open;
 
   /// Reads a file that the user named. Throws Error.

@@ -106,7 +106,7 @@ TEST(Profile, LocatesEachMistake) {
   for (const auto& [text, part] : cases) EXPECT_REFUSED(from_file("base = 'wse3'\n" + text), part);
   EXPECT_REFUSED(from_file("ramp.latency = 1"), "error[machine-missing-key]");
   EXPECT_REFUSED(from_file("base = 'wse9'"), "1:8: error[unknown-machine]");
-  EXPECT_REFUSED(load_machine("wse4"), "(`wse2`, `wse3-carbide`, `wse3`)");
+  EXPECT_REFUSED(load_machine("wse4"), "(`wse2-sdk`, `wse2`, `wse3-carbide`, `wse3-sdk`, `wse3`)");
 }
 
 TEST(Tuning, SetsANumberOrAList) {

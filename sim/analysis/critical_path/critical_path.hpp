@@ -24,10 +24,11 @@ enum class StepKind : std::uint8_t {
   notice,     ///< Word of a teardown goes from a router to its core.
   rewrite,    ///< A core writes a route or a queue's color, for which a wavelet has waited.
   packet,     ///< A packet waits for the end of another, which has the output that it needs.
+  host,       ///< The host copies, or has yet to make its next call.
   last_move,  ///< The run's last cycle, in which a router moves a wavelet.
   repeat,
 };
-inline constexpr int step_kind_count = 14;
+inline constexpr int step_kind_count = 15;
 
 /// What some instructions do, as bits.
 enum Actions : std::uint8_t { receives = 1, computes = 2, sends = 4 };

@@ -109,6 +109,7 @@ Chain PathFinder::cause_of(const Turn& turn) {
     const Chain arrival = state_.slots.head(buffer, needed - 1);
     if (state_.chains.end(arrival) == turn.start) return arrival;
   }
+  if (state_.chains.end(state_.host) == turn.start) return state_.host;
   if (turn.sent.wavelets == 0) return Chain::none;
   const BufferId output = turn.sent.buffer;
   return wait_after(state_.slots.tail(output), turn.start, StepKind::room, output);
@@ -251,13 +252,22 @@ void PathFinder::on_release(const Release& release) {
 void PathFinder::on_feed(const Feed& feed) {
   if (!has_room()) return;
   if (feed.cable >= 0) return land(feed);
-  const Chain cause = std::max(state_.slots.tail(feed.buffer), Chain::origin);
+  const Chain freed = state_.slots.tail(feed.buffer);
+  const bool waited = state_.chains.end(freed) >= state_.chains.end(state_.host);
+  const Chain cause = waited ? freed : state_.host;
   send(feed.buffer, cause,
        {.pe = sites_[feed.buffer].pe,
         .cycles = feed.arrival - state_.chains.end(cause),
         .end = feed.arrival,
         .kind = StepKind::stream,
         .color = sites_[feed.buffer].color});
+}
+
+void PathFinder::on_host_gap(const HostGap& gap) {
+  if (!has_room()) return;
+  const Chain cause = gap.from == 0 ? Chain::origin : chain_to(gap.from);
+  state_.host = state_.chains.extend(
+      cause, {.cycles = gap.until - gap.from, .end = gap.until, .kind = StepKind::host});
 }
 
 /// A wavelet that has crossed a cable waits at its far end for a slot.
@@ -291,6 +301,7 @@ void PathFinder::for_each_chain(const Chains::Visit& visit) {
   }
   for (auto& [output, use] : state_.packets) visit(use);
   state_.cables.for_each(visit);
+  visit(state_.host);
   for (auto& [where, uses] : state_.switches) visit_all(uses);
   for (Furthest* furthest : {&state_.turn, &state_.move, &state_.flight}) visit(furthest->chain);
 }
@@ -311,7 +322,9 @@ bool PathFinder::has_room() {
 Chain PathFinder::chain_to(Cycle cycles) {
   if (state_.turn.end >= cycles) return state_.turn.chain;
   const Furthest& move = state_.move;
-  if (move.end < cycles) return state_.flight.chain;
+  if (move.end < cycles)
+    return state_.chains.end(state_.host) >= std::max<Cycle>(cycles, 1) ? state_.host
+                                                                        : state_.flight.chain;
   return state_.chains.extend(
       move.chain, {.pe = move.pe, .cycles = 1, .end = move.end, .kind = StepKind::last_move});
 }

@@ -41,6 +41,7 @@ class PathFinder final : public Observer {
   void on_merger(const Merger& merger) override;
   void on_release(const Release& release) override;
   void on_feed(const Feed& feed) override;
+  void on_host_gap(const HostGap& gap) override;
 
  private:
   /// The causes of the uses of a port or a switch, in the last two cycles that had any.
@@ -74,6 +75,7 @@ class PathFinder final : public Observer {
     std::map<std::pair<Coord, int>, Uses> switches;           ///< By PE and pair of colors.
     std::map<std::tuple<Coord, Color, Port>, Chain> packets;  ///< The last use of each output.
     ShadowCables<Chain> cables;  ///< The cause of each wavelet's leaving.
+    Chain host = Chain::origin;  ///< Ends in the cycle of its latest calls, or of its next.
     Furthest turn;
     Furthest move;
     Furthest flight;

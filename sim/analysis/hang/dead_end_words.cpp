@@ -116,6 +116,8 @@ class DeadEndWords {
   }
 
   std::string beyond() const {
+    if (fabric_.is_fed_by_host({end_.pe, end_.port, end_.color}))
+      return "the host has streamed no more";
     const std::vector<InputStream>& inputs = fabric_.setup().inputs;
     const auto stream =
         std::ranges::find(inputs, StreamPort{end_.pe, end_.port, end_.color}, &InputStream::at);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fabric/host_streams.hpp"
+
 namespace weft::analysis {
 namespace {
 
@@ -29,6 +31,12 @@ int LiveFabric::position(Coord pe, const Route& route) const {
   const std::vector<SwitchState>& switches = state_at(pe).switches;
   const auto found = std::ranges::find(switches, route.color, &SwitchState::color);
   return found == switches.end() ? 0 : found->position;
+}
+
+bool LiveFabric::is_fed_by_host(const StreamPort& at) const {
+  const Kernel* kernel = image_.kernel_at(at.pe);
+  return kernel != nullptr && at.port == fabric::HostStreams::in_port &&
+         has_color(kernel->host.streams_in, at.color);
 }
 
 DeadEnd::Kind LiveFabric::lack(Coord pe, Color color) const {

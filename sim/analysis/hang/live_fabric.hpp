@@ -42,6 +42,8 @@ class LiveFabric {
   bool forwards_packets(Coord pe, Color color) const {
     return has_color(image_.kind_at(pe).packet_colors, color);
   }
+  /// Whether it is one of the streams that the PE's kernel declares.
+  bool is_fed_by_host(const StreamPort& at) const;
   /// Why a router has no rule for some use of a color.
   DeadEnd::Kind lack(Coord pe, Color color) const;
 

@@ -56,7 +56,8 @@ Waits::Next Waits::source_of(Coord pe, Port port, Color color) {
   const auto cable = std::ranges::find(cables, StreamPort{pe, port, color}, &Cable::to);
   if (cable != cables.end())
     return Waiter{Waiter::Kind::supply, cable->from.pe, cable->from.port, cable->from.color};
-  if (is_open(image_, pe, port)) return DeadEnd{DeadEnd::Kind::outside, pe, port, color, true};
+  if (is_open(image_, pe, port) || fabric_.is_fed_by_host({pe, port, color}))
+    return DeadEnd{DeadEnd::Kind::outside, pe, port, color, true};
   return Waiter{Waiter::Kind::supply, image_.beyond(pe, port), opposite(port), color};
 }
 

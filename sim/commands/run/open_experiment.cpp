@@ -149,13 +149,14 @@ Program compile_experiment(const Experiment& experiment, const SourceSearch& sea
 }
 
 Options program_options() {
-  return join({{{"PROGRAM", "", "A .paint layout, a .toml experiment, or a bundled example's name",
-                 FileUse::input},
-                pairs({"parameters", "NAME=VALUE", "The layout's parameters"}),
-                flag("--lenient",
-                     "Only warn of unused parameters and accesses out of bounds; save outputs "
-                     "after a deadlock")},
-               compile_options()});
+  return join(
+      {{{"PROGRAM", "", "A .paint or .csl layout, a .toml experiment, or a bundled example's name",
+         FileUse::input},
+        pairs({"parameters", "NAME=VALUE", "The layout's parameters"}),
+        flag("--lenient",
+             "Only warn of unused parameters and accesses out of bounds; save outputs "
+             "after a deadlock")},
+       compile_options()});
 }
 
 Experiment read_program(const Arguments& arguments, const Context& context) {

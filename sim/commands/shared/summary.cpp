@@ -1,6 +1,8 @@
 #include "commands/shared/summary.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "api/internal.hpp"
 
@@ -26,6 +28,28 @@ Spread spread_of(const Result& result, Cycle Usage::*part) {
     spread = {std::min(before.min, cycles), std::max(before.max, cycles), before.total + cycles};
   }
   return spread.value_or(Spread{});
+}
+
+/// A line has the cycle of the piece that ends it. What no piece ends comes last.
+std::vector<Print> joined_into_lines(const std::vector<Print>& pieces) {
+  std::vector<Print> lines;
+  std::map<Coord, Print> begun;
+  for (const auto& [cycle, pe, text] : pieces) {
+    Print& line = begun[pe];
+    line.cycle = cycle;
+    line.pe = pe;
+    for (const char letter : text) {
+      if (letter == '\n') {
+        lines.push_back({cycle, pe, std::exchange(line.text, {})});
+      } else {
+        line.text += letter;
+      }
+    }
+  }
+  for (const auto& [pe, line] : begun) {
+    if (!line.text.empty()) lines.push_back(line);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -60,7 +84,8 @@ RunSummary summarize(const Result& result, const CompileOptions& options) {
           .busy = spread_of(result, &Usage::busy),
           .stalled = spread_of(result, &Usage::stalled),
           .idle = spread_of(result, &Usage::idle),
-          .prints = outcome_of(result).prints,
+          .prints = image_of(result).prints_in_pieces ? joined_into_lines(outcome_of(result).prints)
+                                                      : outcome_of(result).prints,
           .prints_left_out = outcome_of(result).prints_left_out,
           .diagnostics = result.diagnostics()};
 }

@@ -20,8 +20,8 @@ constexpr std::size_t steps_in_a_row = 6;  ///< A repeat of more gets a row for 
 
 /// In the order of StepKind.
 constexpr std::array<std::string_view, step_kind_count> kind_names{
-    "code",   "ramp",  "hop",      "stream",  "room",   "queue",     "port",
-    "switch", "cable", "teardown", "rewrite", "packet", "last_move", "repeat"};
+    "code",  "ramp",     "hop",     "stream", "room", "queue",     "port",  "switch",
+    "cable", "teardown", "rewrite", "packet", "host", "last_move", "repeat"};
 constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "ramps",
                                                                      "hops",
@@ -34,6 +34,7 @@ constexpr std::array<std::string_view, step_kind_count> kind_phrases{"",
                                                                      "word of teardowns",
                                                                      "rewrites of a router",
                                                                      "waits for a packet to end",
+                                                                     "the host",
                                                                      "the last move",
                                                                      ""};
 constexpr std::array<std::string_view, all_ports.size()> directions{"left", "right", "up", "down",
@@ -83,6 +84,7 @@ std::string step_text(const CriticalPath& path, const PathStep& step, std::int64
     case StepKind::rewrite: return "rewrite the router at " + to_string(path.lines[key.first_line]);
     case StepKind::packet:
       return on_color(fmt::format("wait for a packet to leave the port {}", direction));
+    case StepKind::host: return "the host";
     case StepKind::last_move: return "the last move";
     case StepKind::repeat: break;
   }

@@ -17,10 +17,11 @@ constexpr std::int64_t worthwhile_periods = 8;
 
 class Forwarder {
  public:
-  Forwarder(Stepper& stepper, Cycle limit) : stepper_(stepper), cutter_(stepper, limit) {}
+  Forwarder(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping)
+      : stepper_(stepper), cutter_(stepper, limit), account_(account), skipping_(skipping) {}
 
-  Skipping run() {
-    if (!rest()) return skipping_;
+  void run() {
+    if (!rest()) return;
     std::optional<SteeringTable> steering;
     account_.pay_for([&] { steering.emplace(fabric_.image()); });
     PeriodFinder finder(fabric_, *steering, cutter_, account_);
@@ -32,7 +33,6 @@ class Forwarder {
       if (skipping_.obstacle == Obstacle::too_short && finder.is_at_a_loss())
         skipping_.obstacle = Obstacle::no_period;
     }
-    return skipping_;
   }
 
  private:
@@ -114,8 +114,8 @@ class Forwarder {
   fabric::Fabric& fabric_ = stepper_.part->fabric;
   const Trial& trial_ = stepper_.options.trial;
   Cutter cutter_;
-  Account account_{!trial_.eager};
-  Skipping skipping_;
+  Account& account_;
+  Skipping& skipping_;
 };
 
 std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
@@ -137,10 +137,18 @@ std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
 
 Skipping fast_forward(Stepper& stepper, Cycle limit) {
   if (const std::optional<Obstacle> obstacle = obstacle_to(stepper)) return {.obstacle = *obstacle};
-  const LikeRows rows = follow_like_rows(stepper, limit);
-  Skipping skipping = rows.followers > 0 ? Skipping{} : Forwarder(stepper, limit).run();
-  skipping.rows = rows;
+  Skipping skipping{.rows = follow_like_rows(stepper, limit)};
+  Account account(!stepper.options.trial.eager);
+  if (skipping.rows.followers == 0) Forwarder(stepper, limit, account, skipping).run();
   return skipping;
+}
+
+void skip_periods(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping) {
+  if (const std::optional<Obstacle> obstacle = obstacle_to(stepper)) {
+    skipping.obstacle = *obstacle;
+  } else {
+    Forwarder(stepper, limit, account, skipping).run();
+  }
 }
 
 }  // namespace weft::engine::forward

@@ -93,6 +93,13 @@ struct Feed {
   int cable = -1;
 };
 
+/// The host acts next at `until`, and nothing moves from `from` on. If the fabric is not at rest,
+/// `from` is 0: nothing that it did has set the time.
+struct HostGap {
+  Cycle from = 0;
+  Cycle until = 0;
+};
+
 /// How many slots of one of a core's queues were taken, at a moment when that may be the most.
 struct Level {
   BufferId buffer = no_buffer;
@@ -122,6 +129,7 @@ class Observer {
   virtual void on_merger(const Merger& /*merger*/) {}
   virtual void on_release(const Release& /*release*/) {}
   virtual void on_feed(const Feed& /*feed*/) {}
+  virtual void on_host_gap(const HostGap& /*gap*/) {}
   virtual void on_level(const Level& /*level*/) {}
   virtual void on_phase(const PhasePass& /*pass*/) {}
 };

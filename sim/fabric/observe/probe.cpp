@@ -102,10 +102,7 @@ void Probe::releasing(const Moment& moment, const Lane& lane, bool turned_switch
   tell(&Observer::on_level, {buffer, count_slots(queue_of(buffer), is_taken)});
 }
 
-void Probe::fed(const Lane& lane, Tick arrival) const {
-  const Setup& setup = *world_.setup;
-  const Coord pe =
-      lane.cable >= 0 ? setup.cables[lane.cable].to.pe : setup.inputs[lane.stream].at.pe;
+void Probe::fed(Coord pe, const Lane& lane, Tick arrival) const {
   tell(&Observer::on_feed, {world_.epoch + arrival, buffer_at(pe, lane.queue), lane.cable});
 }
 

@@ -29,6 +29,8 @@ class Probe {
   void end_turn(Tick start, Tick end);
   /// No thread can run before `tick`.
   void wait_until(Coord pe, Tick tick, bool at_rest);
+  /// Likewise, and then the host activates a task.
+  void wait_for_host(Coord pe, Tick tick, bool at_rest);
   void end_phase(const PhasePass& pass) const { tell(&Observer::on_phase, pass); }
 
   // probe.cpp
@@ -36,7 +38,8 @@ class Probe {
   void combining(const Moment& moment, std::span<const Lane* const> lanes) const;
   /// Before the slot is freed.
   void releasing(const Moment& moment, const Lane& lane, bool turned_switch) const;
-  void fed(const Lane& lane, Tick arrival) const;
+  void fed(Coord pe, const Lane& lane, Tick arrival) const;
+  void host_gap(const HostGap& gap) const { tell(&Observer::on_host_gap, gap); }
 
  private:
   /// When the queues of a thread's next instruction became ready, or will; perhaps never.

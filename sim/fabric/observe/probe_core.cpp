@@ -162,6 +162,11 @@ void Probe::wait_until(Coord pe, Tick tick, bool at_rest) {
   tell(&Observer::on_gap, {pe, cause, tick - tile.core().free_at});
 }
 
+void Probe::wait_for_host(Coord pe, Tick tick, bool at_rest) {
+  wait_until(pe, tick, at_rest);
+  watch_of(pe, 0).held_until = world_.epoch + tick;
+}
+
 void Probe::finish_core(Coord pe, Cycle cycles) {
   Tile& tile = *fabric_.tile(pe);
   TileWatch& watch = tiles_[pe];

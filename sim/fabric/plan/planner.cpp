@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fabric/host_streams.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::fabric {
@@ -15,6 +16,8 @@ Planner::Planner(const Image& image, const Setup& setup) : image_(image), setup_
         if (emits(kind, port, route.color)) sent[number(port)] |= color_bit(route.color);
       }
     }
+    if (kind.kernel >= 0)
+      sent[number(HostStreams::out_port)] &= ~image.kernels[kind.kernel].host.streams_out;
   }
   const auto feed = [&](const StreamPort& edge) {
     fed_[edge.pe][number(edge.port)] |= color_bit(edge.color);
@@ -31,6 +34,8 @@ const Floorplan* Planner::floorplan_at(Coord at) {
   if (!image_.kind_of.contains(at)) return nullptr;
   const auto fed = fed_.find(at);
   LinkColors arriving = fed == fed_.end() ? LinkColors{} : fed->second;
+  if (const Kernel* kernel = image_.kernel_at(at))
+    arriving[number(HostStreams::in_port)] |= kernel->host.streams_in;
   for (const Port port : link_ports) {
     const Coord sender = image_.beyond(at, port);
     if (!image_.kind_of.contains(sender)) continue;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fabric/host_streams.hpp"
 #include "fabric/plan/plan.hpp"
 #include "fabric/tile.hpp"
 #include "image/route_graph.hpp"
@@ -15,6 +16,11 @@ template <class Range, class Value, class Projection>
 int index_of(const Range& range, const Value& value, Projection where) {
   const auto found = std::ranges::find(range, value, where);
   return found == range.end() ? -1 : static_cast<int>(found - range.begin());
+}
+
+bool has_own_stream(const Site& site, ColorSet HostPort::*way, Color color) {
+  const DecodedKernel* code = site.floor().code;
+  return code != nullptr && has_color(code->kernel->host.*way, color);
 }
 
 Branch branch_to_core(const Site& site, Color color) {
@@ -34,6 +40,9 @@ Branch branch_through(const Site& site, Port link, Color color) {
     branch.kind = Branch::Kind::stream;
   } else if (branch.index = index_of(site.setup->cables, edge, &Cable::from); branch.index >= 0) {
     branch.kind = Branch::Kind::cable;
+  } else if (link == HostStreams::out_port && has_own_stream(site, &HostPort::streams_out, color)) {
+    branch.kind = Branch::Kind::stream;
+    branch.index = own_stream;
   } else if (const Floorplan* taker = site.floors[number(link)]) {
     branch.kind = Branch::Kind::link;
     branch.latency = site.machine->fabric.hop_cycles;
@@ -106,6 +115,9 @@ Lane wire_lane(const Site& site, const Plan& plan, int index) {
   const StreamPort edge{site.at, lane.port, lane.color};
   lane.stream = index_of(site.setup->inputs, edge, &InputStream::at);
   lane.cable = index_of(site.setup->cables, edge, &Cable::to);
+  if (!lane.is_fed() && lane.port == HostStreams::in_port &&
+      has_own_stream(site, &HostPort::streams_in, lane.color))
+    lane.stream = own_stream;
   if (site.setup->fast_paths) remember_branches(plan, lane);
   return lane;
 }

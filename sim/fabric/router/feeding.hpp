@@ -5,8 +5,8 @@
 
 namespace weft::fabric {
 
-/// Puts the next word of a lane's input stream in it, if one is left.
-void feed_from_stream(Tile& tile, const Lane& lane, Surroundings& world, Tick arrival);
+/// Fills the lane's free slots from its input stream, which starts to send at `now`.
+void fill_from_stream(Tile& tile, const Lane& lane, Coord pe, Surroundings& world, Tick now);
 
 /// Fills the lane with what waits at the end of its cable. Each wavelet is stamped by when it was
 /// sent and when its slot came free, so it does not matter when this is called.

@@ -138,9 +138,12 @@ class Router {
     cycle_.bandwidth -= cost;
     Surroundings& world = *moment_.world;
     if (branch.kind == Branch::Kind::stream) {
+      const std::size_t stream = branch.index == own_stream
+                                     ? world.host_outputs.number_of(moment_.pe, branch.color)
+                                     : branch.index;
       if (Witness* witness = world.witness)
-        wavelet.payload = witness->streamed_out(branch.index, wavelet);
-      world.words_received[branch.index].push_back(wavelet.payload);
+        wavelet.payload = witness->streamed_out(static_cast<int>(stream), wavelet);
+      world.words_received[stream].push_back(wavelet.payload);
     } else if (branch.kind == Branch::Kind::cable) {
       world.cable_starts[branch.index].push_back({moment_.cycle + world.cable_cycles, wavelet});
     } else if (branch.kind == Branch::Kind::lost) {

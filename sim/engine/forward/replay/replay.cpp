@@ -148,7 +148,7 @@ bool Replay::is_fed() const {
   const fabric::Surroundings& world = fabric_.world();
   for (std::size_t stream = 0; stream < world.words_sent.size(); ++stream) {
     const std::size_t wanted = (passed_ + 1) * recording_.streamed_in[stream];
-    if (world.words_sent[stream] + wanted > world.setup->inputs[stream].words.size()) return false;
+    if (world.words_sent[stream] + wanted > world.words_of(stream).size()) return false;
   }
   return true;
 }
@@ -160,7 +160,7 @@ bool Replay::run_period() {
                     kept + std::size_t{schedule_.end.kept} * lane_count);
   for (const auto& [place, stream, ordinal] : streamed_in_) {
     const std::size_t first = world.words_sent[stream] + passed_ * recording_.streamed_in[stream];
-    kept[place] = world.setup->inputs[stream].words[first + ordinal];
+    kept[place] = world.words_of(stream)[first + ordinal];
   }
   if (!std::ranges::all_of(schedule_.shifts, [&](const Shift& shift) { return run(shift); }))
     return false;

@@ -21,8 +21,8 @@ bool is_worthwhile(const Strands& strands) {
 }
 
 void check_followable(const fabric::Fabric& fabric) {
-  const Setup& setup = *fabric.world().setup;
-  if (!setup.inputs.empty() || !setup.outputs.empty() || !setup.cables.empty())
+  const fabric::Surroundings& world = fabric.world();
+  if (!world.words_sent.empty() || !world.words_received.empty() || !world.cable_ends.empty())
     throw Refusal{Obstacle::streams};
   for (const Kernel& kernel : fabric.image().kernels) {
     if (std::ranges::count(kernel.code, Op::print, &Instruction::op) > 0)

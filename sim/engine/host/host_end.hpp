@@ -1,0 +1,43 @@
+// What became of a host's script.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "base/ids.hpp"
+
+namespace weft::engine {
+
+/// A copy that reached past the end of its variable. There it read zeros, or wrote nothing.
+struct Overrun {
+  std::size_t call = 0;
+  Coord pe;      ///< The first at which it did.
+  int room = 0;  ///< Elements.
+};
+
+/// A stream into one PE.
+struct Fed {
+  Coord pe;
+  Color color{};
+  std::int64_t words = 0;
+  std::int64_t unsent = 0;  ///< They never entered the router.
+};
+
+/// A call that the host waits for, and that will never be done.
+struct StuckCall {
+  std::size_t call = 0;
+  std::vector<Coord> untaken;  ///< The PEs that cannot take it.
+  std::vector<Coord> short_of_words;
+  std::int64_t words_sent = 0;  ///< For this call, by the first of those.
+};
+
+struct HostEnd {
+  std::size_t calls = 0;  ///< That it got to.
+  Cycle cycles = 0;       ///< In which nothing moved, and the fabric only waited for the host.
+  std::optional<StuckCall> stuck;
+  std::vector<Fed> fed;  ///< By PE.
+};
+
+}  // namespace weft::engine

@@ -1,0 +1,147 @@
+#include "sdk/live_run.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/hang/host_waits.hpp"
+#include "analysis/wording.hpp"
+#include "api/internal.hpp"
+#include "base/safe_file.hpp"
+#include "commands/shared/run_report.hpp"
+
+namespace weft::sdk {
+namespace {
+
+/// What the real runtime may wait for in vain, though Weft's does not.
+std::vector<Diagnostic> left_unfinished(const Image& image, const engine::Outcome& outcome) {
+  std::vector<Diagnostic> warnings;
+  for (const auto& [function, pes] : analysis::open_launches(image, outcome)) {
+    warnings.push_back(
+        warning(Code{"launch-unfinished"}, function->span,
+                "`{}` had not called `unblock_cmd_stream` on {} when the run stopped",
+                function->name, name_pes(pes)));
+  }
+  std::map<Color, std::pair<std::int64_t, std::vector<Coord>>> unsent;
+  for (const engine::Fed& fed : outcome.host.value().fed) {
+    if (fed.unsent == 0) continue;
+    unsent[fed.color].first += fed.unsent;
+    unsent[fed.color].second.push_back(fed.pe);
+  }
+  for (const auto& [color, left] : unsent) {
+    warnings.push_back(warning(
+        Code{"wavelets-unsent"}, {}, "{} that the host streamed on {} never entered {}",
+        counted(left.first, "word"), analysis::name_color(image, color), name_pes(left.second)));
+  }
+  return warnings;
+}
+
+std::string record_text(const RunRecord& run, const commands::ProgramSummary& program) {
+  return fmt::format("weft: {} after {} on {}x{} PEs of {}: {} for the program, {} for the host",
+                     to_string(run.status), counted(run.cycles, "cycle"), program.width,
+                     program.height, commands::machine_text(program),
+                     grouped(run.cycles - run.host_cycles), grouped(run.host_cycles));
+}
+
+}  // namespace
+
+LiveRun::LiveRun(Workshop& workshop, const Connection& connection,
+                 std::shared_ptr<const Build> build, std::string folder, std::filesystem::path log)
+    : workshop_(workshop),
+      connection_(connection),
+      build_(std::move(build)),
+      folder_(std::move(folder)),
+      log_(std::move(log)) {
+  script_->channels = build_->channels;
+  set_host(simulation_, script_);
+  session_ = start_session(simulation_, run_options());
+}
+
+RunOptions LiveRun::run_options() {
+  RunOptions options = workshop_.settings().run;
+  options.stop = &stop_;
+  options.progress = [this](Cycle cycle) { watch(cycle); };
+  return options;
+}
+
+/// A line of progress would erase what the script has begun to print, so short calls show none.
+void LiveRun::watch(Cycle cycle) {
+  const commands::Context& context = workshop_.settings().context;
+  if (context.stop != nullptr && *context.stop) stop_ = true;
+  const double seconds = waiting_.seconds();
+  if (seconds < next_look_) return;
+  next_look_ = seconds + 0.05;
+  if (connection_.is_closed()) stop_ = true;
+  if (seconds > 1) context.progress([cycle] { return "cycle " + grouped(cycle); });
+}
+
+std::size_t LiveRun::add(HostCall call) {
+  script_->calls.push_back(std::move(call));
+  return script_->calls.size() - 1;
+}
+
+bool LiveRun::catch_up() {
+  waiting_ = {};
+  next_look_ = 0;
+  caught_up_ = script_->calls.size();
+  const bool goes_on = session_->catch_up();
+  if (caught_up_ > 0) workshop_.settings().context.log("back from " + script_->calls.back().label);
+  if (goes_on) tell_overruns();
+  return goes_on;
+}
+
+void LiveRun::tell_overruns() {
+  for (const auto& [number, pe, room] : session_->take_overruns()) {
+    const HostCall& call = script_->calls[number];
+    const std::string what = fmt::format(
+        "{} copies {} of {} bits, but `{}` on PE {} has room for {}", call.label,
+        counted(call.count, "element"), 16 * call.element_words, call.name, to_string(pe), room);
+    if (!workshop_.settings().compile.lenient) fail(Code{"copy-overrun"}, {}, what);
+    if (!overrun_labels_.insert(call.label).second) continue;
+    workshop_.show(
+        warning(Code{"copy-overrun"}, {}, what)
+            .with_note(call.brings_words() ? "the rest read as 0" : "the rest are dropped"));
+  }
+}
+
+std::shared_ptr<const EndedRun> LiveRun::end(bool was_stopped) {
+  script_->calls.resize(caught_up_);
+  const Result result = finish_session(*session_, simulation_, run_options());
+  const commands::RunSummary summary = commands::summarize(result, workshop_.settings().compile);
+  const RunRecord record{folder_, result.status(), result.cycles(),
+                         outcome_of(result).host.value().cycles};
+  write_log(summary);
+  workshop_.settings().context.advise(record_text(record, summary.program));
+  tell_diagnostics(result, was_stopped);
+  const auto ended = std::make_shared<const EndedRun>(EndedRun{record, build_, script_, result});
+  workshop_.add(ended);
+  return ended;
+}
+
+/// `cslc` has shown the program's own. And many a sound CSL program leaves wavelets in a queue, or
+/// sends them off the edge of its rectangle.
+void LiveRun::tell_diagnostics(const Result& result, bool was_stopped) {
+  const bool has_finished = result.status() == Status::finished;
+  std::vector<Diagnostic> all = result.diagnostics();
+  for (Diagnostic& said : std::span(all).subspan(simulation_.diagnostics().size())) {
+    if (has_finished && said.code.starts_with("wavelets-")) said.severity = Severity::note;
+    workshop_.show(said);
+  }
+  if (!has_finished || !was_stopped) return;
+  for (const Diagnostic& said : left_unfinished(image_of(result), outcome_of(result)))
+    workshop_.show(said);
+}
+
+void LiveRun::write_log(const commands::RunSummary& summary) {
+  std::string text;
+  for (const Print& line : summary.prints) text += fmt::format("@{} {}\n", line.cycle, line.text);
+  if (summary.prints_left_out > 0)
+    text += fmt::format("[{} left out]\n", counted(summary.prints_left_out, "more print"));
+  try {
+    write_file(log_, text);
+  } catch (const Error& problem) {
+    Diagnostic said = problem.diagnostics().front();
+    said.severity = text.empty() ? Severity::note : Severity::warning;
+    workshop_.show(said);
+  }
+}
+
+}  // namespace weft::sdk

@@ -1,0 +1,1 @@
+"""Names that a script for the appliance imports."""
