@@ -12,7 +12,6 @@
 #include "engine/stepper.hpp"
 
 namespace weft::engine {
-namespace {
 
 /// A run with a host, up to a limit.
 struct HostedRun {
@@ -45,6 +44,8 @@ struct HostedRun {
   bool interrupted = false;
   double seconds = 0;
 };
+
+namespace {
 
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
   if (setup.host) {

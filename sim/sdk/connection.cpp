@@ -19,8 +19,9 @@ namespace {
 using Lengths = std::array<std::uint64_t, 2>;
 
 /// Calls `step` until it has moved all the bytes. Returns false if the socket fails first.
-template <class Byte, class Step>
-bool move_all(std::span<Byte> bytes, const Step& step) {
+template <class Byte, std::size_t extent, class Step>
+bool move_all(std::span<Byte, extent> all, const Step& step) {
+  std::span<Byte> bytes = all;
   while (!bytes.empty()) {
     const ssize_t moved = step(bytes.data(), bytes.size());
     if (moved < 0 && errno == EINTR) continue;

@@ -34,11 +34,14 @@ std::vector<Diagnostic> left_unfinished(const Image& image, const engine::Outcom
   return warnings;
 }
 
-std::string record_text(const RunRecord& run, const commands::ProgramSummary& program) {
+std::string record_text(const RunRecord& run, const commands::ProgramSummary& program,
+                        bool was_stopped) {
+  const bool is_left = run.status == Status::finished && !was_stopped;
   return fmt::format("weft: {} after {} on {}x{} PEs of {}: {} for the program, {} for the host",
-                     to_string(run.status), counted(run.cycles, "cycle"), program.width,
-                     program.height, commands::machine_text(program),
-                     grouped(run.cycles - run.host_cycles), grouped(run.host_cycles));
+                     is_left ? "left without stop()" : to_string(run.status),
+                     counted(run.cycles, "cycle"), program.width, program.height,
+                     commands::machine_text(program), grouped(run.cycles - run.host_cycles),
+                     grouped(run.host_cycles));
 }
 
 }  // namespace
@@ -109,7 +112,7 @@ std::shared_ptr<const EndedRun> LiveRun::end(bool was_stopped) {
   const RunRecord record{folder_, result.status(), result.cycles(),
                          outcome_of(result).host.value().cycles};
   write_log(summary);
-  workshop_.settings().context.advise(record_text(record, summary.program));
+  workshop_.settings().context.advise(record_text(record, summary.program, was_stopped));
   tell_diagnostics(result, was_stopped);
   const auto ended = std::make_shared<const EndedRun>(EndedRun{record, build_, script_, result});
   workshop_.add(ended);

@@ -58,11 +58,13 @@ class Program:
         if "failed" not in reply:
             return reply, bulk
         self.failure = f"{reply['failed']}: {reply['message']}"
-        raise KeyboardInterrupt if reply["failed"] == "interrupted" else SdkError(self.failure)
+        if reply["failed"] == "interrupted":
+            raise KeyboardInterrupt
+        raise SdkError(self.failure)
 
     def peek(self, rectangle: list[int], **symbol: str) -> dict[tuple[int, int], bytearray]:
         """The bytes of a symbol, or of all memory, by each PE's x and y in the program."""
-        reply, bulk = self.ask("peek", rectangle=rectangle, **symbol)
+        reply, bulk = self.ask("peek", b"", rectangle=rectangle, **symbol)
         found, start = {}, 0
         for x, y, words in reply["slices"]:
             found[x, y] = bulk[start:start + 2 * words]
