@@ -98,6 +98,20 @@ Budget largest_budget(const Image& image) {
 
 }  // namespace
 
+void complete(Image& image) {
+  note_rewrites(image);
+  for (const TileKind& kind : image.kinds) {
+    for (const Route& route : kind.routes) {
+      if (route.combine) check_combining(kind, route, machine);
+    }
+  }
+  name_free_colors(image);
+  image.budget = largest_budget(image);
+
+  refuse_routing_loops(image);
+  verify(image);
+}
+
 Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& machine) {
   check_extent(layout, machine);
   ColorUses uses;
@@ -128,20 +142,10 @@ Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& mac
               .diagnostics = code.diagnostics};
   place(layout, marks, colors, code, image);
   image.kernels = std::move(code.kernels);
-  note_rewrites(image);
-  for (const TileKind& kind : image.kinds) {
-    for (const Route& route : kind.routes) {
-      if (route.combine) check_combining(kind, route, machine);
-    }
-  }
-  name_free_colors(image);
-  image.budget = largest_budget(image);
-
-  refuse_routing_loops(image);
+  complete(image);
   for (const Diagnostic& found : find_loose_ends(image)) image.diagnostics.push_back(found);
   for (const Diagnostic& found : find_beyond_hardware(image, colors))
     image.diagnostics.push_back(found);
-  verify(image);
   return image;
 }
 

@@ -8,6 +8,10 @@ namespace weft::linking {
 /// Throws Error.
 Image link(const Layout& layout, KernelProvider& kernels, const MachineSpec& machine);
 
+/// The last steps of `link`, for a front end that places its kinds of tile itself: notes what the
+/// kernels may rewrite, works out the budget, refuses what cannot run, and verifies. Throws Error.
+void complete(Image& image);
+
 // The steps of `link` that have files of their own.
 
 /// Puts the layout's region onto the fabric: a kind for every tile, and the PEs of every name.
