@@ -1,5 +1,6 @@
 #include "arrays/number_text.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 

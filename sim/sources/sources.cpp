@@ -33,6 +33,10 @@ Source read_source(const fs::path& path) {
   return make_source(name_on_disk(path), read_file(path, max_source_bytes));
 }
 
+bool is_program_source(const fs::path& path) {
+  return path.extension() == ".w" || path.extension() == ".paint";
+}
+
 bool has_source_extension(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
   return extension == ".w" || extension == ".paint" || extension == ".toml";

@@ -21,6 +21,9 @@ Source make_source(std::string name, std::string_view bytes);
 /// Reads a file that the user named. Throws Error if it cannot.
 Source read_source(const std::filesystem::path& path);
 
+/// Whether it ends in .w or .paint, in lower case, as an import would seek it.
+bool is_program_source(const std::filesystem::path& path);
+
 /// Whether it ends in .w, .paint or .toml, in any case.
 bool has_source_extension(const std::filesystem::path& path);
 

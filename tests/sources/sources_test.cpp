@@ -25,6 +25,12 @@ TEST(Source, OnDiskHasTheSameLimit) {
   EXPECT_REFUSED(read_source(file), "larger than the limit of 16 MiB");
 }
 
+TEST(Source, OfAProgramIsAKernelOrALayout) {
+  for (const char* name : {"a.w", "parts/a.b.paint"}) EXPECT_TRUE(is_program_source(name)) << name;
+  for (const char* name : {"a.toml", "a.w.bak", "a.w/b", ".w", "paint"})
+    EXPECT_FALSE(is_program_source(name)) << name;
+}
+
 TEST(Library, HoldsTheFilesOfTheCheckoutByteForByte) {
   const std::vector<std::string> paths = bundled_paths("");
   ASSERT_GE(paths.size(), 2U);

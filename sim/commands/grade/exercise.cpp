@@ -86,8 +86,8 @@ Exercise open_exercise(Experiment experiment, const std::vector<std::string>& to
   std::optional<Cycle>& limit = experiment.settings.run.max_cycles;
   limit = limit.value_or(default_grading_cycles);
 
-  Exercise exercise{.warnings = experiment.warnings};
-  exercise.experiment = std::move(experiment);
+  Exercise exercise{.experiment = std::move(experiment)};
+  exercise.warnings = exercise.experiment.warnings;
   try {
     collect_sources(exercise.experiment, exercise.sources);
   } catch (const Error& problem) {

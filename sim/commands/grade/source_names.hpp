@@ -9,10 +9,6 @@
 
 namespace weft::commands {
 
-inline bool is_program_source(const std::filesystem::path& name) {
-  return name.extension() == ".w" || name.extension() == ".paint";
-}
-
 inline bool is_solution(const std::filesystem::path& name) {
   return lower_case(name.stem().string()) == "solution";
 }

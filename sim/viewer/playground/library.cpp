@@ -35,7 +35,7 @@ void add_folder(Library& library, const fs::path& folder, const fs::path& place,
     std::error_code unreadable;
     if (depth > 0 && entry->is_directory(unreadable))
       add_folder(library, entry->path(), name, depth - 1);
-    if (is_program_text(name)) add_text(library, entry->path(), name);
+    if (is_program_source(name)) add_text(library, entry->path(), name);
   }
 }
 
@@ -78,10 +78,6 @@ void add_experiment(Library& library, const fs::path& name, std::string text) {
 
 }  // namespace
 
-bool is_program_text(const fs::path& path) {
-  return path.extension() == ".w" || path.extension() == ".paint";
-}
-
 bool is_bundled_file(const std::string& name) {
   return name.starts_with(bundled_prefix) && bundled_bytes(name.substr(bundled_prefix.size()));
 }
@@ -90,7 +86,7 @@ Library bundled_library() {
   Library library;
   for (const std::string& path : bundled_paths("")) {
     const bool is_example = path.starts_with("examples/") && path.ends_with(".toml");
-    if (is_example || is_program_text(path) || path.ends_with(".md")) {
+    if (is_example || is_program_source(path) || path.ends_with(".md")) {
       const Source source = bundled_source(path);
       library.texts[source->name] = source->text;
     }

@@ -25,7 +25,6 @@ struct Library {
   bool has_namesake = false;
 };
 
-bool is_program_text(const std::filesystem::path& path);
 bool is_bundled_file(const std::string& name);
 
 Library bundled_library();

@@ -41,7 +41,7 @@ void lend(const Library& library, const fs::path& folder, Texts& texts) {
     const bool same_origin =
         path.starts_with(bundled_prefix) == folder.native().starts_with(bundled_prefix);
     const fs::path name = fs::path(path).lexically_relative(folder);
-    if (same_origin && is_program_text(path) && !name.empty()) texts.emplace(name, text);
+    if (same_origin && is_program_source(path) && !name.empty()) texts.emplace(name, text);
   }
 }
 
