@@ -31,6 +31,18 @@ class Course(InPlayground):
         self.find("#to-course").click()
         self.assertEqual(self.find(".course").text.count("✓"), 15)
 
+    def test_the_address_of_the_welcome_leads_back_to_it(self) -> None:
+        self.open()
+        self.assertIn("#example=", self.page.current_url)
+        self.reload()
+        self.assertIn("Welcome", self.find("#lesson h1").text)
+
+    def test_the_cycle_and_the_last_share_a_line(self) -> None:
+        self.open()
+        cycle, last = self.find("#cycle").rect, self.find("#last").rect
+        self.assertGreater(last["x"], cycle["x"])
+        self.assertLess(last["y"], cycle["y"] + cycle["height"])
+
     def test_a_run_with_another_test_does_not_count(self) -> None:
         self.open("lessons/01-vectors/exercise", status="cycle-limit")
         self.click("exercise.toml", "tabs")

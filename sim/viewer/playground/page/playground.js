@@ -13,9 +13,9 @@ class Playground {
     /** All stay, so that edits which the browser would not store last as long as the page. */
     this.workspaces = new Map(paths.map((path) =>
       [path, new Workspace(this.library, path, (path === first && project) || path)]));
-    const known = this.workspaceCalled(addressed()) || this.workspaces.get(first) ||
-      this.workspaces.get(storage.read("example"));
-    this.workspace = known || /** @type {Workspace} */ (this.workspaceCalled("starter/starter"));
+    const starter = /** @type {Workspace} */ (this.workspaceCalled("starter/starter"));
+    this.workspace = this.workspaceCalled(addressed()) || this.workspaces.get(first) ||
+      this.workspaces.get(storage.read("example")) || starter;
 
     this.running = new AbortController();
     /**
@@ -29,7 +29,8 @@ class Playground {
     this.fillPicker(paths);
     this.listen();
     this.open();
-    if (!known) this.guide.show(WELCOME);
+    // Also if the address names it: that is the address which a teacher copies from the welcome.
+    if (this.workspace === starter) this.guide.show(WELCOME);
   }
 
   /** @param {string | null} name */
