@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 import threading
 import urllib.request
 from functools import partial
@@ -11,10 +12,9 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.firefox.service import Service
-from selenium.webdriver.support.ui import WebDriverWait
 
 import browser
-from harness import InScratchFolder
+from playground import InPlayground
 
 SITE = Path(os.environ["WEFT_SITE"])
 FOLDER = "/a%20course/week-1/"
@@ -61,14 +61,19 @@ class FileServer(ThreadingHTTPServer):
         pass  # A browser may hang up.
 
 
-def start_chromium(_proxy_port):
-    return browser.start()
+def start_chromium(_proxy_port, downloads):
+    page = browser.start()
+    page.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads)})
+    return page
 
 
-def start_firefox(proxy_port):
+def start_firefox(proxy_port, downloads):
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr")
     options.add_argument("-headless")
+    options.set_preference("browser.download.folderList", 2)  # That is, the next line's.
+    options.set_preference("browser.download.dir", str(downloads))
     # What it asks of its maker gets no further than the file server.
     options.set_preference("network.proxy.type", 1)
     for scheme in ["http", "ssl"]:
@@ -80,33 +85,28 @@ def start_firefox(proxy_port):
     return webdriver.Firefox(service=service, options=options)
 
 
-class OnSite(InScratchFolder):
+class OnSite(InPlayground):
     """A subclass sets `start_browser`. Its tests share the browser, but each has a fresh page."""
 
     @classmethod
     def setUpClass(cls):
         cls.files = cls.enterClassContext(FileServer())
-        cls.page = cls.enterClassContext(cls.start_browser(cls.files.server_port))
+        cls.downloads = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.page = cls.enterClassContext(cls.start_browser(cls.files.server_port, cls.downloads))
         cls.page.set_script_timeout(300)
 
     def setUp(self):
         super().setUp()
         self.files.missing = ()
-        self.open()
+        self.visit()
         self.native_port = self.serve()
 
     def tearDown(self):
         self.page.execute_script("localStorage.clear()")
         self.assertEqual(self.files.foreign, [])
 
-    def open(self):
+    def visit(self):
         self.page.get(f"http://127.0.0.1:{self.files.server_port}{FOLDER}")
-
-    def find(self, selector):
-        return self.page.find_element("css selector", selector)
-
-    def until(self, condition):
-        WebDriverWait(self.page, 100, poll_frequency=0.05).until(lambda _: condition())
 
     def script(self, text, *arguments):
         """Runs an async function's body, where `ask(route, body, signal)` gives [status, text]."""
@@ -123,9 +123,16 @@ class OnSite(InScratchFolder):
     def ask(self, route, submission):
         return self.script("return ask(...arguments);", route, submission)
 
+    def ask_bytes(self, route, submission):
+        return bytes.fromhex(self.script("""
+            const answer = await window.backEnd.ask(...arguments, new AbortController().signal);
+            const bytes = new Uint8Array(await answer.arrayBuffer());
+            return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+            """, route, submission))
+
     def ask_native(self, route, submission):
         origin = f"http://127.0.0.1:{self.native_port}"
         request = urllib.request.Request(f"{origin}/{route}", submission.encode(),
                                          {"Origin": origin})
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
-            return [answer.status, answer.read().decode()]
+            return answer.read()

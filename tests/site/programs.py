@@ -22,8 +22,8 @@ def on_one_pe(kernel, experiment=""):
     return program("tile() : code('k) : name('pe)", kernel, experiment)
 
 
-def examples():
-    return {name: submission(f"weft:{name}", path.read_text())
+def examples(parameters=""):
+    return {name: submission(f"weft:{name}", path.read_text(), parameters)
             for path in sorted(ROOT.glob("examples/**/*.toml"))
             for name in [str(path.relative_to(ROOT))]}
 

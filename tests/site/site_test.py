@@ -2,15 +2,17 @@
 
 import json
 import re
+import tarfile
 import unittest
 
 import browsers
-from programs import examples, on_one_pe, program, tiny_programs
+from programs import ROOT, examples, on_one_pe, program, tiny_programs
 
 SMALL = on_one_pe('main { print("here"); }')
 SPINNING = "i32 n; main { while (1) n = n * 5 + 1; }"
 # It takes minutes to reach the playground's limit on cycles.
-SLOW = program("rect(0 0 100 100) : code('k)", SPINNING)
+SLOW_LAYOUT = "rect(0 0 100 100) : code('k)"
+SLOW = program(SLOW_LAYOUT, SPINNING)
 
 
 def less_wall_times(answer):
@@ -26,7 +28,7 @@ class SiteTests:
         """Returns the answer, once it has proved to be the native one."""
         status, text = self.ask(route, submission)
         self.assertEqual(status, 200, text)
-        ours, native = map(less_wall_times, [text, self.ask_native(route, submission)[1]])
+        ours, native = map(less_wall_times, [text, self.ask_native(route, submission).decode()])
         if ours != native:  # They are too long for a diff.
             at = next(i for i, pair in enumerate(zip(ours + "\0", native + "\1"))
                       if pair[0] != pair[1])
@@ -40,9 +42,6 @@ class SiteTests:
     def assert_goes_on(self):
         self.assertEqual(report_of(self.as_native(SMALL))["status"], "finished")
 
-    def await_status(self, status):
-        self.until(lambda: self.find("#status").text == status)
-
     def test_every_example_has_the_native_cycles_and_bits(self):
         ran = 0
         for name, submission in examples().items():
@@ -50,6 +49,15 @@ class SiteTests:
                 ran += report_of(self.as_native(submission))["status"] == "finished"
                 self.as_native(submission, "files")
         self.assertGreater(ran, 30)
+
+    def test_every_download_has_the_native_bytes(self):
+        with_arrays = 0
+        for name, submission in examples('N=3 größe="a"').items():
+            with self.subTest(name):
+                parts = self.ask_bytes("download", submission)
+                self.assertTrue(parts == self.ask_native("download", submission), parts[:900])
+                with_arrays += b"\x93NUMPY" in parts  # Which is not UTF-8.
+        self.assertGreater(with_arrays, 10)
 
     def test_every_tiny_program_has_the_native_result_or_error(self):
         ran = 0
@@ -141,25 +149,45 @@ class SiteTests:
             return Promise.all(asks);""", SLOW, SMALL)
         self.assertEqual(outcomes, ["AbortError", "AbortError", 200, 404, 200])
 
-    def test_the_page_runs_is_cancelled_and_goes_on(self):
+    def test_a_student_does_an_exercise(self):
         self.await_status("finished")
-        self.script("""
-            const real = window.backEnd.ask.bind(window.backEnd);
-            window.backEnd.ask = (route, body, signal) => {
-              if (route === "run") delete window.backEnd.ask;
-              return real(route, route === "run" ? arguments[0] : body, signal);
-            };""", SLOW)
+        self.assertIn("Welcome", self.find("#lesson h1").text)
+        self.click("4. Back-pressure and deadlock", "lesson")
+        self.await_status("deadlock")
+        self.write((ROOT / "examples/lessons/04-back-pressure/solution.w").read_text())
+        self.run_it()
+        self.assertEqual(self.find("#verdict").text, "Exercise done.")
+        self.reload()
+        self.assertRegex(self.find("#progress").text, "^1 of")
+
+    def test_the_page_is_cancelled_and_goes_on(self):
+        self.await_status("finished")
+        for name, text in [("starter.w", SPINNING), ("starter.paint", SLOW_LAYOUT),
+                           ("starter.toml", 'format = 1\nlayout = "starter.paint"')]:
+            self.click(name, "tabs")
+            self.write(text.replace("'k", "'starter"))
         self.find("#run").click()
-        self.until(lambda: self.script("return !Object.hasOwn(window.backEnd, 'ask');"))
         self.find("#cancel").click()
         self.await_status("cancelled")
-        self.find("#run").click()
-        self.await_status("finished")
+        self.reset()
+
+    def test_the_download_button_saves_what_weft_run_takes(self):
+        self.pick("wave/wave")
+        self.find("#download").click()
+        archive = self.downloads / "wave.tar"
+        self.until(lambda: archive.exists() and archive.stat().st_size > 0)
+        bundled = self.report("run", "wave")
+        with tarfile.open(archive) as members:
+            members.extractall(self.folder)
+        saved = self.report("run", "wave/wave.toml")
+        self.assertTrue((self.folder / "wave/surface.npy").exists())
+        for key in ["cycles", "expectations"]:
+            self.assertEqual(saved[key], bundled[key])
 
     def test_a_file_that_does_not_come_is_reported_and_asked_for_again(self):
         for ending in [".js", ".wasm"]:
             self.files.missing = (ending,)
-            self.open()
+            self.visit()
             self.until(lambda: "Weft could not be loaded" in self.find("body").text)
             self.files.missing = ()
             self.assert_goes_on()
