@@ -110,36 +110,36 @@ std::string to_string(const Type* type) {
 }
 
 Types::Types() {
-  using enum Type::Kind;
-  const auto fixed = [&](Type::Kind kind, const char* name) {
+  using Kind = Type::Kind;
+  const auto fixed = [&](Kind kind, const char* name) {
     return built_in({.kind = kind, .name = name, .is_comptime_only = true});
   };
-  const auto number_of = [&](const char* name) { return built_in({.kind = handle, .name = name}); };
-  void_ = fixed(Type::Kind::void_, "void");
-  never = fixed(Type::Kind::never, "noreturn");
-  comptime_int = fixed(Type::Kind::comptime_int, "comptime_int");
-  comptime_float = fixed(Type::Kind::comptime_float, "comptime_float");
-  type = fixed(Type::Kind::type, "type");
-  string = fixed(Type::Kind::string, "comptime_string");
-  module = fixed(Type::Kind::module, "imported_module");
-  any_function = fixed(function, "generic function");
-  fixed(any, "anytype");
-  fixed(any_record, "comptime_struct");
-  fixed(opaque, "anyopaque");
-  fifo = fixed(handle, "fifo_dsd");
+  const auto number_of = [&](const char* name) { return built_in({.kind = Kind::handle, .name = name}); };
+  void_ = fixed(Kind::void_, "void");
+  never = fixed(Kind::never, "noreturn");
+  comptime_int = fixed(Kind::comptime_int, "comptime_int");
+  comptime_float = fixed(Kind::comptime_float, "comptime_float");
+  type = fixed(Kind::type, "type");
+  string = fixed(Kind::string, "comptime_string");
+  module = fixed(Kind::module, "imported_module");
+  any_function = fixed(Kind::function, "generic function");
+  fixed(Kind::any, "anytype");
+  fixed(Kind::any_record, "comptime_struct");
+  fixed(Kind::opaque, "anyopaque");
+  fifo = fixed(Kind::handle, "fifo_dsd");
   for (const char* name :
        {"dsr_dest", "dsr_src0", "dsr_src1", "dsr_fifo_dest", "dsr_fifo_src1", "xdsr", "sr"})
-    fixed(handle, name);
+    fixed(Kind::handle, name);
 
-  boolean = built_in({.kind = Type::Kind::boolean, .name = "bool"});
+  boolean = built_in({.kind = Kind::boolean, .name = "bool"});
   u8 = integer(8, false);
   i16 = integer(16, true);
   u16 = integer(16, false);
   i32 = integer(32, true);
   u32 = integer(32, false);
-  f16 = built_in({.kind = floating, .name = "f16", .bits = 16});
-  f32 = built_in({.kind = floating, .name = "f32", .bits = 32});
-  for (const char* name : {"bf16", "cb16"}) built_in({.kind = floating, .name = name, .bits = 16});
+  f16 = built_in({.kind = Kind::floating, .name = "f16", .bits = 16});
+  f32 = built_in({.kind = Kind::floating, .name = "f32", .bits = 32});
+  for (const char* name : {"bf16", "cb16"}) built_in({.kind = Kind::floating, .name = name, .bits = 16});
 
   direction = number_of("direction");
   color = number_of("color");
@@ -152,7 +152,7 @@ Types::Types() {
 
   const auto words = [&](const char* name, int count) {
     return built_in(
-        {.kind = descriptor, .name = name, .fields = std::vector(count, Field{.type = u16})});
+        {.kind = Kind::descriptor, .name = name, .fields = std::vector(count, Field{.type = u16})});
   };
   mem1d = words("mem1d_dsd", vector_descriptor::short_words);
   mem4d = words("mem4d_dsd", vector_descriptor::long_words);
