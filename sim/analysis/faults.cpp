@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 #include <tuple>
 
@@ -92,6 +93,39 @@ class FaultReport {
         return error(Code{"packet-control"}, span,
                      "a control wavelet is sent on {}, which carries only packets, {}", color_,
                      when_);
+      case Fault::Kind::jump:
+        return error(Code{"bad-jump"}, span,
+                     "a call or a return goes through {}, which stands for no code, {}",
+                     fault_.value, when_);
+      case Fault::Kind::empty_operand: return bad_operand(span, "names nothing");
+      case Fault::Kind::misplaced_operand:
+        return bad_operand(span, fault_.writes ? "is an input from the fabric"
+                                               : "is of a kind that it cannot read");
+      case Fault::Kind::odd_address:
+        return bad_operand(span, fmt::format("starts at the odd byte address {:#x}", fault_.value));
+      case Fault::Kind::unbound_queue:
+        return bad_operand(span, fault_.value == vector_descriptor::unnamed
+                                     ? "names neither a queue nor a color"
+                                     : fmt::format("names {} queue {}, which is bound to no color",
+                                                   side(), fault_.value));
+      case Fault::Kind::no_queue:
+        return bad_operand(span, fmt::format("names color {}, for which this PE has no {} queue",
+                                             fault_.value, side()));
+      case Fault::Kind::no_microthread:
+        return error(Code{"no-free-microthread"}, span,
+                     "`{}` asks for microthread {}, but a PE has only {}, {}", fault_.text,
+                     fault_.value, fault_.bound, when_);
+      case Fault::Kind::microthread_busy:
+        return error(Code{"microthread-in-use"}, span,
+                     "`{}` needs microthread {}, which is still at work, {}", fault_.text,
+                     fault_.value, when_)
+            .with_note("it is running this operation", instruction(fault_.other_pc).span)
+            .with_note(
+                "wait for that one to end, or give the two different microthreads or queues");
+      case Fault::Kind::fifo_short:
+        return error(Code{"fifo-fault"}, span, "`{}` finds the FIFO `{}` {}, {}", fault_.text,
+                     image_.kernels[kind_.kernel].fifos[fault_.value].name,
+                     fault_.writes ? "full" : "empty", when_);
       case Fault::Kind::packet_direction: return wrong_direction(span);
       case Fault::Kind::absent_switch: break;
     }
@@ -149,13 +183,27 @@ class FaultReport {
         .with_note("assign a socket or an iterator to a stream before reading it");
   }
 
+  std::string_view side() const { return fault_.writes ? "output" : "input"; }
+
+  Diagnostic bad_operand(const Span& span, std::string_view flaw) const {
+    constexpr std::array operands{"destination", "first source", "second source", "third source"};
+    return error(Code{"bad-descriptor"}, span, "the {} of `{}` {}, {}", operands.at(fault_.bound),
+                 fault_.text, flaw, when_);
+  }
+
   Diagnostic bad_register_value(const Span& span) const {
     const Register which = register_at(image_.machine, fault_.bound).value();
     const bool of_color = which.kind < Register::Kind::input_queue;
     const auto color = static_cast<Color>(which.index);
     std::string name;
     std::string hint;
-    if (of_color) {
+    if (which.kind == Register::Kind::field) {
+      const bool of_filter = which.word >= route_field::filter_count;
+      name = fmt::format("part of the {} of {}", of_filter ? "filter" : "route",
+                         name_color(image_, color));
+      hint = of_filter ? "only a color that starts with a filter can have it changed"
+                       : "a switch can be set only to a position that it has";
+    } else if (of_color) {
       const bool is_route = which.kind == Register::Kind::route;
       name = fmt::format("the {} of {}", is_route ? "route" : "switch", name_color(image_, color));
       hint =

@@ -27,10 +27,13 @@ bool has_ended(const TileState& state) {
 }
 
 bool awaits_teardown(const Kernel& kernel, const ThreadState& thread) {
+  bool awaits = false;
   for (const int task : fabric::tasks_of(kernel.code[thread.pc])) {
-    if (kernel.tasks[task].trigger == Task::Trigger::teardown) return true;
+    if (!kernel.tasks[task].can_start()) continue;
+    if (kernel.tasks[task].trigger != Task::Trigger::teardown) return false;
+    awaits = true;
   }
-  return false;
+  return awaits;
 }
 
 }  // namespace weft::analysis

@@ -106,6 +106,8 @@ std::string name_activity(const Image& image, const TileKind& kind, const TileSt
                          kernel.fifos[thread.channel].name);
     case Activity::join: return text + " for the branches to end";
     case Activity::rest:
+      if (thread.microthread >= 0)
+        return fmt::format("{} until microthread {} is unblocked", text, thread.microthread);
       return text + (awaits_teardown(kernel, thread) ? " until a color is torn down"
                                                      : " until a task is ready");
     default: return text;

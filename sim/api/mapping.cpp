@@ -6,6 +6,8 @@
 #include <numeric>
 #include <optional>
 
+#include "image/half.hpp"
+
 namespace weft {
 namespace {
 
@@ -72,12 +74,17 @@ const std::vector<std::int32_t>& addresses_at(const Image& image, const Mapping&
   return mapping.addresses[image.kind_at(pe).kernel];
 }
 
+/// Of an element, in a PE.
+std::int32_t words_in_memory(const Mapping& mapping) {
+  return mapping.of_halves ? 1 : static_cast<std::int32_t>(size_of(mapping.type) / sizeof(Word));
+}
+
 /// Visits each run of a PE's elements that lie together both in its memory and in the array: its
 /// address, where it begins among the array's bytes, and how many bytes it has.
 template <class Visit>
 void for_each_run(const Image& image, const Mapping& mapping, Coord pe, const Visit& visit) {
   const std::size_t bytes = size_of(mapping.type);
-  const auto words = static_cast<std::int32_t>(bytes / sizeof(Word));
+  const std::int32_t words = words_in_memory(mapping);
   const std::vector<std::int32_t>& addresses = addresses_at(image, mapping, pe);
   const std::vector<std::size_t>& offsets = mapping.offsets;
   const std::size_t first = first_element(mapping, pe);
@@ -95,7 +102,12 @@ void read_batch(const Image& image, const Mapping& mapping, const engine::Memori
   const Word* next = words.data();
   for (const engine::Slice& slice : slices) {
     for_each_run(image, mapping, slice.pe, [&](std::int32_t address, auto place, auto bytes) {
-      std::memcpy(&values.bytes[place], next + (address - slice.address), bytes);
+      const Word* from = next + (address - slice.address);
+      if (!mapping.of_halves) return void(std::memcpy(&values.bytes[place], from, bytes));
+      for (std::size_t done = 0; done < bytes; done += sizeof(float)) {
+        const float value = from_half(*from++);
+        std::memcpy(&values.bytes[place + done], &value, sizeof value);
+      }
     });
     next += slice.words;
   }
@@ -108,7 +120,10 @@ Mapping map_elements(PlacedSymbol symbol) {
   Shape own = shape_of(declared);
   if (!declared.type) own.push_back(declared.element_words);
   auto addresses = for_each_kernel(symbol, declared.type ? element_addresses : word_addresses);
-  return map_in_order(std::move(symbol), element_type_of(declared), own, std::move(addresses));
+  Mapping mapping =
+      map_in_order(std::move(symbol), element_type_of(declared), own, std::move(addresses));
+  mapping.of_halves = declared.type == Type::f16;
+  return mapping;
 }
 
 Mapping map_words(PlacedSymbol symbol) {
@@ -131,6 +146,7 @@ Mapping map_field(PlacedSymbol symbol, Block block) {
                   .shape = {symbol.ys.size() * block.rows, width},
                   .row_stride = block.rows * width,
                   .column_stride = block.columns};
+  mapping.of_halves = declared.type == Type::f16;
   std::vector<std::size_t> inside;  // The block's elements among the symbol's.
   for (std::size_t row = 0; row < block.rows; ++row) {
     for (std::size_t column = 0; column < block.columns; ++column) {
@@ -173,7 +189,12 @@ void scatter(const Image& image, const Mapping& mapping, const Array& values, Co
              std::span<Word> memory) {
   if (!mapping.symbol.is_on(pe)) return;
   for_each_run(image, mapping, pe, [&](std::int32_t address, auto place, auto bytes) {
-    std::memcpy(&memory[address], &values.bytes[place], bytes);
+    if (!mapping.of_halves) return void(std::memcpy(&memory[address], &values.bytes[place], bytes));
+    for (std::size_t done = 0; done < bytes; done += sizeof(float)) {
+      float value = 0;
+      std::memcpy(&value, &values.bytes[place + done], sizeof value);
+      memory[address++] = static_cast<Word>(to_half(value));
+    }
   });
 }
 
@@ -188,7 +209,7 @@ Array gather(const Image& image, const Mapping& mapping, const engine::Memories&
     for (const int x : mapping.symbol.xs) {
       if (!mapping.symbol.is_on({x, y})) continue;
       const std::vector<std::int32_t>& addresses = addresses_at(image, mapping, {x, y});
-      const auto end = static_cast<std::int32_t>(addresses.back() + bytes / sizeof(Word));
+      const std::int32_t end = addresses.back() + words_in_memory(mapping);
       slices.push_back({{x, y}, addresses.front(), end - addresses.front()});
       words += slices.back().words;
       if (words < batch_words) continue;

@@ -19,7 +19,8 @@ namespace weft {
 struct Mapping {
   PlacedSymbol symbol;
   ElementType type = ElementType::f32;
-  Shape shape;  ///< Of the host's array.
+  bool of_halves = false;  ///< The PEs hold as f16 what the array holds as f32.
+  Shape shape;             ///< Of the host's array.
   std::size_t row_stride = 0;
   std::size_t column_stride = 0;
   std::vector<std::size_t> offsets;

@@ -168,6 +168,7 @@ std::vector<int> kernels_in(const Image& image, const NamedRegion& region) {
 
 ElementType element_type_of(const Symbol& symbol) {
   switch (symbol.type.value_or(Type::u16)) {
+    case Type::f16:  // Arrays have no such type, so a Mapping converts it.
     case Type::f32: return ElementType::f32;
     case Type::i16: return ElementType::i16;
     case Type::u16: return ElementType::u16;

@@ -49,7 +49,8 @@ void serialize(Archive& archive, weft::Print& print) {
 template <class Archive>
 void serialize(Archive& archive, weft::TileState& state) {
   archive(state.threads, state.ended_pc, state.buffers, state.switches, state.torn_down,
-          state.routes, state.sockets, state.filters, state.packets);
+          state.routes, state.sockets, state.filters, state.packets, state.active_tasks,
+          state.blocked_tasks);
 }
 
 template <class Archive>

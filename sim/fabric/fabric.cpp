@@ -8,6 +8,7 @@
 #include "fabric/core/shake.hpp"
 #include "fabric/core/threads.hpp"
 #include "fabric/router/feeding.hpp"
+#include "fabric/router/filter.hpp"
 
 namespace weft::fabric {
 
@@ -83,9 +84,13 @@ void Fabric::load_tile(Coord at, const Plan& plan) {
     loaded.neighbors[number(port)] = static_cast<std::int32_t>(tile(other) - &loaded);
   }
   const TileKind& kind = *plan.floor->kind;
-  for (const Route& route : kind.routes) loaded.router.switches.set(route.color, route.start);
+  for (const Route& route : kind.routes) {
+    loaded.router.switches.set(route.color, route.start);
+    if (route.torn_down) loaded.router.torn_down |= color_bit(route.color);
+  }
+  loaded.general |= loaded.router.torn_down != 0;
   for (FilterState* state = loaded.filters(); const ColorFilter& filter : kind.filters) {
-    new (state++) FilterState{.count = filter.counter.start};
+    new (state++) FilterState(first_state(filter.counter));
   }
   std::uninitialized_default_construct_n(loaded.junctions(), std::popcount(kind.packet_colors));
   for (const Buffer& buffer : plan.floor->buffers) {
@@ -108,14 +113,20 @@ void Fabric::load_core(Coord at, Tile& loaded) const {
   new (&loaded.core()) Core{.free_at = delay, .busy = delay};
   std::uninitialized_default_construct_n(loaded.threads(), kernel.threads);
   Threads(loaded).start_first();
-  if (!kernel.tasks.empty()) {
-    TaskBits& tasks = *new (&loaded.tasks()) TaskBits;
+  const Floorplan& floor = *loaded.plan->floor;
+  if (floor.tasks != 0) {
+    TaskBits& tasks =
+        *new (&loaded.tasks()) TaskBits{.blocked_microthreads = kernel.blocked_microthreads};
     for (int index = 0; const Task& task : kernel.tasks) {
       tasks.active |= std::uint32_t{task.active} << index;
+      tasks.urgent |= std::uint32_t{task.urgent} << index;
       tasks.blocked |= std::uint32_t{task.blocked} << index++;
     }
   }
-  if (loaded.plan->floor->configuration != 0) load_configuration(loaded);
+  for (const int color : SetBits{floor.notices != 0 ? loaded.router.torn_down : 0})
+    loaded.queue(floor.notices).push({static_cast<Bits>(color), Wavelet::Kind::control}, 0);
+  std::uninitialized_default_construct_n(loaded.fifo_wants(), kernel.vector_fifos.size());
+  if (floor.configuration != 0) load_configuration(loaded);
   std::uninitialized_default_construct_n(loaded.phases(), kernel.phases.size());
   std::ranges::copy(kernel.registers, loaded.memory() - kernel.registers.size());
   std::ranges::copy(kernel.memory, loaded.memory());

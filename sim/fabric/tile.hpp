@@ -1,7 +1,8 @@
 // A tile's state: plain data in one block, laid out by its plan.
 //
 //   Tile | Core | Thread... | link buffers | output queues | input queues |
-//   FilterState... | Junction... | TaskBits | Configuration | PhaseClock... | registers | memory
+//   FilterState... | Junction... | TaskBits | Latch... | FifoWants... |
+//   Configuration | PhaseClock... | registers | memory
 //
 // It has only the parts that its program uses.
 #pragma once
@@ -36,7 +37,7 @@ struct Thread {
   enum class Stage : std::uint8_t {
     start,
     row,       ///< Before a row's own turn. Its indices are in their registers,
-    elements,  ///< here too.
+    elements,  ///< here too. Or it has latched a vector operation.
     cursor,    ///< In the elements of one of the row forms, with `address` and `left` to go by.
   };
 
@@ -92,10 +93,15 @@ struct Core {
   Cycle count_at(Cycle clock) const { return counter + counted(clock); }
 };
 
-/// A bit for each of a kernel's tasks.
 struct TaskBits {
+  // A bit for each of a kernel's tasks.
   std::uint32_t active = 0;
   std::uint32_t blocked = 0;
+  std::uint32_t urgent = 0;
+  std::uint32_t held = 0;  ///< A vector operation is reading its socket.
+
+  std::uint32_t blocked_microthreads = 0;
+  std::array<std::uint32_t, 2> watched{};  ///< By `watch_queue`: the sockets' inputs, and outputs.
 };
 
 /// The registers that configure a router, in a tile whose kernel can reach them. If it recolors its
@@ -162,6 +168,10 @@ struct alignas(cache_line) Tile {
   FilterState* filters() { return &at<FilterState>(plan->floor->filters); }
   Junction* junctions() { return &at<Junction>(plan->floor->packets); }
   TaskBits& tasks() { return at<TaskBits>(plan->floor->tasks); }
+  Latch& latch(int thread) {
+    return at<Latch>(plan->floor->latches + thread * plan->code->latch_bytes);
+  }
+  FifoWants* fifo_wants() { return &at<FifoWants>(plan->floor->fifo_wants); }
 
   // Only for a tile with code.
   const SocketQueues* sockets() {

@@ -2,6 +2,7 @@
 // to find and record what repeats: see engine/forward.
 #pragma once
 
+#include "fabric/core/latch.hpp"
 #include "fabric/queue.hpp"
 #include "image/registers.hpp"
 
@@ -30,6 +31,10 @@ class Witness {
   virtual void steered(Bits /*value*/) {}
   virtual void read(const Datapath& /*path*/, const Register& /*which*/, Word /*word*/) {}
   virtual void wrote(const Register& /*which*/, Word /*word*/) {}
+  /// A vector operation has begun, which this thread will run.
+  virtual void latched(int /*thread*/) {}
+  /// The running thread has taken so many steps of one: see Elements::step.
+  virtual void operated(std::uint32_t /*steps*/, Stop /*stop*/) {}
   /// A lenient kernel has used an address at which there is neither memory nor a register.
   virtual void strayed() {}
 

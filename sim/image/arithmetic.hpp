@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "image/elementary.hpp"
+#include "image/half.hpp"
 #include "image/instruction.hpp"
 
 namespace weft {
@@ -36,6 +37,7 @@ inline Bits compute_float(Op op, float a, float b, float c) {
     case Op::exponential: return float_result(elementary::exp(a));
     case Op::logarithm: return float_result(elementary::log(a));
     case Op::logarithm2: return float_result(elementary::log2(a));
+    case Op::round: return float_result(std::nearbyint(a));
     case Op::floor: return float_result(std::floor(a));
     case Op::add: return float_result(a + b);
     case Op::subtract: return float_result(a - b);
@@ -61,7 +63,12 @@ inline Bits compute_float(Op op, float a, float b, float c) {
 inline Bits compute_integer(Op op, Type type, Bits a, Bits b, Bits c) {
   const auto left = [&] { return as_integer(type, a); };
   const auto right = [&] { return as_integer(type, b); };
+  const int width = words_of(type) * 16;
+  const Bits own = width == 16 ? a & 0xffffU : a;
   switch (op) {
+    case Op::count_leading_zeros: return width - std::bit_width(own);
+    case Op::count_trailing_zeros: return std::min(std::countr_zero(own), width);
+    case Op::count_ones: return std::popcount(own);
     case Op::negate: return 0 - a;
     case Op::complement: return ~a;
     case Op::absolute: return left() < 0 ? 0 - a : a;
@@ -90,6 +97,9 @@ inline Bits compute_integer(Op op, Type type, Bits a, Bits b, Bits c) {
   }
 }
 
+/// It is worked out in f32, and that result is rounded.
+Bits compute_half(Op op, Bits a, Bits b, Bits c);
+
 /// The one way in which arithmetic faults. Ask before `compute`.
 constexpr bool divides_by_zero(Op op, Type type, Bits b) {
   return (op == Op::divide || op == Op::remainder) && !is_float(type) && wrap(type, b) == 0;
@@ -100,7 +110,10 @@ inline Bits compute(Op op, Type type, Bits a, Bits b = 0, Bits c = 0) {
   if (op == Op::move) return wrap(type, a);
   if (op == Op::to_float) return float_result(static_cast<float>(as_integer(type, a)));
   if (op == Op::to_integer) return float_to_integer(type, as_float(a));
+  if (op == Op::widen) return float_result(from_half(a));
+  if (op == Op::narrow) return to_half(as_float(a));
   switch (type) {
+    case Type::f16: return compute_half(op, a, b, c);
     case Type::f32: return compute_float(op, as_float(a), as_float(b), as_float(c));
     case Type::i16:
     case Type::u16:

@@ -43,8 +43,8 @@ struct HostPort {
   std::vector<Export> exports;
   std::int32_t mailbox = 0;
   std::int32_t task = -1;  ///< The host activates it once it has filled the mailbox.
-  /// The host feeds these in at the router's left port, and takes these from its right port. It does
-  /// so at any PE, and the neighbors on those sides see nothing of it.
+  /// The host feeds these in at the router's left port, and takes these from its right port. It
+  /// does so at any PE, and the neighbors on those sides see nothing of it.
   ColorSet streams_in = 0;
   ColorSet streams_out = 0;
 };

@@ -56,7 +56,8 @@ struct Route {
   Span span;  ///< Where it was painted.
   /// Such a route has no swap, nor has its partner's, and the kernel cannot rewrite it.
   std::optional<Combine> combine;
-  bool torn_down = false;  ///< When the run starts. The core then has word of it from the first cycle.
+  bool torn_down =
+      false;  ///< When the run starts. The core then has word of it from the first cycle.
 };
 
 struct ColorFilter {

@@ -71,10 +71,10 @@ enum class Op : std::uint8_t {
   // In scalar code only `move` may have a socket or FIFO operand, and only one. Descriptors may
   // stand anywhere. Sources are read in order, and then the destination is written.
   move,
-  to_float,    ///< From the integer `type`.
-  to_integer,  ///< From f32 to `type`.
-  widen,       ///< From f16 to f32, which is its type.
-  narrow,      ///< From f32 to the nearest f16, which is its type.
+  to_float,             ///< From the integer `type`.
+  to_integer,           ///< From f32 to `type`.
+  widen,                ///< From f16 to f32, which is its type.
+  narrow,               ///< From f32 to the nearest f16, which is its type.
   count_leading_zeros,  ///< This one and the next two exist only for integers.
   count_trailing_zeros,
   count_ones,
@@ -87,6 +87,7 @@ enum class Op : std::uint8_t {
   exponential,
   logarithm,
   logarithm2,
+  round,  ///< To the nearest whole number, and of two as near the even one.
   floor,
   add,
   subtract,
@@ -115,34 +116,34 @@ enum class Op : std::uint8_t {
   send_control,    ///< Sends `a` as a control wavelet on the socket `destination`.
   flip,            ///< Advances this router's switch for the socket `destination`.
 
-  spend,           ///< Only takes time: that of a call, say, since functions are expanded in place.
-  jump,            ///< To `target`.
-  jump_if_zero,    ///< To `target` if the integer `a` is 0.
-  jump_through,    ///< To the entry of Kernel::jump_table that the integer `a` indexes; or it faults.
-  enter_range,     ///< destination = a; to `target` unless destination < b. All in i32.
-  step_range,      ///< destination += 1; to `target` if destination < b, or if b is none.
-  begin_pass,      ///< A pass of an endless loop starts: waiting at its first read is rest.
-  leave_endless,   ///< A `break` or `return` has left an endless loop.
-  fork,            ///< Starts a microthread at `target`, as a child of this thread.
-  spawn,           ///< Starts a thread at `target` that takes no microthread and is never joined.
-  join,            ///< Waits until this thread's children have ended.
-  end,             ///< Ends this thread. Always free.
-  next_task,       ///< Waits until one of the tasks in the immediate mask `a` is ready, and goes to
-                   ///< the entry of the first, an urgent one before others. Waiting here is rest.
-  activate,        ///< The task whose index is the integer `a`.
-  block,           ///< Likewise.
-  unblock,         ///< Likewise. For these two, the indices from `max_tasks` up are the microthreads
-                   ///< of vector operations. One that is blocked takes no turn.
-  set_urgent,      ///< Whether the task `a` is urgent becomes the integer `b`.
-  watch_queue,     ///< Asks for a task once the queue `a` is empty. See Task::Trigger::emptied.
-  read_queue,      ///< destination = 1 if the queue `a` is empty, 2 if it is full, or else 0.
+  spend,         ///< Only takes time: that of a call, say, since functions are expanded in place.
+  jump,          ///< To `target`.
+  jump_if_zero,  ///< To `target` if the integer `a` is 0.
+  jump_through,  ///< To the entry of Kernel::jump_table that the integer `a` indexes; or it faults.
+  enter_range,   ///< destination = a; to `target` unless destination < b. All in i32.
+  step_range,    ///< destination += 1; to `target` if destination < b, or if b is none.
+  begin_pass,    ///< A pass of an endless loop starts: waiting at its first read is rest.
+  leave_endless,  ///< A `break` or `return` has left an endless loop.
+  fork,           ///< Starts a microthread at `target`, as a child of this thread.
+  spawn,          ///< Starts a thread at `target` that takes no microthread and is never joined.
+  join,           ///< Waits until this thread's children have ended.
+  end,            ///< Ends this thread. Always free.
+  next_task,      ///< Waits until one of the tasks in the immediate mask `a` is ready, and goes to
+                  ///< the entry of the first, an urgent one before others. Waiting here is rest.
+  activate,       ///< The task whose index is the integer `a`.
+  block,          ///< Likewise.
+  unblock,        ///< Likewise. For these two, the indices from `max_tasks` up are the microthreads
+                  ///< of vector operations. One that is blocked takes no turn.
+  set_urgent,     ///< Whether the task `a` is urgent becomes the integer `b`.
+  watch_queue,    ///< Asks for a task once the queue `a` is empty. See Task::Trigger::emptied.
+  read_queue,     ///< destination = 1 if the queue `a` is empty, 2 if it is full, or else 0.
   begin_operation,  ///< `target` indexes Kernel::operations. See vector_operation.hpp.
   run_operation,    ///< With the `target` of the instruction before it.
-  begin_phase,     ///< `target` indexes Kernel::phases. Saves the clock in the
-                   ///< registers at the direct operand `a`.
-  end_phase,       ///< With the `target` and `a` of its begin_phase.
-  print,           ///< `target` indexes Kernel::messages.
-  assert_nonzero,  ///< Faults with the message `target` if the integer `a` is 0.
+  begin_phase,      ///< `target` indexes Kernel::phases. Saves the clock in the
+                    ///< registers at the direct operand `a`.
+  end_phase,        ///< With the `target` and `a` of its begin_phase.
+  print,            ///< `target` indexes Kernel::messages.
+  assert_nonzero,   ///< Faults with the message `target` if the integer `a` is 0.
 };
 
 /// To `watch_queue` and `read_queue`, a queue is an integer: its socket, plus this for the output.
@@ -151,6 +152,7 @@ inline constexpr int output_side = 0x100;
 constexpr bool is_arithmetic(Op op) { return op <= Op::subtract_product; }
 constexpr bool is_multiply_add(Op op) { return op >= Op::multiply_add && is_arithmetic(op); }
 constexpr bool is_float_function(Op op) { return op >= Op::square_root && op <= Op::floor; }
+constexpr bool counts_bits(Op op) { return op >= Op::count_leading_zeros && op <= Op::count_ones; }
 constexpr bool is_logical(Op op) { return op == Op::logical_and || op == Op::logical_or; }
 constexpr bool is_comparison(Op op) { return op >= Op::equal && op <= Op::less_equal; }
 constexpr bool is_bitwise(Op op) {
@@ -158,10 +160,25 @@ constexpr bool is_bitwise(Op op) {
 }
 /// Whether `target` indexes Kernel::code.
 constexpr bool has_code_target(Op op) {
-  return (op >= Op::jump && op <= Op::step_range && op != Op::jump_through) || op == Op::fork || op == Op::spawn;
+  return (op >= Op::jump && op <= Op::step_range && op != Op::jump_through) || op == Op::fork ||
+         op == Op::spawn;
+}
+/// Whether the instruction behind it can be the next.
+constexpr bool falls_through(Op op) {
+  return op != Op::jump && op != Op::jump_through && op != Op::end && op != Op::next_task;
 }
 /// Of an arithmetic instruction.
 constexpr int source_count(Op op) { return op < Op::add ? 1 : op < Op::multiply_add ? 2 : 3; }
+/// What an arithmetic instruction of this type takes,
+constexpr Type source_type(Op op, Type type) {
+  if (op == Op::widen) return Type::f16;
+  return op == Op::to_integer || op == Op::narrow ? Type::f32 : type;
+}
+/// and what it gives.
+constexpr Type result_type(Op op, Type type) {
+  if (op == Op::to_float) return Type::f32;
+  return is_logical(op) || is_comparison(op) ? Type::u16 : type;
+}
 
 struct Instruction {
   Op op = Op::end;

@@ -40,9 +40,11 @@ struct Fifo {
 struct Task {
   enum class Trigger : std::uint8_t {
     activation,  ///< It is active. Starting it makes it inactive.
-    wavelet,     ///< `socket` has one, which starting it takes, and no vector operation is reading there.
+    wavelet,     ///< `socket` has one, which starting it takes, and no vector operation is reading
+                 ///< there.
     teardown,    ///< The router has torn a color down. It starts once for each time.
-    emptied,     ///< A queue that `watch_queue` named is empty. It starts once, and is given the queue.
+    emptied,     ///< A queue that `watch_queue` named is empty. It starts once, and is given the
+                 ///< queue.
   };
   std::string name;
   Span span;
@@ -56,6 +58,10 @@ struct Task {
   bool active = false;  ///< When the run starts.
   bool blocked = false;
   bool urgent = false;
+
+  bool can_start() const {
+    return entry >= 0 || (trigger == Trigger::wavelet && control_entry >= 0);
+  }
 };
 
 inline constexpr int max_tasks = 32;
@@ -68,7 +74,8 @@ struct CounterFilter {
     counter,
     /// At `limit` it goes on with `second_limit`, if there is one. After that it keeps all.
     sparse,
-    /// It counts nothing, and keeps control wavelets, and data whose high half is from `start` to `limit`.
+    /// It counts nothing, and keeps control wavelets, and data whose high half is from `start` to
+    /// `limit`.
     range,
   };
   std::int32_t limit = 0;
@@ -80,8 +87,6 @@ struct CounterFilter {
   bool counts_data = true;
   bool counts_control = true;
   bool keeps_only_control = false;  ///< And only one that finds the count at `last_kept`.
-
-  bool keeps(std::int32_t count) const { return count <= last_kept; }
 };
 
 /// A filter on whichever color the layout gives to a socket.
@@ -147,10 +152,11 @@ struct Kernel {
   std::vector<std::int32_t> jump_table;  ///< Indexes Kernel::code; -1 for an entry that faults.
   std::vector<VectorOperation> operations;
   std::vector<VectorFifo> vector_fifos;
-  /// With `operations`, the address of a word for each input queue, and after `max_queues` of those,
-  /// for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
+  /// With `operations`, the address of a word for each input queue, and after `max_queues` of
+  /// those, for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
   std::int32_t queue_colors = 0;
-  std::int32_t latches = 0;  ///< See reserve_latches().
+  std::int32_t latches = 0;   ///< See reserve_latches().
+  int first_microthread = 0;  ///< The thread of the microthread 0; the others follow it.
   std::uint32_t blocked_microthreads = 0;  ///< When the run starts.
   HostPort host;
   std::vector<SocketFilter> filters;
@@ -168,10 +174,17 @@ struct Kernel {
 
   /// Whether a thread is one of `thread_entries`. Their numbers come right after the main one's 0.
   bool is_handler(int thread) const { return thread > 0 && thread <= std::ssize(thread_entries); }
+  /// Whether it is one of those that run asynchronous operations.
+  bool is_microthread(int thread) const {
+    return first_microthread > 0 && thread >= first_microthread;
+  }
 };
 
-/// Gives a kernel, once its operations and registers are complete, the threads that those operations
-/// need, and further registers in which each thread latches its operands.
+/// Where an instruction can jump to, or start a thread or a task.
+std::vector<std::int32_t> targets_of(const Kernel& kernel, const Instruction& instruction);
+
+/// Gives a kernel, once its operations and registers are complete, the threads that those
+/// operations need, and further registers in which each thread latches its operands.
 void reserve_latches(Kernel& kernel, const MachineSpec& machine);
 
 }  // namespace weft

@@ -42,7 +42,7 @@ struct Bank {
 };
 
 /// Where a profile lets two overlap, the earlier one is there.
-std::array<Bank, 11> banks_of(const RegisterSpec& at, const MachineSpec& machine) {
+std::array<Bank, 12> banks_of(const RegisterSpec& at, const MachineSpec& machine) {
   using enum Register::Kind;
   return {{{column_id, at.column_id},
            {row_id, at.row_id},
@@ -54,8 +54,12 @@ std::array<Bank, 11> banks_of(const RegisterSpec& at, const MachineSpec& machine
            {input_queue, at.input_queues, std::ssize(machine.core.input_queues), input_queue_words},
            {output_queue, at.output_queues, std::ssize(machine.core.output_queues)},
            {std::nullopt, at.scratch, scratch_words},
-           {std::nullopt, at.rounding}}};
+           {std::nullopt, at.rounding},
+           {field, at.route_fields, machine.fabric.colors, route_field::words}}};
 }
+
+/// No program names the fields of a route by a fixed address, so those need not be followed.
+bool is_followed(const Bank& bank) { return bank.kind != Register::Kind::field; }
 
 }  // namespace
 
@@ -72,7 +76,8 @@ std::int64_t follow_register(const MachineSpec& machine, std::int64_t address) {
   const std::array usual = banks_of(machine.usual_registers, machine);
   const std::array actual = banks_of(machine.registers, machine);
   for (std::size_t i = 0; i < usual.size(); ++i) {
-    if (usual[i].holds(address)) return address - usual[i].first + actual[i].first;
+    if (is_followed(usual[i]) && usual[i].holds(address))
+      return address - usual[i].first + actual[i].first;
   }
   return address;
 }
@@ -89,7 +94,7 @@ Rewrites rewrites_of(const Kernel& kernel, const MachineSpec& machine) {
   for (const Instruction& instruction : kernel.code) {
     const Rewrites one = rewrites_of(kernel, instruction, machine);
     all = {all.routes | one.routes, all.inputs | one.inputs, all.outputs | one.outputs,
-           all.reads || one.reads};
+           all.reads || one.reads, all.teardowns | one.teardowns};
   }
   return all;
 }
@@ -104,8 +109,10 @@ Rewrites rewrites_of(const Kernel& kernel, const Instruction& instruction,
       rewrites.inputs |= queue_bit(static_cast<QueueId>(written.index));
     } else if (written.kind == Register::Kind::output_queue) {
       rewrites.outputs |= queue_bit(static_cast<QueueId>(written.index));
-    } else {
+    } else if (written.kind != Register::Kind::field || written.word < route_field::torn_down) {
       rewrites.routes |= color_bit(static_cast<Color>(written.index));
+    } else if (written.word == route_field::torn_down) {
+      rewrites.teardowns |= color_bit(static_cast<Color>(written.index));
     }
   });
   return rewrites;

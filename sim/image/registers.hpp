@@ -20,6 +20,7 @@ struct Register {
     // These configure the router. The layout only gives them their first values.
     route,  ///< Of the color `index`.
     switch_,
+    field,        ///< One of `route_field`.
     input_queue,  ///< The color of the queue `index`.
     output_queue,
   };
@@ -31,7 +32,8 @@ struct Register {
   bool configures() const { return kind >= Kind::route; }
 };
 
-/// A second view of a router's configuration, from RegisterSpec::route_fields: a word for each field.
+/// A second view of a router's configuration, from RegisterSpec::route_fields: a word for each
+/// field.
 namespace route_field {
 /// Four, for the switch's positions: a bit for each input and then for each output, in the order of
 /// Port. In a later position an empty half is inherited, and one of all zeros is passed over.
@@ -39,8 +41,11 @@ inline constexpr int positions = 0;
 inline constexpr int current = 4;
 inline constexpr int ring = 5;
 inline constexpr int pop = 6;  ///< A PopMode.
+// The fields from here up leave a color's route as it is, so writing them does not make it free.
 inline constexpr int torn_down = 7;
-inline constexpr int filter_count = 8;  ///< These three are those of the color's filter, if it has one.
+inline constexpr int filter_count =
+    8;  ///< These three are those of the color's filter, if it has one. Of a range filter, the
+        ///< count and the limit are its bounds.
 inline constexpr int filter_limit = 9;
 inline constexpr int filter_last_kept = 10;
 inline constexpr int words = 16;  ///< For each color.
@@ -65,10 +70,11 @@ constexpr QueueSet queue_bit(QueueId queue) { return QueueSet{1} << number(queue
 
 /// The configuration that a kernel's `read_register` and `write_register` can reach.
 struct Rewrites {
-  ColorSet routes = 0;   ///< The colors whose route or switch it may write.
-  QueueSet inputs = 0;   ///< The input queues that it may give another color,
-  QueueSet outputs = 0;  ///< and the output queues.
-  bool reads = false;    ///< It may read some of the configuration.
+  ColorSet routes = 0;     ///< The colors whose route or switch it may write.
+  QueueSet inputs = 0;     ///< The input queues that it may give another color,
+  QueueSet outputs = 0;    ///< and the output queues.
+  bool reads = false;      ///< It may read some of the configuration.
+  ColorSet teardowns = 0;  ///< The colors of which it may write `route_field::torn_down`.
 
   bool recolors_inputs() const { return inputs != 0; }
   bool recolors_outputs() const { return outputs != 0; }

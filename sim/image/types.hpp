@@ -30,6 +30,7 @@ constexpr TypeTraits traits_of(Type type) {
     case Type::i32: return {"i32", signed_integer, 2};
     case Type::u32: return {"u32", unsigned_integer, 2};
     case Type::raw: return {"raw", uninterpreted, 2};
+    case Type::f16: return {"f16", floating, 1};
   }
   return {};
 }
@@ -60,6 +61,7 @@ inline constexpr int type_count = [] {
 constexpr Bits wrap(Type type, Bits bits) {
   switch (type) {
     case Type::i16: return static_cast<Bits>(static_cast<std::int16_t>(bits));
+    case Type::f16:
     case Type::u16: return bits & 0xffffU;
     case Type::f32:
     case Type::i32:
@@ -73,6 +75,7 @@ constexpr Bits wrap(Type type, Bits bits) {
 constexpr std::int64_t as_integer(Type type, Bits bits) {
   switch (type) {
     case Type::i16: return static_cast<std::int16_t>(bits);
+    case Type::f16:
     case Type::u16: return static_cast<std::uint16_t>(bits);
     case Type::i32: return static_cast<std::int32_t>(bits);
     case Type::f32:

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "machine/keys.hpp"
+
 namespace weft {
 namespace {
 
@@ -104,6 +106,14 @@ void verify_channels(const Kernel& kernel, const Instruction& instruction) {
           "only arithmetic uses descriptors");
 }
 
+void verify_type(Op op, Type type) {
+  const bool needs_integer =
+      is_bitwise(op) || counts_bits(op) || op == Op::to_float || op == Op::to_integer;
+  require((is_float(type) ? !needs_integer : !is_float_function(op)) &&
+              (op != Op::widen || type == Type::f32) && (op != Op::narrow || type == Type::f16),
+          "the operation exists for its type");
+}
+
 void verify_arithmetic(const Instruction& instruction) {
   const Op op = instruction.op;
   const Kind to = instruction.destination.kind;
@@ -112,9 +122,7 @@ void verify_arithmetic(const Instruction& instruction) {
     require((source.kind != Kind::none) == (i++ < source_count(op)),
             "arithmetic has as many sources as its operation takes");
   }
-  const bool needs_integer = is_bitwise(op) || op == Op::to_float || op == Op::to_integer;
-  require(is_float(instruction.type) ? !needs_integer : !is_float_function(op),
-          "the operation exists for its type");
+  verify_type(op, instruction.type);
 }
 
 void verify_vector(const Kernel& kernel, const Instruction& instruction) {
@@ -146,6 +154,20 @@ void verify_vector(const Kernel& kernel, const Instruction& instruction) {
   }
 }
 
+/// Only the instruction before it leads to a `run_operation`.
+void verify_target(const Kernel& kernel, std::int32_t target) {
+  require(entry(kernel.code, target).op != Op::run_operation, "nothing jumps into an operation");
+}
+
+void verify_pairing(const Kernel& kernel, const Instruction& instruction, int at) {
+  entry(kernel.operations, instruction.target);
+  const bool begins = instruction.op == Op::begin_operation;
+  const Instruction& other = entry(kernel.code, begins ? at + 1 : at - 1);
+  require(other.op == (begins ? Op::run_operation : Op::begin_operation) &&
+              other.target == instruction.target,
+          "an operation is begun and then run");
+}
+
 void verify_instruction(const Kernel& kernel, const Instruction& instruction, int at) {
   const Op op = instruction.op;
   for (const Operand& operand : instruction.operands()) verify_operand(kernel, operand);
@@ -153,7 +175,10 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
   if (is_arithmetic(op)) verify_arithmetic(instruction);
   if (instruction.vector >= 0) return verify_vector(kernel, instruction);
 
-  if (has_code_target(op)) entry(kernel.code, instruction.target);
+  if (has_code_target(op)) verify_target(kernel, instruction.target);
+  if (op == Op::begin_operation || op == Op::run_operation) verify_pairing(kernel, instruction, at);
+  require(op != Op::read_queue || instruction.destination.kind == Kind::direct,
+          "what a queue holds is read into a direct operand");
   if (op == Op::print || op == Op::assert_nonzero) entry(kernel.messages, instruction.target);
   if (op == Op::begin_phase || op == Op::end_phase) {
     entry(kernel.phases, instruction.target);
@@ -173,9 +198,9 @@ void verify_instruction(const Kernel& kernel, const Instruction& instruction, in
   }
   // A free instruction takes no turn, so it can neither wait nor be part of a loop without end.
   const bool waits = instruction.transfers() || op == Op::fork || op == Op::spawn ||
-                     op == Op::join || (op >= Op::next_task && op <= Op::unblock) ||
+                     op == Op::join || (op >= Op::next_task && op <= Op::run_operation) ||
                      op == Op::write_register;
-  const bool loops = has_code_target(op) && instruction.target <= at;
+  const bool loops = op == Op::jump_through || (has_code_target(op) && instruction.target <= at);
   require(instruction.cycles >= (waits || loops ? 1 : 0), "what waits or jumps back takes time");
   require(instruction.jump_cycles == 0 ||
               (instruction.cycles > 0 && instruction.cycles + instruction.jump_cycles > 0),
@@ -195,8 +220,57 @@ void verify_shape(const Kernel& kernel, const DescriptorShape& shape) {
           "each level of a walk has elements");
 }
 
+void verify_vector_operand(const Kernel& kernel, const VectorOperand& operand, bool is_needed) {
+  const bool is_scalar = operand.scalar.kind != Kind::none;
+  require((is_scalar ? 1 : 0) + (operand.descriptor_words != 0 ? 1 : 0) == (is_needed ? 1 : 0),
+          "each operand that it takes is either a scalar or a descriptor");
+  if (operand.descriptor_words == 0) return;
+  require(operand.descriptor_words == vector_descriptor::short_words ||
+              operand.descriptor_words == vector_descriptor::long_words,
+          "a descriptor is short or long");
+  verify_storage(kernel, operand.descriptor, Type::u16, operand.descriptor_words);
+}
+
+void verify_operation(const Kernel& kernel, const VectorOperation& operation) {
+  require(is_arithmetic(operation.op), "an operation is arithmetic");
+  verify_type(operation.op, operation.type);
+  require(operation.operand(operation.drops_data ? 1 : 0).descriptor_words != 0,
+          "a destination is a descriptor, as is a source whose data is dropped");
+  for (int i = 0; i <= std::ssize(operation.sources); ++i) {
+    verify_vector_operand(kernel, operation.operand(i),
+                          operation.drops_data ? i == 1 : i <= source_count(operation.op));
+  }
+  for (const Operand& plain : {operation.sources[0].scalar, operation.sources[1].scalar,
+                               operation.sources[2].scalar, operation.index, operation.microthread,
+                               operation.on_end, operation.on_control, operation.outcome}) {
+    require(plain.kind == Kind::none || is_plain(plain), "a scalar is immediate or direct");
+    verify_operand(kernel, plain);
+  }
+  require(operation.group > 0 && operation.group_cycles > 0 && operation.channel_group > 0,
+          "a group has elements, and takes time");
+}
+
+void verify_operations(const Kernel& kernel) {
+  if (kernel.operations.empty()) return;
+  require(kernel.first_microthread > 0 && kernel.first_microthread <= kernel.threads,
+          "the latches are reserved");
+  verify_storage(kernel, kernel.latches, Type::raw, kernel.threads * latch_words / 2);
+  verify_storage(kernel, kernel.queue_colors, Type::u16, 2 * max_queues);
+  verify_each(kernel.operations, "operation", [&](const VectorOperation& operation, int /*at*/) {
+    verify_operation(kernel, operation);
+  });
+  verify_each(kernel.vector_fifos, "vector FIFO", [&](const VectorFifo& fifo, int /*at*/) {
+    verify_operand(kernel, {Kind::fifo, Type::u16, fifo.fifo});
+    require(kernel.fifos[fifo.fifo].type == Type::u16, "it holds words");
+    verify_storage(kernel, fifo.lengths, Type::u16, 2);
+  });
+}
+
 void verify_task(const Kernel& kernel, const Task& task) {
-  entry(kernel.code, task.entry);
+  for (const std::int32_t start : {task.entry, task.control_entry}) {
+    if (start != -1) verify_target(kernel, start);
+  }
+  if (!task.can_start()) return;
   require(task.trigger != Task::Trigger::wavelet || entry(kernel.sockets, task.socket).input,
           "a socket that starts a task has an input queue");
   require(task.argument.kind == Kind::none || task.argument.kind == Kind::direct,
@@ -242,6 +316,7 @@ void verify(const Kernel& kernel, const MachineSpec& machine) {
   verify_each(kernel.sockets, "socket", [&](const Socket& socket, int /*at*/) {
     if (socket.input) entry(machine.core.input_queues, number(*socket.input));
     if (socket.output) entry(machine.core.output_queues, number(*socket.output));
+    if (!kernel.operations.empty() || kernel.queue_colors != 0) return;  // They give only depths.
     require((!socket.input || inputs.insert(*socket.input).second) &&
                 (!socket.output || outputs.insert(*socket.output).second),
             "a queue serves one socket");
@@ -249,7 +324,11 @@ void verify(const Kernel& kernel, const MachineSpec& machine) {
   require(kernel.tasks.size() <= max_tasks && kernel.shapes.size() <= max_shapes,
           "the tasks and the shapes can be numbered");
   require(std::ssize(kernel.thread_entries) < kernel.threads, "the first threads are counted");
-  for (const std::int32_t start : kernel.thread_entries) entry(kernel.code, start);
+  for (const std::int32_t start : kernel.thread_entries) verify_target(kernel, start);
+  for (const std::int32_t target : kernel.jump_table) {
+    if (target != -1) verify_target(kernel, target);
+  }
+  verify_operations(kernel);
   for (const SocketFilter& filter : kernel.filters) entry(kernel.sockets, filter.socket);
   verify_each(kernel.shapes, "shape",
               [&](const DescriptorShape& shape, int /*at*/) { verify_shape(kernel, shape); });

@@ -60,6 +60,7 @@ struct RegisterSpec {
   int output_queues = 0;  ///< A word for each queue.
   int scratch = 0;
   int rounding = 0;
+  int route_fields = 0;  ///< Sixteen words for each color.
 };
 
 /// Cycles for which a scalar instruction holds the pipeline.
@@ -93,6 +94,7 @@ struct VectorSpec {
   int multiply_rate = 0;
   int transfer_rate = 0;  ///< The most in one turn, with a socket or FIFO as an operand.
   int bank_clash = 0;     ///< How many times slower it is when its sources need the same bank.
+  int groups_all = 0;  ///< 1 if an operation that converts, shifts or compares works in groups too.
 };
 
 /// The habits in which the vendor's compilers differ.

@@ -7,9 +7,12 @@
 namespace weft::analysis {
 namespace {
 
-std::uint8_t actions_of(const Instruction& instruction, const Turn& turn) {
+std::uint8_t actions_of(const Kernel& kernel, const Turn& turn) {
+  const Instruction& instruction = kernel.code[turn.pc];
+  const Op op = instruction.op == Op::run_operation ? kernel.operations[instruction.target].op
+                                                    : instruction.op;
   const bool received = std::ranges::any_of(turn.received, &Turn::Transfer::wavelets);
-  const bool computed = is_arithmetic(instruction.op) && instruction.op != Op::move;
+  const bool computed = is_arithmetic(op) && op != Op::move;
   return (received ? receives : 0) | (computed ? computes : 0) |
          (turn.sent.wavelets > 0 ? sends : 0);
 }
@@ -109,20 +112,23 @@ Chain PathFinder::cause_of(const Turn& turn) {
     const Chain arrival = state_.slots.head(buffer, needed - 1);
     if (state_.chains.end(arrival) == turn.start) return arrival;
   }
-  if (turn.sent.wavelets == 0) return Chain::none;
   const BufferId output = turn.sent.buffer;
-  return wait_after(state_.slots.tail(output), turn.start, StepKind::room, output);
+  if (output == no_buffer) return Chain::none;
+  // One that sends nothing may have waited for the queue to run empty.
+  const Chain freed =
+      turn.sent.wavelets > 0 ? state_.slots.tail(output) : state_.buffers[output].released;
+  return wait_after(freed, turn.start, StepKind::room, output);
 }
 
 void PathFinder::on_turn(const Turn& turn) {
   if (!has_room()) return;
   const Chain cause = cause_of(turn);
-  const Chain done = state_.chains.extend(
-      cause, {.pe = turn.pe,
-              .cycles = turn.end - turn.start,
-              .end = turn.end,
-              .line = lines_.at(turn.pe, turn.pc),
-              .actions = actions_of(image_.kernel_at(turn.pe)->code[turn.pc], turn)});
+  const Chain done =
+      state_.chains.extend(cause, {.pe = turn.pe,
+                                   .cycles = turn.end - turn.start,
+                                   .end = turn.end,
+                                   .line = lines_.at(turn.pe, turn.pc),
+                                   .actions = actions_of(*image_.kernel_at(turn.pe), turn)});
   state_.tiles[turn.pe].pipeline = done;
   reach(state_.turn, {done, turn.end, turn.pe});
   if (turn.configures) {

@@ -7,6 +7,7 @@
 
 #include "analysis/hang/dead_end.hpp"
 #include "analysis/live_tile.hpp"
+#include "fabric/router/filter.hpp"
 #include "fabric/setup.hpp"
 
 namespace weft::analysis {
@@ -15,10 +16,11 @@ struct LiveFilter {
   CounterFilter counter;
   FilterState state;
 
-  bool drops_next() const { return !counter.keeps(state.count); }
+  bool drops_next() const { return !fabric::keeps(counter, state, {}); }
   bool dropped_last() const {
-    const int found = state.count == 0 ? counter.limit : state.count - 1;
-    return state.dropped > 0 && !counter.keeps(found);
+    FilterState found = state;
+    found.count = state.count == 0 ? state.limit : state.count - 1;
+    return state.dropped > 0 && !fabric::keeps(counter, found, {});
   }
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "fabric/observe/snapshot.hpp"
 #include "image/image.hpp"
 
 namespace weft::analysis {
@@ -29,10 +30,13 @@ class Prospects {
   explicit Prospects(const MachineSpec& machine) : machine_(machine) {}
 
   const Prospect& from(const Kernel& kernel, int pc);
+  const Prospect& of(const Kernel& kernel, const ThreadState& thread);
 
  private:
   const MachineSpec& machine_;
   std::map<const Instruction*, Prospect> known_;
+  /// By the sockets and the FIFOs of their operations.
+  std::map<std::array<decltype(ThreadState::sockets), 2>, Prospect> of_microthreads_;
 };
 
 }  // namespace weft::analysis

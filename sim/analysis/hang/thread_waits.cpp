@@ -24,7 +24,7 @@ std::optional<Waiter> Waits::find_thread(Coord pe, const Test& test) {
   const std::vector<ThreadState>& threads = fabric_.state_at(pe).threads;
   std::optional<Waiter> found;
   for (auto index = std::ssize(threads) - 1; index >= 0; --index) {
-    if (!test(prospects_.from(*image_.kernel_at(pe), threads[index].pc))) continue;
+    if (!test(prospects_.of(*image_.kernel_at(pe), threads[index]))) continue;
     found = Waiter{.pe = pe, .thread = static_cast<std::uint8_t>(index)};
     if (!is_dormant(*found)) break;
   }
@@ -108,8 +108,7 @@ std::optional<Mender> Waits::mender(const DeadEnd& end) {
                                                   : write_in(prospect) != nullptr;
   });
   if (!thread) return std::nullopt;
-  return Mender{*thread,
-                write_in(prospects_.from(*image_.kernel_at(end.pe), thread_of(*thread).pc))};
+  return Mender{*thread, write_in(prospects_.of(*image_.kernel_at(end.pe), thread_of(*thread)))};
 }
 
 }  // namespace weft::analysis

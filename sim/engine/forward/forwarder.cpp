@@ -129,6 +129,9 @@ std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
     if (std::ranges::any_of(kind.routes,
                             [](const Route& route) { return route.combine.has_value(); }))
       return Obstacle::combining;
+    for (const ColorFilter& filter : kind.filters) {
+      if (filter.counter.kind == CounterFilter::Kind::range) return Obstacle::range_filter;
+    }
   }
   return std::nullopt;
 }

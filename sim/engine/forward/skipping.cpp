@@ -9,6 +9,7 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::ranks: return "the run is split over several ranks";
     case Obstacle::packets: return "some color carries packets";
     case Obstacle::combining: return "some router combines wavelets";
+    case Obstacle::range_filter: return "some filter looks into the wavelets";
     case Obstacle::too_short: return "the run ended before a period could be recorded";
     case Obstacle::no_period: return "no PE was seen to repeat its instructions and addresses";
     case Obstacle::out_of_step: return "one PE repeats, but the whole fabric does not";

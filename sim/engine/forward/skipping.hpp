@@ -16,6 +16,7 @@ enum class Obstacle : std::uint8_t {
   ranks,
   packets,
   combining,
+  range_filter,
   too_short,
   no_period,
   out_of_step,

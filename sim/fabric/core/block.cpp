@@ -184,17 +184,24 @@ Loop quickest_loop(const Block& block, const Instruction& instruction) {
   }
 }
 
+std::array<Cursor, 4> cursors_of(const LoopNest& nest, const Indices& from) {
+  std::array<Cursor, 4> cursors;
+  for (int i = 0; i < std::ssize(cursors); ++i)
+    cursors[i] = {nest.address(i, from), nest.walks[i].strides[0], nest.walks[i].strides[1]};
+  return cursors;
+}
+
 }  // namespace
 
 Block::Block(const Instruction& of, const LoopNest& nest, const Indices& from, int column_count,
              int row_count)
-    : columns(column_count), rows(row_count) {
+    : Block(of, cursors_of(nest, from), column_count, row_count) {}
+
+Block::Block(const Instruction& of, const std::array<Cursor, 4>& ways, int column_count,
+             int row_count)
+    : columns(column_count), rows(row_count), cursors(ways) {
   bool seamless = true;  // Each row goes on where the last one ended.
-  for (int i = 0; i < std::ssize(cursors); ++i) {
-    const Walk& walk = nest.walks[i];
-    cursors[i] = {nest.address(i, from), walk.strides[0], walk.strides[1]};
-    seamless &= cursors[i].row_step == cursors[i].step * columns;
-  }
+  for (const Cursor& cursor : cursors) seamless &= cursor.row_step == cursor.step * columns;
   if (seamless) columns *= std::exchange(rows, 1);
   loop = quickest_loop(*this, of);
 }

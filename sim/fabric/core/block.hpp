@@ -20,6 +20,7 @@ struct Block {
   /// `rows` runs of `columns` elements, starting at the indices `from`.
   Block(const Instruction& of, const LoopNest& nest, const Indices& from, int column_count,
         int row_count);
+  Block(const Instruction& of, const std::array<Cursor, 4>& ways, int column_count, int row_count);
 
   void run(const Instruction& instruction, Word* memory) const { loop(*this, instruction, memory); }
 

@@ -17,11 +17,24 @@ constexpr int pop_shift = 13;
 constexpr unsigned color_bits = 0x1f;
 constexpr int output_color_shift = 4;
 
+constexpr int field_output_shift = all_ports.size();  // In one of route_field::positions.
+
 std::optional<unsigned> position_byte(const RouteSetting& route, int position) {
   const Rule& rule = route.positions[position];
   if (rule.swap || std::popcount(rule.inputs.bits) > 1) return std::nullopt;
   const unsigned input = rule.inputs.empty() ? no_input : std::countr_zero(rule.inputs.bits);
   return input << input_shift | rule.outputs.bits;
+}
+
+/// Hands inputs and outputs on to the positions that inherit them.
+void pass_down(RouteSetting& route) {
+  const Rule* before = route.positions.data();
+  for (const int position : SetBits{route.used & ~1U}) {
+    Rule& rule = route.positions[position];
+    if (rule.inherits_inputs) rule.inputs = before->inputs;
+    if (rule.inherits_outputs) rule.outputs = before->outputs;
+    before = &rule;
+  }
 }
 
 bool set_position(RouteSetting& route, int position, unsigned byte) {
@@ -32,6 +45,7 @@ bool set_position(RouteSetting& route, int position, unsigned byte) {
   if (input != no_input) rule.inputs.add(static_cast<Port>(input));
   route.used &= ~(1U << position);
   if (position == 0 || byte != unused_position) route.used |= 1U << position;
+  pass_down(route);
   return true;
 }
 
@@ -82,6 +96,85 @@ bool write_routing(Tile& tile, const Register& which, unsigned value) {
   return true;
 }
 
+/// Null if the color has none.
+FilterState* filter_of(Tile& tile, Color color) {
+  const std::vector<ColorFilter>& filters = tile.plan->floor->kind->filters;
+  const auto found = std::ranges::find(filters, color, &ColorFilter::color);
+  return found == filters.end() ? nullptr : tile.filters() + (found - filters.begin());
+}
+
+std::int32_t& filter_field(FilterState& filter, int field) {
+  return field == route_field::filter_count   ? filter.count
+         : field == route_field::filter_limit ? filter.limit
+                                              : filter.last_kept;
+}
+
+Word read_field(Tile& tile, Color color, int field) {
+  const RouteSetting& route = tile.routes()[number(color)];
+  if (field < route_field::current) {
+    const Rule& rule = route.positions[field];
+    return (rule.inherits_inputs ? 0 : rule.inputs.bits) |
+           (rule.inherits_outputs ? 0 : rule.outputs.bits) << field_output_shift;
+  }
+  if (field == route_field::current) return tile.router.switches.position(color);
+  if (field == route_field::ring) return route.ring ? 1 : 0;
+  if (field == route_field::pop) return static_cast<Word>(route.pop);
+  if (field == route_field::torn_down) return has_color(tile.router.torn_down, color) ? 1 : 0;
+  FilterState* filter = field <= route_field::filter_last_kept ? filter_of(tile, color) : nullptr;
+  return filter != nullptr ? filter_field(*filter, field) : 0;
+}
+
+/// A swap is set for a whole color, so it stays.
+void write_position(RouteSetting& route, int position, unsigned value) {
+  const bool is_later = position > 0;
+  const PortSet inputs{static_cast<std::uint8_t>(value & output_bits)};
+  const PortSet outputs{static_cast<std::uint8_t>(value >> field_output_shift)};
+  const bool swap = route.positions[route.has(position) ? position : 0].swap;
+  route.positions[position] = {};
+  route.used &= ~(1U << position);
+  if (!is_later || value != 0) {
+    route.positions[position] = {inputs, outputs, swap, is_later && inputs.empty(),
+                                 is_later && outputs.empty()};
+    route.used |= 1U << position;
+  }
+  pass_down(route);
+}
+
+bool write_route_field(Tile& tile, Color color, int field, unsigned value) {
+  RouteSetting& route = tile.configuration().routes[number(color)];
+  Switches& switches = tile.router.switches;
+  if (field < route_field::current && value >> 2 * field_output_shift == 0) {
+    write_position(route, field, value);
+    if (!route.has(switches.position(color))) switches.set(color, 0);
+  } else if (field == route_field::current && value < max_switch_positions &&
+             (value == 0 || route.has(static_cast<int>(value)))) {
+    switches.set(color, static_cast<int>(value));
+  } else if (field == route_field::ring && value <= 1) {
+    route.ring = value != 0;
+  } else if (field == route_field::pop && value < pop_mode_names.size()) {
+    route.pop = static_cast<PopMode>(value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool write_field(Tile& tile, Color color, int field, unsigned value) {
+  if (has_color(tile.plan->floor->kind->packet_colors, color)) return false;
+  if (field < route_field::torn_down) return write_route_field(tile, color, field, value);
+  if (field == route_field::torn_down) {
+    if (value > 1) return false;
+    tile.router.torn_down = (tile.router.torn_down & ~color_bit(color)) | value << number(color);
+    tile.general = true;  // The router clears this once no color is torn down.
+    return true;
+  }
+  FilterState* filter = field <= route_field::filter_last_kept ? filter_of(tile, color) : nullptr;
+  if (filter == nullptr) return false;
+  filter_field(*filter, field) = static_cast<std::int32_t>(value);
+  if (field == route_field::filter_limit) filter->laps = 0;
+  return true;
+}
+
 /// Points each socket at the output of its color, and each color at the lowest-numbered input queue
 /// that has it.
 void rebind_queues(Tile& tile) {
@@ -121,6 +214,8 @@ void load_configuration(Tile& tile) {
 }
 
 std::optional<Word> read_configuration(Tile& tile, const Register& which) {
+  if (which.kind == Register::Kind::field)
+    return read_field(tile, static_cast<Color>(which.index), which.word);
   Configuration& configuration = tile.configuration();
   if (which.kind >= Register::Kind::input_queue) return queue_word(configuration, which);
   const RouteSetting& route = configuration.routes[which.index];
@@ -129,6 +224,8 @@ std::optional<Word> read_configuration(Tile& tile, const Register& which) {
 }
 
 bool write_configuration(Tile& tile, const Register& which, Word word, int colors) {
+  if (which.kind == Register::Kind::field)
+    return write_field(tile, static_cast<Color>(which.index), which.word, word);
   if (which.kind < Register::Kind::input_queue) return write_routing(tile, which, word);
   const int shift = which.kind == Register::Kind::output_queue ? output_color_shift : 0;
   if (which.word == 0 && static_cast<int>(word >> shift & color_bits) >= colors) return false;

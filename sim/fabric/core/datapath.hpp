@@ -4,6 +4,7 @@
 
 #include "fabric/core/gates.hpp"
 #include "fabric/core/threads.hpp"
+#include "fabric/plan/tallies.hpp"
 #include "fabric/step.hpp"
 #include "fabric/witness.hpp"
 
@@ -34,6 +35,9 @@ struct Datapath {
 
   void count(const Decoded& instruction, std::int64_t elements = 1) const {
     runs[instruction.tally] += elements;
+  }
+  void count(const Decoded& operation, OperationTally which, std::int64_t events = 1) const {
+    runs[operation.tally + static_cast<int>(which)] += events;
   }
 
   /// Ends the instruction at hand, which took `cycles` more.
@@ -128,9 +132,15 @@ Tick run_described(Datapath& path, const Decoded& instruction);
 Tick run_on_registers(Datapath& path, const Decoded& instruction);
 Tick run_next_task(Datapath& path, const Decoded& instruction);
 Tick run_vector(Datapath& path, const Decoded& instruction);
-/// For `activate`, `block` and `unblock`.
+Tick run_read_queue(Datapath& path, const Decoded& instruction);
+Tick run_operation(Datapath& path, const Decoded& instruction);
+void begin_operation(Datapath& path, const Decoded& instruction);
+/// For the instructions from `activate` to `watch_queue`.
 void change_task(const Datapath& path, const Instruction& instruction);
 /// For Form::other, which never waits.
 void run_other(Datapath& path, const Decoded& instruction);
+
+/// The word is one of `action`.
+void take_action(const Datapath& path, Word word);
 
 }  // namespace weft::fabric

@@ -19,6 +19,7 @@ inline bool in_storage(const Operand& operand) {
 }
 inline Bits load(const Word* place, Type type) {
   switch (type) {
+    case Type::f16:
     case Type::i16:
     case Type::u16: return wrap(type, *place);
     case Type::f32:
@@ -33,6 +34,7 @@ inline Bits load(const Word* place, Type type) {
 
 inline void store(Word* place, Type type, Bits bits) {
   switch (type) {
+    case Type::f16:
     case Type::i16:
     case Type::u16: *place = static_cast<Word>(bits); return;
     case Type::f32:

@@ -18,6 +18,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "fabric/core/threads.hpp"
 
@@ -49,6 +50,13 @@ struct Need {
 /// Those that an instruction waits for: none, unless it is a `next_task`.
 inline SetBits tasks_of(const Instruction& instruction) {
   return {instruction.op == Op::next_task ? static_cast<Bits>(instruction.a.value) : 0};
+}
+
+/// Where the wavelet in this slot starts a task; -1 if it does not.
+inline std::int32_t entry_for(const Task& task, const Slot& slot) {
+  const bool is_control =
+      task.trigger == Task::Trigger::wavelet && slot.wavelet().kind == Wavelet::Kind::control;
+  return is_control && task.control_entry >= 0 ? task.control_entry : task.entry;
 }
 
 class Gates {
@@ -91,8 +99,71 @@ class Gates {
     }
   }
 
-  /// When an instruction can do the element after `ahead` others, or a horizon.
-  Tick ready(const Channels& channels, int ahead = 0) const {
+  /// Likewise for a vector operation. One that has done its elements may still need room for a
+  /// flip.
+  template <class Visit>
+  void for_each_need(const Latch& latch, int ahead, const Visit& visit) const {
+    const bool is_done = latch.done == latch.total;
+    for (const int operand : {1, 2, 3, 0}) {
+      const Course& course = latch.courses[operand];
+      if (!course.is_channel() || (is_done && (operand > 0 || !latch.owes_flip))) continue;
+      const Operand channel = channel_of(course, tile_.kernel());
+      visit(Need{channel, operand == 0, operand_ready(latch, operand, ahead)});
+    }
+  }
+
+  /// Those of the instruction at which a thread stands, if it must wait for any.
+  template <class Visit>
+  void for_each_need_of(int thread, const Visit& visit) const {
+    const Threads threads(tile_);
+    if (threads.operates(thread)) {
+      if (!shortage(tile_.latch(thread))) for_each_need(tile_.latch(thread), 0, visit);
+    } else if (threads.instruction(thread).gated(threads[thread].in_elements())) {
+      for_each_need(threads.channels(thread), 0, visit);
+    }
+  }
+
+  /// When one channel of an operation is ready for the element after `ahead` others.
+  Tick operand_ready(const Latch& latch, int operand, int ahead) const {
+    const Course& course = latch.courses[operand];
+    const Operand channel = channel_of(course, tile_.kernel());
+    const auto odd = static_cast<int>(latch.done % 2);
+    const auto is_packed = [](const Course& other) { return other.has(vector_descriptor::packed); };
+    if (course.kind() == Course::Kind::output)
+      return room_ready(channel, is_packed(course) ? (odd + ahead) / 2 : ahead);
+
+    int taken = 0;  // Wavelets or words, by all the sources that name this channel.
+    for (const Course& source : std::span(latch.courses).subspan(1)) {
+      if (source.kind() != course.kind() || source.place != course.place) continue;
+      taken += !source.is_socket() ? (ahead + 1) * source.words
+               : is_packed(source) ? (ahead + 2 - odd) / 2
+                                   : ahead + 1;
+    }
+    const int needed = operand == 0 ? (ahead + 1) * course.words - taken : taken;
+    if (needed <= 0) return 0;
+    return operand == 0 ? room_ready(channel, needed - 1) : data_ready(channel, needed - 1);
+  }
+
+  /// The operand of an operation that is a FIFO which is not ready, and which it does not wait for.
+  std::optional<int> shortage(const Latch& latch) const {
+    for (const int operand : {1, 2, 3, 0}) {
+      if (latch.courses[operand].has(Course::impatient) && latch.done < latch.total &&
+          is_horizon(operand_ready(latch, operand, 0)))
+        return operand;
+    }
+    return std::nullopt;
+  }
+
+  /// Whether a thread that runs an operation is a microthread that may take no turn.
+  bool is_blocked(int thread) const {
+    const std::uint32_t blocked = tile_.tasks().blocked_microthreads;
+    return blocked != 0 && tile_.kernel().is_microthread(thread) &&
+           (blocked >> (thread - tile_.kernel().first_microthread) & 1U) != 0;
+  }
+
+  /// When an instruction can do the element after `ahead` others, or a horizon. This one and the
+  /// next take its Channels, or a Latch.
+  Tick ready(const auto& channels, int ahead = 0) const {
     Tick tick = 0;
     for_each_need(channels, ahead, [&](const Need& need) { tick = std::max(tick, need.ready); });
     return tick;
@@ -100,7 +171,7 @@ class Gates {
 
   /// How many elements, up to `most`, an instruction that is ready can do at `tick`; nothing if
   /// that is not known yet.
-  std::optional<int> group(const Channels& channels, Tick tick, int most) const {
+  std::optional<int> group(const auto& channels, Tick tick, int most) const {
     for (int count = 1; count < most; ++count) {
       const Tick next = ready(channels, count);
       if (unknown_at(tick, next)) return std::nullopt;
@@ -145,41 +216,75 @@ class Gates {
     return room_horizon_;
   }
 
-  /// The queue that starts a task; 0 for one that is activated.
+  /// From when one of a socket's queues is empty, as it stands at `time`. An output is once the
+  /// router has taken all that was sent. An input stays so only until the next wavelet comes.
+  Tick empty_from(int socket, bool is_output, Tick time) const {
+    const Offset offset = is_output ? sockets_[socket].output : sockets_[socket].input;
+    if (offset == 0) return 0;
+    Queue& queue = tile_.queue(offset);
+    if (is_output) return room_ready(queue, queue.behind_tail(queue.capacity() - 1));
+    return queue.head().has_arrived_by(time) ? not_by_waiting : 0;
+  }
+
+  /// The queue whose head starts a task; 0 if there is none.
   Offset trigger_of(const Task& task) const {
+    if (task.trigger == Task::Trigger::wavelet) return sockets_[task.socket].input;
+    return task.trigger == Task::Trigger::teardown ? tile_.plan->floor->notices : 0;
+  }
+
+  /// Those of a `next_task` that are active or wait for a queue, and that nothing holds back.
+  std::uint32_t candidate_tasks(const Instruction& next_task) const {
+    const TaskBits& bits = tile_.tasks();
+    const DecodedKernel& code = *tile_.plan->code;
+    return static_cast<Bits>(next_task.a.value) & ~(bits.blocked | bits.held) &
+           (code.queued_tasks | (code.activated_tasks & bits.active));
+  }
+
+  /// Of a candidate. Only a watched input queue makes the `time` of asking matter.
+  Tick task_ready(int index, Tick time = never - 1) const {
+    const Task& task = tile_.kernel().tasks[index];
     if (task.trigger == Task::Trigger::activation) return 0;
-    return task.trigger == Task::Trigger::wavelet ? sockets_[task.socket].input
-                                                  : tile_.plan->floor->notices;
+    if (task.trigger == Task::Trigger::emptied) return any_emptied(time);
+    Queue& queue = tile_.queue(trigger_of(task));
+    if (queue.head().full() && entry_for(task, queue.head()) < 0) return not_by_waiting;
+    return data_ready(queue, queue.head());
   }
 
-  Tick task_ready(int task) const {
-    const auto& [active, blocked] = tile_.tasks();
-    if ((blocked >> task & 1U) != 0) return not_by_waiting;
-    const Offset trigger = trigger_of(tile_.kernel().tasks[task]);
-    if (trigger == 0) return (active >> task & 1U) != 0 ? 0 : not_by_waiting;
-    return data_ready(tile_.queue(trigger), tile_.queue(trigger).head());
+  /// When a `next_task` has a task to start, or when it must look again.
+  Tick any_task_ready(const Instruction& next_task, Tick time = never - 1) const {
+    Tick known = not_by_waiting;
+    Tick unknown = not_by_waiting;
+    for (const int task : SetBits{candidate_tasks(next_task)}) {
+      const Tick ready = task_ready(task, time);
+      Tick& least = is_horizon(ready) ? unknown : known;
+      least = std::min(least, ready);
+    }
+    // An output queue may yet run empty before a wavelet that is on the ramp has arrived.
+    return is_horizon(known) ? unknown : std::min(known, earliest_of(unknown));
   }
 
-  /// When a `next_task` has a task to start. Whatever is in a queue arrives before the horizon, so
-  /// the least answer is either certain or the only kind that there is.
-  Tick any_task_ready(const Instruction& next_task) const {
-    Tick tick = not_by_waiting;
-    for (const int task : tasks_of(next_task)) tick = std::min(tick, task_ready(task));
-    return tick;
-  }
-
-  /// Whether a thread that waits until `tick` has been at rest: between tasks, or at the first read
-  /// of a pass.
+  /// Whether a thread that waits until `tick` has been at rest: between tasks, in a blocked
+  /// microthread, or at the first read of a pass.
   bool at_rest(int thread, Tick tick) const {
     const Threads threads(tile_);
     const Decoded& instruction = threads.instruction(thread);
     if (instruction.op == Op::next_task) return any_task_ready(instruction) >= tick;
+    if (threads.operates(thread)) return is_blocked(thread);
     if (!threads.has_not_read(thread)) return false;
     const Operand first = threads.channels(thread).sources[0];
     return first.is_channel() && data_ready(first, 0) >= tick;
   }
 
  private:
+  Tick any_emptied(Tick time) const {
+    Tick tick = not_by_waiting;
+    for (const bool is_output : {false, true}) {
+      for (const int socket : SetBits{tile_.tasks().watched[is_output ? 1 : 0]})
+        tick = std::min(tick, empty_from(socket, is_output, time));
+    }
+    return tick;
+  }
+
   Tile& tile_;
   const SocketQueues* sockets_;
   Tick arrival_horizon_;

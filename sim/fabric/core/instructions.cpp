@@ -27,6 +27,17 @@ void end_phase(const Datapath& path, const Instruction& instruction) {
   if (path.probe() != nullptr) path.probe()->end_phase(pass);
 }
 
+void jump_through(Datapath& path, const Decoded& instruction) {
+  const std::vector<std::int32_t>& table = path.frame.kernel().jump_table;
+  const Bits index = path.frame.read(instruction.a);
+  if (index >= table.size() || table[index] < 0)
+    throw Fault{.kind = Fault::Kind::jump, .value = as_integer(instruction.a.type, index)};
+  path.steered_by(index);
+  path.count(instruction);
+  path.time += instruction.cycles;
+  path.thread().pc = table[index];
+}
+
 }  // namespace
 
 void check_queues_unshared(const Datapath& path, const Channels& channels) {
@@ -83,7 +94,11 @@ void run_other(Datapath& path, const Decoded& instruction) {
   switch (instruction.op) {
     case Op::activate:
     case Op::block:
-    case Op::unblock: change_task(path, instruction); break;
+    case Op::unblock:
+    case Op::set_urgent:
+    case Op::watch_queue: change_task(path, instruction); break;
+    case Op::jump_through: return jump_through(path, instruction);
+    case Op::begin_operation: return begin_operation(path, instruction);
     case Op::begin_pass: path.threads().begin_pass(path.running); break;
     case Op::leave_endless: path.threads().leave_endless(path.running); break;
     case Op::begin_phase: std::memcpy(frame.at(a.value), &now, sizeof now); break;

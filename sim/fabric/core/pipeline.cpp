@@ -133,6 +133,8 @@ class Pipeline {
       case Form::other: run_other(path_, instruction); return advanced;
       case Form::registers: return run_on_registers(path_, instruction);
       case Form::next_task: return run_next_task(path_, instruction);
+      case Form::read_queue: return run_read_queue(path_, instruction);
+      case Form::operation: return run_operation(path_, instruction);
       case Form::described: return run_described(path_, instruction);
       case Form::transfer: return run_transfer(path_, instruction);
       case Form::memory_vector:

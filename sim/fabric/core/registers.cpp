@@ -71,7 +71,9 @@ bool write_word(Datapath& path, const Register& which, Word word) {
 
   if (!write_configuration(path.tile, which, word, path.machine.fabric.colors)) return false;
   path.router_due = std::min(path.router_due, path.time + 1);
-  if (which.kind == Register::Kind::switch_) check_switch(path, static_cast<Color>(which.index));
+  const bool is_position = which.kind == Register::Kind::field && which.word < route_field::current;
+  if (which.kind == Register::Kind::switch_ || is_position)
+    check_switch(path, static_cast<Color>(which.index));
   return true;
 }
 

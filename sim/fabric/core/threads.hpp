@@ -17,16 +17,26 @@ class Threads {
   /// Those of the instruction at which it stands.
   Channels channels(int id) const {
     const Decoded& next = instruction(id);
+    if (operates(id)) return channels_of(tile_.latch(id), tile_.kernel());
     return next.has_descriptors ? channels_of(next, tile_.frame()) : next.channels;
   }
   std::int32_t pc(int id) const { return (*this)[id].pc; }
+  /// Whether it is in the middle of a vector operation, and so has a latch.
+  bool operates(int id) const {
+    return (*this)[id].in_elements() && instruction(id).form == Decoded::Form::operation;
+  }
+
+  /// Starts a thread that is no one's child.
+  void start_at(int id, std::int32_t entry) const {
+    (*this)[id] = {.pc = entry, .pass = static_cast<std::uint8_t>(id)};
+    tile_.core().alive |= thread_bit(id);
+    tile_.core().runnable |= thread_bit(id);
+  }
 
   /// Starts those that are alive from the first cycle, beside the main thread.
   void start_first() const {
-    for (int id = 1; const std::int32_t entry : tile_.kernel().thread_entries) {
-      (*this)[id] = {.pc = entry, .pass = static_cast<std::uint8_t>(id)};
-      tile_.core().runnable = tile_.core().alive |= thread_bit(id++);
-    }
+    for (int id = 1; const std::int32_t entry : tile_.kernel().thread_entries)
+      start_at(id++, entry);
   }
 
   /// Runs the `fork` or `spawn` at which `parent` stands, and returns the new thread.
@@ -34,7 +44,8 @@ class Threads {
     Core& core = tile_.core();
     const bool forks = launch.op == Op::fork;
     const int id = std::countr_one(core.alive | 1U);  // The main thread's place is never reused.
-    if (id >= tile_.kernel().threads || (forks && core.microthreads == most_microthreads)) {
+    if (id >= tile_.kernel().threads || tile_.kernel().is_microthread(id) ||
+        (forks && core.microthreads == most_microthreads)) {
       const int latest = std::bit_width(core.alive & ~thread_bit(parent)) - 1;
       throw Fault{.kind = Fault::Kind::microthreads,
                   .other_pc = latest < 0 ? -1 : pc(latest),

@@ -13,20 +13,27 @@
 namespace weft::fabric {
 namespace {
 
-int flops_of(const Instruction& instruction) {
+int flops_of(Op op, Type type) {
   using enum Op;
   constexpr std::array single{square_root, sine,    cosine,   exponential, logarithm,
                               logarithm2,  add,     subtract, multiply,    divide,
                               remainder,   minimum, maximum};
-  if (!is_float(instruction.type)) return 0;
-  return is_multiply_add(instruction.op)
-             ? 2
-             : static_cast<int>(std::ranges::count(single, instruction.op));
+  if (!is_float(type)) return 0;
+  return is_multiply_add(op) ? 2 : static_cast<int>(std::ranges::count(single, op));
 }
 
 /// `runs` starts at the instruction's own tallies.
-EventCounts events_of(const Instruction& instruction, std::span<const std::int64_t> runs) {
-  EventCounts counts{.flops = flops_of(instruction) * runs[0]};
+EventCounts events_of(const Kernel& kernel, const Instruction& instruction,
+                      std::span<const std::int64_t> runs) {
+  if (instruction.op == Op::run_operation) {
+    const VectorOperation& operation = kernel.operations[instruction.target];
+    const auto tally = [&](OperationTally which) { return runs[static_cast<int>(which)]; };
+    return {.flops = flops_of(operation.op, operation.type) * tally(OperationTally::elements),
+            .memory_reads = tally(OperationTally::reads),
+            .memory_writes = tally(OperationTally::writes),
+            .ramp_wavelets = tally(OperationTally::wavelets)};
+  }
+  EventCounts counts{.flops = flops_of(instruction.op, instruction.type) * runs[0]};
   const auto add = [&](const Operand& operand, bool is_register, std::int64_t& in_memory) {
     if (is_socket(operand)) {
       counts.ramp_wavelets += runs[0];
@@ -51,8 +58,8 @@ EventCounts events_of(const Instruction& instruction, std::span<const std::int64
 /// Indexes Kernel::phases, from the outermost in.
 using OpenPhases = std::vector<int>;
 
-/// Those of each instruction that can be reached. Functions are expanded in place and phases nest,
-/// so it does not matter how it is reached.
+/// Those of each instruction that can be reached. Phases nest, so it does not matter how it is
+/// reached, unless it is in a function that is not expanded in place. That has those of one caller.
 std::vector<std::optional<OpenPhases>> open_phases(const Kernel& kernel) {
   std::vector<std::optional<OpenPhases>> open(kernel.code.size());
   std::vector<std::int32_t> unvisited;
@@ -70,10 +77,8 @@ std::vector<std::optional<OpenPhases>> open_phases(const Kernel& kernel) {
     OpenPhases phases = *open[pc];
     if (instruction.op == Op::begin_phase) phases.push_back(instruction.target);
     if (instruction.op == Op::end_phase && !phases.empty()) phases.pop_back();
-    if (has_code_target(instruction.op)) reach(instruction.target, phases);
-    for (const int task : tasks_of(instruction)) reach(kernel.tasks[task].entry, phases);
-    if (instruction.op != Op::jump && instruction.op != Op::end && instruction.op != Op::next_task)
-      reach(pc + 1, phases);
+    for (const std::int32_t target : targets_of(kernel, instruction)) reach(target, phases);
+    if (falls_through(instruction.op)) reach(pc + 1, phases);
   }
   return open;
 }
@@ -120,7 +125,7 @@ class EventCounter {
       for (const int phase : open[pc++].value_or(OpenPhases{}))
         phases.push_back(numbers_.at(kernel.phases[phase]));
       sort_distinct(phases);
-      const EventCounts events = events_of(instruction, runs);
+      const EventCounts events = events_of(kernel, instruction, runs);
       counts_.all += events;
       for (const std::size_t phase : phases) counts_.phases[phase] += events;
 

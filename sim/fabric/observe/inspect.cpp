@@ -40,18 +40,35 @@ void count_passes(const Frame& frame, ThreadState& state) {
   state.total = frame.integer(step->b) - frame.integer(enter.a);
 }
 
-/// It is said to rest on the socket of the first task that has one.
+/// It is said to rest on the socket of the first task that a wavelet could start.
 void describe_wait_for_task(Tile& tile, const Decoded& next_task, ThreadState& state) {
   if (!is_horizon(Gates(tile).any_task_ready(next_task))) return;
   state.at_rest = true;
   state.activity = Activity::rest;
-  for (const int index : tasks_of(next_task)) {
+  for (const int index : SetBits{Gates(tile).candidate_tasks(next_task)}) {
     const Task& task = tile.kernel().tasks[index];
-    if (task.trigger != Task::Trigger::wavelet) continue;
+    if (task.trigger != Task::Trigger::wavelet || Gates(tile).task_ready(index) == not_by_waiting)
+      continue;
     state.activity = Activity::wavelet;
     state.channel = task.socket;
     return;
   }
+}
+
+void describe_operation(Tile& tile, int id, ThreadState& state) {
+  const Kernel& kernel = tile.kernel();
+  const Latch& latch = tile.latch(id);
+  state.done = latch.done;
+  state.total = latch.total;
+  if (kernel.is_microthread(id))
+    state.microthread = static_cast<std::int8_t>(id - kernel.first_microthread);
+  for (int i = 0; i < std::ssize(latch.courses); ++i) {
+    const Course& course = latch.courses[i];
+    if (!course.is_channel()) continue;
+    (course.is_socket() ? state.sockets : state.fifos)[i] =
+        static_cast<std::int16_t>(channel_of(course, kernel).value);
+  }
+  if (Gates(tile).is_blocked(id)) state.activity = Activity::rest;
 }
 
 ThreadState describe_thread(Tile& tile, int id) {
@@ -64,6 +81,8 @@ ThreadState describe_thread(Tile& tile, int id) {
   }
   if (instruction.loop != nullptr) count_elements(instruction, thread, frame, state);
   if (instruction.loop == nullptr && instruction.transfers()) count_passes(frame, state);
+  const bool operates = Threads(tile).operates(id);
+  if (operates) describe_operation(tile, id, state);
   if (instruction.op == Op::next_task) {
     describe_wait_for_task(tile, instruction, state);
   } else if (instruction.op == Op::join && thread.children > 0) {
@@ -72,9 +91,9 @@ ThreadState describe_thread(Tile& tile, int id) {
     for (const int other : SetBits{tile.core().alive}) {
       if (tile.threads()[other].parent == id) state.at_rest &= describe_thread(tile, other).at_rest;
     }
-  } else if (instruction.gated(thread.in_elements())) {
+  } else if (operates || instruction.gated(thread.in_elements())) {
     const Gates gates(tile);
-    gates.for_each_need(Threads(tile).channels(id), 0, [&](const Need& need) {
+    gates.for_each_need_of(id, [&](const Need& need) {
       if (state.activity != Activity::running || !is_horizon(need.ready)) return;
       state.activity = need.wait();
       state.sends = need.sends;
@@ -126,7 +145,7 @@ void describe(Tile* tile, TileState& state) {
   clear(state.threads, state.buffers, state.switches, state.routes, state.sockets, state.filters,
         state.packets);
   state.ended_pc = -1;
-  state.torn_down = 0;
+  state.torn_down = state.active_tasks = state.blocked_tasks = 0;
   if (tile == nullptr) return;
 
   const Floorplan& floor = *tile->plan->floor;
@@ -135,6 +154,10 @@ void describe(Tile* tile, TileState& state) {
   }
   describe_router(*tile, state);
   if (floor.code == nullptr) return;
+  if (floor.tasks != 0) {
+    state.active_tasks = tile->tasks().active;
+    state.blocked_tasks = tile->tasks().blocked;
+  }
   const ThreadSet alive = tile->core().alive;
   if ((alive & 1U) == 0) state.ended_pc = tile->threads()[0].pc;
   for (const int id : SetBits{alive}) state.threads.push_back(describe_thread(*tile, id));

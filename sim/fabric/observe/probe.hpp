@@ -25,6 +25,8 @@ class Probe {
   void offer_turn(Coord pe, int thread);
   /// The latest offer starts a task, with the head of this queue.
   void start_task(Offset queue);
+  /// It starts one because this output queue has run empty.
+  void await_room(Offset queue);
   /// The latest offer was taken.
   void end_turn(Tick start, Tick end);
   /// No thread can run before `tick`.
@@ -43,7 +45,7 @@ class Probe {
   struct Readiness {
     Cycle wavelet = 0;
     Cycle room = 0;
-    bool on_fifo = false;  ///< A FIFO is empty or full.
+    bool on_fifo = false;  ///< A FIFO is empty or full, or its microthread is blocked.
     bool joins = false;
     /// It waits for tasks, and any one will do. `on_fifo` then says that none has been activated.
     bool between_tasks = false;

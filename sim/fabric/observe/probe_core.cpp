@@ -19,18 +19,18 @@ Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
   Readiness ready{.joins = instruction.op == Op::join};
   if (instruction.op == Op::next_task) {
     ready = {.wavelet = cycle_of(never), .on_fifo = true, .between_tasks = true};
-    for (const int task : tasks_of(instruction)) {
-      if (gates.trigger_of(tile.kernel().tasks[task]) == 0) {
-        ready.on_fifo &= is_horizon(gates.task_ready(task));
+    for (const int task : SetBits{gates.candidate_tasks(instruction)}) {
+      if (gates.task_ready(task) == 0 && gates.trigger_of(tile.kernel().tasks[task]) == 0) {
+        ready.on_fifo = false;
       } else {
         ready.wavelet = std::min(ready.wavelet, cycle_of(gates.task_ready(task)));
       }
     }
   }
-  if (!instruction.gated(tile.threads()[thread].in_elements())) return ready;
+  if (Threads(tile).operates(thread) && gates.is_blocked(thread))
+    return {.on_fifo = true, .rests_on = Activity::fifo};
 
-  const Channels channels = Threads(tile).channels(thread);
-  gates.for_each_need(channels, 0, [&](const Need& need) {
+  gates.for_each_need_of(thread, [&](const Need& need) {
     if (need.wait() == Activity::fifo) {
       ready.on_fifo |= is_horizon(need.ready);
       return;
@@ -38,6 +38,8 @@ Probe::Readiness Probe::readiness(Tile& tile, int thread) const {
     Cycle& cycle = need.sends ? ready.room : ready.wavelet;
     cycle = std::max(cycle, cycle_of(need.ready));
   });
+  if (!instruction.gated(tile.threads()[thread].in_elements())) return ready;
+  const Channels channels = Threads(tile).channels(thread);
   if (channels.source_count > 0 && Threads(tile).has_not_read(thread)) {
     ready.rests_on = is_socket(channels.sources[0]) ? Activity::wavelet : Activity::fifo;
   }
@@ -75,6 +77,8 @@ void Probe::start_task(Offset queue) {
   const BufferId buffer = buffer_at(offer_.pe, queue);
   offer_.received[0] = {buffer, queue_of(buffer).size()};
 }
+
+void Probe::await_room(Offset queue) { offer_.sent = {buffer_at(offer_.pe, queue)}; }
 
 void Probe::end_turn(Tick start, Tick end) {
   Turn& turn = offer_;

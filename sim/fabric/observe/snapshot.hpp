@@ -1,6 +1,7 @@
 // What the fabric says about itself, as plain data that outlives it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <tuple>
@@ -37,6 +38,11 @@ struct ThreadState {
   bool is_handler = false;    ///< See Kernel::is_handler.
   std::int64_t done = 0;      ///< Elements of the instruction at `pc`.
   std::int64_t total = 1;     ///< -1 if it is endless.
+  /// Its number, if it runs an asynchronous operation. One that is blocked has the activity `rest`.
+  std::int8_t microthread = -1;
+  /// For each operand of a vector operation that it runs, the destination first: its socket, or -1,
+  std::array<std::int16_t, 4> sockets{-1, -1, -1, -1};
+  std::array<std::int16_t, 4> fifos{-1, -1, -1, -1};  ///< and likewise its FIFO.
 
   friend auto operator<=>(const ThreadState&, const ThreadState&) = default;
 };
@@ -89,6 +95,10 @@ struct FilterState {
   std::int32_t count = 0;  ///< Which the next wavelet will find. See CounterFilter.
   std::int64_t kept = 0;
   std::int64_t dropped = 0;
+  // These two start as the CounterFilter's.
+  std::int32_t limit = 0;
+  std::int32_t last_kept = 0;
+  std::int32_t laps = 0;  ///< How often a sparse filter has reached its limit.
 
   friend auto operator<=>(const FilterState&, const FilterState&) = default;
 };
@@ -114,6 +124,8 @@ struct TileState {
   std::vector<SocketColors> sockets;  ///< Of each socket, but only if the kernel recolors queues.
   std::vector<FilterState> filters;   ///< For each of TileKind::filters.
   std::vector<PacketState> packets;   ///< Those that have begun to pass, and not ended.
+  std::uint32_t active_tasks = 0;     ///< A bit for each of Kernel::tasks.
+  std::uint32_t blocked_tasks = 0;
 
   friend auto operator<=>(const TileState&, const TileState&) = default;
 };
@@ -150,6 +162,17 @@ struct Fault {
     unreadable_route,  ///< That of `color` has a swap or several inputs, which no register can say.
     packet_address,    ///< The header `value`, on `color`, names a PE outside the fabric.
     packet_control,    ///< The core has sent a control wavelet on `color`, which carries packets.
+    jump,              ///< `value` is no entry of the jump table.
+    // Of the vector operation `text`. In the first five, `bound` is the operand; 0 is the
+    // destination.
+    empty_operand,      ///< Its descriptor names nothing.
+    misplaced_operand,  ///< It is an output that is read, or an input that is written.
+    odd_address,        ///< It starts at the byte `value`.
+    unbound_queue,      ///< The queue `value` has no color.
+    no_queue,           ///< The color `value` has no queue that way.
+    no_microthread,     ///< It asks for the number `value`, of `bound`.
+    microthread_busy,   ///< The microthread `value` is still at work, at `other_pc`.
+    fifo_short,         ///< The FIFO `value` is full if it `writes`, or else empty.
     // Only real hardware minds these two, so they are always excused.
     packet_direction,  ///< The header `value`, on `color`, says up or down wrongly.
     absent_switch,     ///< The kernel has given `color` `value` positions, and it can have `bound`.

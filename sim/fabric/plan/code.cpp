@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fabric/core/operation_rule.hpp"
 #include "fabric/plan/tallies.hpp"
 #include "fabric/queue.hpp"
 #include "image/registers.hpp"
@@ -50,6 +51,8 @@ Form general_form(const Decoded& decoded) {
     case Op::join: return Form::join;
     case Op::end: return Form::end;
     case Op::next_task: return Form::next_task;
+    case Op::read_queue: return Form::read_queue;
+    case Op::run_operation: return Form::operation;
     case Op::read_register:
     case Op::write_register: return Form::registers;
     default: return Form::other;
@@ -70,12 +73,36 @@ FixedVector fix(const Decoded& decoded, const Kernel& kernel, const MachineSpec&
   return fixed;
 }
 
+/// Its operands all stand for storage, since a Block is told where each lies.
+std::unique_ptr<const Instruction> element_of(const VectorOperation& operation) {
+  const Op op = operation.op;
+  const Type type = source_type(op, operation.type);
+  if (operation.drops_data || divides_by_zero(op, operation.type, 0) ||
+      needs_conversion(result_type(op, operation.type), operation.destination.type))
+    return nullptr;
+  Instruction element{.op = op, .type = operation.type};
+  const std::array operands{&element.destination, &element.a, &element.b, &element.c};
+  for (int i = 0; i <= source_count(op); ++i) {
+    const VectorOperand& operand = operation.operand(i);
+    const bool is_latched = operand.descriptor_words == 0;
+    if (i > 0 && !is_latched &&
+        (needs_conversion(operand.type, type) || words_of(operand.type) != words_of(type)))
+      return nullptr;
+    *operands[i] = {Operand::Kind::direct, i == 0 ? operand.type : type};
+  }
+  // Any 32 bits can be moved in the lanes of floats.
+  if (op == Op::move && words_of(type) == 2) element.type = Type::f32;
+  return std::make_unique<Instruction>(element);
+}
+
 /// Every fast path of an instruction is chosen here.
 void specialise(Decoded& decoded, const Kernel& kernel, const MachineSpec& machine) {
   if (decoded.form == Form::other && is_arithmetic(decoded.op)) {
     decoded.form = Form::routine;
     decoded.routine = scalar_routine(decoded);
   }
+  if (decoded.form == Form::operation)
+    decoded.element = element_of(kernel.operations[decoded.target]);
   if (decoded.loop == nullptr) return;
   decoded.may_walk = true;
   if (decoded.form == Form::channel_vector) decoded.form = row_form(decoded);
@@ -95,7 +122,32 @@ Operand channel_behind(const Operand& operand, const Frame& frame,
   return {named.kind, operand.type, named.value};
 }
 
+void note_tasks_and_latches(DecodedKernel& code) {
+  const Kernel& kernel = *code.kernel;
+  for (int index = 0; const Task& task : kernel.tasks) {
+    (task.trigger == Task::Trigger::activation ? code.activated_tasks : code.queued_tasks) |=
+        std::uint32_t{task.can_start()} << index++;
+  }
+  code.has_task_bits = std::ranges::any_of(kernel.code, [](const Instruction& instruction) {
+    return instruction.op >= Op::next_task && instruction.op <= Op::run_operation;
+  });
+  for (const VectorOperation& operation : kernel.operations) {
+    code.latch_bytes =
+        std::max<std::uint32_t>(code.latch_bytes, Latch::bytes(operation.long_descriptors()));
+  }
+}
+
 }  // namespace
+
+Channels channels_of(const Latch& latch, const Kernel& kernel) {
+  Channels channels;
+  for (int i = 0; i < std::ssize(latch.courses); ++i) {
+    if (!latch.courses[i].is_channel()) continue;
+    (i == 0 ? channels.destination : channels.sources[channels.source_count++]) =
+        channel_of(latch.courses[i], kernel);
+  }
+  return channels;
+}
 
 Channels channels_of(const Instruction& instruction, const Frame& frame) {
   Channels channels{.destination = channel_behind(instruction.destination, frame, &Socket::output)};
@@ -110,6 +162,7 @@ DecodedKernel decode(const Kernel& kernel, const MachineSpec& machine, bool shar
                      bool fast_paths) {
   std::uint32_t first_tally = 0;
   DecodedKernel code{.kernel = &kernel};
+  note_tasks_and_latches(code);
   const bool forks = kernel.threads > std::ssize(kernel.thread_entries) + 1;
   code.instructions.reserve(kernel.code.size());
   for (const Instruction& instruction : kernel.code) {

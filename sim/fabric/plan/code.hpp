@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fabric/core/block.hpp"
+#include "fabric/core/latch.hpp"
 #include "fabric/plan/loop_nest.hpp"
 #include "image/kernel.hpp"
 #include "machine/machine_spec.hpp"
@@ -38,6 +39,14 @@ struct Channels {
 /// so. Without descriptors, it reads nothing from the frame.
 Channels channels_of(const Instruction& instruction, const Frame& frame);
 
+/// Of a course that is one.
+inline Operand channel_of(const Course& course, const Kernel& kernel) {
+  return course.is_socket()
+             ? Operand{Operand::Kind::socket, Type::raw, course.place}
+             : Operand{Operand::Kind::fifo, Type::u16, kernel.vector_fifos[course.place].fifo};
+}
+Channels channels_of(const Latch& latch, const Kernel& kernel);
+
 struct Decoded : Instruction {
   enum class Form : std::uint8_t {
     spend,
@@ -52,6 +61,8 @@ struct Decoded : Instruction {
     routine,    ///< A fast path: scalar arithmetic with no channel.
     registers,  ///< A `read_register` or a `write_register`.
     next_task,
+    read_queue,
+    operation,       ///< A `run_operation`.
     transfer,        ///< Scalar, with a socket or FIFO.
     described,       ///< Scalar, with descriptors.
     memory_vector,   ///< A vector instruction with no channel.
@@ -77,6 +88,8 @@ struct Decoded : Instruction {
   std::uint8_t row_operand = 0;  ///< For the row forms, which of LoopNest::walks is in memory.
   ScalarRoutine routine = nullptr;
   std::unique_ptr<const FixedVector> fixed;
+  /// One element of a vector operation that converts nothing and cannot fault, as a Block wants it.
+  std::unique_ptr<const Instruction> element;
 
   /// Whether a thread that stands here needs its channels to be ready.
   bool gated(bool in_elements) const {
@@ -88,6 +101,11 @@ struct Decoded : Instruction {
 struct DecodedKernel {
   const Kernel* kernel = nullptr;
   std::vector<Decoded> instructions;
+  // A bit for each task that can start: because it is active, or because of some queue.
+  std::uint32_t activated_tasks = 0;
+  std::uint32_t queued_tasks = 0;
+  bool has_task_bits = false;
+  std::uint32_t latch_bytes = 0;  ///< For each thread; 0 without operations.
 };
 
 /// `shares_inputs` says that the layout binds sockets that are read to one color. The compiler

@@ -113,7 +113,9 @@ void assign_offsets(Floorplan& floor) {
   floor.filters = storage.take<FilterState>(kind.filters.size());
   floor.packets = storage.take<Junction>(std::popcount(kind.packet_colors));
   if (kernel != nullptr) {
-    if (!kernel->tasks.empty()) floor.tasks = storage.take<TaskBits>();
+    if (floor.code->has_task_bits) floor.tasks = storage.take<TaskBits>();
+    floor.latches = storage.take<Bits>(kernel->threads * floor.code->latch_bytes / sizeof(Bits));
+    floor.fifo_wants = storage.take<FifoWants>(kernel->vector_fifos.size());
     if (kind.rewrites.any() || kind.rewrites.reads)
       floor.configuration = storage.take<Configuration>();
     if (kind.rewrites.recolors()) storage.take<SocketQueues>(kernel->sockets.size());
@@ -171,7 +173,9 @@ Floorplan Planner::draw_floorplan(const TileKind& kind, const LinkColors& arrivi
   queues.add_outputs(floor.buffers);
   floor.lanes = static_cast<int>(floor.buffers.size());
   queues.add_inputs(floor.buffers);
-  if (std::ranges::count(kernel.tasks, Task::Trigger::teardown, &Task::trigger) > 0) {
+  if (std::ranges::any_of(kernel.tasks, [](const Task& task) {
+        return task.trigger == Task::Trigger::teardown && task.can_start();
+      })) {
     // Every color may be torn down before the core gets round to any.
     floor.buffers.push_back(
         {.empty = {.kind = BufferState::Kind::notices, .capacity = machine.fabric.colors}});

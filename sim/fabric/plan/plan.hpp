@@ -110,9 +110,11 @@ struct Floorplan {
   RouteSettings painted;
   std::vector<Buffer> buffers;  ///< The lanes in order, and then the core's inputs.
   int lanes = 0;
-  // Each of these five is 0 in a tile that has no use for it.
+  // Each of these seven is 0 in a tile that has no use for it.
   Offset notices = 0;  ///< The queue in which the router tells the core of teardowns.
   Offset tasks = 0;
+  Offset latches = 0;
+  Offset fifo_wants = 0;
   Offset configuration = 0;
   Offset filters = 0;
   Offset packets = 0;

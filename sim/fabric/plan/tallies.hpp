@@ -9,8 +9,12 @@
 
 namespace weft::fabric {
 
+/// The places of a `run_operation`.
+enum class OperationTally : std::uint8_t { elements, reads, writes, wavelets, count };
+
 /// How many places an instruction has.
 inline std::uint32_t tallies_of(const Instruction& instruction) {
+  if (instruction.op == Op::run_operation) return static_cast<std::uint32_t>(OperationTally::count);
   return instruction.is_described() ? 3 : 1;
 }
 

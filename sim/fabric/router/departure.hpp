@@ -1,18 +1,19 @@
 // What a router must still do with the head wavelet of a lane before it can let go of it.
 #pragma once
 
+#include "fabric/router/filter.hpp"
 #include "fabric/router/packets.hpp"
 
 namespace weft::fabric {
 
-/// What a screened branch comes to for the next wavelet.
-inline Branch screen(Tile& tile, Branch branch) {
+/// What a screened branch comes to for a wavelet.
+inline Branch screen(Tile& tile, Branch branch, Wavelet wavelet) {
   const TileKind& kind = *tile.plan->floor->kind;
   if (kind.rewrites.recolors_inputs())
     branch.queue = tile.configuration().input_of[number(branch.color)];
   branch.kind = branch.queue != 0 ? Branch::Kind::core : Branch::Kind::closed;
   if (branch.filter >= 0 &&
-      !kind.filters[branch.filter].counter.keeps(tile.filters()[branch.filter].count)) {
+      !keeps(kind.filters[branch.filter].counter, tile.filters()[branch.filter], wavelet)) {
     branch.kind = Branch::Kind::filtered;
     branch.cost = 0;
   }
@@ -20,10 +21,9 @@ inline Branch screen(Tile& tile, Branch branch) {
 }
 
 /// A copy has gone down a branch that has a filter.
-inline void count_at_filter(Tile& tile, const Branch& branch) {
+inline void count_at_filter(Tile& tile, const Branch& branch, Wavelet wavelet) {
   FilterState& filter = tile.filters()[branch.filter];
-  const CounterFilter& counter = tile.plan->floor->kind->filters[branch.filter].counter;
-  filter.count = filter.count == counter.limit ? 0 : filter.count + 1;
+  count(tile.plan->floor->kind->filters[branch.filter].counter, filter, wavelet);
   ++(branch.kind == Branch::Kind::filtered ? filter.dropped : filter.kept);
 }
 
@@ -52,7 +52,8 @@ class Departure {
 
   const Branch& branch(int bit) {
     const Branch& planned = tile_.plan->branch(lane_, bit);
-    return planned.kind == Branch::Kind::screened ? screened_ = screen(tile_, planned) : planned;
+    return planned.kind == Branch::Kind::screened ? screened_ = screen(tile_, planned, wavelet_)
+                                                  : planned;
   }
 
  private:

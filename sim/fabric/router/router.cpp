@@ -112,7 +112,7 @@ class Router {
         if (outcome != Progress::moved) continue;
         queue.branches_done |= 1U << bit;
         ramp = 0;
-        if (branch.filter >= 0) count_at_filter(tile_, branch);
+        if (branch.filter >= 0) count_at_filter(tile_, branch, departure.wavelet());
         if (probe() != nullptr) probe()->copied(moment_, lane, branch);
       }
       if (progress != Progress::moved) return progress;

@@ -17,15 +17,18 @@ namespace {
 /// In the order of Op.
 // clang-format off
 constexpr auto mnemonics = std::to_array<std::string_view>({
-    "move", "to_float", "to_integer", "negate", "complement", "abs", "sqrt",
-    "sin", "cos", "exp", "log", "log2", "floor",
+    "move", "to_float", "to_integer", "widen", "narrow",
+    "count_leading_zeros", "count_trailing_zeros", "count_ones", "negate", "complement", "abs", "sqrt",
+    "sin", "cos", "exp", "log", "log2", "round", "floor",
     "add", "subtract", "multiply", "divide", "remainder", "min", "max",
     "and", "or", "xor", "shift_left", "shift_right",
     "logical_and", "logical_or", "equal", "not_equal", "less", "less_equal",
     "multiply_add", "multiply_subtract", "subtract_product",
     "read_register", "write_register", "send_control", "flip",
-    "spend", "jump", "jump_if_zero", "enter_range", "step_range", "begin_pass", "leave_endless",
+    "spend", "jump", "jump_if_zero", "jump_through", "enter_range", "step_range",
+    "begin_pass", "leave_endless",
     "fork", "spawn", "join", "end", "next_task", "activate", "block", "unblock",
+    "set_urgent", "watch_queue", "read_queue", "begin_operation", "run_operation",
     "begin_phase", "end_phase", "print", "assert"});
 // clang-format on
 static_assert(mnemonics.size() == static_cast<std::size_t>(Op::assert_nonzero) + 1);
@@ -111,7 +114,26 @@ std::string task_text(const Kernel& kernel, const AddressNames& names, const Tas
   if (!text.empty()) text += " = ";
   text +=
       task.trigger == Task::Trigger::wavelet ? kernel.sockets[task.socket].name + "[]" : task.name;
-  return fmt::format("{} @{}", text, task.entry);
+  if (task.entry >= 0) text += fmt::format(" @{}", task.entry);
+  if (task.control_entry >= 0) text += fmt::format(" control @{}", task.control_entry);
+  return text;
+}
+
+/// "@fadds: add.sp a[], b[], 1, asynchronous"
+std::string operation_text(const Kernel& kernel, const AddressNames& names,
+                           const VectorOperation& operation) {
+  std::string text =
+      fmt::format("{}: {}.{}", operation.name, mnemonics[static_cast<std::size_t>(operation.op)],
+                  ast::type_name(operation.type));
+  std::string_view separator = " ";
+  for (int i = 0; i <= std::ssize(operation.sources); ++i) {
+    const VectorOperand& operand = operation.operand(i);
+    const std::string shown = operand.descriptor_words > 0
+                                  ? names.of_descriptor(operand.descriptor) + "[]"
+                                  : operand_text(kernel, names, operand.scalar);
+    if (!shown.empty()) text.append(std::exchange(separator, ", ")).append(shown);
+  }
+  return operation.asynchronous ? text + ", asynchronous" : text;
 }
 
 std::string instruction_text(const Kernel& kernel, const AddressNames& names,
@@ -121,10 +143,12 @@ std::string instruction_text(const Kernel& kernel, const AddressNames& names,
   if (is_arithmetic(op)) text += fmt::format(".{}", ast::type_name(instruction.type));
   if (op == Op::begin_phase || op == Op::end_phase)
     return fmt::format("{} \"{}\"", text, kernel.phases[instruction.target]);
+  if (op == Op::begin_operation)
+    return text + ' ' + operation_text(kernel, names, kernel.operations[instruction.target]);
   std::string_view separator = " ";
   if (op == Op::next_task) {
     for (std::size_t i = 0; i < kernel.tasks.size(); ++i) {
-      if ((instruction.a.value >> i & 1) == 0) continue;
+      if ((instruction.a.value >> i & 1) == 0 || !kernel.tasks[i].can_start()) continue;
       text += std::exchange(separator, ", ");
       text += task_text(kernel, names, kernel.tasks[i]);
     }
@@ -147,16 +171,24 @@ std::string instruction_text(const Kernel& kernel, const AddressNames& names,
   return text;
 }
 
+std::string group_text(int cycles, int group) {
+  return fmt::format("{} per {}", cycles,
+                     group == 1 ? "element" : fmt::format("{} elements", group));
+}
+
 std::string cost_text(const Kernel& kernel, const Instruction& instruction) {
   const int cycles = instruction.cycles;
   if (instruction.jump_cycles != 0)
     return fmt::format("{}, or {} if it jumps", cycles, cycles + instruction.jump_cycles);
+  if (instruction.op == Op::run_operation) {
+    const VectorOperation& operation = kernel.operations[instruction.target];
+    return group_text(operation.group_cycles, operation.group) + " at best";
+  }
   if (instruction.vector < 0) return cycles == 0 ? "free" : std::to_string(cycles);
   const VectorLoop& loop = kernel.vectors[instruction.vector];
-  return fmt::format("{} + {}{} per {}", cycles,
+  return fmt::format("{} + {}{}", cycles,
                      loop.row_cycles > 0 ? fmt::format("{} per row + ", loop.row_cycles) : "",
-                     loop.group_cycles,
-                     loop.group == 1 ? "element" : fmt::format("{} elements", loop.group));
+                     group_text(loop.group_cycles, loop.group));
 }
 
 }  // namespace

@@ -8,12 +8,29 @@
 #include "analysis/wording.hpp"
 #include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
+#include "machine/keys.hpp"
 #include "viewer/replay/tally.hpp"
 
 namespace weft::replay {
 namespace {
 
 constexpr std::array buffer_names{"link", "input", "output", "notices"};
+
+/// The socket that a vector descriptor names when the run starts, if it names one.
+std::optional<int> first_socket_of(const Kernel& kernel, std::int32_t descriptor) {
+  namespace layout = vector_descriptor;
+  const auto word = [&](std::int32_t at) {
+    return at < 0 ? kernel.registers.end()[at] : kernel.memory[at];
+  };
+  const auto kind = static_cast<layout::Kind>(word(descriptor + layout::form) & layout::kind_bits);
+  if (kind != layout::Kind::input && kind != layout::Kind::output) return std::nullopt;
+  Word color = word(descriptor + layout::color);
+  if (const Word queue = word(descriptor + layout::queue);
+      color == layout::unnamed && queue < max_queues)
+    color =
+        word(kernel.queue_colors + queue + (kind == layout::Kind::output ? int{max_queues} : 0));
+  return color < kernel.sockets.size() ? std::optional<int>(color) : std::nullopt;
+}
 
 /// Each socket, with each type as which the code sends or receives on it.
 std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
@@ -22,6 +39,14 @@ std::set<std::pair<int, Type>> socket_types(const Kernel& kernel) {
     for (const Operand& operand : {step.destination, step.a, step.b, step.c}) {
       if (operand.kind != Operand::Kind::socket || operand.type == Type::raw) continue;
       types.emplace(operand.value, operand.type);
+    }
+  }
+  for (const VectorOperation& operation : kernel.operations) {
+    for (int i = 0; i <= std::ssize(operation.sources); ++i) {
+      const VectorOperand& operand = operation.operand(i);
+      if (operand.descriptor_words == 0 || operand.type == Type::raw) continue;
+      if (const auto socket = first_socket_of(kernel, operand.descriptor))
+        types.emplace(*socket, operand.type);
     }
   }
   return types;
@@ -105,9 +130,9 @@ std::vector<ThreadView> Narrator::threads(Coord pe, const PeState& state) const 
   for (const ThreadState& thread : state.tile.threads) {
     const Kernel& kernel = image_.kernels[kind.kernel];
     const bool is_main = threads.empty() && state.tile.ended_pc < 0;
-    const char* role = thread.parent >= 0  ? "microthread"
-                       : thread.is_handler ? "handler"
-                                           : "spawned";
+    const char* role = thread.parent >= 0 || thread.microthread >= 0 ? "microthread"
+                       : thread.is_handler                           ? "handler"
+                                                                     : "spawned";
     threads.push_back({is_main ? "main" : role, kernel.code[thread.pc].span,
                        analysis::name_activity(image_, kind, state.tile, thread), thread.done,
                        thread.total, thread.activity == Activity::rest, thread.at_rest});

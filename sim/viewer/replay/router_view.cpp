@@ -7,6 +7,7 @@
 
 #include "analysis/live_tile.hpp"
 #include "analysis/wording.hpp"
+#include "fabric/router/filter.hpp"
 
 namespace weft::replay {
 namespace {
@@ -63,7 +64,8 @@ RouterView view_router(const Image& image, Coord pe, const TileState& state) {
   RouterView view{changed_routes(image, kind, state)};
   for (std::size_t i = 0; i < state.filters.size(); ++i) {
     const auto& [color, counter] = kind.filters[i];
-    view.filters.push_back({label(color), state.filters[i], counter.keeps(state.filters[i].count)});
+    view.filters.push_back(
+        {label(color), state.filters[i], fabric::keeps(counter, state.filters[i], {})});
   }
   for (const PacketState& packet : state.packets)
     view.packets.push_back({label(packet.color), packet});

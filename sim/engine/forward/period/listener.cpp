@@ -18,15 +18,22 @@ Listener::~Listener() {
 
 void Listener::ran(const fabric::Datapath& path, const fabric::Decoded& instruction) {
   // Where a vector instruction on memory pauses depends on the scheduler's windows.
-  const bool pauses = path.thread().stage != fabric::Thread::Stage::start &&
-                      instruction.form == fabric::Decoded::Form::memory_vector;
+  const bool operates = instruction.op == Op::run_operation;
+  const bool streams = operates && tile_.latch(path.running).has_channel();
+  const bool pauses =
+      path.thread().stage != fabric::Thread::Stage::start &&
+      (instruction.form == fabric::Decoded::Form::memory_vector || (operates && !streams));
   if (pauses || beats_.size() == max_beats) return;
   const auto pc = &instruction - tile_.plan->code->instructions.data();
   std::uint64_t hash = hash_of(pc, path.clock() - latest_beat());
   for (const Operand& variable : steering_.variables[pc])
     hash = hash_of(hash, path.frame.read(variable));
-  beats_.push_back(
-      Beat{hash, path.clock(), instruction.transfers() || instruction.op == Op::next_task});
+  if (instruction.op == Op::begin_operation) {
+    for (const fabric::Course& course : tile_.latch(runner_).courses)
+      hash = hash_of(hash, course.place);
+  }
+  beats_.push_back(Beat{hash, path.clock(),
+                        streams || instruction.transfers() || instruction.op == Op::next_task});
 }
 
 /// This is the prefix function of Knuth, Morris and Pratt, on the beats from last to first. If the

@@ -28,6 +28,7 @@ class Listener final : public fabric::Witness {
   Listener& operator=(const Listener&) = delete;
 
   void ran(const fabric::Datapath& path, const fabric::Decoded& instruction) override;
+  void latched(int thread) override { runner_ = thread; }
 
   std::size_t beats() const { return beats_.size(); }
   /// 0 if there is none.
@@ -51,6 +52,7 @@ class Listener final : public fabric::Witness {
   fabric::Tile& tile_;
   const Steering& steering_;
   std::vector<Beat> beats_;
+  int runner_ = 0;  ///< Of the latest vector operation.
 };
 
 }  // namespace weft::engine::forward

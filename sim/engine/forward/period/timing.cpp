@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/forward/trace.hpp"
+#include "fabric/core/threads.hpp"
 
 namespace weft::engine::forward {
 namespace {
@@ -22,10 +23,10 @@ class Description {
     add(tile.router.torn_down);
     for (const fabric::Buffer& buffer : floor.buffers) add_queue(tile.queue(buffer.queue));
     for (const FilterState& filter : std::span(tile.filters(), floor.kind->filters.size()))
-      add(filter.count);
+      add(filter.count, filter.limit, filter.last_kept, filter.laps);
     if (floor.configuration != 0) add_bytes(&tile.configuration(), 1);
     if (tile.plan->own_sockets != 0) add_bytes(tile.sockets(), tile.kernel().sockets.size());
-    if (floor.tasks != 0) add(tile.tasks().active, tile.tasks().blocked);
+    if (floor.tasks != 0) add_bytes(&tile.tasks(), 1);
     if (floor.code != nullptr) add_core(tile, steering[tile]);
   }
 
@@ -73,7 +74,10 @@ class Description {
       add(thread.pc, thread.stage, thread.parent + 1, thread.children, thread.pass, thread.fresh);
       if (thread.stage == fabric::Thread::Stage::cursor)
         add(thread.address, thread.stride, thread.left);
+      if (fabric::Threads(tile).operates(id))
+        add_bytes(reinterpret_cast<const char*>(&tile.latch(id)), tile.plan->code->latch_bytes);
     }
+    add_bytes(tile.fifo_wants(), tile.kernel().vector_fifos.size());
     // These lie among the values, but a thread that only waits reads them too.
     for (const Fifo& fifo : tile.kernel().fifos) add_bytes(tile.memory() + fifo.counters, 4);
     for (const std::int32_t descriptor : steering.descriptors) add(tile.memory()[descriptor]);

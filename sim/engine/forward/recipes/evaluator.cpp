@@ -1,11 +1,13 @@
 #include "engine/forward/recipes/evaluator.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/distinct.hpp"
 #include "engine/forward/recipes/storage.hpp"
 #include "engine/forward/record/recording.hpp"
 #include "engine/forward/trace.hpp"
+#include "fabric/core/operation_rule.hpp"
 #include "fabric/plan/loop_nest.hpp"
 #include "image/registers.hpp"
 
@@ -95,7 +97,17 @@ class Evaluator {
       case Op::flip:
       case Op::activate:
       case Op::block:
-      case Op::unblock: return pin(Door::signal, read(instruction.a), trace_.next());
+      case Op::unblock:
+      case Op::watch_queue: return pin(Door::signal, read(instruction.a), trace_.next());
+      case Op::set_urgent:
+        pin(Door::signal, read(instruction.a), trace_.next());
+        return pin(Door::signal, read(instruction.b), trace_.next());
+      case Op::read_queue:
+        pin(Door::signal, read(instruction.a), trace_.next());
+        return write(destination, graph_.constant(trace_.next()));
+      case Op::jump_through: return pin(Door::branch, read(instruction.a), trace_.next());
+      case Op::begin_operation: return begin_operation(kernel_.operations[instruction.target]);
+      case Op::run_operation: return run_operation(kernel_.operations[instruction.target]);
       case Op::jump_if_zero: return expect(Door::branch, read(instruction.a), trace_.next() == 0);
       case Op::enter_range: return run_range(instruction, read(instruction.a));
       case Op::step_range:
@@ -113,10 +125,12 @@ class Evaluator {
 
   void run_element(const Instruction& instruction) {
     const std::array in{read(instruction.a), read(instruction.b), read(instruction.c)};
-    if (divides_by_zero(instruction.op, instruction.type, 0))
-      expect(Door::divisor, graph_.wrap(instruction.type, in[1]), true);
-    write(instruction.destination,
-          graph_.apply(instruction.op, instruction.type, in[0], in[1], in[2]));
+    write(instruction.destination, apply(instruction.op, instruction.type, in[0], in[1], in[2]));
+  }
+
+  NodeId apply(Op op, Type type, NodeId a, NodeId b, NodeId c) {
+    if (divides_by_zero(op, type, 0)) expect(Door::divisor, graph_.wrap(type, b), true);
+    return graph_.apply(op, type, a, b, c);
   }
 
   void run_range(const Instruction& range, NodeId index) {
@@ -130,7 +144,11 @@ class Evaluator {
 
   void start_task(const Task& task) {
     if (task.trigger == Task::Trigger::activation) return;
-    const NodeId payload = receive(task.socket >= 0 ? task.socket : kernel_.sockets.size());
+    const NodeId payload =
+        task.trigger == Task::Trigger::emptied
+            ? graph_.constant(trace_.next())
+            : receive(task.trigger == Task::Trigger::wavelet ? task.socket
+                                                             : kernel_.sockets.size());
     if (task.argument.kind == Operand::Kind::direct) write(task.argument, payload);
   }
 
@@ -192,6 +210,58 @@ class Evaluator {
     storage_.store(address, Type::i32,
                    graph_.apply(Op::add, Type::i32, index, graph_.constant(count)));
     for (Bits done = 0; done < count; ++done, count_work()) run_element(instruction);
+  }
+
+  // Vector operations.
+
+  /// The `Values` of operation_rule.hpp, as nodes.
+  struct Nodes {
+    Evaluator& self;
+
+    static Operand socket(int number) { return {Operand::Kind::socket, Type::raw, number}; }
+    NodeId constant(Bits bits) const { return self.graph_.constant(bits); }
+    NodeId apply(Op op, Type type, NodeId a, NodeId b = 0, NodeId c = 0) const {
+      return self.apply(op, type, a, b, c);
+    }
+    NodeId load(std::int32_t address, Type type) const { return self.storage_.load(address, type); }
+    void store(std::int32_t address, Type type, NodeId value) const {
+      self.store(address, type, value);
+    }
+    NodeId read(std::int32_t address, Type type) const { return load(address, type); }
+    void write(std::int32_t address, Type type, NodeId value) const { store(address, type, value); }
+    NodeId receive(int from) const { return self.receive(from); }
+    void send(int to, NodeId value) const { self.write(socket(to), value); }
+    void send_control(int /*to*/, Bits /*payload*/) const {}
+    bool next_is_control(int /*from*/) const { return self.trace_.next() != 0; }
+    Bits steer(NodeId value) const {
+      const Bits bits = self.trace_.next();
+      self.pin(Door::steering, value, bits);
+      return bits;
+    }
+  };
+
+  void begin_operation(const VectorOperation& operation) {
+    Nodes nodes{*this};
+    const fabric::Opening opening(kernel_, workshop_.machine, operation, nodes);
+    const auto thread = static_cast<int>(trace_.next());
+    opening.latch_scalars(thread);
+    latches_[thread] = opening.loose;
+  }
+
+  void run_operation(const VectorOperation& operation) {
+    const auto thread = static_cast<int>(trace_.next());
+    fabric::LooseLatch& loose = latches_[thread];
+    const Bits bytes = trace_.next();
+    for (unsigned char& byte : std::span(reinterpret_cast<unsigned char*>(&loose), bytes))
+      byte = trace_.next();
+    const Bits steps = trace_.next();
+    fabric::Stop stop{static_cast<fabric::Stop::Cause>(trace_.next())};
+    if (stop.cause != fabric::Stop::Cause::none) stop.operand = trace_.next();
+
+    Nodes nodes{*this};
+    const fabric::Elements elements(kernel_, operation, loose.latch, thread, nodes);
+    for (Bits step = 0; step < steps; ++step, count_work()) elements.step();
+    if (stop.cause != fabric::Stop::Cause::none) elements.finish(stop);
   }
 
   // Operands.
@@ -330,7 +400,8 @@ class Evaluator {
   Storage storage_;
   std::vector<Word> known_words_;
   fabric::Frame known_;
-  std::span<const Operand> steers_vector_;  ///< While a vector instruction runs.
+  std::span<const Operand> steers_vector_;     ///< While a vector instruction runs.
+  std::map<int, fabric::LooseLatch> latches_;  ///< By thread.
   Effect effect_;
   Transfers transfers_;
   std::uint32_t readings_ = 0;

@@ -134,6 +134,49 @@ void Recorder::offered(const fabric::Datapath& path, const fabric::Decoded& inst
       append(entry_, path.frame.read(variable));
   }
   if (is_vector_) offer_vector(path, instruction);
+  if (instruction.op == Op::run_operation) offer_operation(path);
+}
+
+void Recorder::offer_operation(const fabric::Datapath& path) {
+  if (!entry_.empty()) {
+    const bool is_older = (notes_[pe_].latched & fabric::thread_bit(path.running)) == 0;
+    append(entry_, path.running);
+    const std::uint32_t bytes = is_older ? path.tile.plan->code->latch_bytes : 0;
+    append(entry_, bytes);
+    const auto* latch = reinterpret_cast<const unsigned char*>(&path.tile.latch(path.running));
+    for (const unsigned char byte : std::span(latch, bytes)) append(entry_, byte);
+  }
+  steered_from_ = entry_.size();
+}
+
+void Recorder::latched(int thread) {
+  notes_[pe_].latched |= fabric::thread_bit(thread);
+  append(entry_, thread);
+}
+
+void Recorder::operated(std::uint32_t steps, fabric::Stop stop) {
+  steps_ = steps;
+  stop_ = stop;
+}
+
+/// The entry stays open until a turn is steered by some value, or ends the operation.
+void Recorder::note_turns_of_operation(const fabric::Datapath& path) {
+  std::string& trace = recording_.pes[pe_].trace;
+  Notes& notes = notes_[pe_];
+  notes.latched |= fabric::thread_bit(path.running);
+  if (steered_from_ > 0) {
+    trace.append(entry_, 0, steered_from_);
+    notes.open_at = trace.size();
+    notes.open_count = 0;
+  }
+  trace.resize(notes.open_at);
+  append(trace, notes.open_count += steps_);
+  append(trace, static_cast<Bits>(stop_.cause));
+  if (stop_.cause != fabric::Stop::Cause::none) append(trace, stop_.operand);
+  trace.append(entry_, steered_from_);
+  const bool stays_open =
+      stop_.cause == fabric::Stop::Cause::none && entry_.size() == steered_from_;
+  notes.open_thread = stays_open ? path.running : -1;
 }
 
 void Recorder::offer_vector(const fabric::Datapath& path, const fabric::Decoded& instruction) {
@@ -162,6 +205,7 @@ void Recorder::ran(const fabric::Datapath& path, const fabric::Decoded& instruct
   std::string& trace = recording_.pes[pe_].trace;
   Notes& notes = notes_[pe_];
   budget_.take(grown(entry_.size()));
+  if (instruction.op == Op::run_operation) return note_turns_of_operation(path);
   trace += entry_;
   notes.open_thread = -1;
   if (instruction.op == Op::begin_phase || instruction.op == Op::end_phase) {

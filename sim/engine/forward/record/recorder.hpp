@@ -35,6 +35,8 @@ class Recorder : public fabric::Witness {
   void steered(Bits value) override;
   void read(const fabric::Datapath& path, const Register& which, Word word) override;
   void wrote(const Register& which, Word word) override;
+  void latched(int thread) override;
+  void operated(std::uint32_t steps, fabric::Stop stop) override;
   void strayed() override { obstacle_ = Obstacle::stray_address; }
   Bits sent(Bits value) override;
   Bits received(fabric::Wavelet wavelet) override;
@@ -50,6 +52,7 @@ class Recorder : public fabric::Witness {
     Cycle first_count = 0;  ///< Of its cycle counter, at the first cut.
     std::uint32_t sends = 0;
     bool sets_counter = false;
+    fabric::ThreadSet latched = 0;  ///< The threads whose latches the trace has told of.
     // If the last entry is of an unfinished vector instruction, further turns only add to it.
     std::int32_t open_thread = -1;
     std::uint32_t open_at = 0;  ///< Where its count of elements starts in the trace.
@@ -61,6 +64,8 @@ class Recorder : public fabric::Witness {
   TicketId ticket_of(fabric::Wavelet wavelet);
   void add_reading(Reading reading);
   void offer_vector(const fabric::Datapath& path, const fabric::Decoded& instruction);
+  void offer_operation(const fabric::Datapath& path);
+  void note_turns_of_operation(const fabric::Datapath& path);
   void finish_counter(std::size_t index, const fabric::Core& core);
 
   fabric::Fabric& fabric_;
@@ -80,6 +85,10 @@ class Recorder : public fabric::Witness {
   const fabric::LoopNest* nest_ = nullptr;
   fabric::LoopNest resolved_;
   std::int64_t done_before_ = 0;
+  // Of a vector operation.
+  std::size_t steered_from_ = 0;  ///< In the entry.
+  std::uint32_t steps_ = 0;
+  fabric::Stop stop_;
 };
 
 }  // namespace weft::engine::forward

@@ -15,7 +15,8 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::engine::forward::HWY_NAMESPACE {
 
 /// The host does these a lane at a time.
-constexpr bool is_dear(Op op) {
+constexpr bool is_dear(Op op, Type type) {
+  if (op == Op::widen || counts_bits(op) || (type == Type::f16 && op != Op::move)) return true;
   return is_float_function(op) || op == Op::divide || op == Op::remainder || op == Op::to_integer;
 }
 
@@ -27,7 +28,7 @@ HWY_FLATTEN void in_lanes(std::span<const Step> steps, const Spaces& spaces) {
     const Lanes& b = source_count(op) > 1 ? spaces.operand(step, 2) : a;
     const Lanes& c = source_count(op) > 2 ? spaces.operand(step, 3) : a;
     Lanes& result = spaces.operand(step, 0);
-    if (is_dear(op)) {
+    if (is_dear(op, type)) {
       for (int lane = 0; lane < spaces.lanes; ++lane)
         result[lane] = compute_anyway(op, type, a[lane], b[lane], c[lane]);
       continue;

@@ -45,4 +45,9 @@ void charge_scalar(const Instruction& instruction, const Facts& facts, const Mac
 void charge_vector(const Instruction& instruction, const Facts& facts, const MachineSpec& machine,
                    Kernel& kernel, Bill& bill);
 
+/// For a `begin_operation` or a `run_operation`, and the groups of the operation. See
+/// operation_cost.cpp.
+void charge_operation(const Instruction& instruction, const Facts& facts,
+                      const MachineSpec& machine, Kernel& kernel, Bill& bill);
+
 }  // namespace weft::linking

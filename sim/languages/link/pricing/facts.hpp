@@ -70,7 +70,8 @@ struct Facts {
   bool inverted =
       false;  ///< That comparison is `!=`: the hardware's `==` with the outcomes swapped.
 
-  // Of the entry of a loop: what is done once for all its passes.
+  // Of the entry of a loop: what is done once for all its passes. Of a `begin_operation`, the last
+  // two count the descriptors that it must load, and those of them that are not constants.
   int hoisted_address_steps = 0;
   int descriptors = 0;  ///< Of the operands that step with it.
   int repointed = 0;    ///< Those of them that start at an address which the run works out.

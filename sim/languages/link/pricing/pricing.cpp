@@ -32,6 +32,8 @@ Bill bill_for(const Instruction& instruction, const Facts& facts, const MachineS
     // Only the entry of a `while` has anything hoisted to it.
   } else if (instruction.vector >= 0) {
     charge_vector(instruction, facts, machine, kernel, bill);
+  } else if (instruction.op == Op::begin_operation || instruction.op == Op::run_operation) {
+    charge_operation(instruction, facts, machine, kernel, bill);
   } else {
     charge_scalar(instruction, facts, machine, bill);
   }
@@ -66,8 +68,15 @@ void drop_idle_instructions(Kernel& kernel) {
   for (Instruction& instruction : kept) {
     if (has_code_target(instruction.op)) instruction.target = moved_to[instruction.target];
   }
-  for (Task& task : kernel.tasks) task.entry = moved_to[task.entry];
-  for (std::int32_t& entry : kernel.thread_entries) entry = moved_to[entry];
+  const auto follow = [&](std::int32_t& entry) {
+    if (entry >= 0) entry = moved_to[entry];
+  };
+  for (Task& task : kernel.tasks) {
+    follow(task.entry);
+    follow(task.control_entry);
+  }
+  std::ranges::for_each(kernel.thread_entries, follow);
+  std::ranges::for_each(kernel.jump_table, follow);
   kernel.code = std::move(kept);
   kernel.charges = std::move(charges);
 }

@@ -39,6 +39,7 @@ class ScalarCost {
         return bill_.add(std::min(facts_.saved_words, machine_.core.registers) * cost_.operation,
                          "saved registers");
       case Op::jump: return bill_.add(cost_.jump, "jump");
+      case Op::jump_through: charge_operands(); return bill_.add(cost_.branch, "branch");
       case Op::jump_if_zero: return charge_branch();
       case Op::step_range: return charge_loop_step();
       case Op::fork:
@@ -183,7 +184,7 @@ std::optional<int> slow_cycles(Op op, const Facts& facts, const ScalarSpec& cost
   const bool divides =
       (op == Op::divide || op == Op::remainder) && facts.source(1).reach != Reach::constant;
   if (divides || op == Op::square_root) return cost.divide;
-  if (is_float_function(op) && op != Op::floor) return cost.function;
+  if (is_float_function(op) && op < Op::round) return cost.function;
   return std::nullopt;
 }
 

@@ -10,10 +10,10 @@
 //     c, from 2      . . c c c c . .     with `a` or with `b`: two cycles
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "image/arithmetic.hpp"
+#include "image/banks.hpp"
 #include "languages/link/pricing/bill.hpp"
 
 namespace weft::linking {
@@ -81,11 +81,6 @@ class VectorCost {
   }
 
  private:
-  int bank_of(std::int64_t address) const {
-    const int banks = machine_.core.banks;
-    return static_cast<int>((address % banks + banks) % banks);
-  }
-
   void charge_start() {
     const int operation = machine_.scalar.operation;
     bill_.add(vector_.start, "start");
@@ -122,14 +117,9 @@ class VectorCost {
 
   /// The most of `elements` that every stride lets the banks serve at once.
   int width_for(int elements) {
-    const int banks = machine_.core.banks;
     int width = elements;
-    for (const Course& course : courses_) {
-      if (std::abs(course.stride) == course.words) continue;
-      const int step = bank_of(course.stride);
-      const bool creeps = step == 1 || step == banks - 1;  // The SDK manual allows these two.
-      width = std::min(width, creeps ? 2 : banks / std::gcd(step, banks));
-    }
+    for (const Course& course : courses_)
+      width = std::min(width, banks_.width_at(course.stride, course.words));
     if (width < elements) bill_.mention("narrowed by a stride");
     return width;
   }
@@ -158,12 +148,7 @@ class VectorCost {
 
   /// The banks that one group of the operand needs, if it starts in bank `first`.
   std::uint64_t banks_of(const Course& course, int first) const {
-    std::uint64_t banks = 0;
-    for (int element = 0; element < loop_.group; ++element) {
-      for (int word = 0; word < course.words; ++word)
-        banks |= std::uint64_t{1} << bank_of(first + element * course.stride + word);
-    }
-    return banks;
+    return banks_.used_by(first, course.stride, course.words, loop_.group);
   }
 
   /// Two sources that keep in step meet in every group or in none. A group that takes two cycles
@@ -173,7 +158,7 @@ class VectorCost {
     if (loop_.group_cycles > 1 || courses_.end() - first < 2) return;
     const Course& a = first[0];
     const Course& b = first[1];
-    if (bank_of(a.stride) != bank_of(b.stride)) return;
+    if (banks_.of(a.stride) != banks_.of(b.stride)) return;
     const int displacement =
         facts_.operands[a.operand].displacement - facts_.operands[b.operand].displacement;
     BankClash clash{.first = a.operand, .second = b.operand, .group_cycles = vector_.bank_clash};
@@ -222,6 +207,7 @@ class VectorCost {
   const VectorSpec& vector_;
   VectorLoop& loop_;
   Bill& bill_;
+  Banks banks_{machine_.core.banks};
   std::vector<Course> courses_;  ///< Of the operands that move along a row.
 };
 

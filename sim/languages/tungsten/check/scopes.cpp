@@ -58,9 +58,9 @@ void Scopes::unknown(Space space, const std::string& name, const Span& span) con
                          ? "; is `import arch_hdr;` missing?"
                          : did_you_mean(name, known);
   if (hint.empty() && space == Space::alias) {
-    for (int i = 0; i < type_count; ++i) {
+    for (int i = 0; i < ast::builtin_type_count; ++i) {
       const auto type = static_cast<Type>(i);
-      hint += i == 0 ? "; the scalar types are " : i + 1 < type_count ? ", " : " and ";
+      hint += i == 0 ? "; the scalar types are " : i + 1 < ast::builtin_type_count ? ", " : " and ";
       hint += fmt::format("`{}`{}", ast::type_name(type), is_float(type) ? " (a float)" : "");
     }
   }

@@ -35,6 +35,7 @@ std::string_view type_name(Type type) {
     case Type::f32: return "sp";
     case Type::i16: return "xp";
     case Type::raw: return "wv";
+    case Type::f16:
     case Type::u16:
     case Type::i32:
     case Type::u32: break;
@@ -43,13 +44,13 @@ std::string_view type_name(Type type) {
 }
 
 std::vector<std::string> builtin_type_names() {
-  std::vector<std::string> names(type_count);
-  for (int i = 0; i < type_count; ++i) names[i] = type_name(static_cast<Type>(i));
+  std::vector<std::string> names(builtin_type_count);
+  for (int i = 0; i < builtin_type_count; ++i) names[i] = type_name(static_cast<Type>(i));
   return names;
 }
 
 std::optional<Type> builtin_type(std::string_view word) {
-  for (int i = 0; i < type_count; ++i) {
+  for (int i = 0; i < builtin_type_count; ++i) {
     if (type_name(static_cast<Type>(i)) == word) return static_cast<Type>(i);
   }
   return std::nullopt;

@@ -184,6 +184,8 @@ struct BinaryOperator {
 const BinaryOperator* binary_operator(std::string_view sign);
 
 /// The type that a word such as `sp` names.
+/// Tungsten has the types before this one.
+inline constexpr int builtin_type_count = static_cast<int>(Type::f16);
 std::optional<Type> builtin_type(std::string_view word);
 std::string_view type_name(Type type);
 std::vector<std::string> builtin_type_names();

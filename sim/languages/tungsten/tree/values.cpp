@@ -296,6 +296,7 @@ ExprPtr convert(const ExprPtr& value, Type type) {
     case Type::u32:
       if (!is_float(typed->type)) break;
       return operation(Op::to_integer, type, {typed}, typed->span);
+    case Type::f16:  // Tungsten has none.
     case Type::raw: break;
   }
   return recast(typed, type);
