@@ -90,19 +90,20 @@ class Assembly {
   };
 
   TileKind kind_for(Placement::Tile tile, Coord pe) const {
-    std::vector<ColorConfig> colors;
+    std::map<Color, const ColorConfig*> by_color;
+    const auto add = [&](const ColorConfig& config) {
+      const auto [first, is_new] = by_color.try_emplace(config.route.color, &config);
+      if (!is_new) check_unconfigured(*first->second, config, pe);
+    };
     for (const std::uint32_t config : placement_.color_sets[tile.colors])
-      colors.push_back(placement_.configs[config]);
-    std::ranges::copy(compiled_[tile.code].colors, std::back_inserter(colors));
-    std::ranges::stable_sort(colors, {}, [](const ColorConfig& one) { return one.route.color; });
+      add(placement_.configs[config]);
+    std::ranges::for_each(compiled_[tile.code].colors, add);
 
     TileKind kind{.kernel = compiled_[tile.code].kernel,
                   .code_span = placement_.codes[tile.code].span};
-    for (std::size_t i = 0; i < colors.size(); ++i) {
-      if (i > 0) check_unconfigured(colors[i - 1], colors[i], pe);
-      kind.routes.push_back(colors[i].route);
-      if (const auto& filter = colors[i].filter)
-        kind.filters.push_back({colors[i].route.color, *filter});
+    for (const auto& [color, config] : by_color) {
+      kind.routes.push_back(config->route);
+      if (config->filter) kind.filters.push_back({color, *config->filter});
     }
     for (int color = 0; color < image_.machine.fabric.colors; ++color)
       kind.socket_colors.push_back(static_cast<Color>(color));

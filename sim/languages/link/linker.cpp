@@ -102,7 +102,7 @@ void complete(Image& image) {
   note_rewrites(image);
   for (const TileKind& kind : image.kinds) {
     for (const Route& route : kind.routes) {
-      if (route.combine) check_combining(kind, route, machine);
+      if (route.combine) check_combining(kind, route, image.machine);
     }
   }
   name_free_colors(image);

@@ -1,0 +1,1 @@
+weft_test(weft_csl weft_analysis weft_test_support)
