@@ -58,6 +58,10 @@ struct Task {
   bool active = false;  ///< When the run starts.
   bool blocked = false;
   bool urgent = false;
+
+  bool can_start() const {
+    return entry >= 0 || (trigger == Trigger::wavelet && control_entry >= 0);
+  }
 };
 
 inline constexpr int max_tasks = 32;
@@ -83,8 +87,6 @@ struct CounterFilter {
   bool counts_data = true;
   bool counts_control = true;
   bool keeps_only_control = false;  ///< And only one that finds the count at `last_kept`.
-
-  bool keeps(std::int32_t count) const { return count <= last_kept; }
 };
 
 /// A filter on whichever color the layout gives to a socket.
@@ -160,7 +162,8 @@ struct Kernel {
   /// With `operations`, the address of a word for each input queue, and after `max_queues` of
   /// those, for each output queue: the color that it is bound to, or `vector_descriptor::unnamed`.
   std::int32_t queue_colors = 0;
-  std::int32_t latches = 0;                ///< See reserve_latches().
+  std::int32_t latches = 0;   ///< See reserve_latches().
+  int first_microthread = 0;  ///< The thread of the microthread 0; the others follow it.
   std::uint32_t blocked_microthreads = 0;  ///< When the run starts.
   HostPort host;
   std::vector<SocketFilter> filters;
@@ -178,7 +181,14 @@ struct Kernel {
 
   /// Whether a thread is one of `thread_entries`. Their numbers come right after the main one's 0.
   bool is_handler(int thread) const { return thread > 0 && thread <= std::ssize(thread_entries); }
+  /// Whether it is one of those that run asynchronous operations.
+  bool is_microthread(int thread) const {
+    return first_microthread > 0 && thread >= first_microthread;
+  }
 };
+
+/// Where an instruction can jump to, or start a thread or a task.
+std::vector<std::int32_t> targets_of(const Kernel& kernel, const Instruction& instruction);
 
 /// Gives a kernel, once its operations and registers are complete, the threads that those
 /// operations need, and further registers in which each thread latches its operands.
