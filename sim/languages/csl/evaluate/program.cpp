@@ -25,7 +25,9 @@ Source Program::find(std::string_view name, const Span& wanted_at) const {
   for (const std::filesystem::path& folder : options.import_paths) {
     std::error_code problem;
     const std::filesystem::path path = folder / (stem + ".csl");
-    if (is_regular_file(path, problem)) return search_.read(path);
+    if (search_.remembered.contains({"", path}) ||
+        (search_.read_disk && is_regular_file(path, problem)))
+      return search_.read(path);
   }
   if (stem.starts_with("memcpy_multi/"))
     stem.replace(0, stem.find('/'), "memcpy");  // Its old name.
