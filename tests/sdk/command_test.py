@@ -19,7 +19,8 @@ class Command(SdkCase):
         shutil.copytree(HERE / "hello", self.folder, dirs_exist_ok=True)
         done = self.weft("sdk", "./run.sh")
         self.assertEqual(done.stdout, "SUCCESS!\n")
-        self.assertRegex(done.stderr, r"^weft: finished after [\d,]+ cycles on 2x1 PEs of wse3-sdk.*\n$")
+        self.assertRegex(done.stderr,
+                         r"^weft: finished after [\d,]+ cycles on 2x1 PEs of wse3-sdk.*\n$")
         self.assertEqual(self.weft("sdk", "-q", "./run.sh").stderr, "")
 
     def test_the_words_after_the_command_and_its_exit_code_are_its_own(self):
@@ -42,7 +43,8 @@ class Command(SdkCase):
 
     def test_a_wrapper_that_looks_for_python_on_the_path_does_not_find_ours(self):
         wrapper = self.folder / "python3"
-        wrapper.write_text('#!/bin/sh\nPATH=$(echo "$PATH" | sed "s|${0%/*}:||") exec python3 "$@"\n')
+        wrapper.write_text(
+            '#!/bin/sh\nPATH=$(echo "$PATH" | sed "s|${0%/*}:||") exec python3 "$@"\n')
         wrapper.chmod(0o755)
         done = self.weft("sdk", "python3", "-c", "import numpy, cerebras.sdk; print(1)",
                          PATH=f"{self.folder}:/usr/bin:/bin")
@@ -52,11 +54,12 @@ class Command(SdkCase):
 class Compiler(SdkCase):
     def test_flags_in_all_their_spellings(self):
         self.shell("sdk_debug_shell compile --params=width:9,height:1 --param width:2 -arch=WSE3 "
-                   "./layout.csl --fabric-dim 9,3 --fabric-offset=4,1 -o=deep/er --memcpy --channels 1 "
-                   "--max-inlined-iterations=1000 --width-west-buf=0 --verbose")
+                   "./layout.csl --fabric-dim 9,3 --fabric-offset=4,1 -o=deep/er --memcpy "
+                   "--channels 1 --max-inlined-iterations=1000 --width-west-buf=0 --verbose")
         self.assertEqual(json.loads((self.folder / "deep/er/out.json").read_text()),
                          {"params": {"width": "2", "height": "1"}, "colors": {}})
-        self.assertRegex(self.shell("cs_readelf -m deep/er/bin/out_1_0.elf").stdout, r"\nx +\S+ +16\n")
+        self.assertRegex(self.shell("cs_readelf -m deep/er/bin/out_1_0.elf").stdout,
+                         r" x +\d+ +16\n")
 
     def test_a_mistake_is_told_by_cslc_and_leaves_no_old_program(self):
         for flags, said in [("--params=width", "NAME:VALUE"), ("--arch=wse9", "wse9"),
@@ -100,7 +103,8 @@ class Compiler(SdkCase):
                                        "--routes", "routes.svg", "--json", "-").stdout)
         self.assertEqual((checked["machine"], checked["pes"]), ("wse3-sdk", 8))
         self.assertIn("spins", [symbol["name"] for symbol in checked["kernels"][0]["symbols"]])
-        self.weft("run", "layout.csl", "--machine", "wse2", "--set", "spins=5", "--get", "spins=s.csv")
+        self.weft("run", "layout.csl", "--machine", "wse2", "--set", "spins=5",
+                  "--get", "spins=s.csv")
         self.assertEqual((self.folder / "s.csv").read_text().count("5"), 6)
 
 
@@ -126,7 +130,8 @@ class Views(SdkCase):
         self.assertIn("neither it nor any task", (self.folder / "run.html").read_text())
 
     def test_shaking_reruns_the_calls(self):
-        self.assertEqual(self.report(SESSION, "--shake", "3")["shake"], {"runs": 3, "changed": False})
+        self.assertEqual(self.report(SESSION, "--shake", "3")["shake"],
+                         {"runs": 3, "changed": False})
 
     def test_of_several_runs_the_report_is_on_the_first_that_failed_or_else_the_last(self):
         self.write_host('import sys; runner.launch("relay", 1, int(sys.argv[1])); read_x(); '

@@ -17,25 +17,25 @@ class Hangs(SdkCase):
             runner.launch("forget")
             runner.memcpy_d2h(ramp, x, 0, 0, 3, 2, 4)""", code=3).stderr
         self.assert_says(said, "error[deadlock]", f"memcpy_d2h of `x` at run.py:{FIRST_LINE + 1}",
-                         f"cause: `forget` (pe.csl:{self.line_of('fn forget')})", "PEs (1..2, 0..1)",
-                         "`unblock_cmd_stream`")
+                         f"cause: `forget` (pe.csl:{self.line_of('fn forget')})",
+                         "PEs (1..2, 0..1)", "`unblock_cmd_stream`")
         self.assertEqual(said.count("error[deadlock]"), 1)
         self.assertLess(said.index("error[deadlock]"), said.index("SdkError: deadlock"))
 
     def test_the_exit_code_tells_of_a_hang_that_the_script_caught(self):
         done = self.host("""
             runner.launch("forget", nonblock=True)
-            runner.launch("spin", nonblock=True)
+            runner.launch("stamp", 0, nonblock=True)
             try: runner.stop()
             except RuntimeError: print("caught")
             runner.stop()""", code=3)
         self.assertEqual(done.stdout, "caught\n")
-        self.assert_says(done.stderr, "the host waits in stop", "the earlier launch of `spin`")
+        self.assert_says(done.stderr, "the host waits in stop", "the earlier launch of `stamp`")
 
     def test_polling_for_ever_is_a_hang_too(self):
         self.host("""
             runner.launch("forget")
-            task = runner.launch("spin", nonblock=True)
+            task = runner.launch("stamp", 0, nonblock=True)
             assert not runner.is_task_done(task)
             while not runner.is_task_done(task): pass""", code=3)
 
@@ -43,7 +43,7 @@ class Hangs(SdkCase):
         said = self.host("""
             runner.memcpy_h2d(0, ramp[:3], 1, 1, 1, 1, 3, streaming=True)
             runner.memcpy_d2h(ramp[:5], 2, 1, 1, 1, 1, 5, streaming=True)""", code=3).stderr
-        self.assertRegex(said, r"cause: the host wants 5 words on .* from PE \(1, 1\), which has sent 3")
+        self.assertRegex(said, r"cause: the host wants 5 words .* PE \(1, 1\), which has sent 3")
 
     def test_a_pe_that_wants_more_of_a_stream(self):
         said = self.host("""
@@ -55,7 +55,8 @@ class Hangs(SdkCase):
 
     def test_a_function_that_waits_for_another_pe_is_not_blamed(self):
         said = self.host('runner.launch("relay", 1, 2); read_x()', code=3).stderr
-        self.assert_says(said, "has not called `unblock_cmd_stream` on PEs (1, 0..1)", "cause: PE (0, ")
+        self.assert_says(said, "has not called `unblock_cmd_stream` on PEs (1, 0..1)",
+                         "cause: PE (0, ")
         self.assertNotIn("has returned", said)
 
     def test_what_is_unfinished_at_the_stop_is_a_warning(self):
@@ -89,7 +90,9 @@ class Endings(SdkCase):
         self.assertIn("has room for 4", self.host(script, "--strict", code=1).stderr)
 
     def test_an_interrupt_ends_a_run_that_would_not_end(self):
-        self.write_host('print("going", flush=True); runner.launch("relay", 2**31, 2**31); read_x()')
+        self.write_host("""
+            import threading; threading.Timer(0.5, print, ["going"], {"flush": True}).start()
+            runner.launch("relay", 2**30, 2**30); read_x()""")
         self.shell(CSLC)
         for send in [os.killpg, os.kill]:  # As Ctrl-C does, and to Weft alone.
             with subprocess.Popen([WEFT, "sdk", "--every-cycle", "cs_python", "run.py"], text=True,
@@ -97,13 +100,14 @@ class Endings(SdkCase):
                                   start_new_session=True) as weft:
                 self.assertEqual(weft.stdout.readline(), "going\n")
                 send(weft.pid, signal.SIGINT)
-                self.assertIn("KeyboardInterrupt", weft.communicate(timeout=PATIENCE)[1])
+                self.assert_says(weft.communicate(timeout=PATIENCE)[1], "error[interrupted]",
+                                 "KeyboardInterrupt")
                 self.assertEqual(weft.returncode, 130)
 
     def test_a_run_ends_with_the_script_that_is_killed(self):
         self.host("""
             import signal; signal.alarm(1)
-            runner.launch("relay", 2**31, 2**31); read_x()""", "--every-cycle", code=130)
+            runner.launch("relay", 2**30, 2**30); read_x()""", "--every-cycle", code=130)
 
 
 class BadArguments(SdkCase):
@@ -115,14 +119,14 @@ class BadArguments(SdkCase):
             "runner.memcpy_d2h(ramp, x, 1, 0, 3, 2, 4)": "do not lie within the program's 3 × 2",
             "runner.memcpy_d2h(ramp, x, -1, 0, 3, 2, 4)": "px must be from 0",
             "runner.memcpy_d2h(ramp, x, 0, 0, 3.0, 2, 4)": "w must be an integer",
-            "runner.memcpy_d2h(np.zeros(10**6, 'f'), x, 0, 0, 1, 1, 10**6)": "more than a PE's memory",
+            "runner.memcpy_d2h(np.zeros(10**6, 'f'), x, 0, 0, 1, 1, 10**6)": "a PE's memory",
             "runner.memcpy_d2h(ramp, 2, 0, 0, 3, 2, 4)": "a color needs streaming=True",
             "runner.memcpy_d2h(ramp, x, 0, 0, 3, 2, 4, streaming=True)": "give a color",
             "runner.memcpy_d2h(ramp, 1, 0, 0, 3, 2, 4, streaming=True)": "those are 2",
             "runner.memcpy_h2d(99, ramp, 0, 0, 3, 2, 4, streaming=True)": "those are 0, 1",
             "runner.memcpy_d2h(ramp, x, 0, 0, 3, 2, 4, order='C')": "a MemcpyOrder",
-            "runner.memcpy_d2h(ramp, runner.get_id('smal'), 0, 0, 3, 2, 4)": "did you mean `small`?",
-            "runner.memcpy_d2h(ramp, runner.get_id('spin'), 0, 0, 3, 2, 4)": "no variable is exported",
+            "runner.memcpy_d2h(ramp, runner.get_id('smal'), 0, 0, 3, 2, 4)": "mean `small`?",
+            "runner.memcpy_d2h(ramp, runner.get_id('spin'), 0, 0, 3, 2, 4)": "no variable is",
             "runner.launch('afine')": "did you mean `affine`?",
             "runner.launch('x')": "a variable, not a function",
             "runner.launch('affine', 1)": "takes 2 arguments, not 1",
@@ -137,11 +141,11 @@ class BadArguments(SdkCase):
             "SdkRuntime('out').launch('spin')": "call load() and run()",
             "SdkRuntime('nowhere')": "holds no program",
             "SdkRuntime('out', cmaddr='a real system')": "not supported",
-            "from cerebras.sdk.runtime.sdkruntimepybind import SdkLayout; SdkLayout()": "not supported",
+            "from cerebras.sdk.runtime.sdkruntimepybind import SdkLayout as L; L()": "not supported",
             "from cerebras.sdk.client import SdkCompiler; SdkCompiler()": "not supported",
             "from cerebras_appliance.sdk import SdkRuntime as R; R('out')": "not supported",
             "from cerebras.elf.cs_elf_runner import CSELFRunner as R; R([])": "not supported",
-            "runner.launch('affine', 1, 1); same(read_x(), 1); runner.stop(); read_x()": "been stopped",
+            "runner.launch('affine', 1, 1); same(read_x(), 1); runner.stop(); read_x()": "stopped",
         }
         done = self.host(f"""
             for case in {list(cases)}:

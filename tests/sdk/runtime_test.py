@@ -70,14 +70,16 @@ class Copies(SdkCase):
             runner.launch("stamp", 0)
             for _ in range(COPIES): runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4)
             runner.launch("stamp", 1)
-            runner.memcpy_d2h(clock := np.zeros(3, np.float32), runner.get_id("clock"), 0, 0, 1, 1, 3)
+            clock = np.zeros(3, np.float32)
+            runner.memcpy_d2h(clock, runner.get_id("clock"), 0, 0, 1, 1, 3)
             runner.stop()
             print(sdk_utils.calculate_cycles(clock))"""
 
         def cycles(copies):
-            return int(self.host(script.replace("COPIES", str(copies)), "--tune", "host.latency=300",
-                                 "--tune", "host.word_cycles=5", flags="--channels=4").stdout)
-        self.assertEqual(cycles(7) - cycles(0), 7 * (300 + 24 * 5 // 2))  # Two rows, so two channels.
+            return int(self.host(script.replace("COPIES", str(copies)),
+                                 "--tune", "host.latency=300", "--tune", "host.word_cycles=5",
+                                 flags="--channels=4").stdout)
+        self.assertEqual(cycles(7) - cycles(0), 7 * (300 + 24 * 5 // 2))  # A channel a row.
 
     def test_a_program_that_never_rests_still_takes_calls(self):
         report = self.report("""
@@ -147,10 +149,11 @@ class Debugging(SdkCase):
 
     def test_prints_are_joined_into_lines_of_sim_log_even_after_a_hang(self):
         source = self.folder / "pe.csl"
-        source.write_text('const log = @import_module("<simprint>");\n' + source.read_text().replace(
+        text = 'const log = @import_module("<simprint>");\n' + source.read_text()
+        source.write_text(text.replace(
             "fn forget() void {", 'fn forget() void { log.print_string("role ");'
             'log.print_i16_decimal(role); log.print_string("\\n");'))
         self.host('runner.launch("forget"); read_x()', code=3)
         lines = [line.split(" ", 1) for line in (self.folder / "sim.log").read_text().splitlines()]
-        self.assertEqual(sorted(text for _, text in lines), sorted(["role 0", "role 1", "role 2"] * 2))
+        self.assertEqual(sorted(text for _, text in lines), [f"role {i // 2}" for i in range(6)])
         self.assertRegex(lines[0][0], r"^@\d+$")

@@ -145,6 +145,7 @@ class Dispatcher {
     });
     host.task = *free;
     tasks()[*free] = {"the host's commands", first.span, entry};
+    tasks()[*free].urgent = true;  // Or a task that activates itself would keep it out for ever.
   }
 
   void set_bit(Operand bits, Operand place) {

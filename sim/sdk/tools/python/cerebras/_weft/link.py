@@ -16,16 +16,13 @@ class SdkError(RuntimeError):
     """The run has failed, or the runtime is in no state to do what was asked."""
 
 
-class Refused(ValueError):
+class Refused(Exception):
     """Weft has found a mistake in what it was given."""
 
     def __init__(self, diagnostics: list[dict[str, str]]) -> None:
         errors = [said["message"] for said in diagnostics if said["severity"] == "error"]
         super().__init__("; ".join(errors))
         self.text = "".join(said["text"] for said in diagnostics)
-
-    def __reduce__(self) -> tuple[type[ValueError], tuple[str]]:
-        return ValueError, (str(self),)  # For a pool of processes, which pickles it.
 
 
 class Link:

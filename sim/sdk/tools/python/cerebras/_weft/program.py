@@ -54,7 +54,10 @@ class Program:
 
     def ask(self, request: str, body: bytes = b"", **head: Any) -> tuple[dict[str, Any], bytearray]:
         """Weft has already explained a run that fails."""
-        reply, bulk = self._link.ask(request, body, **head)
+        try:
+            reply, bulk = self._link.ask(request, body, **head)
+        except Refused as problem:
+            raise ValueError(str(problem)) from None
         if "failed" not in reply:
             return reply, bulk
         self.failure = f"{reply['failed']}: {reply['message']}"

@@ -18,6 +18,7 @@ from ..._weft.link import SdkError
 from ..._weft.platforms import (SdkCompileArtifacts, SdkExecutionPlatform, SdkTarget, SimfabConfig,
                                 get_platform, get_simulator, get_system, refuse_hardware)
 from ..._weft.program import Folder, Program
+from ..._weft.tracebacks import with_short_tracebacks
 
 __all__ = ["MemcpyDataType", "MemcpyOrder", "SdkCompileArtifacts", "SdkExecutionPlatform",
            "SdkRuntime", "SdkTarget", "SimfabConfig", "Task", "get_platform", "get_simulator",
@@ -46,6 +47,7 @@ class MemcpyOrder(enum.Enum):
     COL_MAJOR = 1
 
 
+@with_short_tracebacks
 class SdkRuntime:
     """Other keywords, such as `suppress_simfab_trace` and `msg_level`, have no effect."""
 
