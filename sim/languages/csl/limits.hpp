@@ -9,7 +9,7 @@ inline constexpr int max_nesting = 200;  ///< Of the expressions and blocks in a
 /// Of expressions that are being evaluated, through all compile-time calls and imports.
 inline constexpr int max_depth = 1200;
 /// Passes of loops and calls at compile time, for one kernel. A layout has more for each PE.
-inline constexpr std::int64_t max_steps = 10'000'000;
+inline constexpr std::int64_t max_steps = 3'000'000;
 inline constexpr std::int64_t max_steps_per_pe = 500;
 inline constexpr std::int64_t max_elements = 1 << 22;  ///< Of an array, or bytes of a string.
 inline constexpr int max_type_nesting = 64;

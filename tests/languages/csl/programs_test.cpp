@@ -48,7 +48,7 @@ std::vector<Claim> claims_of(const std::string& text) {
 }
 
 std::string completed(std::string text, std::vector<Claim>& claims) {
-  if (text.find("\nlayout {") == std::string::npos)
+  if (("\n" + text).find("\nlayout {") == std::string::npos)
     text += "\nlayout { @set_rectangle(1, 1); @set_tile_code(0, 0); }";
   if (text.find("fn main()") == std::string::npos) return text;
   if (text.find("expect-error") == std::string::npos) claims.push_back({"expect", "returned = 1"});
