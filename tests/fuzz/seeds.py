@@ -71,7 +71,21 @@ def layouts():
     return [with_its_files(layout).encode() for layout in sources(".paint")]
 
 
+def csl_programs():
+    """Each tiny program, completed as its test completes it, once for each machine."""
+    for program in sorted((ROOT / "tests/languages/csl/programs").rglob("[!_]*.csl")):
+        text = text_of(program)
+        if "layout {" not in text:
+            text += "\nlayout { @set_rectangle(1, 1); @set_tile_code(0, 0); }"
+        if "fn main()" in text:
+            text += """\ntask call_main() void { main(); }
+            comptime { @bind_local_task(call_main, @get_local_task_id(20)); @activate(call_main); }"""
+        imported = [file for file in sorted(program.parent.glob("_*.csl")) if file.name in text]
+        yield from ((bundle(text, {}, imported) + end).encode() for end in ("", "\n"))
+
+
 SEEDS = {
+    "csl": csl_programs,
     "kernel": lambda: [kernel.read_bytes() for kernel in sources(".w")],
     "layout": layouts,
     "npy": npy_files,
