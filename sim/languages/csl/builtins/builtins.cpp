@@ -7,9 +7,8 @@
 namespace weft::csl {
 namespace {
 
-constexpr auto unsupported_builtins = std::to_array<std::string_view>(
-    {"@addc16", "@bind_rotating_tasks", "@get_symbol_id", "@get_symbol_value", "@get_tensor_ptr",
-     "@has_exported_tensors"});
+constexpr auto unsupported_builtins =
+    std::to_array<std::string_view>({"@addc16", "@bind_rotating_tasks"});
 
 const std::unordered_map<std::string_view, Builtin>& all_builtins() {
   static const auto all = [] {

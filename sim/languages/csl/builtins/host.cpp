@@ -4,6 +4,7 @@
 #include "languages/csl/builtins/builtins.hpp"
 #include "languages/csl/builtins/settings.hpp"
 #include "languages/csl/evaluate/conversions.hpp"
+#include "languages/csl/evaluate/operators.hpp"
 #include "languages/csl/lower/storage.hpp"
 
 namespace weft::csl {
@@ -70,7 +71,9 @@ Value export_symbol(const Use& use) {
     return unit.none();
   }
   if (symbol.type()->is(Type::Kind::pointer)) exported.kind = Export::Kind::pointer;
-  exported.address = static_cast<std::int32_t>(bits_of(unit, address_of(unit, symbol)) / 2);
+  const Value pointer = address_of(unit, symbol);
+  exported.address = static_cast<std::int32_t>(bits_of(unit, pointer) / 2);
+  unit.resources.exported_variables.emplace(exported.number, pointer);
   unit.builder.kernel.host.exports.push_back(std::move(exported));
   return unit.none();
 }
@@ -89,10 +92,62 @@ Value export_as(const Use& use) {
   return unit.none();
 }
 
+Value get_symbol_id(const Use& use) {
+  Unit& unit = use.unit;
+  const Reference symbol = refer(unit, use.node[0]);
+  if (symbol.type()->is(Type::Kind::function)) {
+    for (const auto& [function, exported] : unit.resources.calls) {
+      if (function == use.function(0)) return unit.word(exported.number);
+    }
+  } else {
+    for (const auto& [id, pointer] : unit.resources.exported_variables) {
+      if (same(pointer, address_of(unit, symbol))) return unit.word(id);
+    }
+  }
+  unit.fail(Code{"csl-name"}, "no `@export_symbol` has named this");
+}
+
+bool is_tensor(const Value& pointer) { return pointer.type->element->is(Type::Kind::pointer); }
+
+/// Reads, as `type`, the exported variable whose id the last argument gives, of those that `fit`.
+Value read_exported(const Use& use, const Type* type, const auto& fit) {
+  Unit& unit = use.unit;
+  const Value wanted = use.as(use.count() - 1, unit.types.u16);
+  std::optional<Value> address;
+  for (const auto& [id, pointer] : unit.resources.exported_variables) {
+    if (!fit(pointer)) continue;
+    const Value is_it = cast(unit, apply(unit, Sign::equal, wanted, unit.word(id)), unit.types.u16);
+    const Value share = apply(unit, Sign::multiply, is_it, unit.word(bits_of(unit, pointer)));
+    address = address ? apply(unit, Sign::add, *address, share) : share;
+  }
+  if (!address) unit.fail(Code{"csl-name"}, "no `{}` is exported", to_string(type));
+  return load(unit, dereference(unit, address->as(unit.types.pointer(type))));
+}
+
+Value get_symbol_value(const Use& use) {
+  const Type* type = use.type(0);
+  return read_exported(use, type,
+                       [&](const Value& pointer) { return pointer.type->element == type; });
+}
+
+Value get_tensor_ptr(const Use& use) {
+  return read_exported(use, use.unit.types.pointer(use.unit.types.u16, false, true), is_tensor);
+}
+
+Value has_exported_tensors(const Use& use) {
+  return use.unit.truth(
+      std::ranges::any_of(use.unit.resources.exported_variables,
+                          [](const auto& exported) { return is_tensor(exported.second); }));
+}
+
 constexpr auto of_hosts = std::to_array<Builtin>({
     {"@export_name", 2, 3, export_name},
     {"@export_symbol", 1, 2, export_symbol},
     {"@export", 2, 2, export_as},
+    {"@get_symbol_id", 1, 1, get_symbol_id},
+    {"@get_symbol_value", 2, 2, get_symbol_value},
+    {"@get_tensor_ptr", 1, 1, get_tensor_ptr},
+    {"@has_exported_tensors", 0, 0, has_exported_tensors},
 });
 
 }  // namespace

@@ -52,6 +52,7 @@ struct Resources {
   ColorSet colors_in_the_run = 0;  ///< Those that a variable of the run may hold.
   std::vector<ColorConfig> colors;
   std::vector<std::pair<Function, Export>> calls;  ///< What the host may launch.
+  std::map<Word, Value> exported_variables;  ///< A pointer to each, by the host's number for it.
 
   std::map<std::string, std::int32_t> registers;  ///< Those with names, such as each DSR.
   std::map<std::vector<Word>, std::int32_t> constant_descriptors;
