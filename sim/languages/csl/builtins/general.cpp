@@ -15,8 +15,32 @@ Value as(const Use& use) {
   return cast(use.unit, use.value(1, type), type);
 }
 
+/// A pointer into the configuration must be known to the compiler, and programs have a function
+/// work it out. So that is tried at compile time first.
+std::optional<Value> address_past_memory(Unit& unit, const Node& node) {
+  if (unit.is_comptime || node.kind != Node::Kind::call) return std::nullopt;
+  const std::size_t size = unit.builder.size();
+  const Scoped comptime(unit.is_comptime, true);
+  const Scoped reachable(unit.is_reachable, true);
+  const Scoped brief(unit.steps_left, std::int64_t{1000});
+  std::optional<Value> address;
+  try {
+    address = evaluate(unit, node);
+  } catch (const Error&) {
+    address.reset();  // It depends on the run.
+  }
+  unit.builder.truncate(size);
+  const bool is_past = address && address->is_known() && address->type->is_integer() &&
+                       address->integer() >= 2 * unit.program.machine.core.memory_words;
+  return is_past ? address : std::nullopt;
+}
+
 Value bitcast(const Use& use) {
   const Type* type = use.type(0);
+  if (type->is(Type::Kind::pointer)) {
+    if (const std::optional<Value> address = address_past_memory(use.unit, use.node[1]))
+      return bit_cast(use.unit, *address, type);
+  }
   return bit_cast(use.unit, use.value(1), type);
 }
 

@@ -45,6 +45,8 @@ Value register_address(const Use& use) {
                                              {"counter_control", at.counter_control},
                                              {"column_id", at.column_id},
                                              {"row_id", at.row_id},
+                                             {"routes", at.routes},
+                                             {"switches", at.switches},
                                              {"route_fields", at.route_fields}};
   return use.unit.number(addresses.at(use.string(0)));
 }
@@ -172,6 +174,19 @@ Value unsupported(const Use& use) {
   use.unit.fail(Code{"csl-unsupported"}, "{} is not supported", use.string(0));
 }
 
+/// `@__ignored("why")`: a warning that the user's call of this function does nothing.
+Value ignored(const Use& use) {
+  use.unit.warn(Code{"csl-unsupported"}, "this has no effect: {}", use.string(0));
+  return use.unit.none();
+}
+
+/// `@__support("seed", x)`: calls a function that the builtins use too, and shares their state.
+Value support(const Use& use) {
+  std::vector<Value> arguments;
+  for (std::size_t i = 1; i < use.count(); ++i) arguments.push_back(use.value(i));
+  return call_support(use.unit, use.string(0), arguments);
+}
+
 constexpr auto of_libraries = std::to_array<Builtin>({
     {"@__unblock_host", 0, 0, unblock_host},
     {"@__stream", 2, 2, stream},
@@ -185,6 +200,8 @@ constexpr auto of_libraries = std::to_array<Builtin>({
     {"@__describe", 1, 1, describe},
     {"@__halves", 1, 1, halves},
     {"@__whole", 3, 3, whole},
+    {"@__support", 1, any_number, support},
+    {"@__ignored", 1, 1, ignored},
     {"@__unsupported", 1, 1, unsupported},
 });
 

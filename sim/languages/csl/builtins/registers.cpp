@@ -38,9 +38,20 @@ std::optional<Operand> plain_register(Unit& unit, const Value& address) {
   return direct(MachineType::u16, named_registers(unit, fmt::format("{}", address.integer()), 1));
 }
 
+/// Whether this is where wse2 has a color's route or switch. A library gives those words meaning.
+bool is_route_of_wse2(const Unit& unit, const Value& address) {
+  constexpr int routes = 0x7f20;
+  constexpr int stride = 0x20;  // From the routes to the switches.
+  if (unit.program.is_wse3() || !address.is_known()) return false;
+  const Int offset = address.integer() - routes;
+  return offset >= 0 && offset < 2 * stride && offset % stride < unit.program.machine.fabric.colors;
+}
+
 Value get_config(const Use& use) {
   Unit& unit = use.unit;
   const Value address = as_word(unit, use.value(0, unit.types.u16));
+  if (is_route_of_wse2(unit, address))
+    return call_support(unit, "read", {address}, "<weft/wse2_routes>");
   if (const std::optional<Operand> plain = plain_register(unit, address)) {
     return unit.is_comptime ? unit.word(unit.builder.word(plain->value))
                             : Value{unit.types.u16, Computed{*plain}};
@@ -57,6 +68,12 @@ Value set_config(const Use& use) {
   Unit& unit = use.unit;
   const Value address = as_word(unit, use.value(0, unit.types.u16));
   const Value value = as_word(unit, use.value(1, unit.types.u16));
+  if (is_route_of_wse2(unit, address)) {
+    now_or_at_start(unit, [&unit, address, value] {
+      call_support(unit, "write", {address, value}, "<weft/wse2_routes>");
+    });
+    return unit.none();
+  }
   if (const std::optional<Operand> plain = plain_register(unit, address)) {
     if (unit.is_comptime) {
       unit.builder.word(plain->value) = bits_of(unit, value);

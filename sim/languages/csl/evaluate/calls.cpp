@@ -290,8 +290,9 @@ Value expand(Unit& unit, Function function, const std::vector<Value>& arguments)
   return evaluate_body(unit, *function.declaration, invocation.result);
 }
 
-Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments) {
-  const File& file = unit.program.open("<weft/support>", unit.at->span);
+Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments,
+                   std::string_view library) {
+  const File& file = unit.program.open(library, unit.at->span);
   const auto found = std::ranges::find(unit.modules, &file, &Module::file);
   Module& support = found != unit.modules.end()
                         ? *found

@@ -75,7 +75,8 @@ Value call(Unit& unit, const Value& callee, const std::vector<Value>& arguments)
 /// As call(), but the body is always expanded in place, and may be a task's.
 Value expand(Unit& unit, Function function, const std::vector<Value>& arguments);
 /// Calls a function of the library that does what the machine has no instruction for.
-Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments);
+Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments,
+                   std::string_view library = "<weft/support>");
 Value function_value(Unit& unit, Function function);
 /// What a pointer to the function holds in the run.
 int entry_of(Unit& unit, Function function);

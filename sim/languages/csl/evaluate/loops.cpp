@@ -129,7 +129,8 @@ Value evaluate_for(Unit& unit, const Node& node) {
     sequence = {.place = dereference(unit, value_of(unit, sequence))};
   const Type& type = *sequence.type();
   // What only the compiler can hold is unrolled.
-  const bool unrolls = unit.is_comptime || type.is_comptime_only || type.is_tuple();
+  const bool unrolls = 
+      unit.is_comptime || node.has(Node::is_inline) || type.is_comptime_only || type.is_tuple();
   if (type.is(Type::Kind::range)) {
     (unrolls ? run_range : emit_range)(unit, node, value_of(unit, sequence));
   } else if (!type.is(Type::Kind::array) && !type.is_tuple()) {

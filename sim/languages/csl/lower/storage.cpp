@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "languages/csl/evaluate/conversions.hpp"
+#include "languages/csl/evaluate/evaluate.hpp"
 #include "languages/csl/evaluate/operators.hpp"
 #include "languages/csl/lower/allocation.hpp"
 #include "languages/csl/lower/operations.hpp"
@@ -129,6 +130,16 @@ void store_byte(Unit& unit, const Place& place, Operand value) {
   unit.code().move(word, free_step(unit, Op::bit_xor, word, change), Purpose::ordinary);
 }
 
+/// Early releases reach the configuration through pointers past the end of memory.
+std::optional<Value> register_address(Unit& unit, const Place& place) {
+  if (place.variable || place.pointer.kind != Operand::Kind::immediate ||
+      !place.subscripts.empty() || place.type->has_parts() || place.type->bytes == 1)
+    return std::nullopt;
+  const std::int64_t word = ((place.pointer.value & 0xffff) + place.offset) / 2;
+  if (word < unit.program.machine.core.memory_words) return std::nullopt;
+  return unit.word(word);
+}
+
 void store_parts(Unit& unit, const Place& place, const Value& value) {
   const Type& type = *place.type;
   const bool is_long = type.is(Type::Kind::array) && type.part_count() > most_single_stores;
@@ -157,6 +168,8 @@ Value load(Unit& unit, const Place& place) {
               variable != nullptr ? fmt::format("`{}`", variable->name) : "this");
   }
   const Type& type = *place.type;
+  if (const std::optional<Value> address = register_address(unit, place))
+    return call_support(unit, "load_register", {{unit.types.type, &type}, *address});
   if (type.needs_memory) return {&type, std::make_shared<const Place>(place)};
   if (type.bytes == 1) return load_byte(unit, place);
   if (!type.has_parts()) return {&type, Computed{operand_at(unit, place, type.held())}};
@@ -169,6 +182,10 @@ void store(Unit& unit, const Place& place, const Value& value, bool is_last_use)
   const Variable* variable = place.variable.get();
   if (variable != nullptr && !variable->is_stored && !variable->is_const)
     return assign_held(unit, place, value);
+  if (const std::optional<Value> address = register_address(unit, place)) {
+    call_support(unit, "store_register", {*address, value});
+    return;
+  }
   if (unit.is_comptime) {
     unit.fail(Code{"csl-comptime"}, "{} cannot be assigned at compile time",
               variable != nullptr ? fmt::format("`{}`", variable->name) : "this");

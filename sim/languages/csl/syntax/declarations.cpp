@@ -192,6 +192,7 @@ Node parse_declaration(Parser& parser) {
 bool at_control(const Parser& parser) {
   const std::size_t ahead = parser.at_name() && parser.at(":", 1) ? 2 : 0;
   if (parser.at("{", ahead) || parser.at("while", ahead) || parser.at("for", ahead)) return true;
+  if (parser.at("inline", ahead) && parser.at("for", ahead + 1)) return true;
   return std::ranges::any_of(std::array{"if", "switch", "return", "break", "continue", "comptime"},
                              [&](const char* keyword) { return parser.at(keyword); });
 }
@@ -203,6 +204,7 @@ Node parse_control(Parser& parser) {
     node.text = parser.take().text;
     parser.take();
   }
+  if (parser.accept("inline")) node.flags |= Node::is_inline;
   if (parser.at("{")) {
     parse_block(parser, node);
   } else if (parser.accept("if")) {

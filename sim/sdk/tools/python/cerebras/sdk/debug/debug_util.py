@@ -13,7 +13,8 @@ from ..._weft.platforms import refuse_hardware
 from ..._weft.program import Folder, Program, as_array
 
 # A trace is a count of the 16-bit words in use, and then records that each start with a tag.
-_VALUES = {1: "<?x", 2: "<Bx", 3: "<bx", 4: "<H", 5: "<h", 6: "<e", 7: "<I", 8: "<i", 9: "<f"}
+_VALUES = {1: "<?x", 2: "<Bx", 3: "<bx", 4: "<H", 5: "<h", 6: "<e", 7: "<I", 8: "<i", 9: "<f",
+           12: "<Q", 13: "<q"}
 _TIMESTAMP = 10  # Three words.
 _STRING = 11  # A length, and a word for each byte.
 
