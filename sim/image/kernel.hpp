@@ -105,6 +105,13 @@ struct Symbol {
   std::vector<std::int32_t> strides;  ///< Words, for each dimension.
   Span span;
   bool holds_descriptors = false;  ///< It then has no type, and no fields either.
+
+  /// From its first word to its last.
+  std::int32_t words() const {
+    std::int32_t extent = element_words;
+    for (std::size_t i = 0; i < shape.size(); ++i) extent += (shape[i] - 1) * strides[i];
+    return std::max(extent, 0);
+  }
 };
 
 /// What a `print` or a failed `assert` says: each part's text, then its value unless that is none.
