@@ -1,5 +1,7 @@
 // What observers make of cables, filters, packets, teardown and routes that a kernel rewrites.
 #include "observed.hpp"
+#include "support/assembly.hpp"
+#include "support/plain_stepper.hpp"
 #include "support/toolchain.hpp"
 
 namespace weft::analysis {
@@ -39,6 +41,18 @@ std::vector<StepKind> kinds_of(const CriticalPath& path) {
   std::vector<StepKind> kinds;
   for (const PathStep& step : path.steps) kinds.push_back(step.key.kind);
   return kinds;
+}
+
+TEST(VectorOperations, LeaveNoGapInThePathTheProfileOrTheTimeline) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    const Image image = test::random_operations(seed, 2);
+    const Observed run = observe(image);
+    EXPECT_EQ(test::differences(image, run.outcome, engine::run(image, {})), "");
+    EXPECT_EQ(run.path.cycles(), run.outcome.cycles);
+    check_profile(run);
+    check_intervals(run.timeline);
+  }
 }
 
 TEST(Cable, CarriesThePathAndTheFlowOfItsWavelet) {

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "support/assembly.hpp"
 #include "support/dice.hpp"
 #include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
@@ -75,14 +76,17 @@ struct Comparison {
   engine::Ending ending;
 };
 
-Comparison compare(const test::Sources& sources, engine::Options options = {.threads = 1}) {
-  const Image image = test::build(sources);
+Comparison compare(const Image& image, const Setup& setup, engine::Options options) {
   options.trial.eager = true;
-  const engine::Outcome fast = engine::run(image, sources.setup, options);
+  const engine::Outcome fast = engine::run(image, setup, options);
   const engine::Outcome slow = engine::run(
-      image, sources.setup, {.threads = 1, .max_cycles = options.max_cycles, .every_cycle = true});
+      image, setup, {.threads = 1, .max_cycles = options.max_cycles, .every_cycle = true});
   EXPECT_EQ(slow.skipping.cycles, 0);
   return {test::differences(image, fast, slow), fast.skipping, slow.ending};
+}
+
+Comparison compare(const test::Sources& sources, const engine::Options& options = {.threads = 1}) {
+  return compare(test::build(sources), sources.setup, options);
 }
 
 /// Not every random program settles: its PEs may go at different rates. These seeds' do.
@@ -129,6 +133,25 @@ TEST(Forwarding, ChangesNothingInRandomProgramsThatRepeatAndThenTurn) {
     EXPECT_GE(skipped, rounds / 2) << twist.name;
   }
   EXPECT_EQ(endings.size(), 4) << "deadlocks, faults and cycle limits must be among them too";
+}
+
+// The twist is a length that a descriptor has for one late pass, with no branch to give it away.
+TEST(Forwarding, ChangesNothingInVectorOperationsThatRepeatAndThenTurn) {
+  const unsigned seeds = is_full_run() ? 3000 : 100;
+  unsigned skipped = 0;
+  unsigned caught = 0;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    const Image image = test::random_operations(seed, 90, 60);
+    engine::Options options{.threads = seed % 3 == 0 ? 2 : 1, .max_cycles = 100'000, .grain = 0};
+    if (seed % 5 == 1) options.epoch_ticks = 700;
+    const Comparison compared = compare(image, {}, options);
+    ASSERT_EQ(compared.differences, "") << "seed " << seed;
+    skipped += compared.skipping.cycles > 0 ? 1 : 0;
+    options.trial.unguarded = Door::steering;
+    caught += seed % 10 == 0 && !compare(image, {}, options).differences.empty() ? 1 : 0;
+  }
+  EXPECT_GT(skipped, seeds * 3 / 4);
+  EXPECT_GT(caught, seeds / 20);
 }
 
 test::Sources on_a_row(const std::string& kernel) {

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "support/assembly.hpp"
 #include "support/full_run.hpp"
 #include "support/plain_stepper.hpp"
 #include "support/random_program.hpp"
@@ -47,6 +48,27 @@ TEST(LikeRows, ChangeNothingInRandomPrograms) {
   }
   EXPECT_GT(followed[engine::Ending::finished], seeds / 4);
   EXPECT_GT(followed[engine::Ending::deadlock], 0);
+}
+
+TEST(LikeRows, ChangeNothingInVectorOperations) {
+  const unsigned seeds = is_full_run() ? 3000 : 100;
+  unsigned followed = 0;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    Image image = test::random_operations(seed, 1);
+    // With no links between rows, what is sent that way is never received.
+    image.machine.fabric.wrap_x = image.machine.fabric.wrap_y = 0;
+    for (TileKind& kind : image.kinds) {
+      std::erase_if(kind.routes, [](const Route& route) {
+        return number(route.color) >= test::first_linked_socket + 2 * number(Port::up);
+      });
+    }
+    const engine::Outcome fast =
+        engine::run(image, {}, {.threads = 1, .trial = {.any_rows = true}});
+    ASSERT_EQ(test::differences(image, fast, engine::run(image, {}, {.every_cycle = true})), "")
+        << "seed " << seed;
+    followed += fast.skipping.rows.followers > 0 ? 1 : 0;
+  }
+  EXPECT_GT(followed, seeds / 10);
 }
 
 /// A word goes up the first column, and then along each row. Rows get it at different times.

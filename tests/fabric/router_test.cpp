@@ -197,7 +197,7 @@ TEST(Filter, DropsWithoutWaitingForAFullQueue) {
                                  kept - 1))
         .outcome;
   };
-  EXPECT_THAT(sends_all(6).snapshot.at({}).filters, ElementsAre(FilterState{0, 6, 94}));
+  EXPECT_THAT(sends_all(6).snapshot.at({}).filters, ElementsAre(FilterState{0, 6, 94, 99, 5}));
   EXPECT_EQ(sends_all(7).ending, Ending::deadlock);
 }
 

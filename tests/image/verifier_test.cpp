@@ -218,6 +218,38 @@ TEST(Verifier, ChecksTheKernelAsAWhole) {
   EXPECT_VERDICT(code[3].a.value = -2, "its clock in registers");
 }
 
+/// Puts a sound operation in place of the first two instructions.
+VectorOperation& add_operation(Image& image) {
+  Kernel& kernel = image.kernels[0];
+  kernel.memory.resize(64);
+  kernel.code[0] = {.op = Op::begin_operation, .cycles = 1, .target = 0};
+  kernel.code[1] = {.op = Op::run_operation, .cycles = 1, .target = 0};
+  kernel.operations = {
+      {.destination = {.descriptor = 60, .descriptor_words = 4}, .sources = {{{.scalar = x}}}}};
+  reserve_latches(kernel, image.machine);
+  return kernel.operations[0];
+}
+
+TEST(Verifier, ChecksVectorOperations) {
+  EXPECT_VERDICT(add_operation(image), "sound");
+  EXPECT_VERDICT(add_operation(image).destination.descriptor = 61, "a fixed address");
+  EXPECT_VERDICT(add_operation(image).destination.descriptor_words = 3, "short or long");
+  EXPECT_VERDICT(add_operation(image).destination = {.scalar = x}, "a destination is a descriptor");
+  EXPECT_VERDICT(add_operation(image).op = Op::add, "a scalar or a descriptor");
+  EXPECT_VERDICT(add_operation(image).op = Op::widen, "exists for its type");
+  EXPECT_VERDICT(add_operation(image).index = element, "immediate or direct");
+  EXPECT_VERDICT((add_operation(image), kernel.first_microthread = 0), "latches are reserved");
+  EXPECT_VERDICT((add_operation(image), kernel.queue_colors = 1), "a fixed address");
+  EXPECT_VERDICT((add_operation(image), kernel.vector_fifos = {{}}), "it holds words");
+  EXPECT_VERDICT((add_operation(image), code[1].op = Op::spend), "begun and then run");
+  EXPECT_VERDICT((add_operation(image), code[1].cycles = 0), "takes time");
+  EXPECT_VERDICT((add_operation(image), code[5].target = 1), "nothing jumps into");
+  EXPECT_VERDICT((add_operation(image), kernel.sockets[1].input = QueueId{0}), "sound");
+  EXPECT_VERDICT((kernel.jump_table = {-1, 6}), "sound");
+  EXPECT_VERDICT(kernel.jump_table = {7}, "an index lies within");
+  EXPECT_VERDICT(kernel.tasks[0].control_entry = 7, "an index lies within");
+}
+
 TEST(Verifier, ChecksTiles) {
   EXPECT_VERDICT(image.kinds[0].kernel = 0, "the idle one");
   EXPECT_VERDICT(kind.routes[1].color = Color{0}, "kind of tile 1: routes are");
