@@ -168,9 +168,7 @@ struct alignas(cache_line) Tile {
   FilterState* filters() { return &at<FilterState>(plan->floor->filters); }
   Junction* junctions() { return &at<Junction>(plan->floor->packets); }
   TaskBits& tasks() { return at<TaskBits>(plan->floor->tasks); }
-  Latch& latch(int thread) {
-    return at<Latch>(plan->floor->latches + thread * plan->code->latch_bytes);
-  }
+  Latch& latch(int thread) { return at<Latch>(plan->latches + thread * plan->code->latch_bytes); }
   FifoWants* fifo_wants() { return &at<FifoWants>(plan->floor->fifo_wants); }
 
   // Only for a tile with code.

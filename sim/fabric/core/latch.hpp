@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <type_traits>
 
 #include "image/vector_operation.hpp"
@@ -30,6 +31,7 @@ struct Course {
   Kind kind() const { return static_cast<Kind>(form & vector_descriptor::kind_bits); }
   bool has(Word flags) const { return (form & flags) != 0; }
   bool in_memory() const { return kind() >= Kind::memory && kind() <= Kind::ring; }
+  bool has_levels() const { return kind() == Kind::nest || kind() == Kind::ring; }
   bool is_channel() const { return kind() >= Kind::input; }
   bool is_socket() const { return kind() == Kind::input || kind() == Kind::output; }
 
@@ -40,10 +42,10 @@ struct Course {
 
 /// Of a nest, from the inside out. A ring keeps its bounds here.
 struct Levels {
-  std::array<Word, max_vector_ranges> lengths{};
-  std::array<Word, max_vector_ranges> counts{};
+  std::array<Word, max_vector_ranges> lengths;
+  std::array<Word, max_vector_ranges> counts;
   /// Bytes from the element before, when a level steps. The first is for when all have run out.
-  std::array<Word, max_vector_ranges> jumps{};
+  std::array<Word, max_vector_ranges> jumps;
 
   Word& ring_start() { return lengths[0]; }
   Word& ring_end() { return lengths[1]; }
@@ -66,6 +68,11 @@ struct Latch {
   bool owes_flip = false;
 
   static constexpr std::size_t bytes(int levels) { return sizeof(Latch) + levels * sizeof(Levels); }
+  /// Itself, and the levels that it uses.
+  std::span<const unsigned char> as_bytes() const {
+    return {reinterpret_cast<const unsigned char*>(this),
+            bytes(static_cast<int>(std::ranges::count_if(courses, &Course::has_levels)))};
+  }
   Levels& levels_of(const Course& course) {
     return reinterpret_cast<Levels*>(this + 1)[course.levels];
   }
@@ -111,7 +118,7 @@ struct Latch {
 };
 static_assert(std::has_unique_object_representations_v<Latch>, "latches are compared as bytes");
 
-/// A latch outside a tile.
+/// A latch outside a tile. Levels that it does not use are left as they are.
 struct LooseLatch {
   Latch latch;
   std::array<Levels, 4> levels;

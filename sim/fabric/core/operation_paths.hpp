@@ -55,7 +55,9 @@ inline std::uint32_t even_rows(Latch& latch, std::uint32_t columns) {
 
 /// Takes the turns that start before Datapath::until, up to the end of a row or of some rows.
 /// Returns how many elements it did: none, if one of them is not in memory.
-inline std::uint32_t run_as_block(Datapath& path, const Decoded& instruction, Latch& latch) {
+[[gnu::flatten, gnu::noinline]] inline std::uint32_t run_as_block(Datapath& path,
+                                                                  const Decoded& instruction,
+                                                                  Latch& latch) {
   const std::int64_t turns = divide_up(path.until - path.time, latch.cycles);
   const std::uint32_t row = std::min<std::uint32_t>(latch.left_in_row(), never);
   const auto columns = static_cast<int>(std::min<std::int64_t>(row, turns * latch.group));

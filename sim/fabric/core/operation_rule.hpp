@@ -154,7 +154,7 @@ class Opening {
     if (course.kind() == Kind::memory) return limit_to(length);
 
     course.levels = levels_used_++;
-    Levels& levels = loose.levels[course.levels];
+    Levels& levels = loose.levels[course.levels] = {};
     if (course.kind() == Kind::ring) {
       levels.ring_start() = field(operand, layout::ring_start);
       levels.ring_end() = field(operand, layout::ring_end);

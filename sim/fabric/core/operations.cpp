@@ -1,7 +1,5 @@
 // Vector operations in time: which thread runs one, what each turn does, and what follows the last.
 // operation_rule.hpp says what becomes of the values.
-#include <cstring>
-
 #include "fabric/core/operation_paths.hpp"
 #include "image/banks.hpp"
 
@@ -115,14 +113,13 @@ int claim_microthread(const Datapath& path, const VectorOperation& operation, in
   if (number == vector_descriptor::unnamed) {
     for (number = std::max(count - 1, 0); number > 0 && is_busy();) --number;
   }
-  Fault fault{.kind = Fault::Kind::no_microthread, .value = number, .bound = count};
-  if (number < count) {
-    if (!is_busy()) return kernel.first_microthread + number;
-    fault.kind = Fault::Kind::microthread_busy;
-    fault.other_pc = path.threads().pc(kernel.first_microthread + number);
-  }
-  fault.text = operation.name;
-  throw std::move(fault);
+  if (number < count && !is_busy()) return kernel.first_microthread + number;
+  const bool exists = number < count;
+  throw Fault{.kind = exists ? Fault::Kind::microthread_busy : Fault::Kind::no_microthread,
+              .other_pc = exists ? path.threads().pc(kernel.first_microthread + number) : -1,
+              .value = number,
+              .bound = count,
+              .text = operation.name};
 }
 
 /// Visits each operand of each operation that is under way.
@@ -136,7 +133,7 @@ void for_each_course(Tile& tile, const Visit& visit) {
 }
 
 /// An operation that reads a socket comes before the task which that would start.
-void hold_tasks(Tile& tile) {
+[[gnu::noinline]] void hold_tasks(Tile& tile) {
   const std::uint32_t queued = tile.plan->code->queued_tasks;
   if (queued == 0) return;
   std::uint32_t& held = tile.tasks().held = 0;
@@ -184,7 +181,7 @@ class OperationUnit {
                                                              : Stop::Cause::none};
   }
 
-  [[gnu::noinline]] Tick take_turn() {
+  [[gnu::flatten, gnu::noinline]] Tick take_turn() {
     const Gates& gates = path_.gates;
     if (const std::optional<int> operand = gates.shortage(latch_)) return give_up(*operand);
     if (const Tick ready = gates.ready(latch_); ready > path_.time) return ready;
@@ -285,7 +282,7 @@ class OperationUnit {
     return advanced;
   }
 
-  [[gnu::noinline]] void finish(Stop stop) {
+  [[gnu::flatten, gnu::noinline]] void finish(Stop stop) {
     CoreValues values{path_, instruction_};
     Elements(kernel(), operation(), latch_, path_.running, values).finish(stop);
     const bool replaces =
@@ -305,7 +302,7 @@ class OperationUnit {
 
 }  // namespace
 
-void begin_operation(Datapath& path, const Decoded& instruction) {
+[[gnu::flatten]] void begin_operation(Datapath& path, const Decoded& instruction) {
   const Kernel& kernel = path.frame.kernel();
   const VectorOperation& operation = kernel.operations[instruction.target];
   const std::int32_t run = path.thread().pc + 1;
@@ -316,8 +313,10 @@ void begin_operation(Datapath& path, const Decoded& instruction) {
   if (path.witness != nullptr) path.witness->latched(runner);
   opening.latch_scalars(runner);
   set_pace(opening.latch, operation, path.tile.plan->code->instructions[run], path.machine);
-  std::memcpy(static_cast<void*>(&path.tile.latch(runner)), &opening.loose,
-              path.tile.plan->code->latch_bytes);
+  Latch& latch = path.tile.latch(runner) = opening.latch;
+  for (const Course& course : latch.courses) {
+    if (course.has_levels()) latch.levels_of(course) = opening.loose.levels[course.levels];
+  }
 
   path.retire(instruction.cycles);
   if (opening.asynchronous) {
@@ -329,7 +328,7 @@ void begin_operation(Datapath& path, const Decoded& instruction) {
   if (reads_socket(opening.latch)) hold_tasks(path.tile);
 }
 
-Tick run_operation(Datapath& path, const Decoded& instruction) {
+[[gnu::flatten]] Tick run_operation(Datapath& path, const Decoded& instruction) {
   return OperationUnit(path, instruction, path.tile.latch(path.running)).run();
 }
 

@@ -147,6 +147,7 @@ struct Plan {
   const DecodedKernel* code = nullptr;
   std::uint32_t first_tally = 0;  ///< Of its block in Journal::runs.
   Offset memory = 0;
+  Offset latches = 0;      ///< As in the floorplan.
   Offset own_sockets = 0;  ///< Where a tile whose kernel recolors its queues keeps its own.
   Bandwidth bandwidth = 0;
   bool merges = false;    ///< Some rule accepts several ports, so wavelets may collide.

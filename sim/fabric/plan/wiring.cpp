@@ -114,7 +114,7 @@ Lane wire_lane(const Site& site, const Plan& plan, int index) {
 
 Plan wire(const Site& site) {
   const Floorplan& floor = site.floor();
-  Plan plan{.code = floor.code, .memory = floor.memory, .floor = &floor};
+  Plan plan{.code = floor.code, .memory = floor.memory, .latches = floor.latches, .floor = &floor};
   for (int color = 0; color < max_colors; ++color) wire_exits(site, Color(color), plan);
   for (int i = 0; i < floor.lanes; ++i) plan.lanes.push_back(wire_lane(site, plan, i));
   for (const int color : SetBits{floor.kind->packet_colors}) {

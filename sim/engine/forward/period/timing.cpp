@@ -74,8 +74,10 @@ class Description {
       add(thread.pc, thread.stage, thread.parent + 1, thread.children, thread.pass, thread.fresh);
       if (thread.stage == fabric::Thread::Stage::cursor)
         add(thread.address, thread.stride, thread.left);
-      if (fabric::Threads(tile).operates(id))
-        add_bytes(reinterpret_cast<const char*>(&tile.latch(id)), tile.plan->code->latch_bytes);
+      if (fabric::Threads(tile).operates(id)) {
+        const std::span latch = tile.latch(id).as_bytes();
+        add_bytes(latch.data(), latch.size());
+      }
     }
     add_bytes(tile.fifo_wants(), tile.kernel().vector_fifos.size());
     // These lie among the values, but a thread that only waits reads them too.

@@ -245,7 +245,8 @@ class Evaluator {
     const fabric::Opening opening(kernel_, workshop_.machine, operation, nodes);
     const auto thread = static_cast<int>(trace_.next());
     opening.latch_scalars(thread);
-    latches_[thread] = opening.loose;
+    const std::span bytes = opening.latch.as_bytes();
+    std::ranges::copy(bytes, reinterpret_cast<unsigned char*>(&latches_[thread]));
   }
 
   void run_operation(const VectorOperation& operation) {

@@ -141,10 +141,10 @@ void Recorder::offer_operation(const fabric::Datapath& path) {
   if (!entry_.empty()) {
     const bool is_older = (notes_[pe_].latched & fabric::thread_bit(path.running)) == 0;
     append(entry_, path.running);
-    const std::uint32_t bytes = is_older ? path.tile.plan->code->latch_bytes : 0;
-    append(entry_, bytes);
-    const auto* latch = reinterpret_cast<const unsigned char*>(&path.tile.latch(path.running));
-    for (const unsigned char byte : std::span(latch, bytes)) append(entry_, byte);
+    std::span<const unsigned char> latch;
+    if (is_older) latch = path.tile.latch(path.running).as_bytes();
+    append(entry_, static_cast<Bits>(latch.size()));
+    for (const unsigned char byte : latch) append(entry_, byte);
   }
   steered_from_ = entry_.size();
 }
