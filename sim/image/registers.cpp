@@ -66,6 +66,7 @@ bool is_followed(const Bank& bank) { return bank.kind != Register::Kind::field; 
 std::optional<Register> register_at(const MachineSpec& machine, std::int64_t address) {
   for (const Bank& bank : banks_of(machine.registers, machine)) {
     if (!bank.kind || !bank.holds(address)) continue;
+    if (bank.kind == Register::Kind::field && address < machine.core.memory_words) break;
     const auto offset = static_cast<int>(address - bank.first);
     return Register{*bank.kind, offset / bank.words, offset % bank.words};
   }

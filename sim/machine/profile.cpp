@@ -289,7 +289,8 @@ class ProfileReader {
     const Setting& memory = settings_.at("core.memory_words");
     std::map<std::int64_t, std::string_view> owners;
     for (const auto& [name, setting] : settings_) {
-      if (!name.starts_with("registers.")) continue;
+      // The fields of routes are too many to lie above the largest memory, and give way to it.
+      if (!name.starts_with("registers.") || name == "registers.route_fields") continue;
       const std::int64_t address = setting.numbers.front();
       if (address < machine_.core.memory_words) {
         fail(Code{"machine-registers"}, memory.basis == "user" ? memory.span : setting.span,
