@@ -2,9 +2,11 @@
 // calls, and the colors of its streams.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -47,6 +49,12 @@ struct HostPort {
   /// does so at any PE, and the neighbors on those sides see nothing of it.
   ColorSet streams_in = 0;
   ColorSet streams_out = 0;
+
+  /// Null if there is none.
+  const Export* find(std::string_view name) const {
+    const auto found = std::ranges::find(exports, name, &Export::name);
+    return found == exports.end() ? nullptr : &*found;
+  }
 };
 
 }  // namespace weft

@@ -102,6 +102,8 @@ struct Image {
 
   /// The program's y grows downward. So it calls Port::up south, and pictures have row 0 on top.
   bool by_compass = false;
+  /// A kernel's print is no line of its own: only a '\n' ends one.
+  bool prints_in_pieces = false;
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
   /// Null where the tile has no code.
