@@ -39,6 +39,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"ramp.latency", &ramp.latency, 1, max_depth},
       {"ramp.buffer", &ramp.buffer, 1, max_depth, 2},
       {"ramp.width", &ramp.width, 1, max_rate},
+      {"ramp.round_trip", &ramp.round_trip, 0, max_depth, 0},
       {"core.clock_mhz", &core.clock_mhz, 1, 100'000},
       {"core.memory_words", &core.memory_words, 1, 64'000},
       {"core.banks", &core.banks, 1, 64},

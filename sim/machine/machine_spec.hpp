@@ -33,6 +33,8 @@ struct RampSpec {
   int latency = 0;  ///< Cycles each way.
   int buffer = 0;   ///< Wavelets that it holds for each queue, whatever its latency.
   int width = 0;    ///< Wavelets a cycle each way.
+  /// In a long stream, an output queue passes no more than its depth in so many cycles.
+  int round_trip = 0;
 };
 
 struct CoreSpec {
@@ -150,6 +152,15 @@ struct MachineSpec {
   int queue_wavelets(int depth, bool is_output) const {
     return (depth + ramp.buffer) * std::min(fabric.link_width, ramp.width) +
            (is_output ? fabric.buffer_wavelets() : 0);
+  }
+
+  /// How much later than usual freed room shows in an output queue of this depth. The lag holds it
+  /// to `ramp.round_trip`, and takes none of its room. Without it, a slot comes round after the
+  /// cycle that fills it, the ramp, and the cycle that frees it.
+  int output_lag(int depth) const {
+    if (depth == 0 || depth >= ramp.round_trip) return 0;
+    const int lap = ramp.round_trip * queue_wavelets(depth, true) / depth;
+    return lap > ramp.latency + 2 ? lap - (ramp.latency + 2) : 0;
   }
 };
 

@@ -16,6 +16,12 @@ endfunction()
 
 weft_benchmark(accuracy weft_commands)
 
+# That of CSL is a script, since it runs a host script too.
+file(GENERATE OUTPUT csl_bench
+     CONTENT "#!/bin/sh\nWEFT='$<TARGET_FILE:weft>' exec /usr/bin/python3 -B '${CMAKE_CURRENT_SOURCE_DIR}/csl_bench.py' \"$@\"\n"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+add_dependencies(benchmarks weft)
+
 # Halide's own CMake package would also ask for a C compiler and image libraries.
 find_path(HALIDE_INCLUDE Halide.h PATH_SUFFIXES halide14 REQUIRED)
 find_library(HALIDE_LIBRARY NAMES Halide14 Halide REQUIRED)

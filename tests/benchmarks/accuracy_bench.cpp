@@ -4,8 +4,12 @@
 // in turn, they are all set to 1 and fitted to the other origins, and then the figures that were
 // left out are predicted. The last row fits them to everything, and should give the profile's
 // values.
+//
+// CSL has figures of one origin, for two machines. The constants that wse3-sdk fits anew are fitted
+// to those of wse3, and predict those of wse2.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <map>
 #include <string>
@@ -18,12 +22,24 @@
 namespace weft::bench {
 namespace {
 
-/// The judged figures that have a say in the fit, as functions of the free constants.
+/// Those that a profile labels `fitted`, unless it has them from its base.
+std::vector<MachineFact> fitted_facts(const std::string& profile, const std::string& base = "") {
+  const auto inherited = base.empty() ? std::vector<MachineFact>{} : load_machine(base).facts;
+  std::vector<MachineFact> facts = load_machine(profile).facts;
+  std::erase_if(facts, [&](const MachineFact& fact) {
+    return fact.basis != "fitted" || std::ranges::any_of(inherited, [&](const MachineFact& other) {
+             return other.key == fact.key && other.basis == fact.basis;
+           });
+  });
+  return facts;
+}
+
+/// The judged figures of some machines, as functions of the free constants.
 class Model {
  public:
-  Model() {
-    for (const MachineFact& fact : load_machine("wse3").facts) {
-      if (fact.basis != "fitted") continue;
+  Model(const std::vector<MachineFact>& free, std::vector<std::string> machines)
+      : machines_(std::move(machines)) {
+    for (const MachineFact& fact : free) {
       keys.push_back(fact.key);
       bundled.push_back(std::stoi(fact.value));
     }
@@ -76,7 +92,7 @@ class Model {
     for (std::size_t i = 0; i < keys.size(); ++i)
       settings.compile.tunings.push_back(fmt::format("{}={}", keys[i], constants[i]));
     for (commands::FigureSet& set : commands::published_sets()) {
-      if (!set.fitted || set.machine == "wse2") continue;  // That has constants of its own.
+      if (std::ranges::count(machines_, set.machine) == 0) continue;
       commands::measure(set, settings);
       for (const commands::PublishedFigure& figure : set.figures) {
         if (figure.tolerance) visitor(set, figure);
@@ -84,6 +100,7 @@ class Model {
     }
   }
 
+  std::vector<std::string> machines_;
   std::map<Constants, Figures> measured_;
 };
 
@@ -93,14 +110,23 @@ void print_row(std::string_view name, const Figures& errors, const Constants& co
   std::fflush(stdout);
 }
 
-}  // namespace
-}  // namespace weft::bench
-
-int main() {
-  using namespace weft::bench;
-  Model model;
+void print_heading(const Model& model) {
   fmt::print("Constants: {}\n\n{:<24} figures  median   worst  constants\n",
              fmt::join(model.keys, " "), "left out");
+}
+
+/// Whether a fit to all the figures gives the profile's values.
+bool fit_to_all(Model& model) {
+  const Constants constants = model.fit_without("");
+  print_row("nothing", model.errors(constants), constants);
+  if (constants == model.bundled) return true;
+  print_row("the profile differs", model.errors(model.bundled), model.bundled);
+  return false;
+}
+
+bool judge_tungsten() {
+  Model model(fitted_facts("wse3"), {"wse3", "wse3-carbide"});
+  print_heading(model);
   Figures predictions;
   for (const auto& [origin, size] : model.sizes) {
     const Constants constants = model.fit_without(origin);
@@ -109,9 +135,23 @@ int main() {
     predictions.insert(predictions.end(), errors.begin(), errors.end());
   }
   print_row("each in turn", predictions, {});
+  return fit_to_all(model);
+}
+
+bool judge_csl() {
+  const std::vector<MachineFact> free = fitted_facts("wse3-sdk", "wse3");
+  Model model(free, {"wse3-sdk"});
+  fmt::print("\nCSL. ");
+  print_heading(model);
   const Constants constants = model.fit_without("");
-  print_row("nothing", model.errors(constants), constants);
-  if (constants == model.bundled) return 0;
-  print_row("the profile differs", model.errors(model.bundled), model.bundled);
-  return 1;
+  print_row("wse2", Model(free, {"wse2-sdk"}).errors(constants), constants);
+  return fit_to_all(model);
+}
+
+}  // namespace
+}  // namespace weft::bench
+
+int main() {
+  const bool tungsten_agrees = weft::bench::judge_tungsten();
+  return weft::bench::judge_csl() && tungsten_agrees ? 0 : 1;
 }

@@ -126,6 +126,17 @@ TEST(Fabric, KeepsARampBusyOnlyIfItsSlotsCoverTheRoundTrip) {
   EXPECT_EQ(cycles_for_360_more("core.input_queues=2"), 360);
 }
 
+TEST(Fabric, PassesAnOutputQueuesDepthInEachRoundTrip) {
+  const auto cycles_for_360_more = [](const char* depth) {
+    const std::vector<std::string> tunings{"ramp.round_trip=5", depth};
+    return run_link(3, sends(720), receives(720), tunings).cycles -
+           run_link(3, sends(360), receives(360), tunings).cycles;
+  };
+  EXPECT_NEAR(cycles_for_360_more("core.output_queues=2"), 360 * 5 / 2, 360 / 10);
+  EXPECT_EQ(cycles_for_360_more("core.output_queues=1"), 360 * 5);
+  EXPECT_EQ(cycles_for_360_more("core.output_queues=5"), 360);
+}
+
 TEST(Fabric, SharesALinkBetweenColorsInTurn) {
   // With nothing to pay for resuming, each phase ends with its last wavelet, of 800 on the link.
   const engine::Outcome outcome = run_link(

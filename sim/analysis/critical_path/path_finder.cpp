@@ -68,11 +68,12 @@ void PathFinder::begin(std::span<const BufferSite> buffers) {
            .hop_cycles = image_.machine.fabric.hop_cycles};
 }
 
-/// One cycle of waiting that ends at `cycle`, if the event was in the cycle before.
-Chain PathFinder::wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer, Port port) {
-  if (state_.chains.end(event) != cycle - 1) return Chain::none;
+/// A wait of so many cycles that ends at `cycle`, if the event was that long before.
+Chain PathFinder::wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer, Port port,
+                             Cycle cycles) {
+  if (state_.chains.end(event) != cycle - cycles) return Chain::none;
   return state_.chains.extend(event, {.pe = sites_[buffer].pe,
-                                      .cycles = 1,
+                                      .cycles = cycles,
                                       .end = cycle,
                                       .kind = kind,
                                       .port = port,
@@ -118,7 +119,11 @@ Chain PathFinder::cause_of(const Turn& turn) {
   // One that sends nothing may have waited for the queue to run empty.
   const Chain freed =
       turn.sent.wavelets > 0 ? state_.slots.tail(output) : state_.buffers[output].released;
-  return wait_after(freed, turn.start, StepKind::room, output);
+  if (freed == Chain::none) return Chain::none;
+  // The room of a shallow queue may show late. See MachineSpec::output_lag.
+  const Cycle waited = turn.start - state_.chains.end(freed);
+  const bool may_lag = image_.machine.output_lag(1) > 0 && waited > 1;
+  return wait_after(freed, turn.start, StepKind::room, output, Port::core, may_lag ? waited : 1);
 }
 
 void PathFinder::on_turn(const Turn& turn) {

@@ -89,8 +89,8 @@ class PathFinder final : public Observer {
   bool is_notice(const Copy& copy) const;
   void note_uses(const Copy& copy, Chain cause);
   void land(const Feed& feed);
-  Chain wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer,
-                   Port port = Port::core);
+  Chain wait_after(Chain event, Cycle cycle, StepKind kind, BufferId buffer, Port port = Port::core,
+                   Cycle cycles = 1);
   Chain used_before(const Uses& uses, Cycle cycle) const;
   void note_use(Uses& uses, Chain cause) const;
   void send(BufferId to, Chain cause, const Segment& flight, int wavelets = 1);

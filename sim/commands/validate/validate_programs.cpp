@@ -102,8 +102,8 @@ class Stopwatch {
     Settings sized = settings_;
     for (const auto& [name, value] : parameters_of(parameters))
       sized.compile.parameters.insert({name, value});
-    const Run made = run_job(
-        Simulation(compile(timing_file(layout + ".paint"), sized.compile, sized.search())), sized);
+    const Source source = timing_file(layout.ends_with(".csl") ? layout : layout + ".paint");
+    const Run made = run_job(Simulation(compile(source, sized.compile, sized.search())), sized);
     check_sound(made.summary);
     return results_.emplace(std::pair(layout, parameters), made.result).first->second;
   }

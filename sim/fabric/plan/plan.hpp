@@ -73,6 +73,7 @@ struct alignas(64) Lane {
   std::uint8_t switch_mask = 0;          ///< The bits of Switches::pair_position that bear on it.
   std::int16_t stream = -1;              ///< The host's stream that feeds it,
   std::int16_t cable = -1;               ///< or the cable.
+  std::int16_t lag = 0;                  ///< See MachineSpec::output_lag.
   std::vector<PlainFanout> by_position;  ///< Empty if the lane takes no fast path.
 
   bool is_fed() const { return stream >= 0 || cable >= 0; }

@@ -112,6 +112,8 @@ Lane wire_lane(const Site& site, const Plan& plan, int index) {
             .queue = queue,
             .port = buffer.port,
             .color = buffer.color};
+  if (buffer.kind == Kind::output)
+    lane.lag = static_cast<std::int16_t>(site.machine->output_lag(buffer.depth));
   const StreamPort edge{site.at, lane.port, lane.color};
   lane.stream = index_of(site.setup->inputs, edge, &InputStream::at);
   lane.cable = index_of(site.setup->cables, edge, &Cable::to);

@@ -54,7 +54,7 @@ struct RouterCycle {
 
   /// The head wavelet of a lane has gone everywhere that it should.
   [[gnu::always_inline]] void release(const Lane& lane, Queue& queue) {
-    queue.pop(now);
+    queue.pop(now + lane.lag);
     if (queue.producer_waits) [[unlikely]] {
       queue.producer_waits = false;
       if (lane.port == Port::core) {

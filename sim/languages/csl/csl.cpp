@@ -63,13 +63,9 @@ void run_layout(Unit& unit, const File& file) {
 class Assembly {
  public:
   Assembly(Program& program, Image& image) : placement_(program.placement), image_(image) {
-    std::unordered_map<std::string, int> kernel_of;
     for (const TileCode& code : placement_.codes) {
       TileProgram tile = compile_tile(program, code);
-      const auto [entry, is_new] =
-          kernel_of.try_emplace(fingerprint_of(tile.kernel), image.kernels.size());
-      if (is_new) image.kernels.push_back(std::move(tile.kernel));
-      compiled_.push_back({entry->second, std::move(tile.colors)});
+      compiled_.push_back({number_of(std::move(tile.kernel)), std::move(tile.colors)});
     }
   }
 
@@ -88,6 +84,22 @@ class Assembly {
     int kernel = 0;
     std::vector<ColorConfig> colors;
   };
+
+  /// Adds it to the Image, unless its equal is there. A fingerprint is as large as its kernel, so
+  /// it is kept only once a second kernel has had its hash.
+  int number_of(Kernel kernel) {
+    const std::string print = fingerprint_of(kernel);
+    const std::size_t hash = std::hash<std::string>{}(print);
+    for (auto [entry, end] = kernels_.equal_range(hash); entry != end; ++entry) {
+      auto& [number, its_print] = entry->second;
+      if (its_print.empty()) its_print = fingerprint_of(image_.kernels[number]);
+      if (its_print == print) return number;
+    }
+    const auto number = static_cast<int>(image_.kernels.size());
+    kernels_.emplace(hash, std::pair(number, std::string()));
+    image_.kernels.push_back(std::move(kernel));
+    return number;
+  }
 
   TileKind kind_for(Placement::Tile tile, Coord pe) const {
     std::map<Color, const ColorConfig*> by_color;
@@ -131,6 +143,7 @@ class Assembly {
   const Placement& placement_;
   Image& image_;
   std::vector<Compiled> compiled_;
+  std::unordered_multimap<std::size_t, std::pair<int, std::string>> kernels_;
   std::map<Placement::Tile, std::uint32_t> kind_of_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
 };

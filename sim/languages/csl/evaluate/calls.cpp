@@ -197,7 +197,8 @@ void compile_instance(Unit& unit, Instance& instance) {
     const Value result = evaluate_body(unit, declaration,
                                        instance.result ? instance.result->type : unit.types.void_);
     if (instance.result && unit.is_reachable) store(unit, *instance.result, result);
-    unit.code().emit({.op = Op::jump_through, .a = instance.return_to});
+    unit.code().return_from(instance.entry, instance.return_to,
+                            !declaration.has(Node::is_noinline));
   });
 }
 
@@ -212,7 +213,7 @@ void compile_entry(Unit& unit, Function function, Label entry) {
     for (const Place& place : convention.parameters) arguments.push_back(load(unit, place));
     const Value result = call(unit, callee, arguments);
     if (convention.result) store(unit, *convention.result, result);
-    unit.code().emit({.op = Op::jump_through, .a = back});
+    unit.code().return_from(entry, back, false);
   });
 }
 

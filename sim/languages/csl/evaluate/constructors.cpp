@@ -86,6 +86,20 @@ const Type* hint_for_part(const Type* whole, const Node& field, std::int64_t pla
   return named ? whole->part_type(field.text.empty() ? place : *named) : nullptr;
 }
 
+/// The anonymous struct of an initializer. A layout comes here several times for each PE, and
+/// finding a type takes longer than all the rest.
+Value record_of(Unit& unit, const Node& node, std::vector<Value> values) {
+  const Type*& type = unit.program.last_types[&node];
+  if (type == nullptr ||
+      !std::ranges::equal(type->fields, values, {}, &Field::type, &Value::type)) {
+    Type wanted{.kind = Type::Kind::record};
+    for (std::size_t i = 0; i < values.size(); ++i)
+      add_field(unit, wanted, {node[i + 1].text, values[i].type});
+    type = checked(unit, std::move(wanted));
+  }
+  return make_parts(type, std::move(values));
+}
+
 /// The element of the array that a tensor access names, when its indices have these values.
 Int element_at(Unit& unit, const Node& node, const Type& array, std::span<const Int> indices) {
   const std::size_t outer = unit.frame->locals.size();
@@ -130,25 +144,24 @@ Value make_record(Unit& unit, std::vector<std::pair<std::string, Value>> fields)
 
 Value evaluate_initializer(Unit& unit, const Node& node, const Type* hint) {
   const Type* type = node[0] ? evaluate_type(unit, node[0]) : nullptr;
-  std::vector<std::pair<std::string, Value>> fields;
-  fields.reserve(node.parts.size());
+  std::vector<Value> values;
+  values.reserve(node.parts.size() - 1);
   for (const Node& field : std::span(node.parts).subspan(1)) {
-    const Type* wanted = hint_for_part(type != nullptr ? type : hint, field, std::ssize(fields));
+    const Type* wanted = hint_for_part(type != nullptr ? type : hint, field, std::ssize(values));
     const bool is_typed = type != nullptr && wanted != nullptr;
-    fields.emplace_back(field.text, is_typed ? evaluate_as(unit, field[0], wanted)
-                                             : evaluate(unit, field[0], wanted));
+    values.push_back(is_typed ? evaluate_as(unit, field[0], wanted)
+                              : evaluate(unit, field[0], wanted));
     if (field.text.empty() != node[1].text.empty())
       unit.fail(Code{"csl-syntax"}, "either every field has a name, or none has");
   }
-  if (type == nullptr) return make_record(unit, std::move(fields));
-  if (!type->is(Type::Kind::array)) return coerce(unit, make_record(unit, std::move(fields)), type);
-  if (std::ssize(fields) != type->part_count()) {
+  if (type == nullptr) return record_of(unit, node, std::move(values));
+  if (!type->is(Type::Kind::array))
+    return coerce(unit, record_of(unit, node, std::move(values)), type);
+  if (std::ssize(values) != type->part_count()) {
     unit.fail(Code{"csl-type"}, "`{}` has {} elements, and {} are given", to_string(type),
-              type->part_count(), fields.size());
+              type->part_count(), values.size());
   }
-  std::vector<Value> elements;
-  for (auto& [name, value] : fields) elements.push_back(std::move(value));
-  return make_parts(type, std::move(elements));
+  return make_parts(type, std::move(values));
 }
 
 /// The indices are affine in the variables, so trying a few values tells the whole walk.

@@ -17,6 +17,8 @@ class Program {
   const Options& options;
   const MachineSpec& machine;
   Types types;
+  /// The type that each `.{…}` had when it was last evaluated, and most likely has next time.
+  std::unordered_map<const Node*, const Type*> last_types;
   Placement placement;
   std::vector<Diagnostic> warnings;
   std::vector<std::string> prints;

@@ -95,6 +95,11 @@ int Builder::table_entry(Label label) {
   return static_cast<int>(table_.size());
 }
 
+void Builder::return_from(Label entry, Operand return_to, bool may_be_inlined) {
+  routines_.push_back({position_of(entry), static_cast<std::int32_t>(size()), may_be_inlined});
+  emit({.op = Op::jump_through, .a = return_to});
+}
+
 void Builder::truncate(std::size_t size) {
   if (size == this->size()) return;
   kernel.code.resize(size);
@@ -148,6 +153,7 @@ Kernel Builder::finish(const MachineSpec& machine) && {
   registers_.resize(registers_.size() + registers_.size() % 2);
   kernel.registers.assign(registers_.rbegin(), registers_.rend());
   if (!kernel.operations.empty()) reserve_latches(kernel, machine);
+  apply_habits(kernel, routines_, facts_);
   linking::price(kernel, std::move(facts_), machine);
   return std::move(kernel);
 }

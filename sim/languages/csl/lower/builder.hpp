@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "image/kernel.hpp"
+#include "languages/csl/lower/habits.hpp"
 #include "languages/link/pricing/pricing.hpp"
 
 namespace weft::csl {
@@ -51,6 +52,9 @@ class Builder {
   int table_entry(Label label);
   std::int32_t position_of(Label label) const { return labels_[static_cast<int>(label)]; }
 
+  /// Ends the function that starts at `entry`.
+  void return_from(Label entry, Operand return_to, bool may_be_inlined);
+
   std::size_t size() const { return kernel.code.size(); }
   /// Forgets the instructions from here on, which nothing else may lead to.
   void truncate(std::size_t size);
@@ -81,6 +85,7 @@ class Builder {
   std::vector<std::int32_t> labels_;
   std::size_t last_bound_ = 0;  ///< The position of the latest label.
   std::vector<Label> table_;
+  std::vector<Routine> routines_;
   std::vector<Word> registers_;                      ///< From address -1 down.
   std::vector<std::pair<int, std::int32_t>> taken_;  ///< Temporaries: words, and address.
   std::multimap<int, std::int32_t> released_;

@@ -31,7 +31,11 @@ class Fingerprint {
   }
   void put(const std::ranges::range auto& items) {
     put(items.size());
-    for (const auto& item : items) put(item);
+    if constexpr (std::is_integral_v<std::ranges::range_value_t<decltype(items)>>) {
+      bytes.append(reinterpret_cast<const char*>(items.data()), std::span(items).size_bytes());
+    } else {
+      for (const auto& item : items) put(item);
+    }
   }
   template <class T>
   void put(const std::optional<T>& maybe) {

@@ -177,7 +177,7 @@ Node parse_declaration(Parser& parser) {
   if (parser.accept("export")) flags |= Node::is_export;
   if (parser.accept("extern")) flags |= Node::is_extern;
   if (parser.accept("inline")) flags |= Node::is_inline;
-  parser.accept("noinline");
+  if (parser.accept("noinline")) flags |= Node::is_noinline;
   if (parser.at("fn") || parser.at("task")) return parse_function(parser, flags);
   const bool is_color = parser.at_name() && parser.peek().text == "color";
   if (!at_variable(parser) && !parser.at("param") && !is_color)

@@ -94,6 +94,7 @@ struct Node {
     is_packed = 1 << 9,
     is_addressed = 1 << 10,  ///< The function has `&` before this variable's name.
     imports = 1 << 11,       ///< The declaration has `@import_module` in it.
+    is_noinline = 1 << 12,
   };
 
   Kind kind = Kind::absent;

@@ -21,6 +21,7 @@ enum class Purpose : std::uint8_t {
   resume,      ///< A `spend` that stands for the task which a finished microthread starts.
   rejoin,      ///< A jump from the end of the last arm of an `if` to what follows it anyway.
   loop_entry,  ///< It sets a loop's index, even if that takes only a `move`.
+  way_back,    ///< The return of a function that a compiler inlines. It costs a plain jump.
   test,        ///< A comparison that only a branch reads, so its result need not become a number.
 };
 
@@ -62,6 +63,10 @@ struct Facts {
   /// It is a further expansion of a function that is stored once, and takes no memory.
   bool duplicate = false;
   bool in_counted_loop = false;
+  bool constants_loaded = false;  ///< They were put in registers before its loop.
+  /// A function or the wait for a task starts here. No register lives into it, and a jump back to
+  /// it is no loop.
+  bool starts_routine = false;
   bool in_microthread = false;  ///< It stands in a branch that runs beside others.
 
   // Of a conditional jump.

@@ -41,7 +41,8 @@ void charge_operands(const Instruction& instruction, const Facts& facts, const M
       case Reach::at_hand:
       case Reach::in_register: break;
       case Reach::constant:
-        bill.add(fits_in_instruction(operands[i]) ? 0 : operation, "constant");
+        bill.add(facts.constants_loaded || fits_in_instruction(operands[i]) ? 0 : operation,
+                 "constant");
         break;
       case Reach::spilled: bill.add(operation, "spill"); break;
       case Reach::in_memory: bill.add(operation, i == 0 ? "store" : "load"); break;

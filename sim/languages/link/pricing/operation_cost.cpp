@@ -58,7 +58,8 @@ void charge_operation(const Instruction& instruction, const Facts& facts,
   VectorOperation& operation = kernel.operations[instruction.target];
   if (instruction.op == Op::begin_operation) {
     bill.add(machine.scalar.operation, "operation");
-    bill.add(machine.vector.start, "start");
+    // Only a thread that waits for a whole vector feels the pipeline fill and drain.
+    bill.add(operation.asynchronous || operation.single ? 0 : machine.vector.start, "start");
     bill.add(facts.descriptors * machine.compiler.descriptor_load, "descriptor");
     bill.add(facts.repointed * machine.scalar.repoint, "repoint");
     return bill.add(operation.asynchronous ? machine.scalar.launch : 0, "launch");

@@ -28,6 +28,7 @@ class ScalarCost {
     if (facts_.purpose == Purpose::set_up) return charge_set_up();
     if (facts_.purpose == Purpose::resume) return bill_.add(cost_.resume, "resume");
     if (facts_.purpose == Purpose::rejoin) return bill_.add(jump_back(), "jump");
+    if (facts_.purpose == Purpose::way_back) return bill_.add(cost_.jump, "jump");
     if (facts_.purpose == Purpose::loop_entry) return charge_loop_entry();
     if (instruction_.transfers() && !instruction_.is_described()) return charge_transfer();
     switch (instruction_.op) {

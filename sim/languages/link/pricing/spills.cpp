@@ -49,12 +49,14 @@ class Lives {
     std::vector<int> loop_ends(facts.size(), -1);
     for (int at = 0; at < std::ssize(kernel.code); ++at) {
       const Instruction& instruction = kernel.code[at];
-      if (has_code_target(instruction.op) && instruction.target <= at)
+      if (has_code_target(instruction.op) && instruction.target <= at &&
+          !facts[instruction.target].starts_routine)
         loop_ends[instruction.target] = at;
     }
     for (int at = 0; at < std::ssize(kernel.code); ++at) {
       while (!loops_.empty() && loops_.back().end < at) loops_.pop_back();
       if (loop_ends[at] >= 0) loops_.push_back({at, loop_ends[at]});
+      if (facts[at].starts_routine) latest_.clear();
       visit(at, facts[at]);
     }
   }
