@@ -1,3 +1,2 @@
 weft_library(weft_link weft_sources fmt::fmt)
 weft_compile_folders_apart()
-weft_optimise_lightly(weft_csl)

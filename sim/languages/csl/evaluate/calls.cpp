@@ -33,6 +33,7 @@ struct Invocation {
   Function function;
   std::vector<Value> arguments;
   const Type* result = nullptr;
+  std::vector<std::shared_ptr<Variable>> parameters;  ///< Constants that hold the arguments.
 };
 
 Frame frame_for(const Unit& unit, Function function) {
@@ -49,6 +50,8 @@ Invocation prepare(Unit& unit, Function function, std::size_t count, const Argum
     return evaluate_type(unit, node);
   };
   Invocation call{function};
+  call.arguments.reserve(count);
+  frame.locals.reserve(count);
   for (const Node& parameter : parameters_of(declaration)) {
     const bool is_comptime = parameter.has(Node::is_comptime);
     const Value value = arguments(call.arguments.size(), type_in_frame(parameter[0]), is_comptime);
@@ -59,6 +62,7 @@ Invocation prepare(Unit& unit, Function function, std::size_t count, const Argum
     call.arguments.push_back(value);
   }
   call.result = type_in_frame(declaration[0]);
+  call.parameters = std::move(frame.locals);
   return call;
 }
 
@@ -71,8 +75,12 @@ Value expand_in_place(Unit& unit, const Invocation& call) {
                                                                       : unit.at);
   Frame frame = frame_for(unit, call.function);
   const Scoped within(unit.frame, &frame);
-  for (std::size_t i = 0; const Node& parameter : parameters_of(declaration))
-    declare(unit, parameter, call.arguments[i++]);
+  if (std::ranges::all_of(call.arguments, &Value::is_known)) {
+    frame.locals = call.parameters;
+  } else {
+    for (std::size_t i = 0; const Node& parameter : parameters_of(declaration))
+      declare(unit, parameter, call.arguments[i++]);
+  }
   return evaluate_body(unit, declaration, call.result);
 }
 

@@ -48,6 +48,8 @@ struct Reference {
 };
 Reference refer(Unit& unit, const Node& node);
 Value value_of(Unit& unit, const Reference& reference);
+/// As value_of() what refer() gives, but quicker.
+Value value_of_name(Unit& unit, const Node& node);
 Place dereference(Unit& unit, const Value& pointer);
 Reference member_of(Unit& unit, Reference whole, const std::string& name);
 Reference element_of(Unit& unit, Reference whole, std::span<const Value> indices);
@@ -86,6 +88,8 @@ void refuse_recursion(const Unit& unit);
 // modules.cpp
 
 Module& import_module(Unit& unit, const File& file, Value params, const Span& imported_at);
+/// By its index among the declarations.
+Reference global_at(Unit& unit, Module& module, int index);
 /// Null if the module declares no such name.
 std::optional<Reference> find_global(Unit& unit, Module& module, const std::string& name);
 std::vector<std::string> names_in(const Module& module);

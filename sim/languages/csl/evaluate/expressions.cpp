@@ -55,7 +55,7 @@ Value evaluate(Unit& unit, const Node& node, const Type* hint) {
     case integer: return unit.number(node.integer);
     case real: return {unit.types.comptime_float, node.real};
     case string: return unit.text(node.text);
-    case name:
+    case name: return value_of_name(unit, node);
     case member:
     case index:
     case dereference: return value_of(unit, refer(unit, node));

@@ -71,30 +71,12 @@ std::shared_ptr<Variable> make_global(Unit& unit, Module& module, const Node& no
       .alignment = node[3] ? static_cast<int>(evaluate_integer(unit, node[3], 1, 1 << 15)) : 0});
 }
 
-Reference global_at(Unit& unit, Module& module, int index);
-
 Reference find_definition(Unit& unit, const Node& node) {
   const std::string name = link_name_of(unit, node);
   const auto found = unit.linked.find(name);
   if (found == unit.linked.end())
     unit.fail(Code{"csl-name"}, "`{}` is `extern`, and no module of this PE exports it", name);
   return global_at(unit, *found->second.first, found->second.second);
-}
-
-Reference global_at(Unit& unit, Module& module, int index) {
-  Module::Global& global = module.globals[index];
-  if (global.variable) return {.place = place_of(global.variable)};
-  if (global.function) return {*global.function};
-  const Node& node = module.file->declarations[index];
-  if (global.is_started) unit.fail(Code{"csl-comptime"}, "`{}` depends on itself", node.text);
-  const Scoped started(global.is_started, true);
-  const bool is_needed = unit.frame != nullptr;
-  if (node.kind == Node::Kind::function && !node.has(Node::is_extern))
-    return {*(global.function = function_value(unit, {&node, &module}))};
-  const TopLevel top(unit, module, node, is_needed ? unit.frame : nullptr);
-  if (node.has(Node::is_extern)) return find_definition(unit, node);
-  global.variable = make_global(unit, module, node);
-  return {.place = place_of(global.variable)};
 }
 
 void check_params(Unit& unit, const Module& module) {
@@ -140,6 +122,22 @@ Module& import_module(Unit& unit, const File& file, Value params, const Span& im
       frame != nullptr ? frame->module : nullptr, imported_at});
   check_params(unit, module);
   return module;
+}
+
+Reference global_at(Unit& unit, Module& module, int index) {
+  Module::Global& global = module.globals[index];
+  if (global.variable) return {.place = place_of(global.variable)};
+  if (global.function) return {*global.function};
+  const Node& node = module.file->declarations[index];
+  if (global.is_started) unit.fail(Code{"csl-comptime"}, "`{}` depends on itself", node.text);
+  const Scoped started(global.is_started, true);
+  const bool is_needed = unit.frame != nullptr;
+  if (node.kind == Node::Kind::function && !node.has(Node::is_extern))
+    return {*(global.function = function_value(unit, {&node, &module}))};
+  const TopLevel top(unit, module, node, is_needed ? unit.frame : nullptr);
+  if (node.has(Node::is_extern)) return find_definition(unit, node);
+  global.variable = make_global(unit, module, node);
+  return {.place = place_of(global.variable)};
 }
 
 std::optional<Reference> find_global(Unit& unit, Module& module, const std::string& name) {

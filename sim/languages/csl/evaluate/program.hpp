@@ -19,6 +19,9 @@ class Program {
   Types types;
   /// The type that each `.{…}` had when it was last evaluated, and most likely has next time.
   std::unordered_map<const Node*, const Type*> last_types;
+  /// What each name that is not local stands for: the index of a global of its file, or a value of
+  /// the language's own.
+  std::unordered_map<const Node*, std::variant<int, Value>> meanings;
   Placement placement;
   std::vector<Diagnostic> warnings;
   std::vector<std::string> prints;

@@ -13,22 +13,41 @@ namespace {
 /// In the order of Port, which their numbers follow.
 constexpr std::array<std::string_view, 5> directions{"WEST", "EAST", "SOUTH", "NORTH", "RAMP"};
 
-Reference look_up(Unit& unit, const std::string& name) {
+const std::shared_ptr<Variable>* find_local(const Unit& unit, const std::string& name) {
   for (const auto& local : std::views::reverse(unit.frame->locals)) {
-    if (local->name == name) return {.place = place_of(local)};
+    if (local->name[0] == name[0] && local->name == name) return &local;
   }
-  if (std::optional<Reference> global = find_global(unit, *unit.frame->module, name))
-    return *std::move(global);
-  if (const Type* type = unit.types.called(name)) return {{unit.types.type, type}};
-  if (name == "true" || name == "false") return {unit.truth(name == "true")};
+  return nullptr;
+}
+
+std::variant<int, Value> find_meaning(Unit& unit, const std::string& name) {
+  const auto& globals = unit.frame->module->file->index_of;
+  if (const auto found = globals.find(name); found != globals.end()) return found->second;
+  if (const Type* type = unit.types.called(name)) return Value{unit.types.type, type};
+  if (name == "true" || name == "false") return unit.truth(name == "true");
   if (const auto* found = std::ranges::find(directions, name); found != directions.end())
-    return {{unit.types.direction, Int{found - directions.begin()}}};
+    return Value{unit.types.direction, Int{found - directions.begin()}};
 
   std::vector<std::string> names = names_in(*unit.frame->module);
   for (const auto& local : unit.frame->locals) names.push_back(local->name);
   std::ranges::copy(unit.types.names(), std::back_inserter(names));
   names.insert(names.end(), directions.begin(), directions.end());
   unit.fail(Code{"csl-name"}, "`{}` is not declared{}", name, did_you_mean(name, names));
+}
+
+/// Of a name that is not local.
+const std::variant<int, Value>& meaning_of_name(Unit& unit, const Node& node) {
+  auto& meanings = unit.program.meanings;
+  const auto found = meanings.find(&node);
+  if (found != meanings.end()) return found->second;
+  return meanings.emplace(&node, find_meaning(unit, node.text)).first->second;
+}
+
+Reference look_up(Unit& unit, const Node& node) {
+  if (const auto* local = find_local(unit, node.text)) return {.place = place_of(*local)};
+  const std::variant<int, Value>& meaning = meaning_of_name(unit, node);
+  if (const Value* value = std::get_if<Value>(&meaning)) return {*value};
+  return global_at(unit, *unit.frame->module, std::get<int>(meaning));
 }
 
 [[noreturn]] void refuse_member(const Unit& unit, const Type& type, const std::string& name) {
@@ -146,7 +165,7 @@ Reference element_of(Unit& unit, Reference whole, std::span<const Value> indices
 Reference refer(Unit& unit, const Node& node) {
   const Visit visit(unit, node);
   switch (node.kind) {
-    case Node::Kind::name: return look_up(unit, node.text);
+    case Node::Kind::name: return look_up(unit, node);
     case Node::Kind::member: return member_of(unit, refer(unit, node[0]), node.text);
     case Node::Kind::dereference: return {.place = dereference(unit, evaluate(unit, node[0]))};
     case Node::Kind::index: {
@@ -165,6 +184,17 @@ Reference refer(Unit& unit, const Node& node) {
 
 Value value_of(Unit& unit, const Reference& reference) {
   return reference.place ? load(unit, *reference.place) : reference.value;
+}
+
+Value value_of_name(Unit& unit, const Node& node) {
+  const std::shared_ptr<Variable>* variable = find_local(unit, node.text);
+  if (variable == nullptr) {
+    const std::variant<int, Value>& meaning = meaning_of_name(unit, node);
+    if (const Value* value = std::get_if<Value>(&meaning)) return *value;
+    variable = &unit.frame->module->globals[std::get<int>(meaning)].variable;
+  }
+  if (*variable && !(*variable)->is_stored) return (*variable)->value;
+  return value_of(unit, look_up(unit, node));
 }
 
 Value address_of(Unit& unit, const Reference& reference) {
