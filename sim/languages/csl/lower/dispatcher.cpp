@@ -24,7 +24,7 @@ class Dispatcher {
       std::function(resources_.at_start[i])();
     unit_.builder.bind(wait_);
     const std::size_t wait = unit_.builder.size();
-    unit_.code().emit({.op = Op::next_task});
+    unit_.code().emit({.op = Op::next_task}, Purpose::resume);
 
     for (int index = 0; index < max_tasks; ++index) {
       if (resources_.tasks[index].binding && index != teardown_task) emit_task(index);

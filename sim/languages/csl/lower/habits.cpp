@@ -40,7 +40,10 @@ void keep_constants_out_of_loops(const Kernel& kernel, std::span<Facts> facts) {
     if (has_code_target(instruction.op) && instruction.target <= at && !is_call &&
         kernel.code[instruction.target].op != Op::next_task)
       top = std::min(top, instruction.target);
-    facts[at].constants_loaded = at >= top;
+    // The id of a task fits in any instruction that names one.
+    const bool names_task = instruction.op == Op::activate || instruction.op == Op::block ||
+                            instruction.op == Op::unblock;
+    facts[at].constants_loaded = at >= top || names_task;
   }
 }
 

@@ -26,7 +26,10 @@ class ScalarCost {
 
   void charge() {
     if (facts_.purpose == Purpose::set_up) return charge_set_up();
-    if (facts_.purpose == Purpose::resume) return bill_.add(cost_.resume, "resume");
+    if (facts_.purpose == Purpose::resume && instruction_.op == Op::next_task)
+      return bill_.add(std::max(cost_.resume, 1), "task start");  // No wait may be free.
+    if (facts_.purpose == Purpose::resume && instruction_.op == Op::spend)
+      return bill_.add(cost_.resume, "resume");
     if (facts_.purpose == Purpose::rejoin) return bill_.add(jump_back(), "jump");
     if (facts_.purpose == Purpose::way_back) return bill_.add(cost_.jump, "jump");
     if (facts_.purpose == Purpose::loop_entry) return charge_loop_entry();
