@@ -7,6 +7,7 @@
 #include "api/internal.hpp"
 #include "base/safe_file.hpp"
 #include "commands/shared/run_report.hpp"
+#include "commands/shared/skipping_text.hpp"
 
 namespace weft::sdk {
 namespace {
@@ -112,6 +113,7 @@ std::shared_ptr<const EndedRun> LiveRun::end(bool was_stopped) {
   const RunRecord record{folder_, result.status(), result.cycles(),
                          outcome_of(result).host.value().cycles};
   write_log(summary);
+  workshop_.settings().context.log(commands::skipping_text(outcome_of(result)));
   workshop_.settings().context.advise(record_text(record, summary.program, was_stopped));
   tell_diagnostics(result, was_stopped);
   const auto ended = std::make_shared<const EndedRun>(EndedRun{record, build_, script_, result});

@@ -56,6 +56,13 @@ class CslSolver(unittest.TestCase):
                     self.assertEqual(int(sweeps), bundled["sweeps"])
                     self.assertEqual(np.float32(residual), np.float32(bundled["residual"]))
 
+    def test_fast_forwarding_past_the_hosts_pauses_changes_no_cycle(self):
+        self.compile("wse3", 8, 8, 6, 6)
+        reports = [json.loads(self.weft(f"sdk --json - {how} cs_python run.py --tol2=-1 --maxit 900"))
+                   for how in ("", "--every-cycle")]
+        self.assertGreater(reports[0]["cycles"], 8 * 65536)
+        self.assertEqual(reports[0]["sdk"], reports[1]["sdk"])
+
     def test_a_large_grid_has_two_kernels(self):
         self.compile("wse3", 33, 20, 6, 6)
         self.assertEqual(len(list((self.folder / "out/bin").iterdir())), 2)

@@ -29,7 +29,7 @@ void Cutter::go_on(Cycle cycles, const std::function<void()>& after_window) {
 
 void Cutter::pass(Cycle cut) {
   stepper_.is_interruptible = false;
-  stepper_.advance(cut + lead_);
+  stepper_.advance(std::min(cut + lead_, limit_));
   stepper_.is_interruptible = true;
 }
 

@@ -36,6 +36,8 @@ class Cutter {
 
   /// How many fit between the cut and the limit.
   std::int64_t periods_left(Cycle period) const { return (limit_ - cut_ - lead_) / period; }
+  Cycle limit() const { return limit_; }
+  void set_limit(Cycle limit) { limit_ = limit; }
   /// Steps until every core has got as far as it would have at this cut, even if it is told to
   /// stop.
   void pass(Cycle cut);

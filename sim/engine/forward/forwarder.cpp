@@ -17,8 +17,13 @@ constexpr std::int64_t worthwhile_periods = 8;
 
 class Forwarder {
  public:
-  Forwarder(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping)
-      : stepper_(stepper), cutter_(stepper, limit), account_(account), skipping_(skipping) {}
+  Forwarder(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping,
+            const Pauses* pauses = nullptr)
+      : stepper_(stepper),
+        cutter_(stepper, limit),
+        account_(account),
+        skipping_(skipping),
+        pauses_(pauses) {}
 
   void run() {
     if (!rest()) return;
@@ -74,15 +79,19 @@ class Forwarder {
     charge.reset();
 
     const Effort replaying;
+    const Cycle limit = cutter_.limit();
+    if (pauses_ != nullptr) cutter_.set_limit(pauses_->reach());
     run_periods(replay, period);
+    cutter_.set_limit(limit);
     const std::int64_t skipped = replay.hand_back();
     account_.save(static_cast<double>(skipped) * period.seconds - replaying.seconds());
     if (skipped == 0) return 0;
     tally.repeat(skipped);
     skipping_.cycles += skipped * period.cycles;
     skipping_.period = period.cycles;
-    cutter_.pass(cutter_.cut() +
-                 (skipped + 1) * period.cycles);  // Some values are stale till then.
+    const Cycle end = cutter_.cut() + (skipped + 1) * period.cycles;
+    if (pauses_ != nullptr) cutter_.set_limit(pauses_->pass_to(end));
+    cutter_.pass(end);  // Some values are stale till then.
     return skipped;
   }
 
@@ -116,6 +125,7 @@ class Forwarder {
   Cutter cutter_;
   Account& account_;
   Skipping& skipping_;
+  const Pauses* pauses_;
 };
 
 std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
@@ -146,11 +156,12 @@ Skipping fast_forward(Stepper& stepper, Cycle limit) {
   return skipping;
 }
 
-void skip_periods(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping) {
+void skip_periods(Stepper& stepper, Cycle limit, const Pauses& pauses, Account& account,
+                  Skipping& skipping) {
   if (const std::optional<Obstacle> obstacle = obstacle_to(stepper)) {
     skipping.obstacle = *obstacle;
   } else {
-    Forwarder(stepper, limit, account, skipping).run();
+    Forwarder(stepper, limit, account, skipping, &pauses).run();
   }
 }
 

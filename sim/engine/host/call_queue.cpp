@@ -153,6 +153,15 @@ bool CallQueue::has_busy_mailbox() const {
   return found;
 }
 
+bool CallQueue::is_held_by_launches() const {
+  return std::ranges::all_of(open_, [&](const OpenCall& open) {
+    const HostCall& call = script_.calls[open.number];
+    return !call.is_stream() && std::ranges::all_of(open.untaken, [&](int index) {
+      return fabric::HostAccess(fabric_, call.pe(index)).is_busy();
+    });
+  });
+}
+
 StuckCall CallQueue::stuck_at(std::size_t call) const {
   auto open = std::ranges::find(open_, call, &OpenCall::number);
   if (!open->untaken.empty())

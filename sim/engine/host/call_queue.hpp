@@ -41,6 +41,8 @@ class CallQueue {
   /// Whether the latest offers met a PE that was only in the middle of a task.
   bool met_a_running_task() const { return met_a_running_task_; }
   bool has_busy_mailbox() const;
+  /// Whether no open call can get further until some launched function ends.
+  bool is_held_by_launches() const;
   /// A call that no PE can take may only be queued behind another. This gives the first of those.
   StuckCall stuck_at(std::size_t call) const;
 

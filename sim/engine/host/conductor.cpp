@@ -14,7 +14,7 @@ Conductor::Conductor(Stepper& stepper, bool skips) : stepper_(stepper) {
 bool Conductor::advance(Cycle limit) {
   if (state_ == State::caught_up && next_ < script_.calls.size()) act();
   while (state_ == State::running || state_ == State::waiting) {
-    if (!step_to(std::min(pause_, limit))) return false;
+    if (!step_to_pause(limit)) return false;
     if (stepper_.scheduler.first_fault()) break;
     if (state_ == State::running) {
       if (const std::optional<Cycle> since = resting_since()) {
@@ -31,10 +31,23 @@ bool Conductor::advance(Cycle limit) {
   return true;
 }
 
-bool Conductor::step_to(Cycle cycle) {
-  if (account_ && state_ == State::running && lingered_ == 0)
-    forward::skip_periods(stepper_, cycle, *account_, skipping_);
-  return stepper_.advance(cycle);
+/// A function that has not ended in one period does not end in others that are like it.
+bool Conductor::step_to_pause(Cycle limit) {
+  const auto next_stop = [&] { return std::min(pause_, limit); };
+  if (account_ && state_ == State::running && lingered_ == 0) {
+    const auto reach = [&] { return can_only_wait() ? limit : next_stop(); };
+    const auto pass_to = [&](Cycle cycle) {
+      while (pause_ < cycle) stretch();
+      return next_stop();
+    };
+    forward::skip_periods(stepper_, next_stop(), {reach, pass_to}, *account_, skipping_);
+  }
+  return stepper_.advance(next_stop());
+}
+
+bool Conductor::can_only_wait() {
+  return next_ < script_.calls.size() && script_.calls[next_].kind == HostCall::Kind::wait &&
+         !may_pass(script_.calls[next_]) && calls_.is_held_by_launches();
 }
 
 /// A tile may be booked with nothing to do, in one way of stepping and not in another. So only the
@@ -113,6 +126,10 @@ void Conductor::run_until(Cycle pause) {
 void Conductor::run_a_stretch() {
   if (calls_.met_a_running_task() && ++lingered_ <= lingering_cycles) return run_until(pause_ + 1);
   lingered_ = 0;
+  stretch();
+}
+
+void Conductor::stretch() {
   run_until(pause_ + stretch_);
   stretch_ *= 2;
 }

@@ -14,7 +14,8 @@
 // between two, so after a stretch the host *lingers*, and looks in every cycle for a while.
 //
 // Every pause falls on a cycle that the program and the script decide, however the run is cut into
-// calls of advance(), and whether or not the script is whole from the start.
+// calls of advance(), and whether or not the script is whole from the start. Fast-forwarding passes
+// over only those at which the host would have found the same functions still running.
 #pragma once
 
 #include "engine/forward/forwarder.hpp"
@@ -52,7 +53,9 @@ class Conductor {
   static constexpr Cycle first_stretch = Cycle{1} << 16;
   static constexpr int lingering_cycles = 1 << 10;
 
-  bool step_to(Cycle cycle);
+  bool step_to_pause(Cycle limit);
+  /// Whether the host would do nothing at a pause but start the next stretch.
+  bool can_only_wait();
   /// The cycle after the last in which anything moved, if nothing more can.
   std::optional<Cycle> resting_since();
   void rest(Cycle from, Cycle until);
@@ -61,6 +64,7 @@ class Conductor {
   void follow(const CallQueue::Delivery& delivery);
   void run_until(Cycle pause);
   void run_a_stretch();
+  void stretch();
 
   Stepper& stepper_;
   fabric::Fabric& fabric_ = stepper_.part->fabric;
