@@ -18,12 +18,12 @@ constexpr std::int64_t worthwhile_periods = 8;
 class Forwarder {
  public:
   Forwarder(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping,
-            const Pauses* pauses = nullptr)
+            const SoftLimit* soft = nullptr)
       : stepper_(stepper),
         cutter_(stepper, limit),
         account_(account),
         skipping_(skipping),
-        pauses_(pauses) {}
+        soft_(soft) {}
 
   void run() {
     if (!rest()) return;
@@ -80,7 +80,7 @@ class Forwarder {
 
     const Effort replaying;
     const Cycle limit = cutter_.limit();
-    if (pauses_ != nullptr) cutter_.set_limit(pauses_->reach());
+    if (soft_ != nullptr) cutter_.set_limit(soft_->reach());
     run_periods(replay, period);
     cutter_.set_limit(limit);
     const std::int64_t skipped = replay.hand_back();
@@ -90,7 +90,7 @@ class Forwarder {
     skipping_.cycles += skipped * period.cycles;
     skipping_.period = period.cycles;
     const Cycle end = cutter_.cut() + (skipped + 1) * period.cycles;
-    if (pauses_ != nullptr) cutter_.set_limit(pauses_->pass_to(end));
+    if (soft_ != nullptr) cutter_.set_limit(soft_->pass_to(end));
     cutter_.pass(end);  // Some values are stale till then.
     return skipped;
   }
@@ -125,7 +125,7 @@ class Forwarder {
   Cutter cutter_;
   Account& account_;
   Skipping& skipping_;
-  const Pauses* pauses_;
+  const SoftLimit* soft_;
 };
 
 std::optional<Obstacle> obstacle_to(const Stepper& stepper) {
@@ -156,12 +156,12 @@ Skipping fast_forward(Stepper& stepper, Cycle limit) {
   return skipping;
 }
 
-void skip_periods(Stepper& stepper, Cycle limit, const Pauses& pauses, Account& account,
+void skip_periods(Stepper& stepper, Cycle limit, const SoftLimit& soft, Account& account,
                   Skipping& skipping) {
   if (const std::optional<Obstacle> obstacle = obstacle_to(stepper)) {
     skipping.obstacle = *obstacle;
   } else {
-    Forwarder(stepper, limit, account, skipping, &pauses).run();
+    Forwarder(stepper, limit, account, skipping, &soft).run();
   }
 }
 

@@ -13,7 +13,7 @@ namespace weft::engine::forward {
 Skipping fast_forward(Stepper& stepper, Cycle limit);
 
 /// For a run whose limit is only a pause, at which there may turn out to be nothing to do.
-struct Pauses {
+struct SoftLimit {
   /// How far a replay may go, if all periods are like the one that has just been stepped.
   std::function<Cycle()> reach;
   /// Leaves out the pauses before this cycle, and gives the new limit.
@@ -21,7 +21,7 @@ struct Pauses {
 };
 
 /// Likewise for one part of a run, which follows no like rows. The parts share the last two.
-void skip_periods(Stepper& stepper, Cycle limit, const Pauses& pauses, Account& account,
+void skip_periods(Stepper& stepper, Cycle limit, const SoftLimit& soft, Account& account,
                   Skipping& skipping);
 
 }  // namespace weft::engine::forward
