@@ -122,8 +122,6 @@ void Fabric::load_core(Coord at, Tile& loaded) const {
       tasks.blocked |= std::uint32_t{task.blocked} << index++;
     }
   }
-  for (const int color : SetBits{floor.notices != 0 ? loaded.router.torn_down : 0})
-    loaded.queue(floor.notices).push({static_cast<Bits>(color), Wavelet::Kind::control}, 0);
   std::uninitialized_default_construct_n(loaded.fifo_wants(), kernel.vector_fifos.size());
   if (floor.configuration != 0) load_configuration(loaded);
   std::uninitialized_default_construct_n(loaded.phases(), kernel.phases.size());

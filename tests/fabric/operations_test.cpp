@@ -69,13 +69,13 @@ class Operations : public testing::Test, protected Assembly {
   engine::Outcome outcome;
 };
 
-TEST_F(Operations, DoAsManyElementsAsTheShortestDescriptorHas) {
+TEST_F(Operations, TakeTheirLengthFromTheFirstSourceWhichIsTheAddend) {
   const int a = floats({1, 2, 3, 4, 5, 6});
   operate(
       {.op = Op::multiply_add,
        .type = f32,
-       .destination = memory(f32, blank, 4),
-       .sources = {memory(f32, a + 10, 3, -2), scalar(f32, float_result(10)), memory(f32, a, 6)}});
+       .destination = memory(f32, blank, 2),
+       .sources = {memory(f32, a + 10, 1, -2), scalar(f32, float_result(10)), memory(f32, a, 3)}});
   run();
   EXPECT_THAT(floats_at(blank, 4), ElementsAre(61, 42, 23, 0));
   EXPECT_EQ(outcome.counts.all,
@@ -499,7 +499,7 @@ TEST_F(RouteFields, LetALaterPositionFollowTheOneBefore) {
   EXPECT_EQ(first_report().code, "bad-register-value");
 }
 
-TEST_F(RouteFields, HoldAColorThatStartsTornDownUntilItsHandlerLetsGo) {
+TEST_F(RouteFields, HoldAColorThatStartsTornDownUntilTheKernelLetsGo) {
   send(4, 7);
   move(memory(u16, blank, 1), input(u16, 4, 1), in_background());
   serve();
@@ -510,8 +510,10 @@ TEST_F(RouteFields, HoldAColorThatStartsTornDownUntilItsHandlerLetsGo) {
           [&] { emit(Op::write_register, route_field(4, route_field::torn_down), literal(0)); }),
       .trigger = Task::Trigger::teardown,
       .argument = log};
+  EXPECT_EQ(run(tear_down), Ending::deadlock) << "no teardown has come to start the handler";
+  kernel.tasks[29].trigger = Task{}.trigger;
+  kernel.tasks[29].active = true;
   EXPECT_EQ(run(tear_down), Ending::finished);
-  EXPECT_EQ(value_of(log), 4);
   EXPECT_EQ(linked.kinds[1].free_colors(), 0);
 }
 

@@ -44,18 +44,20 @@ template <class Values>
 class Opening {
   using Kind = Course::Kind;
   static constexpr Word unnamed = vector_descriptor::unnamed;
+  static constexpr Word any_length = 0xffff;      ///< As 0, it leaves the length to other operands.
+  static constexpr Word endless_length = 0x7fff;  ///< Of a queue.
+  static constexpr std::uint64_t endless = std::numeric_limits<std::int32_t>::max();
 
  public:
   Opening(const Kernel& kernel, const MachineSpec& machine, const VectorOperation& operation,
           Values& values)
       : kernel_(kernel), machine_(machine), operation_(operation), values_(values) {
     latch.index = word_of(operation.index, 0);
-    latch.total = std::numeric_limits<std::uint32_t>::max();
     own_microthread_ = word_of(operation.microthread, unnamed);
     for (int i = 0; i < std::ssize(latch.courses); ++i) {
       if (operation.operand(i).descriptor_words > 0) open(i);
     }
-    if (operation.single) latch.total = 1;
+    latch.total = operation.single ? 1 : total();
     if (latch.on_end == 0) latch.on_end = word_of(operation.on_end, 0);
     if (latch.on_control == 0) latch.on_control = word_of(operation.on_control, 0);
     latch.owes_flip = latch.total > 0 && latch.courses[0].kind() == Kind::output &&
@@ -113,8 +115,18 @@ class Opening {
                 .writes = operand == 0};
   }
 
-  void limit_to(std::uint64_t length) {
-    latch.total = static_cast<std::uint32_t>(std::min<std::uint64_t>(latch.total, length));
+  /// The first length that is given: of the sources, an addend first, and then of the destination.
+  std::uint32_t total() const {
+    const bool adds = operation_.op == Op::multiply_add;
+    std::uint64_t first = 0;
+    std::uint64_t most = endless;
+    for (const int operand : adds ? std::array{3, 1, 2, 0} : std::array{1, 2, 3, 0}) {
+      const std::uint64_t length = lengths_[operand];
+      if (length == 0 || length == any_length) continue;
+      if (first == 0) first = length;
+      if (latch.courses[operand].kind() == Kind::fifo) most = std::min(most, length);
+    }
+    return static_cast<std::uint32_t>(std::min(first, most));
   }
 
   void open(int operand) {
@@ -151,14 +163,15 @@ class Opening {
     if (course.has(layout::indexed)) course.place += 2 * latch.index;
     course.step = field(operand, layout::stride) * 2 * course.words;
     const Word length = field(operand, layout::length);
-    if (course.kind() == Kind::memory) return limit_to(length);
+    lengths_[operand] = length;
+    if (course.kind() == Kind::memory) return;
 
     course.levels = levels_used_++;
     Levels& levels = loose.levels[course.levels] = {};
     if (course.kind() == Kind::ring) {
       levels.ring_start() = field(operand, layout::ring_start);
       levels.ring_end() = field(operand, layout::ring_end);
-      return limit_to(length);
+      return;
     }
     std::uint64_t elements = 1;
     levels.jumps[0] = course.step;
@@ -172,7 +185,7 @@ class Opening {
       levels.jumps[level] = field(operand, layout::outer_jumps + level - 1) * 2 * course.words;
       if (extent > 1 || levels.jumps[level] != 0) levels.jumps[0] = levels.jumps[level];
     }
-    limit_to(elements);
+    lengths_[operand] = elements;
   }
 
   int queue_count(bool output) const {
@@ -194,13 +207,15 @@ class Opening {
     if (course.place >= sockets.size() ||
         !(output ? sockets[course.place].output : sockets[course.place].input))
       refuse(Fault::Kind::no_queue, operand, course.place);
-    limit_to(field(operand, vector_descriptor::length));
+    const Word length = field(operand, vector_descriptor::length);
+    lengths_[operand] = length == endless_length ? endless : length;
   }
 
   void open_fifo(int operand, Course& course) {
     course.place = field(operand, vector_descriptor::fifo);
     if (course.place >= kernel_.vector_fifos.size()) refuse(Fault::Kind::empty_operand, operand);
-    limit_to(word_at(kernel_.vector_fifos[course.place].lengths + (operand == 0 ? 1 : 0)));
+    lengths_[operand] =
+        word_at(kernel_.vector_fifos[course.place].lengths + (operand == 0 ? 1 : 0));
   }
 
   bool waits_for(const Course& fifo, bool writes) const {
@@ -222,6 +237,7 @@ class Opening {
   const MachineSpec& machine_;
   const VectorOperation& operation_;
   Values& values_;
+  std::array<std::uint64_t, 4> lengths_{};  ///< By operand.
   Word own_microthread_ = unnamed;
   int levels_used_ = 0;
 };
