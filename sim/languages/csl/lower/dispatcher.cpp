@@ -236,12 +236,16 @@ class Dispatcher {
     }
     const bool only_control = !state.binding && state.is_unblocked && color &&
                               !resources_.control_tasks.empty() && task.entry < 0;
+    // On wse2 a local task unblocks the color of its id, so a PE can send itself control wavelets.
+    const bool shares_id = state.binding && color && !unit_.program.is_wse3() &&
+                           !resources_.control_tasks.empty() &&
+                           resources_.side(Side::output).used.contains(*color);
     task.active = state.active;
     task.urgent = state.urgent;
     task.blocked = state.blocked.value_or(only_control);
     if (task.name.empty()) task.name = std::to_string(index);
     if (!task.span) task.span = unit_.at->span;
-    if (!state.takes_data && !only_control) return;
+    if (!state.takes_data && !only_control && !shares_id) return;
     task.trigger = Task::Trigger::wavelet;
     task.socket = *color;
     task.argument = payload_;
