@@ -102,6 +102,7 @@ struct TaskBits {
 
   std::uint32_t blocked_microthreads = 0;
   std::array<std::uint32_t, 2> watched{};  ///< By `watch_queue`: the sockets' inputs, and outputs.
+  std::uint32_t next_in_turn = 0;          ///< The task after the one that started last.
 };
 
 /// The registers that configure a router, in a tile whose kernel can reach them. If it recolors its

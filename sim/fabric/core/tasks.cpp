@@ -104,7 +104,7 @@ bool is_full(const Datapath& path, int socket, bool output) {
 }  // namespace
 
 Tick run_next_task(Datapath& path, const Decoded& instruction) {
-  const TaskBits& bits = path.tile.tasks();
+  TaskBits& bits = path.tile.tasks();
   // Whether an input queue is empty in a cycle is not known until the router has got there.
   if (bits.watched[0] != 0 && path.time > path.moment.now) return path.time;
   if (const Tick ready = path.gates.any_task_ready(instruction, path.time); ready > path.time)
@@ -112,8 +112,8 @@ Tick run_next_task(Datapath& path, const Decoded& instruction) {
 
   const std::uint32_t candidates = path.gates.candidate_tasks(instruction);
   const std::optional<std::uint64_t>& seed = path.moment.world->setup->shake;
-  const int first =
-      seed ? static_cast<int>(shake_hash(~*seed, path.moment.pe, path.clock()) % max_tasks) : 0;
+  const int first = static_cast<int>(
+      seed ? shake_hash(~*seed, path.moment.pe, path.clock()) % max_tasks : bits.next_in_turn);
   for (const std::uint32_t rank : {candidates & bits.urgent, candidates & ~bits.urgent}) {
     for (const int after : SetBits{std::rotr(rank, first)}) {
       const int task = (first + after) % max_tasks;
@@ -121,6 +121,7 @@ Tick run_next_task(Datapath& path, const Decoded& instruction) {
       if (unknown_at(path.time, ready))
         return path.time;  // It would go before those that are ready.
       if (ready > path.time) continue;
+      bits.next_in_turn = (task + 1) % max_tasks;
       start_task(path, instruction, task);
       return advanced;
     }
