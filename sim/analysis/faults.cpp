@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {
@@ -68,8 +69,8 @@ class FaultReport {
             .with_note("one of them is here", instruction(fault_.other_pc).span);
       case Fault::Kind::collision:
         return error(Code{"wavelet-collision"}, span,
-                     "wavelets for {} landed at the ports {} in one cycle, {}", color_, fault_.text,
-                     when_)
+                     "wavelets for {} landed at the ports {} in one cycle, {}", color_,
+                     colliding_ports(), when_)
             .with_note(
                 "on hardware the result is undefined; let the senders take turns, or use a switch");
       case Fault::Kind::descriptor: return bad_descriptor(span);
@@ -120,6 +121,7 @@ class FaultReport {
                      "`{}` needs microthread {}, which is still at work, {}", fault_.text,
                      fault_.value, when_)
             .with_note("it is running this operation", instruction(fault_.other_pc).span)
+            .with_note(std::string(microthread_hint))
             .with_note(
                 "wait for that one to end, or give the two different microthreads or queues");
       case Fault::Kind::fifo_short:
@@ -140,6 +142,16 @@ class FaultReport {
 
   const Instruction& instruction(int pc) const { return image_.kernels[kind_.kernel].code[pc]; }
   PacketHeader header() const { return {static_cast<Bits>(fault_.value)}; }
+
+  std::string colliding_ports() const {
+    if (!image_.by_compass) return fault_.text;
+    std::string text;
+    for (const Port port : all_ports) {
+      if (fault_.text.find(letter(port)) != std::string::npos)
+        text.append(text.empty() ? "" : " and ").append(compass_name(port));
+    }
+    return text;
+  }
 
   /// A fault of the router has no instruction: it is put at the route, or at the sending socket.
   Span place_in_router() const {
@@ -247,7 +259,7 @@ class FaultReport {
 Diagnostic explain_fault(const Image& image, const Fault& fault) {
   Diagnostic report = FaultReport(image, fault).write();
   if (is_out_of_bounds(fault) && !strays_onto_router(image, fault) &&
-      !image.kernel_at(fault.pe)->lenient) {
+      !image.kernel_at(fault.pe)->lenient && !image.by_compass) {
     report.notes.push_back({fault.writes ? "with `--lenient`, such a write is dropped"
                                          : "with `--lenient`, such a read gives 0"});
   }

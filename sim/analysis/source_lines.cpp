@@ -9,7 +9,9 @@
 
 namespace weft::analysis {
 
-std::string to_string(const SourceLine& line) { return fmt::format("{}:{}", line.file, line.line); }
+std::string to_string(const SourceLine& line) {
+  return line.is_between_tasks() ? line.file : fmt::format("{}:{}", line.file, line.line);
+}
 
 SourceLines::SourceLines(const Image& image) : image_(image) {
   // By file, number and start in memory: a line may be very long, so its text is not compared.
@@ -22,9 +24,11 @@ SourceLines::SourceLines(const Image& image) : image_(image) {
     for (std::size_t pc = 0; pc < ids.size(); ++pc) {
       const Span& span = kernel.code[pc].span;
       const Source& file = span ? span.file : kernel.source;
+      const bool is_between = image.by_compass && kernel.code[pc].op == Op::next_task;
+      const std::string_view own = is_between ? "(between tasks)" : span.line_text();
       auto& [text, of_line] =
-          users[{file ? file->name : kernel.name, span.line(), span.line_text().data()}];
-      text = span.line_text();
+          users[{file ? file->name : kernel.name, is_between ? 0 : span.line(), own.data()}];
+      text = own;
       of_line.push_back(&ids[pc]);
     }
   }

@@ -14,6 +14,9 @@ struct SourceLine {
   int line = 0;
   std::string text;  ///< Less the blanks around it.
 
+  /// The wait for a task, and its start, are no line of a program that has only tasks.
+  bool is_between_tasks() const { return line == 0 && !text.empty(); }
+
   friend auto operator<=>(const SourceLine&, const SourceLine&) = default;
 };
 

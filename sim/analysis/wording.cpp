@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "analysis/live_tile.hpp"
+#include "analysis/tasks/task_words.hpp"
 #include "base/text/strings.hpp"
 
 namespace weft::analysis {
@@ -14,7 +15,7 @@ namespace {
 
 bool has_name(const Image& image, Color color) {
   const std::vector<std::string>& names = image.color_names;
-  return number(color) < std::ssize(names) && !names[number(color)].empty();
+  return !image.by_compass && number(color) < std::ssize(names) && !names[number(color)].empty();
 }
 
 }  // namespace
@@ -55,7 +56,8 @@ std::vector<Color> colors_called(const Image& image, std::string_view name) {
   return colors;
 }
 
-std::string_view name_side(Port port) {
+std::string_view name_side(const Image& image, Port port) {
+  if (image.by_compass) return compass_name(port);
   constexpr std::array<std::string_view, all_ports.size()> sides{"the left", "the right", "above",
                                                                  "below", "its core"};
   return sides[number(port)];
@@ -75,11 +77,14 @@ Span sent_at(const Image& image, Coord pe, Color color) {
   return kind.packet_span;
 }
 
-std::string name_route(const TileKind& kind, Color color) {
+std::string name_route(const Image& image, const TileKind& kind, Color color) {
   const Route* route = kind.route(color);
   if (route == nullptr) return "it has no route for that color";
   if (!route->span)
-    return fmt::format("its route is {}, as its kernel wrote it", to_string(*route));
+    return fmt::format("its route is {}, as its kernel wrote it", route_text(image, *route));
+  if (image.by_compass)
+    return fmt::format("its route is {}, set at {}", route_text(image, *route),
+                       file_and_line(route->span));
   const bool closed =
       std::ranges::all_of(route->positions, [](const Rule& rule) { return rule.inputs.empty(); });
   return fmt::format("its route is {}, painted at {}{}", to_string(*route),
@@ -93,6 +98,8 @@ std::string name_activity(const Image& image, const TileKind& kind, const TileSt
   const char* verb = thread.activity == Activity::running ? "run"
                      : thread.at_rest                     ? "rest"
                                                           : "wait";
+  if (image.by_compass)
+    return name_task_activity(kernel, state, thread, std::string(verb) + (plural ? "" : "s"));
   std::string text = fmt::format("{}{} at {}", verb, plural ? "" : "s",
                                  file_and_line(kernel.code[thread.pc].span));
   switch (thread.activity) {

@@ -21,14 +21,14 @@ std::string name_color(const Image& image, Color color);
 std::string name_colors(const Image& image, ColorSet colors);
 /// The colors in use that a user means by a name or a number.
 std::vector<Color> colors_called(const Image& image, std::string_view name);
-/// "the left", "above", "its core": what lies behind a port.
-std::string_view name_side(Port port);
+/// "the left", "above", "its core": what lies behind a port. By the compass, "WEST" or "RAMP".
+std::string_view name_side(const Image& image, Port port);
 /// Where the layout painted a color's route, if it did.
 Span painted_at(const TileKind& kind, Color color);
 /// For packets: where the socket that sends them is declared, or else where the layout said `mp`.
 Span sent_at(const Image& image, Coord pe, Color color);
 /// "its route is [L>C], painted at row.paint:4", or that the router has none.
-std::string name_route(const TileKind& kind, Color color);
+std::string name_route(const Image& image, const TileKind& kind, Color color);
 
 /// What a thread does, to follow its PE or PEs: "waits at row.w:9 to receive on socket `in` …".
 std::string name_activity(const Image& image, const TileKind& kind, const TileState& state,

@@ -50,7 +50,8 @@ template <class Archive>
 void serialize(Archive& archive, weft::TileState& state) {
   archive(state.threads, state.ended_pc, state.buffers, state.switches, state.torn_down,
           state.routes, state.sockets, state.filters, state.packets, state.active_tasks,
-          state.blocked_tasks);
+          state.blocked_tasks, state.started_tasks, state.latest_task, state.latest_launch,
+          state.last_sends);
 }
 
 template <class Archive>

@@ -102,6 +102,10 @@ struct TaskBits {
 
   std::uint32_t blocked_microthreads = 0;
   std::array<std::uint32_t, 2> watched{};  ///< By `watch_queue`: the sockets' inputs, and outputs.
+
+  // Only explanations ask for these. See TileState.
+  std::uint32_t started = 0;
+  std::int32_t latest = -1;
 };
 
 /// The registers that configure a router, in a tile whose kernel can reach them. If it recolors its

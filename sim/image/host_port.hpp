@@ -26,6 +26,8 @@ struct Export {
   bool writable = true;
 
   Word number = 0;  ///< Of a function, for the mailbox.
+  /// Indexes Kernel::code: where the host's task goes on for this function. Only messages ask.
+  std::int32_t entry = -1;
   std::vector<Type> parameters;
   std::optional<Type> result;
 };

@@ -14,6 +14,14 @@ std::string letters(PortSet ports) {
   return text;
 }
 
+std::string compass_names(PortSet ports) {
+  std::string text;
+  for (const Port port : all_ports) {
+    if (ports.has(port)) text.append(text.empty() ? "" : ", ").append(compass_name(port));
+  }
+  return text.empty() ? "none" : text;
+}
+
 }  // namespace
 
 const Route* TileKind::route(Color color) const {
@@ -47,6 +55,24 @@ std::string to_string(const Route& route) {
   if (route.combine)
     text.append(" combine=").append(combine_names.at(static_cast<std::size_t>(*route.combine)));
   return text + "]";
+}
+
+std::string route_text(const Image& image, const Route& route) {
+  if (!image.by_compass) return to_string(route);
+  std::string text = "[";
+  for (int position = 0; const Rule& rule : route.positions) {
+    if (position > 0) text += "; position " + std::to_string(position) + ": ";
+    text += compass_names(rule.inputs) + " → " + compass_names(rule.outputs);
+    if (rule.swap) text += ", swapped";
+    ++position;
+  }
+  return text + (route.ring ? "; ring]" : "]");
+}
+
+std::string_view compass_name(Port port) {
+  constexpr std::array<std::string_view, all_ports.size()> names{"WEST", "EAST", "SOUTH", "NORTH",
+                                                                 "RAMP"};
+  return names[number(port)];
 }
 
 }  // namespace weft

@@ -101,6 +101,7 @@ struct Image {
   std::vector<std::string> layout_prints;  ///< The lines that the layout printed.
 
   /// The program's y grows downward. So it calls Port::up south, and pictures have row 0 on top.
+  /// Its kernels run only tasks, and have a socket for each color, which messages do not mention.
   bool by_compass = false;
 
   const TileKind& kind_at(Coord at) const { return kinds[kind_of[at]]; }
@@ -115,5 +116,9 @@ struct Image {
 
 /// As a layout writes it: "[C>D* ; U>D ; ring]".
 std::string to_string(const Route& route);
+/// That, or by the compass: "[RAMP → NORTH; position 1: SOUTH → NORTH; ring]".
+std::string route_text(const Image& image, const Route& route);
+/// "WEST", "RAMP"
+std::string_view compass_name(Port port);
 
 }  // namespace weft

@@ -25,6 +25,9 @@ struct Socket {
   std::optional<QueueId> input;   ///< Set if the code receives on it.
   std::optional<QueueId> output;  ///< Set if the code sends on it.
   bool flipped = false;           ///< The code has a `flip` of it.
+  /// Where the program gave those queues this color, if it names its queues. Only messages ask.
+  Span input_bound;
+  Span output_bound;
 };
 
 struct Fifo {

@@ -42,7 +42,7 @@ Ticks with_labels(const Ruler& ruler) {
 
 bool stand_apart(const Ticks& ticks, const Ruler& ruler, double length, const LabelExtent& extent) {
   return std::ranges::adjacent_find(ticks, [&](const Tick* one, const Tick* next) {
-           return (ruler.share(next->value) - ruler.share(one->value)) * length <
+           return std::abs(ruler.share(next->value) - ruler.share(one->value)) * length <
                   (extent(*one) + extent(*next)) / 2;
          }) == ticks.end();
 }

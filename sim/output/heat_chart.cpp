@@ -24,8 +24,8 @@ std::string shade(std::optional<double> heat) {
 }
 
 /// Each place is centred on its number, and only whole numbers have ticks.
-Ruler places_ruler(std::string title, int places) {
-  Axis axis{.title = std::move(title), .least = -0.5, .most = places - 0.5};
+Ruler places_ruler(std::string title, int places, bool reversed = false) {
+  Axis axis{.title = std::move(title), .least = -0.5, .most = places - 0.5, .reversed = reversed};
   const Ruler round(axis, {});
   for (const Tick& tick : round.ticks()) {
     if (tick.value == std::round(tick.value)) axis.ticks.push_back(tick);
@@ -81,7 +81,7 @@ Chart heat_chart(HeatCells cells) {
   const double shape = std::clamp(1.0 * cells.height / cells.width, 0.2, 2.0);
   Chart chart{.title = cells.title,
               .x = places_ruler("x", cells.width),
-              .y = places_ruler("y", cells.height),
+              .y = places_ruler("y", cells.height, cells.from_top),
               .natural_size = {side, side * shape},
               .least_size = {70, 70 * std::min(shape, 0.7)},
               .keeps_shape = true,

@@ -48,7 +48,11 @@ Scale scale_for(const std::vector<double>& values) {
 }
 
 Ruler::Ruler(const Axis& axis, std::vector<double> values)
-    : title_(axis.title), names_(axis.names), scale_(axis.scale), ticks_(axis.ticks) {
+    : title_(axis.title),
+      names_(axis.names),
+      reversed_(axis.reversed),
+      scale_(axis.scale),
+      ticks_(axis.ticks) {
   std::erase_if(ticks_, [&](const Tick& tick) { return !shows(tick.value); });
   for (const Tick& tick : ticks_) values.push_back(tick.value);
   std::erase_if(values, [&](double value) { return !shows(value); });
@@ -74,7 +78,10 @@ bool Ruler::covers(double value) const {
   return shows(value) && share(value) >= -slack && share(value) <= 1 + slack;
 }
 
-double Ruler::share(double value) const { return (scaled(value) - low_) / (high_ - low_); }
+double Ruler::share(double value) const {
+  const double part = (scaled(value) - low_) / (high_ - low_);
+  return reversed_ ? 1 - part : part;
+}
 
 double Ruler::scaled(double value) const {
   return scale_ == Scale::linear ? value : std::log10(value);

@@ -26,6 +26,7 @@ struct Axis {
   bool names = false;       ///< The ticks are of things, not numbers, so none may go unlabelled.
   std::optional<double> least;  ///< An end that is fixed, whatever the values.
   std::optional<double> most;
+  bool reversed = false;  ///< It grows downward, or to the left.
 };
 
 /// Logarithmic where that shows these values better.
@@ -40,7 +41,7 @@ class Ruler {
   bool shows(double value) const;
   /// Whether it lies between the ends.
   bool covers(double value) const;
-  /// From 0 at the low end to 1 at the high end.
+  /// From 0 at the low end to 1 at the high end, unless it is reversed.
   double share(double value) const;
   const std::vector<Tick>& ticks() const { return ticks_; }
   const std::string& title() const { return title_; }
@@ -57,6 +58,7 @@ class Ruler {
 
   std::string title_;
   bool names_;
+  bool reversed_;
   Scale scale_;
   double low_ = 0;  ///< As scaled() gives them.
   double high_ = 1;

@@ -67,6 +67,7 @@ struct CriticalPath {
   std::vector<SourceLine> lines;
   std::vector<std::string> color_names;
   int hop_cycles = 1;
+  bool by_compass = false;
 
   Cycle cycles() const;
 };

@@ -44,8 +44,12 @@ void add_steps(const Image& image, const std::vector<Segment>& segments, Cycle e
     }
     StepKey& key = steps.back().key;
     key.actions |= segment.actions;
-    key.first_line = std::min(key.first_line, segment.line);
-    key.last_line = std::max(key.last_line, segment.line);
+    if (path.lines[key.first_line].is_between_tasks())
+      key.first_line = key.last_line = segment.line;
+    if (!path.lines[segment.line].is_between_tasks()) {
+      key.first_line = std::min(key.first_line, segment.line);
+      key.last_line = std::max(key.last_line, segment.line);
+    }
     steps.back().cycles += cycles;
   }
   path.steps = fold(std::move(steps));
@@ -65,7 +69,8 @@ void PathFinder::begin(std::span<const BufferSite> buffers) {
            .by_line = std::vector<Cycle>(lines_.all().size()),
            .lines = lines_.all(),
            .color_names = color_labels(image_),
-           .hop_cycles = image_.machine.fabric.hop_cycles};
+           .hop_cycles = image_.machine.fabric.hop_cycles,
+           .by_compass = image_.by_compass};
 }
 
 /// One cycle of waiting that ends at `cycle`, if the event was in the cycle before.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "analysis/tasks/deeds.hpp"
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
 
@@ -28,6 +29,7 @@ struct DeadEnd {
     no_mp,        ///< The color carries packets, which this router does not forward.
     no_packet,    ///< None is on its way to this PE.
     half_packet,  ///< The core has sent fewer words than its last header promised.
+    host,         ///< It will not let the host give it the next command.
   };
   Kind kind = Kind::no_route;
   Coord pe;
@@ -39,6 +41,14 @@ struct DeadEnd {
   bool is_of_route() const { return kind <= Kind::torn_down; }
   bool is_of_queue() const { return kind == Kind::no_queue || kind == Kind::shadowed; }
   bool is_of_output_queue() const { return kind == Kind::no_queue && supply; }
+
+  /// What a kernel that runs tasks would have to do.
+  Deed deed() const {
+    if (kind == Kind::host) return {Deed::Kind::free_host};
+    if (is_of_route()) return {Deed::Kind::write_route, number(color)};
+    if (fifo >= 0) return {supply ? Deed::Kind::push : Deed::Kind::pop, fifo};
+    return {supply ? Deed::Kind::send : Deed::Kind::receive, number(color)};
+  }
 
   friend auto operator<=>(const DeadEnd&, const DeadEnd&) = default;
 };

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "analysis/hang/mismatches.hpp"
+#include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
 
@@ -23,6 +25,8 @@ class DeadEndWords {
         color_(name_color(fabric.image(), end.color)) {}
 
   std::string headline() const {
+    if (const std::optional<WrongColor> wrong = misbinding()) return wrong->headline;
+    if (is_of_tasks()) return what_the_tasks_lack();
     switch (end_.kind) {
       case Kind::no_route:
       case Kind::switched: return what_the_router_lacks();
@@ -36,7 +40,7 @@ class DeadEndWords {
             "socket `{}`",
             color_, kernel_->sockets[*fabric_.reader(end_.pe, end_.color)].name);
       case Kind::outside:
-        return fmt::format("takes {} from {}, where {}", color_, name_side(end_.port), beyond());
+        return fmt::format("takes {} from {}, where {}", color_, side(end_.port), beyond());
       case Kind::no_socket:
         if (kernel_ == nullptr) return "has no code to " + deed();
         return fmt::format("runs `{}`, which never {}s on {}", kernel_->name, verb(), color_);
@@ -52,14 +56,22 @@ class DeadEndWords {
                            color_);
       case Kind::no_packet:
         return fmt::format("waits for a packet on {} that nobody has sent", color_);
+      case Kind::host:
       case Kind::half_packet: break;
     }
     return fmt::format("has sent only part of a packet on {}", color_);
   }
 
   std::vector<std::string> particulars(const std::optional<Mender>& mender) const {
+    if (const std::optional<WrongColor> wrong = misbinding()) return wrong->lines;
     std::vector<std::string> lines;
-    if (end_.kind == Kind::half_packet) {
+    if (is_of_tasks()) {
+      lines = task_lines();
+    } else if (image().by_compass && end_.is_of_route() && end_.kind != Kind::no_route) {
+      lines = task_lines();
+      if (lines.empty() && end_.kind == Kind::torn_down) lines = {"no task writes that route"};
+      lines.insert(lines.begin(), wavelets_held());
+    } else if (end_.kind == Kind::half_packet) {
       lines = {"it " + name_half_packet(fabric_.image(), *half_packet()), packets_held_up(),
                mender ? fmt::format("the thread that could send the rest {}", where(*mender))
                       : fmt::format("it {} and will not send the rest", how_far()),
@@ -67,7 +79,7 @@ class DeadEndWords {
     } else if (end_.kind == Kind::no_packet) {
       lines = {packets_unread()};
     } else if (end_.kind == Kind::outside && has_color(kind_.rewrites.routes, end_.color)) {
-      lines = {name_route(kind_, end_.color)};
+      lines = {name_route(image(), kind_, end_.color)};
     } else if (end_.kind == Kind::no_mp) {
       lines = {wavelets_held()};
     } else if (end_.is_of_queue() || end_.kind == Kind::torn_down ||
@@ -79,6 +91,46 @@ class DeadEndWords {
   }
 
  private:
+  const Image& image() const { return fabric_.image(); }
+  std::string_view side(Port port) const { return name_side(image(), port); }
+  const Holdup& holdup() const { return fabric_.holdup(end_.pe, end_.deed()); }
+
+  bool is_of_tasks() const {
+    return image().by_compass && kernel_ != nullptr &&
+           (end_.kind == Kind::no_socket || end_.kind == Kind::gone_past ||
+            end_.kind == Kind::fifo || end_.kind == Kind::host);
+  }
+
+  std::optional<WrongColor> misbinding() const {
+    const bool of_ramp =
+        (end_.kind == Kind::no_route || end_.kind == Kind::unconfigured) && end_.port == Port::core;
+    if (!image().by_compass || (!of_ramp && end_.kind != Kind::no_socket)) return std::nullopt;
+    // The router supplies what the core receives, and the core supplies what it sends.
+    return wrong_color(fabric_, end_.pe, end_.color, end_.supply != of_ramp);
+  }
+
+  std::string what_the_tasks_lack() const {
+    const std::string deed = name_deed(*kernel_, end_.deed());
+    if (const std::optional<int> thread = holdup().thread) {
+      return fmt::format("will not {}: it {}", deed,
+                         name_activity(image(), kind_, state_, state_.threads[*thread]));
+    }
+    if (!holdup().steps.empty()) return holdup_headline(*kernel_, state_, holdup());
+    return fmt::format("runs {}, which has no code to {}", kernel_->source->name, deed);
+  }
+
+  std::vector<std::string> task_lines() const {
+    if (kernel_ == nullptr) return {};
+    std::vector<std::string> lines =
+        holdup_lines(*kernel_, fabric_.deeds_of(*kernel_), state_, holdup());
+    if (end_.kind != Kind::gone_past || !end_.supply) return lines;
+    const auto last = std::ranges::find(state_.last_sends, number(end_.color), &LastSend::socket);
+    lines.push_back(last == state_.last_sends.end()
+                        ? "the PE has sent nothing on that color"
+                        : "its last send on that color was at " + line_at(last->pc));
+    return lines;
+  }
+
   const char* verb() const { return end_.supply ? "send" : "receive"; }
 
   /// What is wanted of the core: "send on color `east`".
@@ -102,23 +154,27 @@ class DeadEndWords {
   }
 
   std::string what_the_router_lacks() const {
-    std::string text =
-        end_.supply ? fmt::format("does not route {} to {}", color_, name_side(end_.port))
-                    : fmt::format("does not accept {} from {}", color_, name_side(end_.port));
-    if (end_.kind == Kind::no_route) return text + ": " + name_route(kind_, end_.color);
+    std::string text = end_.supply
+                           ? fmt::format("does not route {} to {}", color_, side(end_.port))
+                           : fmt::format("does not accept {} from {}", color_, side(end_.port));
+    if (end_.kind == Kind::no_route) return text + ": " + name_route(image(), kind_, end_.color);
     const Route& route =
         *(end_.supply ? rules_emitting : rules_accepting)(kind_, end_.port, end_.color)
              .front()
              .route;
-    return fmt::format("{} while its switch stands at position {} of {}: {}", text,
-                       fabric_.position(end_.pe, route) + 1, route.positions.size(),
-                       name_route(kind_, route.color));
+    const int position = fabric_.position(end_.pe, route);
+    const std::string routed = name_route(image(), kind_, route.color);
+    if (image().by_compass)
+      return fmt::format("{} while its switch stands at position {}: {}", text, position, routed);
+    return fmt::format("{} while its switch stands at position {} of {}: {}", text, position + 1,
+                       route.positions.size(), routed);
   }
 
   std::string beyond() const {
     const std::vector<InputStream>& inputs = fabric_.setup().inputs;
     const auto stream =
         std::ranges::find(inputs, StreamPort{end_.pe, end_.port, end_.color}, &InputStream::at);
+    if (stream == inputs.end() && image().by_compass) return "there is no PE";
     if (stream == inputs.end()) return "there is no PE, host stream or cable (`--link`)";
     return "the host stream ended after " + counted(std::ssize(stream->words), "word");
   }
@@ -129,7 +185,7 @@ class DeadEndWords {
       const BufferState* held = fabric_.waiting(end_.pe, port, end_.color);
       if (held == nullptr) continue;
       text += fmt::format("{}{} from {}", text.empty() ? "its router holds " : ", ",
-                          counted(held->count, "wavelet"), name_side(port));
+                          counted(held->count, "wavelet"), side(port));
     }
     return text;
   }

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/hang/dead_end_words.hpp"
+#include "analysis/hang/mismatches.hpp"
 #include "analysis/hang/waits.hpp"
+#include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
 
@@ -26,6 +29,7 @@ struct CauseGroup {
   std::vector<Coord> nearest;  ///< The first PE that each holds.
   std::vector<Coord> held;
   std::vector<Coord> at_fault;  ///< Where each ends, or all that lie on it.
+  bool is_awaited = false;
 };
 
 bool may_come_of_a_wrong_role(DeadEnd::Kind kind) {
@@ -34,18 +38,35 @@ bool may_come_of_a_wrong_role(DeadEnd::Kind kind) {
          kind == fifo;
 }
 
+std::vector<Waiter> waiters_of(const Awaited& awaited) {
+  std::vector<Waiter> waiters;
+  for (const Coord pe : awaited.commands) waiters.push_back({Waiter::Kind::host, pe});
+  for (const Coord pe : awaited.streams)
+    waiters.push_back({Waiter::Kind::supply, pe, Port::right, awaited.color});
+  return waiters;
+}
+
 class HangReport {
  public:
-  HangReport(const Image& image, const Setup& setup, const Snapshot& snapshot)
-      : image_(image), snapshot_(snapshot), fabric_(image, setup, snapshot), waits_(fabric_) {}
+  HangReport(const Image& image, const Setup& setup, const Snapshot& snapshot,
+             const Awaited& awaited)
+      : image_(image),
+        snapshot_(snapshot),
+        fabric_(image, setup, snapshot),
+        waits_(fabric_),
+        causes_(waits_.find_causes(waiters_of(awaited))),
+        has_host_(!awaited.commands.empty() || !awaited.streams.empty()) {}
 
-  Diagnostic write(Cycle cycles) {
-    const std::vector<Cause> causes = waits_.find_causes();
-    const std::vector<CauseGroup> groups = group(causes);
+  Rest write() {
+    std::vector<CauseGroup> groups = group(causes_);
+    std::erase_if(groups, [&](const CauseGroup& like) { return is_bare_launch(*like.example); });
+    if (groups.empty()) return {};
     std::size_t told = 0;
     while (told < std::min(groups.size(), most_causes) &&
            lines_.size() <= most_lines_before_a_cause) {
       const CauseGroup& like = groups[told++];
+      // A receive that stays posted need not be what the host waits for.
+      label_ = like.is_awaited || !has_host_ ? "cause: " : "also waiting: ";
       like.example->dead_end ? add_dead_end(like) : add_circle(like);
     }
     if (groups.size() > told) add("and " + counted(std::ssize(groups) - told, "more cause"));
@@ -56,27 +77,36 @@ class HangReport {
       add("in all:");
       for (const Note& line : others) add("  " + line.message);
     }
-    Diagnostic report = error(Code{"deadlock"}, span_, "nothing can move after cycle {}", cycles);
-    report.notes = std::move(lines_);
-    return report;
+    return {span_, std::move(lines_), groups.front().is_awaited};
   }
 
   std::vector<Rect> places() {
-    const std::vector<Cause> causes = waits_.find_causes();
     std::vector<Rect> rects;
-    for (const CauseGroup& like : group(causes))
-      std::ranges::copy(to_rectangles(like.at_fault), std::back_inserter(rects));
+    for (const CauseGroup& like : group(causes_)) {
+      if (like.is_awaited || !has_host_)
+        std::ranges::copy(to_rectangles(like.at_fault), std::back_inserter(rects));
+    }
     return rects;
   }
 
  private:
   void add(std::string line) { lines_.push_back({std::move(line)}); }
 
+  /// No task has a part in freeing the host, so there is nothing to tell but that it was not done.
+  bool is_bare_launch(const Cause& cause) const {
+    return cause.dead_end && cause.dead_end->kind == DeadEnd::Kind::host &&
+           fabric_.holdup(cause.dead_end->pe, cause.dead_end->deed()).steps.empty();
+  }
+
+  bool is_thread(const Waiter& waiter, Activity activity) const {
+    return waiter.kind == Waiter::Kind::thread && waits_.thread_of(waiter).activity == activity;
+  }
+
+  /// With the data tasks.
   std::vector<Waiter> threads_of(const Cause& cause) const {
     std::vector<Waiter> threads;
     std::ranges::copy_if(cause.chain, std::back_inserter(threads), [&](const Waiter& waiter) {
-      return waiter.kind == Waiter::Kind::thread &&
-             waits_.thread_of(waiter).activity != Activity::join;
+      return !waiter.is_in_router() && !is_thread(waiter, Activity::join);
     });
     return threads;
   }
@@ -95,7 +125,9 @@ class HangReport {
     }
     std::set<std::pair<int, int>> places;
     for (const Waiter& waiter : threads_of(cause)) {
-      places.emplace(image_.kind_at(waiter.pe).kernel, waits_.thread_of(waiter).pc);
+      const bool is_task = waiter.kind == Waiter::Kind::task;
+      places.emplace(image_.kind_at(waiter.pe).kernel,
+                     is_task ? -1 - waiter.thread : waits_.thread_of(waiter).pc);
     }
     std::string text;
     for (const auto& [kernel, pc] : places) text += fmt::format("{}:{} ", kernel, pc);
@@ -115,14 +147,16 @@ class HangReport {
     return pes;
   }
 
-  /// Dead ends come first, since a circle may be only their consequence, and a packet that was not
-  /// sent may be the consequence of either. Among equals, the widest.
+  /// What the host waits for comes before all else. Then dead ends come first, since a circle may
+  /// be only their consequence, and a packet that was not sent may be the consequence of either.
+  /// Among equals, the widest.
   std::vector<CauseGroup> group(const std::vector<Cause>& causes) {
     std::vector<CauseGroup> groups;
     std::map<std::string, std::size_t> numbers;
     for (const Cause& cause : causes) {
       const auto [entry, is_new] = numbers.try_emplace(signature(cause), groups.size());
       CauseGroup& like = is_new ? groups.emplace_back(CauseGroup{&cause}) : groups[entry->second];
+      if (cause.is_awaited && !std::exchange(like.is_awaited, true)) like.example = &cause;
       like.pes.push_back(place_of(cause));
       like.nearest.push_back(cause.chain.front().pe);
       like.held.insert(like.held.end(), cause.held.begin(), cause.held.end());
@@ -130,14 +164,15 @@ class HangReport {
     }
     std::ranges::stable_sort(groups, {}, [](const CauseGroup& like) {
       const std::optional<DeadEnd>& end = like.example->dead_end;
-      return std::tuple(end && end->kind == DeadEnd::Kind::no_packet, !end, -std::ssize(like.held));
+      return std::tuple(!like.is_awaited, end && end->kind == DeadEnd::Kind::no_packet, !end,
+                        -std::ssize(like.held));
     });
     return groups;
   }
 
   /// The filter that a thread's wavelet would have to pass, if it waits for one.
   std::optional<LiveFilter> filter_before(const Waiter& waiter) const {
-    if (waits_.thread_of(waiter).activity != Activity::wavelet) return std::nullopt;
+    if (!is_thread(waiter, Activity::wavelet)) return std::nullopt;
     return fabric_.filter(waiter.pe, waits_.color_awaited(waiter));
   }
 
@@ -154,13 +189,56 @@ class HangReport {
            name_color(image_, waits_.color_awaited(receiver));
   }
 
+  void add_data_task(const Waiter& waiter) {
+    const Kernel& kernel = *image_.kernel_at(waiter.pe);
+    const Span& span = kernel.tasks[waiter.thread].span;
+    if (!span_) span_ = span;
+    add(fmt::format("  PE {} waits for a wavelet on {} to start {}, at {}", to_string(waiter.pe),
+                    name_socket(kernel, number(waiter.color), false),
+                    name_routine(kernel, {waiter.thread}), file_and_line(span)));
+  }
+
+  /// Of the receive that has been cut short in a cause, or that has left its sender waiting.
+  std::optional<std::string> lengths_in(const Cause& cause) const {
+    if (!image_.by_compass) return std::nullopt;
+    for (const Waiter& waiter : cause.chain) {
+      if (!is_thread(waiter, Activity::wavelet) || waits_.thread_of(waiter).done == 0) continue;
+      if (auto found = unequal_lengths(fabric_, waiter.pe, waits_.color_awaited(waiter)))
+        return found;
+    }
+    const std::optional<DeadEnd>& end = cause.dead_end;
+    if (!end || end->kind != DeadEnd::Kind::gone_past || end->supply) return std::nullopt;
+    return unequal_lengths(fabric_, end->pe, end->color);
+  }
+
+  /// Whether the other end has done all that it was to do, so that only the lengths are to blame.
+  bool is_played_out(const DeadEnd& end) const {
+    if (end.kind != DeadEnd::Kind::gone_past) return false;
+    const std::vector<Holdup::Step>& steps = fabric_.holdup(end.pe, end.deed()).steps;
+    return !steps.empty() && std::ranges::all_of(steps, [&](const Holdup::Step& step) {
+      return status_of(*image_.kernel_at(end.pe), snapshot_.at(end.pe), *step.routine) ==
+             TaskStatus::ended;
+    });
+  }
+
+  /// Without a thread to point at, the report points at the code that the host waits for.
+  void point_at(const DeadEnd& end) {
+    if (span_) return;
+    const Kernel* kernel = image_.kernel_at(end.pe);
+    const std::vector<Holdup::Step>& steps = fabric_.holdup(end.pe, end.deed()).steps;
+    if (!steps.empty() && steps.front().pc >= 0) span_ = kernel->code[steps.front().pc].span;
+  }
+
   void add_thread(const Waiter& waiter) {
+    if (waiter.kind == Waiter::Kind::task) add_data_task(waiter);
+    if (waiter.kind != Waiter::Kind::thread) return;
     const ThreadState& thread = waits_.thread_of(waiter);
-    if (!span_) span_ = image_.kernel_at(waiter.pe)->code[thread.pc].span;
+    const Kernel& kernel = *image_.kernel_at(waiter.pe);
+    if (!span_) span_ = kernel.code[thread.pc].span;
     add(fmt::format(
-        "  PE {} {}{}", to_string(waiter.pe),
+        "  PE {} {}{}{}", to_string(waiter.pe),
         name_activity(image_, image_.kind_at(waiter.pe), snapshot_.at(waiter.pe), thread),
-        name_progress(thread)));
+        name_progress(thread), name_sequel(kernel, thread)));
     if (const auto filter = filter_before(waiter); filter && filter->state.dropped > 0) {
       add(fmt::format("    its filter, declared at {}, kept {} and dropped {}",
                       file_and_line(filter->counter.span), counted(filter->state.kept, "wavelet"),
@@ -170,7 +248,7 @@ class HangReport {
 
   /// The queues that are full between a sender, at `chain[from]`, and whoever should drain them.
   void add_full_queues(const std::vector<Waiter>& chain, std::size_t from) {
-    if (waits_.thread_of(chain[from]).activity != Activity::room) return;
+    if (!is_thread(chain[from], Activity::room)) return;
     std::size_t last = from + 1;
     const auto at = [&](std::size_t i) { return chain[i % chain.size()]; };
     while (at(last + 1).kind == Waiter::Kind::drain) ++last;
@@ -198,11 +276,19 @@ class HangReport {
     const std::string story =
         fmt::format("PE {} {}", to_string(end.pe), what_went_wrong(fabric_, end));
     const bool by_filter = is_filters_doing(cause);
-    add(by_filter ? fmt::format("cause: PE {} {}", to_string(place_of(cause)),
-                                what_the_filter_did(cause.chain.front()))
-                  : "cause: " + story);
-    for (const std::string& line : particulars(fabric_, end, waits_.mender(end))) add("  " + line);
+    const std::optional<std::string> lengths = by_filter ? std::nullopt : lengths_in(cause);
+    if (lengths && is_played_out(end)) {
+      add(label_ + *lengths);
+    } else {
+      add(label_ + (by_filter ? fmt::format("PE {} {}", to_string(place_of(cause)),
+                                            what_the_filter_did(cause.chain.front()))
+                              : story));
+      for (const std::string& line : particulars(fabric_, end, waits_.mender(end)))
+        add("  " + line);
+      if (lengths) add("  " + *lengths);
+    }
     add_thread(cause.chain.front());
+    point_at(end);
     add_full_queues(cause.chain, 0);
     if (by_filter) add("  " + story);
     std::vector<Coord> others = like.pes;
@@ -215,18 +301,21 @@ class HangReport {
     const std::vector<Waiter>& chain = like.example->chain;
     const std::vector<Waiter> threads = threads_of(*like.example);
     if (threads.empty()) {
-      add(fmt::format("cause: the routes of {} run in a circle through PE {}",
-                      name_color(image_, chain.front().color), to_string(chain.front().pe)));
+      add(label_ + fmt::format("the routes of {} run in a circle through PE {}",
+                               name_color(image_, chain.front().color),
+                               to_string(chain.front().pe)));
       add_held(like, {});
       return;
     }
-    const bool all_send = std::ranges::all_of(threads, [&](const Waiter& waiter) {
-      return waits_.thread_of(waiter).activity == Activity::room;
-    });
-    add(threads.size() == 1
-            ? "cause: a circle of one wait: a thread waits for what only it could do later"
-            : fmt::format("cause: a circle of {} waits, each for the next{}", threads.size(),
-                          all_send ? ", through full queues: each sends before it receives" : ""));
+    const bool all_send = std::ranges::all_of(
+        threads, [&](const Waiter& waiter) { return is_thread(waiter, Activity::room); });
+    add(label_ +
+        (threads.size() == 1
+             ? "a circle of one wait: a thread waits for what only it could do later"
+             : fmt::format(
+                   "a circle of {} waits, each for the next{}", threads.size(),
+                   all_send ? ", through full queues: each sends before it receives" : "")));
+    if (const std::optional<std::string> lengths = lengths_in(*like.example)) add("  " + *lengths);
     for (std::size_t i = 0; i < std::min(threads.size(), most_circle_steps); ++i) {
       add_thread(threads[i]);
       add_full_queues(chain, std::ranges::find(chain, threads[i]) - chain.begin());
@@ -250,7 +339,7 @@ class HangReport {
 
   /// A PE that uses a route which is not there may have taken a wrong role from its coordinates.
   void add_id_hint(const Cause& cause) {
-    if (!cause.dead_end) return;
+    if (!cause.dead_end || image_.by_compass) return;
     const Coord pe = cause.chain.front().pe;
     const Kernel& kernel = *image_.kernel_at(pe);
     const bool reads_id = std::ranges::any_of(kernel.code, [&](const Instruction& instruction) {
@@ -273,6 +362,9 @@ class HangReport {
   const Snapshot& snapshot_;
   LiveFabric fabric_;
   Waits waits_;
+  std::vector<Cause> causes_;
+  bool has_host_;
+  std::string label_;  ///< Of the cause that is being told.
   std::map<std::tuple<std::uint32_t, std::uint32_t, DeadEnd>, std::string> signatures_;
   std::vector<Note> lines_;
   Span span_;  ///< Of the first thread named.
@@ -281,12 +373,21 @@ class HangReport {
 }  // namespace
 
 Diagnostic explain_hang(const Image& image, const Setup& setup, const engine::Outcome& outcome) {
-  return HangReport(image, setup, outcome.snapshot).write(outcome.cycles);
+  Rest rest = explain_rest(image, setup, outcome.snapshot, {});
+  Diagnostic report =
+      error(Code{"deadlock"}, rest.span, "nothing can move after cycle {}", outcome.cycles);
+  report.notes = std::move(rest.notes);
+  return report;
 }
 
-std::vector<Rect> places_of_causes(const Image& image, const Setup& setup,
-                                   const Snapshot& snapshot) {
-  return HangReport(image, setup, snapshot).places();
+Rest explain_rest(const Image& image, const Setup& setup, const Snapshot& snapshot,
+                  const Awaited& awaited) {
+  return HangReport(image, setup, snapshot, awaited).write();
+}
+
+std::vector<Rect> places_of_causes(const Image& image, const Setup& setup, const Snapshot& snapshot,
+                                   const Awaited& awaited) {
+  return HangReport(image, setup, snapshot, awaited).places();
 }
 
 }  // namespace weft::analysis

@@ -88,4 +88,16 @@ const BufferState* LiveFabric::notices(Coord pe) const {
   });
 }
 
+const KernelDeeds& LiveFabric::deeds_of(const Kernel& kernel) const {
+  return deeds_.try_emplace(&kernel, kernel, image_.machine).first->second;
+}
+
+const Holdup& LiveFabric::holdup(Coord pe, Deed deed) const {
+  const auto [entry, is_new] =
+      holdups_.try_emplace({image_.kind_of[pe], snapshot_.state_of[pe], deed});
+  if (const Kernel* kernel = image_.kernel_at(pe); is_new && kernel != nullptr)
+    entry->second = find_holdup(*kernel, deeds_of(*kernel), state_at(pe), deed);
+  return entry->second;
+}
+
 }  // namespace weft::analysis

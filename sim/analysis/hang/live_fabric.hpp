@@ -3,10 +3,12 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "analysis/hang/dead_end.hpp"
 #include "analysis/live_tile.hpp"
+#include "analysis/tasks/holdup.hpp"
 #include "fabric/router/filter.hpp"
 #include "fabric/setup.hpp"
 
@@ -61,6 +63,11 @@ class LiveFabric {
   const BufferState* input_queue(Coord pe, Color color) const;
   const BufferState* notices(Coord pe) const;
 
+  // For kernels that run only tasks.
+  const KernelDeeds& deeds_of(const Kernel& kernel) const;
+  /// Empty if the PE has no code.
+  const Holdup& holdup(Coord pe, Deed deed) const;
+
  private:
   const Image& image_;
   const Setup& setup_;
@@ -68,6 +75,8 @@ class LiveFabric {
   ColorSet packet_colors_;  ///< Of any router, or meant to be.
   /// By the numbers of a kind and of a state.
   mutable std::map<std::pair<std::uint32_t, std::uint32_t>, TileKind> rewritten_;
+  mutable std::map<std::tuple<std::uint32_t, std::uint32_t, Deed>, Holdup> holdups_;
+  mutable std::map<const Kernel*, KernelDeeds> deeds_;
 };
 
 /// Whether its wavelets have yet to pass the router, rather than wait for the core.

@@ -35,15 +35,16 @@ std::set<Group*> groups_of(const Image& image, const TileKind& kind, const TileS
   };
   for (const ThreadState& thread : state.threads) {
     const bool is_main = &thread == state.threads.data() && state.ended_pc < 0;
-    if (thread.activity == Activity::join || (thread.activity == Activity::rest && !is_main))
-      continue;
+    const bool is_idle = thread.activity == Activity::rest && !is_main && thread.microthread < 0;
+    if (thread.activity == Activity::join || is_idle) continue;
     join({name_activity(image, kind, state, thread),
           name_activity(image, kind, state, thread, true), name_progress(thread), thread.at_rest});
   }
   if (has_ended(state)) {
     const Span& end = image.kernels[kind.kernel].code[state.ended_pc].span;
     const std::string text = "ended at " + file_and_line(end);
-    join({text, text, "", true});
+    join(image.by_compass ? Group{"has no tasks", "have no tasks", "", true}
+                          : Group{text, text, "", true});
   }
   return found;
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/hang/dead_end_words.hpp"
 #include "analysis/hang/hang.hpp"
+#include "analysis/hang/mismatches.hpp"
 #include "analysis/wording.hpp"
 #include "image/route_graph.hpp"
 
@@ -59,6 +60,8 @@ Span concerned(const LiveFabric& fabric, Coord pe, const BufferState& buffer) {
   const TileKind& kind = fabric.kind_at(pe);
   const Kernel* kernel = fabric.image().kernel_at(pe);
   if (buffer.sender_pc >= 0) return kernel->code[buffer.sender_pc].span;
+  if (fabric.image().by_compass && buffer.kind == BufferState::Kind::input)
+    return routed_at(kind, buffer.color);
   if (buffer.socket >= 0) return kernel->sockets[buffer.socket].span;
   if (buffer.kind == BufferState::Kind::notices)
     return std::ranges::find(kernel->tasks, Task::Trigger::teardown, &Task::trigger)->span;
@@ -125,11 +128,24 @@ Diagnostic describe_unrouted(const LiveFabric& fabric, const Lot& lot, const Str
                      "a packet goes along its row and then along a column, and every router on "
                      "that way needs `mp`");
     default:
-      return stopped(
-          fmt::format("whose router does not accept that color from {}", name_side(lot.port)),
-          fmt::format("at PE {}, {}", to_string(first),
-                      name_route(fabric.kind_at(first), lot.color)));
+      return stopped(fmt::format("whose router does not accept that color from {}",
+                                 name_side(fabric.image(), lot.port)),
+                     fmt::format("at PE {}, {}", to_string(first),
+                                 name_route(fabric.image(), fabric.kind_at(first), lot.color)));
   }
+}
+
+/// Why the tasks of a PE have left wavelets in its input queue.
+std::vector<std::string> why_unread(const LiveFabric& fabric, Coord pe, Color color) {
+  const Kernel* kernel = fabric.image().kernel_at(pe);
+  if (kernel == nullptr || fabric.input_queue(pe, color) == nullptr) return {};
+  if (auto lengths = unequal_lengths(fabric, pe, color)) return {std::move(*lengths)};
+  const bool has_reader = !fabric.holdup(pe, {Deed::Kind::receive, number(color)}).steps.empty();
+  const DeadEnd end{has_reader ? DeadEnd::Kind::gone_past : DeadEnd::Kind::no_socket, pe,
+                    Port::core, color};
+  std::vector<std::string> lines = particulars(fabric, end, std::nullopt);
+  lines.insert(lines.begin(), fmt::format("PE {} {}", to_string(pe), what_went_wrong(fabric, end)));
+  return lines;
 }
 
 Diagnostic describe(const LiveFabric& fabric, const Lot& lot, const Strays& strays) {
@@ -142,6 +158,11 @@ Diagnostic describe(const LiveFabric& fabric, const Lot& lot, const Strays& stra
       return warning(Code{"wavelets-dropped"}, strays.span,
                      "{} dropped at {} by a route with no output", what, where);
     case Fate::off_edge:
+      if (fabric.image().by_compass) {
+        return warning(Code{"wavelets-off-edge"}, strays.span,
+                       "{} sent {} from {}, where there is no PE", what, compass_name(lot.port),
+                       where);
+      }
       return warning(Code{"wavelets-off-edge"}, strays.span,
                      "{} sent off the fabric through port {} of {}, with no host stream or cable "
                      "(`--link`) there",
@@ -152,8 +173,14 @@ Diagnostic describe(const LiveFabric& fabric, const Lot& lot, const Strays& stra
           .with_note("the handler has not come back from an earlier one");
     case Fate::left: break;
   }
-  return warning(Code{"wavelets-left"}, strays.span, "{} left unread at {}", what, where)
-      .with_note("a receive that is missing shifts every later value on its color");
+  Diagnostic left =
+      warning(Code{"wavelets-left"}, strays.span, "{} left unread at {}", what, where);
+  if (!fabric.image().by_compass)
+    return std::move(left).with_note(
+        "a receive that is missing shifts every later value on its color");
+  for (std::string& line : why_unread(fabric, strays.pes.front(), lot.color))
+    left.notes.push_back({std::move(line)});
+  return left;
 }
 
 /// One warning for all the cores that ended or rest in the middle of a packet.

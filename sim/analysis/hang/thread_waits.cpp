@@ -68,7 +68,23 @@ bool Waits::serves(const Prospect& prospect, const DeadEnd& wanted) const {
   });
 }
 
+Waits::Next Waits::task_serving(DeadEnd wanted) const {
+  const Coord pe = wanted.pe;
+  const Holdup& holdup = fabric_.holdup(pe, wanted.deed());
+  // Of the threads at rest, only a microthread that is blocked can be doing anything.
+  if (holdup.thread && !fabric_.state_at(pe).threads[*holdup.thread].at_rest)
+    return Waiter{.pe = pe, .thread = static_cast<std::uint8_t>(*holdup.thread)};
+  if (const std::optional<int> task = holdup.data_task) {
+    const auto color = static_cast<Color>(image_.kernel_at(pe)->tasks[*task].socket);
+    return Waiter{Waiter::Kind::task, pe, Port::core, color, static_cast<std::uint8_t>(*task)};
+  }
+  if (wanted.kind == DeadEnd::Kind::gone_past && holdup.steps.empty() && !holdup.thread)
+    wanted.kind = DeadEnd::Kind::no_socket;
+  return wanted;
+}
+
 Waits::Next Waits::thread_serving(DeadEnd wanted) {
+  if (image_.by_compass) return task_serving(wanted);
   const auto is_served = [&](const Prospect& prospect) { return serves(prospect, wanted); };
   if (const std::optional<Waiter> thread = find_thread(wanted.pe, is_served)) {
     if (!is_dormant(*thread)) return *thread;

@@ -7,23 +7,27 @@ namespace weft::analysis {
 namespace {
 
 std::uint64_t key_of(const Image& image, const Waiter& waiter) {
-  const unsigned which = waiter.kind == Waiter::Kind::thread ? waiter.thread : number(waiter.color);
+  const unsigned which = waiter.is_in_router() ? number(waiter.color) : waiter.thread;
   return image.kind_of.index(waiter.pe) << 16 | static_cast<unsigned>(waiter.kind) << 12 |
          number(waiter.port) << 8 | which;
 }
 
 }  // namespace
 
-std::vector<Cause> Waits::find_causes() {
+std::vector<Cause> Waits::find_causes(const std::vector<Waiter>& awaited) {
   find_stuck_packets();
   std::vector<Cause> causes;
+  const auto trace = [&](const Waiter& start) -> Cause& {
+    const std::size_t found = follow(start, causes);
+    std::vector<Coord>& held = causes[found].held;
+    if (held.empty() || held.back() != start.pe) held.push_back(start.pe);
+    return causes[found];
+  };
+  for (const Waiter& start : awaited) trace(start).is_awaited = true;
   for_each_coord(image_.kind_of, [&](Coord pe) {
     for (std::uint8_t index = 0; const ThreadState& thread : fabric_.state_at(pe).threads) {
       const Waiter start{.pe = pe, .thread = index++};
-      if (thread.at_rest || thread.activity == Activity::join) continue;
-      const std::size_t found = follow(start, causes);
-      std::vector<Coord>& held = causes[found].held;
-      if (held.empty() || held.back() != pe) held.push_back(pe);
+      if (!thread.at_rest && thread.activity != Activity::join) trace(start);
     }
   });
   return causes;
@@ -62,9 +66,10 @@ Cause Waits::cause_of_circle(std::vector<Waiter> circle) {
 
 Cause Waits::cause_at(const DeadEnd& end, const std::vector<Waiter>& path) const {
   const auto nearest = std::find_if(path.rbegin(), path.rend(), [&](const Waiter& waiter) {
-    return waiter.kind == Waiter::Kind::thread && !thread_of(waiter).at_rest;
+    return waiter.kind == Waiter::Kind::task ||
+           (waiter.kind == Waiter::Kind::thread && !thread_of(waiter).at_rest);
   });
-  return {end, {nearest.base() - 1, path.end()}};
+  return {end, {nearest == path.rend() ? path.begin() : nearest.base() - 1, path.end()}};
 }
 
 /// A wait for a packet could be on anyone, so it tells less than the dead end does.
@@ -84,6 +89,9 @@ Waits::Next Waits::next(const Waiter& waiter) {
 
 Waits::Next Waits::step(const Waiter& waiter) {
   if (waiter.kind == Waiter::Kind::thread) return after_thread(waiter);
+  if (waiter.kind == Waiter::Kind::host) return task_serving({DeadEnd::Kind::host, waiter.pe});
+  if (waiter.kind == Waiter::Kind::task)
+    return Waiter{Waiter::Kind::supply, waiter.pe, Port::core, waiter.color};
   const bool supply = waiter.kind == Waiter::Kind::supply;
   if (fabric_.forwards_packets(waiter.pe, waiter.color))
     return supply ? after_packet_supply(waiter) : after_packet_drain(waiter);

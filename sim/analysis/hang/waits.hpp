@@ -24,12 +24,16 @@ struct Waiter {
     thread,  ///< TileState::threads[`thread`].
     supply,  ///< The router has nothing to send out of `port` on `color`.
     drain,   ///< The router cannot pass on what came in through `port` on `color`.
+    task,    ///< Kernel::tasks[`thread`] lacks a wavelet on `color`, and something waits for it.
+    host,    ///< The host cannot give the PE its next command.
   };
   Kind kind = Kind::thread;
   Coord pe;
   Port port = Port::core;
   Color color{};
   std::uint8_t thread = 0;
+
+  bool is_in_router() const { return kind == Kind::supply || kind == Kind::drain; }
 
   friend auto operator<=>(const Waiter&, const Waiter&) = default;
 };
@@ -38,9 +42,10 @@ struct Waiter {
 struct Cause {
   std::optional<DeadEnd> dead_end;
   /// Without a dead end, the circle in order. With one, the way there from the nearest thread that
-  /// is stuck.
+  /// is stuck or data task that is awaited, or without either from the start.
   std::vector<Waiter> chain;
   std::vector<Coord> held;  ///< The PEs with a thread that waits on it, however indirectly.
+  bool is_awaited = false;  ///< It holds up one of those that the search was asked about.
 };
 
 /// A thread that would clear a dead end, if only it went on.
@@ -54,9 +59,9 @@ class Waits {
   explicit Waits(const LiveFabric& fabric)
       : fabric_(fabric), image_(fabric.image()), prospects_(image_.machine) {}
 
-  /// Follows every thread that is not at rest. The order is that of the first PE held by each.
-  /// Call it once.
-  std::vector<Cause> find_causes();
+  /// Follows `awaited`, and then every thread that is not at rest. The order is that of the first
+  /// PE held by each. Call it once.
+  std::vector<Cause> find_causes(const std::vector<Waiter>& awaited = {});
 
   const ThreadState& thread_of(const Waiter& waiter) const {
     return fabric_.state_at(waiter.pe).threads[waiter.thread];
@@ -88,6 +93,8 @@ class Waits {
   Next after_thread(const Waiter& waiter);
   /// The thread that could still use a socket or FIFO in the way that `wanted` says.
   Next thread_serving(DeadEnd wanted);
+  /// Likewise, in a kernel that runs only tasks.
+  Next task_serving(DeadEnd wanted) const;
   bool serves(const Prospect& prospect, const DeadEnd& wanted) const;
   /// Of the threads whose prospect passes the test, the likeliest to get there.
   template <class Test>

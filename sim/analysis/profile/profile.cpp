@@ -75,6 +75,7 @@ void Profiler::on_level(const Level& level) {
 
 void Profiler::end(Cycle cycles) {
   profile_.cycles = cycles;
+  profile_.by_compass = image_.by_compass;
   profile_.link_width = image_.machine.fabric.link_width;
   std::erase_if(profile_.lines, [](const LineProfile& line) { return line.cycles.total() == 0; });
   rank_links();

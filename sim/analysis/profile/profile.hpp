@@ -54,6 +54,7 @@ inline constexpr std::size_t ranked_places = 20;
 struct Profile {
   Cycle cycles = 0;
   int link_width = 1;
+  bool by_compass = false;
   std::vector<LineProfile> lines;  ///< Those with any cycles, in order of file and number.
   Grid<TileProfile> tiles;
   std::vector<LinkLoad> links;    ///< The busiest first.

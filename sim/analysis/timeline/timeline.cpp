@@ -81,8 +81,11 @@ void Tracer::trim() {
 
 void Tracer::on_interval(const Interval& interval) {
   if (!filter_.pes->contains(interval.pe)) return;
-  if (image_.kernel_at(interval.pe)->is_handler(interval.thread))
-    timeline_.handlers.insert({interval.pe, interval.thread});
+  const Kernel& kernel = *image_.kernel_at(interval.pe);
+  if (kernel.is_handler(interval.thread)) timeline_.handlers.insert({interval.pe, interval.thread});
+  if (kernel.is_microthread(interval.thread))
+    timeline_.microthreads[{interval.pe, interval.thread}] =
+        interval.thread - kernel.first_microthread;
   const TimelineEvent next{interval.start,    {interval.pe, interval.thread},      Kind::interval,
                            interval.activity, lines_.at(interval.pe, interval.pc), interval.end};
   TimelineEvent& latest = latest_[next.track];

@@ -60,7 +60,8 @@ struct Timeline {
   std::vector<SourceLine> lines;
   std::vector<std::string> phases;
   std::vector<std::string> color_names;
-  std::set<Track> handlers;  ///< The threads that only run tasks.
+  std::set<Track> handlers;           ///< The threads that only run tasks.
+  std::map<Track, int> microthreads;  ///< The numbers of those that run vector operations.
 };
 
 class Tracer final : public Observer {

@@ -18,6 +18,7 @@ struct KernelSummary {
   Budget budget;
   std::vector<Symbol> symbols;                ///< If the map was asked for.
   std::vector<tungsten::ListedLine> listing;  ///< Likewise.
+  bool is_csl = false;
 };
 
 struct CheckResult {

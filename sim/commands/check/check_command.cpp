@@ -34,6 +34,7 @@ Answer check_program(const Arguments& arguments, const Context& context) {
   for (const Kernel& kernel : image.kernels) {
     KernelSummary summary{
         .name = kernel.name, .file = kernel.source->name, .budget = kernel.budget};
+    summary.is_csl = image.by_compass;
     if (arguments.is_on("--map")) summary.symbols = kernel.symbols;
     if (arguments.is_on("--listing")) summary.listing = tungsten::list_kernel(kernel);
     checked.kernels.push_back(std::move(summary));

@@ -11,7 +11,8 @@ namespace weft::commands {
 namespace {
 
 /// As the kernel language spells it.
-std::string_view type_name(const Symbol& symbol) {
+std::string_view type_name(const Symbol& symbol, const KernelSummary& kernel) {
+  if (kernel.is_csl && symbol.type) return traits_of(*symbol.type).name;
   if (symbol.holds_descriptors) return "u64";
   return symbol.type ? tungsten::ast::type_name(*symbol.type) : "struct";
 }
@@ -42,7 +43,7 @@ std::string kernels_text(const std::vector<KernelSummary>& kernels) {
 std::string map_text(const KernelSummary& kernel) {
   std::vector<Row> rows{{"symbol", "type", "address", "words", "offset"}};
   for (const Symbol& symbol : kernel.symbols) {
-    std::string type(type_name(symbol));
+    std::string type(type_name(symbol, kernel));
     for (const std::int32_t length : symbol.shape) type += fmt::format("[{}]", length);
     const std::optional<std::int32_t> offset = offset_of(symbol, kernel);
     rows.push_back({symbol.name, type, fmt::format("{:#06x}", symbol.address),
@@ -94,7 +95,7 @@ Json listed_line_json(const tungsten::ListedLine& line) {
 
 Json symbol_json(const Symbol& symbol, const KernelSummary& kernel) {
   Json json{{"name", symbol.name},
-            {"type", type_name(symbol)},
+            {"type", type_name(symbol, kernel)},
             {"shape", symbol.shape},
             {"address", symbol.address},
             {"words", words_of(symbol)}};

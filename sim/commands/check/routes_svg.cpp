@@ -29,6 +29,9 @@ path{fill:none;stroke:currentColor;stroke-width:1.8;stroke-linecap:round}
 constexpr std::string_view legend =
     "○ from the core · ● to the core · × swapped from the partner color · dashed: another switch "
     "position · grey: has code";
+constexpr std::string_view compass_legend =
+    "○ from RAMP · ● to RAMP · × swapped from the partner color · dashed: another switch position "
+    "· grey: has code · NORTH is up";
 
 /// The lines to draw of `count`; `differs(n)` says whether line n is unlike the one before it.
 template <class Differs>
@@ -61,13 +64,15 @@ std::string arm(Port link, bool leads_out, std::string_view line_class) {
                       drawn);
 }
 
-std::string glyph(const Route& route) {
-  std::string drawn = svg::tooltip(to_string(route));
+std::string glyph(const Image& image, const Route& route) {
+  std::string drawn = svg::tooltip(route_text(image, route));
   for (int position = 0; const Rule& rule : route.positions) {
     const std::string_view line_class = position++ == route.start ? "now" : "later";
     for (const Port link : link_ports) {
-      if (rule.inputs.has(link)) drawn += arm(link, false, line_class);
-      if (rule.outputs.has(link)) drawn += arm(link, true, line_class);
+      const bool is_mirrored = image.by_compass && (link == Port::up || link == Port::down);
+      const Port side = is_mirrored ? opposite(link) : link;
+      if (rule.inputs.has(link)) drawn += arm(side, false, line_class);
+      if (rule.outputs.has(link)) drawn += arm(side, true, line_class);
     }
     if (rule.inputs.has(Port::core))
       drawn += svg::element("circle", {{"class", "from-core"}, {"r", 6}});
@@ -92,7 +97,7 @@ class Picture {
       const std::uint32_t* row = &kinds[{0, y}];
       return !std::equal(row, row + kinds.width, row - kinds.width);
     });
-    std::ranges::reverse(rows_);
+    if (!image.by_compass) std::ranges::reverse(rows_);
   }
 
   std::string draw() && {
@@ -116,7 +121,9 @@ class Picture {
     return svg::document(std::max(std::min(count, across) * width, legend_width + margin),
                          panel_rows * height + margin, "Routes",
                          svg::element("style", {}, style) + svg::element("defs", {}, shared) +
-                             svg::text(margin, 24, legend, {{"class", "legend"}}) + panels);
+                             svg::text(margin, 24, image_.by_compass ? compass_legend : legend,
+                                       {{"class", "legend"}}) +
+                             panels);
   }
 
  private:
@@ -159,13 +166,16 @@ class Picture {
   std::size_t glyph_id(const Route& route) {
     const auto [known, added] = glyph_ids_.try_emplace(to_string(route), glyph_ids_.size());
     if (added)
-      glyphs_ += svg::element("g", {{"id", fmt::format("r{}", known->second)}}, glyph(route));
+      glyphs_ +=
+          svg::element("g", {{"id", fmt::format("r{}", known->second)}}, glyph(image_, route));
     return known->second;
   }
 
   std::string panel(Color color) {
     const std::string title =
-        fmt::format("{} ({})", image_.color_names[number(color)], number(color));
+        image_.by_compass
+            ? fmt::format("color {}", number(color))
+            : fmt::format("{} ({})", image_.color_names[number(color)], number(color));
     std::string drawn =
         svg::text(0, -10, title, {{"class", "title"}}) + svg::element("use", {{"href", "#tiles"}});
     for_each_tile([&](Coord pe, double x, double y) {

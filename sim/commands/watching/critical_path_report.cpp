@@ -40,6 +40,7 @@ constexpr std::array<std::string_view, all_ports.size()> directions{"left", "rig
                                                                     "of the ramp"};
 
 std::string code_text(const CriticalPath& path, const StepKey& key) {
+  if (path.lines[key.first_line].is_between_tasks()) return "start a task";
   std::vector<std::string_view> actions;
   if ((key.actions & analysis::receives) != 0) actions.emplace_back("receive");
   if ((key.actions & analysis::computes) != 0) actions.emplace_back("compute");
@@ -65,9 +66,11 @@ bool fits_in_a_row(const PathStep& repeat) {
 std::string step_text(const CriticalPath& path, const PathStep& step, std::int64_t passes) {
   const StepKey& key = step.key;
   const auto on_color = [&](std::string_view what) {
+    if (path.by_compass) return fmt::format("{} on color {}", what, number(key.color));
     return fmt::format("{} on `{}`", what, path.color_names[number(key.color)]);
   };
-  const std::string_view direction = directions.at(number(key.port));
+  const std::string_view direction =
+      path.by_compass ? compass_name(key.port) : directions.at(number(key.port));
   switch (key.kind) {
     case StepKind::code: return code_text(path, key);
     case StepKind::ramp: return "ramp";

@@ -88,10 +88,11 @@ std::string heat_maps_text(const Profile& profile) {
     rows.resize(2 + map.cells.height);
     rows[0].emplace_back(measure.name);
     rows[1].push_back(map.most > 0 ? "9 is " + grouped(map.most) : "none");
-    for (int y = 0; y < map.cells.height; ++y) rows[rows.size() - 1 - y].push_back(digits(map, y));
+    for (int y = 0; y < map.cells.height; ++y)
+      rows[profile.by_compass ? 2 + y : rows.size() - 1 - y].push_back(digits(map, y));
   }
-  return fmt::format("The grid, with (0, 0) at the bottom left and a dot for no code.{}\n\n{}",
-                     cell_note(step), table("<<<", rows));
+  return fmt::format("The grid, with (0, 0) at the {} left and a dot for no code.{}\n\n{}",
+                     profile.by_compass ? "top" : "bottom", cell_note(step), table("<<<", rows));
 }
 
 Json heat_maps_json(const Profile& profile) {
@@ -120,7 +121,8 @@ Drawing draw_heat_maps(const Profile& profile, std::string_view caption, const P
                     .width = profile.tiles.width,
                     .height = profile.tiles.height,
                     .coldest = "0",
-                    .hottest = grouped(std::max<std::int64_t>(map.most, 1))};
+                    .hottest = grouped(std::max<std::int64_t>(map.most, 1)),
+                    .from_top = profile.by_compass};
     for_each_coord(map.cells, [&](Coord at) {
       const Value cell = map.cells[at];
       if (cell) cells.heats[at] = map.heat(*cell);

@@ -40,7 +40,10 @@ struct TraceTrack {
   bool operator<(const TraceTrack& other) const { return rank() < other.rank(); }
 
   /// The bracket keeps it apart from the number that Perfetto appends.
-  std::string name(bool is_handler) const {
+  std::string name(const Timeline& timeline) const {
+    if (const auto found = timeline.microthreads.find(track); found != timeline.microthreads.end())
+      return fmt::format("PE {} [microthread {}]", to_string(track.pe), found->second);
+    const bool is_handler = timeline.handlers.contains(track);
     return fmt::format("PE {} [{}{}]", to_string(track.pe), for_phases ? "phases of " : "",
                        track.thread == 0 ? "main"
                        : is_handler      ? "handler"
@@ -67,7 +70,7 @@ class TraceWriter {
     for (const TimelineEvent& event : timeline.events) note_tracks_and_turns(event);
     write_heading();
     for (auto& [track, place] : tracks_) {
-      place = add_track(track.name(timeline.handlers.contains(track.track)));
+      place = add_track(track.name(timeline));
       mark_untraced(place);
     }
     for (const TimelineEvent& event : timeline.events) write(event);

@@ -43,6 +43,9 @@ void start_task(Datapath& path, const Decoded& next_task, int index) {
   }
   if (argument && task.argument.kind == Operand::Kind::direct)
     path.frame.write(task.argument, *argument);
+  TaskBits& bits = path.tile.tasks();
+  bits.latest = entry == task.entry ? index : control_task;
+  if (entry == task.entry) bits.started |= 1U << index;
   path.threads().note_read(path.running);
   path.time += next_task.cycles;
   path.thread().pc = entry;

@@ -60,6 +60,7 @@ void describe_operation(Tile& tile, int id, ThreadState& state) {
   const Latch& latch = tile.latch(id);
   state.done = latch.done;
   state.total = latch.total;
+  state.actions = {latch.on_end, latch.on_control};
   if (kernel.is_microthread(id))
     state.microthread = static_cast<std::int8_t>(id - kernel.first_microthread);
   for (int i = 0; i < std::ssize(latch.courses); ++i) {
@@ -127,6 +128,27 @@ void describe_router(Tile& tile, TileState& state) {
   }
 }
 
+void describe_tasks(Tile& tile, TileState& state) {
+  const TaskBits& tasks = tile.tasks();
+  state.active_tasks = tasks.active;
+  state.blocked_tasks = tasks.blocked;
+  state.started_tasks = tasks.started;
+  state.latest_task = tasks.latest;
+  const HostPort& host = tile.kernel().host;
+  if (host.task >= 0 && (tasks.started >> host.task & 1) != 0)
+    state.latest_launch = *tile.frame().at(host.mailbox + mailbox::function);
+}
+
+void describe_sends(Tile& tile, TileState& state) {
+  const Kernel& kernel = tile.kernel();
+  for (int socket = 0; !kernel.operations.empty() && socket < std::ssize(kernel.sockets);
+       ++socket) {
+    if (!kernel.sockets[socket].output) continue;
+    const std::int32_t pc = tile.queue(tile.sockets()[socket].output).sender_pc;
+    if (pc >= 0) state.last_sends.push_back({socket, pc});
+  }
+}
+
 }  // namespace
 
 BufferState describe(Tile& tile, const Buffer& buffer) {
@@ -143,9 +165,9 @@ BufferState describe(Tile& tile, const Buffer& buffer) {
 void describe(Tile* tile, TileState& state) {
   const auto clear = [](auto&... lists) { (lists.clear(), ...); };
   clear(state.threads, state.buffers, state.switches, state.routes, state.sockets, state.filters,
-        state.packets);
-  state.ended_pc = -1;
-  state.torn_down = state.active_tasks = state.blocked_tasks = 0;
+        state.packets, state.last_sends);
+  state.ended_pc = state.latest_task = state.latest_launch = -1;
+  state.torn_down = state.active_tasks = state.blocked_tasks = state.started_tasks = 0;
   if (tile == nullptr) return;
 
   const Floorplan& floor = *tile->plan->floor;
@@ -154,10 +176,8 @@ void describe(Tile* tile, TileState& state) {
   }
   describe_router(*tile, state);
   if (floor.code == nullptr) return;
-  if (floor.tasks != 0) {
-    state.active_tasks = tile->tasks().active;
-    state.blocked_tasks = tile->tasks().blocked;
-  }
+  if (floor.tasks != 0) describe_tasks(*tile, state);
+  describe_sends(*tile, state);
   const ThreadSet alive = tile->core().alive;
   if ((alive & 1U) == 0) state.ended_pc = tile->threads()[0].pc;
   for (const int id : SetBits{alive}) state.threads.push_back(describe_thread(*tile, id));

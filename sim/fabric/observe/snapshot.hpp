@@ -10,6 +10,7 @@
 #include "base/geometry.hpp"
 #include "base/ids.hpp"
 #include "fabric/router/route_setting.hpp"
+#include "image/kernel.hpp"
 #include "image/packet.hpp"
 
 namespace weft {
@@ -43,6 +44,7 @@ struct ThreadState {
   /// For each operand of a vector operation that it runs, the destination first: its socket, or -1,
   std::array<std::int16_t, 4> sockets{-1, -1, -1, -1};
   std::array<std::int16_t, 4> fifos{-1, -1, -1, -1};  ///< and likewise its FIFO.
+  std::array<Word, 2> actions{};  ///< Of that operation: at its end, and on a control wavelet.
 
   friend auto operator<=>(const ThreadState&, const ThreadState&) = default;
 };
@@ -114,6 +116,17 @@ struct PacketState {
   friend auto operator<=>(const PacketState&, const PacketState&) = default;
 };
 
+/// The last instruction that sent on a socket.
+struct LastSend {
+  std::int32_t socket = 0;
+  std::int32_t pc = 0;
+
+  friend auto operator<=>(const LastSend&, const LastSend&) = default;
+};
+
+/// In place of a task's index: whatever a control wavelet has started.
+inline constexpr int control_task = max_tasks;
+
 struct TileState {
   std::vector<ThreadState> threads;   ///< Those alive. The main thread comes first.
   std::int32_t ended_pc = -1;         ///< The main thread's `end`, once it has got there.
@@ -126,6 +139,10 @@ struct TileState {
   std::vector<PacketState> packets;   ///< Those that have begun to pass, and not ended.
   std::uint32_t active_tasks = 0;     ///< A bit for each of Kernel::tasks.
   std::uint32_t blocked_tasks = 0;
+  std::uint32_t started_tasks = 0;   ///< At any time so far.
+  std::int32_t latest_task = -1;     ///< To start.
+  std::int32_t latest_launch = -1;   ///< The Export::number of the host's.
+  std::vector<LastSend> last_sends;  ///< Only if the kernel has vector operations.
 
   friend auto operator<=>(const TileState&, const TileState&) = default;
 };

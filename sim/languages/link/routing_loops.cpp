@@ -132,11 +132,12 @@ class LoopSearch {
         routes.push_back(route);
     }
     Diagnostic problem = error(Code{"routing-loop"}, routes.front()->span,
-                               "wavelets on color `{}` would circle for ever through {}",
+                               "wavelets on color {0}{1}{0} would circle for ever through {2}",
+                               image_.by_compass ? "" : "`",
                                image_.color_names[number(routes.front()->color)], name_pes(pes));
     for (const Route* route : std::span{routes}.subspan(1))
       problem.notes.push_back(
-          {fmt::format("the loop goes on by {}", to_string(*route)), route->span});
+          {fmt::format("the loop goes on by {}", route_text(image_, *route)), route->span});
     throw Error{std::move(problem)};
   }
 

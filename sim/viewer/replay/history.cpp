@@ -58,11 +58,14 @@ void History::note_state(Tracks& tracks, Cycle cycle) {
   if (state_.status != old.status) {
     note(tracks.activity, cycle, std::to_string(static_cast<int>(state_.status)));
   }
-  if (state_.tile.threads != old.tile.threads || state_.tile.sockets != old.tile.sockets) {
+  if (state_.tile.threads != old.tile.threads || state_.tile.sockets != old.tile.sockets ||
+      state_.tile.latest_task != old.tile.latest_task ||
+      state_.tile.latest_launch != old.tile.latest_launch) {
     note(tracks.threads, cycle,
          fmt::format("{},{}", narrator_.phase(tracks.pe, state_),
                      pieces(narrator_.threads(tracks.pe, state_))));
   }
+  if (state_.tile != old.tile || cycle == 0) note_tasks(tracks, cycle);
   if (state_.tile.buffers != old.tile.buffers || state_.tile.packets != old.tile.packets ||
       state_.wavelets != old.wavelets || state_.fifo_sizes != old.fifo_sizes ||
       state_.cables != old.cables) {
@@ -72,10 +75,18 @@ void History::note_state(Tracks& tracks, Cycle cycle) {
     note(tracks.switches, cycle, pieces(narrator_.switches(state_)));
   }
   if (!have_same_router(state_.tile, old.tile)) {
-    const auto [routes, filters, packets, sockets] = narrator_.router(tracks.pe, state_);
+    const auto [routes, filters, packets, sockets, by_compass] =
+        narrator_.router(tracks.pe, state_);
     const std::array parts{pieces(routes), pieces(filters), pieces(packets), pieces(sockets)};
     note(tracks.router, cycle, fmt::format("{}", fmt::join(parts, ",")));
   }
+}
+
+void History::note_tasks(Tracks& tracks, Cycle cycle) {
+  const std::optional<std::vector<TaskView>> tasks = narrator_.tasks(tracks.pe, state_);
+  if (!tasks) return;
+  const std::string now = pieces(*tasks);
+  if (now != std::exchange(tracks.latest_tasks, now)) note(tracks.tasks, cycle, now);
 }
 
 void History::note_memory(Tracks& tracks, Cycle cycle, std::span<const Word> memory) {
@@ -112,9 +123,9 @@ std::string History::json_text() const {
   std::string pes;
   for (const Tracks& tracks : pes_) {
     append(pes, fmt::format(R"({{"words":{},"activity":[{}],"threads":[{}],"queues":[{}],)"
-                            R"("switches":[{}],"router":[{}],"memory":[{}]}})",
+                            R"("switches":[{}],"router":[{}],"tasks":[{}],"memory":[{}]}})",
                             tracks.words.size(), tracks.activity, tracks.threads, tracks.queues,
-                            tracks.switches, tracks.router, tracks.memory));
+                            tracks.switches, tracks.router, tracks.tasks, tracks.memory));
   }
   return fmt::format(R"({{"pieces":[{}],"pes":[{}]}})", pieces_, pes);
 }

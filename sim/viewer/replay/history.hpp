@@ -36,11 +36,14 @@ class History {
     std::string queues;    ///< A list of pieces,
     std::string switches;  ///< and here too.
     std::string router;    ///< A list of pieces for each part of a RouterView.
-    std::string memory;    ///< An address, then a list of the words from there on.
+    std::string tasks;
+    std::string latest_tasks;  ///< The last change in that.
+    std::string memory;        ///< An address, then a list of the words from there on.
   };
 
   void note(std::string& track, Cycle cycle, const std::string& change);
   void note_state(Tracks& tracks, Cycle cycle);
+  void note_tasks(Tracks& tracks, Cycle cycle);
   void note_memory(Tracks& tracks, Cycle cycle, std::span<const Word> memory);
   /// The list of the items' numbers. Like PEs say the same things, so each is stored once.
   std::string pieces(const Json& items);

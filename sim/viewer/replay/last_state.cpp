@@ -28,20 +28,27 @@ std::vector<VariableView> read_variables(const Kernel& kernel, std::span<const W
   return variables;
 }
 
-std::string queue_name(const QueueView& queue) {
+std::string queue_name(const QueueView& queue, bool by_compass) {
   if (queue.kind == "notices") return "the queue of teardowns";
+  if (by_compass && queue.kind == "link")
+    return fmt::format("color {} from {}", queue.name, compass_name(*queue.port));
+  if (by_compass && queue.port) {
+    return fmt::format("{} queue {}of color {}", queue.kind,
+                       queue.number ? fmt::format("{} ", *queue.number) : "", queue.name);
+  }
   if (queue.kind == "link") return fmt::format("link {} `{}`", letter(*queue.port), queue.name);
   return fmt::format("{} `{}`{}", queue.kind, queue.name,
                      queue.socket.empty() ? "" : fmt::format(" of socket `{}`", queue.socket));
 }
 
-std::string queue_text(const QueueView& queue) {
+std::string queue_text(const QueueView& queue, bool by_compass) {
   if (queue.kind == "cable") {
     return fmt::format("  the cable to link {} `{}` carries {}\n", letter(*queue.port), queue.name,
                        counted(queue.count, "wavelet"));
   }
-  return fmt::format("  {} holds {} of {}{}{}\n", queue_name(queue), queue.count, queue.capacity,
-                     queue.wavelets.empty() ? "" : ": ", fmt::join(queue.wavelets, ", "));
+  return fmt::format("  {} holds {} of {}{}{}\n", queue_name(queue, by_compass), queue.count,
+                     queue.capacity, queue.wavelets.empty() ? "" : ": ",
+                     fmt::join(queue.wavelets, ", "));
 }
 
 std::string variable_text(const VariableView& variable) {
@@ -66,9 +73,13 @@ std::string pe_text(const PeView& view) {
     text += fmt::format("  {} {}{}\n", role, doing,
                         total > 1 ? fmt::format(": {} of {} done", done, total) : "");
   }
-  for (const QueueView& queue : view.queues) text += queue_text(queue);
+  for (const TaskView& task : view.tasks.value_or(std::vector<TaskView>{}))
+    text += fmt::format("  {} {}\n", task.name, task.doing);
+  const bool by_compass = view.router.by_compass;
+  for (const QueueView& queue : view.queues) text += queue_text(queue, by_compass);
   for (const auto& [color, position] : view.switches)
-    text += fmt::format("  switch `{}` is at position {}\n", color, position);
+    text += fmt::format("  switch {}{} is at position {}\n", by_compass ? "of " : "",
+                        name_of_color(color, by_compass), position);
   for (const std::string& sentence : router) text += fmt::format("  {}\n", sentence);
   for (const VariableView& variable : view.variables) text += variable_text(variable);
   return text;
@@ -82,19 +93,21 @@ Json pe_json(const PeView& view) {
       return is_float(type) ? Json(as_number(type, bits)) : Json(as_integer(type, bits));
     });
   }
-  return {{"x", view.pe.x},
-          {"y", view.pe.y},
-          {"regions", view.regions},
-          {"activity", name_of(view.status)},
-          {"phase", view.phase ? Json(*view.phase) : Json()},
-          {"threads", view.threads},
-          {"queues", view.queues},
-          {"switches", view.switches},
-          {"routes", view.router.routes},
-          {"filters", view.router.filters},
-          {"packets", view.router.packets},
-          {"sockets", view.router.sockets},
-          {"memory", std::move(memory)}};
+  Json json{{"x", view.pe.x},
+            {"y", view.pe.y},
+            {"regions", view.regions},
+            {"activity", name_of(view.status)},
+            {"phase", view.phase ? Json(*view.phase) : Json()},
+            {"threads", view.threads},
+            {"queues", view.queues},
+            {"switches", view.switches},
+            {"routes", view.router.routes},
+            {"filters", view.router.filters},
+            {"packets", view.router.packets},
+            {"sockets", view.router.sockets},
+            {"memory", std::move(memory)}};
+  if (view.tasks) json["tasks"] = *view.tasks;
+  return json;
 }
 
 }  // namespace
@@ -117,6 +130,7 @@ LastState read_state(const fabric::Fabric& fabric, const Narrator& narrator, Cyc
                 narrator.queues(pe, state),
                 narrator.switches(state),
                 narrator.router(pe, state)};
+    view.tasks = narrator.tasks(pe, state);
     if (const int phase = narrator.phase(pe, state); phase >= 0)
       view.phase = narrator.phase_names()[phase];
     if (const Kernel* kernel = image.kernel_at(pe))

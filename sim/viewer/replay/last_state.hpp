@@ -27,6 +27,7 @@ struct PeView {
   std::vector<SwitchView> switches;
   RouterView router;
   std::vector<VariableView> variables;
+  std::optional<std::vector<TaskView>> tasks;
 };
 
 struct LastState {

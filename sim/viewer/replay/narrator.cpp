@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/hang/live_fabric.hpp"
+#include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
 #include "api/symbols.hpp"
 #include "fabric/observe/inspect.hpp"
@@ -96,6 +97,14 @@ void to_json(Json& json, const QueueView& queue) {
   json.update({{"name", queue.name}, {"count", queue.count}, {"capacity", queue.capacity}});
   if (queue.port) json.update({{"arriving", queue.arriving}, {"wavelets", queue.wavelets}});
   if (!queue.socket.empty()) json["socket"] = queue.socket;
+  if (queue.number) json["number"] = *queue.number;
+}
+
+void to_json(Json& json, const TaskView& task) {
+  json = {{"name", task.name},
+          {"doing", task.doing},
+          {"active", task.active},
+          {"blocked", task.blocked}};
 }
 
 void to_json(Json& json, const SwitchView& route) {
@@ -133,11 +142,27 @@ std::vector<ThreadView> Narrator::threads(Coord pe, const PeState& state) const 
     const char* role = thread.parent >= 0 || thread.microthread >= 0 ? "microthread"
                        : thread.is_handler                           ? "handler"
                                                                      : "spawned";
-    threads.push_back({is_main ? "main" : role, kernel.code[thread.pc].span,
+    const Instruction& next = kernel.code[thread.pc];
+    const bool is_between_tasks = image_.by_compass && next.op == Op::next_task;
+    threads.push_back({is_main ? "main" : role, is_between_tasks ? Span{} : next.span,
                        analysis::name_activity(image_, kind, state.tile, thread), thread.done,
                        thread.total, thread.activity == Activity::rest, thread.at_rest});
   }
   return threads;
+}
+
+std::optional<std::vector<TaskView>> Narrator::tasks(Coord pe, const PeState& state) const {
+  if (!image_.by_compass) return std::nullopt;
+  std::vector<TaskView> tasks;
+  const Kernel* kernel = image_.kernel_at(pe);
+  for (int index = 0; kernel != nullptr && index < std::ssize(kernel->tasks); ++index) {
+    if (!kernel->tasks[index].can_start() || index == kernel->host.task) continue;
+    tasks.push_back({analysis::name_routine(*kernel, {index}),
+                     analysis::name_status(*kernel, state.tile, {index}),
+                     (state.tile.active_tasks >> index & 1) != 0,
+                     (state.tile.blocked_tasks >> index & 1) != 0});
+  }
+  return tasks;
 }
 
 QueueView Narrator::queue(Coord pe, const TileState& tile, const BufferState& buffer,
@@ -156,6 +181,10 @@ QueueView Narrator::queue(Coord pe, const TileState& tile, const BufferState& bu
   if (has_color(image_.kind_at(pe).packet_colors, buffer.color))
     show_headers(tile, buffer, held, view.wavelets);
   if (buffer.socket >= 0) view.socket = image_.kernel_at(pe)->sockets[buffer.socket].name;
+  const Kernel* kernel = image_.kernel_at(pe);
+  if (image_.by_compass && kernel != nullptr && buffer.port == Port::core && !of_notices)
+    view.number =
+        analysis::queue_named(*kernel, number(buffer.color), analysis::is_in_router(buffer));
   return view;
 }
 

@@ -32,6 +32,14 @@ struct QueueView {
   std::int64_t arriving = 0;
   std::vector<std::string> wavelets;  ///< For notices, the colors that were torn down.
   std::string socket;                 ///< The owner of a queue that the kernel can recolor.
+  std::optional<int> number;          ///< Of a queue that the program has named.
+};
+
+struct TaskView {
+  std::string name;
+  std::string doing;
+  bool active = false;
+  bool blocked = false;
 };
 
 struct SwitchView {
@@ -41,6 +49,7 @@ struct SwitchView {
 
 void to_json(Json& json, const ThreadView& thread);
 void to_json(Json& json, const QueueView& queue);
+void to_json(Json& json, const TaskView& task);
 void to_json(Json& json, const SwitchView& route);
 
 class Narrator {
@@ -53,6 +62,8 @@ class Narrator {
   const std::vector<std::string>& phase_names() const { return phase_names_; }
 
   std::vector<ThreadView> threads(Coord pe, const PeState& state) const;
+  /// Nothing unless the program is made of tasks.
+  std::optional<std::vector<TaskView>> tasks(Coord pe, const PeState& state) const;
   /// Those that hold something, and then every FIFO.
   std::vector<QueueView> queues(Coord pe, const PeState& state) const;
   std::vector<SwitchView> switches(const PeState& state) const;

@@ -22,9 +22,10 @@ Json variable_json(const Symbol* variable) {
 }
 
 Json kind_json(const Image& image, const Narrator& narrator, const TileKind& kind) {
-  Json json{{"routes", list_of(kind.routes, [&](const Route& route) {
-               return Json(RouteView{narrator.color_name(route.color), route});
-             })}};
+  Json json{
+      {"routes", list_of(kind.routes, [&](const Route& route) {
+         return Json(RouteView{narrator.color_name(route.color), route, route_text(image, route)});
+       })}};
   if (kind.kernel < 0) return json;
   const Kernel& kernel = image.kernels[kind.kernel];
   json["kernel"] = Json{{"name", kernel.name},
@@ -61,6 +62,7 @@ Json program_json(const Image& image, const Narrator& narrator, const Rect& focu
   return Json{
       {"width", image.kind_of.width},
       {"height", image.kind_of.height},
+      {"byCompass", image.by_compass},
       {"focus",
        Json{{"x", focus.x}, {"y", focus.y}, {"width", focus.width}, {"height", focus.height}}},
       {"activities", status_names},

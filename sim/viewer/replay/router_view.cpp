@@ -28,7 +28,8 @@ std::vector<RouteView> changed_routes(const Image& image, const TileKind& painte
   for (const Route& route : kind.routes) {
     const bool torn_down = has_color(state.torn_down, route.color);
     if (torn_down || std::ranges::count(state.routes, route.color, &RouteState::color) > 0)
-      routes.push_back({analysis::color_label(image, route.color), route, torn_down});
+      routes.push_back(
+          {analysis::color_label(image, route.color), route, route_text(image, route), torn_down});
   }
   return routes;
 }
@@ -61,7 +62,7 @@ std::string doing(const SocketView& socket) {
 RouterView view_router(const Image& image, Coord pe, const TileState& state) {
   const TileKind& kind = image.kind_at(pe);
   const auto label = [&](Color color) { return analysis::color_label(image, color); };
-  RouterView view{changed_routes(image, kind, state)};
+  RouterView view{.routes = changed_routes(image, kind, state), .by_compass = image.by_compass};
   for (std::size_t i = 0; i < state.filters.size(); ++i) {
     const auto& [color, counter] = kind.filters[i];
     view.filters.push_back(
@@ -85,14 +86,20 @@ bool have_same_router(const TileState& one, const TileState& other) {
   return router(one) == router(other);
 }
 
+std::string name_of_color(const std::string& label, bool by_compass) {
+  return by_compass ? "color " + label : fmt::format("`{}`", label);
+}
+
 std::vector<std::string> sentences(const RouterView& router) {
   std::vector<std::string> lines;
-  for (const auto& [color, route, torn_down] : router.routes) {
-    lines.push_back(fmt::format("route `{}` is {} {}", color,
-                                torn_down ? "torn down, and was" : "now", to_string(route)));
+  for (const auto& [color, route, text, torn_down] : router.routes) {
+    lines.push_back(fmt::format("route {}{} is {} {}", router.by_compass ? "of " : "",
+                                name_of_color(color, router.by_compass),
+                                torn_down ? "torn down, and was" : "now", text));
   }
   for (const FilterView& filter : router.filters)
-    lines.push_back(fmt::format("filter on `{}` {}", filter.color, doing(filter)));
+    lines.push_back(fmt::format("filter on {} {}", name_of_color(filter.color, router.by_compass),
+                                doing(filter)));
   for (const PacketView& packet : router.packets)
     lines.push_back(fmt::format("packet on `{}` {}", packet.color, doing(packet)));
   for (const SocketView& socket : router.sockets)
@@ -107,7 +114,7 @@ void to_json(Json& json, const RouteView& view) {
     return position;
   };
   json = {{"color", view.color},
-          {"text", to_string(view.route)},
+          {"text", view.text},
           {"positions", list_of(view.route.positions, rule_json)},
           {"torn_down", view.torn_down}};
 }

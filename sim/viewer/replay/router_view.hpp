@@ -14,6 +14,7 @@ using namespace output;
 struct RouteView {
   std::string color;
   Route route;
+  std::string text;
   bool torn_down = false;
 };
 
@@ -41,12 +42,16 @@ struct RouterView {
   std::vector<FilterView> filters;
   std::vector<PacketView> packets;
   std::vector<SocketView> sockets;  ///< Only if the kernel recolors its queues.
+  bool by_compass = false;
 };
 
 RouterView view_router(const Image& image, Coord pe, const TileState& state);
 
 /// Whether two states give the same view.
 bool have_same_router(const TileState& one, const TileState& other);
+
+/// "`east`", or by the compass "color 3".
+std::string name_of_color(const std::string& label, bool by_compass);
 
 /// A sentence for each part, as `--at` prints them.
 std::vector<std::string> sentences(const RouterView& router);

@@ -89,20 +89,23 @@ void check_values(const Claim& claim, const Image& image, const engine::Outcome&
 /// Each diagnostic must be claimed, and each claim met.
 void check_diagnostics(const std::vector<Claim>& claims, std::vector<Diagnostic> said) {
   std::erase_if(said, [](const Diagnostic& one) { return one.severity == Severity::note; });
+  std::vector<Diagnostic> unclaimed = said;
   for (const Claim& claim : claims) {
     if (claim.kind != "expect-error" && claim.kind != "expect-warning") continue;
     const std::size_t blank = std::min(claim.text.find(' '), claim.text.size());
     const std::string words = claim.text.substr(std::min(blank + 1, claim.text.size()));
-    const auto met = std::erase_if(said, [&](const Diagnostic& one) {
+    const auto meets = [&](const Diagnostic& one) {
       std::string text = one.message;
       for (const Note& note : one.notes) text += "\n" + note.message;
       return claim.kind.ends_with(to_string(one.severity)) &&
              one.code == claim.text.substr(0, blank) && text.find(words) != std::string::npos &&
              (claim.line == 0 || claim.line == one.span.line());
-    });
-    EXPECT_GT(met, 0) << claim.kind << ": " << claim.text;
+    };
+    std::erase_if(unclaimed, meets);
+    EXPECT_TRUE(std::ranges::any_of(said, meets))
+        << claim.kind << ": " << claim.text << (said.empty() ? "" : "\n" + render(said.front()));
   }
-  for (const Diagnostic& one : said) ADD_FAILURE() << render(one);
+  for (const Diagnostic& one : unclaimed) ADD_FAILURE() << render(one);
 }
 
 csl::Options options_of(const std::vector<Claim>& claims) {

@@ -139,8 +139,11 @@ class Dispatcher {
     const Node& first = *resources_.calls[0].first.declaration;
     const std::int32_t entry = entry_for(first, [&] {
       for (const auto& call : resources_.calls) {
-        when_equal(number, unit_.word(call.second.number), [&] { launch(call.first); });
-        host.exports.push_back(call.second);
+        Export& exported = host.exports.emplace_back(call.second);
+        when_equal(number, unit_.word(exported.number), [&] {
+          exported.entry = static_cast<std::int32_t>(unit_.builder.size());
+          launch(call.first);
+        });
       }
     });
     host.task = *free;

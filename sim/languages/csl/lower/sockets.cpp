@@ -24,6 +24,10 @@ void bind_queues(Unit& unit, Side side) {
   for (const auto& [queue, bound] : channels.bound) {
     use_color(unit, side, bound.color, queue);
     unit.builder.word(color_of_queue(unit, side, queue).value) = bound.color;
+    const auto used = channels.used.find(bound.color);
+    if (used == channels.used.end() || used->second != queue) continue;
+    Socket& socket = unit.builder.kernel.sockets[bound.color];
+    (side == Side::input ? socket.input_bound : socket.output_bound) = bound.span;
   }
   for (int color = 0; channels.has_color_of_the_run && color < max_colors; ++color) {
     if (has_color(unit.resources.colors_in_the_run, static_cast<Color>(color)))

@@ -58,7 +58,7 @@ class Grid {
       if (dragged < LEAST_DRAG) return;
       held = [clientX, clientY];
       const { x, y, size } = this.camera;
-      this.look({ x: x - dx / size, y: y + dy / size, size });
+      this.look({ x: x - dx / size, y: y + (this.rise() * dy) / size, size });
     });
     canvas.onclick = (event) => {
       if (dragged < LEAST_DRAG) this.pick(event.offsetX, event.offsetY);
@@ -76,7 +76,7 @@ class Grid {
       if (!step) return;
       event.preventDefault();
       const { pe } = this.scene();
-      this.select({ x: pe.x + step[0], y: pe.y + step[1] });
+      this.select({ x: pe.x + step[0], y: pe.y + this.rise() * step[1] });
     };
     byId("zoom-in").onclick = () => this.zoom(1.6, this.anchor());
     byId("zoom-out").onclick = () => this.zoom(1 / 1.6, this.anchor());
@@ -120,6 +120,11 @@ class Grid {
     return [x + 0.5, y + 0.5];
   }
 
+  /** 1 if y grows up the screen, and -1 if it grows down. */
+  rise() {
+    return this.scene().replay.program.byCompass ? -1 : 1;
+  }
+
   /** @returns {Point} */
   middle() {
     const { clientWidth, clientHeight } = this.canvas;
@@ -129,14 +134,15 @@ class Grid {
   /** @param {Coord} pe @param {Point} point @returns {Point} */
   toScreen(pe, [dx, dy], middle = this.middle()) {
     const { x, y, size } = this.camera;
-    return [middle[0] + (pe.x + dx - x) * size, middle[1] - (pe.y + dy - y) * size];
+    const up = this.rise() * (pe.y + dy - y);
+    return [middle[0] + (pe.x + dx - x) * size, middle[1] - up * size];
   }
 
   /** @param {number} left @param {number} top @returns {Point} */
   toFabric(left, top) {
     const { x, y, size } = this.camera;
     const middle = this.middle();
-    return [x + (left - middle[0]) / size, y - (top - middle[1]) / size];
+    return [x + (left - middle[0]) / size, y - (this.rise() * (top - middle[1])) / size];
   }
 
   wholeView() {
@@ -200,7 +206,8 @@ class Grid {
   /** @param {Rect} rect @returns {[number, number, number, number]} */
   boxOf(rect) {
     const { size } = this.camera;
-    return [...this.toScreen(rect, [0, rect.height]), rect.width * size, rect.height * size];
+    const corner = cornerOf(this.toScreen(rect, [0, 0]), this.toScreen(rect, [0, rect.height]));
+    return [...corner, rect.width * size, rect.height * size];
   }
 
   /**
@@ -224,7 +231,7 @@ class Grid {
     pen.save();
     pen.imageSmoothingEnabled = false;
     pen.translate(...this.toScreen({ x: 0, y: 0 }, [0, 0]));
-    pen.scale(size, -size);
+    pen.scale(size, -this.rise() * size);
     pen.drawImage(this.heat.image, 0, 0, replay.program.width, replay.program.height);
     pen.restore();
   }
@@ -233,9 +240,9 @@ class Grid {
   drawAxes(/** @type {CanvasRenderingContext2D} */ pen) {
     const { width, height } = this.scene().replay.program;
     const { clientWidth, clientHeight } = this.canvas;
-    const corner = this.toScreen({ x: 0, y: 0 }, [0, 0]);
-    const left = Math.max(corner[0], AXIS_MARGIN) - 2;
-    const bottom = Math.min(corner[1], clientHeight - AXIS_MARGIN * 0.6) + 2;
+    const [edge, top, , depth] = this.boxOf({ x: 0, y: 0, width, height });
+    const left = Math.max(edge, AXIS_MARGIN) - 2;
+    const bottom = Math.min(top + depth, clientHeight - AXIS_MARGIN * 0.6) + 2;
     pen.clearRect(0, 0, left, clientHeight);
     pen.clearRect(0, bottom, clientWidth, clientHeight);
     pen.font = `${0.8 * textSize()}px system-ui, sans-serif`;

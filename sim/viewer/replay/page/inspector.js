@@ -5,6 +5,8 @@ const MOST_SHOWN_VALUES = 512;
 const SHOWN_DIGITS = 5;
 /** @type {Record<string, string>} */
 const SIDE_NAMES = { L: "the left", R: "the right", U: "above", D: "below" };
+/** @type {Record<string, string>} */
+const COMPASS_NAMES = { L: "WEST", R: "EAST", U: "SOUTH", D: "NORTH" };
 
 /** @param {number} part @param {number} whole */
 function meter(part, whole) {
@@ -13,11 +15,13 @@ function meter(part, whole) {
   return make("span.gauge", make("span.meter", fill), `${grouped(part)} of ${grouped(whole)}`);
 }
 
-/** @param {Queue} queue */
-function placeOfQueue({ kind, port, socket }) {
-  if (kind === "link") return `from ${SIDE_NAMES[port || ""]}`;
-  if (kind === "cable") return `on the cable from ${SIDE_NAMES[port || ""]}`;
+/** @param {Queue} queue @param {boolean} byCompass */
+function placeOfQueue({ kind, port, socket, number }, byCompass) {
+  const side = (byCompass ? COMPASS_NAMES : SIDE_NAMES)[port || ""];
+  if (kind === "link") return `from ${side}`;
+  if (kind === "cable") return `on the cable from ${side}`;
   if (kind === "notices") return "for the handler";
+  if (byCompass && port) return `${kind} queue ${number ?? ""}`;
   return socket ? `${kind} of ${socket}` : kind;
 }
 
@@ -25,7 +29,7 @@ function placeOfQueue({ kind, port, socket }) {
 function queueRows(scene, queue) {
   const { replay, pe } = scene;
   const { name, count, capacity, wavelets = [] } = queue;
-  const place = placeOfQueue(queue);
+  const place = placeOfQueue(queue, replay.program.byCompass);
   const mark = holdsWavelets(queue) ? swatch(replay.paintOf(name), "wire") : "";
   const contents = make("td.values.contents", ...wavelets.flatMap((value, index) =>
     [index ? "  " : "", isClicked(scene, pe, queue, index) ? make("mark", value) : value]));
@@ -134,6 +138,9 @@ class Inspector {
     this.drawThreads(state.threads);
     setText(byId("no-threads"),
       state.threads.length ? "" : kernel ? "All have ended." : "This PE only routes.");
+    byId("task-panel").hidden = !state.tasks;
+    fillTable("tasks", (state.tasks ?? []).map(({ name, doing }) =>
+      make("tr", make("td", name), make("td", doing))), "None.");
     fillTable("queues", state.queues.flatMap((queue) => queueRows(scene, queue)), "All are empty.");
     fillTable("routes", routerRows(replay, state), "None.");
     const now = replay.memory(pe, cycle);
@@ -175,7 +182,7 @@ class Inspector {
   /** @param {Replay} replay @param {Thread[]} threads @param {string} kernelFile */
   drawSource(replay, threads, kernelFile) {
     const thread = threads[this.followed] || leadingThread(threads);
-    const { file, line } = this.pointed || thread || { file: kernelFile, line: 0 };
+    const { file, line } = this.pointed || (thread?.file ? thread : null) || { file: kernelFile, line: 0 };
     const current = threads
       .filter((each) => each.file === file && (!each.dormant || each === thread));
     this.listing.draw(replay.recording.sources.find((each) => each.name === file),

@@ -32,7 +32,7 @@ class Links {
   }
 
   /** @param {Place} place */
-  line({ file, line, column = 1 }, label = `${baseName(file)}:${line}`) {
+  line({ file, line, column = 1 }, label = baseName(file) + (line ? `:${line}` : "")) {
     const lister = this.files.includes(file) ? this.player : null;
     if (!lister && !this.reveal) return label;
     return button("button.link", () => {

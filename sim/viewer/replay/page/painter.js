@@ -1,4 +1,5 @@
 // Draws PEs in detail. Within a tile, places are in tiles from its lower left corner, with y up.
+// For a program whose y grows downward, the whole picture is mirrored.
 //
 // The router takes the lower left, where each color has a junction of its own on a diagonal. From
 // there its links run straight to the tile's edges, and its ramp up to the core at the upper right.
@@ -13,6 +14,9 @@ const ROOMY_TILE = 56;
 
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
 const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
+
+/** The top left of a box on the screen. @param {Point} one @param {Point} opposite @returns {Point} */
+const cornerOf = ([x, y], [otherX, otherY]) => [Math.min(x, otherX), Math.min(y, otherY)];
 
 /** @param {number} size Pixels to a tile. */
 const coreStartAt = (size) => (size >= ROOMY_TILE ? 0.44 : 0.3);
@@ -104,7 +108,8 @@ class Painter {
     const { pen, size } = this;
     pen.fillStyle = "#f6f7f9";
     pen.beginPath();
-    pen.roundRect(...this.toScreen(pe, [0.015, 0.985]), 0.97 * size, 0.97 * size, size / 16);
+    const corner = cornerOf(this.toScreen(pe, [0.015, 0.015]), this.toScreen(pe, [0.985, 0.985]));
+    pen.roundRect(...corner, 0.97 * size, 0.97 * size, size / 16);
     pen.fill();
   }
 
@@ -112,7 +117,8 @@ class Painter {
   core(state) {
     const { pen, scene } = this;
     const activity = scene.replay.program.activities.indexOf(state.activity);
-    const [left, top] = this.toScreen(state, [this.coreStart, CORE_END]);
+    const [left, top] = cornerOf(this.toScreen(state, [this.coreStart, this.coreStart]),
+      this.toScreen(state, [CORE_END, CORE_END]));
     if (this.roomy) this.floor(state);
     const side = (CORE_END - this.coreStart) * this.size;
     pen.fillStyle = ACTIVITY_PAINTS[activity];
@@ -124,8 +130,8 @@ class Painter {
     const thread = leadingThread(state.threads);
     const wordy = side >= 96;
     const lines = [wordy ? nameOfPe(state) : `${state.x},${state.y}`];
-    if (thread && wordy) lines.push(`${baseName(thread.file)}:${thread.line}`);
-    if (thread && !wordy && side >= 40) lines.push(`line ${thread.line}`);
+    if (thread?.file && wordy) lines.push(`${baseName(thread.file)}:${thread.line}`);
+    if (thread?.file && !wordy && side >= 40) lines.push(`line ${thread.line}`);
     if (wordy && activity > 0) lines.push(state.activity);
     const height = clamp(side / (wordy ? 8 : 5), 10.5, 1.4 * textSize());
     pen.textAlign = "center";

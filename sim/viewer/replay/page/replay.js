@@ -195,6 +195,7 @@ class Replay {
       filters: this.pieces(filters),
       packets: this.pieces(packets),
       sockets: this.pieces(sockets),
+      ...(this.program.byCompass && { tasks: this.pieces(changeAt(tracks.tasks, cycle, [0, []])[1]) }),
     };
   }
 

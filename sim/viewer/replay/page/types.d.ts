@@ -20,6 +20,8 @@ interface Kind { routes: Route[]; kernel?: { name: string; file: string; variabl
 interface Program {
   width: number;
   height: number;
+  /** Row 0 is at the top, and the ports have the names of the compass: U is SOUTH. */
+  byCompass: boolean;
   focus: Rect;
   activities: string[];
   phases: string[];
@@ -51,7 +53,10 @@ interface Queue {
   arriving?: number;
   wavelets?: string[];
   socket?: string;
+  /** Of a queue that the program has named. */
+  number?: number;
 }
+interface Task { name: string; doing: string; active: boolean; blocked: boolean }
 interface Switch { color: string; position: number }
 interface Filter { color: string; kept: number; dropped: number; doing: string }
 interface Packet extends Coord { color: string; from: string; to: string; words: number; left: number; doing: string }
@@ -70,6 +75,8 @@ interface PeState extends Coord {
   filters: Filter[];
   packets: Packet[];
   sockets: Socket[];
+  /** Only if the program is made of tasks. */
+  tasks?: Task[];
 }
 
 interface Tracks {
@@ -79,6 +86,7 @@ interface Tracks {
   queues: [cycle: number, pieces: number[]][];
   switches: [cycle: number, pieces: number[]][];
   router: [cycle: number, routes: number[], filters: number[], packets: number[], sockets: number[]][];
+  tasks: [cycle: number, pieces: number[]][];
   memory: [cycle: number, address: number, words: number[]][];
 }
 
