@@ -42,7 +42,8 @@ std::vector<Rect> pes_at_fault(const Image& image, const Setup& setup,
                                const engine::Outcome& outcome) {
   if (outcome.fault) return {{outcome.fault->pe.x, outcome.fault->pe.y, 1, 1}};
   if (outcome.ending != engine::Ending::deadlock) return {};
-  std::vector<Rect> causes = places_of_causes(image, setup, outcome.snapshot);
+  std::vector<Rect> causes =
+      places_of_causes(image, setup, outcome.snapshot, awaited_by_host(setup, outcome));
   if (!causes.empty() || !outcome.host || !outcome.host->stuck) return causes;
   const engine::StuckCall& stuck = *outcome.host->stuck;
   return to_rectangles(stuck.untaken.empty() ? stuck.short_of_words : stuck.untaken);

@@ -43,9 +43,15 @@ class Grammars(unittest.TestCase):
     def test_paint(self):
         self.check("paint", "paint/evaluate/builtins.cpp")
 
+    def test_csl(self):
+        lexer = (LANGUAGES / "csl/syntax/lexer.cpp").read_text()
+        keywords = lexer.partition("keywords = ")[2].partition(";")[0]
+        self.assertEqual(colored("csl"), set(re.findall(QUOTED, keywords)))
+
     def test_the_manifest_leads_to_each_grammar(self):
         parts = json.loads((TEXTMATE / "package.json").read_text())["contributes"]
-        self.assertEqual([it["extensions"] for it in parts["languages"]], [[".w"], [".paint"]])
+        self.assertEqual([it["extensions"] for it in parts["languages"]],
+                         [[".w"], [".paint"], [".csl"]])
         for language, entry in zip(parts["languages"], parts["grammars"], strict=True):
             configuration = json.loads((TEXTMATE / language["configuration"]).read_text())
             self.assertIn("comments", configuration)

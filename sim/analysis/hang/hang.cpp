@@ -12,6 +12,7 @@
 #include "analysis/hang/waits.hpp"
 #include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
+#include "fabric/host_streams.hpp"
 #include "image/route_graph.hpp"
 
 namespace weft::analysis {
@@ -42,7 +43,7 @@ std::vector<Waiter> waiters_of(const Awaited& awaited) {
   std::vector<Waiter> waiters;
   for (const Coord pe : awaited.commands) waiters.push_back({Waiter::Kind::host, pe});
   for (const Coord pe : awaited.streams)
-    waiters.push_back({Waiter::Kind::supply, pe, Port::right, awaited.color});
+    waiters.push_back({Waiter::Kind::supply, pe, fabric::HostStreams::out_port, awaited.color});
   return waiters;
 }
 

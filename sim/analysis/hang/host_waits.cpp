@@ -6,9 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "analysis/hang/hang.hpp"
 #include "analysis/wording.hpp"
-#include "fabric/observe/inspect.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -32,11 +30,8 @@ class StuckHostReport {
     if (!stuck_.short_of_words.empty()) add_short_stream();
     add_untaken();
     add_feeds();
-    if (!all_rest_) {
-      Diagnostic hang = explain_hang(image_, setup_, outcome_);
-      if (hang.span) report_.span = hang.span;
-      std::ranges::move(hang.notes, std::back_inserter(report_.notes));
-    }
+    if (rest_.span && rest_.has_cause) report_.span = rest_.span;
+    std::ranges::move(rest_.notes, std::back_inserter(report_.notes));
     return std::move(report_);
   }
 
@@ -46,7 +41,7 @@ class StuckHostReport {
   void add_short_stream() {
     const std::vector<Coord>& pes = stuck_.short_of_words;
     add(fmt::format("{}the host wants {} on {} from PE {}, which has sent {}",
-                    all_rest_ ? "cause: " : "", counted(call_.count, "word"),
+                    rest_.has_cause ? "" : "cause: ", counted(call_.count, "word"),
                     name_color(image_, call_.color), to_string(pes.front()),
                     grouped(stuck_.words_sent)));
     if (pes.size() > 1) add("  it also lacks words from " + name_pes({pes.begin() + 1, pes.end()}));
@@ -63,7 +58,7 @@ class StuckHostReport {
       if (!report_.span) report_.span = function->span;
       const std::string launched =
           fmt::format("`{}` ({})", function->name, file_and_line(function->span));
-      if (!all_rest_) {
+      if (rest_.has_cause) {
         add(fmt::format("{} has not called `unblock_cmd_stream` on {}", launched, name_pes(pes)));
         continue;
       }
@@ -100,7 +95,7 @@ class StuckHostReport {
   const engine::HostEnd& host_;
   const engine::StuckCall& stuck_;
   const HostCall& call_;
-  bool all_rest_ = std::ranges::all_of(outcome_.snapshot.states, fabric::at_rest);
+  Rest rest_ = explain_rest(image_, setup_, outcome_.snapshot, awaited_by_host(setup_, outcome_));
   bool is_cause_told_ = false;
   Diagnostic report_;
 };
@@ -130,6 +125,12 @@ std::vector<OpenLaunch> open_launches(const Image& image, const engine::Outcome&
     }
   }
   return launches;
+}
+
+Awaited awaited_by_host(const Setup& setup, const engine::Outcome& outcome) {
+  if (!outcome.host || !outcome.host->stuck) return {};
+  const engine::StuckCall& stuck = *outcome.host->stuck;
+  return {stuck.untaken, stuck.short_of_words, setup.host->calls[stuck.call].color};
 }
 
 Diagnostic explain_stuck_host(const Image& image, const Setup& setup,

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analysis/hang/hang.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/engine.hpp"
 
@@ -15,6 +16,9 @@ struct OpenLaunch {
 };
 
 std::vector<OpenLaunch> open_launches(const Image& image, const engine::Outcome& outcome);
+
+/// Nothing unless the run has a host, and that is stuck.
+Awaited awaited_by_host(const Setup& setup, const engine::Outcome& outcome);
 
 /// The report on a run whose host waits for a call that will never be done.
 Diagnostic explain_stuck_host(const Image& image, const Setup& setup,

@@ -70,6 +70,9 @@ bool Waits::serves(const Prospect& prospect, const DeadEnd& wanted) const {
 
 Waits::Next Waits::task_serving(DeadEnd wanted) const {
   const Coord pe = wanted.pe;
+  // The host waits for the end of a task, whatever that does.
+  if (wanted.kind == DeadEnd::Kind::host && is_in_task(*image_.kernel_at(pe), fabric_.state_at(pe)))
+    return Waiter{.pe = pe};
   const Holdup& holdup = fabric_.holdup(pe, wanted.deed());
   // Of the threads at rest, only a microthread that is blocked can be doing anything.
   if (holdup.thread && !fabric_.state_at(pe).threads[*holdup.thread].at_rest)
