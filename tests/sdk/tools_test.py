@@ -30,9 +30,11 @@ class HostAndTasks(SdkCase):
         self.assert_says(self.host(GATHER, code=3).stderr, "task `done` is active, but is blocked")
 
     def test_a_posted_receive_is_no_error_and_no_cause(self):
-        self.break_kernel(".activate = done_id });", "}); system.unblock_cmd_stream();")
+        self.break_kernel("done() void { system.unblock_cmd_stream(); }", "done() void {}")
+        self.break_kernel("done_id });", "done_id }); system.unblock_cmd_stream();")
         self.assertNotIn("deadlock", self.host('runner.launch("gather"); read_x()').stderr)
-        said = self.host('runner.launch("gather"); runner.launch("forget"); read_x()', code=3).stderr
+        script = 'runner.launch("gather"); runner.launch("forget"); read_x()'
+        said = self.host(script, code=3).stderr
         self.assert_says(said, "cause: `forget`", "also waiting: ")
         self.assertEqual(said.count("cause:"), 1)
 

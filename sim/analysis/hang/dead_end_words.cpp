@@ -67,7 +67,8 @@ class DeadEndWords {
     std::vector<std::string> lines;
     if (is_of_tasks()) {
       lines = task_lines();
-    } else if (image().by_compass && end_.is_of_route() && end_.kind != Kind::no_route) {
+    } else if (image().by_compass && end_.is_of_route() &&
+               (end_.kind != Kind::no_route || has_color(kind_.rewrites.routes, end_.color))) {
       lines = task_lines();
       if (lines.empty() && end_.kind == Kind::torn_down) lines = {"no task writes that route"};
       lines.insert(lines.begin(), wavelets_held());

@@ -49,9 +49,11 @@ class HoldupSearch {
         add_doers(need, node);
       }
     }
+    mark_foreign();
     const auto best = static_cast<int>(
         std::ranges::max_element(nodes_, {}, [&](const Node& node) { return rank(node); }) -
         nodes_.begin());
+    if (nodes_[best].is_foreign && wanted.kind == Deed::Kind::free_host) return {};
     return {.steps = steps_to(best), .data_task = listener_for(*nodes_[best].step.routine)};
   }
 
@@ -60,15 +62,30 @@ class HoldupSearch {
     Holdup::Step step;
     int parent = -1;
     int depth = 0;
-    bool is_held = false;  ///< Or one of the tasks that it would lead to is.
-    bool is_due = true;    ///< None of those has run.
+    bool is_held = false;     ///< Or one of the tasks that it would lead to is.
+    bool is_due = true;       ///< None of those has run.
+    bool is_foreign = false;  ///< Only a launch other than the host's latest leads to it.
   };
+
+  void mark_foreign() {
+    for (auto index = std::ssize(nodes_) - 1; index >= 0; --index) {
+      Node& node = nodes_[index];
+      const Routine& routine = *node.step.routine;
+      node.is_foreign = routine.launch != nullptr && status(routine) == TaskStatus::unstarted;
+      for (const Node& other : nodes_) {
+        if (other.parent != index) continue;
+        node.is_foreign = other.is_foreign && !node.is_held;
+        if (!node.is_foreign) break;
+      }
+    }
+  }
 
   /// A task that is ready but for a block tells most, and then one that waits for a wavelet. Among
   /// tasks that have yet to run, the furthest back tells most; where they have run, the nearest.
-  std::tuple<bool, bool, int> rank(const Node& node) const {
+  std::tuple<bool, bool, bool, int> rank(const Node& node) const {
     const bool listens = listener_for(*node.step.routine).has_value();
-    return {node.is_held, listens, node.is_due && !listens ? node.depth : -node.depth};
+    return {node.is_held, listens, !node.is_foreign,
+            node.is_due && !listens ? node.depth : -node.depth};
   }
 
   TaskStatus status(const Routine& routine) const { return status_of(kernel_, state_, routine); }
@@ -114,10 +131,7 @@ class HoldupSearch {
     bool found = false;
     for (const Routine& routine : deeds_.routines) {
       const auto [place, end] = routine.deeds.equal_range(written);
-      // Every launch has a call of its own to free the host.
-      if (place == end || (meant.kind == Deed::Kind::free_host && routine.launch != nullptr &&
-                           routine.launch->number != state_.latest_launch))
-        continue;
+      if (place == end) continue;
       found = true;
       if (!seen_.insert(&routine).second) continue;
       Node node{{&routine, meant, place->second}, parent};

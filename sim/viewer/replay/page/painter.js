@@ -15,7 +15,10 @@ const ROOMY_TILE = 56;
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
 const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
 
-/** The top left of a box on the screen. @param {Point} one @param {Point} opposite @returns {Point} */
+/**
+ * The top left of a box on the screen.
+ * @param {Point} one @param {Point} opposite @returns {Point}
+ */
 const cornerOf = ([x, y], [otherX, otherY]) => [Math.min(x, otherX), Math.min(y, otherY)];
 
 /** @param {number} size Pixels to a tile. */

@@ -182,6 +182,7 @@ class Replay {
     const [, phase, threads] = changeAt(tracks.threads, cycle, [0, -1, []]);
     const [, routes, filters, packets, sockets] =
       changeAt(tracks.router, cycle, [0, [], [], [], []]);
+    const [, tasks] = changeAt(tracks.tasks, cycle, [0, []]);
     return {
       x: pe.x,
       y: pe.y,
@@ -195,7 +196,7 @@ class Replay {
       filters: this.pieces(filters),
       packets: this.pieces(packets),
       sockets: this.pieces(sockets),
-      ...(this.program.byCompass && { tasks: this.pieces(changeAt(tracks.tasks, cycle, [0, []])[1]) }),
+      ...(this.program.byCompass && { tasks: this.pieces(tasks) }),
     };
   }
 
