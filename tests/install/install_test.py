@@ -70,7 +70,7 @@ class Routes(unittest.TestCase):
         self.call(weft, "init", "project")
         self.assertIn("as expected", self.call(weft, "run", "project/starter.toml"))
         shutil.rmtree(self.folder / "project")
-        hello = shutil.copytree(ROOT / "tests/sdk/hello", self.folder / "hello")
+        hello = shutil.copytree(ROOT / "examples/csl-hello", self.folder / "hello")
         self.assertIn("SUCCESS", self.call("env", "--chdir", hello, weft, "sdk", "sh", "run.sh"))
         shutil.rmtree(hello)
 

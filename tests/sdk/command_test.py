@@ -16,7 +16,7 @@ SESSION = """
 
 class Command(SdkCase):
     def test_a_script_runs_and_has_standard_output_to_itself(self):
-        shutil.copytree(HERE / "hello", self.folder, dirs_exist_ok=True)
+        shutil.copytree(HERE.parents[1] / "examples/csl-hello", self.folder, dirs_exist_ok=True)
         done = self.weft("sdk", "./run.sh")
         self.assertEqual(done.stdout, "SUCCESS!\n")
         self.assertRegex(done.stderr,

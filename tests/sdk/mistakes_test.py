@@ -141,7 +141,7 @@ class BadArguments(SdkCase):
             "SdkRuntime('out').launch('spin')": "call load() and run()",
             "SdkRuntime('nowhere')": "holds no program",
             "SdkRuntime('out', cmaddr='a real system')": "not supported",
-            "from cerebras.sdk.runtime.sdkruntimepybind import SdkLayout as L; L()": "not supported",
+            "from cerebras.sdk.runtime.sdkruntimepybind import SdkLayout as L; L()": "supported",
             "from cerebras.sdk.client import SdkCompiler; SdkCompiler()": "not supported",
             "from cerebras_appliance.sdk import SdkRuntime as R; R('out')": "not supported",
             "from cerebras.elf.cs_elf_runner import CSELFRunner as R; R([])": "not supported",

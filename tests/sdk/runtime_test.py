@@ -152,7 +152,7 @@ class Debugging(SdkCase):
         text = 'const log = @import_module("<simprint>");\n' + source.read_text()
         source.write_text(text.replace(
             "fn forget() void {", 'fn forget() void { log.print_string("role ");'
-            'log.print_i16_decimal(role); log.print_string("\\n");'))
+            'log.print_u16_decimal(@as(u16, role)); log.print_string("\\n");'))
         self.host('runner.launch("forget"); read_x()', code=3)
         lines = [line.split(" ", 1) for line in (self.folder / "sim.log").read_text().splitlines()]
         self.assertEqual(sorted(text for _, text in lines), [f"role {i // 2}" for i in range(6)])

@@ -145,7 +145,8 @@ class Dispatcher {
     });
     host.task = *free;
     tasks()[*free] = {"the host's commands", first.span, entry};
-    tasks()[*free].urgent = true;  // Or a task that activates itself would keep it out for ever.
+    // Or a task that activates itself would keep it out for ever.
+    resources_.tasks[*free].urgent = true;
   }
 
   void set_bit(Operand bits, Operand place) {
