@@ -1,5 +1,5 @@
-// What the fuzzers claim of a run under a cycle limit: the engine agrees with the plain stepper, and
-// a run that does not finish is explained.
+// What the fuzzers claim of a run under a cycle limit: the engine agrees with the plain stepper,
+// and a run that does not finish is explained.
 #pragma once
 
 #include "analysis/explain.hpp"

@@ -11,11 +11,8 @@ ABOUT_PROGRAMS = {"languages", "fabric", "analysis"}
 
 # What no tiny program can provoke on its own.
 NEEDS_MORE = {
-    "bad-jump": "a call through a pointer",
-    "fifo-fault": "a vector operation",
     "include-depth": "a long chain of files",
     "interrupted": "a signal",
-    "microthread-in-use": "a vector operation",
     "trace-filter": "the options of a trace",
     "wavelets-unsent": "a host stream",
 }

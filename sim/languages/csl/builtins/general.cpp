@@ -126,7 +126,7 @@ Value concat_structs(const Use& use) {
 }
 
 Value get_int(const Use& use) {
-  const Value value = use.value(0);
+  Value value = use.value(0);
   const Type& type = *value.type;
   if (type.is_integer()) return value;
   if (type.is(Type::Kind::enumeration)) return value.as(type.element);

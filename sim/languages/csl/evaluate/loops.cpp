@@ -58,7 +58,10 @@ void emit_range(Unit& unit, const Node& loop, const Value& range) {
   const Value start = settled(unit, part_of(range, 0));
   const Value stop = part_of(range, 1);
   const Value step = settled(unit, part_of(range, 2));
-  if (step.is_known() && step.integer() == 1 && !type->is_wide()) {
+  const bool ends_high = stop.is_known() && stop.integer() > INT32_MAX;
+  if (ends_high && start.is_known() && stop.integer() - start.integer() > INT32_MAX)
+    unit.fail(Code{"csl-limit"}, "a range of the run may span {}; use `while`", INT32_MAX);
+  if (step.is_known() && step.integer() == 1 && !type->is_wide() && !ends_high) {
     return count_up(unit, type, start, stop, [&](const Value& element) {
       const Value index = loop[2] ? apply(unit, Sign::subtract, element, start) : element;
       run_pass_with(unit, loop, element, loop[2] ? cast(unit, index, unit.types.u16) : index);
@@ -129,7 +132,7 @@ Value evaluate_for(Unit& unit, const Node& node) {
     sequence = {.place = dereference(unit, value_of(unit, sequence))};
   const Type& type = *sequence.type();
   // What only the compiler can hold is unrolled.
-  const bool unrolls = 
+  const bool unrolls =
       unit.is_comptime || node.has(Node::is_inline) || type.is_comptime_only || type.is_tuple();
   if (type.is(Type::Kind::range)) {
     (unrolls ? run_range : emit_range)(unit, node, value_of(unit, sequence));

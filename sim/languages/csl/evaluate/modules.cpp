@@ -37,7 +37,7 @@ Value from_number(Unit& unit, const Value& number, const Type* type) {
 
 Value value_of_param(Unit& unit, const Module& module, const Node& node, const Type* type) {
   if (const std::optional<int> field = module.params.type->find_field(node.text)) {
-    const Value value = part_of(module.params, *field);
+    Value value = part_of(module.params, *field);
     if (type == nullptr) return value;
     const bool may_be_typed = module.importer == nullptr && value.type == unit.types.comptime_int;
     return may_be_typed ? from_number(unit, value, type) : coerce(unit, value, type);

@@ -20,8 +20,9 @@ class Dispatcher {
   void emit() {
     tasks().assign(max_tasks, {.entry = -1});
     reserve_mailbox();
-    for (std::size_t i = 0; i < resources_.at_start.size(); ++i)
-      std::function(resources_.at_start[i])();
+    while (!resources_.at_start.empty()) {
+      for (const auto& action : std::exchange(resources_.at_start, {})) action();
+    }
     unit_.builder.bind(wait_);
     const std::size_t wait = unit_.builder.size();
     unit_.code().emit({.op = Op::next_task}, Purpose::resume);

@@ -25,10 +25,11 @@ class Fingerprint {
 
  private:
   template <class Plain>
-  requires std::is_scalar_v<Plain>
+  requires std::is_arithmetic_v<Plain> || std::is_enum_v<Plain>
   void put(const Plain& plain) {
     bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
   }
+  void put(const void* identity) { put(reinterpret_cast<std::uintptr_t>(identity)); }
   void put(const std::ranges::range auto& items) {
     put(items.size());
     if constexpr (std::is_integral_v<std::ranges::range_value_t<decltype(items)>>) {

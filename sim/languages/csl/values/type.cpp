@@ -114,7 +114,9 @@ Types::Types() {
   const auto fixed = [&](Kind kind, const char* name) {
     return built_in({.kind = kind, .name = name, .is_comptime_only = true});
   };
-  const auto number_of = [&](const char* name) { return built_in({.kind = Kind::handle, .name = name}); };
+  const auto number_of = [&](const char* name) {
+    return built_in({.kind = Kind::handle, .name = name});
+  };
   void_ = fixed(Kind::void_, "void");
   never = fixed(Kind::never, "noreturn");
   comptime_int = fixed(Kind::comptime_int, "comptime_int");
@@ -139,7 +141,8 @@ Types::Types() {
   u32 = integer(32, false);
   f16 = built_in({.kind = Kind::floating, .name = "f16", .bits = 16});
   f32 = built_in({.kind = Kind::floating, .name = "f32", .bits = 32});
-  for (const char* name : {"bf16", "cb16"}) built_in({.kind = Kind::floating, .name = name, .bits = 16});
+  for (const char* name : {"bf16", "cb16"})
+    built_in({.kind = Kind::floating, .name = name, .bits = 16});
 
   direction = number_of("direction");
   color = number_of("color");
