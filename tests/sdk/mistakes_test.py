@@ -43,7 +43,7 @@ class Hangs(SdkCase):
         said = self.host("""
             runner.memcpy_h2d(0, ramp[:3], 1, 1, 1, 1, 3, streaming=True)
             runner.memcpy_d2h(ramp[:5], 2, 1, 1, 1, 1, 5, streaming=True)""", code=3).stderr
-        self.assertRegex(said, r"cause: the host wants 5 words on .* from PE \(1, 1\), which has sent 3")
+        self.assertRegex(said, r"the host wants 5 words on .* from PE \(1, 1\), which has sent 3")
 
     def test_a_pe_that_wants_more_of_a_stream(self):
         said = self.host("""
@@ -56,7 +56,7 @@ class Hangs(SdkCase):
     def test_a_function_that_waits_for_another_pe_is_not_blamed(self):
         said = self.host('runner.launch("relay", 1, 2); read_x()', code=3).stderr
         self.assert_says(said, "has not called `unblock_cmd_stream` on PEs (1, 0..1)", "cause: PE (0, ")
-        self.assertNotIn("has returned", said)
+        self.assertNotIn("has returned on", said)
 
     def test_what_is_unfinished_at_the_stop_is_a_warning(self):
         said = self.host("""

@@ -109,9 +109,9 @@ std::optional<WrongColor> wrong_color(const LiveFabric& fabric, Coord pe, Color 
     const Socket& socket = kernel->sockets[number(bound)];
     const Span& binding = sends ? socket.output_bound : socket.input_bound;
     const char* side = sends ? "output" : "input";
-    WrongColor found{fmt::format("{} on color {}, but its router {} color {}",
-                                 sends ? "sends" : "receives", number(bound),
-                                 sends ? "takes from RAMP" : "hands to RAMP", number(routed))};
+    WrongColor found{fmt::format("{} on color {}, but its route {} RAMP is for color {}",
+                                 sends ? "sends" : "receives", number(bound), sends ? "from" : "to",
+                                 number(routed))};
     if (const std::optional<int> queue = queue_named(*kernel, number(bound), sends)) {
       found.lines.push_back(fmt::format("{} queue {} is bound to color {} at {}", side, *queue,
                                         number(bound), file_and_line(binding)));
