@@ -67,16 +67,20 @@ class DeedFinder {
     return values && values->size() == 1 ? std::optional(*values->begin()) : std::nullopt;
   }
 
-  /// A call is a move of its way back, the time that it spends, and a jump. Given the jump, this is
-  /// that entry of the jump table.
+  /// A call is a jump, shortly after a move of the entry of the jump table that leads back behind
+  /// it. Given the jump, this is that entry.
   std::optional<int> way_back(std::int32_t pc) const {
-    const std::vector<Instruction>& code = kernel_.code;
-    if (pc < 2 || falls_through(code[pc].op) || code[pc - 1].op != Op::spend) return std::nullopt;
-    const Operand& back = code[pc - 2].a;
-    if (back.kind != Operand::Kind::immediate || back.value < 0 ||
-        back.value >= std::ssize(kernel_.jump_table) || kernel_.jump_table[back.value] != pc + 1)
-      return std::nullopt;
-    return back.value;
+    constexpr int most_between = 2;  // The time that it spends, and the load of a pointer.
+    if (falls_through(kernel_.code[pc].op)) return std::nullopt;
+    for (std::int32_t at = std::max(pc - 1 - most_between, 0); at < pc; ++at) {
+      const Instruction& move = kernel_.code[at];
+      const std::int32_t entry = move.a.value;
+      if (move.op == Op::move && move.a.kind == Operand::Kind::immediate &&
+          move.destination.value < 0 && entry >= 0 && entry < std::ssize(kernel_.jump_table) &&
+          kernel_.jump_table[entry] == pc + 1)
+        return entry;
+    }
+    return std::nullopt;
   }
 
   /// A call leads on past itself, and a return nowhere: so a function that two tasks share does not

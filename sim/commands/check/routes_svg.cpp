@@ -31,7 +31,7 @@ constexpr std::string_view legend =
     "position · grey: has code";
 constexpr std::string_view compass_legend =
     "○ from RAMP · ● to RAMP · × swapped from the partner color · dashed: another switch position "
-    "· grey: has code · NORTH is up";
+    "· grey: has code";
 
 /// The lines to draw of `count`; `differs(n)` says whether line n is unlike the one before it.
 template <class Differs>

@@ -75,6 +75,7 @@ void drop_idle_instructions(Kernel& kernel) {
     follow(task.entry);
     follow(task.control_entry);
   }
+  for (Export& exported : kernel.host.exports) follow(exported.entry);
   std::ranges::for_each(kernel.thread_entries, follow);
   std::ranges::for_each(kernel.jump_table, follow);
   kernel.code = std::move(kept);
