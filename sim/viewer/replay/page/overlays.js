@@ -36,7 +36,8 @@ function drawPath(pen, grid, { places, cycles: whole }) {
     if (port === "C") {
       pen.globalAlpha = 1;
       pen.lineWidth = 2 + width * (cycles / whole);
-      pen.roundRect(...cornerOf(at([start, start]), at([CORE_END, CORE_END])), side, side, side / 9);
+      const corner = cornerOf(at([start, start]), at([CORE_END, CORE_END]));
+      pen.roundRect(...corner, side, side, side / 9);
       pen.stroke();
       continue;
     }
