@@ -182,7 +182,8 @@ class Inspector {
   /** @param {Replay} replay @param {Thread[]} threads @param {string} kernelFile */
   drawSource(replay, threads, kernelFile) {
     const thread = threads[this.followed] || leadingThread(threads);
-    const { file, line } = this.pointed || (thread?.file ? thread : null) || { file: kernelFile, line: 0 };
+    const placed = thread?.file ? thread : null;
+    const { file, line } = this.pointed || placed || { file: kernelFile, line: 0 };
     const current = threads
       .filter((each) => each.file === file && (!each.dormant || each === thread));
     this.listing.draw(replay.recording.sources.find((each) => each.name === file),
