@@ -40,7 +40,8 @@ class CslSolver(unittest.TestCase):
             self.assertIn("SUCCESS!", self.weft(f"sdk --strict ./commands_{machine}.sh"))
 
     def test_it_matches_the_other_solvers_on_grids_of_every_shape(self):
-        for w, h, bx, by in [(1, 1, 4, 4), (1, 4, 3, 5), (4, 1, 1, 1), (2, 2, 40, 33), (5, 3, 6, 2)]:
+        shapes = [(1, 1, 4, 4), (1, 4, 3, 5), (4, 1, 1, 1), (2, 2, 40, 33), (5, 3, 6, 2)]
+        for w, h, bx, by in shapes:
             start = np.random.default_rng(w).integers(0, 64, (h * by, w * bx))
             np.save(self.folder / "u0.npy", start.astype(np.float32))
             problem = "--u0 u0.npy --tol2 90 --maxit 12"
@@ -58,7 +59,8 @@ class CslSolver(unittest.TestCase):
 
     def test_fast_forwarding_past_the_hosts_pauses_changes_no_cycle(self):
         self.compile("wse3", 8, 8, 6, 6)
-        reports = [json.loads(self.weft(f"sdk --json - {how} cs_python run.py --tol2=-1 --maxit 900"))
+        host = "cs_python run.py --tol2=-1 --maxit 900"
+        reports = [json.loads(self.weft(f"sdk --json - {how} {host}"))
                    for how in ("", "--every-cycle")]
         self.assertGreater(reports[0]["cycles"], 8 * 65536)
         self.assertEqual(reports[0]["sdk"], reports[1]["sdk"])
