@@ -17,6 +17,21 @@ class Copies(SdkCase):
             self.assertEqual((report["machine"], report["status"], report["diagnostics"]),
                              (machine, "finished", []))
 
+    def test_a_port_map_says_where_each_element_goes(self):
+        self.host("""
+            import os
+            from cerebras.sdk.runtime import runtime_utils as maps
+            ports = "{ A[j=0:3][i=0:3] -> [PE[1 + i//2, j//2] -> index[i%2, j%2]] }"
+            *box, data = maps.convert_input_tensor(ports, ramp[:16].reshape(4, 4))
+            same(box, [1, 0, 2, 2, 4])
+            runner.memcpy_h2d(x, data, *box)
+            same(runner.read_symbol(2, 1, "x", np.float32), [10, 14, 11, 15])
+            *box, data = maps.prepare_output_tensor(ports, np.float32)
+            runner.memcpy_d2h(data, x, *box)
+            same(maps.format_output_tensor(ports, np.float32, data), ramp[:16].reshape(4, 4))
+            runner.stop()
+            os.rmdir("simfab_traces")""")
+
     def test_each_element_lands_where_its_order_says(self):
         self.host("""
             runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4, order=MemcpyOrder.COL_MAJOR)

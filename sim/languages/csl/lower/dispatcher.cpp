@@ -38,8 +38,9 @@ class Dispatcher {
     compile_callees(unit_);
 
     Bits startable = 0;
+    for (int index = 0; index < max_tasks; ++index) describe(index, control_entry);
+    hear_own_control_wavelets(control_entry);
     for (int index = 0; index < max_tasks; ++index) {
-      describe(index, control_entry);
       if (tasks()[index].entry >= 0 || tasks()[index].control_entry >= 0) startable |= 1U << index;
     }
     Instruction& next_task = unit_.builder.kernel.code[wait];
@@ -237,21 +238,36 @@ class Dispatcher {
     }
     const bool only_control = !state.binding && state.is_unblocked && color &&
                               !resources_.control_tasks.empty() && task.entry < 0;
-    // On wse2 a local task unblocks the color of its id, so a PE can send itself control wavelets.
-    const bool shares_id = state.binding && color && !unit_.program.is_wse3() &&
-                           !resources_.control_tasks.empty() &&
-                           resources_.side(Side::output).used.contains(*color);
     task.active = state.active;
     task.urgent = state.urgent;
     task.blocked = state.blocked.value_or(only_control);
     if (task.name.empty()) task.name = std::to_string(index);
     if (!task.span) task.span = unit_.at->span;
-    if (!state.takes_data && !only_control && !shares_id) return;
+    if (!state.takes_data && !only_control) return;
     task.trigger = Task::Trigger::wavelet;
     task.socket = *color;
     task.argument = payload_;
     task.control_entry = control_entry;
     use_color(unit_, Side::input, *color, unit_.program.is_wse3() ? index : 0);
+  }
+
+  /// On wse2 a local task unblocks the color of its id, on which a PE may then send itself control
+  /// wavelets. A task of the machine has one trigger, so those get an index that is to spare.
+  void hear_own_control_wavelets(std::int32_t control_entry) {
+    if (unit_.program.is_wse3() || resources_.control_tasks.empty()) return;
+    for (const auto& [color, queue] : resources_.side(Side::output).used) {
+      const Resources::TaskState& state = resources_.tasks[color];
+      if (!state.binding || state.takes_data) continue;
+      const auto spare = std::find_if(tasks().rbegin(), tasks().rend(), [](const Task& task) {
+        return task.entry < 0 && task.control_entry < 0;
+      });
+      if (spare == tasks().rend()) return;
+      spare->trigger = Task::Trigger::wavelet;
+      spare->socket = color;
+      spare->argument = payload_;
+      spare->control_entry = control_entry;
+      use_color(unit_, Side::input, color, 0);
+    }
   }
 
   Unit& unit_;

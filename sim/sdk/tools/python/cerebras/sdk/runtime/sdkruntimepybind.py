@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import enum
+import os
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -49,15 +51,16 @@ class MemcpyOrder(enum.Enum):
 
 @with_short_tracebacks
 class SdkRuntime:
-    """Other keywords, such as `suppress_simfab_trace` and `msg_level`, have no effect."""
+    """Other keywords, such as `msg_level`, have no effect."""
 
     def __init__(self, bindir: Folder | SdkCompileArtifacts,
                  platform: SdkExecutionPlatform | None = None, *, cmaddr: str | None = None,
-                 **_settings: object) -> None:
+                 suppress_simfab_trace: bool = False, **_settings: object) -> None:
         if not isinstance(platform, SdkExecutionPlatform):
             platform = get_platform(platform)
         refuse_hardware(cmaddr or platform.cmaddr)
         self._config = platform.config
+        self._leaves_traces = not suppress_simfab_trace
         self._program = Program.open(
             bindir.artifacts_path if isinstance(bindir, SdkCompileArtifacts) else bindir)
         self._names = list(self._program.exports)
@@ -73,6 +76,9 @@ class SdkRuntime:
         if self._calls:
             raise SdkError("an SdkRuntime runs only once")
         self._program.run()
+        if self._leaves_traces:  # It stays empty, but scripts move it away after the run.
+            with contextlib.suppress(OSError):
+                os.mkdir("simfab_traces")
         self._calls = Calls(self._program)
 
     def stop(self) -> None:
