@@ -19,7 +19,6 @@ class Copies(SdkCase):
 
     def test_a_port_map_says_where_each_element_goes(self):
         self.host("""
-            import os
             from cerebras.sdk.runtime import runtime_utils as maps
             ports = "{ A[j=0:3][i=0:3] -> [PE[1 + i//2, j//2] -> index[i%2, j%2]] }"
             *box, data = maps.convert_input_tensor(ports, ramp[:16].reshape(4, 4))
@@ -29,6 +28,16 @@ class Copies(SdkCase):
             *box, data = maps.prepare_output_tensor(ports, np.float32)
             runner.memcpy_d2h(data, x, *box)
             same(maps.format_output_tensor(ports, np.float32, data), ramp[:16].reshape(4, 4))
+            runner.stop()""")
+
+    def test_a_run_leaves_a_folder_of_traces_unless_told_not_to(self):
+        self.host("""
+            import os
+            runner.stop()
+            assert not os.path.exists("simfab_traces")
+            runner = SdkRuntime("out")
+            runner.load()
+            runner.run()
             runner.stop()
             os.rmdir("simfab_traces")""")
 

@@ -101,7 +101,12 @@ class Dispatcher {
 
   void emit_task(int index) {
     const Function function = resources_.tasks[index].binding->function;
-    const std::int32_t entry = entry_for(*function.declaration, [&] { run(function); });
+    const std::int32_t entry = entry_for(*function.declaration, [&] {
+      const Label start = unit_.builder.label();
+      unit_.builder.bind(start);
+      if (!unit_.program.is_wse3()) shared_table_.emplace(index, start);
+      run(function);
+    });
     tasks()[index] = {function.declaration->text, function.declaration->span, entry};
   }
 
@@ -176,11 +181,15 @@ class Dispatcher {
   /// One entry serves the control wavelets of every color. One for an id without a task is dropped.
   std::int32_t emit_control_tasks() {
     return entry_for(*unit_.at, [&] {
-      if (resources_.control_tasks.empty()) return;
+      if (resources_.control_tasks.empty() && shared_table_.empty()) return;
       const Value high{unit_.types.u16, Computed{direct(MachineType::u16, payload_.value + 1)}};
       const Value id = apply(unit_, Sign::bit_and, high, unit_.word(0x3f));
       for (const auto& task : resources_.control_tasks)
         when_equal(id, unit_.word(task.first), [&] { run(task.second.function); });
+      for (const auto& [index, start] : shared_table_) {
+        const Value is_named = apply(unit_, Sign::equal, id, unit_.word(index));
+        unit_.code().jump_if(true, operand_of(unit_, is_named), start);
+      }
     });
   }
 
@@ -272,6 +281,8 @@ class Dispatcher {
 
   Unit& unit_;
   Resources& resources_;
+  /// wse2 has one table for all tasks, so there a control wavelet can name these too.
+  std::map<int, Label> shared_table_;
   Label wait_ = unit_.builder.label();
   Operand payload_ = direct(MachineType::u32, unit_.builder.permanent(2));
 };
