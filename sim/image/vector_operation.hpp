@@ -4,12 +4,10 @@
 // words of ordinary storage that name strided memory, a queue or a FIFO, and say how many elements
 // it has. Plain moves make and change them. An operation is two instructions, one behind the other:
 //
-//     begin_operation    latches the operands. If the operation is asynchronous, a microthread goes
-//     on
-//                        from here, and this thread goes on past the next instruction.
-//     run_operation      does the elements, as many as the shortest descriptor has. A microthread
-//     then
-//                        takes its action, and ends.
+//     begin_operation    latches the operands. If the operation is asynchronous, a microthread
+//                        goes on from here, and this thread goes on past the next instruction.
+//     run_operation      does the elements, as many as the first source with a length has, or else
+//                        the destination. A microthread then takes its action, and ends.
 //
 // The microthread's number is the first that is given: by a descriptor, by the operation, or as the
 // queue of the destination or else of a source. To a descriptor that is not `asynchronous` the
