@@ -20,11 +20,12 @@ class Dispatcher {
   void emit() {
     tasks().assign(max_tasks, {.entry = -1});
     reserve_mailbox();
-    for (std::size_t i = 0; i < resources_.at_start.size(); ++i)
-      std::function(resources_.at_start[i])();
+    while (!resources_.at_start.empty()) {
+      for (const auto& action : std::exchange(resources_.at_start, {})) action();
+    }
     unit_.builder.bind(wait_);
     const std::size_t wait = unit_.builder.size();
-    unit_.code().emit({.op = Op::next_task});
+    unit_.code().emit({.op = Op::next_task}, Purpose::resume);
 
     for (int index = 0; index < max_tasks; ++index) {
       if (resources_.tasks[index].binding && index != teardown_task) emit_task(index);
@@ -145,13 +146,17 @@ class Dispatcher {
     const Node& first = *resources_.calls[0].first.declaration;
     const std::int32_t entry = entry_for(first, [&] {
       for (const auto& call : resources_.calls) {
-        when_equal(number, unit_.word(call.second.number), [&] { launch(call.first); });
-        host.exports.push_back(call.second);
+        Export& exported = host.exports.emplace_back(call.second);
+        when_equal(number, unit_.word(exported.number), [&] {
+          exported.entry = static_cast<std::int32_t>(unit_.builder.size());
+          launch(call.first);
+        });
       }
     });
     host.task = *free;
     tasks()[*free] = {"the host's commands", first.span, entry};
-    tasks()[*free].urgent = true;  // Or a task that activates itself would keep it out for ever.
+    // Or a task that activates itself would keep it out for ever.
+    resources_.tasks[*free].urgent = true;
   }
 
   void set_bit(Operand bits, Operand place) {
