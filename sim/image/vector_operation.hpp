@@ -84,6 +84,8 @@ inline constexpr int on_control = 6;   ///< An action.
 inline constexpr int long_words = 14;
 
 inline constexpr Word unnamed = 0xffff;
+inline constexpr Word any_length = 0xffff;  ///< As 0 does, it leaves the length to other operands.
+inline constexpr Word endless_length = 0x7fff;  ///< Of a queue.
 
 }  // namespace vector_descriptor
 
@@ -139,6 +141,10 @@ struct VectorOperation {
 
   /// 0 is the destination, and the sources follow.
   const VectorOperand& operand(int i) const { return i == 0 ? destination : sources[i - 1]; }
+  /// The first of these operands that has a length gives it to the operation. An addend leads.
+  std::array<int, 4> by_precedence() const {
+    return op == Op::multiply_add ? std::array{3, 1, 2, 0} : std::array{1, 2, 3, 0};
+  }
   int long_descriptors() const {
     int count = 0;
     for (int i = 0; i <= std::ssize(sources); ++i)

@@ -38,11 +38,12 @@ class DeedFinder {
     return deeds;
   }
 
-  /// That of its shortest descriptor.
+  /// Nothing if it cannot be told from the code, or has no end.
   std::optional<int> length_at(std::int32_t pc) const {
     const VectorOperation& operation = kernel_.operations[kernel_.code[pc].target];
-    std::optional<int> shortest;
-    for (int i = 0; i <= std::ssize(operation.sources) && !operation.single; ++i) {
+    if (operation.single) return std::nullopt;
+    std::optional<int> first;
+    for (const int i : operation.by_precedence()) {
       const VectorOperand& operand = operation.operand(i);
       if (operand.descriptor_words == 0) continue;
       const auto form = only_value(operand.descriptor + layout::form, pc);
@@ -50,9 +51,9 @@ class DeedFinder {
       if (!form || !length || kind_of(*form) == layout::Kind::nest ||
           kind_of(*form) == layout::Kind::fifo || kind_of(*form) == layout::Kind::none)
         return std::nullopt;
-      shortest = std::min<int>(shortest.value_or(*length), *length);
+      if (!first && *length != 0 && *length != layout::any_length) first = *length;
     }
-    return shortest;
+    return first == layout::endless_length ? std::nullopt : first;
   }
 
  private:

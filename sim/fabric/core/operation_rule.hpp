@@ -44,8 +44,6 @@ template <class Values>
 class Opening {
   using Kind = Course::Kind;
   static constexpr Word unnamed = vector_descriptor::unnamed;
-  static constexpr Word any_length = 0xffff;      ///< As 0, it leaves the length to other operands.
-  static constexpr Word endless_length = 0x7fff;  ///< Of a queue.
   static constexpr std::uint64_t endless = std::numeric_limits<std::int32_t>::max();
 
  public:
@@ -115,14 +113,13 @@ class Opening {
                 .writes = operand == 0};
   }
 
-  /// The first length that is given: of the sources, an addend first, and then of the destination.
+  /// The first length that is given, unless a FIFO has a shorter one.
   std::uint32_t total() const {
-    const bool adds = operation_.op == Op::multiply_add;
     std::uint64_t first = 0;
     std::uint64_t most = endless;
-    for (const int operand : adds ? std::array{3, 1, 2, 0} : std::array{1, 2, 3, 0}) {
+    for (const int operand : operation_.by_precedence()) {
       const std::uint64_t length = lengths_[operand];
-      if (length == 0 || length == any_length) continue;
+      if (length == 0 || length == vector_descriptor::any_length) continue;
       if (first == 0) first = length;
       if (latch.courses[operand].kind() == Kind::fifo) most = std::min(most, length);
     }
@@ -208,7 +205,7 @@ class Opening {
         !(output ? sockets[course.place].output : sockets[course.place].input))
       refuse(Fault::Kind::no_queue, operand, course.place);
     const Word length = field(operand, vector_descriptor::length);
-    lengths_[operand] = length == endless_length ? endless : length;
+    lengths_[operand] = length == vector_descriptor::endless_length ? endless : length;
   }
 
   void open_fifo(int operand, Course& course) {

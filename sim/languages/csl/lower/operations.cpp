@@ -54,7 +54,7 @@ Value with_word(const Value& descriptor, int word, Value value) {
 }
 
 Value descriptor_of_one(Unit& unit, const Value& pointer) {
-  return row_at(unit, pointer, 0xffff, 0);
+  return row_at(unit, pointer, vector_descriptor::any_length, 0);
 }
 
 Value descriptor_of_fifo(Unit& unit, const Value& fifo) {
