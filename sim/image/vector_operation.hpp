@@ -4,12 +4,10 @@
 // words of ordinary storage that name strided memory, a queue or a FIFO, and say how many elements
 // it has. Plain moves make and change them. An operation is two instructions, one behind the other:
 //
-//     begin_operation    latches the operands. If the operation is asynchronous, a microthread goes
-//     on
-//                        from here, and this thread goes on past the next instruction.
-//     run_operation      does the elements, as many as the shortest descriptor has. A microthread
-//     then
-//                        takes its action, and ends.
+//     begin_operation    latches the operands. If the operation is asynchronous, a microthread
+//                        goes on from here, and this thread goes on past the next instruction.
+//     run_operation      does the elements, as many as the first source with a length has, or else
+//                        the destination. A microthread then takes its action, and ends.
 //
 // The microthread's number is the first that is given: by a descriptor, by the operation, or as the
 // queue of the destination or else of a source. To a descriptor that is not `asynchronous` the
@@ -86,6 +84,8 @@ inline constexpr int on_control = 6;   ///< An action.
 inline constexpr int long_words = 14;
 
 inline constexpr Word unnamed = 0xffff;
+inline constexpr Word any_length = 0xffff;  ///< As 0 does, it leaves the length to other operands.
+inline constexpr Word endless_length = 0x7fff;  ///< Of a queue.
 
 }  // namespace vector_descriptor
 
@@ -141,6 +141,10 @@ struct VectorOperation {
 
   /// 0 is the destination, and the sources follow.
   const VectorOperand& operand(int i) const { return i == 0 ? destination : sources[i - 1]; }
+  /// The first of these operands that has a length gives it to the operation. An addend leads.
+  std::array<int, 4> by_precedence() const {
+    return op == Op::multiply_add ? std::array{3, 1, 2, 0} : std::array{1, 2, 3, 0};
+  }
   int long_descriptors() const {
     int count = 0;
     for (int i = 0; i <= std::ssize(sources); ++i)

@@ -39,8 +39,9 @@ class Dispatcher {
     compile_callees(unit_);
 
     Bits startable = 0;
+    for (int index = 0; index < max_tasks; ++index) describe(index, control_entry);
+    hear_own_control_wavelets(control_entry);
     for (int index = 0; index < max_tasks; ++index) {
-      describe(index, control_entry);
       if (tasks()[index].entry >= 0 || tasks()[index].control_entry >= 0) startable |= 1U << index;
     }
     Instruction& next_task = unit_.builder.kernel.code[wait];
@@ -101,7 +102,12 @@ class Dispatcher {
 
   void emit_task(int index) {
     const Function function = resources_.tasks[index].binding->function;
-    const std::int32_t entry = entry_for(*function.declaration, [&] { run(function); });
+    const std::int32_t entry = entry_for(*function.declaration, [&] {
+      const Label start = unit_.builder.label();
+      unit_.builder.bind(start);
+      if (!unit_.program.is_wse3()) shared_table_.emplace(index, start);
+      run(function);
+    });
     tasks()[index] = {function.declaration->text, function.declaration->span, entry};
   }
 
@@ -180,11 +186,15 @@ class Dispatcher {
   /// One entry serves the control wavelets of every color. One for an id without a task is dropped.
   std::int32_t emit_control_tasks() {
     return entry_for(*unit_.at, [&] {
-      if (resources_.control_tasks.empty()) return;
+      if (resources_.control_tasks.empty() && shared_table_.empty()) return;
       const Value high{unit_.types.u16, Computed{direct(MachineType::u16, payload_.value + 1)}};
       const Value id = apply(unit_, Sign::bit_and, high, unit_.word(0x3f));
       for (const auto& task : resources_.control_tasks)
         when_equal(id, unit_.word(task.first), [&] { run(task.second.function); });
+      for (const auto& [index, start] : shared_table_) {
+        const Value is_named = apply(unit_, Sign::equal, id, unit_.word(index));
+        unit_.code().jump_if(true, operand_of(unit_, is_named), start);
+      }
     });
   }
 
@@ -242,16 +252,12 @@ class Dispatcher {
     }
     const bool only_control = !state.binding && state.is_unblocked && color &&
                               !resources_.control_tasks.empty() && task.entry < 0;
-    // On wse2 a local task unblocks the color of its id, so a PE can send itself control wavelets.
-    const bool shares_id = state.binding && color && !unit_.program.is_wse3() &&
-                           !resources_.control_tasks.empty() &&
-                           resources_.side(Side::output).used.contains(*color);
     task.active = state.active;
     task.urgent = state.urgent;
     task.blocked = state.blocked.value_or(only_control);
     if (task.name.empty()) task.name = std::to_string(index);
     if (!task.span) task.span = unit_.at->span;
-    if (!state.takes_data && !only_control && !shares_id) return;
+    if (!state.takes_data && !only_control) return;
     task.trigger = Task::Trigger::wavelet;
     task.socket = *color;
     task.argument = payload_;
@@ -259,8 +265,29 @@ class Dispatcher {
     use_color(unit_, Side::input, *color, unit_.program.is_wse3() ? index : 0);
   }
 
+  /// On wse2 a local task unblocks the color of its id, on which a PE may then send itself control
+  /// wavelets. A task of the machine has one trigger, so those get an index that is to spare.
+  void hear_own_control_wavelets(std::int32_t control_entry) {
+    if (unit_.program.is_wse3() || resources_.control_tasks.empty()) return;
+    for (const auto& [color, queue] : resources_.side(Side::output).used) {
+      const Resources::TaskState& state = resources_.tasks[color];
+      if (!state.binding || state.takes_data) continue;
+      const auto spare = std::find_if(tasks().rbegin(), tasks().rend(), [](const Task& task) {
+        return task.entry < 0 && task.control_entry < 0;
+      });
+      if (spare == tasks().rend()) return;
+      spare->trigger = Task::Trigger::wavelet;
+      spare->socket = color;
+      spare->argument = payload_;
+      spare->control_entry = control_entry;
+      use_color(unit_, Side::input, color, 0);
+    }
+  }
+
   Unit& unit_;
   Resources& resources_;
+  /// wse2 has one table for all tasks, so there a control wavelet can name these too.
+  std::map<int, Label> shared_table_;
   Label wait_ = unit_.builder.label();
   Operand payload_ = direct(MachineType::u32, unit_.builder.permanent(2));
 };
