@@ -4,6 +4,7 @@
 
 #include "languages/csl/evaluate/conversions.hpp"
 #include "languages/csl/evaluate/evaluate.hpp"
+#include "languages/csl/evaluate/recursion.hpp"
 #include "languages/csl/lower/storage.hpp"
 
 namespace weft::csl {
@@ -136,15 +137,17 @@ Value transfer(Unit& unit, Operand return_to, const std::optional<Place>& result
 
 Value call_instance(Unit& unit, const Invocation& call) {
   const Instance& instance = instance_for(unit, call);
-  if (unit.instance != nullptr) unit.instance->callees.emplace_back(&instance, unit.at->span);
-  for (std::size_t i = 0; const std::optional<Place>& parameter : instance.parameters) {
-    if (parameter) store(unit, *parameter, call.arguments[i]);
-    ++i;
-  }
-  return transfer(unit, instance.return_to, instance.result, [&] {
-    // A jump back may not be free. One forward is paid for as the call.
-    const bool is_behind = unit.builder.position_of(instance.entry) >= 0;
-    unit.code().jump(instance.entry, is_behind ? Purpose::ordinary : Purpose::elided);
+  if (unit.instance != nullptr) unit.instance->callees.emplace_back(&instance, unit.at);
+  return keeping_registers(unit, [&] {
+    for (std::size_t i = 0; const std::optional<Place>& parameter : instance.parameters) {
+      if (parameter) store(unit, *parameter, call.arguments[i]);
+      ++i;
+    }
+    return transfer(unit, instance.return_to, instance.result, [&] {
+      // A jump back may not be free. One forward is paid for as the call.
+      const bool is_behind = unit.builder.position_of(instance.entry) >= 0;
+      unit.code().jump(instance.entry, is_behind ? Purpose::ordinary : Purpose::elided);
+    });
   });
 }
 
@@ -223,19 +226,6 @@ void compile_entry(Unit& unit, Function function, Label entry) {
     if (convention.result) store(unit, *convention.result, result);
     unit.code().return_from(entry, back, false);
   });
-}
-
-void find_cycle(const Instance& instance, std::map<const Instance*, bool>& is_done) {
-  if (!is_done.try_emplace(&instance).second) return;
-  for (const auto& [callee, span] : instance.callees) {
-    if (const auto seen = is_done.find(callee); seen != is_done.end() && !seen->second) {
-      fail(Code{"csl-unsupported"}, span,
-           "`{}` comes to call itself here, and recursion in the run is not supported",
-           callee->function.declaration->text);
-    }
-    find_cycle(*callee, is_done);
-  }
-  is_done[&instance] = true;
 }
 
 }  // namespace
@@ -332,11 +322,6 @@ void compile_callees(Unit& unit) {
       return;
     }
   }
-}
-
-void refuse_recursion(const Unit& unit) {
-  std::map<const Instance*, bool> is_done;
-  for (const Instance& instance : unit.instances) find_cycle(instance, is_done);
 }
 
 }  // namespace weft::csl

@@ -84,7 +84,6 @@ Value function_value(Unit& unit, Function function);
 int entry_of(Unit& unit, Function function);
 /// Compiles every function that has been called and has no code yet.
 void compile_callees(Unit& unit);
-void refuse_recursion(const Unit& unit);
 
 // modules.cpp
 

@@ -71,7 +71,8 @@ struct Instance {
   Operand return_to;
   Label entry{};
   std::vector<Note> origin;  ///< How it came to be called, for messages.
-  std::vector<std::pair<const Instance*, Span>> callees;
+  std::vector<std::pair<const Instance*, const Node*>> callees;  ///< Each with its call.
+  bool has_memory = false;  ///< Some local value so far lies in memory, and not in registers.
 };
 
 /// A function that has an address.
@@ -108,6 +109,7 @@ class Unit {
   Program& program;
   Types& types;
   bool is_layout = false;
+  std::set<const Node*> recursive_calls;  ///< See recursion.hpp.
 
   // Where the walk is.
   Frame* frame = nullptr;
