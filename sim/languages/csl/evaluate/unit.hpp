@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "languages/csl/evaluate/program.hpp"
 #include "languages/csl/limits.hpp"

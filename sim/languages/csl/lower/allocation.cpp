@@ -78,11 +78,13 @@ std::int32_t address_in_storage(Unit& unit, const std::shared_ptr<Variable>& var
 }
 
 void allocate_local(Unit& unit, const std::shared_ptr<Variable>& variable, bool in_memory) {
+  if (in_memory && unit.instance != nullptr) unit.instance->has_memory = true;
   unit.addresses[variable] = 2 * (in_memory ? take_memory(unit, *variable)
                                             : unit.builder.temporary(words_for(*variable->type)));
 }
 
 Place temporary_place(Unit& unit, const Type* type) {
+  if (type->needs_memory && unit.instance != nullptr) unit.instance->has_memory = true;
   return unnamed_place(unit, type, &Builder::temporary);
 }
 

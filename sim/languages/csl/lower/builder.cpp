@@ -130,6 +130,14 @@ std::int32_t Builder::temporary(int words) {
   return taken_.back().second;
 }
 
+std::vector<Operand> Builder::temporary_words() const {
+  std::vector<Operand> all;
+  for (const auto& [words, address] : taken_) {
+    for (int i = 0; i < words; ++i) all.push_back(direct(weft::Type::u16, address + i));
+  }
+  return all;
+}
+
 void Builder::release(std::size_t kept) {
   for (; taken_.size() > kept; taken_.pop_back()) released_.insert(taken_.back());
 }

@@ -1,8 +1,8 @@
 // A kernel that is being written: its instructions with their facts, and its storage. It knows
 // nothing of CSL's types or syntax.
 //
-// No function recurses and one task runs at a time, so each function has registers of its own at
-// fixed addresses. A call stores where to return, as an index into the jump table, and jumps.
+// One task runs at a time, so each function has registers of its own at fixed addresses.
+// A call stores where to return, as an index into the jump table, and jumps.
 #pragma once
 
 #include <map>
@@ -67,6 +67,8 @@ class Builder {
   std::int32_t temporary(int words);
   Operand temporary(weft::Type type) { return direct(type, temporary(words_of(type))); }
   std::size_t temporaries() const { return taken_.size(); }
+  /// Each word of the temporaries that are not released.
+  std::vector<Operand> temporary_words() const;
   /// All but the first so many.
   void release(std::size_t kept);
   /// The next function shares no register with those before.

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "languages/csl/evaluate/evaluate.hpp"
+#include "languages/csl/evaluate/recursion.hpp"
 
 namespace weft::csl {
 namespace {
@@ -70,8 +71,10 @@ class Fingerprint {
 
 }  // namespace
 
-TileProgram compile_tile(Program& program, const TileCode& code) {
+TileProgram compile_tile(Program& program, const TileCode& code,
+                         const std::set<const Node*>& recursive_calls) {
   Unit unit(program);
+  unit.recursive_calls = recursive_calls;
   const Node file{.span = {code.file->source}};
   unit.at = &file;
   Kernel& kernel = unit.builder.kernel;
@@ -84,12 +87,17 @@ TileProgram compile_tile(Program& program, const TileCode& code) {
   unit.frame = &top;
   unit.is_comptime = false;
   emit_dispatcher(unit);
-  refuse_recursion(unit);
+  if (recursive_calls.empty()) {
+    const std::set<const Node*> found = find_recursive_calls(unit);
+    if (!found.empty()) return compile_tile(program, code, found);
+  }
   make_sockets(unit);
 
   TileProgram tile{std::move(unit.code()).finish(program.machine),
                    std::move(unit.resources.colors)};
-  tile.kernel.budget.microthreads = tile.kernel.threads - 1;
+  tile.kernel.budget.microthreads =
+      std::min<int>(tile.kernel.threads - 1,
+                    std::ranges::count_if(tile.kernel.operations, &VectorOperation::asynchronous));
   tile.kernel.budget.memory_words =
       static_cast<int>(tile.kernel.memory.size()) + tile.kernel.code_words;
   check_memory(tile.kernel, code, program.machine);
