@@ -123,42 +123,43 @@ Instance& instance_for(Unit& unit, const Invocation& call) {
   return instance;
 }
 
-/// Notes where to come back to, leaves by `jump`, and gives the result.
-Value transfer(Unit& unit, Operand return_to, const std::optional<Place>& result,
+/// Passes the arguments, notes where to come back to, leaves by `jump`, and gives the result.
+Value transfer(Unit& unit, const Instance& callee, const std::vector<Value>& arguments,
                const std::function<void()>& jump) {
-  Builder& code = unit.code();
-  const Label back = code.label();
-  code.move(return_to, immediate(MachineType::u16, code.table_entry(back)), Purpose::elided);
-  code.emit({.op = Op::spend});
-  jump();
-  code.bind(back);
-  return result ? settled(unit, load(unit, *result)) : unit.none();
+  if (unit.instance != nullptr) unit.instance->callees.emplace_back(&callee, unit.at);
+  return keeping_registers(unit, [&] {
+    for (std::size_t i = 0; const std::optional<Place>& parameter : callee.parameters) {
+      if (parameter) store(unit, *parameter, arguments[i]);
+      ++i;
+    }
+    Builder& code = unit.code();
+    const Label back = code.label();
+    code.move(callee.return_to, immediate(MachineType::u16, code.table_entry(back)),
+              Purpose::elided);
+    code.emit({.op = Op::spend});
+    jump();
+    code.bind(back);
+    return callee.result ? settled(unit, load(unit, *callee.result)) : unit.none();
+  });
 }
 
 Value call_instance(Unit& unit, const Invocation& call) {
   const Instance& instance = instance_for(unit, call);
-  if (unit.instance != nullptr) unit.instance->callees.emplace_back(&instance, unit.at);
-  return keeping_registers(unit, [&] {
-    for (std::size_t i = 0; const std::optional<Place>& parameter : instance.parameters) {
-      if (parameter) store(unit, *parameter, call.arguments[i]);
-      ++i;
-    }
-    return transfer(unit, instance.return_to, instance.result, [&] {
-      // A jump back may not be free. One forward is paid for as the call.
-      const bool is_behind = unit.builder.position_of(instance.entry) >= 0;
-      unit.code().jump(instance.entry, is_behind ? Purpose::ordinary : Purpose::elided);
-    });
+  return transfer(unit, instance, call.arguments, [&] {
+    // A jump back may not be free. One forward is paid for as the call.
+    const bool is_behind = unit.builder.position_of(instance.entry) >= 0;
+    unit.code().jump(instance.entry, is_behind ? Purpose::ordinary : Purpose::elided);
   });
 }
 
-const Convention& convention_for(Unit& unit, const Type* type) {
+Instance& convention_for(Unit& unit, const Type* type) {
   if (type == unit.types.any_function)
     unit.fail(Code{"csl-comptime"}, "a generic function has no address");
   const auto [entry, is_new] = unit.conventions.try_emplace(type);
-  Convention& convention = entry->second;
+  Instance& convention = entry->second;
   if (!is_new) return convention;
   for (const Field& field : type->fields)
-    convention.parameters.push_back(permanent_place(unit, field.type));
+    convention.parameters.emplace_back(permanent_place(unit, field.type));
   convention.result = result_place(unit, type->element);
   convention.return_to = direct(MachineType::u16, unit.builder.permanent(1));
   return convention;
@@ -171,9 +172,7 @@ Value call_through(Unit& unit, const Value& pointer, std::size_t count,
   std::vector<Value> values;
   for (const Field& field : type->fields)
     values.push_back(arguments(values.size(), field.type, false));
-  const Convention& convention = convention_for(unit, type);
-  for (std::size_t i = 0; i < count; ++i) store(unit, convention.parameters[i], values[i]);
-  return transfer(unit, convention.return_to, convention.result, [&] {
+  return transfer(unit, convention_for(unit, type), values, [&] {
     unit.code().emit({.op = Op::jump_through, .a = operand_of(unit, pointer)});
   });
 }
@@ -215,13 +214,14 @@ void compile_instance(Unit& unit, Instance& instance) {
 
 /// The callee may itself call through a pointer of this type, so the way back is put aside.
 void compile_entry(Unit& unit, Function function, Label entry) {
-  begin_code(unit, function, nullptr, entry, [&] {
-    const Value callee = function_value(unit, function);
-    const Convention& convention = convention_for(unit, callee.type);
+  const Scoped at(unit.at, function.declaration);
+  const Value callee = function_value(unit, function);
+  Instance& convention = convention_for(unit, callee.type);
+  begin_code(unit, function, &convention, entry, [&] {
     const Operand back = unit.builder.temporary(MachineType::u16);
     unit.code().move(back, convention.return_to, Purpose::elided);
     std::vector<Value> arguments;
-    for (const Place& place : convention.parameters) arguments.push_back(load(unit, place));
+    for (const auto& place : convention.parameters) arguments.push_back(load(unit, *place));
     const Value result = call(unit, callee, arguments);
     if (convention.result) store(unit, *convention.result, result);
     unit.code().return_from(entry, back, false);

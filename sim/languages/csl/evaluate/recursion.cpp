@@ -34,11 +34,13 @@ void require_room(Unit& unit, std::size_t words) {
 
 std::set<const Node*> find_recursive_calls(const Unit& unit) {
   std::set<const Node*> found;
-  for (const Instance& caller : unit.instances) {
+  const auto search = [&](const Instance& caller) {
     for (const auto& [callee, call] : caller.callees) {
       if (leads_to(callee, &caller)) found.insert(call);
     }
-  }
+  };
+  for (const Instance& instance : unit.instances) search(instance);
+  for (const auto& [type, convention] : unit.conventions) search(convention);
   return found;
 }
 

@@ -83,13 +83,6 @@ struct Pointee {
   int index = 0;  ///< In the jump table.
 };
 
-/// How every function of one type is called through a pointer.
-struct Convention {
-  std::vector<Place> parameters;
-  std::optional<Place> result;
-  Operand return_to;
-};
-
 /// A call that is being evaluated, or the top level of a module.
 struct Frame {
   Module* module = nullptr;
@@ -130,7 +123,8 @@ class Unit {
   std::size_t started_modules = 0;
   std::map<std::string, std::pair<Module*, int>> linked;  ///< What is declared `export`.
   std::deque<Instance> instances;
-  std::map<const Type*, Convention> conventions;
+  /// A call through a pointer is a call of one of these, which stands for every function of a type.
+  std::map<const Type*, Instance> conventions;
   std::vector<Pointee> pointed_at;
   std::map<std::shared_ptr<Variable>, std::int32_t> addresses;  ///< Bytes; negative in registers.
   Resources resources;
