@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/assembly.hpp"
 #include "support/dice.hpp"
 
@@ -74,18 +76,18 @@ class RandomOperations {
     code_.kernel.code[set_owed].a = literal(tasks_ - 1);
   }
 
-  /// Well within the arena, and of at least so many elements.
+  /// Well within the arena, and of just so many elements: a source gives an operation its length.
   VectorOperand walk(Type type, int elements) {
     const int start = arena_ + 2 * dice_.between(200, 280);
     switch (dice_.between(0, 5)) {
       case 0: {
-        const int row = dice_.between(1, 9);
-        return code_.nest(type, start, {row, 2, (elements + 2 * row - 1) / (2 * row)},
+        const int row = std::gcd(elements, dice_.between(1, 9));
+        const int rows = std::gcd(elements / row, 2);
+        return code_.nest(type, start, {row, rows, elements / row / rows},
                           {dice_.between(1, 2), dice_.between(-3, 3), dice_.between(-3, 3)});
       }
       case 1: return code_.ring(type, start, dice_.between(1, 9), elements);
-      case 2:
-        return code_.memory(type, start, elements + dice_.between(0, 2), dice_.between(-4, 4));
+      case 2: return code_.memory(type, start, elements, dice_.between(-4, 4));
       default: return code_.memory(type, start, elements);
     }
   }
@@ -101,10 +103,11 @@ class RandomOperations {
                              Op::maximum}[dice_.between(0, 4)];
     const Type type = any_type();
     const int elements = 2 * length();
-    VectorOperation operation{.op = op,
-                              .type = type,
-                              .destination = walk(dice_.one_in(5) ? any_type() : type, elements),
-                              .single = dice_.one_in(9)};
+    VectorOperation operation{
+        .op = op,
+        .type = type,
+        .destination = walk(dice_.one_in(5) ? any_type() : type, elements + dice_.between(0, 2)),
+        .single = dice_.one_in(9)};
     if (operation.single) operation.destination = code_.ring(type, arena_, 2, 1);
     for (int i = 0; i < source_count(op); ++i) {
       operation.sources[i] = operation.single
