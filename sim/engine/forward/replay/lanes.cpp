@@ -41,7 +41,8 @@ HWY_FLATTEN void in_lanes(std::span<const Step> steps, const Spaces& spaces) {
 
 template <std::size_t... kinds>
 constexpr auto steppings(std::index_sequence<kinds...> /*kinds*/) {
-  return std::array{&in_lanes<Op{kinds / type_count}, Type{kinds % type_count}>...};
+  return std::array<Stepping, sizeof...(kinds)>{
+      &in_lanes<Op{kinds / type_count}, Type{kinds % type_count}>...};
 }
 
 Stepping choose(Op op, Type type) {
