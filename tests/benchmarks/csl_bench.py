@@ -74,7 +74,7 @@ def time_solving() -> None:
     for side, sweeps in [(100, 1000), (100, 5), (512, 5)]:
         cost_once(compile_command(side).split())
         csl, tungsten = costs(
-            f"sdk --threads 1 -v cs_python run.py --tol2=-1 --maxit {sweeps} --no-check",
+            f"sdk --threads 1 -v cs_python solve.py --tol2=-1 --maxit {sweeps} --no-check",
             f"solve --threads 1 -v --grid {side}x{side} --block {BLOCK} --tol2=-1 --maxit {sweeps}")
         print(f"  {side}x{side}, {sweeps} sweeps\n    CSL      {csl} {skipped_share(csl)}\n"
               f"    Tungsten {tungsten} {skipped_share(tungsten)}\n"

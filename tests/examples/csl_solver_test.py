@@ -50,7 +50,7 @@ class CslSolver(unittest.TestCase):
             for machine in MACHINES:
                 with self.subTest(grid=(w, h), machine=machine):
                     self.compile(machine, w, h, bx, by)
-                    said = self.weft(f"sdk --strict cs_python run.py {problem} --out csl.npy")
+                    said = self.weft(f"sdk --strict cs_python solve.py {problem} --out csl.npy")
                     sweeps, residual = re.search(r"(\d+) sweeps, residual (.+)", said).groups()
                     self.assertIn("SUCCESS!", said)
                     self.assertEqual(self.bits_of("csl.npy"), self.bits_of("host.npy"))
@@ -59,7 +59,7 @@ class CslSolver(unittest.TestCase):
 
     def test_fast_forwarding_past_the_hosts_pauses_changes_no_cycle(self):
         self.compile("wse3", 8, 8, 6, 6)
-        host = "cs_python run.py --tol2=-1 --maxit 900"
+        host = "cs_python solve.py --tol2=-1 --maxit 900"
         reports = [json.loads(self.weft(f"sdk --json - {how} {host}"))
                    for how in ("", "--every-cycle")]
         self.assertGreater(reports[0]["cycles"], 8 * 65536)

@@ -79,7 +79,8 @@ def csl_programs():
             text += "\nlayout { @set_rectangle(1, 1); @set_tile_code(0, 0); }"
         if "fn main()" in text:
             text += """\ntask call_main() void { main(); }
-            comptime { @bind_local_task(call_main, @get_local_task_id(20)); @activate(call_main); }"""
+            comptime { @bind_local_task(call_main, @get_local_task_id(20)); }
+            comptime { @activate(call_main); }"""
         imported = [file for file in sorted(program.parent.glob("_*.csl")) if file.name in text]
         yield from ((bundle(text, {}, imported) + end).encode() for end in ("", "\n"))
 

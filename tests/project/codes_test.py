@@ -33,7 +33,8 @@ def text_of(folder, *suffixes):
 
 class Codes(unittest.TestCase):
     def test_each_code_about_programs_has_a_program_that_expects_it(self):
-        programs = text_of(ROOT / "tests/programs", ".w", ".paint") + text_of(ROOT / "tests", ".csl")
+        programs = text_of(ROOT / "tests/programs", ".w", ".paint")
+        programs += text_of(ROOT / "tests", ".csl")
         expected = set(re.findall(r"expect-(?:error|warning|note): ([\w-]+)", programs))
         wanted = {code for code, folder in declared_codes() if folder in ABOUT_PROGRAMS}
         self.assertGreater(len(wanted), 50)

@@ -105,10 +105,9 @@ std::string name_status(const Kernel& kernel, const TileState& state, const Rout
   const Task* task = task_of(kernel, routine);
   const bool is_local = task != nullptr && task->trigger == Task::Trigger::activation;
   const bool takes_data = task != nullptr && task->trigger == Task::Trigger::wavelet;
-  const std::string trigger = takes_data
-                                  ? "has wavelets on " + name_socket(kernel, task->socket, false)
-                              : is_local ? "is active"
-                                         : "is due";
+  std::string trigger = takes_data ? "has wavelets on " + name_socket(kernel, task->socket, false)
+                        : is_local ? "is active"
+                                   : "is due";
   switch (status_of(kernel, state, routine)) {
     case TaskStatus::running: return "is running";
     case TaskStatus::ready: return trigger;
@@ -131,7 +130,7 @@ std::string name_task_activity(const Kernel& kernel, const TileState& state,
   const Instruction& instruction = kernel.code[thread.pc];
   if (instruction.op == Op::next_task) return fmt::format("{} between tasks", verb);
   const std::string place = where_it_runs(kernel, state, thread);
-  const std::string text = fmt::format("{} at {}{}", verb, file_and_line(instruction.span), place);
+  std::string text = fmt::format("{} at {}{}", verb, file_and_line(instruction.span), place);
   const char* comma = place.empty() ? "" : ",";
   switch (thread.activity) {
     case Activity::wavelet:
