@@ -132,7 +132,7 @@ TEST(Fabric, PassesAnOutputQueuesDepthInEachRoundTrip) {
     return run_link(3, sends(720), receives(720), tunings).cycles -
            run_link(3, sends(360), receives(360), tunings).cycles;
   };
-  EXPECT_NEAR(cycles_for_360_more("core.output_queues=2"), 360 * 5 / 2, 360 / 10);
+  EXPECT_NEAR(cycles_for_360_more("core.output_queues=2"), 360 * 2.5, 36);
   EXPECT_EQ(cycles_for_360_more("core.output_queues=1"), 360 * 5);
   EXPECT_EQ(cycles_for_360_more("core.output_queues=5"), 360);
 }
