@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable
 
 from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.remote.webelement import WebElement
@@ -42,7 +43,10 @@ class InBrowser(InScratchFolder):
         ActionChains(self.page).send_keys(*keys).perform()
 
     def until(self, condition: Callable[[], bool]) -> None:
-        WebDriverWait(self.page, 100, poll_frequency=0.05).until(lambda _: condition())
+        """The page may replace an element while the condition reads it. It is then asked again."""
+        wait = WebDriverWait(self.page, 100, poll_frequency=0.05,
+                             ignored_exceptions=[StaleElementReferenceException])
+        wait.until(lambda _: condition())
 
     def cycle(self) -> int:
         return int(self.find("#cycle").get_property("value"))
