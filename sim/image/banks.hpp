@@ -25,9 +25,14 @@ struct Banks {
   /// A bit for each bank that a group of such elements needs.
   std::uint64_t used_by(std::int64_t first, std::int64_t stride, int words, int group) const {
     std::uint64_t banks = 0;
-    for (int element = 0; element < group; ++element) {
-      for (int word = 0; word < words; ++word)
-        banks |= std::uint64_t{1} << of(first + element * stride + word);
+    const auto after = [&](int bank, int by) {
+      return bank + by - (bank + by < count ? 0 : count);
+    };
+    const int step = of(stride);
+    for (int element = 0, start = of(first); element < group; ++element) {
+      for (int word = 0, bank = start; word < words; ++word, bank = after(bank, 1))
+        banks |= std::uint64_t{1} << bank;
+      start = after(start, step);
     }
     return banks;
   }

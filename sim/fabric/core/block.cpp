@@ -49,6 +49,20 @@ void dot(const Block& block, const Instruction& /*instruction*/, Word* memory) {
   }
 }
 
+/// Likewise a plain sum, of the source `term`.
+template <int term>
+void sum(const Block& block, const Instruction& /*instruction*/, Word* memory) {
+  const Cursor to = block.cursors[0];
+  const Cursor from = block.cursors[term];
+  for (int row = 0, rows = block.rows; row < rows; ++row) {
+    float total = as_float(load(place(memory, to, row, 0), Type::f32));
+    const Word* next = place(memory, from, row, 0);
+    for (int count = block.columns; count > 0; --count, next += from.step)
+      total += as_float(load(next, Type::f32));
+    store(place(memory, to, row, 0), Type::f32, float_result(total));
+  }
+}
+
 template <int count>
 Floats load_lanes(const Word* from) {
   if constexpr (count == 1) return Floats{as_float(load(from, Type::f32))};
@@ -146,19 +160,29 @@ bool reads_in_lanes(const Block& block, const Cursor& source) {
   return lead <= 0 || lead >= lanes * float_words;
 }
 
-bool is_dot(const Block& block, const Instruction& instruction) {
-  const auto& [to, a, b, c] = block.cursors;
-  return instruction.op == Op::multiply_add && in_storage(instruction.a) &&
-         in_storage(instruction.b) && in_storage(instruction.c) && to.step == 0 && c.step == 0 &&
-         c.first == to.first && c.row_step == to.row_step && !overlap(block, to, a) &&
-         !overlap(block, to, b);
+/// Whether the source `total` is the destination, which stays put, and the others lie elsewhere.
+bool accumulates(const Block& block, const Instruction& instruction, int total) {
+  const Cursor& to = block.cursors[0];
+  for (int i = 1; i <= source_count(instruction.op); ++i) {
+    const Cursor& source = block.cursors[i];
+    const bool is_same =
+        source.step == 0 && source.first == to.first && source.row_step == to.row_step;
+    if (!in_storage(instruction.sources()[i - 1]) ||
+        (i == total ? !is_same : overlap(block, to, source)))
+      return false;
+  }
+  return true;
 }
 
 Loop quickest_loop(const Block& block, const Instruction& instruction) {
   const Cursor& to = block.cursors[0];
   if (instruction.type != Type::f32 || words_of(instruction.destination.type) != float_words)
     return one_by_one;
-  if (is_dot(block, instruction)) return dot;
+  if (to.step == 0) {
+    if (instruction.op == Op::multiply_add && accumulates(block, instruction, 3)) return dot;
+    if (instruction.op == Op::add && accumulates(block, instruction, 1)) return sum<2>;
+    if (instruction.op == Op::add && accumulates(block, instruction, 2)) return sum<1>;
+  }
   if (to.step != float_words) return one_by_one;
 
   int scalar = -1;

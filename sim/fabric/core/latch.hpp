@@ -124,6 +124,13 @@ struct LooseLatch {
   std::array<Levels, 4> levels;
 };
 
+/// What an operation has made of its descriptors.
+struct Opened {
+  LooseLatch loose;
+  bool asynchronous = false;
+  Word microthread = vector_descriptor::unnamed;  ///< It stays so if nothing says which.
+};
+
 /// How a turn has ended an operation, if it has.
 struct Stop {
   enum class Cause : std::uint8_t { none, done, control, shortage };

@@ -39,9 +39,28 @@ inline std::int32_t latched_value(const Kernel& kernel, int thread, int operand)
   return kernel.latches + thread * latch_words + 2 * operand;
 }
 
+template <class Values>
+Bits value_of(Values& values, const Operand& plain) {
+  return plain.kind == Operand::Kind::direct ? values.load(plain.value, plain.type)
+                                             : values.constant(plain.value);
+}
+
+/// For the thread that will run the operation.
+template <class Values>
+void latch_scalars(const Kernel& kernel, const VectorOperation& operation, int thread,
+                   Values& values) {
+  for (int i = 1; const VectorOperand& source : operation.sources) {
+    const std::int32_t place = latched_value(kernel, thread, i++);
+    if (source.scalar.kind == Operand::Kind::none) continue;
+    const Type type = source_type(operation.op, operation.type);
+    values.store(place, Type::raw,
+                 convert(values, source.type, type, value_of(values, source.scalar)));
+  }
+}
+
 /// Reads an operation's descriptors into a latch. It throws a Fault for one that cannot be used.
 template <class Values>
-class Opening {
+class Opening : public Opened {
   using Kind = Course::Kind;
   static constexpr Word unnamed = vector_descriptor::unnamed;
   static constexpr std::uint64_t endless = std::numeric_limits<std::int32_t>::max();
@@ -73,29 +92,11 @@ class Opening {
   Opening(const Opening&) = delete;
   Opening& operator=(const Opening&) = delete;
 
-  /// For the thread that will run it.
-  void latch_scalars(int thread) const {
-    for (int i = 1; i < std::ssize(latch.courses); ++i) {
-      const VectorOperand& source = operation_.operand(i);
-      if (source.scalar.kind == Operand::Kind::none) continue;
-      const Type type = source_type(operation_.op, operation_.type);
-      values_.store(latched_value(kernel_, thread, i), Type::raw,
-                    convert(values_, source.type, type, value_of(source.scalar)));
-    }
-  }
-
-  LooseLatch loose;
   Latch& latch = loose.latch;
-  bool asynchronous = false;
-  Word microthread = unnamed;  ///< It stays so if nothing says which.
 
  private:
-  Bits value_of(const Operand& plain) const {
-    return plain.kind == Operand::Kind::direct ? values_.load(plain.value, plain.type)
-                                               : values_.constant(plain.value);
-  }
   Word word_of(const Operand& plain, Word otherwise) const {
-    if (plain.kind == Operand::Kind::direct) return values_.steer(value_of(plain));
+    if (plain.kind == Operand::Kind::direct) return values_.steer(value_of(values_, plain));
     return plain.kind == Operand::Kind::none ? otherwise : static_cast<Word>(plain.value);
   }
   Word word_at(std::int32_t address) const {

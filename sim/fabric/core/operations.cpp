@@ -1,7 +1,6 @@
 // Vector operations in time: which thread runs one, what each turn does, and what follows the last.
 // operation_rule.hpp says what becomes of the values.
 #include "fabric/core/operation_paths.hpp"
-#include "image/banks.hpp"
 
 namespace weft::fabric {
 namespace {
@@ -57,52 +56,6 @@ struct CoreValues {
   void send_control(int to, Bits payload) const { send(to, {payload, Wavelet::Kind::control}); }
 };
 
-/// Whether two sources that keep in step need one bank in every group.
-bool sources_clash(const Latch& latch, Banks banks) {
-  const Course* first = nullptr;
-  for (const Course& source : std::span(latch.courses).subspan(1)) {
-    if (!source.in_memory() || source.step == 0) continue;
-    if (first == nullptr) {
-      first = &source;
-      continue;
-    }
-    const auto used_by = [&](const Course& course) {
-      return banks.used_by(course.address(), course.stride(), course.words, latch.group);
-    };
-    return banks.of(first->stride() - source.stride()) == 0 &&
-           (used_by(*first) & used_by(source)) != 0;
-  }
-  return false;
-}
-
-/// Sets the size and the length of an operation's turns, from its operands as they have turned out.
-void set_pace(Latch& latch, const VectorOperation& operation, const Decoded& run,
-              const MachineSpec& machine) {
-  const Banks banks{machine.core.banks};
-  const bool on_channels = latch.has_channel();
-  int group = on_channels ? operation.channel_group : operation.group;
-  if (std::ranges::all_of(latch.courses,
-                          [](const Course& course) {
-                            return !course.is_channel() || course.has(vector_descriptor::packed);
-                          }) &&
-      on_channels)
-    group *= 2;
-  for (const Course& course : latch.courses) {
-    if (course.in_memory()) group = std::min(group, banks.width_at(course.stride(), course.words));
-  }
-  // Each element of a sum needs the one before, and any wavelet may be the one that ends these.
-  const bool sums =
-      latch.courses[0].in_memory() && latch.courses[0].step == 0 && operation.op != Op::move;
-  latch.group = sums || operation.drops_data || latch.on_control != 0 ? 1 : group;
-
-  // A group that takes two cycles anyway has time to read its sources in turn.
-  latch.cycles =
-      on_channels ? run.cycles
-                  : divide_up(std::int64_t{operation.group_cycles} * latch.group, operation.group);
-  if (latch.cycles == 1 && sources_clash(latch, banks)) latch.cycles = machine.vector.bank_clash;
-  if (run.element && latch.total > 0) latch.way = quickest_way(*run.element, latch);
-}
-
 /// The thread of a microthread. If the program names none, it is the last that is free.
 int claim_microthread(const Datapath& path, const VectorOperation& operation, int number) {
   const Kernel& kernel = path.frame.kernel();
@@ -157,20 +110,24 @@ class OperationUnit {
   OperationUnit(Datapath& path, const Decoded& instruction, Latch& latch)
       : path_(path), instruction_(instruction), latch_(latch) {}
 
-  Tick run() {
-    if (path_.gates.is_blocked(path_.running)) return not_by_waiting;
+  [[gnu::flatten, gnu::noinline]] Tick run() {
     const std::uint32_t before = latch_.done;
     std::optional<Tick> ready;
     switch (latch_.way) {
       case Latch::Way::send: ready = run_as_stream<true>(path_, instruction_, latch_); break;
       case Latch::Way::receive: ready = run_as_stream<false>(path_, instruction_, latch_); break;
       case Latch::Way::block:
-        if (run_as_block(path_, instruction_, latch_) > 0) ready = advanced;
+        if (run_as_block()) ready = advanced;
         break;
       case Latch::Way::general: break;
     }
     if (!ready) return take_turn();
     return *ready == advanced ? end_turn(latch_.done - before, stop_if_done()) : *ready;
+  }
+
+  void run_whole(const BlockTurns& whole) {
+    run_block(path_, instruction_, whole);
+    finish({Stop::Cause::done});
   }
 
  private:
@@ -179,6 +136,16 @@ class OperationUnit {
   Stop stop_if_done() const {
     return {latch_.done == latch_.total && !latch_.owes_flip ? Stop::Cause::done
                                                              : Stop::Cause::none};
+  }
+
+  /// Takes turns that start before Datapath::until. Returns false if it must leave them to the
+  /// rule.
+  [[gnu::noinline]] bool run_as_block() {
+    const std::optional<BlockTurns> turns =
+        take_block(latch_, path_.running, divide_up(path_.until - path_.time, latch_.cycles),
+                   *instruction_.element, kernel());
+    if (turns) run_block(path_, instruction_, *turns);
+    return turns.has_value();
   }
 
   [[gnu::flatten, gnu::noinline]] Tick take_turn() {
@@ -300,36 +267,62 @@ class OperationUnit {
   Latch& latch_;
 };
 
-}  // namespace
-
-[[gnu::flatten]] void begin_operation(Datapath& path, const Decoded& instruction) {
+/// Gives an operation its thread, and ends the `begin_operation`.
+void start(Datapath& path, const Decoded& instruction, const Opened& opened) {
   const Kernel& kernel = path.frame.kernel();
   const VectorOperation& operation = kernel.operations[instruction.target];
-  const std::int32_t run = path.thread().pc + 1;
-  CoreValues values{path, instruction};
-  const Opening opening(kernel, path.machine, operation, values);
   const int runner =
-      opening.asynchronous ? claim_microthread(path, operation, opening.microthread) : path.running;
+      opened.asynchronous ? claim_microthread(path, operation, opened.microthread) : path.running;
   if (path.witness != nullptr) path.witness->latched(runner);
-  opening.latch_scalars(runner);
-  set_pace(opening.latch, operation, path.tile.plan->code->instructions[run], path.machine);
-  Latch& latch = path.tile.latch(runner) = opening.latch;
+  CoreValues values{path, instruction};
+  latch_scalars(kernel, operation, runner, values);
+  Latch& latch = path.tile.latch(runner) = opened.loose.latch;
   for (const Course& course : latch.courses) {
-    if (course.has_levels()) latch.levels_of(course) = opening.loose.levels[course.levels];
+    if (course.has_levels()) latch.levels_of(course) = opened.loose.levels[course.levels];
   }
 
   path.retire(instruction.cycles);
-  if (opening.asynchronous) {
-    ++path.thread().pc;
-    path.threads().start_at(runner, run);
+  if (opened.asynchronous) {
+    path.threads().start_at(runner, path.thread().pc++);
     path.until = path.time;  // It no longer has the pipeline to itself.
   }
   path.threads()[runner].stage = Thread::Stage::elements;
-  if (reads_socket(opening.latch)) hold_tasks(path.tile);
+  if (reads_socket(latch)) hold_tasks(path.tile);
 }
 
-[[gnu::flatten]] Tick run_operation(Datapath& path, const Decoded& instruction) {
-  return OperationUnit(path, instruction, path.tile.latch(path.running)).run();
+[[gnu::flatten, gnu::noinline]] void open_and_start(Datapath& path, const Decoded& instruction,
+                                                    const Decoded& run) {
+  const Kernel& kernel = path.frame.kernel();
+  const VectorOperation& operation = kernel.operations[instruction.target];
+  CoreValues values{path, instruction};
+  const Opening opening(kernel, path.machine, operation, values);
+  set_pace(opening.latch, operation, run, path.machine);
+  start(path, instruction, opening);
+}
+
+}  // namespace
+
+[[gnu::flatten]] void begin_operation(Datapath& path, const Decoded& instruction) {
+  const Decoded& run = (&instruction)[1];
+  const FixedOperation* fixed = run.fixed_operation.get();
+  // A witness must hear of each word that steers.
+  if (fixed == nullptr || path.witness != nullptr || !fixed->holds(path.frame.at(0)))
+    return open_and_start(path, instruction, run);
+  start(path, instruction, fixed->opened);
+  if (fixed->whole && path.running == 0 && fixed->whole->cycles <= path.until - path.time)
+    OperationUnit(path, run, path.tile.latch(0)).run_whole(*fixed->whole);
+}
+
+/// Most calls find a microthread that still waits for a wavelet, so that case is kept short.
+Tick run_operation(Datapath& path, const Decoded& instruction) {
+  if (path.gates.is_blocked(path.running)) return not_by_waiting;
+  Latch& latch = path.tile.latch(path.running);
+  if (latch.way == Latch::Way::receive) {
+    Queue& queue = path.gates.input(CoreValues::socket(latch.courses[1].place));
+    if (const Tick ready = path.gates.data_ready(queue, queue.head()); ready > path.time)
+      return ready;
+  }
+  return OperationUnit(path, instruction, latch).run();
 }
 
 }  // namespace weft::fabric

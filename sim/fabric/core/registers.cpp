@@ -114,7 +114,9 @@ bool write_word(Datapath& path, const Register& which, Word word) {
 Tick run_on_registers(Datapath& path, const Decoded& instruction) {
   // The router shares its configuration with the core, so here the core may not be ahead of it.
   if (instruction.configures && path.time > path.moment.now) return path.time;
-  if (instruction.op == Op::read_register) {
+  if (instruction.id && path.witness == nullptr) {
+    path.frame.write(instruction.destination, read_word(path, {*instruction.id}));
+  } else if (instruction.op == Op::read_register) {
     path.frame.write(instruction.destination, use_registers(path, instruction.a, std::nullopt));
   } else {
     use_registers(path, instruction.destination, path.frame.read(instruction.a));

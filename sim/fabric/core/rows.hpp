@@ -36,17 +36,21 @@ template <Decoded::Form form, bool watched>
   Queue& input = receives ? path.gates.input(instruction.channels.sources[0])
                           : path.gates.output(instruction.destination);
   Queue& output = sends ? path.gates.output(instruction.destination) : input;
-  const auto ready = [&](const Slot& data, const Slot& room) {
-    return std::max(receives ? path.gates.data_ready(input, data) : 0,
-                    sends ? path.gates.room_ready(output, room) : 0);
+  const auto data = [&](const Slot& slot) {
+    return receives ? path.gates.data_ready(input, slot) : 0;
   };
-  if (const Tick first = ready(input.head(), output.tail()); first > time) return first;
+  const auto room = [&](const Slot& slot) {
+    return sends ? path.gates.room_ready(output, slot) : 0;
+  };
+  if (const Tick first = std::max(data(input.head()), room(output.tail())); first > time)
+    return first;
 
   int most = static_cast<int>(std::min<std::uint32_t>(instruction.loop->group, self.left));
   if (receives) most = std::min(most, input.capacity());
   if (sends) most = std::min(most, output.capacity());
-  const Tick last = ready(input.behind_head(most - 1), output.behind_tail(most - 1));
-  if (unknown_at(time, last)) return time;
+  if (unknown_at(time, data(input.behind_head(most - 1))) ||
+      unknown_at(time, room(output.behind_tail(most - 1))))
+    return time;
 
   const int cycles = instruction.loop->group_cycles;
   const Tick arrival = sends ? path.enter_ramp(instruction.destination, cycles) : 0;

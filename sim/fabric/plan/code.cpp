@@ -95,14 +95,27 @@ std::unique_ptr<const Instruction> element_of(const VectorOperation& operation) 
   return std::make_unique<Instruction>(element);
 }
 
+std::optional<Register::Kind> id_at(const Operand& element, const Kernel& kernel,
+                                    const MachineSpec& machine) {
+  const Access& access = kernel.accesses[element.value];
+  if (access.base.kind != Operand::Kind::immediate || !access.subscripts.empty() ||
+      element.type != Type::u16)
+    return std::nullopt;
+  const std::optional<Register> found = register_at(machine, access.base.value + access.offset);
+  return found && found->kind <= Register::Kind::row_id ? std::optional(found->kind) : std::nullopt;
+}
+
 /// Every fast path of an instruction is chosen here.
 void specialise(Decoded& decoded, const Kernel& kernel, const MachineSpec& machine) {
   if (decoded.form == Form::other && is_arithmetic(decoded.op)) {
     decoded.form = Form::routine;
     decoded.routine = scalar_routine(decoded);
   }
-  if (decoded.form == Form::operation)
+  if (decoded.form == Form::operation) {
     decoded.element = element_of(kernel.operations[decoded.target]);
+    decoded.fixed_operation = fix_operation(decoded, kernel, machine);
+  }
+  if (decoded.op == Op::read_register) decoded.id = id_at(decoded.a, kernel, machine);
   if (decoded.loop == nullptr) return;
   decoded.may_walk = true;
   if (decoded.form == Form::channel_vector) decoded.form = row_form(decoded);

@@ -9,8 +9,10 @@
 
 #include "fabric/core/block.hpp"
 #include "fabric/core/latch.hpp"
+#include "fabric/plan/fixed_operation.hpp"
 #include "fabric/plan/loop_nest.hpp"
 #include "image/kernel.hpp"
+#include "image/registers.hpp"
 #include "machine/machine_spec.hpp"
 
 namespace weft::fabric {
@@ -85,11 +87,13 @@ struct Decoded : Instruction {
 
   // These are set only with the fast paths on.
   bool may_walk = false;  ///< Where its nest is safe, it may find elements by the walks, unchecked.
-  std::uint8_t row_operand = 0;  ///< For the row forms, which of LoopNest::walks is in memory.
+  std::uint8_t row_operand = 0;      ///< For the row forms, which of LoopNest::walks is in memory.
+  std::optional<Register::Kind> id;  ///< Of a `read_register` of the PE's column or row.
   ScalarRoutine routine = nullptr;
   std::unique_ptr<const FixedVector> fixed;
   /// One element of a vector operation that converts nothing and cannot fault, as a Block wants it.
   std::unique_ptr<const Instruction> element;
+  std::unique_ptr<const FixedOperation> fixed_operation;
 
   /// Whether a thread that stands here needs its channels to be ready.
   bool gated(bool in_elements) const {

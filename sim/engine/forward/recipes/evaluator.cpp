@@ -244,7 +244,7 @@ class Evaluator {
     Nodes nodes{*this};
     const fabric::Opening opening(kernel_, workshop_.machine, operation, nodes);
     const auto thread = static_cast<int>(trace_.next());
-    opening.latch_scalars(thread);
+    fabric::latch_scalars(kernel_, operation, thread, nodes);
     const std::span bytes = opening.latch.as_bytes();
     std::ranges::copy(bytes, reinterpret_cast<unsigned char*>(&latches_[thread]));
   }
