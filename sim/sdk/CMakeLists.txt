@@ -1,6 +1,8 @@
+find_package(Boost 1.74 REQUIRED)
 find_package(Threads REQUIRED)
 weft_reporting_library(weft_commands)
-target_link_libraries(weft_sdk PRIVATE Threads::Threads)
+target_link_libraries(weft_sdk PRIVATE Boost::headers Threads::Threads)
+set_source_files_properties(connection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The tools are compiled into the binary, so they are wherever it is.
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/tools)

@@ -1,14 +1,16 @@
 #include "sdk/connection.hpp"
 
+// Boost 1.74's Asio uses std::exchange without including this.
+#include <utility>
+//
+#include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <span>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/write.hpp>
 
 #include "base/computer.hpp"
 #include "base/diagnostic.hpp"
@@ -16,78 +18,82 @@
 namespace weft::sdk {
 namespace {
 
+namespace asio = boost::asio;
+using Local = asio::local::stream_protocol;
 using Lengths = std::array<std::uint64_t, 2>;
-
-/// Calls `step` until it has moved all the bytes. Returns false if the socket fails first.
-template <class Byte, std::size_t extent, class Step>
-bool move_all(std::span<Byte, extent> all, const Step& step) {
-  std::span<Byte> bytes = all;
-  while (!bytes.empty()) {
-    const ssize_t moved = step(bytes.data(), bytes.size());
-    if (moved < 0 && errno == EINTR) continue;
-    if (moved <= 0) return false;
-    bytes = bytes.subspan(moved);
-  }
-  return true;
-}
 
 }  // namespace
 
-Connection::~Connection() { ::close(socket_); }
+struct Connection::Socket {
+  Local::socket stream;
+};
 
-std::optional<Letter> Connection::receive() const {
-  const auto fill = [&](auto& storage) {
-    return move_all(std::as_writable_bytes(std::span(storage)),
-                    [&](void* to, std::size_t size) { return ::recv(socket_, to, size, 0); });
-  };
+Connection::Connection(std::unique_ptr<Socket> socket) : socket_(std::move(socket)) {}
+Connection::~Connection() = default;
+
+std::optional<Letter> Connection::receive() const try {
   static const std::uint64_t most = usable_memory();
   Lengths lengths{};
-  if (!fill(lengths) || lengths[0] > most || lengths[1] > most) return std::nullopt;
+  asio::read(socket_->stream, asio::buffer(lengths));
+  if (lengths[0] > most || lengths[1] > most) return std::nullopt;
   std::string head(lengths[0], '\0');
   Letter letter{.body = std::string(lengths[1], '\0')};
-  if (!fill(head) || !fill(letter.body)) return std::nullopt;
+  asio::read(socket_->stream, std::array{asio::buffer(head), asio::buffer(letter.body)});
   letter.head = Json::parse(head, nullptr, false);
   if (!letter.head.is_object()) return std::nullopt;
   return letter;
+} catch (const boost::system::system_error&) {
+  return std::nullopt;
 }
 
 void Connection::send(const Letter& letter) const {
-  const auto drain = [&](const auto& storage) {
-    return move_all(std::as_bytes(std::span(storage)), [&](const void* from, std::size_t size) {
-      return ::send(socket_, from, size, MSG_NOSIGNAL);
-    });
-  };
   const std::string head = output::compact_text(letter.head);
-  if (drain(Lengths{head.size(), letter.body.size()}) && drain(head)) drain(letter.body);
+  const Lengths lengths{head.size(), letter.body.size()};
+  boost::system::error_code ignored;
+  asio::write(socket_->stream,
+              std::array{asio::buffer(lengths), asio::buffer(head), asio::buffer(letter.body)},
+              ignored);
 }
 
 bool Connection::is_closed() const {
-  pollfd watched{.fd = socket_, .events = POLLRDHUP};
+  pollfd watched{.fd = socket_->stream.native_handle(), .events = POLLRDHUP};
   return ::poll(&watched, 1, 0) > 0;
 }
 
-void Connection::close() const { ::shutdown(socket_, SHUT_RDWR); }
-
-Listener::Listener(const std::filesystem::path& path)
-    : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  path.native().copy(address.sun_path, sizeof address.sun_path - 1);
-  if (socket_ >= 0 && ::bind(socket_, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 &&
-      ::listen(socket_, SOMAXCONN) == 0)
-    return;
-  const int cause = errno;
-  ::close(socket_);
-  fail(Code{"cannot-write"}, {}, "cannot make the socket `{}`: {}", path.string(),
-       std::strerror(cause));
+void Connection::close() const {
+  boost::system::error_code ignored;
+  socket_->stream.shutdown(Local::socket::shutdown_both, ignored);
 }
 
-Listener::~Listener() { ::close(socket_); }
+struct Listener::Door {
+  explicit Door(const std::filesystem::path& path) : acceptor(context, path.native()) {
+    ::fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
+  }
+
+  asio::io_context context;
+  Local::acceptor acceptor;
+};
+
+Listener::Listener(const std::filesystem::path& path) try : door_(std::make_unique<Door>(path)) {
+} catch (const boost::system::system_error& problem) {
+  fail(Code{"cannot-write"}, {}, "cannot make the socket `{}`: {}", path.string(),
+       problem.code().message());
+}
+
+Listener::~Listener() = default;
 
 std::unique_ptr<Connection> Listener::accept(std::chrono::milliseconds patience) const {
-  pollfd watched{.fd = socket_, .events = POLLIN};
-  if (::poll(&watched, 1, static_cast<int>(patience.count())) <= 0) return nullptr;
-  const int accepted = ::accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC);
-  return accepted < 0 ? nullptr : std::make_unique<Connection>(accepted);
+  std::unique_ptr<Connection> connection;
+  door_->acceptor.async_accept([&](boost::system::error_code problem, Local::socket stream) {
+    if (!problem)
+      connection = std::make_unique<Connection>(
+          std::make_unique<Connection::Socket>(Connection::Socket{std::move(stream)}));
+  });
+  door_->context.restart();
+  door_->context.run_for(patience);
+  door_->acceptor.cancel();
+  door_->context.run();
+  return connection;
 }
 
 }  // namespace weft::sdk

@@ -21,7 +21,8 @@ struct Letter {
 
 class Connection {
  public:
-  explicit Connection(int socket) : socket_(socket) {}
+  struct Socket;
+  explicit Connection(std::unique_ptr<Socket> socket);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -36,7 +37,7 @@ class Connection {
   void close() const;
 
  private:
-  int socket_;
+  std::unique_ptr<Socket> socket_;
 };
 
 class Listener {
@@ -47,11 +48,12 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   ~Listener();
 
-  /// Null if no one has come in that time.
+  /// Null if no one has come in that time. A connection must not outlast its listener.
   std::unique_ptr<Connection> accept(std::chrono::milliseconds patience) const;
 
  private:
-  int socket_;
+  struct Door;
+  std::unique_ptr<Door> door_;
 };
 
 }  // namespace weft::sdk
