@@ -18,11 +18,11 @@ struct HostedRun {
   HostedRun(const Image& image, const Setup& setup, Cycle last, const Options& options)
       : stepper(image, setup, lone_rank(), options), limit(last) {}
 
-  bool catch_up() {
+  bool catch_up(Goal goal) {
     const Stopwatch stopwatch;
-    interrupted = !conductor.advance(limit);
+    interrupted = !conductor.advance(limit, goal);
     seconds += stopwatch.seconds();
-    return conductor.has_caught_up();
+    return conductor.has_caught_up() || (goal == Goal::answer && conductor.has_launched());
   }
 
   Outcome finish() {
@@ -50,7 +50,7 @@ namespace {
 Outcome run_until(const Image& image, const Setup& setup, Cycle limit, const Options& options) {
   if (setup.host) {
     HostedRun run(image, setup, limit, options);
-    run.catch_up();
+    run.catch_up(Goal::rest);
     return run.finish();
   }
   const bool splits = setup.observers.empty() && image.machine.fabric.wrap_y == 0;
@@ -120,7 +120,7 @@ Session::Session(const Image& image, Setup setup, Options options)
     : state_(new State{image, std::move(setup), std::move(options)}) {}
 Session::~Session() = default;
 
-bool Session::catch_up() { return state_->run->catch_up(); }
+bool Session::catch_up(Goal goal) { return state_->run->catch_up(goal); }
 
 Replies Session::take_replies() {
   return std::exchange(state_->run->conductor.calls().replies, {});

@@ -17,7 +17,7 @@ class Session {
   ~Session();
 
   /// Runs until the host has made every call of its script. Returns false if the run ended first.
-  bool catch_up();
+  bool catch_up(Goal goal);
 
   // Each of these gives what is new since it was last called.
   Replies take_replies();
@@ -28,7 +28,7 @@ class Session {
   /// As they are now.
   std::shared_ptr<const Memories> memories() const;
 
-  /// Once, last.
+  /// Once, last, after catching up to Goal::rest.
   Outcome finish();
 
  private:

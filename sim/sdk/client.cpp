@@ -43,7 +43,9 @@ class Client {
 
   /// The tool has gone without a stop(). One that never waited for anything has run nothing.
   void leave() {
-    if (live_ && has_waited_) end(false);
+    if (!live_ || !has_waited_) return;
+    live_->run_on_alone();
+    end(false);
   }
 
  private:
@@ -107,7 +109,7 @@ class Client {
     const std::optional<std::size_t> awaited = made.awaited;
     const std::size_t number = live().add(std::move(made));
     if (!waits) return {Json{{"call", number}}};
-    if (!catch_up()) return failure();
+    if (!catch_up(engine::Goal::answer)) return failure();
 
     Letter reply{
         Json{{"done", !awaited || live().session().is_done(*awaited)}, {"brought", Json::array()}}};
@@ -127,7 +129,7 @@ class Client {
 
   Letter peek(Letter& request) {
     const std::vector<engine::Slice> slices = read_slices(request.head, image());
-    if (!ended_ && !catch_up()) return failure();
+    if (!ended_ && !catch_up(engine::Goal::rest)) return failure();
     const auto memories =
         ended_ ? outcome_of(ended_->result).memories : live().session().memories();
     Letter reply{Json{{"slices", output::list_of(slices, [](const engine::Slice& slice) {
@@ -137,10 +139,10 @@ class Client {
     return reply;
   }
 
-  bool catch_up() {
+  bool catch_up(engine::Goal goal) {
     LiveRun& run = live();
     has_waited_ = true;
-    if (!run.catch_up()) end(false);
+    if (!run.catch_up(goal)) end(false);
     return live_ != nullptr;
   }
 

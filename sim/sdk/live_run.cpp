@@ -73,7 +73,7 @@ void LiveRun::watch(Cycle cycle) {
   const double seconds = waiting_.seconds();
   if (seconds < next_look_) return;
   next_look_ = seconds + 0.05;
-  if (connection_.is_closed()) stop_ = true;
+  if (!is_alone_ && connection_.is_closed()) stop_ = true;
   if (seconds > 1) context.progress([cycle] { return "cycle " + grouped(cycle); });
 }
 
@@ -82,14 +82,20 @@ std::size_t LiveRun::add(HostCall call) {
   return script_->calls.size() - 1;
 }
 
-bool LiveRun::catch_up() {
+bool LiveRun::catch_up(engine::Goal goal) {
   waiting_ = {};
   next_look_ = 0;
   caught_up_ = script_->calls.size();
-  const bool goes_on = session_->catch_up();
+  const bool goes_on = session_->catch_up(goal);
   if (caught_up_ > 0) workshop_.settings().context.log("back from " + script_->calls.back().label);
   if (goes_on) tell_overruns();
   return goes_on;
+}
+
+void LiveRun::run_on_alone() {
+  is_alone_ = true;
+  script_->calls.resize(caught_up_);
+  session_->catch_up(engine::Goal::rest);
 }
 
 void LiveRun::tell_overruns() {

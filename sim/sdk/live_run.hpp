@@ -24,7 +24,9 @@ class LiveRun {
   std::size_t add(HostCall call);
   /// Returns false if the run has failed, and must be ended. Throws Error under --strict for a copy
   /// that was too long.
-  bool catch_up();
+  bool catch_up(engine::Goal goal);
+  /// For a tool that has gone: runs what it had launched, as the machine would.
+  void run_on_alone();
   /// Tells the user and the workshop how it went. Calls that it has not got to are dropped.
   std::shared_ptr<const EndedRun> end(bool was_stopped);
 
@@ -44,6 +46,7 @@ class LiveRun {
   std::size_t caught_up_ = 0;  ///< Calls that the engine has been given.
   std::set<std::string> overrun_labels_;
   std::atomic<bool> stop_ = false;
+  bool is_alone_ = false;
   Stopwatch waiting_;
   double next_look_ = 0;  ///< On that stopwatch.
   Simulation simulation_{build_->program};

@@ -52,13 +52,16 @@ class Pausing : public testing::TestWithParam<const char*> {
     expect_same(engine::run(image_, setup, {.trial = {.eager = true}, .epoch_ticks = 100}),
                 "with short epochs");
 
-    const auto growing = std::make_shared<HostScript>();
-    engine::Session session(image_, {.host = growing}, {});
-    for (const HostCall& call : script_->calls) {
-      growing->calls.push_back(call);
-      session.catch_up();
+    for (const engine::Goal goal : {engine::Goal::rest, engine::Goal::answer}) {
+      const auto growing = std::make_shared<HostScript>();
+      engine::Session session(image_, {.host = growing}, {.trial = {.eager = true}});
+      for (const HostCall& call : script_->calls) {
+        growing->calls.push_back(call);
+        session.catch_up(goal);
+      }
+      session.catch_up(engine::Goal::rest);
+      expect_same(session.finish(), "call by call");
     }
-    expect_same(session.finish(), "call by call");
 
     const auto words = static_cast<std::int32_t>(image_.kernel_at({1, 5})->memory.size());
     std::vector<Word> sampled;
@@ -99,6 +102,15 @@ TEST_P(Pausing, AFunctionThatOutlastsAStretch) {
   transfer(Kind::read, 0, 4);
   EXPECT_GT(expect_always_the_same().cycles, 1 << 16);
   EXPECT_GT(engine::run(image_, {.host = script_}, {.trial = {.eager = true}}).skipping.cycles, 0);
+}
+
+TEST_P(Pausing, AnAttemptAtSkippingOutlastsAStretch) {
+  launch("ponder", {30});
+  transfer(Kind::read, 0, 4);
+  const Cycle cycles = expect_always_the_same().cycles;
+  const auto skipping = engine::run(image_, {.host = script_}, {.trial = {.eager = true}}).skipping;
+  EXPECT_GT(skipping.period * 5, 1 << 16);
+  EXPECT_GT(skipping.cycles, cycles / 2);
 }
 
 TEST_P(Pausing, AProgramThatNeverRests) {

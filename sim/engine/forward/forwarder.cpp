@@ -19,11 +19,7 @@ class Forwarder {
  public:
   Forwarder(Stepper& stepper, Cycle limit, Account& account, Skipping& skipping,
             const SoftLimit* soft = nullptr)
-      : stepper_(stepper),
-        cutter_(stepper, limit),
-        account_(account),
-        skipping_(skipping),
-        soft_(soft) {}
+      : stepper_(stepper), cutter_(stepper, limit, soft), account_(account), skipping_(skipping) {}
 
   void run() {
     if (!rest()) return;
@@ -64,6 +60,7 @@ class Forwarder {
 
   /// Records a period, and replays it. Returns how many it skipped.
   std::int64_t skip(const Period& period, Timing& timing, const SteeringTable& steering) {
+    cutter_.make_room(period.cycles);
     std::optional<Account::Charge> charge(std::in_place, account_);
     Budget budget(bytes_for_an_attempt(fabric_), account_.patience());
     Tally tally(fabric_, stepper_.scheduler);
@@ -79,19 +76,15 @@ class Forwarder {
     charge.reset();
 
     const Effort replaying;
-    const Cycle limit = cutter_.limit();
-    if (soft_ != nullptr) cutter_.set_limit(soft_->reach());
     run_periods(replay, period);
-    cutter_.set_limit(limit);
     const std::int64_t skipped = replay.hand_back();
     account_.save(static_cast<double>(skipped) * period.seconds - replaying.seconds());
     if (skipped == 0) return 0;
     tally.repeat(skipped);
     skipping_.cycles += skipped * period.cycles;
     skipping_.period = period.cycles;
-    const Cycle end = cutter_.cut() + (skipped + 1) * period.cycles;
-    if (soft_ != nullptr) cutter_.set_limit(soft_->pass_to(end));
-    cutter_.pass(end);  // Some values are stale till then.
+    cutter_.pass(cutter_.cut() +
+                 (skipped + 1) * period.cycles);  // Some values are stale till then.
     return skipped;
   }
 
@@ -125,7 +118,6 @@ class Forwarder {
   Cutter cutter_;
   Account& account_;
   Skipping& skipping_;
-  const SoftLimit* soft_;
 };
 
 std::optional<Obstacle> obstacle_to(const Stepper& stepper) {

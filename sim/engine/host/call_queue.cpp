@@ -27,14 +27,19 @@ std::optional<CallQueue::Delivery> CallQueue::offer_open_calls(const Pause& paus
   return std::nullopt;
 }
 
+std::vector<int> CallQueue::takers_of(const HostCall& call) const {
+  std::vector<int> takers;
+  for (int index = 0; index < call.pes(); ++index) {
+    const Kernel* kernel = fabric_.image().kernel_at(call.pe(index));
+    if (call.kind != CallKind::launch || (kernel != nullptr && kernel->host.find(call.name)))
+      takers.push_back(index);
+  }
+  return takers;
+}
+
 std::optional<CallQueue::Delivery> CallQueue::open(std::size_t call, const Pause& pause) {
   const HostCall& made = script_.calls[call];
-  OpenCall& opened = open_.emplace_back(OpenCall{call});
-  for (int index = 0; index < made.pes(); ++index) {
-    const Kernel* kernel = fabric_.image().kernel_at(made.pe(index));
-    if (made.kind != CallKind::launch || (kernel != nullptr && kernel->host.find(made.name)))
-      opened.untaken.push_back(index);
-  }
+  OpenCall& opened = open_.emplace_back(OpenCall{call, takers_of(made)});
   if (made.brings_words()) opened.brought.resize(made.elements());
   return offer(std::prev(open_.end()), pause);
 }
@@ -153,12 +158,15 @@ bool CallQueue::has_busy_mailbox() const {
   return found;
 }
 
+bool CallQueue::is_held(const HostCall& call, const std::vector<int>& untaken) const {
+  return !call.is_stream() && !untaken.empty() && std::ranges::all_of(untaken, [&](int index) {
+    return fabric::HostAccess(fabric_, call.pe(index)).is_busy();
+  });
+}
+
 bool CallQueue::is_held_by_launches() const {
   return std::ranges::all_of(open_, [&](const OpenCall& open) {
-    const HostCall& call = script_.calls[open.number];
-    return !call.is_stream() && std::ranges::all_of(open.untaken, [&](int index) {
-      return fabric::HostAccess(fabric_, call.pe(index)).is_busy();
-    });
+    return is_held(script_.calls[open.number], open.untaken);
   });
 }
 

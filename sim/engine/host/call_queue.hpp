@@ -43,6 +43,10 @@ class CallQueue {
   bool has_busy_mailbox() const;
   /// Whether no open call can get further until some launched function ends.
   bool is_held_by_launches() const;
+  /// Likewise of a call that is not open yet.
+  bool would_be_held_by_launches(const HostCall& call) const {
+    return is_held(call, takers_of(call));
+  }
   /// A call that no PE can take may only be queued behind another. This gives the first of those.
   StuckCall stuck_at(std::size_t call) const;
 
@@ -59,6 +63,8 @@ class CallQueue {
     std::vector<std::uint32_t> brought;
   };
 
+  std::vector<int> takers_of(const HostCall& call) const;
+  bool is_held(const HostCall& call, const std::vector<int>& untaken) const;
   std::optional<Delivery> offer(std::list<OpenCall>::iterator open, const Pause& pause);
   bool can_take(const HostCall& call, Coord pe);
   void take(OpenCall& open, int index, const Pause& pause);

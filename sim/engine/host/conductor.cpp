@@ -11,9 +11,10 @@ Conductor::Conductor(Stepper& stepper, bool skips) : stepper_(stepper) {
   if (skips) account_.emplace(!stepper.options.trial.eager);
 }
 
-bool Conductor::advance(Cycle limit) {
+bool Conductor::advance(Cycle limit, Goal goal) {
   if (state_ == State::caught_up && next_ < script_.calls.size()) act();
   while (state_ == State::running || state_ == State::waiting) {
+    if (goal == Goal::answer && has_launched()) break;
     if (!step_to_pause(limit)) return false;
     if (stepper_.scheduler.first_fault()) break;
     if (state_ == State::running) {
@@ -37,17 +38,37 @@ bool Conductor::step_to_pause(Cycle limit) {
   if (account_ && state_ == State::running && lingered_ == 0) {
     const auto reach = [&] { return can_only_wait() ? limit : next_stop(); };
     const auto pass_to = [&](Cycle cycle) {
-      while (pause_ < cycle) stretch();
+      while (pause_ < cycle) act();
       return next_stop();
     };
-    forward::skip_periods(stepper_, next_stop(), {reach, pass_to}, *account_, skipping_);
+    const auto lift = [&] {
+      if (pause_ < limit && can_only_wait() && !resting_since()) act();
+      return next_stop();
+    };
+    forward::skip_periods(stepper_, next_stop(), {reach, pass_to, lift}, *account_, skipping_);
   }
   return stepper_.advance(next_stop());
 }
 
 bool Conductor::can_only_wait() {
-  return next_ < script_.calls.size() && script_.calls[next_].kind == HostCall::Kind::wait &&
-         !may_pass(script_.calls[next_]) && calls_.is_held_by_launches();
+  if (!calls_.is_held_by_launches()) return false;
+  for (std::size_t number = next_; number < script_.calls.size(); ++number) {
+    const HostCall& call = script_.calls[number];
+    if (call.kind == HostCall::Kind::poll) return false;
+    if (call.kind != HostCall::Kind::wait) {
+      if (!calls_.would_be_held_by_launches(call)) return false;
+    } else if (call.awaited >= next_ || !may_pass(call)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Conductor::has_launched() const {
+  if (state_ != State::running || next_ + 1 != script_.calls.size()) return false;
+  const HostCall& last = script_.calls.back();
+  return last.kind == HostCall::Kind::wait && last.awaited &&
+         script_.calls[*last.awaited].kind == HostCall::Kind::launch && !calls_.obstacle_to({});
 }
 
 /// A tile may be booked with nothing to do, in one way of stepping and not in another. So only the
@@ -126,10 +147,6 @@ void Conductor::run_until(Cycle pause) {
 void Conductor::run_a_stretch() {
   if (calls_.met_a_running_task() && ++lingered_ <= lingering_cycles) return run_until(pause_ + 1);
   lingered_ = 0;
-  stretch();
-}
-
-void Conductor::stretch() {
   run_until(pause_ + stretch_);
   stretch_ *= 2;
 }

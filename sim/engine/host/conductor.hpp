@@ -31,11 +31,13 @@ class Conductor {
 
   /// Goes on until the script has run out or is stuck, a PE faults, or the limit is reached. More
   /// calls may then be added to the script. Returns false if it was interrupted.
-  bool advance(Cycle limit);
+  bool advance(Cycle limit, Goal goal = Goal::rest);
 
   /// That of the latest pause, or of the next if the run stopped short of it.
   Cycle pause() const { return pause_; }
   bool has_caught_up() const { return state_ == State::caught_up; }
+  /// Whether the script ends in a wait for a launch, and the PEs have taken every call.
+  bool has_launched() const;
   bool is_stuck() const { return state_ == State::stuck; }
   CallQueue& calls() { return calls_; }
   const Skipping& skipping() const { return skipping_; }
@@ -64,7 +66,6 @@ class Conductor {
   void follow(const CallQueue::Delivery& delivery);
   void run_until(Cycle pause);
   void run_a_stretch();
-  void stretch();
 
   Stepper& stepper_;
   fabric::Fabric& fabric_ = stepper_.part->fabric;

@@ -10,6 +10,14 @@
 
 namespace weft::engine {
 
+/// How far a run goes before it needs more of its host's script.
+enum class Goal : std::uint8_t {
+  rest,  ///< To the pause after the last call.
+  /// But only to the start of a function, if launching that is all that the host waits for. The
+  /// next call may show that no pause is needed until the function ends.
+  answer,
+};
+
 /// A copy that reached past the end of its variable. There it read zeros, or wrote nothing.
 struct Overrun {
   std::size_t call = 0;
