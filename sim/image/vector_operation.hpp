@@ -84,7 +84,9 @@ inline constexpr int on_control = 6;   ///< An action.
 inline constexpr int long_words = 14;
 
 inline constexpr Word unnamed = 0xffff;
-inline constexpr Word any_length = 0xffff;  ///< As 0 does, it leaves the length to other operands.
+/// As 0 does, it leaves the length to other operands. If they have none, a queue with this has no
+/// end.
+inline constexpr Word any_length = 0xffff;
 inline constexpr Word endless_length = 0x7fff;  ///< Of a queue.
 
 }  // namespace vector_descriptor

@@ -118,13 +118,16 @@ class Opening : public Opened {
   std::uint32_t total() const {
     std::uint64_t first = 0;
     std::uint64_t most = endless;
+    std::uint64_t otherwise = 0;
     for (const int operand : operation_.by_precedence()) {
       const std::uint64_t length = lengths_[operand];
+      if (length == vector_descriptor::any_length && latch.courses[operand].is_socket())
+        otherwise = endless;
       if (length == 0 || length == vector_descriptor::any_length) continue;
       if (first == 0) first = length;
       if (latch.courses[operand].kind() == Kind::fifo) most = std::min(most, length);
     }
-    return static_cast<std::uint32_t>(std::min(first, most));
+    return static_cast<std::uint32_t>(std::min(first > 0 ? first : otherwise, most));
   }
 
   void open(int operand) {

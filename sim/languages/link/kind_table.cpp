@@ -17,7 +17,7 @@ bool is_half(const Route& route) {
 
 /// Whether `other` adds nothing to `route`: it is the same, or a half of one of its positions.
 bool contains(const Route& route, const Route& other) {
-  // A route's text says all that it does, and nothing of where it was written.
+  // The text says all that Paint can say of a route, and nothing of where it was written.
   if (to_string(route) == to_string(other)) return true;
   if (!is_half(other) || (other.pop != PopMode::never && other.pop != route.pop)) return false;
   const Rule& half = other.positions.front();

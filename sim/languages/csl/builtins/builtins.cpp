@@ -13,9 +13,9 @@ constexpr auto unsupported_builtins =
 const std::unordered_map<std::string_view, Builtin>& all_builtins() {
   static const auto all = [] {
     std::unordered_map<std::string_view, Builtin> by_name;
-    for (const auto table :
-         {general_builtins, layout_builtins, task_builtins, host_builtins, register_builtins,
-          descriptor_builtins, operation_builtins, library_builtins}) {
+    for (const auto table : {general_builtins, layout_builtins, task_builtins, host_builtins,
+                             register_builtins, descriptor_builtins, fifo_builtins, dsr_builtins,
+                             operation_builtins, map_builtins, library_builtins}) {
       for (const Builtin& builtin : table()) by_name.emplace(builtin.name, builtin);
     }
     return by_name;
@@ -82,13 +82,32 @@ const Type* Use::array_type(std::size_t i) const {
 }
 
 void Use::require_start() const {
-  if (unit.is_comptime && unit.builder.kernel.tasks.empty()) return;
+  if (unit.is_comptime && !unit.has_started) return;
   unit.fail(Code{"csl-comptime"}, "`{}` belongs in a top-level `comptime` block", node.text);
 }
 
+Queue Use::queue(std::size_t i) const {
+  const Value given = known(i);
+  const Scoped at(unit.at, &node[i]);
+  if (!is_queue(unit, given.type)) unit.expected("a queue", given);
+  return {given.type == unit.types.input_queue ? Side::input : Side::output,
+          static_cast<int>(given.integer())};
+}
+
+void refuse_packed(const Unit& unit, const Type* type) {
+  while (type->is(Type::Kind::array)) type = type->element;
+  const auto is_whole = [](const Field& field) {
+    return field.type->bit_size() == 8 * field.type->bytes;
+  };
+  if (!type->is_packed ||
+      (std::ranges::all_of(type->fields, is_whole) && 8 * type->bytes == type->bit_size()))
+    return;
+  unit.fail(Code{"csl-unsupported"},
+            "the bytes of a packed type in memory are not supported; `@bitcast` gives its bits");
+}
+
 void now_or_at_start(Unit& unit, std::function<void()> action) {
-  const bool has_started = !unit.builder.kernel.tasks.empty();
-  if (has_started) return action();
+  if (unit.has_started) return action();
   unit.resources.at_start.emplace_back([&unit, at = unit.at, action = std::move(action)] {
     const Scoped there(unit.at, at);
     action();

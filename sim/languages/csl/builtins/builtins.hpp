@@ -9,6 +9,11 @@ namespace weft::csl {
 
 Value evaluate_builtin(Unit& unit, const Node& node, const Type* hint);
 
+struct Queue {
+  Side side = Side::input;
+  int number = 0;
+};
+
 /// One use of a builtin. Its arguments are worked out as they are asked for, so each only once.
 struct Use {
   Unit& unit;
@@ -30,6 +35,7 @@ struct Use {
   Value record(std::size_t i) const;
   /// The number of a handle of this type, which must be known.
   int handle(std::size_t i, const Type* type) const;
+  Queue queue(std::size_t i) const;
   Function function(std::size_t i) const;
   const Type* array_type(std::size_t i) const;
 
@@ -51,7 +57,10 @@ std::span<const Builtin> task_builtins();
 std::span<const Builtin> host_builtins();
 std::span<const Builtin> register_builtins();
 std::span<const Builtin> descriptor_builtins();
+std::span<const Builtin> fifo_builtins();
+std::span<const Builtin> dsr_builtins();
 std::span<const Builtin> operation_builtins();
+std::span<const Builtin> map_builtins();
 /// Those whose names start with `@__`, which only Weft's libraries may use.
 std::span<const Builtin> library_builtins();
 
@@ -63,12 +72,17 @@ void now_or_at_start(Unit& unit, std::function<void()> action);
 Value task_index(Unit& unit, const Value& task);
 /// The word for `.activate`, `.unblock` or `.terminate` in a struct, if it has one of them.
 std::optional<Value> action_in(Unit& unit, const Value& settings);
+/// A length of a DSD or a FIFO, as a word.
+Value length_word(Unit& unit, const Value& length);
+/// Weft packs a struct only for `@bitcast`. So this fails for a type whose layout in memory would
+/// show that.
+void refuse_packed(const Unit& unit, const Type* type);
+/// In words.
+std::int32_t address_of_dsr(Unit& unit, const Value& dsr);
 /// The long descriptor that a DSR holds.
 Place place_of_dsr(Unit& unit, const Value& dsr);
 bool is_dsr(const Type* type);
-/// Fails unless the value is an input or an output queue.
-Side side_of(const Use& use, const Value& queue);
-/// What `watch_queue` and `read_queue` call a queue, by the color that it has now.
-Operand name_of_queue(Unit& unit, Side side, int queue);
+/// Whether it is a DSD, a FIFO or a DSR.
+bool is_vector(const Unit& unit, const Value& value);
 
 }  // namespace weft::csl

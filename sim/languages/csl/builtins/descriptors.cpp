@@ -19,13 +19,6 @@ const Type* innermost_of(const Type* pointer) {
   return element->is(Type::Kind::array) ? element->element : element;
 }
 
-Value length_word(Unit& unit, const Value& length) {
-  if (length.is_known() && length.type->is_integer() &&
-      (length.integer() < 0 || length.integer() > 0xffff))
-    unit.fail(Code{"csl-range"}, "a length is from 0 to 65535, not {}", length.integer());
-  return as_word(unit, length);
-}
-
 /// The fields of a memory DSD, whether they stand by themselves or within `.tensor_access`.
 class Walk {
  public:
@@ -37,6 +30,7 @@ class Walk {
                "wavelet_index_offset", "wraparound"});
     base_ = of("base_address").require("base_address");
     if (!base_.type->is(Type::Kind::pointer)) unit.expected("a pointer", base_);
+    refuse_packed(unit, base_.type->element);
   }
 
   const Value& base() const { return base_; }
@@ -117,9 +111,9 @@ Word fabric_flags(const Settings& settings) {
                                   {"control_transform", words::marks_control}}) {
     if (settings.flag(name)) flags |= bit;
   }
-  if (settings.choice("simd_mode", {"no_simd", "simd_32", "simd_64", "simd_32_or_64"}).value_or(0) >
-      0)
-    flags |= words::packed;
+  const std::optional<int> mode = settings.choice(
+      "simd_mode", {"no_simd", "simd_off", "simd_32", "simd_64", "simd_32_or_64", "simd_max"});
+  if (mode >= 2) flags |= words::packed;
   if (const std::optional<int> source = settings.choice("zero", {"first_source", "second_source"}))
     flags |= *source == 0 ? words::clears_first : words::clears_second;
   return flags;
@@ -142,8 +136,6 @@ Value fabric_descriptor(Unit& unit, const Type* type, const Settings& settings) 
   const CoreSpec& core = unit.program.machine.core;
   const auto queues = std::ssize(side == Side::input ? core.input_queues : core.output_queues);
   const bool knows_queue = queue && queue->is_known();
-  if (knows_queue && (queue->integer() < 0 || queue->integer() >= queues))
-    unit.fail(Code{"csl-range"}, "there is no queue {}", queue->integer());
 
   if (color && color->is_known()) {
     const int number = static_cast<int>(as_word(unit, *color).integer());
@@ -187,11 +179,7 @@ Value memory_descriptor_of(const Use& use) {
 Value set_dsd_base_addr(const Use& use) {
   Unit& unit = use.unit;
   const Value descriptor = memory_descriptor_of(use);
-  const Reference base = refer(unit, use.node[1]);
-  const Value pointer =
-      base.type()->is(Type::Kind::array) ? address_of(unit, base) : value_of(unit, base);
-  if (!pointer.type->is(Type::Kind::pointer)) unit.expected("an array or a pointer", pointer);
-  return with_word(descriptor, words::address, as_word(unit, pointer));
+  return with_word(descriptor, words::address, as_word(unit, pointer_at(unit, use.node[1])));
 }
 
 Value increment_dsd_offset(const Use& use) {
@@ -214,75 +202,22 @@ Value set_dsd_stride(const Use& use) {
   return with_word(descriptor, words::stride, as_word(use.unit, use.value(1, use.unit.types.i16)));
 }
 
-VectorFifo::Shortage shortage_of(const Settings& settings, std::string_view name) {
-  return static_cast<VectorFifo::Shortage>(
-      settings.choice(name, {"test_or_suspend", "terminate", "suspend", "fault"}).value_or(0));
-}
-
-Value allocate_fifo(const Use& use) {
-  Unit& unit = use.unit;
-  const Reference given = refer(unit, use.node[0]);
-  const Value buffer =
-      given.type()->is(Type::Kind::pointer) ? value_of(unit, given) : address_of(unit, given);
-  const Type& array = *buffer.type->element;
-  if (buffer.get<Address>() == nullptr || !array.is(Type::Kind::array))
-    unit.expected("a global array", buffer);
-  const Settings settings(unit, use.record(1));
-  settings.allow({"activate_push", "activate_pop", "empty_action", "full_action", "dest", "src",
-                  "xdsr", "priority", "simd_mode"});
-  Kernel& kernel = unit.builder.kernel;
-  const auto index = static_cast<std::int32_t>(kernel.fifos.size());
-  kernel.fifos.push_back({buffer.get<Address>()->variable->name, MachineType::u16,
-                          static_cast<std::int32_t>(bits_of(unit, buffer) / 2),
-                          static_cast<std::int32_t>(array.bytes / 2), unit.builder.permanent(4)});
-  kernel.vector_fifos.push_back({index, unit.builder.permanent(2),
-                                 shortage_of(settings, "empty_action"),
-                                 shortage_of(settings, "full_action")});
-  for (const auto& [name, field] : {std::pair{"activate_push", &VectorFifo::after_push},
-                                    {"activate_pop", &VectorFifo::after_pop}}) {
-    const std::optional<Value> task = settings.get(name);
-    if (!task) continue;
-    now_or_at_start(unit, [&unit, index, action_of = field, activated = *task] {
-      unit.builder.kernel.vector_fifos[index].*action_of =
-          action::activate + static_cast<Word>(task_index(unit, activated).integer());
-    });
-  }
-  Value fifo{unit.types.fifo, Int{index}};
-  for (const char* name : {"dest", "src"}) {
-    if (const std::optional<Value> dsr = settings.get(name))
-      write_initial(unit, unit.addresses.at(place_of_dsr(unit, *dsr).variable),
-                    descriptor_of_fifo(unit, fifo));
-  }
-  return fifo;
-}
-
-template <int side>
-Value set_fifo_length(const Use& use) {
-  Unit& unit = use.unit;
-  const std::size_t index = use.handle(0, unit.types.fifo);
-  if (index >= unit.builder.kernel.vector_fifos.size())
-    unit.fail(Code{"csl-comptime"}, "this FIFO was not made for this PE");
-  const Value length = length_word(unit, use.value(1, unit.types.u16));
-  const Operand word =
-      direct(MachineType::u16, unit.builder.kernel.vector_fifos[index].lengths + side);
-  now_or_at_start(unit, [&unit, word, length] {
-    unit.code().move(word, operand_of(unit, length), Purpose::ordinary);
-  });
-  return unit.none();
-}
-
 constexpr auto of_descriptors = std::to_array<Builtin>({
     {"@get_dsd", 2, 2, get_dsd},
     {"@set_dsd_base_addr", 2, 2, set_dsd_base_addr},
     {"@increment_dsd_offset", 3, 3, increment_dsd_offset},
     {"@set_dsd_length", 2, 2, set_dsd_length},
     {"@set_dsd_stride", 2, 2, set_dsd_stride},
-    {"@allocate_fifo", 1, 2, allocate_fifo},
-    {"@set_fifo_read_length", 2, 2, set_fifo_length<0>},
-    {"@set_fifo_write_length", 2, 2, set_fifo_length<1>},
 });
 
 }  // namespace
+
+Value length_word(Unit& unit, const Value& length) {
+  if (length.is_known() && length.type->is_integer() &&
+      (length.integer() < 0 || length.integer() > 0xffff))
+    unit.fail(Code{"csl-range"}, "a length is from 0 to 65535, not {}", length.integer());
+  return as_word(unit, length);
+}
 
 std::span<const Builtin> descriptor_builtins() { return of_descriptors; }
 

@@ -50,6 +50,10 @@ Value ptrcast(const Use& use) {
   for (const Type* one : {type, pointer.type}) {
     if (!one->is(Type::Kind::pointer)) use.unit.expected("a pointer", {one});
   }
+  if (type->element != pointer.type->element) {
+    refuse_packed(use.unit, type->element);
+    refuse_packed(use.unit, pointer.type->element);
+  }
   return pointer.as(type);
 }
 
@@ -78,11 +82,7 @@ Value assert_in_the_run(const Use& use) {
   if (unit.is_comptime) return comptime_assert(use);
   const Value holds = use.as(0, unit.types.boolean);
   if (holds.is_known() && holds.integer() != 0) return unit.none();
-  std::vector<Message>& messages = unit.builder.kernel.messages;
-  messages.emplace_back();
-  unit.code().emit({.op = Op::assert_nonzero,
-                    .a = operand_of(unit, holds),
-                    .target = static_cast<std::int32_t>(messages.size() - 1)});
+  unit.code().emit_with({}, {.op = Op::assert_nonzero, .a = operand_of(unit, holds)});
   return unit.none();
 }
 
@@ -96,7 +96,7 @@ Value comptime_print(const Use& use) {
 Value constants(const Use& use) {
   const Type* type = use.array_type(0);
   const Value element = settled(use.unit, use.as(1, type->element));
-  use.unit.steps_left -= type->part_count() / 16;
+  use.unit.step(type->part_count() / parts_in_a_step);
   return make_parts(type, std::vector(type->part_count(), element));
 }
 
@@ -160,7 +160,6 @@ Value range_part(const Use& use) {
 Value strcat(const Use& use) {
   std::string joined;
   for (std::size_t i = 0; i < use.count(); ++i) joined += use.string(i);
-  use.unit.steps_left -= std::ssize(joined) / 256;
   return use.unit.text(std::move(joined));
 }
 
@@ -169,6 +168,7 @@ Value get_array(const Use& use) {
   std::vector<Value> bytes;
   for (const unsigned char byte : use.string(0)) bytes.push_back({types.u8, Int{byte}});
   const Type* type = types.array(types.u8, {std::ssize(bytes)});
+  use.unit.step(type->part_count() / parts_in_a_step);
   return make_parts(type, std::move(bytes));
 }
 

@@ -49,6 +49,8 @@ MachineType type_for_host(Unit& unit, const Type* type) {
 }
 
 void export_function(Unit& unit, const Value& function, Export exported) {
+  if (function.get<Function>() == nullptr)
+    unit.fail(Code{"csl-comptime"}, "this function has not been set");
   const Function called = *function.get<Function>();
   if (function.type == unit.types.any_function)
     unit.fail(Code{"csl-type"}, "the host cannot call a generic or inline function");
@@ -87,7 +89,7 @@ Value export_as(const Use& use) {
   if (!pointer.type->is(Type::Kind::pointer)) unit.expected("a pointer", pointer);
   if (const Address* address = pointer.get<Address>()) {
     address->variable->name = name.text();
-    bits_of(unit, pointer);  // That gives it a place, and so a symbol.
+    address_in_storage(unit, address->variable);  // That gives it a symbol.
   }
   return unit.none();
 }

@@ -49,7 +49,7 @@ Value set_rectangle(const Use& use) {
   const int height = use.integer(1, 1, program.machine.fabric.height);
   const Coord offset = program.options.fabric_offset;
   if (const std::optional<Coord> size = program.options.fabric_size;
-      size && (offset.x + width > size->x || offset.y + height > size->y)) {
+      size && (offset.x > size->x - width || offset.y > size->y - height)) {
     use.unit.fail(Code{"csl-layout"},
                   "a rectangle of {} × {} at the offset {},{} does not fit in --fabric-dims={},{}",
                   width, height, offset.x, offset.y, size->x, size->y);

@@ -78,23 +78,21 @@ Value print(const Use& use) {
                                 ? Message::Part{std::string(piece.text())}
                                 : Message::Part{"", operand_of(unit, piece)});
   }
-  std::vector<Message>& messages = unit.builder.kernel.messages;
-  messages.push_back(std::move(message));
-  unit.code().emit({.op = Op::print, .target = static_cast<std::int32_t>(messages.size() - 1)});
+  unit.code().emit_with(std::move(message), {.op = Op::print});
   return unit.none();
 }
 
 /// `@__bind_queue(queue, color)`: gives a known queue another color.
 Value bind_queue(const Use& use) {
   Unit& unit = use.unit;
-  const Value queue = use.known(0);
-  const Side side = side_of(use, queue);
-  const int index = static_cast<int>(queue.integer());
+  const Queue queue = use.queue(0);
   const Value color = use.as(1, unit.types.color);
-  if (color.is_known()) use_color(unit, side, static_cast<int>(color.integer()), index);
-  if (!color.is_known()) unit.resources.side(side).has_color_of_the_run = true;
-  now_or_at_start(unit, [&unit, side, index, color] {
-    unit.code().move(color_of_queue(unit, side, index), operand_of(unit, color), Purpose::ordinary);
+  if (color.is_known())
+    use_color(unit, queue.side, static_cast<int>(color.integer()), queue.number);
+  if (!color.is_known()) unit.resources.side(queue.side).has_color_of_the_run = true;
+  now_or_at_start(unit, [&unit, queue, color] {
+    unit.code().move(color_of_queue(unit, queue.side, queue.number), operand_of(unit, color),
+                     Purpose::ordinary);
   });
   return unit.none();
 }
@@ -102,9 +100,7 @@ Value bind_queue(const Use& use) {
 /// `@__queue_state(queue)`: 1 if a known queue is empty, 2 if it is full, and else 0.
 Value queue_state(const Use& use) {
   Unit& unit = use.unit;
-  const Value queue = use.known(0);
-  const Side side = side_of(use, queue);
-  const int index = static_cast<int>(queue.integer());
+  const auto [side, index] = use.queue(0);
   const Resources::Channels& channels = unit.resources.side(side);
   if (!channels.bound.contains(index) && !channels.implied.contains(index)) return unit.word(1);
   const Operand name = name_of_queue(unit, side, index);

@@ -1,10 +1,9 @@
-// The builtins that work on DSDs: `@fadds` and its kin, and `@map`.
+// The builtins that work on DSDs: `@fadds` and its kin.
 #include <algorithm>
 
 #include "languages/csl/builtins/builtins.hpp"
 #include "languages/csl/builtins/settings.hpp"
 #include "languages/csl/evaluate/conversions.hpp"
-#include "languages/csl/evaluate/operators.hpp"
 #include "languages/csl/lower/operations.hpp"
 #include "languages/csl/lower/storage.hpp"
 
@@ -67,11 +66,6 @@ const Type* type_called(Unit& unit, MachineType type) {
   return unit.types.called(std::string(traits_of(type).name));
 }
 
-bool is_vector(const Unit& unit, const Value& value) {
-  return value.type->is(Type::Kind::descriptor) || value.type == unit.types.fifo ||
-         is_dsr(value.type);
-}
-
 bool may_be_fifo(const Unit& unit, const Value& value) {
   return value.type == unit.types.fifo || value.type->name.starts_with("dsr_fifo");
 }
@@ -82,7 +76,7 @@ VectorOperand vector_operand(Unit& unit, OperationWriter& writer, const Value& v
     return writer.described(descriptor_of_fifo(unit, vector), type);
   if (!is_dsr(vector.type)) return writer.described(vector, type);
   return {.type = type,
-          .descriptor = unit.addresses.at(place_of_dsr(unit, vector).variable) / 2,
+          .descriptor = address_of_dsr(unit, vector),
           .descriptor_words = vector_descriptor::long_words};
 }
 
@@ -195,101 +189,20 @@ Value on_exponent(const Use& use) {
   return unit.truth(true);
 }
 
-/// A DSD or DSR that `@map` goes through, an element at a time.
-class Cursor {
- public:
-  Cursor(Unit& unit, const Value& vector)
-      : unit_(unit), place_(temporary_place(unit, unit.types.mem4d)) {
-    const Value words = is_dsr(vector.type) ? load(unit, place_of_dsr(unit, vector)) : vector;
-    if (!words.type->is(Type::Kind::descriptor)) unit.expected("a DSD or a DSR", vector);
-    address_ = unit.addresses.at(place_.variable) / 2;
-    for (int i = 0; i < vector_descriptor::long_words; ++i) {
-      const Value word = i < words.type->part_count() ? part_of(words, i) : unit.word(0);
-      unit.code().move(direct(MachineType::u16, address_ + i), operand_of(unit, word),
-                       Purpose::elided);
-    }
-    length_ = part_of(words, vector_descriptor::length);
-    for (int level = 0; vector.type == unit.types.mem4d && level < 3; ++level)
-      length_ = apply(unit, Sign::multiply, length_,
-                      part_of(words, vector_descriptor::outer_lengths + level));
-  }
-
-  const Value& length() const { return length_; }
-
-  Value read(const Type* type) const {
-    const Place cell = scratch(type);
-    transfer(type, descriptor_of_one(unit_, pointer_to(unit_, cell)), true);
-    return settled(unit_, load(unit_, cell));
-  }
-  void write(const Value& value) const { transfer(value.type, value, false); }
-
- private:
-  /// An operation writes only to memory, so an element on its way to a register passes through
-  /// here.
-  Place scratch(const Type* type) const {
-    const auto cell =
-        std::make_shared<Variable>(Variable{.name = "an element", .type = type, .is_stored = true});
-    allocate_local(unit_, cell, true);
-    return place_of(cell);
-  }
-
-  void transfer(const Type* type, const Value& other, bool reads) const {
-    if (type->has_parts() || type->is_comptime_only || type->bytes == 1)
-      unit_.expected("a number of 16 or 32 bits for `@map`", {type});
-    const MachineType held = type->held();
-    const VectorOperand own{
-        .type = held, .descriptor = address_, .descriptor_words = vector_descriptor::long_words};
-    OperationWriter writer(unit_, "@map");
-    writer.operation.type = held;
-    writer.operation.single = true;
-    writer.operation.destination = reads ? writer.stepped(other, held) : own;
-    writer.operation.sources[0] = reads ? own : VectorOperand{held, register_of(unit_, other)};
-    writer.emit();
-  }
-
-  Unit& unit_;
-  Place place_;
-  std::int32_t address_ = 0;
-  Value length_;
-};
-
-Value map(const Use& use) {
-  Unit& unit = use.unit;
-  const Value callback = use.value(0);
-  const Function* function = callback.get<Function>();
-  if (function == nullptr) unit.expected("a function", callback);
-  const std::size_t inputs = function->declaration->parts.size() - 3;
-  if (use.count() - 1 != inputs && use.count() - 1 != inputs + 1)
-    unit.fail(Code{"csl-type"}, "`{}` takes {} arguments", function->declaration->text, inputs);
-  std::vector<Value> values;
-  std::vector<std::optional<Cursor>> cursors(use.count() - 1);
-  std::optional<Value> count;
-  for (std::optional<Cursor>& cursor : cursors) {
-    values.push_back(use.value(values.size() + 1));
-    if (!is_vector(unit, values.back())) continue;
-    const Value& length = cursor.emplace(unit, values.back()).length();
-    count = count ? call_support(unit, "least", {*count, length}) : length;
-  }
-  if (!count) unit.fail(Code{"csl-type"}, "`@map` needs a DSD or a DSR");
-  repeat(unit, *count, [&] {
-    const Value result = call(unit, callback, inputs, [&](std::size_t i, const Type* type, bool) {
-      return cursors[i] ? cursors[i]->read(type) : coerce(unit, values[i], type);
-    });
-    if (values.size() == inputs) return;
-    if (cursors.back()) return cursors.back()->write(result);
-    const Place output = dereference(unit, values.back());
-    store(unit, output, coerce(unit, result, output.type));
-  });
-  return unit.none();
-}
-
 }  // namespace
+
+bool is_vector(const Unit& unit, const Value& value) {
+  return value.type->is(Type::Kind::descriptor) || value.type == unit.types.fifo ||
+         is_dsr(value.type);
+}
 
 std::span<const Builtin> operation_builtins() {
   static const std::vector<Builtin> all = [] {
-    std::vector<Builtin> table{{"@map", 2, any_number, map},    {"@dfilt", 2, 2, drop_data},
-                               {"@fnormh", 2, 2, on_exponent},  {"@fnorms", 2, 2, on_exponent},
-                               {"@fscaleh", 3, 3, on_exponent}, {"@fscales", 3, 3, on_exponent}};
+    std::vector<Builtin> table{{"@dfilt", 2, 2, drop_data},
+                               {"@fnormh", 2, 2, on_exponent},
+                               {"@fnorms", 2, 2, on_exponent},
+                               {"@fscaleh", 3, 3, on_exponent},
+                               {"@fscales", 3, 3, on_exponent}};
     for (const Signature& one : signatures())
       table.push_back({one.name, one.sources.size() + 1, one.sources.size() + 2, operate});
     return table;

@@ -123,8 +123,8 @@ Value change_task(const Use& use) {
 Value initialize_queue(const Use& use) {
   Unit& unit = use.unit;
   use.require_start();
-  const Value queue = use.known(0);
-  Resources::Channels& channels = unit.resources.side(side_of(use, queue));
+  const auto [side, queue] = use.queue(0);
+  Resources::Channels& channels = unit.resources.side(side);
   const Settings settings(unit, use.record(1));
   settings.allow({"color", "priority", "ctrl_table_id", "dense_mode"});
   if (settings.integer("ctrl_table_id", 7).value_or(0) != 0)
@@ -132,9 +132,8 @@ Value initialize_queue(const Use& use) {
   const std::optional<Value> color = settings.get("color");
   if (!color) return unit.none();
   const Resources::QueueColor given{
-      static_cast<int>(coerce(unit, *color, unit.types.color).integer()),
-      (unit.library_call != nullptr ? unit.library_call : unit.at)->span};
-  const auto [first, is_new] = channels.bound.try_emplace(static_cast<int>(queue.integer()), given);
+      static_cast<int>(coerce(unit, *color, unit.types.color).integer()), unit.site()};
+  const auto [first, is_new] = channels.bound.try_emplace(queue, given);
   if (is_new || first->second.color == given.color) return unit.none();
   throw Error(unit.placed(error(Code{"csl-task"}, use.node.span,
                                 "this queue is bound to color {} already", first->second.color)
@@ -143,18 +142,16 @@ Value initialize_queue(const Use& use) {
 
 Value queue_flush(const Use& use) {
   Unit& unit = use.unit;
-  const Value queue = use.known(0);
-  const Side side = side_of(use, queue);
+  const auto [side, queue] = use.queue(0);
   unit.resources.side(side).is_flushed = true;
-  const Operand name = name_of_queue(unit, side, static_cast<int>(queue.integer()));
+  const Operand name = name_of_queue(unit, side, queue);
   unit.code().emit({.op = Op::watch_queue, .a = name});
   return unit.none();
 }
 
 Value set_empty_queue_handler(const Use& use) {
-  const Value queue = use.known(1);
-  bind_in(use, use.unit.resources.side(side_of(use, queue)).when_empty,
-          static_cast<int>(queue.integer()));
+  const auto [side, queue] = use.queue(1);
+  bind_in(use, use.unit.resources.side(side).when_empty, queue);
   return use.unit.none();
 }
 
@@ -227,19 +224,6 @@ Value index_through_binding(Unit& unit, const Value& task) {
 }  // namespace
 
 std::span<const Builtin> task_builtins() { return of_tasks; }
-
-Side side_of(const Use& use, const Value& queue) {
-  const Types& types = use.unit.types;
-  if (queue.type != types.input_queue && queue.type != types.output_queue)
-    use.unit.expected("a queue", queue);
-  return queue.type == types.input_queue ? Side::input : Side::output;
-}
-
-Operand name_of_queue(Unit& unit, Side side, int queue) {
-  const Operand offset = immediate(MachineType::u16, side == Side::output ? output_side : 0);
-  return unit.code().compute(Op::add, MachineType::u16, {color_of_queue(unit, side, queue), offset},
-                             Purpose::elided);
-}
 
 Value task_index(Unit& unit, const Value& task) {
   const Types& types = unit.types;

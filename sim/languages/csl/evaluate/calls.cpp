@@ -4,17 +4,10 @@
 
 #include "languages/csl/evaluate/conversions.hpp"
 #include "languages/csl/evaluate/evaluate.hpp"
-#include "languages/csl/evaluate/recursion.hpp"
 #include "languages/csl/lower/storage.hpp"
 
 namespace weft::csl {
 namespace {
-
-constexpr std::size_t first_parameter = 3;  // Among the parts of a function.
-
-std::span<const Node> parameters_of(const Node& function) {
-  return std::span(function.parts).subspan(first_parameter);
-}
 
 bool is_library(const Function& function) { return is_bundled(function.module->file->source); }
 
@@ -37,6 +30,11 @@ struct Invocation {
   std::vector<std::shared_ptr<Variable>> parameters;  ///< Constants that hold the arguments.
 };
 
+std::shared_ptr<Variable> constant_for(const Node& parameter, const Value& value) {
+  return std::make_shared<Variable>(
+      Variable{.name = parameter.text, .type = value.type, .value = value, .is_const = true});
+}
+
 Frame frame_for(const Unit& unit, Function function) {
   return {function.module, unit.frame, function.declaration, unit.at};
 }
@@ -58,8 +56,7 @@ Invocation prepare(Unit& unit, Function function, std::size_t count, const Argum
     const Value value = arguments(call.arguments.size(), type_in_frame(parameter[0]), is_comptime);
     if (is_comptime && !value.is_known())
       unit.fail(Code{"csl-comptime"}, "`{}` must be known at compile time", parameter.text);
-    frame.locals.push_back(std::make_shared<Variable>(
-        Variable{.name = parameter.text, .type = value.type, .value = value, .is_const = true}));
+    frame.locals.push_back(constant_for(parameter, value));
     call.arguments.push_back(value);
   }
   call.result = type_in_frame(declaration[0]);
@@ -103,8 +100,8 @@ Instance& instance_for(Unit& unit, const Invocation& call) {
   if (const auto found = std::ranges::find_if(unit.instances, serves);
       found != unit.instances.end())
     return *found;
-  if (std::ssize(unit.instances) == max_modules)
-    unit.fail(Code{"csl-limit"}, "the kernel has more than {} functions", max_modules);
+  if (std::ssize(unit.instances) == max_functions)
+    unit.fail(Code{"csl-limit"}, "the kernel has more than {} functions", max_functions);
   Instance& instance = unit.instances.emplace_back(
       Instance{.function = call.function,
                .arguments = call.arguments,
@@ -196,17 +193,31 @@ void begin_code(Unit& unit, Function function, Instance* instance, Label entry,
   body();
 }
 
+/// An array stays where it was passed, unless a further call may put another there.
+void declare_parameters(Unit& unit, const Instance& instance) {
+  const Node& declaration = *instance.function.declaration;
+  const bool recurses = unit.stack.plan.recursive_functions.contains(&declaration);
+  for (std::size_t i = 0; const Node& parameter : parameters_of(declaration)) {
+    const std::optional<Place>& place = instance.parameters[i];
+    const Value value = place ? load(unit, *place) : instance.arguments[i];
+    ++i;
+    if (value.get<Value::Stored>() != nullptr && !recurses) {
+      unit.frame->locals.push_back(constant_for(parameter, value));
+    } else {
+      declare(unit, parameter, value);
+    }
+  }
+}
+
 void compile_instance(Unit& unit, Instance& instance) {
   const Node& declaration = *instance.function.declaration;
   begin_code(unit, instance.function, &instance, instance.entry, [&] {
-    for (std::size_t i = 0; const Node& parameter : parameters_of(declaration)) {
-      const std::optional<Place>& place = instance.parameters[i];
-      declare(unit, parameter, place ? load(unit, *place) : instance.arguments[i]);
-      ++i;
-    }
-    const Value result = evaluate_body(unit, declaration,
-                                       instance.result ? instance.result->type : unit.types.void_);
-    if (instance.result && unit.is_reachable) store(unit, *instance.result, result);
+    with_share_of_stack(unit, declaration, [&] {
+      declare_parameters(unit, instance);
+      const Value result = evaluate_body(
+          unit, declaration, instance.result ? instance.result->type : unit.types.void_);
+      if (instance.result && unit.is_reachable) store(unit, *instance.result, result);
+    });
     unit.code().return_from(instance.entry, instance.return_to,
                             !declaration.has(Node::is_noinline));
   });
@@ -280,13 +291,15 @@ Value call(Unit& unit, const Value& callee, const std::vector<Value>& arguments)
   return call(unit, callee, arguments.size(), given(unit, arguments));
 }
 
-Value expand(Unit& unit, Function function, const std::vector<Value>& arguments) {
+void expand(Unit& unit, Function function, const std::vector<Value>& arguments) {
   const Invocation invocation = prepare(unit, function, arguments.size(), given(unit, arguments));
   Frame frame{.module = function.module, .function = function.declaration};
   const Scoped within(unit.frame, &frame);
-  for (std::size_t i = 0; const Node& parameter : parameters_of(*function.declaration))
-    declare(unit, parameter, invocation.arguments[i++]);
-  return evaluate_body(unit, *function.declaration, invocation.result);
+  with_share_of_stack(unit, *function.declaration, [&] {
+    for (std::size_t i = 0; const Node& parameter : parameters_of(*function.declaration))
+      declare(unit, parameter, invocation.arguments[i++]);
+    evaluate_body(unit, *function.declaration, invocation.result);
+  });
 }
 
 Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments,

@@ -166,20 +166,20 @@ Value evaluate_initializer(Unit& unit, const Node& node, const Type* hint) {
 
 /// The indices are affine in the variables, so trying a few values tells the whole walk.
 Value evaluate_tensor_access(Unit& unit, const Node& node) {
-  const Reference base = refer(unit, node[0][0]);
-  const Value pointer =
-      base.type()->is(Type::Kind::pointer) ? value_of(unit, base) : address_of(unit, base);
+  const Value pointer = pointer_at(unit, node[0][0]);
   const Type& array = *pointer.type->element;
   const std::size_t rank = pointer.type->is_many ? 1 : array.lengths.size();
   if (node[0].parts.size() - 1 != rank) {
-    unit.fail(Code{"csl-type"}, "`{}` takes {} indices", to_string(base.type()), rank);
+    unit.fail(Code{"csl-type"}, "`{}` takes {} indices",
+              to_string(pointer.type->is_many ? pointer.type : &array), rank);
   }
   std::vector<Int> indices(node.parts.size() - 1);
   const Int offset = element_at(unit, node, array, indices);
   std::vector<std::pair<std::string, Value>> strides;
   std::vector<std::pair<std::string, Value>> extents(indices.size());
   Int travelled = 0;  // By the levels within, from their first element to their last.
-  Int all_steps = 0;
+  std::vector<Int> lasts(indices.size());
+  Int whole_way = 0;
   for (std::size_t level = indices.size(); level-- > 0;) {
     const Scoped one(indices[level], 1);
     const Int step = static_cast<std::int16_t>(element_at(unit, node, array, indices) - offset);
@@ -188,10 +188,12 @@ Value evaluate_tensor_access(Unit& unit, const Node& node) {
         level == 0 ? evaluate(unit, node[1][0])
                    : unit.number(evaluate_integer(unit, node[level + 1][0], 0, 0xffff));
     if (level > 0) travelled += step * (extents[level].second.integer() - 1);
-    all_steps += step;
+    const Value& extent = extents[level].second;
+    lasts[level] =
+        extent.get<Int>() != nullptr ? std::clamp<Int>(extent.integer() - 1, 0, INT16_MAX) : 2;
+    whole_way += step * lasts[level];
   }
-  std::ranges::fill(indices, 2);
-  if (element_at(unit, node, array, indices) != static_cast<std::int16_t>(offset + 2 * all_steps))
+  if (element_at(unit, node, array, lasts) != static_cast<std::int16_t>(offset + whole_way))
     unit.fail(Code{"csl-type"}, "each index must be a sum of multiples of the variables");
   return make_record(unit, {{"base_address", pointer},
                             {"offset", unit.number(offset)},

@@ -11,10 +11,6 @@
 namespace weft::csl {
 namespace {
 
-void release_temporaries(Unit& unit, std::size_t kept) {
-  unit.builder.release(std::max(kept, unit.kept_temporaries));
-}
-
 Value evaluate_block(Unit& unit, const Node& node, const Type* hint) {
   const std::size_t locals = unit.frame->locals.size();
   const std::size_t temporaries = unit.builder.temporaries();
@@ -102,7 +98,10 @@ Value evaluate_switch(Unit& unit, const Node& node, const Type* hint) {
       if (same(value, input)) return evaluate(unit, (*arm)[0], hint);
     }
   }
-  const std::size_t possible = input.type->is(Type::Kind::boolean) ? 2 : input.type->fields.size();
+  const int bits = input.type->bit_size();
+  const std::uint64_t possible = input.type->is(Type::Kind::enumeration)
+                                     ? input.type->fields.size()
+                                     : std::uint64_t{1} << std::min(bits, 32);
   if (otherwise == nullptr && (input.is_known() || cases.empty() || cases.size() != possible))
     unit.fail(Code{"csl-type"}, "this does not cover every value, so it needs an `else`");
   if (input.is_known()) return evaluate(unit, (*otherwise)[0], hint);

@@ -121,6 +121,20 @@ bool may_point_as(const Type& from, const Type& to) {
                     : is_row_of(to.element, from.element) && to.element->part_count() == 1;
 }
 
+const Type* unsigned_of(Unit& unit, const Type* type) {
+  return unit.types.integer(type->bit_size(), false);
+}
+
+/// What a union's field of this type holds, when `given` has set another. In the run, storing it
+/// sees to that.
+Value other_variant(Unit& unit, const Value& given, const Type& whole, const Type* type) {
+  if (given.type->fields.size() != 1 || !given.is_known()) return {type};
+  const Type* set = whole.part_type(*whole.find_field(given.type->fields[0].name));
+  if (set->bit_size() == 0 || type->bit_size() == 0 || set->is_comptime_only) return {type};
+  const Value bits = bit_cast(unit, coerce(unit, part_of(given, 0), set), unsigned_of(unit, set));
+  return bit_cast(unit, cast(unit, bits, unsigned_of(unit, type)), type);
+}
+
 std::optional<Value> coerce_parts(Unit& unit, const Value& value, const Type* type) {
   const Type& from = *value.type;
   const bool by_name = type->is(Type::Kind::record) && !type->is_tuple();
@@ -139,9 +153,18 @@ std::optional<Value> coerce_parts(Unit& unit, const Value& value, const Type* ty
     if (!place && !type->is_union)
       unit.fail(Code{"csl-type"}, "the field `{}` is missing", type->fields[i].name);
     parts.push_back(place ? coerce(unit, read_part(unit, value, *place), type->part_type(i))
-                          : Value{type->part_type(i)});
+                          : other_variant(unit, value, *type, type->part_type(i)));
   }
   return make_parts(type, std::move(parts));
+}
+
+Value queue_numbered(const Unit& unit, const Value& number, const Type* type) {
+  const CoreSpec& core = unit.program.machine.core;
+  const auto count =
+      std::ssize(type == unit.types.input_queue ? core.input_queues : core.output_queues);
+  if (number.integer() < 0 || number.integer() >= count)
+    unit.fail(Code{"csl-range"}, "there is no queue {}", number.integer());
+  return number.as(type);
 }
 
 std::optional<Value> try_coerce(Unit& unit, const Value& value, const Type* type) {
@@ -168,17 +191,12 @@ std::optional<Value> try_coerce(Unit& unit, const Value& value, const Type* type
                       (&from == unit.types.any_function || from.fields == type->fields),
                   value);
     case Type::Kind::handle:  // Early releases give queues as plain numbers.
-      return when(from.is_integer() && value.is_known() &&
-                      (type == unit.types.input_queue || type == unit.types.output_queue),
-                  value.as(type));
+      if (!from.is_integer() || !value.is_known() || !is_queue(unit, type)) return std::nullopt;
+      return queue_numbered(unit, value, type);
     case Type::Kind::array:
     case Type::Kind::record: return coerce_parts(unit, value, type);
     default: return std::nullopt;
   }
-}
-
-const Type* unsigned_of(Unit& unit, const Type* type) {
-  return unit.types.integer(type->bit_size(), false);
 }
 
 Value pack(Unit& unit, const Value& value) {
@@ -215,6 +233,10 @@ Value to_bits(Unit& unit, const Value& value) {
 }
 
 }  // namespace
+
+bool is_queue(const Unit& unit, const Type* type) {
+  return type == unit.types.input_queue || type == unit.types.output_queue;
+}
 
 Value cut_to(Unit& unit, const Type* type, Operand operand) {
   const MachineType held = type->held();

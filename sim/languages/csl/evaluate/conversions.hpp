@@ -19,4 +19,6 @@ Value cut_to(Unit& unit, const Type* type, Operand operand);
 /// Any integer, handle or pointer as a u16, which may hold an Address.
 Value as_word(Unit& unit, const Value& value);
 
+bool is_queue(const Unit& unit, const Type* type);
+
 }  // namespace weft::csl

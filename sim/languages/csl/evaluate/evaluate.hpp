@@ -54,6 +54,8 @@ Place dereference(Unit& unit, const Value& pointer);
 Reference member_of(Unit& unit, Reference whole, const std::string& name);
 Reference element_of(Unit& unit, Reference whole, std::span<const Value> indices);
 Value address_of(Unit& unit, const Reference& reference);
+/// A pointer as it is, or else the address of what the node names.
+Value pointer_at(Unit& unit, const Node& node);
 
 // control.cpp
 
@@ -74,8 +76,8 @@ void repeat(Unit& unit, const Value& count, const std::function<void()>& body);
 using Arguments = std::function<Value(std::size_t index, const Type* type, bool is_comptime)>;
 Value call(Unit& unit, const Value& callee, std::size_t count, const Arguments& arguments);
 Value call(Unit& unit, const Value& callee, const std::vector<Value>& arguments);
-/// As call(), but the body is always expanded in place, and may be a task's.
-Value expand(Unit& unit, Function function, const std::vector<Value>& arguments);
+/// The body of a task, in place.
+void expand(Unit& unit, Function function, const std::vector<Value>& arguments);
 /// Calls a function of the library that does what the machine has no instruction for.
 Value call_support(Unit& unit, const std::string& name, const std::vector<Value>& arguments,
                    std::string_view library = "<weft/support>");
@@ -88,6 +90,9 @@ void compile_callees(Unit& unit);
 // modules.cpp
 
 Module& import_module(Unit& unit, const File& file, Value params, const Span& imported_at);
+/// What a layout has given as params. A module's globals belong to one kernel, so each function and
+/// module in it is replaced by the unit's own.
+Value adopted(Unit& unit, const Value& value);
 /// By its index among the declarations.
 Reference global_at(Unit& unit, Module& module, int index);
 /// Null if the module declares no such name.

@@ -11,16 +11,16 @@ namespace weft::csl {
 namespace {
 
 /// The value is copied, since its variable may change or end before the exit.
-Value carried(Unit& unit, const Value& value) {
+Value carried(Unit& unit, Exit& exit, const Value& value) {
   if (value.is_known()) return value;
   Value copy = settled(unit, value);
-  unit.kept_temporaries = unit.builder.temporaries();
+  exit.kept_temporaries = unit.builder.temporaries();
   return copy;
 }
 
 void jump_to(Unit& unit, Exit& exit, const Value& value) {
   if (!unit.is_reachable) return;
-  exit.arrivals.push_back({carried(unit, value), unit.builder.label()});
+  exit.arrivals.push_back({carried(unit, exit, value), unit.builder.label()});
   unit.code().jump(exit.arrivals.back().label);
   unit.is_reachable = false;
 }
@@ -52,7 +52,7 @@ bool is_target(const Exit& exit, const Node& jump) {
 }  // namespace
 
 OpenExit::OpenExit(Unit& unit, Exit::Kind kind, std::string_view label, const Type* hint)
-    : unit_(unit), exit_{kind, label, hint, unit.branch_depth, unit.kept_temporaries} {
+    : unit_(unit), exit_{kind, label, hint, unit.branch_depth} {
   unit.frame->exits.push_back(&exit_);
 }
 
@@ -61,7 +61,6 @@ void OpenExit::jump(const Value& value) { jump_to(unit_, exit_, value); }
 Value OpenExit::meet(const Value& fallen) {
   if (!exit_.certain && exit_.arrivals.empty()) return fallen;
   const bool falls = std::exchange(unit_.is_reachable, true);
-  unit_.kept_temporaries = exit_.kept_temporaries;
   if (exit_.certain) return *exit_.certain;
 
   std::vector<Value> values;
@@ -91,6 +90,14 @@ Value OpenExit::meet(const Value& fallen) {
   return load(unit_, result);
 }
 
+void release_temporaries(Unit& unit, std::size_t kept) {
+  for (const Frame* frame = unit.frame; frame != nullptr && kept < unit.builder.temporaries();
+       frame = frame->caller) {
+    for (const Exit* exit : frame->exits) kept = std::max(kept, exit->kept_temporaries);
+  }
+  unit.builder.release(kept);
+}
+
 Value evaluate_jump(Unit& unit, const Node& node) {
   const auto inside_out = std::views::reverse(unit.frame->exits);
   const auto found =
@@ -112,7 +119,7 @@ Value evaluate_jump(Unit& unit, const Node& node) {
     value = coerce(unit, value, exit.hint);
   }
   if (is_certain && unit.is_reachable && exit.arrivals.empty()) {
-    exit.certain = carried(unit, value);
+    exit.certain = carried(unit, exit, value);
     unit.is_reachable = false;
   } else {
     jump_to(unit, exit, value);

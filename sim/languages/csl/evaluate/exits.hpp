@@ -29,6 +29,9 @@ class OpenExit {
   Exit exit_;
 };
 
+/// All but the first so many, and any in which a value is on its way to an exit that is open.
+void release_temporaries(Unit& unit, std::size_t kept);
+
 /// `break`, `continue` or `return`.
 Value evaluate_jump(Unit& unit, const Node& node);
 

@@ -109,7 +109,9 @@ Int evaluate_integer(Unit& unit, const Node& node, Int least, Int most) {
 
 std::string evaluate_string(Unit& unit, const Node& node) {
   const Scoped comptime(unit.is_comptime, true);
-  return std::string(evaluate_as(unit, node, unit.types.string).text());
+  const Value string = evaluate_as(unit, node, unit.types.string);
+  unit.step(std::ssize(string.text()) / bytes_in_a_step);
+  return std::string(string.text());
 }
 
 }  // namespace weft::csl

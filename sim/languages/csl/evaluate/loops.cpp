@@ -53,20 +53,39 @@ void count_up(Unit& unit, const Type* type, const Value& start, const Value& sto
   unit.is_reachable = true;
 }
 
+Value top_bit_flipped(Unit& unit, const Value& value) {
+  constexpr std::int64_t top = 0x8000'0000;
+  if (value.is_known()) return {value.type, value.integer() ^ top};
+  const std::array sources{operand_of(unit, value), immediate(MachineType::u32, top), Operand{}};
+  return {
+      value.type,
+      Computed{unit.code().compute(Op::bit_xor, MachineType::u32, sources, Purpose::elided), true}};
+}
+
 void emit_range(Unit& unit, const Node& loop, const Value& range) {
   const Type* type = range.type->element;
   const Value start = settled(unit, part_of(range, 0));
   const Value stop = part_of(range, 1);
   const Value step = settled(unit, part_of(range, 2));
-  const bool ends_high = stop.is_known() && stop.integer() > INT32_MAX;
-  if (ends_high && start.is_known() && stop.integer() - start.integer() > INT32_MAX)
-    unit.fail(Code{"csl-limit"}, "a range of the run may span {}; use `while`", INT32_MAX);
-  if (step.is_known() && step.integer() == 1 && !type->is_wide() && !ends_high) {
-    return count_up(unit, type, start, stop, [&](const Value& element) {
-      const Value index = loop[2] ? apply(unit, Sign::subtract, element, start) : element;
-      run_pass_with(unit, loop, element, loop[2] ? cast(unit, index, unit.types.u16) : index);
+  if (step.is_known() && step.integer() == 1 && !type->is_wide()) {
+    // The machine counts in i32, so a range that may pass its top is moved down by half.
+    const auto is_low = [&](const Value& end) {
+      return end.is_known() && end.integer() <= INT32_MAX;
+    };
+    const bool is_moved = type == unit.types.u32 && !(is_low(start) && is_low(stop));
+    const auto moved = [&](const Value& value) {
+      return is_moved ? top_bit_flipped(unit, value) : value;
+    };
+    return count_up(unit, type, moved(start), moved(stop), [&](const Value& counter) {
+      const Value element = moved(counter);
+      const auto word = [&](const Value& value) { return cast(unit, value, unit.types.u16); };
+      run_pass_with(unit, loop, element,
+                    loop[2] ? apply(unit, Sign::subtract, word(element), word(start)) : element);
     });
   }
+  if (start.is_known() && stop.is_known() &&
+      std::max(stop.integer() - start.integer(), start.integer() - stop.integer()) > INT32_MAX)
+    unit.fail(Code{"csl-limit"}, "such a range of the run may span {}; use `while`", INT32_MAX);
   const Value count = call_support(unit, "passes_of", {start, stop, step});
   count_up(unit, unit.types.i32, unit.word(0), count, [&](const Value& index) {
     const Value way = apply(unit, Sign::multiply, cast(unit, index, type), step);
@@ -88,6 +107,9 @@ void run_range(Unit& unit, const Node& loop, const Value& range) {
 
 void emit_elements(Unit& unit, const Node& loop, const Reference& array) {
   Place row = array.place ? *array.place : put_somewhere(unit, array.value);
+  // The body may change what found the array.
+  if (!row.subscripts.empty() || row.pointer.kind == Operand::Kind::direct)
+    row = dereference(unit, settled(unit, pointer_to(unit, row)));
   const Value count{unit.types.i32, Int{row.type->part_count()}};
   row.type = unit.types.array(row.type->element, {row.type->part_count()});
   count_up(unit, unit.types.u16, unit.word(0), count, [&](const Value& index) {

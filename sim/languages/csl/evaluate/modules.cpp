@@ -30,7 +30,8 @@ std::string link_name_of(Unit& unit, const Node& node) {
 
 /// The command line has only numbers, so there one may stand for a bool, a color or the like.
 Value from_number(Unit& unit, const Value& number, const Type* type) {
-  if (type->is(Type::Kind::handle)) return coerce(unit, number, unit.types.u16).as(type);
+  if (type->is(Type::Kind::handle) && !is_queue(unit, type))
+    return coerce(unit, number, unit.types.u16).as(type);
   const bool converts = type->is(Type::Kind::boolean) || type->is(Type::Kind::enumeration);
   return converts ? cast(unit, number, type) : coerce(unit, number, type);
 }
@@ -93,11 +94,20 @@ void check_params(Unit& unit, const Module& module) {
   }
 }
 
+/// Whether a global is made by an import, or by a call of a function of the file that has one.
+bool imports(const File& file, const Node& global) {
+  if (global.kind != Node::Kind::variable || global.has(Node::is_param)) return false;
+  if (global[1].kind != Node::Kind::call) return global.has(Node::imports);
+  const auto callee = file.index_of.find(global[1][0].text);
+  return global.has(Node::imports) ||
+         (callee != file.index_of.end() && file.declarations[callee->second].has(Node::imports));
+}
+
 /// Works out the globals that must exist whether or not anything uses them.
 void open_module(Unit& unit, Module& module) {
   for (int index = -1; const Node& node : module.file->declarations) {
     ++index;
-    if (node.has(Node::imports) && !node.has(Node::is_param)) global_at(unit, module, index);
+    if (imports(*module.file, node)) global_at(unit, module, index);
     if (!node.has(Node::is_export)) continue;
     const TopLevel top(unit, module, node, nullptr);
     const std::string name = link_name_of(unit, node);
@@ -122,6 +132,27 @@ Module& import_module(Unit& unit, const File& file, Value params, const Span& im
       frame != nullptr ? frame->module : nullptr, imported_at});
   check_params(unit, module);
   return module;
+}
+
+Value adopted(Unit& unit, const Value& value) {
+  const auto copy_of = [&](const Module* module) {
+    if (!unit.adopted.contains(module)) {
+      Module copy{module->file, adopted(unit, module->params), module->prefix, module->importer,
+                  module->imported_at};
+      unit.adopted.emplace(module, std::move(copy));
+    }
+    return &unit.adopted.at(module);
+  };
+  if (const Function* function = value.get<Function>())
+    return {value.type, Function{function->declaration, copy_of(function->module)}};
+  if (Module* const* module = value.get<Module*>()) return {value.type, copy_of(*module)};
+  const Type& type = *value.type;
+  const bool are_numbers =
+      type.is(Type::Kind::array) && (type.element->is_integer() || type.element->is_float());
+  if (value.parts() == nullptr || are_numbers) return value;
+  std::vector<Value> parts;
+  for (const Value& part : value.parts()->values) parts.push_back(adopted(unit, part));
+  return make_parts(value.type, std::move(parts));
 }
 
 Reference global_at(Unit& unit, Module& module, int index) {

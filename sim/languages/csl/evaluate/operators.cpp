@@ -98,6 +98,8 @@ Value combine(Unit& unit, Sign sign, const Value& left, const Value& right) {
   const Op op = meaning_of(sign).op;
   const Type* type = a.type;
   if (a.is_known() && b.is_known()) return fold(unit, op, a, b);
+  if (type->is_wide() && type->bits != 64)
+    unit.fail(Code{"csl-unsupported"}, "`{}` is not supported in the run", type->name);
   if (type->is_wide()) return call_support(unit, meaning_of(sign).wide, {a, b});
   const Operand result =
       unit.code().compute(op, type->held(), {operand_of(unit, a), operand_of(unit, b)});

@@ -10,9 +10,6 @@
 namespace weft::csl {
 namespace {
 
-/// In the order of Port, which their numbers follow.
-constexpr std::array<std::string_view, 5> directions{"WEST", "EAST", "SOUTH", "NORTH", "RAMP"};
-
 const std::shared_ptr<Variable>* find_local(const Unit& unit, const std::string& name) {
   for (const auto& local : std::views::reverse(unit.frame->locals)) {
     if (local->name[0] == name[0] && local->name == name) return &local;
@@ -58,8 +55,13 @@ Reference look_up(Unit& unit, const Node& node) {
 }
 
 Reference part_within(Unit& unit, const Reference& whole, std::int64_t part) {
-  if (whole.place) return {.place = whole.place->part(part)};
-  return {read_part(unit, whole.value, part)};
+  if (!whole.place) return {read_part(unit, whole.value, part)};
+  const Place place = whole.place->part(part);
+  // A table in a struct of params can lie in memory, though the struct cannot.
+  const bool is_detached = place.is_const && place.variable &&
+                           place.variable->type->is_comptime_only && place.type->needs_memory &&
+                           !place.type->is_comptime_only;
+  return is_detached ? Reference{load(unit, place)} : Reference{.place = place};
 }
 
 /// A pointer to one thing stands for that thing, and `comptime_struct` for the struct that it
@@ -204,6 +206,11 @@ Value address_of(Unit& unit, const Reference& reference) {
   if (reference.place) return pointer_to(unit, *reference.place);
   if (!type->is(Type::Kind::array)) unit.fail(Code{"csl-type"}, "only a variable has an address");
   return pointer_to(unit, put_somewhere(unit, reference.value));
+}
+
+Value pointer_at(Unit& unit, const Node& node) {
+  const Reference named = refer(unit, node);
+  return named.type()->is(Type::Kind::pointer) ? value_of(unit, named) : address_of(unit, named);
 }
 
 }  // namespace weft::csl

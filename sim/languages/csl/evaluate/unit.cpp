@@ -11,12 +11,13 @@ constexpr std::size_t longest_chain = 8;
 
 Builder& Unit::code() {
   if (is_comptime) fail(Code{"csl-comptime"}, "this cannot be done at compile time");
-  builder.span = &(library_call != nullptr ? library_call : at)->span;
+  builder.span = &site();
   return builder;
 }
 
-void Unit::step() {
-  if (--steps_left >= 0) return;
+void Unit::step(std::int64_t steps) {
+  steps_left -= steps;
+  if (steps_left >= 0) return;
   fail(Code{"csl-limit"}, "the work at compile time has not ended after {} passes and calls",
        max_steps);
 }

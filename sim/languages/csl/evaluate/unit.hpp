@@ -14,6 +14,7 @@
 #include "languages/csl/limits.hpp"
 #include "languages/csl/lower/builder.hpp"
 #include "languages/csl/lower/resources.hpp"
+#include "languages/csl/lower/stack.hpp"
 
 namespace weft::csl {
 
@@ -58,9 +59,9 @@ struct Exit {
   std::string_view label;
   const Type* hint = nullptr;
   int branch_depth = 0;
-  std::size_t kept_temporaries = 0;
-  std::optional<Value> certain;   ///< The compiler knows that it is taken, with this value.
-  std::vector<Arrival> arrivals;  ///< The jumps to it that the run may take.
+  std::size_t kept_temporaries = 0;  ///< A value on its way here may lie in these.
+  std::optional<Value> certain;      ///< The compiler knows that it is taken, with this value.
+  std::vector<Arrival> arrivals;     ///< The jumps to it that the run may take.
 };
 
 /// A function that is compiled once for each set of compile-time arguments.
@@ -73,7 +74,6 @@ struct Instance {
   Label entry{};
   std::vector<Note> origin;  ///< How it came to be called, for messages.
   std::vector<std::pair<const Instance*, const Node*>> callees;  ///< Each with its call.
-  bool has_memory = false;  ///< Some local value so far lies in memory, and not in registers.
 };
 
 /// A function that has an address.
@@ -103,7 +103,7 @@ class Unit {
   Program& program;
   Types& types;
   bool is_layout = false;
-  std::set<const Node*> recursive_calls;  ///< See recursion.hpp.
+  Stack stack;
 
   // Where the walk is.
   Frame* frame = nullptr;
@@ -112,15 +112,16 @@ class Unit {
   const Node* library_call = nullptr;
   Instance* instance = nullptr;
   bool is_comptime = true;
+  bool has_started = false;  ///< The `comptime` blocks are done, and the tasks are being emitted.
   bool is_reachable = true;
   int branch_depth = 0;  ///< Of branches and loops that the run decides.
   int depth = 0;
-  std::size_t kept_temporaries = 0;  ///< A value on its way to an exit may lie in these.
   std::int64_t steps_left = max_steps;
 
   // What it has found.
   std::deque<Module> modules;
   std::size_t started_modules = 0;
+  std::map<const Module*, Module> adopted;  ///< Its own copies of the layout's, which params name.
   std::map<std::string, std::pair<Module*, int>> linked;  ///< What is declared `export`.
   std::deque<Instance> instances;
   /// A call through a pointer is a call of one of these, which stands for every function of a type.
@@ -130,10 +131,12 @@ class Unit {
   Resources resources;
   Builder builder;
 
+  /// The user's own place that the walk has come to, or come from.
+  const Span& site() const { return (library_call != nullptr ? library_call : at)->span; }
   /// The builder, ready to emit. Fails in a comptime context.
   Builder& code();
-  /// Counts a pass of a loop, or a call.
-  void step();
+  /// Counts a pass of a loop, or a call; or other work that takes about as long as so many.
+  void step(std::int64_t steps = 1);
 
   Value none() const { return {types.void_}; }
   Value truth(bool holds) const { return {types.boolean, Int{holds}}; }
@@ -151,8 +154,7 @@ class Unit {
   }
   template <class... Parts>
   void warn(Code code, fmt::format_string<Parts...> message, Parts&&... parts) {
-    program.warn(warning(code, (library_call != nullptr ? library_call : at)->span,
-                         fmt::format(message, std::forward<Parts>(parts)...)));
+    program.warn(warning(code, site(), fmt::format(message, std::forward<Parts>(parts)...)));
   }
   [[noreturn]] void expected(std::string_view what, const Value& found) const;
 };

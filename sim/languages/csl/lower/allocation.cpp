@@ -1,4 +1,3 @@
-// Gives variables their addresses and first contents.
 #include "languages/csl/lower/allocation.hpp"
 
 #include <algorithm>
@@ -9,8 +8,6 @@
 
 namespace weft::csl {
 namespace {
-
-constexpr std::int64_t addressable_words = 1 << 15;  // By a pointer of 16 bits.
 
 int words_for(const Type& type) { return static_cast<int>((type.bytes + 1) / 2); }
 
@@ -53,14 +50,12 @@ std::int32_t take_memory(Unit& unit, const Variable& variable) {
   return unit.builder.memory(words_for(type), alignment / 2);
 }
 
-Place unnamed_place(Unit& unit, const Type* type, std::int32_t (Builder::*registers)(int)) {
-  const auto variable = std::make_shared<Variable>(
+std::shared_ptr<Variable> unnamed(const Type* type) {
+  return std::make_shared<Variable>(
       Variable{.name = "a temporary value", .type = type, .is_stored = true});
-  const bool in_memory = type->needs_memory || type->is_comptime_only;
-  unit.addresses[variable] =
-      2 * (in_memory ? take_memory(unit, *variable) : (unit.builder.*registers)(words_for(*type)));
-  return place_of(variable);
 }
+
+bool fits_in_registers(const Type* type) { return !type->needs_memory && !type->is_comptime_only; }
 
 }  // namespace
 
@@ -78,25 +73,36 @@ std::int32_t address_in_storage(Unit& unit, const std::shared_ptr<Variable>& var
 }
 
 void allocate_local(Unit& unit, const std::shared_ptr<Variable>& variable, bool in_memory) {
-  if (in_memory && unit.instance != nullptr) unit.instance->has_memory = true;
+  if (in_memory && unit.stack.share != nullptr && !variable->type->is_comptime_only)
+    return place_on_stack(unit, *variable);
   unit.addresses[variable] = 2 * (in_memory ? take_memory(unit, *variable)
                                             : unit.builder.temporary(words_for(*variable->type)));
 }
 
 Place temporary_place(Unit& unit, const Type* type) {
-  if (type->needs_memory && unit.instance != nullptr) unit.instance->has_memory = true;
-  return unnamed_place(unit, type, &Builder::temporary);
+  const std::shared_ptr<Variable> variable = unnamed(type);
+  allocate_local(unit, variable, !fits_in_registers(type));
+  return place_of(variable);
 }
 
 Place permanent_place(Unit& unit, const Type* type) {
-  return unnamed_place(unit, type, &Builder::permanent);
+  const std::shared_ptr<Variable> variable = unnamed(type);
+  unit.addresses[variable] = 2 * (fits_in_registers(type) ? unit.builder.permanent(words_for(*type))
+                                                          : take_memory(unit, *variable));
+  return place_of(variable);
 }
 
 Place put_somewhere(Unit& unit, const Value& value) {
   if (const auto* stored = value.get<Value::Stored>()) return **stored;
   if (value.is_known()) {
-    return place_of(std::make_shared<Variable>(
-        Variable{.name = "a constant", .type = value.type, .value = value, .is_const = true}));
+    std::vector<std::shared_ptr<Variable>>& constants = unit.resources.constants;
+    for (const std::shared_ptr<Variable>& constant : constants) {
+      if (value.parts() != nullptr && constant->value.parts() == value.parts() &&
+          constant->type == value.type)
+        return place_of(constant);
+    }
+    return place_of(constants.emplace_back(std::make_shared<Variable>(
+        Variable{.name = "a constant", .type = value.type, .value = value, .is_const = true})));
   }
   Place place = temporary_place(unit, value.type);
   store(unit, place, value);

@@ -31,6 +31,12 @@ linking::Facts& Builder::emit(Instruction instruction, Purpose purpose) {
   return facts;
 }
 
+void Builder::emit_with(Message message, Instruction instruction, Purpose purpose) {
+  instruction.target = static_cast<std::int32_t>(kernel.messages.size());
+  kernel.messages.push_back(std::move(message));
+  emit(std::move(instruction), purpose);
+}
+
 Operand Builder::compute(Op op, weft::Type type, std::array<Operand, 3> sources, Purpose purpose) {
   const Operand result = temporary(weft::is_comparison(op) ? weft::Type::u16
                                    : op == Op::to_float    ? weft::Type::f32

@@ -35,6 +35,8 @@ class Builder {
 
   /// Returns its facts, to be added to.
   linking::Facts& emit(Instruction instruction, Purpose purpose = Purpose::ordinary);
+  /// A `print` or an `assert_nonzero`.
+  void emit_with(Message message, Instruction instruction, Purpose purpose = Purpose::ordinary);
   /// Into a new temporary.
   Operand compute(Op op, weft::Type type, std::array<Operand, 3> sources,
                   Purpose purpose = Purpose::ordinary);

@@ -1,7 +1,6 @@
 // The main thread of a CSL kernel. It waits for a task, runs it to its end, and waits again.
 #include <algorithm>
 
-#include "languages/csl/builtins/builtins.hpp"
 #include "languages/csl/evaluate/conversions.hpp"
 #include "languages/csl/evaluate/evaluate.hpp"
 #include "languages/csl/evaluate/operators.hpp"
@@ -18,6 +17,7 @@ class Dispatcher {
   explicit Dispatcher(Unit& unit) : unit_(unit), resources_(unit.resources) {}
 
   void emit() {
+    unit_.has_started = true;
     tasks().assign(max_tasks, {.entry = -1});
     reserve_mailbox();
     while (!resources_.at_start.empty()) {
@@ -244,13 +244,19 @@ class Dispatcher {
     const Resources::TaskState& state = resources_.tasks[index];
     Task& task = tasks()[index];
     const std::optional<int> color = color_of_task(index);
+    const int colors = unit_.program.machine.fabric.colors;
+    if (const int named = color.value_or(index); state.takes_data && named >= colors) {
+      fail(Code{"csl-range"}, state.binding->span,
+           "only the colors below {} bring wavelets, and that of `{}` is {}", colors, task.name,
+           named);
+    }
     if (state.takes_data && !color) {
       fail(Code{"csl-task"}, state.binding->span,
            "input queue {} has no color, so `{}` could never start; `@initialize_queue` gives it "
            "one",
            index, task.name);
     }
-    const bool only_control = !state.binding && state.is_unblocked && color &&
+    const bool only_control = !state.binding && state.is_unblocked && color && color < colors &&
                               !resources_.control_tasks.empty() && task.entry < 0;
     task.active = state.active;
     task.urgent = state.urgent;

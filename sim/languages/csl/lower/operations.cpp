@@ -96,15 +96,24 @@ void OperationWriter::emit() {
   code.emit({.op = Op::run_operation, .target = index});
 }
 
+void fill(Unit& unit, const Value& to, const Value& number, std::int64_t count) {
+  const MachineType type = number.type->held();
+  OperationWriter writer(unit, "a copy");
+  writer.operation.type = type;
+  writer.operation.destination = writer.described(row_at(unit, to, count, 1), type);
+  writer.operation.sources[0] = {type, operand_of(unit, number)};
+  writer.emit();
+}
+
 void copy_words(Unit& unit, const Value& to, const Value& from, std::int64_t words) {
   const MachineType type = words % 2 == 0 ? MachineType::u32 : MachineType::u16;
-  const Int length = words / words_of(type);
+  const std::int64_t length = words / words_of(type);
+  if (from.type == unit.types.void_)
+    return fill(unit, to, {unit.types.integer(16 * words_of(type), false)}, length);
   OperationWriter writer(unit, "a copy");
   writer.operation.type = type;
   writer.operation.destination = writer.described(row_at(unit, to, length, 1), type);
-  writer.operation.sources[0] = from.type == unit.types.void_
-                                    ? VectorOperand{type, immediate(type, 0)}
-                                    : writer.described(row_at(unit, from, length, 1), type);
+  writer.operation.sources[0] = writer.described(row_at(unit, from, length, 1), type);
   writer.emit();
 }
 

@@ -31,6 +31,8 @@ class OperationWriter {
   int variable_descriptors_ = 0;
 };
 
+/// Writes a number of a word or two, so many times, from a pointer on.
+void fill(Unit& unit, const Value& to, const Value& number, std::int64_t count);
 /// Copies from one pointer to another or, if `from` is void, writes zeros.
 void copy_words(Unit& unit, const Value& to, const Value& from, std::int64_t words);
 

@@ -56,6 +56,7 @@ struct Resources {
 
   std::map<std::string, std::int32_t> registers;  ///< Those with names, such as each DSR.
   std::map<std::vector<Word>, std::int32_t> constant_descriptors;
+  std::vector<std::shared_ptr<Variable>> constants;  ///< Those without names.
   /// What a `comptime` block has left for when every task is bound. It may emit code, which runs
   /// first.
   std::vector<std::function<void()>> at_start;
@@ -69,6 +70,8 @@ class Unit;
 std::int32_t named_registers(Unit& unit, const std::string& name, int words);
 /// The register that holds a queue's color.
 Operand color_of_queue(Unit& unit, Side side, int queue);
+/// What `watch_queue` and `read_queue` call a queue, by the color that it has now.
+Operand name_of_queue(Unit& unit, Side side, int queue);
 /// A bit for each color that is torn down, and for each queue of a side that has been flushed.
 Operand pending_teardowns(Unit& unit);
 Operand flushed_queues(Unit& unit, Side side);

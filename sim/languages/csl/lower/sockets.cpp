@@ -53,6 +53,12 @@ Operand color_of_queue(Unit& unit, Side side, int queue) {
   return direct(MachineType::u16, table + (side == Side::output ? words / 2 : 0) + queue);
 }
 
+Operand name_of_queue(Unit& unit, Side side, int queue) {
+  const Operand offset = immediate(MachineType::u16, side == Side::output ? output_side : 0);
+  return unit.code().compute(Op::add, MachineType::u16, {color_of_queue(unit, side, queue), offset},
+                             Purpose::elided);
+}
+
 Operand pending_teardowns(Unit& unit) {
   return direct(MachineType::u32, named_registers(unit, "teardowns", 2));
 }

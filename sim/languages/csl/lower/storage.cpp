@@ -5,7 +5,6 @@
 #include "languages/csl/evaluate/conversions.hpp"
 #include "languages/csl/evaluate/evaluate.hpp"
 #include "languages/csl/evaluate/operators.hpp"
-#include "languages/csl/lower/allocation.hpp"
 #include "languages/csl/lower/operations.hpp"
 
 namespace weft::csl {
@@ -56,6 +55,7 @@ void assign_held(Unit& unit, const Place& place, const Value& value) {
     if (!part) unit.fail(Code{"csl-range"}, "this lies outside `{}`", variable.name);
     offset -= whole.part_offset(*part);
     declared = whole.part_type(*part);
+    if (!owns_parts(*target)) unit.step(whole.part_count() / parts_in_a_step);
     target = &own_part(*target, *part);
   }
   *target = value;
@@ -140,9 +140,20 @@ std::optional<Value> register_address(Unit& unit, const Place& place) {
   return unit.word(word);
 }
 
+/// Whether an array is one known number of a word or two, over and over.
+bool is_uniform(const Value& array) {
+  const Type& element = *array.type->element;
+  if (array.parts() == nullptr || !array.is_known() || element.has_parts() || element.bytes == 1)
+    return false;
+  const std::vector<Value>& all = array.parts()->values;
+  return std::ranges::all_of(all, [&](const Value& one) { return same(one, all[0]); });
+}
+
 void store_parts(Unit& unit, const Place& place, const Value& value) {
   const Type& type = *place.type;
   const bool is_long = type.is(Type::Kind::array) && type.part_count() > most_single_stores;
+  if (is_long && is_uniform(value))
+    return fill(unit, pointer_to(unit, place), part_of(value, 0), type.part_count());
   if (value.get<Value::Stored>() != nullptr || (value.is_known() && (is_long || type.is_union))) {
     const Value from = value.is_zero() ? unit.none() : pointer_to(unit, put_somewhere(unit, value));
     return copy_words(unit, pointer_to(unit, place), from, type.bytes / 2);

@@ -182,9 +182,7 @@ Node parse_declaration(Parser& parser) {
   const bool is_color = parser.at_name() && parser.peek().text == "color";
   if (!at_variable(parser) && !parser.at("param") && !is_color)
     parser.expected("a declaration, such as `const`, `var`, `param`, `fn` or `task`");
-  Node node = parse_variable(parser, flags);
-  if (parser.has_import) node.flags |= Node::imports;
-  return node;
+  return parse_variable(parser, flags);
 }
 
 }  // namespace
@@ -230,7 +228,8 @@ File parse(const Source& source) {
     if (parser.accept(";")) continue;
     parser.addressed.clear();
     parser.has_import = false;
-    const Node& node = file.declarations.emplace_back(parse_declaration(parser));
+    Node& node = file.declarations.emplace_back(parse_declaration(parser));
+    if (parser.has_import) node.flags |= Node::imports;
     if (node.text.empty()) continue;
     const auto [first, is_new] = file.index_of.emplace(node.text, file.declarations.size() - 1);
     if (is_new) continue;

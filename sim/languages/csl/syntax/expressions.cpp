@@ -217,7 +217,10 @@ Node parse_suffixes(Parser& parser, Node node) {
 
 /// The variable that `&a.b[i]` takes an address within.
 const Node& root_of(const Node& place) {
-  return place.kind == Kind::member || place.kind == Kind::index ? root_of(place[0]) : place;
+  const bool is_field =
+      place.kind == Kind::builtin && place.text == "@field" && !place.parts.empty();
+  return is_field || place.kind == Kind::member || place.kind == Kind::index ? root_of(place[0])
+                                                                             : place;
 }
 
 Node parse_unary(Parser& parser) {

@@ -10,10 +10,9 @@ namespace weft::csl {
 namespace {
 
 constexpr auto keywords = std::to_array<std::string_view>(
-    {"align",  "and",   "asm",    "break",    "comptime", "const",    "continue",
-     "else",   "enum",  "export", "extern",   "fn",       "for",      "if",
-     "inline", "or",    "packed", "param",    "return",   "struct",   "switch",
-     "task",   "union", "var",    "noinline", "while",    "linkname", "linksection"});
+    {"align",  "and",    "asm",  "break", "comptime", "const",  "continue", "else",       "enum",
+     "export", "extern", "fn",   "for",   "if",       "inline", "or",       "param",      "return",
+     "struct", "switch", "task", "var",   "noinline", "while",  "linkname", "linksection"});
 
 /// A longer one comes before those that it starts with.
 constexpr auto signs = std::to_array<std::string_view>(
@@ -27,6 +26,19 @@ int digit_value(char32_t c) {
   return linking::is_digit(c) ? static_cast<int>(c - '0') : 16;
 }
 
+/// `packed` and `union` were names until SDK 2.10, so each is a keyword only where no name could
+/// stand. That shows by the latest token.
+void find_late_keywords(std::vector<Token>& tokens) {
+  for (auto next = tokens.rbegin(); next + 1 != tokens.rend(); ++next) {
+    Token& word = next[1];
+    const bool is_keyword =
+        word.text == "union" ? next->is("{")
+                             : word.text == "packed" && (next->is("struct") || next->is("union"));
+    if (word.kind != Token::Kind::name || !is_keyword) return;
+    word.kind = Token::Kind::keyword;
+  }
+}
+
 class Lexer : linking::Scanner {
  public:
   using Scanner::Scanner;
@@ -38,6 +50,7 @@ class Lexer : linking::Scanner {
       start_ = at_;
       tokens.push_back(next());
       tokens.back().span = span();
+      find_late_keywords(tokens);
     } while (tokens.back().kind != Token::Kind::end);
     return tokens;
   }

@@ -2,6 +2,7 @@
 // node serves for all.
 #pragma once
 
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -111,6 +112,10 @@ struct Node {
   bool has(Flag flag) const { return (flags & flag) != 0; }
   const Node& operator[](std::size_t part) const { return parts[part]; }
 };
+
+inline std::span<const Node> parameters_of(const Node& function) {
+  return std::span(function.parts).subspan(3);
+}
 
 struct File {
   Source source;

@@ -28,8 +28,7 @@ std::string integer_text(const Value& value) {
   const Type& type = *value.type;
   const Int number = value.integer();
   if (type.is(Type::Kind::boolean)) return number != 0 ? "true" : "false";
-  if (type.name == "direction")
-    return std::array{"WEST", "EAST", "SOUTH", "NORTH", "RAMP"}[number % 5];
+  if (type.name == "direction") return std::string(directions[number % directions.size()]);
   if (type.is(Type::Kind::handle)) return fmt::format("{}({})", type.name, number);
   const auto member = std::ranges::find(type.fields, number, &Field::number);
   const bool is_member = type.is(Type::Kind::enumeration) && member != type.fields.end();
@@ -63,9 +62,13 @@ Value part_of(const Value& whole, std::int64_t part) {
   return whole.is_zero() ? Value{type} : Value{type, whole.integer() >> 32 * part & 0xffff'ffff};
 }
 
+bool owns_parts(const Value& whole) {
+  const auto* shared = whole.get<std::shared_ptr<Parts>>();
+  return shared != nullptr && shared->use_count() == 1;
+}
+
 Value& own_part(Value& whole, std::int64_t part) {
-  auto* shared = std::get_if<std::shared_ptr<Parts>>(&whole.content);
-  if (shared != nullptr && shared->use_count() == 1) return (*shared)->values[part];
+  if (owns_parts(whole)) return std::get<std::shared_ptr<Parts>>(whole.content)->values[part];
   auto copy = std::make_shared<Parts>();
   for (std::int64_t i = 0, count = whole.type->part_count(); i < count; ++i)
     copy->values.push_back(part_of(whole, i));

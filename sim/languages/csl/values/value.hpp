@@ -2,6 +2,7 @@
 // a struct with fields of both sorts.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <variant>
 
@@ -9,6 +10,10 @@
 #include "languages/csl/values/type.hpp"
 
 namespace weft::csl {
+
+/// In the order of Port, which their numbers follow.
+inline constexpr std::array<std::string_view, 5> directions{"WEST", "EAST", "SOUTH", "NORTH",
+                                                            "RAMP"};
 
 struct Module;
 struct Parts;
@@ -77,6 +82,8 @@ struct Parts {
 Value make_parts(const Type* type, std::vector<Value> values);
 /// Of a value that is not Stored.
 Value part_of(const Value& whole, std::int64_t part);
+/// Whether a part can be assigned without copying them all.
+bool owns_parts(const Value& whole);
 /// Of one that is known: the part, ready to be assigned.
 Value& own_part(Value& whole, std::int64_t part);
 
@@ -97,6 +104,8 @@ struct Variable {
   bool is_global = false;
   int alignment = 0;
   int branch_depth = 0;  ///< Of a compile-time variable: the run-time branches around it.
+  /// The register that points at its function's share of the stack, and the bytes from there.
+  std::optional<std::pair<Operand, std::int64_t>> on_stack;
 };
 
 /// Where a value lies: in a variable, or where a pointer that only the run knows leads.

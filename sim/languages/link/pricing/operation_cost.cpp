@@ -24,8 +24,9 @@ bool is_shift(Op op) { return op == Op::shift_left || op == Op::shift_right; }
 /// Conversions, shifts, minima, maxima and counts of bits have no wide unit on every machine.
 bool is_uncommon(const VectorOperation& operation) {
   const Op op = operation.op;
-  if (op != Op::move)
-    return op < Op::negate || is_shift(op) || op == Op::minimum || op == Op::maximum;
+  const bool counts_bits =
+      op == Op::count_leading_zeros || op == Op::count_trailing_zeros || op == Op::count_ones;
+  if (op != Op::move) return counts_bits || is_shift(op) || op == Op::minimum || op == Op::maximum;
   const auto& [to, from] = std::tie(operation.destination.type, operation.sources[0].type);
   return to != from && to != Type::raw && from != Type::raw && (is_float(to) || is_float(from));
 }

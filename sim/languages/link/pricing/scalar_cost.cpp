@@ -188,7 +188,7 @@ std::optional<int> slow_cycles(Op op, const Facts& facts, const ScalarSpec& cost
   const bool divides =
       (op == Op::divide || op == Op::remainder) && facts.source(1).reach != Reach::constant;
   if (divides || op == Op::square_root) return cost.divide;
-  if (is_float_function(op) && op < Op::round) return cost.function;
+  if (is_float_function(op) && op != Op::round && op != Op::floor) return cost.function;
   return std::nullopt;
 }
 
