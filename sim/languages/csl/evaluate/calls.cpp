@@ -30,11 +30,6 @@ struct Invocation {
   std::vector<std::shared_ptr<Variable>> parameters;  ///< Constants that hold the arguments.
 };
 
-std::shared_ptr<Variable> constant_for(const Node& parameter, const Value& value) {
-  return std::make_shared<Variable>(
-      Variable{.name = parameter.text, .type = value.type, .value = value, .is_const = true});
-}
-
 Frame frame_for(const Unit& unit, Function function) {
   return {function.module, unit.frame, function.declaration, unit.at};
 }
@@ -56,7 +51,8 @@ Invocation prepare(Unit& unit, Function function, std::size_t count, const Argum
     const Value value = arguments(call.arguments.size(), type_in_frame(parameter[0]), is_comptime);
     if (is_comptime && !value.is_known())
       unit.fail(Code{"csl-comptime"}, "`{}` must be known at compile time", parameter.text);
-    frame.locals.push_back(constant_for(parameter, value));
+    frame.locals.push_back(std::make_shared<Variable>(
+        Variable{.name = parameter.text, .type = value.type, .value = value, .is_const = true}));
     call.arguments.push_back(value);
   }
   call.result = type_in_frame(declaration[0]);
@@ -199,13 +195,14 @@ void declare_parameters(Unit& unit, const Instance& instance) {
   const bool recurses = unit.stack.plan.recursive_functions.contains(&declaration);
   for (std::size_t i = 0; const Node& parameter : parameters_of(declaration)) {
     const std::optional<Place>& place = instance.parameters[i];
-    const Value value = place ? load(unit, *place) : instance.arguments[i];
-    ++i;
-    if (value.get<Value::Stored>() != nullptr && !recurses) {
-      unit.frame->locals.push_back(constant_for(parameter, value));
+    if (place && place->type->needs_memory && !recurses) {
+      place->variable->name = parameter.text;
+      place->variable->is_const = true;
+      unit.frame->locals.push_back(place->variable);
     } else {
-      declare(unit, parameter, value);
+      declare(unit, parameter, place ? load(unit, *place) : instance.arguments[i]);
     }
+    ++i;
   }
 }
 
