@@ -27,6 +27,7 @@ struct Datapath {
   Tick time = 0;            ///< When the instruction at hand starts.
   Tick until = 0;           ///< The running thread has every turn that starts before this.
   Tick router_due = never;  ///< The first tick at which the router has something new to do.
+  ThreadSet starved = 0;    ///< Some that cannot go on before Gates::next_arrival.
 
   Threads threads() const { return Threads(tile); }
   Thread& thread() const { return tile.threads()[running]; }

@@ -68,6 +68,9 @@ class Gates {
         arrival_horizon_(horizon(now + 1 + ramp_latency)),
         room_horizon_(horizon(now + 2)) {}
 
+  /// The first tick at which a wavelet could be there that is in no queue yet.
+  Tick next_arrival() const { return earliest_of(arrival_horizon_); }
+
   Queue& input(const Operand& socket) const { return tile_.queue(sockets_[socket.value].input); }
   Queue& output(const Operand& socket) const { return tile_.queue(sockets_[socket.value].output); }
   std::uint64_t output_lane(const Operand& socket) const {

@@ -319,8 +319,9 @@ Tick run_operation(Datapath& path, const Decoded& instruction) {
   Latch& latch = path.tile.latch(path.running);
   if (latch.way == Latch::Way::receive) {
     Queue& queue = path.gates.input(CoreValues::socket(latch.courses[1].place));
-    if (const Tick ready = path.gates.data_ready(queue, queue.head()); ready > path.time)
-      return ready;
+    const Tick ready = path.gates.data_ready(queue, queue.head());
+    if (is_horizon(ready)) path.starved |= thread_bit(path.running);
+    if (ready > path.time) return ready;
   }
   return OperationUnit(path, instruction, latch).run();
 }

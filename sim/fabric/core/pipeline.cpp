@@ -19,11 +19,11 @@ class Pipeline {
         core_(tile.core()),
         code_(tile.plan->code->instructions.data()) {}
 
-  template <bool watched>
+  template <bool watched, bool may_starve = false>
   [[gnu::always_inline]] Tick step() {
     path_.time = static_cast<Tick>(std::max<Cycle>(core_.free_at, 0));
     try {
-      path_.tile.core_due = take_turns<watched>();
+      path_.tile.core_due = take_turns<watched, may_starve>();
     } catch (Fault& fault) {
       halt(std::move(fault));
     }
@@ -43,22 +43,28 @@ class Pipeline {
   ///     A: "not before 14"  B: ready             B runs, since A cannot be ready at 12
   ///     A: "not before 11"  B: ready             stop: the turn may yet turn out to be A's
   ///
-  /// A thread that is alone has no one to lose a turn to, so it runs on until it must wait.
-  template <bool watched>
+  /// A thread that is alone has no one to lose a turn to, so it runs on until it must wait. Up to
+  /// the horizon, so is one whose only rivals have been found to lack a wavelet.
+  template <bool watched, bool may_starve>
   [[gnu::always_inline]] Tick take_turns() {
     const Tick limit = path_.moment.limit;
     while (core_.runnable != 0) {
       const Tick start = path_.time;
       if (start >= limit) return start;
       const ThreadSet runnable = core_.runnable;
-      const bool alone = (runnable & (runnable - 1)) == 0;
-      const bool turn_by_turn = watched && path_.moment.world->turn_by_turn;
-      path_.until = alone && !turn_by_turn ? limit : start + 1;
-
+      ThreadSet rivals = runnable;
       Tick soonest = never;  // The least of the ticks that the threads give,
       Tick unknown = never;  // and of their horizons.
+      if (may_starve && path_.starved != 0 && start < path_.gates.next_arrival()) {
+        rivals &= ~path_.starved;
+        unknown = path_.gates.next_arrival();
+      }
+      const bool alone = (rivals & (rivals - 1)) == 0;
+      const bool turn_by_turn = watched && path_.moment.world->turn_by_turn;
+      path_.until = alone && !turn_by_turn ? std::min(limit, unknown) : start + 1;
+
       const unsigned first = core_.last_turn + 1;
-      for (const int after : SetBits{std::rotr(runnable, static_cast<int>(first))}) {
+      for (const int after : SetBits{std::rotr(rivals, static_cast<int>(first))}) {
         path_.running = static_cast<int>((first + after) % max_threads);
         const Tick ready = run_thread<watched>();
         if (path_.time != start) break;
@@ -224,12 +230,18 @@ class Pipeline {
   return Pipeline(tile, moment, moment.world->witness).step<true>();
 }
 
+/// Only vector operations note that they are starved, so other kernels need not look.
+[[gnu::noinline]] Tick step_with_operations(Tile& tile, const Moment& moment) {
+  return Pipeline(tile, moment).step<false, true>();
+}
+
 }  // namespace
 
 Tick step_core(Tile& tile, const Moment& moment) {
   if (tile.watched) [[unlikely]] {
     return step_watched(tile, moment);
   }
+  if (tile.plan->code->latch_bytes != 0) return step_with_operations(tile, moment);
   return Pipeline(tile, moment).step<false>();
 }
 
