@@ -24,11 +24,10 @@ Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
 
 class Client {
  public:
-  Client(const Connection& connection, Workshop& workshop)
-      : connection_(connection), workshop_(workshop) {}
+  Client(const Connection& connection, Hub& hub) : connection_(connection), hub_(hub) {}
 
-  Letter answer(Letter request) try {
-    static const std::map<std::string, Letter (Client::*)(Letter&)> handlers{
+  Envelope answer(Envelope request) try {
+    static const std::map<std::string, Envelope (Client::*)(Envelope&)> handlers{
         {"compile", &Client::compile}, {"open", &Client::open}, {"run", &Client::run},
         {"call", &Client::call},       {"stop", &Client::stop}, {"attach", &Client::attach},
         {"peek", &Client::peek}};
@@ -49,8 +48,8 @@ class Client {
   }
 
  private:
-  Letter refusal(const Error& problem) {
-    workshop_.note_refusal(problem);
+  Envelope refusal(const Error& problem) {
+    hub_.note_refusal(problem);
     return {Json{{"refused", diagnostics_json(problem.diagnostics())}}};
   }
 
@@ -64,23 +63,23 @@ class Client {
     return *live_;
   }
 
-  Letter compile(Letter& request) {
-    build_ = workshop_.build(request.head.at("flags"));
-    workshop_.note(image().diagnostics);
+  Envelope compile(Envelope& request) {
+    build_ = hub_.build(request.head.at("flags"));
+    hub_.note(image().diagnostics);
     return {Json{{"diagnostics", diagnostics_json(image().diagnostics)},
                  {"prints", image().layout_prints},
                  {"kernels", kernel_files(image())}},
             build_->text};
   }
 
-  Letter open(Letter& request) {
+  Envelope open(Envelope& request) {
     folder_ = request.head.at("folder").get<std::string>();
-    build_ = workshop_.open(std::move(request.body));
+    build_ = hub_.open(std::move(request.body));
     return description();
   }
 
-  Letter attach(Letter& request) {
-    const std::shared_ptr<const EndedRun> latest = workshop_.latest_run();
+  Envelope attach(Envelope& request) {
+    const std::shared_ptr<const EndedRun> latest = hub_.latest_run();
     if (!latest || latest->record.folder != request.head.at("folder").get<std::string>())
       fail(Code{"host-call"}, {}, "that program is not the latest that this `weft sdk` has run");
     ended_ = latest;
@@ -88,22 +87,22 @@ class Client {
     return description();
   }
 
-  Letter description() const {
+  Envelope description() const {
     const auto [x, y] = build_->fabric_offset;
     return {Json{{"size", Json::array({image().kind_of.width, image().kind_of.height})},
                  {"offset", Json::array({x, y})},
                  {"exports", exports_json(image())},
-                 {"strict", !workshop_.settings().compile.lenient}}};
+                 {"strict", !hub_.settings().compile.lenient}}};
   }
 
-  Letter run(Letter& request) {
+  Envelope run(Envelope& request) {
     if (!build_ || live_ || ended_) fail(Code{"host-call"}, {}, "a program runs once");
-    live_ = std::make_unique<LiveRun>(workshop_, connection_, build_, folder_,
+    live_ = std::make_unique<LiveRun>(hub_, connection_, build_, folder_,
                                       request.head.at("log").get<std::string>());
     return {};
   }
 
-  Letter call(Letter& request) {
+  Envelope call(Envelope& request) {
     HostCall made = read_call(request, image(), live().script().calls.size());
     const bool waits = made.kind == HostCall::Kind::wait || made.kind == HostCall::Kind::poll;
     const std::optional<std::size_t> awaited = made.awaited;
@@ -111,7 +110,7 @@ class Client {
     if (!waits) return {Json{{"call", number}}};
     if (!catch_up(engine::Goal::answer)) return failure();
 
-    Letter reply{
+    Envelope reply{
         Json{{"done", !awaited || live().session().is_done(*awaited)}, {"brought", Json::array()}}};
     for (const auto& [brought_for, words] : live().session().take_replies()) {
       reply.head["brought"].push_back(brought_for);
@@ -120,21 +119,21 @@ class Client {
     return reply;
   }
 
-  Letter stop(Letter& request) {
-    Letter reply = call(request);
+  Envelope stop(Envelope& request) {
+    Envelope reply = call(request);
     if (!live_) return reply;
     end(true);
     return ended_->record.status == Status::finished ? reply : failure();
   }
 
-  Letter peek(Letter& request) {
+  Envelope peek(Envelope& request) {
     const std::vector<engine::Slice> slices = read_slices(request.head, image());
     if (!ended_ && !catch_up(engine::Goal::rest)) return failure();
     const auto memories =
         ended_ ? outcome_of(ended_->result).memories : live().session().memories();
-    Letter reply{Json{{"slices", output::list_of(slices, [](const engine::Slice& slice) {
-                         return Json::array({slice.pe.x, slice.pe.y, slice.words});
-                       })}}};
+    Envelope reply{Json{{"slices", output::list_of(slices, [](const engine::Slice& slice) {
+                           return Json::array({slice.pe.x, slice.pe.y, slice.words});
+                         })}}};
     append_bytes(reply.body, memories->read(slices));
     return reply;
   }
@@ -151,7 +150,7 @@ class Client {
     ended_ = run->end(was_stopped);
   }
 
-  Letter failure() const {
+  Envelope failure() const {
     const std::vector<Diagnostic> all = ended_->result.diagnostics();
     const auto cause = std::ranges::find(all, Severity::error, &Diagnostic::severity);
     return {Json{{"failed", to_string(ended_->record.status)},
@@ -159,7 +158,7 @@ class Client {
   }
 
   const Connection& connection_;
-  Workshop& workshop_;
+  Hub& hub_;
   std::shared_ptr<const Build> build_;
   std::string folder_;
   std::unique_ptr<LiveRun> live_;
@@ -169,14 +168,14 @@ class Client {
 
 }  // namespace
 
-void serve_client(const Connection& connection, Workshop& workshop) {
-  Client client(connection, workshop);
+void serve_client(const Connection& connection, Hub& hub) {
+  Client client(connection, hub);
   try {
-    while (std::optional<Letter> request = connection.receive())
+    while (std::optional<Envelope> request = connection.receive())
       connection.send(client.answer(std::move(*request)));
     client.leave();
   } catch (const std::bad_alloc&) {
-    workshop.show(commands::out_of_memory());
+    hub.show(commands::out_of_memory());
   }
   connection.close();
 }

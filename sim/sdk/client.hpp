@@ -1,4 +1,4 @@
-// Answers one tool. Each letter names its `request`:
+// Answers one tool. Each envelope names its `request`:
 //
 //     compile   the flags of `cslc`              the build, the kernels' files, and what to print
 //     open      a build, and its folder          its size, its offset and its exports
@@ -11,11 +11,11 @@
 // A request that is refused gets `refused`, and one during which the run fails gets `failed`.
 #pragma once
 
-#include "sdk/workshop.hpp"
+#include "sdk/hub.hpp"
 
 namespace weft::sdk {
 
 /// Until the connection closes. A run that is then still going is ended.
-void serve_client(const Connection& connection, Workshop& workshop);
+void serve_client(const Connection& connection, Hub& hub);
 
 }  // namespace weft::sdk

@@ -31,27 +31,27 @@ struct Connection::Socket {
 Connection::Connection(std::unique_ptr<Socket> socket) : socket_(std::move(socket)) {}
 Connection::~Connection() = default;
 
-std::optional<Letter> Connection::receive() const try {
+std::optional<Envelope> Connection::receive() const try {
   static const std::uint64_t most = usable_memory();
   Lengths lengths{};
   asio::read(socket_->stream, asio::buffer(lengths));
   if (lengths[0] > most || lengths[1] > most) return std::nullopt;
   std::string head(lengths[0], '\0');
-  Letter letter{.body = std::string(lengths[1], '\0')};
-  asio::read(socket_->stream, std::array{asio::buffer(head), asio::buffer(letter.body)});
-  letter.head = Json::parse(head, nullptr, false);
-  if (!letter.head.is_object()) return std::nullopt;
-  return letter;
+  Envelope envelope{.body = std::string(lengths[1], '\0')};
+  asio::read(socket_->stream, std::array{asio::buffer(head), asio::buffer(envelope.body)});
+  envelope.head = Json::parse(head, nullptr, false);
+  if (!envelope.head.is_object()) return std::nullopt;
+  return envelope;
 } catch (const boost::system::system_error&) {
   return std::nullopt;
 }
 
-void Connection::send(const Letter& letter) const {
-  const std::string head = output::compact_text(letter.head);
-  const Lengths lengths{head.size(), letter.body.size()};
+void Connection::send(const Envelope& envelope) const {
+  const std::string head = output::compact_text(envelope.head);
+  const Lengths lengths{head.size(), envelope.body.size()};
   boost::system::error_code ignored;
   asio::write(socket_->stream,
-              std::array{asio::buffer(lengths), asio::buffer(head), asio::buffer(letter.body)},
+              std::array{asio::buffer(lengths), asio::buffer(head), asio::buffer(envelope.body)},
               ignored);
 }
 
@@ -65,7 +65,7 @@ void Connection::close() const {
   socket_->stream.shutdown(Local::socket::shutdown_both, ignored);
 }
 
-struct Listener::Door {
+struct Acceptor::Door {
   explicit Door(const std::filesystem::path& path) : acceptor(context, path.native()) {
     ::fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
   }
@@ -74,15 +74,15 @@ struct Listener::Door {
   Local::acceptor acceptor;
 };
 
-Listener::Listener(const std::filesystem::path& path) try : door_(std::make_unique<Door>(path)) {
+Acceptor::Acceptor(const std::filesystem::path& path) try : door_(std::make_unique<Door>(path)) {
 } catch (const boost::system::system_error& problem) {
   fail(Code{"cannot-write"}, {}, "cannot make the socket `{}`: {}", path.string(),
        problem.code().message());
 }
 
-Listener::~Listener() = default;
+Acceptor::~Acceptor() = default;
 
-std::unique_ptr<Connection> Listener::accept(std::chrono::milliseconds patience) const {
+std::unique_ptr<Connection> Acceptor::accept(std::chrono::milliseconds patience) const {
   std::unique_ptr<Connection> connection;
   door_->acceptor.async_accept([&](boost::system::error_code problem, Local::socket stream) {
     if (!problem)

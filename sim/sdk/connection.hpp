@@ -14,7 +14,7 @@ namespace weft::sdk {
 using output::Json;
 
 /// It travels as the lengths of its two parts, in 64 bits each, and then the parts.
-struct Letter {
+struct Envelope {
   Json head = Json::object();
   std::string body;  ///< Bulk, such as the words of an array.
 };
@@ -27,10 +27,10 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  /// None once the other end has gone, or has sent what is no letter.
-  std::optional<Letter> receive() const;
+  /// None once the other end has gone, or has sent what is no envelope.
+  std::optional<Envelope> receive() const;
   /// It is lost if the other end has gone.
-  void send(const Letter& letter) const;
+  void send(const Envelope& envelope) const;
 
   // These two may be called while another thread receives.
   bool is_closed() const;
@@ -40,15 +40,15 @@ class Connection {
   std::unique_ptr<Socket> socket_;
 };
 
-class Listener {
+class Acceptor {
  public:
   /// Throws Error.
-  explicit Listener(const std::filesystem::path& path);
-  Listener(const Listener&) = delete;
-  Listener& operator=(const Listener&) = delete;
-  ~Listener();
+  explicit Acceptor(const std::filesystem::path& path);
+  Acceptor(const Acceptor&) = delete;
+  Acceptor& operator=(const Acceptor&) = delete;
+  ~Acceptor();
 
-  /// Null if no one has come in that time. A connection must not outlast its listener.
+  /// Null if no one has come in that time. A connection must not outlast its acceptor.
   std::unique_ptr<Connection> accept(std::chrono::milliseconds patience) const;
 
  private:

@@ -139,7 +139,7 @@ Json exports_json(const Image& image) {
   });
 }
 
-HostCall read_call(const Letter& request, const Image& image, std::size_t earlier) {
+HostCall read_call(const Envelope& request, const Image& image, std::size_t earlier) {
   const Json& head = request.head;
   HostCall call{.kind = kinds_by_name.at(head.at("kind").get<std::string>()),
                 .label = head.at("label").get<std::string>()};

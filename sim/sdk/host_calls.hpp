@@ -11,7 +11,7 @@ namespace weft::sdk {
 Json exports_json(const Image& image);
 
 /// `earlier` is how many calls the script has.
-HostCall read_call(const Letter& request, const Image& image, std::size_t earlier);
+HostCall read_call(const Envelope& request, const Image& image, std::size_t earlier);
 
 /// Where the `symbol` lies on each PE of a `rectangle`, row by row. Without one, all their memory.
 std::vector<engine::Slice> read_slices(const Json& request, const Image& image);

@@ -47,9 +47,9 @@ std::string record_text(const RunRecord& run, const commands::ProgramSummary& pr
 
 }  // namespace
 
-LiveRun::LiveRun(Workshop& workshop, const Connection& connection,
-                 std::shared_ptr<const Build> build, std::string folder, std::filesystem::path log)
-    : workshop_(workshop),
+LiveRun::LiveRun(Hub& hub, const Connection& connection, std::shared_ptr<const Build> build,
+                 std::string folder, std::filesystem::path log)
+    : hub_(hub),
       connection_(connection),
       build_(std::move(build)),
       folder_(std::move(folder)),
@@ -60,7 +60,7 @@ LiveRun::LiveRun(Workshop& workshop, const Connection& connection,
 }
 
 RunOptions LiveRun::run_options() {
-  RunOptions options = workshop_.settings().run;
+  RunOptions options = hub_.settings().run;
   options.stop = &stop_;
   options.progress = [this](Cycle cycle) { watch(cycle); };
   return options;
@@ -68,7 +68,7 @@ RunOptions LiveRun::run_options() {
 
 /// A line of progress would erase what the script has begun to print, so short calls show none.
 void LiveRun::watch(Cycle cycle) {
-  const commands::Context& context = workshop_.settings().context;
+  const commands::Context& context = hub_.settings().context;
   if (context.stop != nullptr && *context.stop) stop_ = true;
   const double seconds = waiting_.seconds();
   if (seconds < next_look_) return;
@@ -87,7 +87,7 @@ bool LiveRun::catch_up(engine::Goal goal) {
   next_look_ = 0;
   caught_up_ = script_->calls.size();
   const bool goes_on = session_->catch_up(goal);
-  if (caught_up_ > 0) workshop_.settings().context.log("back from " + script_->calls.back().label);
+  if (caught_up_ > 0) hub_.settings().context.log("back from " + script_->calls.back().label);
   if (goes_on) tell_overruns();
   return goes_on;
 }
@@ -104,26 +104,25 @@ void LiveRun::tell_overruns() {
     const std::string what = fmt::format(
         "{} copies {} of {} bits, but `{}` on PE {} has room for {}", call.label,
         counted(call.count, "element"), 16 * call.element_words, call.name, to_string(pe), room);
-    if (!workshop_.settings().compile.lenient) fail(Code{"copy-overrun"}, {}, what);
+    if (!hub_.settings().compile.lenient) fail(Code{"copy-overrun"}, {}, what);
     if (!overrun_labels_.insert(call.label).second) continue;
-    workshop_.show(
-        warning(Code{"copy-overrun"}, {}, what)
-            .with_note(call.brings_words() ? "the rest read as 0" : "the rest are dropped"));
+    hub_.show(warning(Code{"copy-overrun"}, {}, what)
+                  .with_note(call.brings_words() ? "the rest read as 0" : "the rest are dropped"));
   }
 }
 
 std::shared_ptr<const EndedRun> LiveRun::end(bool was_stopped) {
   script_->calls.resize(caught_up_);
   const Result result = finish_session(*session_, simulation_, run_options());
-  const commands::RunSummary summary = commands::summarize(result, workshop_.settings().compile);
+  const commands::RunSummary summary = commands::summarize(result, hub_.settings().compile);
   const RunRecord record{folder_, result.status(), result.cycles(),
                          outcome_of(result).host.value().cycles};
   write_log(summary);
-  workshop_.settings().context.log(commands::skipping_text(outcome_of(result)));
-  workshop_.settings().context.advise(record_text(record, summary.program, was_stopped));
+  hub_.settings().context.log(commands::skipping_text(outcome_of(result)));
+  hub_.settings().context.advise(record_text(record, summary.program, was_stopped));
   tell_diagnostics(result, was_stopped);
   const auto ended = std::make_shared<const EndedRun>(EndedRun{record, build_, script_, result});
-  workshop_.add(ended);
+  hub_.add(ended);
   return ended;
 }
 
@@ -134,11 +133,11 @@ void LiveRun::tell_diagnostics(const Result& result, bool was_stopped) {
   std::vector<Diagnostic> all = result.diagnostics();
   for (Diagnostic& said : std::span(all).subspan(simulation_.diagnostics().size())) {
     if (has_finished && said.code.starts_with("wavelets-")) said.severity = Severity::note;
-    workshop_.show(said);
+    hub_.show(said);
   }
   if (!has_finished || !was_stopped) return;
   for (const Diagnostic& said : left_unfinished(image_of(result), outcome_of(result)))
-    workshop_.show(said);
+    hub_.show(said);
 }
 
 void LiveRun::write_log(const commands::RunSummary& summary) {
@@ -151,7 +150,7 @@ void LiveRun::write_log(const commands::RunSummary& summary) {
   } catch (const Error& problem) {
     Diagnostic said = problem.diagnostics().front();
     said.severity = text.empty() ? Severity::note : Severity::warning;
-    workshop_.show(said);
+    hub_.show(said);
   }
 }
 

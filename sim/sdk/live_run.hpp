@@ -7,14 +7,14 @@
 
 #include "base/stopwatch.hpp"
 #include "engine/session.hpp"
-#include "sdk/workshop.hpp"
+#include "sdk/hub.hpp"
 
 namespace weft::sdk {
 
 class LiveRun {
  public:
   /// It is interrupted if the connection closes. `log` is for what the kernels print.
-  LiveRun(Workshop& workshop, const Connection& connection, std::shared_ptr<const Build> build,
+  LiveRun(Hub& hub, const Connection& connection, std::shared_ptr<const Build> build,
           std::string folder, std::filesystem::path log);
 
   const HostScript& script() const { return *script_; }
@@ -27,7 +27,7 @@ class LiveRun {
   bool catch_up(engine::Goal goal);
   /// For a tool that has gone: runs what it had launched, as the machine would.
   void run_on_alone();
-  /// Tells the user and the workshop how it went. Calls that it has not got to are dropped.
+  /// Tells the user and the hub how it went. Calls that it has not got to are dropped.
   std::shared_ptr<const EndedRun> end(bool was_stopped);
 
  private:
@@ -37,7 +37,7 @@ class LiveRun {
   void tell_diagnostics(const Result& result, bool was_stopped);
   void write_log(const commands::RunSummary& summary);
 
-  Workshop& workshop_;
+  Hub& hub_;
   const Connection& connection_;
   std::shared_ptr<const Build> build_;
   std::string folder_;

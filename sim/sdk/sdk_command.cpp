@@ -23,15 +23,15 @@ using namespace commands;
 using namespace std::chrono_literals;
 
 /// A tool, with the thread that answers it.
-class Visit {
+class ServedTool {
  public:
-  Visit(std::unique_ptr<Connection> connection, Workshop& workshop)
+  ServedTool(std::unique_ptr<Connection> connection, Hub& hub)
       : connection_(std::move(connection)),
-        served_(std::async(std::launch::async, serve_client, std::cref(*connection_),
-                           std::ref(workshop))) {}
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  ~Visit() { connection_->close(); }
+        served_(
+            std::async(std::launch::async, serve_client, std::cref(*connection_), std::ref(hub))) {}
+  ServedTool(const ServedTool&) = delete;
+  ServedTool& operator=(const ServedTool&) = delete;
+  ~ServedTool() { connection_->close(); }
 
   bool is_over() const { return served_.wait_for(0s) == std::future_status::ready; }
 
@@ -41,19 +41,18 @@ class Visit {
 };
 
 /// Runs the command, answers its tools, and returns its exit code.
-int attend(const Arguments& arguments, Workshop& workshop) {
+int attend(const Arguments& arguments, Hub& hub) {
   const Toolbox toolbox;
-  const Listener listener(toolbox.socket());
+  const Acceptor acceptor(toolbox.socket());
   Child child(arguments.all("COMMAND"), toolbox.environment(),
               arguments.text("--json") == standard_output);
-  const std::atomic<bool>* stop = workshop.settings().context.stop;
+  const std::atomic<bool>* stop = hub.settings().context.stop;
   std::optional<Stopwatch> since_stop;
-  std::list<Visit> visits;
+  std::list<ServedTool> tools;
   for (;;) {
     if (const std::optional<int> code = child.exit_code()) return *code;
-    if (auto connection = listener.accept(10ms))
-      visits.emplace_back(std::move(connection), workshop);
-    visits.remove_if([](const Visit& visit) { return visit.is_over(); });
+    if (auto connection = acceptor.accept(10ms)) tools.emplace_back(std::move(connection), hub);
+    tools.remove_if([](const ServedTool& tool) { return tool.is_over(); });
     // Ctrl-C reaches the command too, but a signal that was sent to Weft alone does not.
     if (stop != nullptr && *stop && !since_stop) since_stop.emplace();
     if (since_stop && since_stop->seconds() > 1) {
@@ -92,7 +91,7 @@ RunSummary look_into(const EndedRun& ended, const Settings& settings) {
   return std::move(summary);
 }
 
-Answer answer_without_run(const Findings& found, const Settings& settings, bool interrupted) {
+Answer answer_without_run(const CommandRecord& found, const Settings& settings, bool interrupted) {
   Answer answer{.report = {.json = json_heading(interrupted         ? "interrupted"
                                                 : found.has_refused ? "invalid"
                                                                     : "finished"),
@@ -104,7 +103,7 @@ Answer answer_without_run(const Findings& found, const Settings& settings, bool 
   return answer;
 }
 
-Answer answer_with_run(const Findings& found, const Settings& settings,
+Answer answer_with_run(const CommandRecord& found, const Settings& settings,
                        const Arguments& arguments) {
   RunSummary run = look_into(*found.reported, settings);
   run.diagnostics.insert(run.diagnostics.begin(), found.diagnostics.begin(),
@@ -121,12 +120,12 @@ Answer run_with_tools(const Arguments& arguments, const Context& context) {
   read_settings(arguments, context, settings);
   settings.compile.lenient = !settings.run.strict;
   load_machine("wse3-sdk", settings.compile.tunings);  // So that a mistake is found at once.
-  Workshop workshop(settings);                         // Before --at has set a limit.
+  Hub hub(settings);                                   // Before --at has set a limit.
   read_watching_options(arguments, settings);
 
-  const int exit_code = attend(arguments, workshop);
+  const int exit_code = attend(arguments, hub);
   const bool interrupted = context.stop != nullptr && *context.stop;
-  Findings found = workshop.findings();
+  CommandRecord found = hub.record();
   if (interrupted || (found.reported && found.reported->record.status == Status::interrupted)) {
     settings.watch = {};
     settings.shakes = 0;

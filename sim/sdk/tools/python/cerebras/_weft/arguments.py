@@ -31,7 +31,7 @@ def label(call: str) -> str:
     return f"{call} at {os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
 
 
-def doubt(message: str, strict: bool) -> None:
+def warn_unless_strict(message: str, strict: bool) -> None:
     """For a likely mistake that does no harm by itself."""
     if strict:
         raise ValueError(message)
@@ -62,7 +62,7 @@ def check_tensor(tensor: object, shape: tuple[int, int, int], strict: bool) -> N
     if tensor.size < columns * rows * count:
         raise ValueError(message)
     if tensor.size > columns * rows * count:
-        doubt(message, strict)
+        warn_unless_strict(message, strict)
 
 
 def words_of(tensor: NDArray[Any], shape: tuple[int, int, int], by_columns: bool) -> bytes:

@@ -93,7 +93,7 @@ class SdkRuntime:
         if not isinstance(symbol, str):
             raise TypeError(f"a symbol's name must be a string, not {symbol!r}")
         if symbol not in self._program.exports:
-            arguments.doubt(self._not_exported(symbol), self._program.strict)
+            arguments.warn_unless_strict(self._not_exported(symbol), self._program.strict)
         if symbol not in self._names:
             self._names.append(symbol)
         return _FIRST_ID + self._names.index(symbol)

@@ -27,16 +27,16 @@ struct EndedRun {
 };
 
 /// All that has come of the command.
-struct Findings {
+struct CommandRecord {
   std::vector<RunRecord> runs;
   std::shared_ptr<const EndedRun> reported;  ///< The first that failed, or else the last.
   std::vector<Diagnostic> diagnostics;       ///< The user has seen them.
   bool has_refused = false;                  ///< A program, or a call.
 };
 
-class Workshop {
+class Hub {
  public:
-  explicit Workshop(commands::Settings settings);
+  explicit Hub(commands::Settings settings);
 
   /// Their context may be used from any thread.
   const commands::Settings& settings() const { return settings_; }
@@ -52,7 +52,7 @@ class Workshop {
 
   void add(std::shared_ptr<const EndedRun> run);
   std::shared_ptr<const EndedRun> latest_run() const;
-  Findings findings() const;
+  CommandRecord record() const;
 
  private:
   std::shared_ptr<const Build> keep(Build build);
@@ -61,7 +61,7 @@ class Workshop {
   commands::Settings settings_;
   std::shared_ptr<const Build> latest_build_;
   std::shared_ptr<const EndedRun> latest_run_;
-  Findings findings_;
+  CommandRecord record_;
 };
 
 }  // namespace weft::sdk
