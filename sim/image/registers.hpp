@@ -48,6 +48,9 @@ inline constexpr int filter_count =
         ///< count and the limit are its bounds.
 inline constexpr int filter_limit = 9;
 inline constexpr int filter_last_kept = 10;
+/// The same three again. Among the words of color n, they are those of the PE's nth filter.
+inline constexpr int numbered_filter = 11;
+inline constexpr int filter_words = 3;
 inline constexpr int words = 16;  ///< For each color.
 }  // namespace route_field
 

@@ -96,14 +96,19 @@ bool write_routing(Tile& tile, const Register& which, unsigned value) {
   return true;
 }
 
-/// Null if the color has none.
-FilterState* filter_of(Tile& tile, Color color) {
+/// Null if the field is no filter's, or there is no such filter.
+FilterState* filter_of(Tile& tile, Color color, int field) {
+  if (field >= route_field::numbered_filter + route_field::filter_words) return nullptr;
   const std::vector<ColorFilter>& filters = tile.plan->floor->kind->filters;
-  const auto found = std::ranges::find(filters, color, &ColorFilter::color);
-  return found == filters.end() ? nullptr : tile.filters() + (found - filters.begin());
+  const std::ptrdiff_t index =
+      field >= route_field::numbered_filter
+          ? number(color)
+          : std::ranges::find(filters, color, &ColorFilter::color) - filters.begin();
+  return index < std::ssize(filters) ? tile.filters() + index : nullptr;
 }
 
 std::int32_t& filter_field(FilterState& filter, int field) {
+  if (field >= route_field::numbered_filter) field -= route_field::filter_words;
   return field == route_field::filter_count   ? filter.count
          : field == route_field::filter_limit ? filter.limit
                                               : filter.last_kept;
@@ -120,7 +125,7 @@ Word read_field(Tile& tile, Color color, int field) {
   if (field == route_field::ring) return route.ring ? 1 : 0;
   if (field == route_field::pop) return static_cast<Word>(route.pop);
   if (field == route_field::torn_down) return has_color(tile.router.torn_down, color) ? 1 : 0;
-  FilterState* filter = field <= route_field::filter_last_kept ? filter_of(tile, color) : nullptr;
+  FilterState* filter = filter_of(tile, color, field);
   return filter != nullptr ? filter_field(*filter, field) : 0;
 }
 
@@ -168,10 +173,11 @@ bool write_field(Tile& tile, Color color, int field, unsigned value) {
     tile.general = true;  // The router clears this once no color is torn down.
     return true;
   }
-  FilterState* filter = field <= route_field::filter_last_kept ? filter_of(tile, color) : nullptr;
+  FilterState* filter = filter_of(tile, color, field);
   if (filter == nullptr) return false;
-  filter_field(*filter, field) = static_cast<std::int32_t>(value);
-  if (field == route_field::filter_limit) filter->laps = 0;
+  std::int32_t& written = filter_field(*filter, field);
+  written = static_cast<std::int32_t>(value);
+  if (&written == &filter->limit) filter->laps = 0;
   return true;
 }
 

@@ -102,8 +102,9 @@ Value set_local_color_config(const Use& use) {
   return use.unit.none();
 }
 
-/// Weft keeps a filter with its color, so the color's number serves as the filter's.
-Value get_filter_id(const Use& use) { return use.unit.word(routable_color(use, 0)); }
+/// Which filters a PE has is not known yet, so this id names the color: see
+/// tile_config/filters.csl.
+Value get_filter_id(const Use& use) { return use.unit.word(0x100 + routable_color(use, 0)); }
 
 constexpr auto of_layouts = std::to_array<Builtin>({
     {"@set_rectangle", 2, 2, set_rectangle},
