@@ -1,10 +1,10 @@
 #include "sdk/child.hpp"
 
-#include <fcntl.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -31,35 +31,41 @@ namespace {
   throw Error(std::move(refusal));
 }
 
+/// Returns 0, or else the cause of its failure.
+int spawn(pid_t& pid, std::vector<std::string> words, bool prints_to_stderr) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+  posix_spawn_file_actions_t files;
+  ::posix_spawn_file_actions_init(&files);
+  if (prints_to_stderr) ::posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+
+  sigset_t ignored_here;
+  ::sigemptyset(&ignored_here);
+  for (const int number : {SIGPIPE, SIGXFSZ}) ::sigaddset(&ignored_here, number);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+  const int cause =
+      ::posix_spawnp(&pid, arguments.front(), &files, &attributes, arguments.data(), environ);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&files);
+  return cause;
+}
+
 }  // namespace
 
-/// No other thread has been started yet, so the copy of this process may allocate. It looks for the
-/// program on its new PATH, which posix_spawnp() would not.
-Child::Child(const std::vector<std::string>& words,
-             const std::map<std::string, std::string>& variables, bool prints_to_stderr) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-
-  std::array<int, 2> report{};  // It closes unwritten if the program starts.
-  if (::pipe2(report.data(), O_CLOEXEC) != 0) fail_to_start(words.front(), errno);
-  pid_ = ::fork();
-  int cause = errno;
-  if (pid_ == 0) {
-    for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
-    if (prints_to_stderr) ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    for (const int ignored_here : {SIGPIPE, SIGXFSZ}) std::signal(ignored_here, SIG_DFL);
-    ::execvp(arguments.front(), arguments.data());
-    cause = errno;
-    std::_Exit(::write(report[1], &cause, sizeof cause) > 0 ? 127 : 126);
+Child::Child(std::vector<std::string> words, const std::map<std::string, std::string>& variables,
+             bool prints_to_stderr) {
+  for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
+  int cause = spawn(pid_, words, prints_to_stderr);
+  if (cause == ENOEXEC) {  // A shell takes a script that has no `#!` line for one of its own.
+    words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
+    cause = spawn(pid_, words, prints_to_stderr);
   }
-  ::close(report[1]);
-  const bool has_failed = pid_ < 0 || ::read(report[0], &cause, sizeof cause) > 0;
-  ::close(report[0]);
-  if (!has_failed) return;
-  if (pid_ > 0) ::waitpid(pid_, nullptr, 0);
-  fail_to_start(words.front(), cause);
+  if (cause != 0) fail_to_start(words.front(), cause);
 }
 
 std::optional<int> Child::exit_code() {

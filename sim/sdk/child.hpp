@@ -12,8 +12,9 @@ namespace weft::sdk {
 
 class Child {
  public:
-  /// It gets this process's environment, with `variables` set. Throws Error if it cannot start.
-  Child(const std::vector<std::string>& words, const std::map<std::string, std::string>& variables,
+  /// Sets `variables` in this process too, so that the program is looked for on the new PATH. No
+  /// other thread may be running. Throws Error if it cannot start.
+  Child(std::vector<std::string> words, const std::map<std::string, std::string>& variables,
         bool prints_to_stderr);
 
   /// As a shell gives it, once the process has ended.
