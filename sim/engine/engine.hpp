@@ -90,4 +90,9 @@ struct Outcome {
 /// outcome's memories.
 Outcome run(const Image& image, const Setup& setup, const Options& options = {});
 
+/// Other tiles have run past a fault. If the outcome has one, a second run that stops there gives
+/// the state of its cycle. run() has done this already.
+Outcome stopped_at_fault(Outcome outcome, const Image& image, const Setup& setup,
+                         const Options& options);
+
 }  // namespace weft::engine

@@ -92,6 +92,7 @@ std::vector<MachineKey> keys_of(MachineSpec& machine) {
       {"compiler.descriptor_load", &compiler.descriptor_load, 0, max_cost, 0},
       {"host.latency", &host.latency, least_host_latency, 1'000'000, 200},
       {"host.word_cycles", &host.word_cycles, 0, max_cost, 1},
+      {"host.patience", &host.patience, least_host_latency, 2'000'000'000, 1'000'000},
       {"energy.flop_fj", &energy.flop_fj, 0, max_energy, 1000},
       {"energy.memory_read_fj", &energy.memory_read_fj, 0, max_energy, 2000},
       {"energy.memory_write_fj", &energy.memory_write_fj, 0, max_energy, 2500},

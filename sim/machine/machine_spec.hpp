@@ -111,6 +111,7 @@ struct CompilerSpec {
 struct HostSpec {
   int latency = 0;      ///< Cycles for each copy, and from the last move to the host's next call.
   int word_cycles = 0;  ///< For each element that one channel copies.
+  int patience = 0;     ///< Cycles after which it goes on, though the fabric has not come to rest.
 };
 
 /// Femtojoules for each event that a run counts.

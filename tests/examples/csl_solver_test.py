@@ -59,7 +59,7 @@ class CslSolver(unittest.TestCase):
 
     def test_fast_forwarding_past_the_hosts_pauses_changes_no_cycle(self):
         self.compile("wse3", 8, 8, 6, 6)
-        host = "cs_python solve.py --tol2=-1 --maxit 900"
+        host = "--tune host.patience=65536 cs_python solve.py --tol2=-1 --maxit 900"
         reports = [json.loads(self.weft(f"sdk --json - {how} {host}"))
                    for how in ("", "--every-cycle")]
         self.assertGreater(reports[0]["cycles"], 8 * 65536)

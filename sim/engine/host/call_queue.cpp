@@ -55,6 +55,7 @@ std::optional<CallQueue::Delivery> CallQueue::offer(std::list<OpenCall>::iterato
     take(*open, index, pause);
     return true;
   }));
+  open->met_motion |= taken > 0 && !pause.at_rest;
   // Words that have just been fed have had no time to enter.
   if (taken == 0 || call.kind == CallKind::drain) {
     std::erase_if(open->streaming, [&](const auto& stream) {
@@ -62,6 +63,7 @@ std::optional<CallQueue::Delivery> CallQueue::offer(std::list<OpenCall>::iterato
     });
   }
   if (open->untaken.empty() && open->streaming.empty()) {
+    if (call.kind == CallKind::read && came_too_soon(*open, pause)) note_impatience(open->number);
     if (call.brings_words()) replies[open->number] = std::move(open->brought);
     open_.erase(open);
   }
@@ -120,6 +122,18 @@ void CallQueue::copy(OpenCall& open, int index, const fabric::HostAccess& pe) {
       if (is_long) place[1] = static_cast<Word>(word >> 16);
     }
   }
+}
+
+/// In a long run, PEs that are done early are read early, while the read waits for the others. That
+/// does no harm if they still hold the same words once the fabric rests.
+bool CallQueue::came_too_soon(const OpenCall& read, const Pause& pause) {
+  if (!read.met_motion) return false;
+  if (!pause.at_rest) return true;
+  const HostCall& call = script_.calls[read.number];
+  OpenCall again{.number = read.number, .brought = std::vector<std::uint32_t>(read.brought.size())};
+  for (int index = 0; index < call.pes(); ++index)
+    copy(again, index, fabric::HostAccess(fabric_, call.pe(index)));
+  return again.brought != read.brought;
 }
 
 /// The host has room for any number of words each way. So a feed that can get no further is done,

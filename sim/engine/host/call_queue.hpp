@@ -50,6 +50,10 @@ class CallQueue {
   /// A call that no PE can take may only be queued behind another. This gives the first of those.
   StuckCall stuck_at(std::size_t call) const;
 
+  void note_impatience(std::size_t call) { impatient_call_ = impatient_call_.value_or(call); }
+  /// As in HostEnd.
+  std::optional<std::size_t> impatient_call() const { return impatient_call_; }
+
   Replies replies;
   std::vector<Overrun> overruns;
 
@@ -61,6 +65,7 @@ class CallQueue {
     /// word among all that the PE sends.
     std::vector<std::pair<int, std::size_t>> streaming;
     std::vector<std::uint32_t> brought;
+    bool met_motion = false;  ///< Some PE took it while the fabric was not at rest.
   };
 
   std::vector<int> takers_of(const HostCall& call) const;
@@ -69,6 +74,7 @@ class CallQueue {
   bool can_take(const HostCall& call, Coord pe);
   void take(OpenCall& open, int index, const Pause& pause);
   void copy(OpenCall& open, int index, const fabric::HostAccess& pe);
+  bool came_too_soon(const OpenCall& read, const Pause& pause);
   bool has_streamed(OpenCall& open, int index, std::size_t first, const Pause& pause);
 
   fabric::Fabric& fabric_;
@@ -80,6 +86,7 @@ class CallQueue {
   /// For each stream out, the words that drains have laid claim to.
   std::vector<std::size_t> claimed_ = std::vector<std::size_t>(fabric_.world().host_outputs.end());
   bool met_a_running_task_ = false;
+  std::optional<std::size_t> impatient_call_;
 };
 
 }  // namespace weft::engine

@@ -105,6 +105,7 @@ void Conductor::act() {
     if (call.kind != HostCall::Kind::wait && call.kind != HostCall::Kind::poll) {
       if (const auto delivery = calls_.open(next_++, pause)) return follow(*delivery);
     } else if (may_pass(call)) {
+      if (!call.awaited && !at_rest_) calls_.note_impatience(next_);
       ++next_;
     } else if (at_rest_) {
       state_ = State::stuck;
@@ -126,7 +127,7 @@ bool Conductor::may_pass(const HostCall& wait) {
 }
 
 void Conductor::follow(const CallQueue::Delivery& delivery) {
-  stretch_ = first_stretch;
+  stretch_ = spec_.patience;
   lingered_ = 0;
   const HostCall& call = *delivery.call;
   if (!call.is_copy()) return run_until(pause_ + stretch_);
@@ -154,6 +155,7 @@ void Conductor::run_a_stretch() {
 HostEnd Conductor::end(Cycle cycles) const {
   const Cycle cut_off = at_rest_ ? std::max<Cycle>(pause_ - cycles, 0) : 0;
   HostEnd end{.calls = next_, .cycles = std::max<Cycle>(host_cycles_ - cut_off, 0)};
+  end.impatient_call = calls_.impatient_call();
   if (is_stuck()) end.stuck = calls_.stuck_at(calls_.obstacle_to(script_.calls[next_]).value());
   const fabric::Surroundings& world = fabric_.world();
   for (std::size_t stream = world.host_inputs.first(); stream < world.host_inputs.end(); ++stream) {

@@ -9,9 +9,10 @@
 //     fabric            |                | f, and its tasks |        |
 //               a copy's cost                          latency
 //
-// Some programs never rest. So the fabric is also paused after a *stretch*, which doubles for as
-// long as the host gets no further. A PE that is always in one task or another would seldom be met
-// between two, so after a stretch the host *lingers*, and looks in every cycle for a while.
+// Some programs never rest. So the fabric is also paused after a *stretch*, which starts at
+// `host.patience` cycles and doubles for as long as the host gets no further. A PE that is always
+// in one task or another would seldom be met between two, so after a stretch the host *lingers*,
+// and looks in every cycle for a while.
 //
 // Every pause falls on a cycle that the program and the script decide, however the run is cut into
 // calls of advance(), and whether or not the script is whole from the start. Fast-forwarding passes
@@ -52,7 +53,6 @@ class Conductor {
     stuck,
   };
 
-  static constexpr Cycle first_stretch = Cycle{1} << 16;
   static constexpr int lingering_cycles = 1 << 10;
 
   bool step_to_pause(Cycle limit);
@@ -77,11 +77,11 @@ class Conductor {
 
   State state_ = State::running;
   bool at_rest_ = false;
-  Cycle pause_ = first_stretch;
+  Cycle pause_ = spec_.patience;
   Cycle started_at_ = 0;    ///< The pause after which the fabric was last set running.
   Cycle host_free_at_ = 0;  ///< When its latest copy ends.
   Cycle host_cycles_ = 0;
-  Cycle stretch_ = first_stretch;
+  Cycle stretch_ = spec_.patience;
   int lingered_ = 0;
   std::size_t next_ = 0;  ///< Of the script's calls.
   bool has_polled_ = false;

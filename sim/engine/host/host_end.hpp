@@ -45,6 +45,9 @@ struct HostEnd {
   std::size_t calls = 0;  ///< That it got to.
   Cycle cycles = 0;       ///< In which nothing moved, and the fabric only waited for the host.
   std::optional<StuckCall> stuck;
+  /// The first read, or wait for everything, that went ahead while the fabric still moved. A read
+  /// that ended with the fabric at rest counts only if its words had changed by then.
+  std::optional<std::size_t> impatient_call;
   std::vector<Fed> fed;  ///< By PE.
 };
 
