@@ -26,11 +26,13 @@ struct Export {
   Kind kind = Kind::variable;
   std::int32_t address = 0;
   bool writable = true;
+  int element_bits = 0;  ///< Of a variable that holds numbers of one type. Otherwise 0.
 
   Word number = 0;  ///< Of a function, for the mailbox.
   /// Indexes Kernel::code: where the host's task goes on for this function. Only messages ask.
   std::int32_t entry = -1;
   std::vector<Type> parameters;
+  std::vector<int> parameter_bits;  ///< As declared: a narrow integer is held in a wider Type.
   std::optional<Type> result;
 };
 

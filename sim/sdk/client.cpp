@@ -42,7 +42,9 @@ class Client {
 
   /// The tool has gone without a stop(). One that never waited for anything has run nothing.
   void leave() {
-    if (!live_ || !has_waited_) return;
+    if (!live_) return;
+    live_->tell_dropped_calls();
+    if (!has_waited_) return;
     live_->run_on_alone();
     end(false);
   }
@@ -79,9 +81,11 @@ class Client {
   }
 
   Envelope attach(Envelope& request) {
-    const std::shared_ptr<const EndedRun> latest = hub_.latest_run();
-    if (!latest || latest->record.folder != request.head.at("folder").get<std::string>())
-      fail(Code{"host-call"}, {}, "that program is not the latest that this `weft sdk` has run");
+    const auto latest = hub_.latest_run_of(request.head.at("folder").get<std::string>());
+    if (!latest) {
+      fail(Code{"host-call"}, {},
+           "that is not among the last {} folders that this `weft sdk` has run", Hub::kept_folders);
+    }
     ended_ = latest;
     build_ = latest->build;
     return description();
@@ -98,7 +102,7 @@ class Client {
   Envelope run(Envelope& request) {
     if (!build_ || live_ || ended_) fail(Code{"host-call"}, {}, "a program runs once");
     live_ = std::make_unique<LiveRun>(hub_, connection_, build_, folder_,
-                                      request.head.at("log").get<std::string>());
+                                      request.head.at("log_folder").get<std::string>());
     return {};
   }
 

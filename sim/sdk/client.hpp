@@ -2,10 +2,10 @@
 //
 //     compile   the flags of `cslc`              the build, the kernels' files, and what to print
 //     open      a build, and its folder          its size, its offset and its exports
-//     run       where the log goes
+//     run       where the logs go
 //     call      one HostCall                     its number; after a wait, the words that have come
 //     stop      the last wait                    the same
-//     attach    a folder                         as for `open`, if that was the latest to run
+//     attach    a folder                         as for `open`, if that has run of late
 //     peek      a symbol, and a rectangle        the words that lie there
 //
 // A request that is refused gets `refused`, and one during which the run fails gets `failed`.

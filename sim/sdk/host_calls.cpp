@@ -131,9 +131,13 @@ Json exports_json(const Image& image) {
   }
   return output::list_of(all, [](const auto& entry) {
     Json json{{"name", entry.first}};
-    if (entry.second->kind == Export::Kind::function) {
+    const Export& named = *entry.second;
+    if (named.kind == Export::Kind::function) {
       json["parameters"] =
-          output::list_of(entry.second->parameters, [](Type type) { return traits_of(type).name; });
+          output::list_of(named.parameters, [](Type type) { return traits_of(type).name; });
+      json["parameter_bits"] = named.parameter_bits;
+    } else {
+      json["element_bits"] = named.element_bits;
     }
     return json;
   });

@@ -7,7 +7,8 @@
 
 namespace weft::sdk {
 
-/// What the host may name: each with its `name` and, for a function, its `parameters`.
+/// What the host may name: each with its `name`, and a function's `parameters` and
+/// `parameter_bits` or a variable's `element_bits`.
 Json exports_json(const Image& image);
 
 /// `earlier` is how many calls the script has.

@@ -52,12 +52,18 @@ void Hub::add(std::shared_ptr<const EndedRun> run) {
   record_.runs.push_back(run->record);
   if (!record_.reported || record_.reported->record.status == Status::finished)
     record_.reported = run;
-  latest_run_ = std::move(run);
+  std::erase_if(latest_runs_,
+                [&](const auto& it) { return it->record.folder == run->record.folder; });
+  if (latest_runs_.size() == kept_folders) latest_runs_.erase(latest_runs_.begin());
+  latest_runs_.push_back(std::move(run));
 }
 
-std::shared_ptr<const EndedRun> Hub::latest_run() const {
+std::shared_ptr<const EndedRun> Hub::latest_run_of(const std::string& folder) const {
   const std::scoped_lock lock(mutex_);
-  return latest_run_;
+  for (const auto& run : latest_runs_) {
+    if (run->record.folder == folder) return run;
+  }
+  return nullptr;
 }
 
 CommandRecord Hub::record() const {

@@ -36,6 +36,9 @@ struct CommandRecord {
 
 class Hub {
  public:
+  /// A run that is kept holds the memory of all its PEs.
+  static constexpr std::size_t kept_folders = 4;
+
   explicit Hub(commands::Settings settings);
 
   /// Their context may be used from any thread.
@@ -51,7 +54,8 @@ class Hub {
   void show(const Diagnostic& diagnostic);
 
   void add(std::shared_ptr<const EndedRun> run);
-  std::shared_ptr<const EndedRun> latest_run() const;
+  /// Null if that is not among the last few folders to have run.
+  std::shared_ptr<const EndedRun> latest_run_of(const std::string& folder) const;
   CommandRecord record() const;
 
  private:
@@ -60,7 +64,7 @@ class Hub {
   mutable std::mutex mutex_;
   commands::Settings settings_;
   std::shared_ptr<const Build> latest_build_;
-  std::shared_ptr<const EndedRun> latest_run_;
+  std::vector<std::shared_ptr<const EndedRun>> latest_runs_;  ///< One for a folder, oldest first.
   CommandRecord record_;
 };
 

@@ -5,9 +5,9 @@
 #include "analysis/hang/host_waits.hpp"
 #include "analysis/wording.hpp"
 #include "api/internal.hpp"
-#include "base/safe_file.hpp"
 #include "commands/shared/run_report.hpp"
 #include "commands/shared/skipping_text.hpp"
+#include "sdk/run_logs.hpp"
 
 namespace weft::sdk {
 namespace {
@@ -48,12 +48,12 @@ std::string record_text(const RunRecord& run, const commands::ProgramSummary& pr
 }  // namespace
 
 LiveRun::LiveRun(Hub& hub, const Connection& connection, std::shared_ptr<const Build> build,
-                 std::string folder, std::filesystem::path log)
+                 std::string folder, std::filesystem::path log_folder)
     : hub_(hub),
       connection_(connection),
       build_(std::move(build)),
       folder_(std::move(folder)),
-      log_(std::move(log)) {
+      log_folder_(std::move(log_folder)) {
   script_->channels = build_->channels;
   set_host(simulation_, script_);
   session_ = start_session(simulation_, run_options());
@@ -70,6 +70,8 @@ RunOptions LiveRun::run_options() {
 void LiveRun::watch(Cycle cycle) {
   const commands::Context& context = hub_.settings().context;
   if (context.stop != nullptr && *context.stop) stop_ = true;
+  latest_cycle_ = cycle;
+  tell_long_wait(cycle);
   const double seconds = waiting_.seconds();
   if (seconds < next_look_) return;
   next_look_ = seconds + 0.05;
@@ -85,6 +87,7 @@ std::size_t LiveRun::add(HostCall call) {
 bool LiveRun::catch_up(engine::Goal goal) {
   waiting_ = {};
   next_look_ = 0;
+  waits_since_ = latest_cycle_;
   caught_up_ = script_->calls.size();
   const bool goes_on = session_->catch_up(goal);
   if (caught_up_ > 0) hub_.settings().context.log("back from " + script_->calls.back().label);
@@ -92,10 +95,46 @@ bool LiveRun::catch_up(engine::Goal goal) {
   return goes_on;
 }
 
+void LiveRun::tell_dropped_calls() {
+  if (script_->calls.size() == caught_up_) return;
+  const auto later = static_cast<std::int64_t>(script_->calls.size() - caught_up_ - 1);
+  hub_.show(warning(Code{"calls-dropped"}, {}, "the script ended without stop(), so {}{} never ran",
+                    script_->calls[caught_up_].label,
+                    later > 0 ? " and " + counted(later, "later call") : "")
+                .with_note("a call with nonblock=True runs once the script waits for something"));
+}
+
 void LiveRun::run_on_alone() {
   is_alone_ = true;
   script_->calls.resize(caught_up_);
   session_->catch_up(engine::Goal::rest);
+}
+
+/// A PE that loops until a flag is set never rests, so its hang looks like a long run.
+void LiveRun::tell_long_wait(Cycle cycle) {
+  constexpr Cycle long_wait = 1'000'000'000;
+  if (has_told_long_wait_ || cycle - waits_since_ < long_wait || caught_up_ == 0) return;
+  has_told_long_wait_ = true;
+  hub_.show(
+      warning(Code{"long-wait"}, {}, "{} has waited for {}, and the PEs still run",
+              script_->calls[caught_up_ - 1].label, counted(long_wait, "cycle"))
+          .with_note("a loop that waits for a flag never ends if a task is to set it, since one "
+                     "task runs at a time")
+          .with_note(
+              "to see where the PEs stand, press Ctrl-C, or give `weft sdk` a `--max-cycles`"));
+}
+
+void LiveRun::tell_impatience(const Result& result) {
+  const std::optional<std::size_t> call = outcome_of(result).host.value().impatient_call;
+  if (!call) return;
+  hub_.show(
+      warning(Code{"host-impatient"}, {}, "{} went ahead while the PEs were still running",
+              script_->calls[*call].label)
+          .with_note(fmt::format("once `unblock_cmd_stream` has been called, the host waits for "
+                                 "them only for `host.patience`, which is {}",
+                                 counted(image_of(result).machine.host.patience, "cycle")))
+          .with_note(
+              "if their work has an end, make that call there, or raise the key with `--tune`"));
 }
 
 void LiveRun::tell_overruns() {
@@ -117,9 +156,12 @@ std::shared_ptr<const EndedRun> LiveRun::end(bool was_stopped) {
   const commands::RunSummary summary = commands::summarize(result, hub_.settings().compile);
   const RunRecord record{folder_, result.status(), result.cycles(),
                          outcome_of(result).host.value().cycles};
-  write_log(summary);
+  for (const Diagnostic& said :
+       write_logs(log_folder_, summary, outcome_of(result), since_start_.seconds()))
+    hub_.show(said);
   hub_.settings().context.log(commands::skipping_text(outcome_of(result)));
   hub_.settings().context.advise(record_text(record, summary.program, was_stopped));
+  tell_impatience(result);
   tell_diagnostics(result, was_stopped);
   const auto ended = std::make_shared<const EndedRun>(EndedRun{record, build_, script_, result});
   hub_.add(ended);
@@ -138,20 +180,6 @@ void LiveRun::tell_diagnostics(const Result& result, bool was_stopped) {
   if (!has_finished || !was_stopped) return;
   for (const Diagnostic& said : left_unfinished(image_of(result), outcome_of(result)))
     hub_.show(said);
-}
-
-void LiveRun::write_log(const commands::RunSummary& summary) {
-  std::string text;
-  for (const Print& line : summary.prints) text += fmt::format("@{} {}\n", line.cycle, line.text);
-  if (summary.prints_left_out > 0)
-    text += fmt::format("[{} left out]\n", counted(summary.prints_left_out, "more print"));
-  try {
-    write_file(log_, text);
-  } catch (const Error& problem) {
-    Diagnostic said = problem.diagnostics().front();
-    said.severity = text.empty() ? Severity::note : Severity::warning;
-    hub_.show(said);
-  }
 }
 
 }  // namespace weft::sdk

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "sources/bundled_files.hpp"
+#include "weft/weft.hpp"
 
 namespace weft {
 std::span<const BundledFile> sdk_tools();  // Made by CMake.
@@ -80,6 +81,7 @@ std::map<std::string, std::string> Toolbox::environment() const {
   return {{"PATH", before(folder_ / "bin", path.empty() ? "/usr/bin:/bin" : path)},
           {"PYTHONPATH", before(folder_ / "python", variable("PYTHONPATH"))},
           {"WEFT_SDK", folder_},
+          {"WEFT_SDK_VERSION", std::string(version())},
           {"WEFT_SDK_HOME", fs::read_symlink("/proc/self/exe", problem).parent_path()}};
 }
 

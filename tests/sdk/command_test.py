@@ -36,6 +36,12 @@ class Command(SdkCase):
         for options in [["--profil"], ["--tune", "ramp.latncy=1"], ["--html", "no/such/page.html"]]:
             self.assertEqual(self.weft("sdk", *options, "echo", "ran", code=2).stdout, "")
 
+    def test_a_script_needs_no_first_line_to_name_its_shell(self):
+        script = self.folder / "plain"
+        script.write_text('echo "$1"\n')
+        script.chmod(0o755)
+        self.assertEqual(self.weft("sdk", "./plain", "a  b").stdout, "a  b\n")
+
     def test_the_tools_are_gone_afterwards(self):
         tools = self.shell("command -v cslc").stdout.strip()
         self.assertIn("weft-sdk-", tools)
@@ -60,6 +66,13 @@ class Compiler(SdkCase):
                          {"params": {"width": "2", "height": "1"}, "colors": {}})
         self.assertRegex(self.shell("cs_readelf -m deep/er/bin/out_1_0.elf").stdout,
                          r" x +\d+ +16\n")
+
+    def test_the_version_and_a_copy_of_out_json(self):
+        self.assertEqual(self.weft("sdk", "cslc", "--version").stdout.split()[-1],
+                         self.weft("--version").stdout.split()[-1])
+        self.shell(f"{CSLC} --params=width:2 --output-json=copy.json")
+        self.assertEqual(json.loads((self.folder / "copy.json").read_text())["params"],
+                         {"width": "2"})
 
     def test_a_mistake_is_told_by_cslc_and_leaves_no_old_program(self):
         for flags, said in [("--params=width", "NAME:VALUE"), ("--arch=wse9", "wse9"),

@@ -67,6 +67,48 @@ class Hangs(SdkCase):
         self.assert_says(said, "warning[launch-unfinished]", "warning[wavelets-unsent]")
         self.assertNotIn("wavelets-left", said)
 
+    def test_a_very_long_wait_is_told_once(self):
+        script = 'runner.launch("await_spin"); read_x()'
+        self.assertNotIn("warning[", self.host(script, "--max-cycles", "990000000", code=5).stderr)
+        said = self.host(script, "--max-cycles", "2100000000", code=5).stderr
+        self.assert_says(said, "warning[long-wait]: memcpy_d2h of `x` at run.py:", "Ctrl-C")
+        self.assertEqual(said.count("warning["), 1)
+
+
+class Impatience(SdkCase):
+    def test_the_host_waits_for_work_that_goes_on_after_unblock_cmd_stream(self):
+        report = self.report(
+            'runner.launch("count", 20000); same(read_x()[0], 20000); runner.stop()')
+        self.assertGreater(report["cycles"], 100_000)
+        self.assertEqual(report["diagnostics"], [])
+
+    def test_the_first_read_or_stop_that_overtakes_it_is_told(self):
+        for calls, named in [("read_x(); read_x(); ", "memcpy_d2h of `x`"), ("", "stop")]:
+            script = f'runner.launch("count", 20000); {calls}runner.stop()'
+            said, stepped = (self.host(script, "--tune", "host.patience=50000", *how).stderr
+                             for how in [[], ["--every-cycle"]])
+            self.assert_says(said, f"warning[host-impatient]: {named} at run.py:",
+                             "`host.patience`, which is 50,000 cycles")
+            self.assertEqual(said.count("warning["), 1)
+            self.assertEqual(said, stepped)
+
+    def test_a_pe_that_is_read_before_the_others_is_told_only_if_it_was_not_done(self):
+        for times, is_told in [(4000, False), (9000, True)]:
+            done = self.host(f"""
+                runner.launch("count", {times})
+                runner.launch("relay", 30000, 30000)
+                print(read_x()[8] < {times})
+                runner.stop()""", "--tune", "host.patience=50000")
+            self.assertEqual(done.stdout, f"{is_told}\n")
+            self.assertEqual("host-impatient" in done.stderr, is_told)
+
+    def test_calls_that_nothing_waited_for_are_told(self):
+        for before in ["", "read_x(); "]:
+            said = self.host(before + 'runner.launch("fail", nonblock=True)').stderr
+            self.assert_says(said, "warning[calls-dropped]",
+                             f"launch of `fail` at run.py:{FIRST_LINE} never ran")
+        self.assertNotIn("warning[", self.host("read_x()").stderr)
+
 
 class Endings(SdkCase):
     def test_a_fault_and_the_cycle_limit(self):
@@ -130,8 +172,12 @@ class BadArguments(SdkCase):
             "runner.launch('afine')": "did you mean `affine`?",
             "runner.launch('x')": "a variable, not a function",
             "runner.launch('affine', 1)": "takes 2 arguments, not 1",
-            "runner.launch('affine', 1, 0.5)": "argument 2 of `affine` is an i16",
+            "runner.launch('affine', 1, 0.5)": "argument 2 of `affine` is of type i16",
             "runner.launch('affine', 1, 70000)": "cannot hold 70000",
+            "runner.launch('narrow', 256, True)": "type u8, and cannot hold 256",
+            "runner.launch('narrow', 255, 2)": "type bool, and cannot hold 2",
+            "runner.launch('count', 10**400)": "cannot hold 1000",
+            "runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4, nonblocking=1)": "memcpy_h2d() got an",
             "runner.launch('affine', '1', 1)": "must be a number",
             "runner.task_wait(3)": "needs a task",
             "runner.read_symbol(0, 0, 'spinz')": "did you mean `spins`?",
@@ -159,6 +205,8 @@ class BadArguments(SdkCase):
 
     def test_what_does_no_harm_by_itself_is_a_warning_unless_strict(self):
         for script, said in [("runner.get_id('y')", "no PE exports `y`"),
-                             ("runner.memcpy_h2d(x, ramp, 0, 0, 1, 1, 4)", "has 24 elements")]:
+                             ("runner.memcpy_h2d(x, ramp, 0, 0, 1, 1, 4)", "has 24 elements"),
+                             ("runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4, "
+                              "data_type=MemcpyDataType.MEMCPY_16BIT)", "copies them as halves")]:
             self.assert_says(self.host(script).stderr, f"run.py:{FIRST_LINE}: RuntimeWarning", said)
             self.assert_says(self.host(script, "--strict", code=1).stderr, "ValueError", said)

@@ -13,6 +13,7 @@ namespace {
 using Kind = HostCall::Kind;
 constexpr int width = 3;
 constexpr int height = 12;
+constexpr int patience = 1 << 16;
 
 class Pausing : public testing::TestWithParam<const char*> {
  protected:
@@ -47,6 +48,7 @@ class Pausing : public testing::TestWithParam<const char*> {
     const auto expect_same = [&](const engine::Outcome& outcome, const char* how) {
       EXPECT_EQ(test::differences(image_, plain, outcome), "") << how;
       EXPECT_EQ(outcome.host->cycles, plain.host->cycles) << how;
+      EXPECT_EQ(outcome.host->impatient_call, plain.host->impatient_call) << how;
     };
     expect_same(engine::run(image_, setup, {.threads = 3, .grain = 0}), "on threads");
     expect_same(engine::run(image_, setup, {.trial = {.eager = true}, .epoch_ticks = 100}),
@@ -76,9 +78,10 @@ class Pausing : public testing::TestWithParam<const char*> {
     return plain;
   }
 
-  Program program_ = Program::from_file(
-      "tests/sdk/programs/layout.csl",
-      {.parameters = {{"height", std::to_string(height)}}, .machine = GetParam()});
+  Program program_ = Program::from_file("tests/sdk/programs/layout.csl",
+                                        {.parameters = {{"height", std::to_string(height)}},
+                                         .machine = GetParam(),
+                                         .tunings = {"host.patience=" + std::to_string(patience)}});
   const Image& image_ = image_of(program_);
   std::shared_ptr<HostScript> script_ = std::make_shared<HostScript>();
 };
@@ -100,7 +103,9 @@ TEST_P(Pausing, AFunctionThatOutlastsAStretch) {
   transfer(Kind::write, 0, 4);
   launch("relay", {12'000, 12'000});
   transfer(Kind::read, 0, 4);
-  EXPECT_GT(expect_always_the_same().cycles, 1 << 16);
+  const engine::Outcome outcome = expect_always_the_same();
+  EXPECT_GT(outcome.cycles, patience);
+  EXPECT_EQ(outcome.host->impatient_call, std::nullopt);
   EXPECT_GT(engine::run(image_, {.host = script_}, {.trial = {.eager = true}}).skipping.cycles, 0);
 }
 
@@ -109,7 +114,7 @@ TEST_P(Pausing, AnAttemptAtSkippingOutlastsAStretch) {
   transfer(Kind::read, 0, 4);
   const Cycle cycles = expect_always_the_same().cycles;
   const auto skipping = engine::run(image_, {.host = script_}, {.trial = {.eager = true}}).skipping;
-  EXPECT_GT(skipping.period * 5, 1 << 16);
+  EXPECT_GT(skipping.period * 5, patience);
   EXPECT_GT(skipping.cycles, cycles / 2);
 }
 
@@ -117,7 +122,9 @@ TEST_P(Pausing, AProgramThatNeverRests) {
   launch("spin");
   transfer(Kind::write, 0, 4);
   transfer(Kind::read, 0, 4);
-  EXPECT_EQ(expect_always_the_same().ending, engine::Ending::finished);
+  const engine::Outcome outcome = expect_always_the_same();
+  EXPECT_EQ(outcome.ending, engine::Ending::finished);
+  EXPECT_EQ(outcome.host->impatient_call, 4);
 }
 
 TEST_P(Pausing, AHostThatIsStuck) {

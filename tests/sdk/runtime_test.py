@@ -1,5 +1,7 @@
 """What a script can do through SdkRuntime. The scripts check their own results."""
 
+import json
+
 from harness import CSLC, SdkCase
 
 
@@ -61,6 +63,9 @@ class Copies(SdkCase):
             runner.memcpy_h2d_stride(x, ramp[10:14], 0, 0, 3, 2, 1, 2, 1)
             same(read_x()[::4], [10, 1, 11, 12, 1, 13])
             same(runner.coord_logical_to_physical((2, 1)), (6, 2))
+            same(runner.coord_logical_to_physical(2, 1), (6, 2))
+            same(runner.coord_logical_to_physical(logical_coords=(2, 1)), (6, 2))
+            same([int(MemcpyOrder.COL_MAJOR), int(MemcpyDataType.MEMCPY_32BIT)], [1, 0])
             runner.stop()""")
 
     def test_16_bit_elements_travel_in_the_low_half(self):
@@ -112,7 +117,8 @@ class Copies(SdkCase):
             runner.launch("affine", 2, 0)
             same(read_x(), 2 * ramp)
             runner.stop()
-            assert runner.read_symbol(2, 1, "spins", np.uint32)[0] > 1000""")
+            assert runner.read_symbol(2, 1, "spins", np.uint32)[0] > 1000""",
+                             "--tune", "host.patience=65536")
         self.assertEqual(report["status"], "finished")
 
 
@@ -154,6 +160,26 @@ class Debugging(SdkCase):
         done = self.shell(f"{CSLC}; python3 run.py; python look.py", code=1)
         self.assertEqual(done.stdout, "[16. 17. 18. 19.]\n[[4.0, 16.0], [8.0, 20.0]]\nTrue\n")
         self.assertIn("(0, 0) of the fabric is outside the program", done.stderr)
+
+    def test_debug_util_reads_the_latest_run_of_each_of_the_last_four_folders(self):
+        self.host("""
+            import shutil
+            from cerebras.sdk.debug.debug_util import debug_util
+            def run(folder, value):
+                other = SdkRuntime(shutil.copytree("out", folder, dirs_exist_ok=True))
+                other.load(); other.run(); other.launch("affine", 0, value); other.stop()
+            def first_of(folder): return debug_util(folder).get_symbol(4, 1, "x", "f")[0]
+            for value, folder in enumerate("abcdbe"): run(folder, value)
+            same([first_of(folder) for folder in "bcde"], [4, 2, 3, 5])
+            np.testing.assert_raises_regex(RuntimeError, "last 4 folders", first_of, "a")""")
+
+    def test_a_run_leaves_its_statistics(self):
+        report = self.report('runner.launch("relay", 50, 50); runner.stop()')
+        stats = json.loads((self.folder / "sim_stats.json").read_text())
+        self.assertEqual(stats["cycle_count"], report["cycles"])
+        self.assertEqual((stats["fabric_x"], stats["fabric_y"], stats["tile_count"]), (3, 2, 6))
+        self.assertAlmostEqual(stats["cycles_per_second"] * stats["sim_time"], report["cycles"])
+        self.assertIn("total_time", stats)
 
     def test_a_trace_is_read_record_by_record(self):
         (self.folder / "layout.csl").write_text("""

@@ -54,8 +54,10 @@ void export_function(Unit& unit, const Value& function, Export exported) {
     unit.fail(Code{"csl-type"}, "the host cannot call a generic or inline function");
   exported.kind = Export::Kind::function;
   exported.span = called.declaration->span;
-  for (const Field& field : function.type->fields)
+  for (const Field& field : function.type->fields) {
     exported.parameters.push_back(type_for_host(unit, field.type));
+    exported.parameter_bits.push_back(field.type->bit_size());
+  }
   if (function.type->element != unit.types.void_)
     exported.result = type_for_host(unit, function.type->element);
   unit.resources.calls.emplace_back(called, std::move(exported));
@@ -71,6 +73,10 @@ Value export_symbol(const Use& use) {
     return unit.none();
   }
   if (symbol.type()->is(Type::Kind::pointer)) exported.kind = Export::Kind::pointer;
+  const Type* element = symbol.type();
+  while (element->is(Type::Kind::pointer) || element->is(Type::Kind::array))
+    element = element->element;
+  if (element->is_integer() || element->is_float()) exported.element_bits = element->bit_size();
   const Value pointer = address_of(unit, symbol);
   exported.address = static_cast<std::int32_t>(bits_of(unit, pointer) / 2);
   unit.resources.exported_variables.emplace(exported.number, pointer);

@@ -88,10 +88,10 @@ def argument_word(value: Any, kind: str, what: str) -> int:
     if kind in FLOATS:
         as_float, as_bits = FLOATS[kind]
         return int(np.array(value, as_float).view(as_bits))
-    if not float(value).is_integer():
-        raise TypeError(f"{what} is an {kind}, and cannot be {value!r}")
-    number = int(float(value))
-    bits = 16 if kind.endswith("16") else 32
+    if not isinstance(value, numbers.Integral) and not float(value).is_integer():
+        raise TypeError(f"{what} is of type {kind}, and cannot be {value!r}")
+    number = int(value if isinstance(value, numbers.Integral) else float(value))
+    bits = 1 if kind == "bool" else int(kind[1:])
     if not -2**(bits - 1) <= number < 2**bits:
-        raise ValueError(f"{what} is an {kind}, and cannot hold {number}")
+        raise ValueError(f"{what} is of type {kind}, and cannot hold {number}")
     return number & 0xffff_ffff

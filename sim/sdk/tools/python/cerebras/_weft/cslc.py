@@ -49,6 +49,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("layout", metavar="LAYOUT", help="the file with the layout block")
     add("-o", "--output", default="out", metavar="FOLDER", help="where to write (out)")
+    add("--output-json", metavar="FILE", help="where to write a copy of out.json")
     add("--arch", choices=["wse2", "wse3"], type=str.lower, default="wse2")
     for option in ["--params", "--colors"]:
         add(option, type=pairs, action="extend", default=[], metavar="NAME:VALUE,...")
@@ -60,6 +61,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--warnings-as-errors", action="store_true")
     add("--disable-warnings", action="store_true")
     add("--verbose", action="store_true", help="show notes too")
+    add("--version", action="version", version=f"cslc of Weft {os.environ.get('WEFT_SDK_VERSION')}")
     idle = parser.add_argument_group("accepted, with no effect")
     for option in IDLE_OPTIONS:
         idle.add_argument(option, action="append", metavar="VALUE")
@@ -113,8 +115,10 @@ def compile_into(folder: Path, options: argparse.Namespace) -> int:
     (folder / "bin").mkdir(parents=True, exist_ok=True)
     for name, text in reply["kernels"]:
         (folder / "bin" / name).write_text(text, encoding="utf-8")
-    (folder / "out.json").write_text(
-        json.dumps({"params": flags["params"], "colors": flags["colors"]}, indent=2) + "\n")
+    settings = json.dumps({"params": flags["params"], "colors": flags["colors"]}, indent=2) + "\n"
+    (folder / "out.json").write_text(settings)
+    if options.output_json:
+        Path(options.output_json).write_text(settings)
     (folder / BUILD).write_bytes(build)
     return 0
 

@@ -33,7 +33,9 @@ class Program:
         self.strict = bool(facts["strict"])
         # The types of each function's parameters, and None for each variable.
         self.exports: dict[str, list[str] | None] = {
-            export["name"]: export.get("parameters") for export in facts["exports"]}
+            export["name"]: parameter_types(export) for export in facts["exports"]}
+        self.element_bits: dict[str, int] = {
+            export["name"]: export.get("element_bits", 0) for export in facts["exports"]}
 
     @staticmethod
     def open(folder: Folder) -> Program:
@@ -49,7 +51,7 @@ class Program:
         return Program._latest.get(os.path.realpath(folder)) or Program(folder, "attach")
 
     def run(self) -> None:
-        self.ask("run", log=os.path.abspath("sim.log"))
+        self.ask("run", log_folder=os.getcwd())
         Program._latest[self._folder] = self
 
     def ask(self, request: str, body: bytes = b"", **head: Any) -> tuple[dict[str, Any], bytearray]:
@@ -77,6 +79,14 @@ class Program:
     def read(self, x: int, y: int, symbol: str, dtype: DTypeLike) -> NDArray[Any]:
         pe = (integer("x", x), integer("y", y))
         return as_array(self.peek([*pe, 1, 1], symbol=str(symbol))[pe], symbol, dtype)
+
+
+def parameter_types(export: dict[str, Any]) -> list[str] | None:
+    """Weft names the type that holds each, such as "u16" for a `u8`, and gives its own bits."""
+    if "parameters" not in export:
+        return None
+    return ["bool" if bits == 1 else f"{held[0]}{bits}"
+            for held, bits in zip(export["parameters"], export["parameter_bits"])]
 
 
 def as_array(data: bytearray, symbol: str, dtype: DTypeLike) -> NDArray[Any]:

@@ -37,16 +37,27 @@ def __getattr__(name: str) -> Any:
     return unsupported.of_layout(name)
 
 
-class MemcpyDataType(enum.Enum):
+class _Numbered(enum.Enum):
+    """Unlike an IntEnum, it prints as its name."""
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+
+class MemcpyDataType(_Numbered):
     MEMCPY_32BIT = 0
     MEMCPY_16BIT = 1
 
 
-class MemcpyOrder(enum.Enum):
+class MemcpyOrder(_Numbered):
     """Of a tensor [h][w][n]: with n changing fastest, or with h."""
 
     ROW_MAJOR = 0
     COL_MAJOR = 1
+
+
+_WORDS = MemcpyDataType.MEMCPY_32BIT
+_BY_ROWS = MemcpyOrder.ROW_MAJOR
 
 
 @with_short_tracebacks
@@ -101,35 +112,42 @@ class SdkRuntime:
     get_symbol = get_id
 
     def memcpy_h2d(self, dest: int, src: NDArray[Any], px: int, py: int, w: int, h: int,
-                   elem_per_pe: int, *how: Any, **named: Any) -> Task:
-        """Every copy takes `streaming`, `data_type`, `order` and `nonblock`, in that order."""
-        return self._copy("memcpy_h2d", dest, src, (px, py, w, h), elem_per_pe, (1, 1), *how,
-                          **named)
+                   elem_per_pe: int, streaming: bool = False, data_type: MemcpyDataType = _WORDS,
+                   order: MemcpyOrder = _BY_ROWS, nonblock: bool = False) -> Task:
+        """With `streaming`, `dest` is a color. Otherwise it is an id from get_id()."""
+        return self._copy("memcpy_h2d", dest, src, (px, py, w, h), elem_per_pe, (1, 1), streaming,
+                          data_type, order, nonblock)
 
     def memcpy_d2h(self, dest: NDArray[Any], src: int, px: int, py: int, w: int, h: int,
-                   elem_per_pe: int, *how: Any, **named: Any) -> Task:
-        return self._copy("memcpy_d2h", src, dest, (px, py, w, h), elem_per_pe, (1, 1), *how,
-                          **named)
+                   elem_per_pe: int, streaming: bool = False, data_type: MemcpyDataType = _WORDS,
+                   order: MemcpyOrder = _BY_ROWS, nonblock: bool = False) -> Task:
+        return self._copy("memcpy_d2h", src, dest, (px, py, w, h), elem_per_pe, (1, 1), streaming,
+                          data_type, order, nonblock)
 
     def memcpy_h2d_rowbcast(self, dest: int, src: NDArray[Any], px: int, py: int, w: int, h: int,
-                            elem_per_pe: int, *how: Any, **named: Any) -> Task:
+                            elem_per_pe: int, streaming: bool = False,
+                            data_type: MemcpyDataType = _WORDS, order: MemcpyOrder = _BY_ROWS,
+                            nonblock: bool = False) -> Task:
         """All the PEs of a row get the same elements."""
         return self._copy("memcpy_h2d_rowbcast", dest, src, (px, py, w, h), elem_per_pe, (1, 1),
-                          *how, **named)
+                          streaming, data_type, order, nonblock)
 
     def memcpy_h2d_colbcast(self, dest: int, src: NDArray[Any], px: int, py: int, w: int, h: int,
-                            elem_per_pe: int, *how: Any, **named: Any) -> Task:
+                            elem_per_pe: int, streaming: bool = False,
+                            data_type: MemcpyDataType = _WORDS, order: MemcpyOrder = _BY_ROWS,
+                            nonblock: bool = False) -> Task:
         """All the PEs of a column get the same elements."""
         return self._copy("memcpy_h2d_colbcast", dest, src, (px, py, w, h), elem_per_pe, (1, 1),
-                          *how, **named)
+                          streaming, data_type, order, nonblock)
 
     def memcpy_h2d_stride(self, dest: int, src: NDArray[Any], px: int, py: int, w: int, h: int,
-                          elem_per_pe: int, row_stride: int, col_stride: int, *how: Any,
-                          **named: Any) -> Task:
+                          elem_per_pe: int, row_stride: int, col_stride: int,
+                          streaming: bool = False, data_type: MemcpyDataType = _WORDS,
+                          order: MemcpyOrder = _BY_ROWS, nonblock: bool = False) -> Task:
         """To every `row_stride`th PE along a row, in every `col_stride`th row."""
         stride = (integer("row_stride", row_stride, 1), integer("col_stride", col_stride, 1))
         return self._copy("memcpy_h2d_stride", dest, src, (px, py, w, h), elem_per_pe, stride,
-                          *how, **named)
+                          streaming, data_type, order, nonblock)
 
     def launch(self, symbol: str | int, *args: Any, nonblock: bool = False) -> Task:
         name, parameters = self._function(symbol, len(args))
@@ -157,9 +175,10 @@ class SdkRuntime:
     def is_task_done(self, task_handle: Task) -> bool:
         return self._started().poll(task_handle)
 
-    def coord_logical_to_physical(self, *logical_coords: Any) -> tuple[int, int]:
-        """Takes x and y, or a pair of them."""
-        x, y = logical_coords[0] if len(logical_coords) == 1 else logical_coords
+    def coord_logical_to_physical(self, logical_coords: Any,
+                                  y: int | None = None) -> tuple[int, int]:
+        """Takes a pair of x and y, or each by itself."""
+        x, y = logical_coords if y is None else (logical_coords, y)
         return self._program.offset[0] + integer("x", x), self._program.offset[1] + integer("y", y)
 
     def read_symbol(self, x: int, y: int, symbol_name: str,
@@ -224,9 +243,8 @@ class SdkRuntime:
                                     np.array(words, np.uint32).tobytes(), kind="launch", name=name)
 
     def _copy(self, call: str, target: int, tensor: NDArray[Any], place: tuple[int, int, int, int],
-              count: int, stride: tuple[int, int], streaming: bool = False,
-              data_type: MemcpyDataType = MemcpyDataType.MEMCPY_32BIT,
-              order: MemcpyOrder = MemcpyOrder.ROW_MAJOR, nonblock: bool = False) -> Task:
+              count: int, stride: tuple[int, int], streaming: bool, data_type: MemcpyDataType,
+              order: MemcpyOrder, nonblock: bool) -> Task:
         calls = self._running()
         if not isinstance(data_type, MemcpyDataType) or not isinstance(order, MemcpyOrder):
             raise TypeError("data_type must be a MemcpyDataType and order a MemcpyOrder, not "
@@ -242,6 +260,11 @@ class SdkRuntime:
         if not streaming:
             head.update(name=self._name_of(target),
                         is_16_bit=data_type is MemcpyDataType.MEMCPY_16BIT)
+            # The reverse is common: it packs two elements into each word.
+            if head["is_16_bit"] and self._program.element_bits.get(head["name"]) == 32:
+                arguments.warn_unless_strict(
+                    f"`{head['name']}` has elements of 32 bits, and MEMCPY_16BIT copies them as "
+                    "halves", self._program.strict)
         elif integer("a stream's color", target) >= _FIRST_ID:
             raise ValueError("with streaming=True, give a color, not an id from get_id()")
         else:
