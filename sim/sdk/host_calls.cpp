@@ -131,15 +131,19 @@ Json exports_json(const Image& image) {
   }
   return output::list_of(all, [](const auto& entry) {
     Json json{{"name", entry.first}};
-    if (entry.second->kind == Export::Kind::function) {
+    const Export& named = *entry.second;
+    if (named.kind == Export::Kind::function) {
       json["parameters"] =
-          output::list_of(entry.second->parameters, [](Type type) { return traits_of(type).name; });
+          output::list_of(named.parameters, [](Type type) { return traits_of(type).name; });
+      json["parameter_bits"] = named.parameter_bits;
+    } else {
+      json["element_bits"] = named.element_bits;
     }
     return json;
   });
 }
 
-HostCall read_call(const Letter& request, const Image& image, std::size_t earlier) {
+HostCall read_call(const Envelope& request, const Image& image, std::size_t earlier) {
   const Json& head = request.head;
   HostCall call{.kind = kinds_by_name.at(head.at("kind").get<std::string>()),
                 .label = head.at("label").get<std::string>()};

@@ -27,16 +27,19 @@ struct EndedRun {
 };
 
 /// All that has come of the command.
-struct Findings {
+struct CommandRecord {
   std::vector<RunRecord> runs;
   std::shared_ptr<const EndedRun> reported;  ///< The first that failed, or else the last.
   std::vector<Diagnostic> diagnostics;       ///< The user has seen them.
   bool has_refused = false;                  ///< A program, or a call.
 };
 
-class Workshop {
+class Hub {
  public:
-  explicit Workshop(commands::Settings settings);
+  /// A run that is kept holds the memory of all its PEs.
+  static constexpr std::size_t kept_folders = 4;
+
+  explicit Hub(commands::Settings settings);
 
   /// Their context may be used from any thread.
   const commands::Settings& settings() const { return settings_; }
@@ -51,8 +54,9 @@ class Workshop {
   void show(const Diagnostic& diagnostic);
 
   void add(std::shared_ptr<const EndedRun> run);
-  std::shared_ptr<const EndedRun> latest_run() const;
-  Findings findings() const;
+  /// Null if that is not among the last few folders to have run.
+  std::shared_ptr<const EndedRun> latest_run_of(const std::string& folder) const;
+  CommandRecord record() const;
 
  private:
   std::shared_ptr<const Build> keep(Build build);
@@ -60,8 +64,8 @@ class Workshop {
   mutable std::mutex mutex_;
   commands::Settings settings_;
   std::shared_ptr<const Build> latest_build_;
-  std::shared_ptr<const EndedRun> latest_run_;
-  Findings findings_;
+  std::vector<std::shared_ptr<const EndedRun>> latest_runs_;  ///< One for a folder, oldest first.
+  CommandRecord record_;
 };
 
 }  // namespace weft::sdk
