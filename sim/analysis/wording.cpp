@@ -121,13 +121,22 @@ std::string name_activity(const Image& image, const TileKind& kind, const TileSt
   }
 }
 
-std::string name_progress(const ThreadState& thread) {
-  if (thread.channel < 0 || thread.at_rest) return "";
+std::pair<std::int64_t, std::int64_t> progress_of(const ThreadState& thread) {
+  if (!thread.is_packed) return {thread.done, thread.total};
+  return {thread.done / 2, thread.total < 0 ? -1 : (thread.total + 1) / 2};
+}
+
+std::string name_count(const ThreadState& thread) {
+  const auto [done, total] = progress_of(thread);
   const bool on_fifo = thread.activity == Activity::fifo;
   const char* noun = on_fifo ? "value" : "wavelet";
   const char* verb = thread.sends ? (on_fifo ? "pushed" : "sent") : on_fifo ? "popped" : "received";
-  if (thread.total < 0) return fmt::format(": {} {}", counted(thread.done, noun), verb);
-  return fmt::format(": {} of {} {}", grouped(thread.done), counted(thread.total, noun), verb);
+  if (total < 0) return fmt::format("{} {}", counted(done, noun), verb);
+  return fmt::format("{} of {} {}", grouped(done), counted(total, noun), verb);
+}
+
+std::string name_progress(const ThreadState& thread) {
+  return thread.channel < 0 || thread.at_rest ? "" : ": " + name_count(thread);
 }
 
 }  // namespace weft::analysis

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/pe_names.hpp"
@@ -33,6 +34,11 @@ std::string name_route(const Image& image, const TileKind& kind, Color color);
 /// What a thread does, to follow its PE or PEs: "waits at row.w:9 to receive on socket `in` …".
 std::string name_activity(const Image& image, const TileKind& kind, const TileState& state,
                           const ThreadState& thread, bool plural = false);
+/// The wavelets or values that a waiting thread has passed, and those that its instruction has in
+/// all; -1 if that is endless.
+std::pair<std::int64_t, std::int64_t> progress_of(const ThreadState& thread);
+/// "3 of 4 wavelets received", for a thread that waits on a socket or a FIFO.
+std::string name_count(const ThreadState& thread);
 /// ": 3 of 4 wavelets received", or nothing where there is nothing to count.
 std::string name_progress(const ThreadState& thread);
 

@@ -71,6 +71,7 @@ std::vector<Rect> pes_at_fault(const Simulation& simulation, const Result& resul
 const Image& image_of(const Program& program);
 const Image& image_of(const Simulation& simulation);
 const Image& image_of(const Result& result);
+const Setup& setup_of(const Simulation& simulation);
 struct SymbolTable;
 const SymbolTable& symbols_of(const Program& program);
 const engine::Outcome& outcome_of(const Result& result);

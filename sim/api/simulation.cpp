@@ -214,6 +214,10 @@ bool sample(const Simulation& simulation, const RunOptions& options, const RunCo
                         engine_options(options, company), first, sampler);
 }
 
+const Setup& setup_of(const Simulation& simulation) {
+  return detail::Access::state(simulation).setup;
+}
+
 std::vector<Rect> pes_at_fault(const Simulation& simulation, const Result& result) {
   const detail::SimulationState& state = detail::Access::state(simulation);
   return analysis::pes_at_fault(state.image(), state.setup, outcome_of(result));

@@ -13,14 +13,11 @@ namespace weft::sdk {
 namespace {
 
 /// What the real runtime may wait for in vain, though Weft's does not.
-std::vector<Diagnostic> left_unfinished(const Image& image, const engine::Outcome& outcome) {
-  std::vector<Diagnostic> warnings;
-  for (const auto& [function, pes] : analysis::open_launches(image, outcome)) {
-    warnings.push_back(
-        warning(Code{"launch-unfinished"}, function->span,
-                "`{}` had not called `unblock_cmd_stream` on {} when the run stopped",
-                function->name, name_pes(pes)));
-  }
+std::vector<Diagnostic> left_unfinished(const Simulation& simulation, const Result& result) {
+  const Image& image = image_of(result);
+  const engine::Outcome& outcome = outcome_of(result);
+  std::vector<Diagnostic> warnings =
+      analysis::explain_unfinished(image, setup_of(simulation), outcome);
   std::map<Color, std::pair<std::int64_t, std::vector<Coord>>> unsent;
   for (const engine::Fed& fed : outcome.host.value().fed) {
     if (fed.unsent == 0) continue;
@@ -137,8 +134,7 @@ void LiveRun::tell_diagnostics(const Result& result, bool was_stopped) {
     workshop_.show(said);
   }
   if (!has_finished || !was_stopped) return;
-  for (const Diagnostic& said : left_unfinished(image_of(result), outcome_of(result)))
-    workshop_.show(said);
+  for (const Diagnostic& said : left_unfinished(simulation_, result)) workshop_.show(said);
 }
 
 void LiveRun::write_log(const commands::RunSummary& summary) {

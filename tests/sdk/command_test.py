@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from harness import CSLC, HERE, SdkCase
+from harness import CSLC, FIRST_LINE, HERE, SdkCase
 
 SESSION = """
     runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4)
@@ -132,6 +132,44 @@ class Views(SdkCase):
     def test_shaking_reruns_the_calls(self):
         self.assertEqual(self.report(SESSION, "--shake", "3")["shake"],
                          {"runs": 3, "changed": False})
+
+    def add_race(self):
+        """`fail` now activates two tasks with adjacent ids, and the later one wins."""
+        self.edit_kernel("fn fail() void { @assert(spins == 1); }", """
+            task one() void { x[0] = 1.0; }
+            task two() void { x[0] = 2.0; }
+            comptime {
+              @bind_local_task(one, @get_local_task_id(12));
+              @bind_local_task(two, @get_local_task_id(13));
+            }
+            fn fail() void { @activate(one); @activate(two); system.unblock_cmd_stream(); }""")
+
+    def test_one_shaking_finds_a_race_of_two_tasks_on_some_of_six_pes(self):
+        self.add_race()
+        done = self.host('runner.launch("fail"); runner.stop()', "--shake", "1", code=1)
+        self.assertIn("`x` ends with another value", done.stderr)
+
+    def test_shaking_names_the_read_that_differs_though_its_variable_is_overwritten(self):
+        self.add_race()
+        done = self.host("""
+            runner.launch("fail")
+            runner.memcpy_d2h(np.zeros(24, np.float32), x, 0, 0, 3, 2, 4)
+            runner.memcpy_h2d(x, ramp, 0, 0, 3, 2, 4)
+            read_x(); runner.stop()""", "--shake", "3", code=1)
+        self.assertIn(f"memcpy_d2h of `x` at run.py:{FIRST_LINE + 1} brings other", done.stderr)
+
+    def test_shaking_does_not_compare_a_read_of_the_clock(self):
+        report = self.report("""
+            runner.launch("stamp", 0); runner.launch("relay", 5, 5); runner.launch("stamp", 1)
+            runner.memcpy_d2h(np.zeros(6, np.uint32), runner.get_id("clock"), 0, 0, 1, 1, 6,
+                              data_type=MemcpyDataType.MEMCPY_16BIT)
+            runner.stop()""", "--shake", "3")
+        self.assertEqual(report["shake"], {"runs": 3, "changed": False})
+
+    def test_a_listing_spells_types_as_csl_does(self):
+        listing = self.weft("check", "layout.csl", "--listing").stdout
+        self.assert_says(listing, "multiply.f32", "@fadds: add.f32")
+        self.assertNotIn(".sp ", listing)
 
     def test_of_several_runs_the_report_is_on_the_first_that_failed_or_else_the_last(self):
         self.write_host('import sys; runner.launch("relay", 1, int(sys.argv[1])); read_x(); '

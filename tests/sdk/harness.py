@@ -45,6 +45,11 @@ class SdkCase(unittest.TestCase):
     def shell(self, script, *options, **more):
         return self.weft("sdk", *options, "sh", "-ec", script, **more)
 
+    def edit_kernel(self, old, new):
+        text = (self.folder / "pe.csl").read_text()
+        self.assertIn(old, text)
+        (self.folder / "pe.csl").write_text(text.replace(old, new))
+
     def write_host(self, script, prologue=PROLOGUE):
         (self.folder / "run.py").write_text(prologue + textwrap.dedent(script).strip() + "\n")
 

@@ -50,8 +50,18 @@ class Hangs(SdkCase):
             runner.launch("gather")
             runner.memcpy_h2d(1, ramp[:18], 0, 0, 3, 2, 3, streaming=True)
             read_x()""", code=3).stderr
-        self.assert_says(said, "the host has streamed 3 words", "the host has streamed no more",
+        self.assert_says(said, "the host has streamed 3 words", "than the host has streamed to it",
                          f"pe.csl:{self.line_of('fn gather')}")
+        self.assertNotIn("WEST", said)
+
+    def test_a_host_that_waits_for_a_stream_before_it_launches_the_sender(self):
+        self.edit_kernel("task double(value: f32) void { @fmovs(to_host, 2.0 * value); }",
+                         "task double(value: f32) void {}")
+        self.edit_kernel("fn fail() void {", "fn fail() void { @fmovs(to_host, 1.0);")
+        said = self.host("runner.memcpy_d2h(ramp[:1], 2, 0, 0, 1, 1, 1, streaming=True)",
+                         code=3).stderr
+        self.assert_says(said, "nothing has been launched yet",
+                         "launch `fail` first, or give the copy `nonblock=True`")
 
     def test_a_function_that_waits_for_another_pe_is_not_blamed(self):
         said = self.host('runner.launch("relay", 1, 2); read_x()', code=3).stderr
@@ -66,6 +76,18 @@ class Hangs(SdkCase):
             runner.stop()""").stderr
         self.assert_says(said, "warning[launch-unfinished]", "warning[wavelets-unsent]")
         self.assertNotIn("wavelets-left", said)
+
+    def test_the_stop_gives_the_cause_of_an_unfinished_launch(self):
+        said = self.host('runner.launch("gather"); runner.stop()').stderr
+        self.assert_says(said, "warning[launch-unfinished]", "cause: PE (0, 0) wants more words")
+
+    def test_the_stop_tells_of_a_task_that_waits_for_ever(self):
+        self.edit_kernel("receives: u32) void {", "receives: u32) void { system.unblock_cmd_stream();")
+        said = self.host('runner.launch("relay", 1, 2); runner.stop()').stderr
+        self.assert_says(said, "warning[task-unfinished]: a task on PEs (1, 0..1)",
+                         "cause: PE (0, 0) will not send on color 3")
+        for script in ['runner.launch("relay", 2, 2)', 'runner.launch("spin")']:
+            self.assertNotIn("unfinished", self.host(script + "; runner.stop()").stderr)
 
 
 class Endings(SdkCase):

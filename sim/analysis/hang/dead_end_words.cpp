@@ -40,6 +40,8 @@ class DeadEndWords {
             "socket `{}`",
             color_, kernel_->sockets[*fabric_.reader(end_.pe, end_.color)].name);
       case Kind::outside:
+        if (fabric_.is_fed_by_host({end_.pe, end_.port, end_.color}))
+          return fmt::format("wants more words on {} than the host has streamed to it", color_);
         return fmt::format("takes {} from {}, where {}", color_, side(end_.port), beyond());
       case Kind::no_socket:
         if (kernel_ == nullptr) return "has no code to " + deed();
@@ -172,8 +174,6 @@ class DeadEndWords {
   }
 
   std::string beyond() const {
-    if (fabric_.is_fed_by_host({end_.pe, end_.port, end_.color}))
-      return "the host has streamed no more";
     const std::vector<InputStream>& inputs = fabric_.setup().inputs;
     const auto stream =
         std::ranges::find(inputs, StreamPort{end_.pe, end_.port, end_.color}, &InputStream::at);

@@ -10,6 +10,7 @@
 #include "analysis/hang/dead_end_words.hpp"
 #include "analysis/hang/mismatches.hpp"
 #include "analysis/hang/waits.hpp"
+#include "analysis/library_tasks.hpp"
 #include "analysis/tasks/task_words.hpp"
 #include "analysis/wording.hpp"
 #include "fabric/host_streams.hpp"
@@ -49,14 +50,16 @@ std::vector<Waiter> waiters_of(const Awaited& awaited) {
 
 class HangReport {
  public:
-  HangReport(const Image& image, const Setup& setup, const Snapshot& snapshot,
+  HangReport(const Image& image, const Setup& setup, const engine::Outcome& outcome,
              const Awaited& awaited)
       : image_(image),
-        snapshot_(snapshot),
-        fabric_(image, setup, snapshot),
+        snapshot_(outcome.snapshot),
+        fabric_(image, setup, snapshot_),
+        libraries_(fabric_, outcome.memories),
         waits_(fabric_),
         causes_(waits_.find_causes(waiters_of(awaited))),
-        has_host_(!awaited.commands.empty() || !awaited.streams.empty()) {}
+        has_host_(!awaited.commands.empty() || !awaited.streams.empty()),
+        host_drains_(!awaited.streams.empty()) {}
 
   Rest write() {
     std::vector<CauseGroup> groups = group(causes_);
@@ -68,13 +71,18 @@ class HangReport {
       const CauseGroup& like = groups[told++];
       // A receive that stays posted need not be what the host waits for.
       label_ = like.is_awaited || !has_host_ ? "cause: " : "also waiting: ";
-      like.example->dead_end ? add_dead_end(like) : add_circle(like);
+      if (const std::optional<int> task = library_task_in(*like.example)) {
+        add_library(*task);
+      } else {
+        like.example->dead_end ? add_dead_end(like) : add_circle(like);
+      }
     }
     if (groups.size() > told) add("and " + counted(std::ssize(groups) - told, "more cause"));
     add_id_hint(*groups.front().example);
 
     const std::vector<Note> others = standing(image_, snapshot_, most_other_lines);
-    if (others.size() > 2 || groups.front().held.size() > 2) {
+    if ((others.size() > 2 || groups.front().held.size() > 2) &&
+        !library_task_in(*groups.front().example)) {
       add("in all:");
       for (const Note& line : others) add("  " + line.message);
     }
@@ -112,8 +120,27 @@ class HangReport {
     return threads;
   }
 
+  /// The library's task that is stuck, if the cause lies wholly within its work.
+  std::optional<int> library_task_in(const Cause& cause) const {
+    if (!image_.by_compass) return std::nullopt;
+    std::optional<int> task;
+    for (const Waiter& waiter : threads_of(cause)) {
+      if (waiter.kind != Waiter::Kind::thread) continue;
+      task = libraries_.task_with_operation(waiter.pe, waits_.thread_of(waiter).pc);
+      if (!task) break;
+    }
+    const std::optional<DeadEnd>& end = cause.dead_end;
+    if (task || !end) return task;
+    for (const Holdup::Step& step : fabric_.holdup(end->pe, end->deed()).steps) {
+      if (libraries_.unfinished(end->pe, step.routine->task)) return step.routine->task;
+    }
+    return std::nullopt;
+  }
+
   /// The same for causes that one explanation serves.
   std::string signature(const Cause& cause) {
+    if (const std::optional<int> task = library_task_in(cause))
+      return fmt::format("library {}", *task);
     if (cause.dead_end) {
       if (is_filters_doing(cause)) return what_the_filter_did(cause.chain.front());
       const Coord pe = cause.dead_end->pe;
@@ -199,22 +226,21 @@ class HangReport {
                     name_routine(kernel, {waiter.thread}), file_and_line(span)));
   }
 
-  /// Of the receive that has been cut short in a cause, or that has left its sender waiting.
+  /// Of the operation that has been cut short in a cause, or that has left its sender waiting.
   std::optional<std::string> lengths_in(const Cause& cause) const {
     if (!image_.by_compass) return std::nullopt;
     for (const Waiter& waiter : cause.chain) {
-      if (!is_thread(waiter, Activity::wavelet) || waits_.thread_of(waiter).done == 0) continue;
-      if (auto found = unequal_lengths(fabric_, waiter.pe, waits_.color_awaited(waiter)))
-        return found;
+      if (waiter.kind != Waiter::Kind::thread) continue;
+      if (auto found = shortfall(fabric_, waiter.pe, waits_.thread_of(waiter))) return found;
     }
     const std::optional<DeadEnd>& end = cause.dead_end;
     if (!end || end->kind != DeadEnd::Kind::gone_past || end->supply) return std::nullopt;
-    return unequal_lengths(fabric_, end->pe, end->color);
+    return surplus(fabric_, end->pe, end->color);
   }
 
   /// Whether the other end has done all that it was to do, so that only the lengths are to blame.
   bool is_played_out(const DeadEnd& end) const {
-    if (end.kind != DeadEnd::Kind::gone_past) return false;
+    if (end.kind != DeadEnd::Kind::gone_past && end.kind != DeadEnd::Kind::fifo) return false;
     const std::vector<Holdup::Step>& steps = fabric_.holdup(end.pe, end.deed()).steps;
     return !steps.empty() && std::ranges::all_of(steps, [&](const Holdup::Step& step) {
       return status_of(*image_.kernel_at(end.pe), snapshot_.at(end.pe), *step.routine) ==
@@ -279,14 +305,14 @@ class HangReport {
     const bool by_filter = is_filters_doing(cause);
     const std::optional<std::string> lengths = by_filter ? std::nullopt : lengths_in(cause);
     if (lengths && is_played_out(end)) {
-      add(label_ + *lengths);
+      add(label_ + "the lengths differ: " + *lengths);
     } else {
       add(label_ + (by_filter ? fmt::format("PE {} {}", to_string(place_of(cause)),
                                             what_the_filter_did(cause.chain.front()))
                               : story));
       for (const std::string& line : particulars(fabric_, end, waits_.mender(end)))
         add("  " + line);
-      if (lengths) add("  " + *lengths);
+      if (lengths) add("  the lengths may differ: " + *lengths);
     }
     add_thread(cause.chain.front());
     point_at(end);
@@ -296,6 +322,47 @@ class HangReport {
     std::erase(others, place_of(cause));
     if (!others.empty()) add("  the same goes for " + name_pes(others));
     add_held(like, {});
+    if (like.is_awaited && host_drains_) add_launch_hint(end);
+  }
+
+  void add_launch_hint(const DeadEnd& end) {
+    const std::vector<Holdup::Step>& steps = fabric_.holdup(end.pe, end.deed()).steps;
+    const Export* launch = steps.empty() ? nullptr : steps.back().routine->launch;
+    if (launch == nullptr || launch->number == snapshot_.at(end.pe).latest_launch) return;
+    add(fmt::format("  hint: launch `{}` first, or give the copy `nonblock=True`", launch->name));
+  }
+
+  /// Of all the causes within one task of a library. One with an operation under way tells most.
+  void add_library(int task) {
+    const Cause& cause = *std::ranges::max_element(causes_, {}, [&](const Cause& it) {
+      return std::pair(library_task_in(it) == task, it.chain.front().kind == Waiter::Kind::thread);
+    });
+    const bool by_thread = cause.chain.front().kind == Waiter::Kind::thread;
+    const Coord pe = by_thread ? cause.chain.front().pe : place_of(cause);
+    const Span call = libraries_.call_of(pe, task);
+    if (!span_) span_ = call;
+    add(fmt::format("{}PE {} waits within {}, and the calls of the other PEs do not match it",
+                    label_, to_string(pe), call ? name_call(call) : "a library"));
+    for (const std::string& line : libraries_.standing(pe, task)) add("  " + line);
+    if (const auto why = cause.dead_end ? libraries_.why_no_call(*cause.dead_end) : std::nullopt)
+      add("  " + *why);
+    add("  hint: the PEs that take part must make the same calls, in the same order, with the "
+        "same root and count");
+  }
+
+  /// An operation waits on a FIFO that only its own end would get going.
+  void add_fifo_circle(const Waiter& waiter) {
+    const ThreadState& thread = waits_.thread_of(waiter);
+    const Kernel& kernel = *image_.kernel_at(waiter.pe);
+    add(fmt::format("{}the FIFO `{}` of PE {} is {}, and nothing can {} it until the {} has ended",
+                    label_, kernel.fifos[thread.channel].name, to_string(waiter.pe),
+                    thread.sends ? "full" : "empty", thread.sends ? "pop from" : "push to",
+                    thread.sends ? "push" : "pop"));
+    const Deed other{thread.sends ? Deed::Kind::pop : Deed::Kind::push, thread.channel};
+    for (const std::string& line :
+         holdup_lines(kernel, fabric_.deeds_of(kernel), snapshot_.at(waiter.pe),
+                      fabric_.holdup(waiter.pe, other)))
+      add("  " + line);
   }
 
   void add_circle(const CauseGroup& like) {
@@ -310,13 +377,16 @@ class HangReport {
     }
     const bool all_send = std::ranges::all_of(
         threads, [&](const Waiter& waiter) { return is_thread(waiter, Activity::room); });
-    add(label_ +
-        (threads.size() == 1
-             ? "a circle of one wait: a thread waits for what only it could do later"
-             : fmt::format(
-                   "a circle of {} waits, each for the next{}", threads.size(),
-                   all_send ? ", through full queues: each sends before it receives" : "")));
-    if (const std::optional<std::string> lengths = lengths_in(*like.example)) add("  " + *lengths);
+    if (threads.size() > 1) {
+      add(fmt::format("{}a circle of {} waits, each for the next{}", label_, threads.size(),
+                      all_send ? ", through full queues: each sends before it receives" : ""));
+      if (const auto lengths = lengths_in(*like.example))
+        add("  the lengths may differ: " + *lengths);
+    } else if (image_.by_compass && is_thread(threads.front(), Activity::fifo)) {
+      add_fifo_circle(threads.front());
+    } else {
+      add(label_ + "a circle of one wait: a thread waits for what only it could do later");
+    }
     for (std::size_t i = 0; i < std::min(threads.size(), most_circle_steps); ++i) {
       add_thread(threads[i]);
       add_full_queues(chain, std::ranges::find(chain, threads[i]) - chain.begin());
@@ -362,9 +432,11 @@ class HangReport {
   const Image& image_;
   const Snapshot& snapshot_;
   LiveFabric fabric_;
+  LibraryTasks libraries_;
   Waits waits_;
   std::vector<Cause> causes_;
   bool has_host_;
+  bool host_drains_;   ///< It waits for words of a stream.
   std::string label_;  ///< Of the cause that is being told.
   std::map<std::tuple<std::uint32_t, std::uint32_t, DeadEnd>, std::string> signatures_;
   std::vector<Note> lines_;
@@ -374,21 +446,21 @@ class HangReport {
 }  // namespace
 
 Diagnostic explain_hang(const Image& image, const Setup& setup, const engine::Outcome& outcome) {
-  Rest rest = explain_rest(image, setup, outcome.snapshot, {});
+  Rest rest = explain_rest(image, setup, outcome, {});
   Diagnostic report =
       error(Code{"deadlock"}, rest.span, "nothing can move after cycle {}", outcome.cycles);
   report.notes = std::move(rest.notes);
   return report;
 }
 
-Rest explain_rest(const Image& image, const Setup& setup, const Snapshot& snapshot,
+Rest explain_rest(const Image& image, const Setup& setup, const engine::Outcome& outcome,
                   const Awaited& awaited) {
-  return HangReport(image, setup, snapshot, awaited).write();
+  return HangReport(image, setup, outcome, awaited).write();
 }
 
-std::vector<Rect> places_of_causes(const Image& image, const Setup& setup, const Snapshot& snapshot,
-                                   const Awaited& awaited) {
-  return HangReport(image, setup, snapshot, awaited).places();
+std::vector<Rect> places_of_causes(const Image& image, const Setup& setup,
+                                   const engine::Outcome& outcome, const Awaited& awaited) {
+  return HangReport(image, setup, outcome, awaited).places();
 }
 
 }  // namespace weft::analysis

@@ -25,13 +25,13 @@ struct Rest {
 };
 
 /// Why the PEs that a host waits for have nothing more to do, though they may all be at rest.
-Rest explain_rest(const Image& image, const Setup& setup, const Snapshot& snapshot,
+Rest explain_rest(const Image& image, const Setup& setup, const engine::Outcome& outcome,
                   const Awaited& awaited);
 
 /// Where the causes of a deadlock lie, in the order of its report: each dead end, and each circle.
 /// The PEs that only wait for those are left out.
-std::vector<Rect> places_of_causes(const Image& image, const Setup& setup, const Snapshot& snapshot,
-                                   const Awaited& awaited = {});
+std::vector<Rect> places_of_causes(const Image& image, const Setup& setup,
+                                   const engine::Outcome& outcome, const Awaited& awaited = {});
 
 /// A line for each of the largest groups of PEs that do one thing at one source line, at most
 /// `most` in all. Groups that are stuck or busy come before those that rest or have ended.

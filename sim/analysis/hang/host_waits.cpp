@@ -4,12 +4,45 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
+#include "analysis/tasks/holdup.hpp"
 #include "analysis/wording.hpp"
 
 namespace weft::analysis {
 namespace {
+
+/// The PEs on which one launched function has not given the host its turn back.
+struct OpenLaunch {
+  const Export* function = nullptr;
+  std::vector<Coord> pes;
+};
+
+std::vector<OpenLaunch> open_launches(const Image& image, const engine::Outcome& outcome) {
+  constexpr int head_words = mailbox::function + 1;
+  std::vector<engine::Slice> heads;
+  for_each_coord(image.kind_of, [&](Coord pe) {
+    const Kernel* kernel = image.kernel_at(pe);
+    if (kernel != nullptr && kernel->host.task >= 0)
+      heads.push_back({pe, kernel->host.mailbox, head_words});
+  });
+  const std::vector<Word> words = outcome.memories->read(heads);
+  std::vector<OpenLaunch> launches;
+  for (std::size_t index = 0; index < heads.size(); ++index) {
+    const Word* head = &words[index * head_words];
+    if (head[mailbox::busy] == 0) continue;
+    for (const Export& function : image.kernel_at(heads[index].pe)->host.exports) {
+      if (function.kind != Export::Kind::function || function.number != head[mailbox::function])
+        continue;
+      auto like = std::ranges::find(launches, function.name,
+                                    [](const OpenLaunch& it) { return it.function->name; });
+      if (like == launches.end()) like = launches.insert(like, {&function});
+      like->pes.push_back(heads[index].pe);
+    }
+  }
+  return launches;
+}
 
 class StuckHostReport {
  public:
@@ -95,37 +128,12 @@ class StuckHostReport {
   const engine::HostEnd& host_;
   const engine::StuckCall& stuck_;
   const HostCall& call_;
-  Rest rest_ = explain_rest(image_, setup_, outcome_.snapshot, awaited_by_host(setup_, outcome_));
+  Rest rest_ = explain_rest(image_, setup_, outcome_, awaited_by_host(setup_, outcome_));
   bool is_cause_told_ = false;
   Diagnostic report_;
 };
 
 }  // namespace
-
-std::vector<OpenLaunch> open_launches(const Image& image, const engine::Outcome& outcome) {
-  constexpr int head_words = mailbox::function + 1;
-  std::vector<engine::Slice> heads;
-  for_each_coord(image.kind_of, [&](Coord pe) {
-    const Kernel* kernel = image.kernel_at(pe);
-    if (kernel != nullptr && kernel->host.task >= 0)
-      heads.push_back({pe, kernel->host.mailbox, head_words});
-  });
-  const std::vector<Word> words = outcome.memories->read(heads);
-  std::vector<OpenLaunch> launches;
-  for (std::size_t index = 0; index < heads.size(); ++index) {
-    const Word* head = &words[index * head_words];
-    if (head[mailbox::busy] == 0) continue;
-    for (const Export& function : image.kernel_at(heads[index].pe)->host.exports) {
-      if (function.kind != Export::Kind::function || function.number != head[mailbox::function])
-        continue;
-      auto like = std::ranges::find(launches, function.name,
-                                    [](const OpenLaunch& it) { return it.function->name; });
-      if (like == launches.end()) like = launches.insert(like, {&function});
-      like->pes.push_back(heads[index].pe);
-    }
-  }
-  return launches;
-}
 
 Awaited awaited_by_host(const Setup& setup, const engine::Outcome& outcome) {
   if (!outcome.host || !outcome.host->stuck) return {};
@@ -136,6 +144,41 @@ Awaited awaited_by_host(const Setup& setup, const engine::Outcome& outcome) {
 Diagnostic explain_stuck_host(const Image& image, const Setup& setup,
                               const engine::Outcome& outcome) {
   return StuckHostReport(image, setup, outcome).write();
+}
+
+std::vector<Diagnostic> explain_unfinished(const Image& image, const Setup& setup,
+                                           const engine::Outcome& outcome) {
+  // A wait tells nothing in a program that was stopped while it moved.
+  const bool at_rest = outcome.host.value().at_rest;
+  std::vector<Diagnostic> warnings;
+  const auto warn = [&](Diagnostic said, const std::vector<Coord>& pes) {
+    Rest rest = at_rest ? explain_rest(image, setup, outcome, {.commands = pes}) : Rest{};
+    if (rest.has_cause) said.notes = std::move(rest.notes);
+    if (!said.span) said.span = rest.span;
+    warnings.push_back(std::move(said));
+  };
+  std::set<Coord> told;
+  for (const auto& [function, pes] : open_launches(image, outcome)) {
+    warn(warning(Code{"launch-unfinished"}, function->span,
+                 "`{}` had not called `unblock_cmd_stream` on {} when the run stopped",
+                 function->name, name_pes(pes)),
+         pes);
+    told.insert(pes.begin(), pes.end());
+  }
+  std::vector<Coord> stuck;
+  for_each_coord(image.kind_of, [&](Coord pe) {
+    const Kernel* kernel = image.kernel_at(pe);
+    if (at_rest && kernel != nullptr && is_in_task(*kernel, outcome.snapshot.at(pe)) &&
+        !told.contains(pe))
+      stuck.push_back(pe);
+  });
+  if (!stuck.empty()) {
+    warn(warning(Code{"task-unfinished"}, {},
+                 "a task on {} was waiting when the run stopped, and would never have ended",
+                 name_pes(stuck)),
+         stuck);
+  }
+  return warnings;
 }
 
 }  // namespace weft::analysis

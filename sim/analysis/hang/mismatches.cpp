@@ -14,74 +14,124 @@
 namespace weft::analysis {
 namespace {
 
-struct RampEnd {
+struct Sender {
   Coord pe;
   Color color{};
+  std::int64_t on_the_way = 0;  ///< Wavelets in the routers, from its output queue on.
+  /// A router before the last has several outputs, so the next router may have its head already.
+  bool branches = false;
 };
 
 /// The core from which the routes now lead to this one, if there is just one.
-std::optional<RampEnd> sender_to(const LiveFabric& fabric, Coord pe, Color color) {
+std::optional<Sender> sender_to(const LiveFabric& fabric, Coord pe, Color color) {
+  if (fabric.filter(pe, color)) return std::nullopt;
+  Sender sender{pe, color};
   std::set<std::tuple<Coord, Port, Color>> passed;  // Routes that a kernel writes may loop.
-  for (Port port = Port::core; passed.emplace(pe, port, color).second;) {
-    std::vector<RuleRef> rules = rules_emitting(fabric.kind_at(pe), port, color);
+  for (Port port = Port::core; passed.emplace(sender.pe, port, sender.color).second;) {
+    std::vector<RuleRef> rules = rules_emitting(fabric.kind_at(sender.pe), port, sender.color);
     std::erase_if(rules, [&](const RuleRef& rule) {
-      return rule.position != fabric.position(pe, *rule.route);
+      return rule.position != fabric.position(sender.pe, *rule.route);
     });
     if (rules.size() != 1 || !std::has_single_bit(rules[0].rule().inputs.bits)) break;
     const auto input = static_cast<Port>(std::countr_zero(rules[0].rule().inputs.bits));
-    color = rules[0].arriving_color();
-    if (input == Port::core) return RampEnd{pe, color};
-    if (is_open(fabric.image(), pe, input)) break;
-    pe = fabric.image().beyond(pe, input);
+    sender.color = rules[0].arriving_color();
+    sender.branches |= port != Port::core && !std::has_single_bit(rules[0].rule().outputs.bits);
+    if (const BufferState* held = fabric.waiting(sender.pe, input, sender.color))
+      sender.on_the_way += held->count;
+    if (input == Port::core) return sender;
+    if (is_open(fabric.image(), sender.pe, input) ||
+        fabric.is_fed_by_host({sender.pe, input, sender.color}))
+      break;
+    sender.pe = fabric.image().beyond(sender.pe, input);
     port = opposite(input);
   }
   return std::nullopt;
 }
 
-struct Transfer {
-  std::int32_t pc = 0;
-  std::int64_t length = 0;
-};
+std::string line_on(const LiveFabric& fabric, Coord pe, std::int32_t pc) {
+  return file_and_line(fabric.image().kernel_at(pe)->code[pc].span);
+}
 
-/// The operation that is sending or receiving. Without one, the last to send, or the only one to
-/// receive in the tasks that have run.
-std::optional<Transfer> transfer_at(const LiveFabric& fabric, const RampEnd& end, bool sends) {
-  const Kernel* kernel = fabric.image().kernel_at(end.pe);
-  if (kernel == nullptr) return std::nullopt;
-  const TileState& state = fabric.state_at(end.pe);
-  const Deed deed{sends ? Deed::Kind::send : Deed::Kind::receive, number(end.color)};
-  if (const Holdup& now = fabric.holdup(end.pe, deed); now.thread && now.steps.empty())
-    return Transfer{state.threads[*now.thread].pc, state.threads[*now.thread].total};
+/// Null if no send is under way.
+const ThreadState* sending_thread(const LiveFabric& fabric, const Sender& sender) {
+  const std::vector<ThreadState>& threads = fabric.state_at(sender.pe).threads;
+  const auto found = std::ranges::find(threads, number(sender.color),
+                                       [](const ThreadState& it) { return it.sockets[0]; });
+  return found == threads.end() ? nullptr : &*found;
+}
 
-  const KernelDeeds& deeds = fabric.deeds_of(*kernel);
+std::optional<std::string> line_of_last_send(const LiveFabric& fabric, const Sender& sender) {
+  const std::vector<LastSend>& sends = fabric.state_at(sender.pe).last_sends;
+  const auto last = std::ranges::find(sends, number(sender.color), &LastSend::socket);
+  if (last == sends.end()) return std::nullopt;
+  return line_on(fabric, sender.pe, last->pc);
+}
+
+/// The instructions that receive on a color, in the tasks that have run.
+std::set<std::int32_t> past_receives(const LiveFabric& fabric, Coord pe, Color color) {
+  const Kernel& kernel = *fabric.image().kernel_at(pe);
   std::set<std::int32_t> places;
-  for (const auto& [socket, pc] : state.last_sends) {
-    if (sends && socket == deed.what) places.insert(pc);
-  }
-  for (const Routine& routine : deeds.routines) {
-    if (sends || status_of(*kernel, state, routine) != TaskStatus::ended) continue;
-    const auto [first, last] = routine.deeds.equal_range(deed);
+  for (const Routine& routine : fabric.deeds_of(kernel).routines) {
+    if (status_of(kernel, fabric.state_at(pe), routine) != TaskStatus::ended) continue;
+    const auto [first, last] = routine.deeds.equal_range({Deed::Kind::receive, number(color)});
     for (auto place = first; place != last; ++place) places.insert(place->second);
   }
-  if (places.size() != 1 || !deeds.lengths.contains(*places.begin())) return std::nullopt;
-  return Transfer{*places.begin(), deeds.lengths.at(*places.begin())};
+  places.erase(-1);
+  return places;
+}
+
+std::string fifo_shortfall(const LiveFabric& fabric, Coord pe, const ThreadState& thread) {
+  const std::string& fifo = fabric.image().kernel_at(pe)->fifos[thread.channel].name;
+  const std::string start =
+      fmt::format("PE {} {} {} at {}", to_string(pe), thread.sends ? "pushes" : "pops",
+                  counted(thread.total, "value"), line_on(fabric, pe, thread.pc));
+  return thread.sends
+             ? fmt::format("{}, but the pops from the FIFO `{}` have left room for only {}", start,
+                           fifo, grouped(thread.done))
+             : fmt::format("{}, but only {} of them came into the FIFO `{}`", start,
+                           grouped(thread.done), fifo);
 }
 
 }  // namespace
 
-std::optional<std::string> unequal_lengths(const LiveFabric& fabric, Coord pe, Color color) {
-  const std::optional<RampEnd> sender = sender_to(fabric, pe, color);
-  if (!sender) return std::nullopt;
-  const std::optional<Transfer> send = transfer_at(fabric, *sender, true);
-  const std::optional<Transfer> receive = transfer_at(fabric, {pe, color}, false);
-  if (!send || !receive || send->length == receive->length) return std::nullopt;
-  const auto line = [&](Coord at, const Transfer& transfer) {
-    return file_and_line(fabric.image().kernel_at(at)->code[transfer.pc].span);
-  };
-  return fmt::format("the lengths differ: PE {} sends {} at {}, and PE {} receives {} at {}",
-                     to_string(sender->pe), counted(send->length, "element"),
-                     line(sender->pe, *send), to_string(pe), grouped(receive->length),
-                     line(pe, *receive));
+std::optional<std::string> shortfall(const LiveFabric& fabric, Coord pe,
+                                     const ThreadState& thread) {
+  const auto [done, total] = progress_of(thread);
+  if (done == 0 || total < 0) return std::nullopt;
+  if (thread.activity == Activity::fifo) return fifo_shortfall(fabric, pe, thread);
+  if (thread.activity != Activity::wavelet) return std::nullopt;
+  const std::optional<Sender> sender = sender_to(fabric, pe, static_cast<Color>(thread.channel));
+  if (!sender || sender->on_the_way > 0 || sending_thread(fabric, *sender) != nullptr)
+    return std::nullopt;
+  const std::optional<std::string> last = line_of_last_send(fabric, *sender);
+  if (!last) return std::nullopt;
+  return fmt::format("PE {} wants {} at {}, but only {} came, the last from PE {} at {}",
+                     to_string(pe), counted(total, "wavelet"), line_on(fabric, pe, thread.pc),
+                     grouped(done), to_string(sender->pe), *last);
+}
+
+std::optional<std::string> surplus(const LiveFabric& fabric, Coord pe, Color color) {
+  const std::optional<Sender> sender = sender_to(fabric, pe, color);
+  const BufferState* unread = fabric.input_queue(pe, color);
+  if (!sender || unread == nullptr) return std::nullopt;
+  const std::set<std::int32_t> receives = past_receives(fabric, pe, color);
+  const std::optional<std::string> last = line_of_last_send(fabric, *sender);
+  if (receives.empty() || !last) return std::nullopt;
+  const std::string from = to_string(sender->pe);
+  const std::string where =
+      receives.size() == 1 ? " at " + line_on(fabric, pe, *receives.begin()) : "";
+  const std::int64_t left = sender->on_the_way + unread->count;
+  const bool is_exact = !sender->branches || sender->on_the_way == 0;
+
+  const ThreadState* send = sending_thread(fabric, *sender);
+  const auto [done, total] = send != nullptr ? progress_of(*send) : progress_of({.total = 0});
+  if (is_exact && total > 0 && done > left) {
+    return fmt::format("PE {} sends {} at {}, but PE {} has received only {} of them{}", from,
+                       counted(total, "wavelet"), *last, to_string(pe), grouped(done - left),
+                       where);
+  }
+  return fmt::format("PE {} has sent {}, the last at {}, beyond what PE {} has received{}", from,
+                     is_exact ? counted(left, "wavelet") : "wavelets", *last, to_string(pe), where);
 }
 
 std::optional<WrongColor> wrong_color(const LiveFabric& fabric, Coord pe, Color color, bool sends) {

@@ -9,9 +9,13 @@
 
 namespace weft::analysis {
 
-/// If the operation that receives a color at `pe` has another length than the one that sent there:
-/// "the lengths differ: …", with both lengths and both lines.
-std::optional<std::string> unequal_lengths(const LiveFabric& fabric, Coord pe, Color color);
+// Each of these compares the two ends of a transfer by what the run has shown, whichever operations
+// had a part in it. They give nothing where a filter, or routes that merge, leave that in doubt.
+
+/// For a thread of `pe` that has begun to receive, or to use a FIFO, and waits for the rest.
+std::optional<std::string> shortfall(const LiveFabric& fabric, Coord pe, const ThreadState& thread);
+/// For a PE that has received on a color and takes no more, though more has come.
+std::optional<std::string> surplus(const LiveFabric& fabric, Coord pe, Color color);
 
 /// A PE has a queue for one color that its ramp does not carry, and its ramp carries another that
 /// has no queue.

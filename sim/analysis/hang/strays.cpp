@@ -139,7 +139,7 @@ Diagnostic describe_unrouted(const LiveFabric& fabric, const Lot& lot, const Str
 std::vector<std::string> why_unread(const LiveFabric& fabric, Coord pe, Color color) {
   const Kernel* kernel = fabric.image().kernel_at(pe);
   if (kernel == nullptr || fabric.input_queue(pe, color) == nullptr) return {};
-  if (auto lengths = unequal_lengths(fabric, pe, color)) return {std::move(*lengths)};
+  if (auto lengths = surplus(fabric, pe, color)) return {"the lengths differ: " + *lengths};
   const bool has_reader = !fabric.holdup(pe, {Deed::Kind::receive, number(color)}).steps.empty();
   const DeadEnd end{has_reader ? DeadEnd::Kind::gone_past : DeadEnd::Kind::no_socket, pe,
                     Port::core, color};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/tasks/calls.hpp"
 #include "analysis/tasks/known_words.hpp"
 #include "fabric/core/gates.hpp"
 #include "fabric/observe/snapshot.hpp"
@@ -16,7 +17,7 @@ class DeedFinder {
   DeedFinder(const Kernel& kernel, const MachineSpec& machine)
       : kernel_(kernel), machine_(machine), words_(kernel), is_return_(kernel.jump_table.size()) {
     for (std::int32_t pc = 0; pc < std::ssize(kernel.code); ++pc) {
-      if (const std::optional<int> back = way_back(pc)) is_return_[*back] = true;
+      if (const std::optional<Call> call = call_at(kernel, pc)) is_return_[call->way_back] = true;
     }
   }
 
@@ -38,65 +39,23 @@ class DeedFinder {
     return deeds;
   }
 
-  /// Nothing if it cannot be told from the code, or has no end.
-  std::optional<int> length_at(std::int32_t pc) const {
-    const VectorOperation& operation = kernel_.operations[kernel_.code[pc].target];
-    if (operation.single) return std::nullopt;
-    std::optional<int> first;
-    for (const int i : operation.by_precedence()) {
-      const VectorOperand& operand = operation.operand(i);
-      if (operand.descriptor_words == 0) continue;
-      const auto form = only_value(operand.descriptor + layout::form, pc);
-      const auto length = only_value(operand.descriptor + layout::length, pc);
-      if (!form || !length || kind_of(*form) == layout::Kind::nest ||
-          kind_of(*form) == layout::Kind::fifo || kind_of(*form) == layout::Kind::none)
-        return std::nullopt;
-      if (!first && *length != 0 && *length != layout::any_length) first = *length;
-    }
-    return first == layout::endless_length ? std::nullopt : first;
-  }
-
  private:
   static layout::Kind kind_of(Word form) {
     return static_cast<layout::Kind>(form & layout::kind_bits);
-  }
-
-  /// A register that is written before each use is 0 at the start, which is then no candidate.
-  std::optional<Word> only_value(std::int32_t address, std::int32_t pc) const {
-    KnownWords::Values values = words_.at(address, pc);
-    if (values && values->size() > 1) values->erase(0);
-    return values && values->size() == 1 ? std::optional(*values->begin()) : std::nullopt;
-  }
-
-  /// A call is a jump, shortly after a move of the entry of the jump table that leads back behind
-  /// it. Given the jump, this is that entry.
-  std::optional<int> way_back(std::int32_t pc) const {
-    constexpr int most_between = 2;  // The time that it spends, and the load of a pointer.
-    if (falls_through(kernel_.code[pc].op)) return std::nullopt;
-    for (std::int32_t at = std::max(pc - 1 - most_between, 0); at < pc; ++at) {
-      const Instruction& move = kernel_.code[at];
-      const std::int32_t entry = move.a.value;
-      if (move.op == Op::move && move.a.kind == Operand::Kind::immediate &&
-          move.destination.value < 0 && entry >= 0 && entry < std::ssize(kernel_.jump_table) &&
-          kernel_.jump_table[entry] == pc + 1)
-        return entry;
-    }
-    return std::nullopt;
   }
 
   /// A call leads on past itself, and a return nowhere: so a function that two tasks share does not
   /// lead from one into the other.
   void add_successors(std::int32_t pc, std::vector<std::int32_t>& open) const {
     const Instruction& instruction = kernel_.code[pc];
-    const bool is_call = way_back(pc).has_value();
+    const bool is_call = call_at(kernel_, pc).has_value();
     if (is_call || falls_through(instruction.op)) open.push_back(pc + 1);
     if (has_code_target(instruction.op)) open.push_back(instruction.target);
     if (!is_call || instruction.op != Op::jump_through) return;
     const KnownWords::Values pointers = words_.of(instruction.a, pc);
     for (std::size_t entry = 0; entry < is_return_.size(); ++entry) {
-      // A pointer that is kept in memory may also be written through another.
-      const bool may_be = instruction.a.value >= 0 || !pointers || pointers->contains(entry);
-      if (!is_return_[entry] && may_be) open.push_back(kernel_.jump_table[entry]);
+      if (!is_return_[entry] && (!pointers || pointers->contains(entry)))
+        open.push_back(kernel_.jump_table[entry]);
     }
   }
 
@@ -213,10 +172,6 @@ KernelDeeds::KernelDeeds(const Kernel& kernel, const MachineSpec& machine) {
       routines.push_back({kernel.host.task, &launch, finder.deeds_from(launch.entry)});
   }
   if (control_entry >= 0) routines.push_back({control_task, {}, finder.deeds_from(control_entry)});
-  for (std::int32_t pc = 0; pc < std::ssize(kernel.code); ++pc) {
-    if (kernel.code[pc].op != Op::run_operation) continue;
-    if (const std::optional<int> length = finder.length_at(pc)) lengths[pc] = *length;
-  }
 }
 
 }  // namespace weft::analysis

@@ -48,8 +48,6 @@ struct KernelDeeds {
   KernelDeeds(const Kernel& kernel, const MachineSpec& machine);
 
   std::vector<Routine> routines;
-  /// By its `run_operation`, the elements of each operation that always has as many.
-  std::map<std::int32_t, int> lengths;
 };
 
 }  // namespace weft::analysis

@@ -39,6 +39,24 @@ std::string what_it_lacks(const Kernel& kernel, const KernelDeeds& deeds, const 
                      verb, task->name, file_and_line(task->span));
 }
 
+/// If the routine does the deed at `pc` only by the action of a FIFO, a line on when that is taken.
+std::string by_a_fifo(const Kernel& kernel, const Holdup::Step& step) {
+  for (const VectorFifo& fifo : kernel.vector_fifos) {
+    for (const bool pushes : {true, false}) {
+      const auto [first, last] =
+          step.routine->deeds.equal_range({pushes ? Deed::Kind::push : Deed::Kind::pop, fifo.fifo});
+      if (deed_of(pushes ? fifo.after_push : fifo.after_pop) != step.deed ||
+          std::none_of(first, last, [&](const auto& use) { return use.second == step.pc; }))
+        continue;
+      return fmt::format(
+          "that is the `.activate_{}` of the FIFO `{}`, which acts only once an operation has "
+          "found it {}",
+          pushes ? "push" : "pop", kernel.fifos[fifo.fifo].name, pushes ? "empty" : "full");
+    }
+  }
+  return "";
+}
+
 std::string where_it_runs(const Kernel& kernel, const TileState& state, const ThreadState& thread) {
   if (thread.microthread >= 0) return fmt::format(", on microthread {}", thread.microthread);
   return is_in_task(kernel, state) ? ", in " + name_task(kernel, state, state.latest_task) : "";
@@ -118,6 +136,8 @@ std::string name_status(const Kernel& kernel, const TileState& state, const Rout
       if (is_local) return "has run, and is not active now";
       break;
     case TaskStatus::unstarted:
+      if (routine.launch != nullptr && state.latest_launch < 0)
+        return "has not come: nothing has been launched yet";
       if (routine.launch != nullptr) return "is not what the host has launched last";
       if (is_local) return "was never activated";
   }
@@ -177,6 +197,8 @@ std::vector<std::string> holdup_lines(const Kernel& kernel, const KernelDeeds& d
     lines[1] = fmt::format("and so on, through {}", counted(left_out, "more task"));
   }
   if (holdup.steps.empty() || holdup.is_under_way()) return lines;
+  if (std::string fifo = by_a_fifo(kernel, holdup.steps.back()); !fifo.empty())
+    lines.push_back(std::move(fifo));
   const std::string lack = what_it_lacks(kernel, deeds, state, *holdup.steps.back().routine);
   if (!lack.empty()) lines.push_back(lack);
   return lines;

@@ -36,7 +36,8 @@ Answer check_program(const Arguments& arguments, const Context& context) {
         .name = kernel.name, .file = kernel.source->name, .budget = kernel.budget};
     summary.is_csl = image.by_compass;
     if (arguments.is_on("--map")) summary.symbols = kernel.symbols;
-    if (arguments.is_on("--listing")) summary.listing = tungsten::list_kernel(kernel);
+    if (arguments.is_on("--listing"))
+      summary.listing = tungsten::list_kernel(kernel, summary.is_csl);
     checked.kernels.push_back(std::move(summary));
   }
   add_places(image, checked.kernels);

@@ -76,6 +76,39 @@ std::optional<Note> changed_symbol(const Result& plain, const Result& shaken,
   return std::nullopt;
 }
 
+/// Whether a call reads a variable that should not change with timing, or a stream.
+bool brings_steady_words(const HostCall& call, const Result& plain,
+                         const std::vector<Steady>& steady) {
+  const Image& image = image_of(plain);
+  for (int index = 0; call.is_copy() && index < call.pes(); ++index) {
+    const Coord pe = call.pe(index);
+    const Export& source = *image.kernel_at(pe)->host.find(call.name);
+    std::int32_t first = source.address;
+    if (source.kind == Export::Kind::pointer)
+      first = outcome_of(plain).memories->read({{{pe, first, 1}}})[0] / std::int32_t{sizeof(Word)};
+    const Steady& words = steady[image.kind_at(pe).kernel];
+    const auto end = std::min<std::int64_t>(first + call.count * call.element_words, words.size());
+    for (std::int32_t word = std::max(first, 0); word < end; ++word) {
+      if (words[word] == nullptr) return false;
+    }
+  }
+  return true;
+}
+
+/// What the host has read may have been overwritten by the end of the run.
+std::optional<Note> changed_reply(const Simulation& simulation, const Result& plain,
+                                  const Result& shaken, const std::vector<Steady>& steady) {
+  if (!outcome_of(plain).host) return std::nullopt;
+  const auto& after = outcome_of(shaken).host.value().reply_hashes;
+  for (const auto& [number, hash] : outcome_of(plain).host->reply_hashes) {
+    const HostCall& call = setup_of(simulation).host->calls[number];
+    const auto again = after.find(number);
+    if (again != after.end() && again->second != hash && brings_steady_words(call, plain, steady))
+      return Note{call.label + " brings other values"};
+  }
+  return std::nullopt;
+}
+
 std::optional<Note> changed_stream(const Result& plain, const Result& shaken) {
   const auto& before = outcome_of(plain).outputs;
   const auto changed = std::ranges::mismatch(before, outcome_of(shaken).outputs).in1;
@@ -85,14 +118,15 @@ std::optional<Note> changed_stream(const Result& plain, const Result& shaken) {
                           image_of(plain).color_names[number(port.color)], to_string(port.pe))};
 }
 
-std::optional<Note> change(const Result& plain, const Result& shaken, const Settings& settings,
-                           const std::vector<Steady>& steady) {
+std::optional<Note> change(const Simulation& simulation, const Result& plain, const Result& shaken,
+                           const Settings& settings, const std::vector<Steady>& steady) {
   if (shaken.status() != plain.status()) {
     return Note{fmt::format("the status is `{}` instead of `{}`", to_string(shaken.status()),
                             to_string(plain.status()))};
   }
   if (!settings.gives_results(plain.status())) return std::nullopt;
   if (auto symbol = changed_symbol(plain, shaken, steady)) return symbol;
+  if (auto reply = changed_reply(simulation, plain, shaken, steady)) return reply;
   return changed_stream(plain, shaken);
 }
 
@@ -128,7 +162,7 @@ void shake(const Simulation& simulation, const Result& plain, const Settings& se
       return summary.diagnostics.push_back(cut_short(seed, plain, shaken));
     }
     ++shaking.runs;
-    if (const std::optional<Note> changed = change(plain, shaken, settings, steady)) {
+    if (const std::optional<Note> changed = change(simulation, plain, shaken, settings, steady)) {
       shaking.changed_by = seed;
       summary.add_difference(
           error(Code{"timing-dependent"}, changed->span,

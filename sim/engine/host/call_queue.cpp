@@ -1,6 +1,7 @@
 #include "engine/host/call_queue.hpp"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 
 namespace weft::engine {
 namespace {
@@ -62,7 +63,10 @@ std::optional<CallQueue::Delivery> CallQueue::offer(std::list<OpenCall>::iterato
     });
   }
   if (open->untaken.empty() && open->streaming.empty()) {
-    if (call.brings_words()) replies[open->number] = std::move(open->brought);
+    if (call.brings_words()) {
+      reply_hashes[open->number] = boost::hash_value(open->brought);
+      replies[open->number] = std::move(open->brought);
+    }
     open_.erase(open);
   }
   if (taken == 0 || call.kind == CallKind::drain) return std::nullopt;

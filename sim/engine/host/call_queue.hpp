@@ -51,6 +51,7 @@ class CallQueue {
   StuckCall stuck_at(std::size_t call) const;
 
   Replies replies;
+  std::map<std::size_t, std::size_t> reply_hashes;  ///< They stay when the replies are taken.
   std::vector<Overrun> overruns;
 
  private:

@@ -154,6 +154,8 @@ void Conductor::run_a_stretch() {
 HostEnd Conductor::end(Cycle cycles) const {
   const Cycle cut_off = at_rest_ ? std::max<Cycle>(pause_ - cycles, 0) : 0;
   HostEnd end{.calls = next_, .cycles = std::max<Cycle>(host_cycles_ - cut_off, 0)};
+  end.at_rest = at_rest_;
+  end.reply_hashes = calls_.reply_hashes;
   if (is_stuck()) end.stuck = calls_.stuck_at(calls_.obstacle_to(script_.calls[next_]).value());
   const fabric::Surroundings& world = fabric_.world();
   for (std::size_t stream = world.host_inputs.first(); stream < world.host_inputs.end(); ++stream) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -45,7 +46,9 @@ struct HostEnd {
   std::size_t calls = 0;  ///< That it got to.
   Cycle cycles = 0;       ///< In which nothing moved, and the fabric only waited for the host.
   std::optional<StuckCall> stuck;
-  std::vector<Fed> fed;  ///< By PE.
+  std::vector<Fed> fed;                             ///< By PE.
+  bool at_rest = false;                             ///< Nothing could move when the run ended.
+  std::map<std::size_t, std::size_t> reply_hashes;  ///< Of the words that each call has brought.
 };
 
 }  // namespace weft::engine

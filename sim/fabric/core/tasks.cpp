@@ -104,6 +104,23 @@ bool is_full(const Datapath& path, int socket, bool output) {
   return path.gates.input(channel).behind_head(std::max(depth - 1, 0)).has_arrived_by(path.time);
 }
 
+/// Which of these tasks has the first claim to start. A shaken run draws a lot for each, so that
+/// any two come in either order equally often, whichever others are ready.
+int first_in_turn(const Datapath& path, std::uint32_t tasks) {
+  const std::optional<std::uint64_t>& seed = path.moment.world->setup->shake;
+  if (!seed) {
+    const auto next = static_cast<int>(path.tile.tasks().next_in_turn);
+    return (next + std::countr_zero(std::rotr(tasks, next))) % max_tasks;
+  }
+  const std::uint64_t draw = shake_hash(~*seed, path.moment.pe, path.clock());
+  const auto lot = [&](int task) { return shake_hash(draw, path.moment.pe, task); };
+  int first = std::countr_zero(tasks);
+  for (const int task : SetBits{tasks}) {
+    if (lot(task) < lot(first)) first = task;
+  }
+  return first;
+}
+
 }  // namespace
 
 Tick run_next_task(Datapath& path, const Decoded& instruction) {
@@ -114,12 +131,10 @@ Tick run_next_task(Datapath& path, const Decoded& instruction) {
     return ready;
 
   const std::uint32_t candidates = path.gates.candidate_tasks(instruction);
-  const std::optional<std::uint64_t>& seed = path.moment.world->setup->shake;
-  const int first = static_cast<int>(
-      seed ? shake_hash(~*seed, path.moment.pe, path.clock()) % max_tasks : bits.next_in_turn);
-  for (const std::uint32_t rank : {candidates & bits.urgent, candidates & ~bits.urgent}) {
-    for (const int after : SetBits{std::rotr(rank, first)}) {
-      const int task = (first + after) % max_tasks;
+  for (std::uint32_t rank : {candidates & bits.urgent, candidates & ~bits.urgent}) {
+    while (rank != 0) {
+      const int task = first_in_turn(path, rank);
+      set_bit(rank, task, false);
       const Tick ready = path.gates.task_ready(task, path.time);
       if (unknown_at(path.time, ready))
         return path.time;  // It would go before those that are ready.

@@ -72,6 +72,15 @@ void describe_operation(Tile& tile, int id, ThreadState& state) {
   if (Gates(tile).is_blocked(id)) state.activity = Activity::rest;
 }
 
+bool waits_on_packed(const Latch& latch, const ThreadState& state) {
+  if (state.activity != Activity::wavelet && state.activity != Activity::room) return false;
+  for (std::size_t i = 0; i < state.sockets.size(); ++i) {
+    if (state.sockets[i] == state.channel && (i == 0) == state.sends)
+      return latch.courses[i].has(vector_descriptor::packed);
+  }
+  return false;
+}
+
 ThreadState describe_thread(Tile& tile, int id) {
   const Thread& thread = tile.threads()[id];
   const Decoded& instruction = Threads(tile).instruction(id);
@@ -101,6 +110,7 @@ ThreadState describe_thread(Tile& tile, int id) {
       state.channel = need.channel.value;
     });
     state.at_rest = gates.at_rest(id, never);
+    state.is_packed = operates && waits_on_packed(tile.latch(id), state);
   }
   return state;
 }

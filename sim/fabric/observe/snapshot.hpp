@@ -41,6 +41,7 @@ struct ThreadState {
   std::int64_t total = 1;     ///< -1 if it is endless.
   /// Its number, if it runs an asynchronous operation. One that is blocked has the activity `rest`.
   std::int8_t microthread = -1;
+  bool is_packed = false;  ///< The socket that it waits for has two elements to a wavelet.
   /// For each operand of a vector operation that it runs, the destination first: its socket, or -1,
   std::array<std::int16_t, 4> sockets{-1, -1, -1, -1};
   std::array<std::int16_t, 4> fifos{-1, -1, -1, -1};  ///< and likewise its FIFO.

@@ -119,12 +119,16 @@ std::string task_text(const Kernel& kernel, const AddressNames& names, const Tas
   return text;
 }
 
-/// "@fadds: add.sp a[], b[], 1, asynchronous"
+std::string_view spelling_of(Type type, bool is_csl) {
+  return is_csl ? traits_of(type).name : ast::type_name(type);
+}
+
+/// "@fadds: add.f32 a[], b[], 1, asynchronous"
 std::string operation_text(const Kernel& kernel, const AddressNames& names,
-                           const VectorOperation& operation) {
+                           const VectorOperation& operation, bool is_csl) {
   std::string text =
       fmt::format("{}: {}.{}", operation.name, mnemonics[static_cast<std::size_t>(operation.op)],
-                  ast::type_name(operation.type));
+                  spelling_of(operation.type, is_csl));
   std::string_view separator = " ";
   for (int i = 0; i <= std::ssize(operation.sources); ++i) {
     const VectorOperand& operand = operation.operand(i);
@@ -137,14 +141,15 @@ std::string operation_text(const Kernel& kernel, const AddressNames& names,
 }
 
 std::string instruction_text(const Kernel& kernel, const AddressNames& names,
-                             const Instruction& instruction) {
+                             const Instruction& instruction, bool is_csl) {
   const Op op = instruction.op;
   std::string text(mnemonics[static_cast<std::size_t>(op)]);
-  if (is_arithmetic(op)) text += fmt::format(".{}", ast::type_name(instruction.type));
+  if (is_arithmetic(op)) text += fmt::format(".{}", spelling_of(instruction.type, is_csl));
   if (op == Op::begin_phase || op == Op::end_phase)
     return fmt::format("{} \"{}\"", text, kernel.phases[instruction.target]);
   if (op == Op::begin_operation)
-    return text + ' ' + operation_text(kernel, names, kernel.operations[instruction.target]);
+    return text + ' ' +
+           operation_text(kernel, names, kernel.operations[instruction.target], is_csl);
   std::string_view separator = " ";
   if (op == Op::next_task) {
     for (std::size_t i = 0; i < kernel.tasks.size(); ++i) {
@@ -193,7 +198,7 @@ std::string cost_text(const Kernel& kernel, const Instruction& instruction) {
 
 }  // namespace
 
-std::vector<ListedLine> list_kernel(const Kernel& kernel) {
+std::vector<ListedLine> list_kernel(const Kernel& kernel, bool is_csl) {
   std::map<std::tuple<bool, std::string, int>, ListedLine> lines;
   const AddressNames names(kernel);
   for (int index = 0; index < std::ssize(kernel.code); ++index) {
@@ -202,7 +207,7 @@ std::vector<ListedLine> list_kernel(const Kernel& kernel) {
     const int number = span.line();
     ListedLine& line = lines[{span.file != kernel.source, span.file->name, number}];
     if (line.instructions.empty()) line = {span.file->name, number, std::string(span.line_text())};
-    line.instructions.push_back({index, instruction_text(kernel, names, instruction),
+    line.instructions.push_back({index, instruction_text(kernel, names, instruction, is_csl),
                                  instruction.cycles, instruction.vector >= 0,
                                  cost_text(kernel, instruction), kernel.charges[index]});
   }

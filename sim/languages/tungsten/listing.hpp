@@ -25,7 +25,7 @@ struct ListedLine {
 };
 
 /// The kernel's own file comes first, and each file's lines are in order. A line of a function has
-/// the instructions of all its expansions.
-std::vector<ListedLine> list_kernel(const Kernel& kernel);
+/// the instructions of all its expansions. Types are spelt as in Tungsten, or else as in CSL.
+std::vector<ListedLine> list_kernel(const Kernel& kernel, bool is_csl = false);
 
 }  // namespace weft::tungsten

@@ -7,10 +7,11 @@
 //       for a scalar instruction    each value that it was steered by, or wrote to a register
 //       for a vector instruction    a Resumption, the elements done before, and those done now
 //       for a `begin_operation`     the words that it read, and the thread that it latched them for
-//       for a `run_operation`       its thread; a count and the bytes of its latch, if that is
-//       older
-//                                   than the period; its steps; its Stop; and each value that
-//                                   steered those
+//       for a `run_operation`       its thread
+//                                   a count, and so many bytes of its latch; 0 if the period has
+//                                     shown the latch being made
+//                                   how many steps it took, and its Stop
+//                                   each value that steered those steps
 //
 // It holds no other value, so like PEs have the same trace.
 #pragma once
