@@ -16,10 +16,10 @@ bool has_deed_at(const Routine& routine, std::int32_t pc) {
   return std::ranges::any_of(routine.deeds, [&](const auto& deed) { return deed.second == pc; });
 }
 
-/// PEs that have made the same call last, and are all within it or all past it.
+/// PEs that have made the same call last, and stand alike in it.
 struct Callers {
   Span call;
-  std::optional<std::string> unfinished;  ///< Empty if they differ in it.
+  std::optional<std::string> unfinished;
   std::vector<Coord> pes;
 
   std::string line() const {
@@ -30,8 +30,7 @@ struct Callers {
     const std::string what = fmt::format("{} at {}", name_call(call), file_and_line(call));
     if (!unfinished)
       return fmt::format("{} last called {}, and {} nothing left to pass on", who, what, has);
-    return fmt::format("{} {} within {}{}{}", who, is_one ? "waits" : "wait", what,
-                       unfinished->empty() ? "" : ": ", *unfinished);
+    return fmt::format("{} {} within {}: {}", who, is_one ? "waits" : "wait", what, *unfinished);
   }
 };
 
@@ -124,12 +123,13 @@ std::vector<std::string> LibraryTasks::standing(Coord pe, int task) {
     const Callers own{call_of(other, task), unfinished(other, task)};
     auto like = std::ranges::find_if(groups, [&](const Callers& group) {
       return group.call.file == own.call.file && group.call.offset == own.call.offset &&
-             group.unfinished.has_value() == own.unfinished.has_value();
+             group.unfinished == own.unfinished;
     });
     if (like == groups.end()) like = groups.insert(like, own);
-    if (like->unfinished != own.unfinished) like->unfinished = "";
     like->pes.push_back(other);
   });
+  // Those that do not wait are the likeliest to blame.
+  std::ranges::stable_partition(groups, [](const Callers& group) { return !group.unfinished; });
   std::vector<std::string> lines;
   for (const Callers& group : groups) lines.push_back(group.line());
   if (lines.size() > most_library_groups) {

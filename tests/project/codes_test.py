@@ -13,6 +13,8 @@ ABOUT_PROGRAMS = {"languages", "fabric", "analysis"}
 NEEDS_MORE = {
     "include-depth": "a long chain of files",
     "interrupted": "a signal",
+    "launch-unfinished": "a host that stops",
+    "task-unfinished": "a host that stops",
     "trace-filter": "the options of a trace",
     "wavelets-unsent": "a host stream",
 }

@@ -82,7 +82,8 @@ class Hangs(SdkCase):
         self.assert_says(said, "warning[launch-unfinished]", "cause: PE (0, 0) wants more words")
 
     def test_the_stop_tells_of_a_task_that_waits_for_ever(self):
-        self.edit_kernel("receives: u32) void {", "receives: u32) void { system.unblock_cmd_stream();")
+        self.edit_kernel("receives: u32) void {",
+                         "receives: u32) void { system.unblock_cmd_stream();")
         said = self.host('runner.launch("relay", 1, 2); runner.stop()').stderr
         self.assert_says(said, "warning[task-unfinished]: a task on PEs (1, 0..1)",
                          "cause: PE (0, 0) will not send on color 3")
