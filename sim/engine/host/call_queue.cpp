@@ -1,6 +1,7 @@
 #include "engine/host/call_queue.hpp"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 
 namespace weft::engine {
 namespace {
@@ -64,7 +65,10 @@ std::optional<CallQueue::Delivery> CallQueue::offer(std::list<OpenCall>::iterato
   }
   if (open->untaken.empty() && open->streaming.empty()) {
     if (call.kind == CallKind::read && came_too_soon(*open, pause)) note_impatience(open->number);
-    if (call.brings_words()) replies[open->number] = std::move(open->brought);
+    if (call.brings_words()) {
+      reply_hashes[open->number] = boost::hash_value(open->brought);
+      replies[open->number] = std::move(open->brought);
+    }
     open_.erase(open);
   }
   if (taken == 0 || call.kind == CallKind::drain) return std::nullopt;

@@ -55,6 +55,7 @@ class CallQueue {
   std::optional<std::size_t> impatient_call() const { return impatient_call_; }
 
   Replies replies;
+  std::map<std::size_t, std::size_t> reply_hashes;  ///< They stay when the replies are taken.
   std::vector<Overrun> overruns;
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -49,6 +50,8 @@ struct HostEnd {
   /// that ended with the fabric at rest counts only if its words had changed by then.
   std::optional<std::size_t> impatient_call;
   std::vector<Fed> fed;  ///< By PE.
+  bool at_rest = false;                             ///< Nothing could move when the run ended.
+  std::map<std::size_t, std::size_t> reply_hashes;  ///< Of the words that each call has brought.
 };
 
 }  // namespace weft::engine
