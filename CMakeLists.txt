@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(weft VERSION 0.1.0 DESCRIPTION "A simulator of a wafer-scale spatial processor" LANGUAGES CXX)
+project(weft VERSION 0.2.0 DESCRIPTION "A simulator of a wafer-scale spatial processor" LANGUAGES CXX)
 
 option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)

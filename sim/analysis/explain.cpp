@@ -13,8 +13,7 @@ namespace {
 
 constexpr std::size_t most_standing_lines = 12;
 
-/// A fault within a library is the fault of the call that led there. An assertion of a library says
-/// what it means in a comment at the end of its line.
+/// A fault within a library is the fault of the call that led there.
 void blame_caller(const LiveFabric& fabric, const engine::Outcome& outcome, Diagnostic& report) {
   const Fault& fault = outcome.fault.value();
   if (!fabric.image().by_compass || fault.pc < 0 || !is_in_library(report.span)) return;
@@ -22,13 +21,7 @@ void blame_caller(const LiveFabric& fabric, const engine::Outcome& outcome, Diag
   if (!call) return;
   const Span within = std::exchange(report.span, call);
   report.message += ", within " + name_call(call);
-  constexpr std::string_view mark = "// ";
-  const std::size_t comment = within.line_text().find(mark);
-  if (fault.kind == Fault::Kind::assertion && comment != std::string_view::npos) {
-    report.message.append(": ").append(within.line_text().substr(comment + mark.size()));
-  } else {
-    report.notes.insert(report.notes.begin(), {"the library stands here", within});
-  }
+  report.notes.insert(report.notes.begin(), {"the library stands here", within});
 }
 
 Diagnostic explain_stop(const Image& image, const Setup& setup, const engine::Outcome& outcome) {

@@ -9,7 +9,7 @@
 #include "base/safe_file.hpp"
 #include "base/text/excerpt.hpp"
 #include "commands/lockstep.hpp"
-#include "output/picture_file.hpp"
+#include "output/pictures/picture_file.hpp"
 
 namespace weft::commands {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/safe_file.hpp"
 #include "base/text/strings.hpp"
-#include "output/picture_file.hpp"
+#include "output/pictures/picture_file.hpp"
 #include "sources/sources.hpp"
 
 namespace weft::commands {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "commands/collective/collective.hpp"
-#include "output/pen.hpp"
+#include "output/pictures/pen.hpp"
 
 namespace weft::commands {
 namespace {

@@ -1,12 +1,12 @@
-#include "output/page.hpp"
+#include "output/plots/page.hpp"
 
 #include <gmock/gmock.h>
 
-#include "output/cell_map.hpp"
-#include "output/heat_chart.hpp"
-#include "output/paragraph.hpp"
-#include "output/plot.hpp"
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
+#include "output/plots/cell_map.hpp"
+#include "output/plots/heat_chart.hpp"
+#include "output/plots/paragraph.hpp"
+#include "output/plots/plot.hpp"
 
 namespace weft::output {
 namespace {

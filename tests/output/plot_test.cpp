@@ -1,4 +1,4 @@
-#include "output/plot.hpp"
+#include "output/plots/plot.hpp"
 
 #include <gmock/gmock.h>
 

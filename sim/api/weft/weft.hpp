@@ -35,7 +35,7 @@ struct ResultState;
 struct SimulationState;
 }  // namespace detail
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 std::string_view version();
 
 /// A moment on the global clock, or a number of cycles.

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "commands/check/check.hpp"
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::commands {
 namespace {

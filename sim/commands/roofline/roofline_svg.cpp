@@ -5,7 +5,7 @@
 
 #include "commands/roofline/roofline_report.hpp"
 #include "commands/shared/series_styles.hpp"
-#include "output/plot.hpp"
+#include "output/plots/plot.hpp"
 
 namespace weft::commands {
 namespace {

@@ -7,7 +7,7 @@
 #include "commands/arguments.hpp"
 #include "commands/option.hpp"
 #include "commands/report.hpp"
-#include "output/plot.hpp"
+#include "output/plots/plot.hpp"
 
 namespace weft::commands {
 

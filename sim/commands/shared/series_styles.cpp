@@ -8,7 +8,7 @@
 
 #include "commands/arguments.hpp"
 #include "commands/file_ledger.hpp"
-#include "output/pen.hpp"
+#include "output/pictures/pen.hpp"
 
 namespace weft::commands {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "commands/sweep/sweep_pictures.hpp"
-#include "output/plot.hpp"
+#include "output/plots/plot.hpp"
 
 namespace weft::commands {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "commands/sweep/sweep_pictures.hpp"
-#include "output/cell_map.hpp"
+#include "output/plots/cell_map.hpp"
 
 namespace weft::commands {
 namespace {

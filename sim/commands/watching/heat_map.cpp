@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "commands/watching/views.hpp"
-#include "output/heat_chart.hpp"
+#include "output/plots/heat_chart.hpp"
 
 namespace weft::commands {
 namespace {

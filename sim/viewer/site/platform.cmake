@@ -1,7 +1,7 @@
 # What the whole build needs to know when it is for WebAssembly.
 
 # The playground needs none of these. Leaving them out saves their libraries, and build time.
-set(native_only host/ cli/ python/ sdk/ viewer/serve/ "output/librsvg\\.cpp"
+set(native_only host/ cli/ python/ sdk/ viewer/serve/ "output/pictures/librsvg\\.cpp"
     "commands/(collective|compare|host|machine|roofline|shared/poisson|solve|sweep|validate)/")
 list(JOIN native_only | native_only)
 set(weft_native_only "/sim/(${native_only})")

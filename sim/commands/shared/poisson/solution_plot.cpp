@@ -8,7 +8,7 @@
 
 #include "commands/shared/plot_options.hpp"
 #include "commands/shared/series_styles.hpp"
-#include "output/heat_chart.hpp"
+#include "output/plots/heat_chart.hpp"
 
 namespace weft::commands {
 namespace {

@@ -82,6 +82,13 @@ Value print(const Use& use) {
   return unit.none();
 }
 
+/// `@__require(holds, "what is wrong")`: an `@assert` that says what it means.
+Value require(const Use& use) {
+  const Operand holds = operand_of(use.unit, use.as(0, use.unit.types.boolean));
+  use.unit.code().emit_with({{{.text = use.string(1)}}}, {.op = Op::assert_nonzero, .a = holds});
+  return use.unit.none();
+}
+
 /// `@__bind_queue(queue, color)`: gives a known queue another color.
 Value bind_queue(const Use& use) {
   Unit& unit = use.unit;
@@ -189,6 +196,7 @@ constexpr auto of_libraries = std::to_array<Builtin>({
     {"@__register", 1, 1, register_address},
     {"@__math", 2, 2, math},
     {"@__print", 1, any_number, print},
+    {"@__require", 2, 2, require},
     {"@__bind_queue", 2, 2, bind_queue},
     {"@__queue_state", 1, 1, queue_state},
     {"@__status", 1, 2, status},

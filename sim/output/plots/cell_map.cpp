@@ -1,10 +1,10 @@
-#include "output/cell_map.hpp"
+#include "output/plots/cell_map.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::output {
 namespace {

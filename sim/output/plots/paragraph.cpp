@@ -1,7 +1,7 @@
-#include "output/paragraph.hpp"
+#include "output/plots/paragraph.hpp"
 
 #include "base/text/unicode.hpp"
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::output {
 namespace {

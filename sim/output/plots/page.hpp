@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "output/frame.hpp"
-#include "output/pen.hpp"
+#include "output/pictures/pen.hpp"
+#include "output/plots/frame.hpp"
 
 namespace weft::output {
 

@@ -2,7 +2,7 @@
 //
 // They are loaded when first called. With the fifty libraries that they bring, linking them would
 // nearly double the time that every command takes to start.
-#include "output/librsvg.hpp"
+#include "output/pictures/librsvg.hpp"
 
 #include <cairo-pdf.h>
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-#include "output/plot_axis.hpp"
+#include "output/plots/plot_axis.hpp"
 
 #include <fmt/core.h>
 

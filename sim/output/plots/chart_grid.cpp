@@ -1,9 +1,9 @@
-#include "output/chart_grid.hpp"
+#include "output/plots/chart_grid.hpp"
 
 #include <algorithm>
 
-#include "output/paragraph.hpp"
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
+#include "output/plots/paragraph.hpp"
 
 namespace weft::output {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/geometry.hpp"
-#include "output/page.hpp"
+#include "output/plots/page.hpp"
 
 namespace weft::output {
 

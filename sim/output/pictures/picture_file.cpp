@@ -1,7 +1,7 @@
-#include "output/picture_file.hpp"
+#include "output/pictures/picture_file.hpp"
 
 #include "base/text/strings.hpp"
-#include "output/librsvg.hpp"
+#include "output/pictures/librsvg.hpp"
 
 namespace weft::output {
 

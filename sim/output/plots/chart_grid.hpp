@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "output/page.hpp"
+#include "output/plots/page.hpp"
 
 namespace weft::output {
 

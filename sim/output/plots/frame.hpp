@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "output/plot_axis.hpp"
+#include "output/plots/plot_axis.hpp"
 
 namespace weft::output {
 

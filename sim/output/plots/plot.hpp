@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "output/page.hpp"
+#include "output/plots/page.hpp"
 
 namespace weft::output {
 

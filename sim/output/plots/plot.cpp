@@ -1,4 +1,4 @@
-#include "output/plot.hpp"
+#include "output/plots/plot.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <span>
 
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::output {
 namespace {

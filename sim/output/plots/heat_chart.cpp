@@ -1,11 +1,11 @@
-#include "output/heat_chart.hpp"
+#include "output/plots/heat_chart.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::output {
 namespace {

@@ -1,10 +1,10 @@
-#include "output/pen.hpp"
+#include "output/pictures/pen.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 namespace weft::output {
 namespace {

@@ -1,12 +1,12 @@
-#include "output/page.hpp"
+#include "output/plots/page.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "output/chart_grid.hpp"
-#include "output/paragraph.hpp"
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
+#include "output/plots/chart_grid.hpp"
+#include "output/plots/paragraph.hpp"
 
 namespace weft::output {
 namespace {

@@ -1,4 +1,4 @@
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 
 #include <fmt/core.h>
 

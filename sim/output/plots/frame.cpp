@@ -1,4 +1,4 @@
-#include "output/frame.hpp"
+#include "output/plots/frame.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "output/svg.hpp"
+#include "output/pictures/svg.hpp"
 #include "output/text.hpp"
 
 namespace weft::output {
