@@ -47,7 +47,8 @@ class Frozen(unittest.TestCase):
         return scratch
 
     def weft(self, folder, words, code=0):
-        done = subprocess.run([os.environ["WEFT"], *words, "--json", "-"], cwd=folder,
+        # It comes first, since the last words of `weft sdk` are another command's.
+        done = subprocess.run([os.environ["WEFT"], words[0], "--json", "-", *words[1:]], cwd=folder,
                               capture_output=True, encoding="utf-8")
         self.assertEqual(done.returncode, code, done.stderr)
         return json.loads(done.stdout)

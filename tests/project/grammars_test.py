@@ -46,7 +46,8 @@ class Grammars(unittest.TestCase):
     def test_csl(self):
         lexer = (LANGUAGES / "csl/syntax/lexer.cpp").read_text()
         keywords = lexer.partition("keywords = ")[2].partition(";")[0]
-        self.assertEqual(colored("csl"), set(re.findall(QUOTED, keywords)))
+        late = re.findall(r'word\.text == "(\w+)"', lexer)
+        self.assertEqual(colored("csl"), {*re.findall(QUOTED, keywords), *late})
 
     def test_the_manifest_leads_to_each_grammar(self):
         parts = json.loads((TEXTMATE / "package.json").read_text())["contributes"]

@@ -152,8 +152,8 @@ class Views(SdkCase):
             task one() void { x[0] = 1.0; }
             task two() void { x[0] = 2.0; }
             comptime {
-              @bind_local_task(one, @get_local_task_id(12));
-              @bind_local_task(two, @get_local_task_id(13));
+              @bind_local_task(one, @get_local_task_id(13));
+              @bind_local_task(two, @get_local_task_id(14));
             }
             fn fail() void { @activate(one); @activate(two); system.unblock_cmd_stream(); }""")
 

@@ -2,6 +2,7 @@
 
 import json
 import unittest
+from pathlib import Path
 
 from selenium.webdriver.support.ui import Select
 
@@ -126,6 +127,17 @@ class Edits(InPlayground):
             self.reset()
             self.reload()
             self.assertNotIn("Old.", self.source())
+
+    def test_the_edits_of_release_0_2_open(self) -> None:
+        frozen = Path(__file__).resolve().parents[1] / "frozen/0.2/edits.json"
+        [(key, stored)] = json.loads(frozen.read_text()).items()
+        self.open("starter")
+        self.page.execute_script("localStorage.setItem(...arguments)", key, json.dumps(stored))
+        self.page.refresh()
+        self.until(lambda: self.find("#status").text != "running")
+        for name, text, _ in stored["edits"]:
+            self.click(name, "tabs")
+            self.assertEqual(self.source(), text)
 
 
 if __name__ == "__main__":

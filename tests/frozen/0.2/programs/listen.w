@@ -1,0 +1,3 @@
+xp socket from;
+xp heard;
+main { heard <- from[]; }

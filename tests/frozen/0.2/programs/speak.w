@@ -1,0 +1,3 @@
+xp param rank;
+xp socket out;
+main { out[] <- rank; }

@@ -1,0 +1,2 @@
+xp x, y;
+main { y = 3 * x; }
