@@ -74,6 +74,10 @@ std::optional<std::string> LibraryTasks::unfinished(Coord pe, int task) const {
     if (thread.channel >= 0 && !thread.at_rest && has_deed_at(*routine, thread.pc))
       return name_count(thread);
   }
+  const Kernel& kernel = *fabric_.image().kernel_at(pe);
+  if (status_of(kernel, state, *routine) == TaskStatus::held)
+    return fmt::format("the library's task, with the id {}, {}", task,
+                       name_status(kernel, state, *routine));
   for (const BufferState& buffer : state.buffers) {
     if (buffer.kind == BufferState::Kind::output && has_deed_at(*routine, buffer.sender_pc))
       return "what was sent cannot leave";

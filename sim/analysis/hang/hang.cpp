@@ -341,11 +341,11 @@ class HangReport {
     const Coord pe = by_thread ? cause.chain.front().pe : place_of(cause);
     const Span call = libraries_.call_of(pe, task);
     if (!span_) span_ = call;
-    add(fmt::format("{}PE {} waits within {}, and the calls of the other PEs do not match it",
-                    label_, to_string(pe), call ? name_call(call) : "a library"));
-    for (const std::string& line : libraries_.standing(pe, task)) add("  " + line);
+    add(fmt::format("{}PE {} waits within {}, for other PEs that do not do their part", label_,
+                    to_string(pe), call ? name_call(call) : "a library"));
     if (const auto why = cause.dead_end ? libraries_.why_no_call(*cause.dead_end) : std::nullopt)
       add("  " + *why);
+    for (const std::string& line : libraries_.standing(pe, task)) add("  " + line);
     add("  hint: the PEs that take part must make the same calls, in the same order, with the "
         "same root and count");
   }

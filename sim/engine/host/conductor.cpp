@@ -38,7 +38,7 @@ bool Conductor::step_to_pause(Cycle limit) {
   if (account_ && state_ == State::running && lingered_ == 0) {
     const auto reach = [&] { return can_only_wait() ? limit : next_stop(); };
     const auto pass_to = [&](Cycle cycle) {
-      while (pause_ < cycle) act();
+      while (state_ == State::running && pause_ < cycle) act();
       return next_stop();
     };
     const auto lift = [&] {

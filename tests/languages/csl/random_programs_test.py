@@ -35,6 +35,9 @@ fn nested(depth: u16, sum: *u16) void {
   if (depth > 0) nested(depth - 1, &own[1]);
   sum.* = own[0] * 3 + own[1];
 }
+fn turned(all: [3]S, times: u16) [3]S {
+  return if (times == 0) all else turned([3]S{ all[1], all[2], all[0] }, times - 1);
+}
 task go() void { @assert(f() == comptime f()); }
 comptime { @bind_local_task(go, @get_local_task_id(20)); @activate(go); }
 layout { @set_rectangle(1, 1); @set_tile_code(0, 0); }
@@ -105,7 +108,7 @@ class Writer(random.Random):
             f"const {name} = {self.value(kind, 1)}; {place} += 1; x_{kind} -= {name};",
             f"row_{kind} = [3]{kind}{{ row_{kind}[2], {self.value(kind, 1)}, row_{kind}[0] }};",
             f"bump(&{place});", f"all[{index}] = one;", "one = first_odd(all, one);",
-            f"nested({index}, &x_u16);"])
+            f"nested({index}, &x_u16);", f"all = turned(all, {index});"])
 
     def statement(self, depth, in_loop):
         if depth == 0:

@@ -120,7 +120,8 @@ Instance& instance_for(Unit& unit, const Invocation& call) {
 Value transfer(Unit& unit, const Instance& callee, const std::vector<Value>& arguments,
                const std::function<void()>& jump) {
   if (unit.instance != nullptr) unit.instance->callees.emplace_back(&callee, unit.at);
-  return keeping_registers(unit, [&] {
+  if (unit.stack.share != nullptr) unit.stack.share->callees.push_back(&callee);
+  keeping_registers(unit, [&] {
     for (std::size_t i = 0; const std::optional<Place>& parameter : callee.parameters) {
       if (parameter) store(unit, *parameter, arguments[i]);
       ++i;
@@ -132,8 +133,8 @@ Value transfer(Unit& unit, const Instance& callee, const std::vector<Value>& arg
     code.emit({.op = Op::spend});
     jump();
     code.bind(back);
-    return callee.result ? settled(unit, load(unit, *callee.result)) : unit.none();
   });
+  return callee.result ? settled(unit, load(unit, *callee.result)) : unit.none();
 }
 
 Value call_instance(Unit& unit, const Invocation& call) {

@@ -14,6 +14,8 @@ namespace {
 Value evaluate_block(Unit& unit, const Node& node, const Type* hint) {
   const std::size_t locals = unit.frame->locals.size();
   const std::size_t temporaries = unit.builder.temporaries();
+  const Stack::Share* share = unit.stack.share;
+  const std::int64_t stacked = share != nullptr ? share->taken : 0;
   OpenExit block(unit, Exit::Kind::block, node.text, hint);
   for (const Node& statement : node.parts) {
     if (!unit.is_reachable) break;
@@ -23,6 +25,7 @@ Value evaluate_block(Unit& unit, const Node& node, const Type* hint) {
   }
   unit.frame->locals.resize(locals);
   release_temporaries(unit, temporaries);
+  if (share != nullptr) release_stack(unit, stacked);
   return block.meet({unit.is_reachable ? unit.types.void_ : unit.types.never});
 }
 

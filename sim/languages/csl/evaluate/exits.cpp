@@ -15,6 +15,7 @@ Value carried(Unit& unit, Exit& exit, const Value& value) {
   if (value.is_known()) return value;
   Value copy = settled(unit, value);
   exit.kept_temporaries = unit.builder.temporaries();
+  exit.keeps_memory |= value.type->needs_memory;
   return copy;
 }
 
@@ -96,6 +97,13 @@ void release_temporaries(Unit& unit, std::size_t kept) {
     for (const Exit* exit : frame->exits) kept = std::max(kept, exit->kept_temporaries);
   }
   unit.builder.release(kept);
+}
+
+void release_stack(Unit& unit, std::int64_t kept) {
+  for (const Frame* frame = unit.frame; frame != nullptr; frame = frame->caller) {
+    if (std::ranges::any_of(frame->exits, &Exit::keeps_memory)) return;
+  }
+  unit.stack.share->taken = kept;
 }
 
 Value evaluate_jump(Unit& unit, const Node& node) {

@@ -31,6 +31,8 @@ class OpenExit {
 
 /// All but the first so many, and any in which a value is on its way to an exit that is open.
 void release_temporaries(Unit& unit, std::size_t kept);
+/// Likewise for the bytes of the share of the stack, which the function must have.
+void release_stack(Unit& unit, std::int64_t kept);
 
 /// `break`, `continue` or `return`.
 Value evaluate_jump(Unit& unit, const Node& node);

@@ -59,7 +59,8 @@ struct Exit {
   std::string_view label;
   const Type* hint = nullptr;
   int branch_depth = 0;
-  std::size_t kept_temporaries = 0;  ///< A value on its way here may lie in these.
+  std::size_t kept_temporaries = 0;  ///< A value on its way here may lie in these,
+  bool keeps_memory = false;         ///< or in memory.
   std::optional<Value> certain;      ///< The compiler knows that it is taken, with this value.
   std::vector<Arrival> arrivals;     ///< The jumps to it that the run may take.
 };

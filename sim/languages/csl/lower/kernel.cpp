@@ -51,7 +51,12 @@ TileProgram compile_tile(Program& program, const TileCode& code) try {
   return compile_with(program, code, {});
 } catch (const Error& problem) {
   if (problem.diagnostics().front().code != "csl-memory") throw;
-  return compile_with(program, code, {.takes_all_arrays = true});
+  try {
+    return compile_with(program, code, {.takes_all_arrays = true});
+  } catch (const Error& second) {
+    // The first names a variable. But the second may have got further, to another kind of mistake.
+    throw second.diagnostics().front().code == "csl-memory" ? problem : second;
+  }
 }
 
 }  // namespace weft::csl

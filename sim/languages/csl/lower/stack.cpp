@@ -7,7 +7,9 @@
 namespace weft::csl {
 namespace {
 
+/// How deep recursion goes is not known. It gets so many bytes, and room for its arrays so often.
 constexpr std::int64_t bytes_for_recursion = 8192;
+constexpr std::int64_t arrays_for_recursion = 32;
 
 bool leads_to(const Instance* from, const Instance* goal) {
   std::set<const Instance*> seen{from};
@@ -19,6 +21,27 @@ bool leads_to(const Instance* from, const Instance* goal) {
     }
   }
   return seen.contains(goal);
+}
+
+/// The bytes of the deepest chain of calls that passes no function twice.
+std::int64_t depth_of(const Stack& stack) {
+  std::map<const Instance*, std::int64_t> bytes;
+  for (const Stack::Share& share : stack.shares) bytes[share.owner] = share.bytes;
+  std::map<const Instance*, std::int64_t> depths;
+  const std::function<std::int64_t(const Instance*)> from = [&](const Instance* caller) {
+    if (!depths.try_emplace(caller, 0).second) return depths[caller];
+    std::int64_t below = 0;
+    for (const auto& [callee, call] : caller->callees) below = std::max(below, from(callee));
+    return depths[caller] = bytes[caller] + below;
+  };
+  std::int64_t deepest = 0;
+  for (const Stack::Share& share : stack.shares) {
+    deepest = std::max(deepest, share.owner != nullptr ? from(share.owner) : share.bytes);
+    for (const Instance* callee :
+         share.owner == nullptr ? share.callees : std::vector<const Instance*>{})
+      deepest = std::max(deepest, share.bytes + from(callee));
+  }
+  return deepest;
 }
 
 // It grows upward. Both of these are pointers.
@@ -36,7 +59,7 @@ void grow(Unit& unit, Operand bytes) {
   const Operand top = top_of_stack(unit);
   const Operand fits =
       work_out(Op::less_equal, bytes, work_out(Op::subtract, end_of_stack(unit), top));
-  code.emit_with({{{.text = "the calls are nested too deep for the PE's stack"}}},
+  code.emit_with({{{.text = "the calls are nested too deep for the stack"}}},
                  {.op = Op::assert_nonzero, .a = fits}, Purpose::elided);
   code.move(top, work_out(Op::add, top, bytes), Purpose::elided);
 }
@@ -63,24 +86,24 @@ void with_share_of_stack(Unit& unit, const Node& function, const std::function<v
     return body();
   // Its size is known only after the body, so the code reads that from a register.
   const Operand size = direct(MachineType::u16, unit.builder.permanent(1));
-  Stack::Share share{unit.builder.temporary(MachineType::u16)};
+  Stack::Share& share = stack.shares.emplace_back(
+      Stack::Share{unit.builder.temporary(MachineType::u16), unit.instance});
   unit.code().move(share.start, top_of_stack(unit), Purpose::elided);
   grow(unit, size);
   const Scoped own(stack.share, &share);
   body();
   unit.code().move(top_of_stack(unit), share.start, Purpose::elided);
   unit.builder.word(size.value) = static_cast<Word>(share.bytes);
-  stack.largest_share = std::max(stack.largest_share, share.bytes);
-  stack.all_shares += share.bytes;
 }
 
 void place_on_stack(Unit& unit, Variable& variable) {
   Stack::Share& share = *unit.stack.share;
-  variable.on_stack = {share.start, share.bytes};
-  share.bytes += (variable.type->bytes + 3) / 4 * 4;
+  variable.on_stack = {share.start, share.taken};
+  share.taken += (variable.type->bytes + 3) / 4 * 4;
+  share.bytes = std::max(share.bytes, share.taken);
 }
 
-Value keeping_registers(Unit& unit, const std::function<Value()>& call) {
+void keeping_registers(Unit& unit, const std::function<void()>& call) {
   if (unit.instance == nullptr || !unit.stack.plan.recursive_calls.contains(unit.at)) return call();
   std::vector<Operand> kept = unit.builder.temporary_words();
   kept.push_back(unit.instance->return_to);
@@ -92,7 +115,7 @@ Value keeping_registers(Unit& unit, const std::function<Value()>& call) {
   grow(unit, immediate(top.type, bytes));
   for (std::int64_t i = 0; const Operand& word : kept)
     store(unit, place(i++), {unit.types.u16, Computed{word}});
-  Value result = call();
+  call();
   for (std::int64_t i = 0; const Operand& word : kept)
     unit.code().move(word, operand_of(unit, load(unit, place(i++))));
   unit.code().emit({.op = Op::subtract,
@@ -101,25 +124,23 @@ Value keeping_registers(Unit& unit, const std::function<Value()>& call) {
                     .a = top,
                     .b = immediate(top.type, bytes)},
                    Purpose::elided);
-  return result;
 }
 
 void reserve_stack(Unit& unit, Kernel& kernel) {
-  const Stack& stack = unit.stack;
-  const bool recurses = !stack.plan.recursive_calls.empty();
-  if (!recurses && stack.all_shares == 0) return;
+  if (unit.stack.shares.empty()) return;
   const std::int64_t start = (std::ssize(kernel.memory) + 1) / 2 * 4;
-  const std::int64_t left =
+  const std::int64_t top =
       2 * std::min<std::int64_t>(unit.program.machine.core.memory_words - kernel.code_words,
-                                 addressable_words - 1) -
-      start;
-  if (stack.largest_share > left) {
+                                 addressable_words - 1);
+  const std::int64_t depth = depth_of(unit.stack);
+  if (start + depth > top) {
     fail(Code{"csl-memory"}, {kernel.source},
-         "the local arrays of one function take {} bytes, and only {} of the PE's are left",
-         stack.largest_share, std::max<std::int64_t>(left, 0));
+         "the data takes {} bytes and the stack {} more, but the code leaves only {}", start, depth,
+         top);
   }
-  const std::int64_t end =
-      start + std::min(left, stack.all_shares + (recurses ? bytes_for_recursion : 0));
+  const bool recurses = !unit.stack.plan.recursive_calls.empty();
+  const std::int64_t end = std::min(
+      top, start + (recurses ? bytes_for_recursion + arrays_for_recursion * depth : depth));
   kernel.memory.resize(end / 2);
   kernel.registers.end()[top_of_stack(unit).value] = static_cast<Word>(start);
   kernel.registers.end()[end_of_stack(unit).value] = static_cast<Word>(end);

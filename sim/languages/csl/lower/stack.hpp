@@ -6,6 +6,7 @@
 // compiled, so the kernel is then compiled again with a StackPlan.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <set>
 
@@ -15,6 +16,7 @@
 namespace weft::csl {
 
 class Unit;
+struct Instance;
 
 struct StackPlan {
   std::set<const Node*> recursive_calls;
@@ -26,12 +28,14 @@ struct Stack {
   /// What one call of a function has there.
   struct Share {
     Operand start;
-    std::int64_t bytes = 0;  ///< So far.
+    const Instance* owner = nullptr;  ///< Null for a task.
+    std::int64_t taken = 0;           ///< Bytes, where the walk is,
+    std::int64_t bytes = 0;           ///< and at most.
+    std::vector<const Instance*> callees;
   };
   StackPlan plan;
   Share* share = nullptr;  ///< Of the function that is being compiled, if it has one.
-  std::int64_t largest_share = 0;
-  std::int64_t all_shares = 0;
+  std::deque<Share> shares;
 };
 
 /// Adds the recursion of a kernel that has been compiled. Returns false if that adds nothing.
@@ -42,7 +46,7 @@ void with_share_of_stack(Unit& unit, const Node& function, const std::function<v
 /// Puts a local in the share at hand.
 void place_on_stack(Unit& unit, Variable& variable);
 /// Emits `call`, and if the node at hand is a recursive call, what keeps the caller's registers.
-Value keeping_registers(Unit& unit, const std::function<Value()>& call);
+void keeping_registers(Unit& unit, const std::function<void()>& call);
 
 /// Gives the stack its memory, from what the finished kernel of this unit has left.
 void reserve_stack(Unit& unit, Kernel& kernel);
