@@ -63,7 +63,7 @@ void run_layout(Unit& unit, const File& file) {
 
 Image compile(const Source& layout, const Options& options, const SourceSearch& search,
               const MachineSpec& machine) {
-  Program program(options, search, machine);
+  Program program(layout, options, search, machine);
   Unit unit(program);  // Its modules last, since params may hold their functions.
   run_layout(unit, program.parsed(layout));
 

@@ -92,6 +92,13 @@ Value bind_any_task(const Use& use) {
   return use.unit.none();
 }
 
+void note_change(Unit& unit, Op op, const Value& index) {
+  if (!index.is_known() || index.integer() >= max_tasks) return;
+  Resources::TaskState& state = unit.resources.tasks[static_cast<int>(index.integer())];
+  state.is_activated |= op == Op::activate;
+  state.is_unblocked |= op == Op::unblock;
+}
+
 void change_at_start(Unit& unit, Op op, int index) {
   if (index >= max_tasks) {
     std::uint32_t& blocked = unit.builder.kernel.blocked_microthreads;
@@ -111,10 +118,10 @@ Value change_task(const Use& use) {
   if (op == Op::activate && task.type == unit.types.microthread) unit.expected("a task's id", task);
   now_or_at_start(unit, [&unit, task, is_initial = unit.is_comptime] {
     const Value index = task_index(unit, task);
-    const int known = index.is_known() ? static_cast<int>(index.integer()) : -1;
-    if (known >= 0 && known < max_tasks && op == Op::unblock)
-      unit.resources.tasks[known].is_unblocked = true;
-    if (is_initial) return change_at_start(unit, op, known);
+    note_change(unit, op, index);
+    if (is_initial && !index.is_known())
+      unit.fail(Code{"csl-comptime"}, "this must be known at compile time");
+    if (is_initial) return change_at_start(unit, op, static_cast<int>(index.integer()));
     unit.code().emit({.op = op, .a = operand_of(unit, index)});
   });
   return unit.none();
@@ -254,8 +261,7 @@ std::optional<Value> action_in(Unit& unit, const Value& record) {
   if (!activated && !unblocked)
     return settings.flag("terminate") ? std::optional(unit.word(action::terminate)) : std::nullopt;
   const Value index = task_index(unit, activated ? *activated : *unblocked);
-  if (unblocked && index.is_known() && index.integer() < max_tasks)
-    unit.resources.tasks[static_cast<int>(index.integer())].is_unblocked = true;
+  note_change(unit, activated ? Op::activate : Op::unblock, index);
   return apply(unit, Sign::add, index, unit.word(activated ? action::activate : action::unblock));
 }
 

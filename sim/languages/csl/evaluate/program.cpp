@@ -18,8 +18,19 @@ constexpr std::size_t most_remarks = 1000;
 
 }  // namespace
 
+/// Beside the file that names it, or else beside the layout, as until SDK 1.2.
+Source Program::find_file(std::string_view name, const Span& wanted_at) const try {
+  return search_.find(name, wanted_at);
+} catch (const Error& first) {
+  try {
+    return search_.find(name, {layout_});
+  } catch (const Error&) {
+    throw first;
+  }
+}
+
 Source Program::find(std::string_view name, const Span& wanted_at) const {
-  if (!name.starts_with('<') || !name.ends_with('>')) return search_.find(name, wanted_at);
+  if (!name.starts_with('<') || !name.ends_with('>')) return find_file(name, wanted_at);
   std::string stem(name.substr(1, name.size() - 2));
   if (stem.ends_with(".csl")) stem.resize(stem.size() - 4);
   for (const std::filesystem::path& folder : options.import_paths) {

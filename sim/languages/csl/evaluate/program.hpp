@@ -11,8 +11,9 @@ namespace weft::csl {
 
 class Program {
  public:
-  Program(const Options& given, const SourceSearch& sources, const MachineSpec& target)
-      : options(given), machine(target), search_(sources) {}
+  Program(Source layout, const Options& given, const SourceSearch& sources,
+          const MachineSpec& target)
+      : options(given), machine(target), search_(sources), layout_(std::move(layout)) {}
 
   const Options& options;
   const MachineSpec& machine;
@@ -40,9 +41,11 @@ class Program {
 
  private:
   Source find(std::string_view name, const Span& wanted_at) const;
+  Source find_file(std::string_view name, const Span& wanted_at) const;
   bool is_new(const Span& span, const std::string& text);
 
   const SourceSearch& search_;
+  Source layout_;
   std::map<std::string, File> files_;  ///< By the name of the source.
   std::map<std::pair<const SourceFile*, std::string>, const File*> opened_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> said_;

@@ -91,7 +91,7 @@ void read_swaps(const SwitchSettings& settings, Route& route) {
 
 CounterFilter filter_of(Unit& unit, const Settings& settings) {
   settings.allow({"kind", "count_data", "count_control", "init_counter", "limit1", "limit2",
-                  "max_counter", "filter_control", "max_idx", "min_idx"});
+                  "max_counter", "filter_control", "max_idx", "min_idx", "fast_mode"});
   const auto number = [&](std::string_view name) {
     return static_cast<std::int32_t>(settings.integer(name, 0xffff).value_or(0));
   };
@@ -125,7 +125,7 @@ ColorConfig read_color_config(Unit& unit, int color, const Value& given) {
     unit.fail(Code{"csl-type"}, "the configuration of a color needs `routes`");
   ColorConfig config{{.color = static_cast<Color>(color),
                       .positions = {rule_of(unit, settings.get("routes").value_or(given))},
-                      .span = (unit.library_call != nullptr ? unit.library_call : unit.at)->span,
+                      .span = unit.site(),
                       .torn_down = settings.flag("teardown")}};
   const SwitchSettings switches(unit, settings);
   read_switch(unit, switches, config.route);

@@ -40,6 +40,7 @@ class Dispatcher {
 
     Bits startable = 0;
     for (int index = 0; index < max_tasks; ++index) describe(index, control_entry);
+    hear_for_activated_tasks(control_entry);
     hear_own_control_wavelets(control_entry);
     for (int index = 0; index < max_tasks; ++index) {
       if (tasks()[index].entry >= 0 || tasks()[index].control_entry >= 0) startable |= 1U << index;
@@ -263,30 +264,47 @@ class Dispatcher {
     task.blocked = state.blocked.value_or(only_control);
     if (task.name.empty()) task.name = std::to_string(index);
     if (!task.span) task.span = unit_.at->span;
-    if (!state.takes_data && !only_control) return;
+    if (only_control || (state.takes_data && !state.is_activated))
+      start_on_wavelets(task, *color, unit_.program.is_wse3() ? index : 0, control_entry);
+  }
+
+  void start_on_wavelets(Task& task, int color, int queue, std::int32_t control_entry) {
     task.trigger = Task::Trigger::wavelet;
-    task.socket = *color;
+    task.socket = color;
     task.argument = payload_;
     task.control_entry = control_entry;
-    use_color(unit_, Side::input, *color, unit_.program.is_wse3() ? index : 0);
+    use_color(unit_, Side::input, color, queue);
+  }
+
+  /// A task of the machine has one trigger, so one that needs two takes an index that is to spare.
+  Task* spare_task() {
+    const auto spare = std::find_if(tasks().rbegin(), tasks().rend(), [](const Task& task) {
+      return task.entry < 0 && task.control_entry < 0;
+    });
+    return spare == tasks().rend() ? nullptr : &*spare;
+  }
+
+  /// Early releases may activate a task that takes wavelets too.
+  void hear_for_activated_tasks(std::int32_t control_entry) {
+    for (int index = 0; index < max_tasks; ++index) {
+      const Resources::TaskState& state = resources_.tasks[index];
+      Task* spare = state.takes_data && state.is_activated ? spare_task() : nullptr;
+      if (spare == nullptr) continue;
+      const Task& own = tasks()[index];
+      *spare = {own.name, own.span, own.entry};
+      start_on_wavelets(*spare, *color_of_task(index), unit_.program.is_wse3() ? index : 0,
+                        control_entry);
+    }
   }
 
   /// On wse2 a local task unblocks the color of its id, on which a PE may then send itself control
-  /// wavelets. A task of the machine has one trigger, so those get an index that is to spare.
+  /// wavelets.
   void hear_own_control_wavelets(std::int32_t control_entry) {
     if (unit_.program.is_wse3() || resources_.control_tasks.empty()) return;
     for (const auto& [color, queue] : resources_.side(Side::output).used) {
       const Resources::TaskState& state = resources_.tasks[color];
       if (!state.binding || state.takes_data) continue;
-      const auto spare = std::find_if(tasks().rbegin(), tasks().rend(), [](const Task& task) {
-        return task.entry < 0 && task.control_entry < 0;
-      });
-      if (spare == tasks().rend()) return;
-      spare->trigger = Task::Trigger::wavelet;
-      spare->socket = color;
-      spare->argument = payload_;
-      spare->control_entry = control_entry;
-      use_color(unit_, Side::input, color, 0);
+      if (Task* spare = spare_task()) start_on_wavelets(*spare, color, 0, control_entry);
     }
   }
 

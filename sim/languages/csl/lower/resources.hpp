@@ -30,6 +30,7 @@ struct Resources {
     bool active = false;
     std::optional<bool> blocked;  ///< If a `comptime` block has said.
     bool is_unblocked = false;    ///< Anywhere, so control wavelets may come to it.
+    bool is_activated = false;    ///< Anywhere.
     bool urgent = false;
   };
   struct QueueColor {

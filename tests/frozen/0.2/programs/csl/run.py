@@ -49,6 +49,7 @@ runner.memcpy_h2d(small, sdk_utils.input_array_to_u32(np.array([5, 6], np.uint16
                   0, 0, 1, 1, 2, **short)
 runner.memcpy_d2h(halves, small, 0, 0, 1, 1, 2, **short)
 assert sdk_utils.memcpy_view(halves, np.uint16).tolist() == [5, 6]
+assert runtime_utils.output_array_from_u32(halves, np.uint16).tolist() == [5, 6]
 assert sdk_utils.calculate_cycles(np.array([3, 9 << 16, 0], np.uint32).view(np.float32)) == 6
 
 echoed = np.zeros(8, np.float32)

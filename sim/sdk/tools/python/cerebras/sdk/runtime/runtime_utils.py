@@ -11,10 +11,15 @@ from ..._weft.port_maps import PortMap
 from ..sdk_utils import calculate_cycles, input_array_to_u32, memcpy_view
 
 __all__ = ["calculate_cycles", "convert_input_tensor", "format_output_tensor",
-           "input_array_to_u32", "memcpy_view", "prepare_output_tensor"]
+           "input_array_to_u32", "memcpy_view", "output_array_from_u32", "prepare_output_tensor"]
 
 # x, y, width, height, elements on each PE, and the array for a row-major copy.
 Copy = tuple[int, int, int, int, int, NDArray[Any]]
+
+
+def output_array_from_u32(arr: NDArray[Any], datatype: DTypeLike) -> NDArray[Any]:
+    """The older memcpy_view(), which makes a copy."""
+    return memcpy_view(arr, datatype).copy()
 
 
 def prepare_output_tensor(portmap: str, datatype: DTypeLike) -> Copy:
