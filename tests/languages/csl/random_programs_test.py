@@ -134,7 +134,8 @@ class Writer(random.Random):
                  "fn f() u32 {"]
         for kind in self.types:
             row = ", ".join(self.literal(kind) for _ in range(3))
-            lines.append(f"var x_{kind} = {self.literal(kind)}; var row_{kind} = [3]{kind}{{ {row} }};"
+            lines.append(f"var x_{kind} = {self.literal(kind)};"
+                         f"var row_{kind} = [3]{kind}{{ {row} }};"
                          f"var at_{kind}: [*]{kind} = &row_{kind};")
         fields = ", ".join(f".of_{kind} = {self.literal(kind)}" for kind in self.types)
         lines += [f"var one = S{{ {fields} }}; var all = @constants([3]S, one);",
@@ -160,7 +161,7 @@ class RandomPrograms(unittest.TestCase):
                 self.assertEqual(done.returncode, 0, done.stderr[:500])
 
     def test_a_difference_would_be_noticed(self):
-        text = Writer(0).program().replace("return hash;", "return hash + @as(u32, @is_comptime());")
+        text = Writer(0).program().replace("return hash", "return hash + @as(u32, @is_comptime())")
         self.assertIn("assertion-failed", self.run_text(text).stderr)
 
 

@@ -1,3 +1,4 @@
+#!/bin/bash
 set -e
 cd csl
 cslc layout.csl --arch="$1" --fabric-dims=9,4 --fabric-offsets=4,1 --params=width:2 --colors=INWARD:2 \
