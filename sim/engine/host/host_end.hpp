@@ -49,7 +49,7 @@ struct HostEnd {
   /// The first read, or wait for everything, that went ahead while the fabric still moved. A read
   /// that ended with the fabric at rest counts only if its words had changed by then.
   std::optional<std::size_t> impatient_call;
-  std::vector<Fed> fed;  ///< By PE.
+  std::vector<Fed> fed;                             ///< By PE.
   bool at_rest = false;                             ///< Nothing could move when the run ended.
   std::map<std::size_t, std::size_t> reply_hashes;  ///< Of the words that each call has brought.
 };
