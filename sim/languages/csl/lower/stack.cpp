@@ -36,9 +36,12 @@ std::int64_t depth_of(const Stack& stack) {
   };
   std::int64_t deepest = 0;
   for (const Stack::Share& share : stack.shares) {
-    deepest = std::max(deepest, share.owner != nullptr ? from(share.owner) : share.bytes);
-    for (const Instance* callee :
-         share.owner == nullptr ? share.callees : std::vector<const Instance*>{})
+    if (share.owner != nullptr) {
+      deepest = std::max(deepest, from(share.owner));
+      continue;
+    }
+    deepest = std::max(deepest, share.bytes);
+    for (const Instance* callee : share.callees)
       deepest = std::max(deepest, share.bytes + from(callee));
   }
   return deepest;
@@ -53,15 +56,12 @@ Operand end_of_stack(Unit& unit) { return direct(MachineType::u16, top_of_stack(
 /// A real compiler moves its stack pointer as part of the call, so none of this costs anything.
 void grow(Unit& unit, Operand bytes) {
   Builder& code = unit.code();
-  const auto work_out = [&](Op op, Operand a, Operand b) {
-    return code.compute(op, MachineType::u16, {a, b}, Purpose::elided);
-  };
   const Operand top = top_of_stack(unit);
-  const Operand fits =
-      work_out(Op::less_equal, bytes, work_out(Op::subtract, end_of_stack(unit), top));
+  const Operand fits = free_step(unit, Op::less_equal, bytes,
+                                 free_step(unit, Op::subtract, end_of_stack(unit), top));
   code.emit_with({{{.text = "the calls are nested too deep for the stack"}}},
                  {.op = Op::assert_nonzero, .a = fits}, Purpose::elided);
-  code.move(top, work_out(Op::add, top, bytes), Purpose::elided);
+  code.move(top, free_step(unit, Op::add, top, bytes), Purpose::elided);
 }
 
 }  // namespace

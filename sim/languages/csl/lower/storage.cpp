@@ -95,10 +95,6 @@ struct Byte {
   Operand shift;
 };
 
-Operand free_step(Unit& unit, Op op, Operand a, Operand b) {
-  return unit.code().compute(op, MachineType::u16, {a, b}, Purpose::elided);
-}
-
 Operand word_constant(std::int64_t bits) { return immediate(MachineType::u16, bits); }
 
 Byte byte_at(Unit& unit, Place place) {
@@ -279,6 +275,10 @@ Operand operand_of(Unit& unit, const Value& value) {
   if (value.type->is_comptime_only || value.type->has_parts())
     unit.expected("a number of the run", value);
   return immediate(value.type->held(), bits_of(unit, value));
+}
+
+Operand free_step(Unit& unit, Op op, Operand a, Operand b) {
+  return unit.code().compute(op, MachineType::u16, {a, b}, Purpose::elided);
 }
 
 Operand register_of(Unit& unit, const Value& value) {

@@ -19,6 +19,9 @@ Value pointer_to(Unit& unit, const Place& place);
 /// A pointer, or a word that holds one, moved on by `count` times `bytes`.
 Value advanced(Unit& unit, const Value& pointer, const Value& count, std::int64_t bytes);
 
+/// Arithmetic on words that a real compiler would not need, and so costs nothing.
+Operand free_step(Unit& unit, Op op, Operand a, Operand b);
+
 // Of a value without parts.
 Operand operand_of(Unit& unit, const Value& value);
 /// Immediate or direct.
